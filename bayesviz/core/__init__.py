@@ -1,0 +1,11 @@
+"""The Gaussian Bayes classifier in numpy. The names below are public; the modules behind them are not.
+
+Shapes in the docstrings: n rows, d features, K classes. A good reading order is gaussian.py,
+model.py, decision.py, holdout.py.
+"""
+
+from bayesviz.core.errors import InputError
+from bayesviz.core.holdout import leave_one_out
+from bayesviz.core.model import Model, fit
+
+__all__ = ["InputError", "Model", "fit", "leave_one_out"]

@@ -1,0 +1,85 @@
+"""From rows to one covariance matrix per class."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.errors import InputError
+
+SHAPES = ("full", "diagonal", "spherical")
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """All that fitting needs to know about the rows."""
+
+    counts: Ints  # (K,)
+    means: Floats  # (K, d)
+    matrices: Floats  # (K, d, d): S_k = Σ (x - μ_k)(x - μ_k)ᵀ over the rows of class k
+
+    @staticmethod
+    def of(X: Floats, codes: Ints, n_classes: int) -> "Scatter":
+        means, matrices = [], []
+        for k in range(n_classes):
+            rows = X[codes == k]
+            # Centre before multiplying, and on a row first: a constant column then gives exactly 0,
+            # and a large offset costs no digits.
+            shifted = rows - rows[0]
+            centre = shifted.mean(axis=0)
+            means.append(rows[0] + centre)
+            matrices.append((shifted - centre).T @ (shifted - centre))
+        return Scatter(np.bincount(codes, minlength=n_classes), np.array(means), np.array(matrices))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How scatter becomes covariance: Σ_k = shape((1 - p) S_k / (n_k - ddof) + p ΣS / (N - K ddof))."""
+
+    shape: str = "full"
+    pooling: float = 0.0
+    ddof: int = 0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.shape, str) or self.shape not in SHAPES:
+            raise InputError("covariance", value=str(self.shape))
+        if not isinstance(self.pooling, Real) or not 0 <= float(self.pooling) <= 1:
+            raise InputError("pooling", value=str(self.pooling))
+        if not isinstance(self.ddof, Real) or self.ddof not in (0, 1):
+            raise InputError("ddof", value=str(self.ddof))
+
+    def own_weight(self, count: int) -> float:
+        """What multiplies S_k. A class of one row has no scatter, so it lives on the pooled part alone."""
+        return (1 - self.pooling) / max(count - self.ddof, 1)
+
+    def pooled_weight(self, total: int, n_classes: int) -> float:
+        """What multiplies the sum of all classes' scatter."""
+        return self.pooling / max(total - n_classes * self.ddof, 1)
+
+    def shaped(self, matrix: Floats) -> Floats:
+        """(d, d) -> (d, d): the matrix itself, its diagonal, or the mean of its diagonal times I."""
+        if self.shape == "full":
+            return matrix
+        variances = np.diag(matrix)
+        return np.diag(variances if self.shape == "diagonal" else np.full_like(variances, variances.mean()))
+
+    def covariances(self, scatter: Scatter) -> Floats:
+        """(K, d, d), whatever the shape."""
+        counts, matrices = scatter.counts, scatter.matrices
+        pooled = self.pooled_weight(int(counts.sum()), len(counts)) * matrices.sum(axis=0)
+        mixed = (self.own_weight(count) * own + pooled for count, own in zip(counts, matrices, strict=True))
+        return np.array([self.shaped(matrix) for matrix in mixed])
+
+    def parameter_count(self, n_classes: int, d: int) -> int:
+        """How many numbers the means and covariances hold."""
+        per_matrix = {"full": d * (d + 1) // 2, "diagonal": d, "spherical": 1}[self.shape]
+        return n_classes * d + per_matrix * (1 if self.pooling == 1 else n_classes)
+
+
+NAMED_MODELS = {
+    "qda": Recipe("full", 0.0),
+    "lda": Recipe("full", 1.0),
+    "naive_bayes": Recipe("diagonal", 0.0),
+    "equal_spheres": Recipe("spherical", 1.0),
+}

@@ -1,0 +1,48 @@
+"""The one error that bayesviz raises for input it cannot use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bayesviz.text import Message, Translator
+
+
+class InputError(ValueError):
+    """`code` says what is wrong and `fields` say where; `str()` says both, and what to do.
+
+    The core knows features by column number and rows by position. `named` swaps in a table's own names.
+    """
+
+    def __init__(self, code: str, /, **fields: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.fields = fields
+
+    @property
+    def message(self) -> Message:
+        fields = dict(self.fields)
+        if "features" in fields:
+            fields["features"] = [f if isinstance(f, str) else f"X[:, {f}]" for f in fields["features"]]
+        if "cause" in fields:
+            fields["cause"] = fields["cause"].message
+        return Message(f"error.{self.code}", fields)
+
+    def named(
+        self,
+        features: Sequence[Any] | None = None,
+        classes: Sequence[str] | None = None,
+        rows: Sequence[int] | None = None,
+    ) -> "InputError":
+        """The same error, with names for column numbers and class numbers, and a table's row numbers."""
+        fields = dict(self.fields)
+        if features is not None and "features" in fields:
+            fields["features"] = [features[column] for column in fields["features"]]
+        if classes is not None and "label" in fields:
+            fields["label"] = classes[fields["label"]]
+        if rows is not None and "row" in fields:
+            fields["row"] = rows[fields["row"] - 1]
+        if "cause" in fields:
+            fields["cause"] = fields["cause"].named(features, classes, rows)
+        return InputError(self.code, **fields)
+
+    def __str__(self) -> str:
+        return Translator().say(self.message)

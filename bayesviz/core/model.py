@@ -1,0 +1,95 @@
+"""Fit one Gaussian per class, and ask it about new rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesviz.core.arrays import Floats, Ints, Labels, encode_labels, frozen, query_rows, training_rows
+from bayesviz.core.covariance import Recipe, Scatter
+from bayesviz.core.decision import Rule
+from bayesviz.core.diagnosis import check_columns, check_counts, check_covariances
+from bayesviz.core.errors import InputError
+from bayesviz.core.gaussian import Gaussian
+
+BLOCK_ROWS = 8192  # few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The fitted Gaussians. Priors and costs are not part of it, so they can never bend an ellipse."""
+
+    classes: Labels  # (K,) sorted
+    counts: Ints  # (K,)
+    means: Floats  # (K, d)
+    covariances: Floats  # (K, d, d)
+
+    @cached_property
+    def _gaussians(self) -> tuple[Gaussian, ...]:
+        return tuple(map(Gaussian, self.means, self.covariances))
+
+    def log_likelihood(self, X: ArrayLike) -> Floats:
+        """log p(x | class), (n, d) -> (n, K). A NaN cell was not measured, and is marginalised."""
+        rows = query_rows(X, self.means.shape[1])
+        result = np.empty((len(self.classes), len(rows)))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for where, measured, marginals in measured_blocks(rows, self._gaussians):
+                for k, gaussian in enumerate(marginals):
+                    result[k, where] = gaussian.log_density(measured)
+        if not np.isfinite(result).all():
+            raise InputError("too_far", row=int(np.isfinite(result).all(axis=0).argmin()) + 1)
+        return result.T
+
+    def posterior(self, X: ArrayLike, priors: ArrayLike | None = None) -> Floats:
+        """P(class | x), (n, d) -> (n, K). Priors are any non-negative weights; None is the frequencies."""
+        return Rule.of(self.counts, priors).posterior(self.log_likelihood(X))
+
+    def predict(
+        self, X: ArrayLike, priors: ArrayLike | None = None, costs: ArrayLike | None = None
+    ) -> Labels:
+        """The label of least expected cost, (n, d) -> (n,). A tie goes to the first class."""
+        return self.classes[Rule.of(self.counts, priors, costs).decide(self.log_likelihood(X))]
+
+
+def fit(X: ArrayLike, y: ArrayLike, covariance: str = "full", pooling: float = 0.0, ddof: int = 0) -> Model:
+    """Fit a Gaussian to each class of the rows X (n, d) with labels y (n,).
+
+    `covariance` is "full", "diagonal" or "spherical". Each class uses (1 - pooling) times its own
+    covariance plus `pooling` times the pooled one. `ddof` 0 divides by n, and 1 by n - 1.
+    """
+    recipe = Recipe(covariance, pooling, ddof)
+    rows = training_rows(X)
+    classes, codes = encode_labels(y, len(rows))
+    check_counts(classes, np.bincount(codes), rows.shape[1], recipe)
+    check_columns(rows)
+    scatter = Scatter.of(rows, codes, len(classes))
+    covariances = recipe.covariances(scatter)
+    check_covariances(classes, scatter.means, covariances, recipe)
+    return Model(frozen(classes), frozen(scatter.counts), frozen(scatter.means), frozen(covariances))
+
+
+def gaussians_of(model: Model) -> tuple[Gaussian, ...]:
+    """The model's classes as Gaussians. Not a method, because Model's methods are public."""
+    return model._gaussians
+
+
+def measured_blocks(
+    rows: Floats, gaussians: Sequence[Gaussian]
+) -> Iterator[tuple[slice | Ints, Floats, Sequence[Gaussian]]]:
+    """Split rows into blocks that have the same features measured.
+
+    Yields where a block's rows are, their measured cells, and each Gaussian's marginal on those features.
+    """
+    missing = np.isnan(rows)
+    if not missing.any():
+        for start in range(0, len(rows), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            yield block, np.asfortranarray(rows[block]), gaussians
+        return
+    patterns, group, sizes = np.unique(missing, axis=0, return_inverse=True, return_counts=True)
+    groups = np.split(np.argsort(group.ravel(), kind="stable"), np.cumsum(sizes)[:-1])
+    for pattern, where in zip(patterns, groups, strict=True):
+        keep = np.flatnonzero(~pattern)
+        yield where, rows[np.ix_(where, keep)], [gaussian.marginal(keep) for gaussian in gaussians]

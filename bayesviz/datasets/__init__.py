@@ -1,0 +1,1 @@
+"""From bytes to a checked Dataset, and the bundled tables."""

@@ -1,0 +1,72 @@
+"""Interface text, looked up by key in locales/<language>.toml."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from bayesviz.paths import PACKAGE
+
+LANGUAGES = ("en",)
+LONGEST_LIST = 12
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something to tell the user, before the language is known."""
+
+    key: str
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Every text of a language, by dotted key."""
+    texts: dict[str, str] = {}
+    for path in sorted((PACKAGE / "locales").glob(f"{language}*.toml")):
+        texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
+    return texts
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+@dataclass(frozen=True)
+class Translator:
+    """Passed around as an argument, because visitors with different languages share one process."""
+
+    language: str = "en"
+
+    def __call__(self, key: str, /, **fields: Any) -> str:
+        """The text for a key. Where `count` is 1 and the catalogue has `<key>_one`, that is used."""
+        texts = catalogue(self.language)
+        if fields.get("count") == 1 and f"{key}_one" in texts:
+            key += "_one"
+        return texts[key].format_map({name: self._spell(value) for name, value in fields.items()})
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.fields)
+
+    def get(self, key: str, default: str) -> str:
+        return catalogue(self.language).get(key, default)
+
+    def section(self, name: str) -> dict[str, str]:
+        """The unfilled texts under one heading, for the browser to fill."""
+        prefix = f"{name}."
+        texts = catalogue(self.language).items()
+        return {key.removeprefix(prefix): text for key, text in texts if key.startswith(prefix)}
+
+    def _spell(self, value: Any) -> Any:
+        if isinstance(value, Message):
+            return self.say(value)
+        if not isinstance(value, list | tuple):
+            return value
+        items = self("list.separator").join(str(self._spell(item)) for item in value[:LONGEST_LIST])
+        more = len(value) - LONGEST_LIST
+        return self("list.more", items=items, more=more) if more > 0 else items

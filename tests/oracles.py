@@ -1,0 +1,61 @@
+"""Plain, slow versions of the classifier, built on SciPy, for the real one to be compared with."""
+
+import itertools
+
+import numpy as np
+from scipy.special import softmax
+from scipy.stats import multivariate_normal
+from sklearn.datasets import load_iris
+
+IRIS_X, IRIS_Y = load_iris(return_X_y=True)
+NINE_MODELS = list(itertools.product(["full", "diagonal", "spherical"], [0.0, 0.5, 1.0]))
+
+
+def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0):
+    groups = [X[y == label] for label in np.unique(y)]
+    own = [np.atleast_2d(np.cov(group.T, ddof=ddof)) for group in groups]
+    pooled = sum((len(g) - ddof) * c for g, c in zip(groups, own, strict=True)) / (
+        len(X) - ddof * len(groups)
+    )
+    mixed = [(1 - pooling) * c + pooling * pooled for c in own]
+    if covariance == "diagonal":
+        mixed = [np.diag(np.diag(c)) for c in mixed]
+    if covariance == "spherical":
+        mixed = [np.trace(c) / len(c) * np.eye(len(c)) for c in mixed]
+    return [group.mean(axis=0) for group in groups], mixed
+
+
+def plain_log_likelihood(X, y, points, *model):
+    pairs = zip(*plain_fit(X, y, *model), strict=True)
+    return np.column_stack([multivariate_normal(m, c).logpdf(points) for m, c in pairs])
+
+
+def plain_leave_one_out(X, y, *model):
+    rest = [np.arange(len(X)) != i for i in range(len(X))]
+    return np.vstack([plain_log_likelihood(X[keep], y[keep], X[~keep], *model) for keep in rest])
+
+
+def plain_posterior(log_likelihood, priors):
+    with np.errstate(divide="ignore"):
+        return softmax(log_likelihood + np.log(priors), axis=1)
+
+
+def plain_decide(log_likelihood, priors, costs=None, reject=None):
+    posterior = plain_posterior(log_likelihood, priors)
+    decisions = posterior.argmax(axis=1) if costs is None else (posterior @ np.array(costs)).argmin(axis=1)
+    return np.where(posterior.max(axis=1) < (reject or 0), -1, decisions)
+
+
+def random_table(seed, d=None):
+    """Two to four correlated classes of unequal size, shuffled."""
+    rng = np.random.default_rng(seed)
+    d = d or int(rng.integers(1, 6))
+    sizes = rng.integers(d + 5, d + 20, size=rng.integers(2, 5))
+    X = np.vstack(
+        [
+            rng.normal(size=(n, d)) @ (np.eye(d) + 0.4 * rng.normal(size=(d, d))) + rng.normal(size=d)
+            for n in sizes
+        ]
+    )
+    order = rng.permutation(len(X))
+    return X[order], np.repeat(np.arange(len(sizes)), sizes)[order]

@@ -7,5 +7,6 @@ model.py, decision.py, holdout.py.
 from bayesviz.core.errors import InputError
 from bayesviz.core.holdout import leave_one_out
 from bayesviz.core.model import Model, fit
+from bayesviz.core.subsets import Ranking, rank_subsets
 
-__all__ = ["InputError", "Model", "fit", "leave_one_out"]
+__all__ = ["InputError", "Model", "Ranking", "fit", "leave_one_out", "rank_subsets"]

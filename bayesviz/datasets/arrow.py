@@ -1,0 +1,30 @@
+"""Columns of text are Arrow arrays, so that whole columns are searched and converted at C speed."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow.csv as arrow_csv  # type: ignore[import-untyped]
+
+from bayesviz.core.arrays import Bools, Ints
+
+__all__ = ["Column", "arrow_csv", "distinct", "mask", "pa", "pc", "spread"]
+
+Column: TypeAlias = Any  # pyarrow.StringArray; pyarrow ships no types
+
+
+def mask(flags: Any) -> Bools:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
+
+
+def spread(column: Column, count: int = 100) -> list[str]:
+    """Up to `count` cells, taken evenly from top to bottom."""
+    positions = np.linspace(0, len(column) - 1, min(count, len(column))).astype(np.intp)
+    return list(column.take(positions).to_pylist())
+
+
+def distinct(column: Column) -> tuple[list[str], Ints]:
+    """The different cells in order of appearance, and each row's position among them."""
+    encoded = column.dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.intp)

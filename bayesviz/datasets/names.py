@@ -1,0 +1,46 @@
+"""Match a typed name to a column or a sheet, and give columns names that differ."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# Dots and hyphens join words in Sepal.Length, but carry meaning in x1.5 and CD4-.
+_JOINERS = re.compile(r"[\s_]+|(?<=[^\W\d])[.-](?=[^\W\d])")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\ufeff]")
+
+
+def find_name(wanted: str, names: Sequence[str]) -> str | None:
+    """The one name that is `wanted`, give or take case, spaces and underscores."""
+    if wanted in names:
+        return wanted
+    key = name_key(wanted)
+    matches = [name for name in names if name_key(name) == key]
+    return matches[0] if len(matches) == 1 else None
+
+
+def name_key(name: str) -> str:
+    return _JOINERS.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def tidy_name(text: str) -> str:
+    """The text on one line, without differences that cannot be seen."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def numbered_name(position: int) -> str:
+    return f"column_{position + 1}"
+
+
+def unique_names(header: Sequence[str]) -> tuple[str, ...]:
+    """A blank becomes column_N, and a second x becomes x_2."""
+    taken = set(header)
+    names: list[str] = []
+    for position, given in enumerate(header):
+        name = stem = given or numbered_name(position)
+        copy = 1
+        while name in taken and (name != given or name in names):
+            copy += 1
+            name = f"{stem}_{copy}"
+        taken.add(name)
+        names.append(name)
+    return tuple(names)

@@ -1,0 +1,57 @@
+"""The reader's limits, and the guesses that a user can overrule."""
+
+from dataclasses import dataclass
+
+from bayesviz.core.errors import InputError
+
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 50 * MEGABYTE
+MAX_UNPACKED_BYTES = 250 * MEGABYTE
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+MAX_CLASSES = 30
+# As many as fit in MAX_BYTES. Only padding, of short rows or of a sparse sheet, can exceed it.
+MAX_CELLS = MAX_BYTES // 2
+
+SEPARATORS = ("comma", "semicolon", "tab", "space", "pipe")
+DECIMALS = ("point", "comma")
+ENCODINGS = ("utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "big5", "cp949", "cp1250", "cp1251")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means that the reader guesses."""
+
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.header, bool | None):
+            raise InputError("header_option", value=str(self.header))
+        if self.separator not in (None, *SEPARATORS):
+            raise InputError("separator_option", value=str(self.separator), choices=SEPARATORS)
+        if self.decimal not in (None, *DECIMALS):
+            raise InputError("decimal_option", value=str(self.decimal), choices=DECIMALS)
+        if self.encoding is not None:
+            try:
+                "".encode(self.encoding)
+            except (LookupError, TypeError, ValueError):
+                raise InputError("encoding_option", value=str(self.encoding), choices=ENCODINGS) from None
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError("file_too_large", limit=MAX_BYTES // MEGABYTE)
+
+
+def check_extent(rows: int, columns: int, margin: int = 0) -> None:
+    """`margin` leaves room for titles and footnotes that have not been told from the data yet."""
+    if columns > MAX_COLUMNS + margin:
+        raise InputError("too_many_columns", limit=MAX_COLUMNS)
+    if rows > MAX_ROWS + margin:
+        raise InputError("too_many_rows", limit=MAX_ROWS)
+    if rows * columns > MAX_CELLS:
+        raise InputError("too_many_cells", limit=MAX_CELLS)

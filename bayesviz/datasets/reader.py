@@ -1,0 +1,126 @@
+"""From a file of any supported format to a Table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from bayesviz.core.errors import InputError
+from bayesviz.datasets import body, declared, delimited
+from bayesviz.datasets.arrow import Column, pc
+from bayesviz.datasets.decimals import guess_marks
+from bayesviz.datasets.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout
+from bayesviz.datasets.names import unique_names
+from bayesviz.datasets.options import MAX_BYTES, ReadOptions, check_bytes, check_extent
+from bayesviz.datasets.table import Table
+from bayesviz.datasets.workbook import read_sheet
+from bayesviz.text import Message
+
+_GUESS_ALL = ReadOptions()
+_ZIP = b"PK\x03\x04"
+# Old or encrypted Excel, gzip, PDF, Parquet, SPSS, NumPy and MATLAB.
+_OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF-", b"PAR1\x15", b"$FL2", b"\x93NUMPY", b"MATLAB 5")
+_MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
+
+
+def read_file(path: str, options: ReadOptions = _GUESS_ALL) -> Table:
+    file = Path(path)
+    try:
+        if file.is_dir():
+            raise InputError("path_is_folder", path=path)
+        check_bytes(file.stat().st_size)
+        with file.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
+    except InputError:
+        raise
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise InputError("file_not_found", path=path) from None
+    except OSError as error:
+        raise InputError("file_unreadable", path=path, why=error.strerror) from None
+    return read_table(content, file.name, options)
+
+
+def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> Table:
+    """The format is told from the content, because extensions are often wrong."""
+    check_bytes(len(content))
+    name = re.split(r"[/\\]", name)[-1]
+    if content.startswith(_OTHER_FORMATS):
+        raise InputError("other_format")
+    if content.startswith(_ZIP):
+        return _read_workbook(content, name, options)
+    return _read_text(content, name, options)
+
+
+def _read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
+    sheet = read_sheet(content, options)
+    sample = list(islice(sheet.rows, SAMPLE_ROWS))
+    layout = declared.orange_layout(sample) or find_layout(sample, options.header)
+    columns, _ = body.gather_columns(chain(sample[layout.start :], sheet.rows), layout.width, spaced=False)
+    used = ReadOptions(decimal=sheet.decimal, sheet=sheet.name)
+    return replace(_table(name, layout, columns, used, sheet.notes), sheets=sheet.siblings)
+
+
+def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
+    text, encoding = delimited.decode(content, options.encoding)
+    if _MARKUP.match(text[:1000]):
+        raise InputError("other_format")
+    lines = delimited.split_lines(text)
+    del text
+    notes = []
+    if options.encoding is None and not encoding.startswith(("utf", "ascii")):
+        notes.append(Message("note.encoding", {"encoding": encoding}))
+    if declared.is_arff(lines):
+        layout, rows = declared.read_arff(lines)
+        gathered, mended = body.gather_columns(rows, layout.width, spaced=False)
+        table = _table(name, layout, gathered, ReadOptions(decimal="point"), notes + mended)
+        return replace(table, options=ReadOptions(encoding=encoding))
+
+    if announced := delimited.announced_separator(lines[0]):
+        del lines[0]
+    separator = options.separator or announced or delimited.guess_separator(lines, options.decimal)
+    spaced = separator == "space"
+    rows = delimited.split_rows(lines, separator)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    layout = declared.orange_layout(sample) or find_layout(sample, options.header, spaced)
+    check_extent(0, layout.width, MARGIN)
+    columns = delimited.regular_columns(lines, separator, layout.start, layout.width)
+    if columns is None:
+        columns, mended = body.gather_columns(chain(sample[layout.start :], rows), layout.width, spaced)
+        notes += mended
+    if any('"' in line for line in lines):
+        body.refuse_swallowed_rows(columns, delimited.CHARACTERS[separator])
+    used = ReadOptions(separator=separator, decimal=options.decimal, encoding=encoding)
+    return _table(name, declared.without_orange_prefixes(layout), columns, used, notes)
+
+
+def _table(
+    name: str, layout: Layout, columns: Sequence[Column], used: ReadOptions, notes: list[Message]
+) -> Table:
+    columns, set_aside = body.keep_data_rows(columns, layout.header)
+    if len(columns[0]) == 0:
+        raise InputError("no_data_rows")
+    header = layout.header or [""] * layout.width
+    # Empty columns at the edges are margins. One in the middle keeps the others' numbers true.
+    occupied = [at for at, column in enumerate(columns) if header[at] or pc.max(column).as_py()]
+    kept = slice(occupied[0], occupied[-1] + 1)
+    header, columns = header[kept], columns[kept]
+    check_extent(len(columns[0]), len(columns))
+    names = unique_names(header)
+    notes = [*notes, *layout.notes, *set_aside]
+    if renamed := [new for old, new in zip(header, names, strict=True) if old and old != new]:
+        notes.append(Message("note.renamed", {"columns": renamed}))
+    if used.decimal:
+        marks, decimal = [used.decimal] * len(names), used.decimal
+    else:
+        marks, decimal, guessed = guess_marks(names, columns, used.separator)
+        notes += guessed
+    roles = {column: layout.declared.get(at) for at, column in enumerate(names, kept.start)}
+    return Table(
+        name=name,
+        cells=dict(zip(names, columns, strict=True)),
+        marks=dict(zip(names, marks, strict=True)),
+        options=replace(used, header=layout.header is not None, decimal=decimal),
+        declared={column: role for column, role in roles.items() if role},
+        notes=tuple(notes),
+    )

@@ -9,7 +9,7 @@ import pyarrow.csv as arrow_csv  # type: ignore[import-untyped]
 
 from bayesviz.core.arrays import Bools, Ints
 
-__all__ = ["Column", "arrow_csv", "distinct", "mask", "pa", "pc", "spread"]
+__all__ = ["Column", "arrow_csv", "distinct", "mask", "pa", "pc", "spread", "translated"]
 
 Column: TypeAlias = Any  # pyarrow.StringArray; pyarrow ships no types
 
@@ -22,6 +22,13 @@ def spread(column: Column, count: int = 100) -> list[str]:
     """Up to `count` cells, taken evenly from top to bottom."""
     positions = np.linspace(0, len(column) - 1, min(count, len(column))).astype(np.intp)
     return list(column.take(positions).to_pylist())
+
+
+def translated(column: Column, old: bytes, new: bytes) -> Column:
+    """Each byte of `old` swapped for its partner in `new`, far quicker than cell by cell."""
+    valid, offsets, text = column.buffers()
+    swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(old, new)))
+    return pa.Array.from_buffers(column.type, len(column), [valid, offsets, swapped], offset=column.offset)
 
 
 def distinct(column: Column) -> tuple[list[str], Ints]:

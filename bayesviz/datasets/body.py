@@ -9,10 +9,10 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Ints
 from bayesviz.core.errors import InputError
 from bayesviz.datasets.arrow import Column, mask, pa, pc, spread
-from bayesviz.datasets.cells import any_number, column_unit, is_missing, is_number
+from bayesviz.datasets.cells import any_number, is_missing, is_number
 from bayesviz.datasets.layout import COMMENT, MARGIN, Row
 from bayesviz.datasets.names import tidy_name
-from bayesviz.datasets.numbers import quoted, read_numbers
+from bayesviz.datasets.numbers import quoted, read_numbers, unit_of
 from bayesviz.datasets.options import check_extent
 from bayesviz.text import Message
 
@@ -115,10 +115,10 @@ def _row(columns: Sequence[Column], position: int) -> Row:
 
 def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
     marked = np.flatnonzero(mask(pc.match_substring_regex(columns[0], "^(#|%|//|```)")))
-    rows = zip(*(column.take(marked).to_pylist() for column in columns), strict=True)
     # Where most rows start with #, it is part of their ids.
     if 2 * len(marked) > keep.sum() and len(columns) > 1 and all(spread(columns[1].take(marked))):
         return []
+    rows = zip(*(column.take(marked).to_pylist() for column in columns), strict=True)
     pairs = zip(marked.tolist(), rows, strict=True)
     return [at for at, row in pairs if COMMENT.match(row[0]) and not any(map(is_number, row[1:]))]
 
@@ -141,7 +141,8 @@ def _foot(columns: Sequence[Column], rows: Ints) -> list[int]:
     cut = len(rows)
     for at in reversed(range(max(1, len(rows) - _FOOT_ROWS), len(rows))):
         row = _row(columns, rows[at])
-        position, first = next((position, cell) for position, cell in enumerate(row) if cell)
+        cells = [(position, cell) for position, cell in enumerate(row) if cell]
+        position, first = next((each for each in cells if _SUMMARY.fullmatch(each[1])), cells[0])
         if is_number(first) or is_missing(first):
             if at > 3 and _is_sum(columns, rows[:at], row):
                 cut = at
@@ -162,7 +163,7 @@ def _is_footnote(columns: Sequence[Column], row: Row, position: int) -> bool:
     if filled == 1 or row[position].endswith(":"):
         return 2 * filled <= len(row)
     words = [column for column, cell in zip(columns, row, strict=True) if not is_missing(cell)]
-    return filled < len(row) and any(column_unit(spread(column)) is not None for column in words)
+    return filled < len(row) and any(unit_of(column) is not None for column in words)
 
 
 def _is_sum(columns: Sequence[Column], above: Ints, row: Row) -> bool:

@@ -25,6 +25,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
     )
 
 
+_PLAIN = {"point": re.compile(r"-?\d+\.?\d*"), "comma": re.compile(r"-?\d+,?\d*")}
 _PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 
 
@@ -37,6 +38,8 @@ class Number(NamedTuple):
 def parse_number(cell: str, decimal: str) -> Number | None:
     if len(cell) > _LONGEST_NUMBER:
         return None
+    if _PLAIN[decimal].fullmatch(cell):
+        return Number(float(cell.replace(",", ".")), "", False)
     if not cell.isascii():
         # Normalising would turn 10² into 102.
         if re.search(r"\d[²³¹⁰-⁹]", cell):

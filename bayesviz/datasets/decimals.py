@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bayesviz.core.errors import InputError
 from bayesviz.datasets.arrow import Column, pc, spread
-from bayesviz.datasets.cells import column_unit, parse_number
+from bayesviz.datasets.cells import parse_number
+from bayesviz.datasets.numbers import unit_of
 from bayesviz.text import Message
 
 # Where nothing else tells, follow the spreadsheets: they write semicolons where the comma is taken.
@@ -54,10 +55,9 @@ def guess_marks(
 
 
 def _column_evidence(column: Column) -> Evidence:
-    sample = spread(column)
-    if column_unit(sample) is None and any(sample):
+    if unit_of(column) is None:
         return Evidence(None, None)
-    evidence = weigh(sample)
+    evidence = weigh(spread(column, 40))
     if evidence.mark:
         return evidence
     marked = pc.or_(pc.match_substring(column, ","), pc.match_substring(column, "."))

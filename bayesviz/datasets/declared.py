@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from bayesviz.core.errors import InputError
-from bayesviz.datasets.layout import Layout, Row
+from bayesviz.datasets.cells import is_number
+from bayesviz.datasets.layout import Layout, Row, left_out
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import check_extent
 
@@ -14,6 +15,7 @@ _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^\s{
 _ARFF_CELL = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(%.*)|([^,\s]+)""")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = {"", "c", "class", "m", "meta", "i", "ignore", "w", "weight"}
+_ORANGE_SEARCHED_ROWS = 12
 _ORANGE_PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
@@ -48,15 +50,29 @@ def _arff_row(line: str) -> Row:
 
 def orange_layout(sample: Sequence[Row]) -> Layout | None:
     """Three header lines: names, types and flags. A type may also be a list of values."""
-    if len(sample) < 3:
-        return None
-    names = [tidy_name(name) for name in sample[0]]
-    types, flags = ([cell.strip().lower() for cell in row] + [""] * len(names) for row in sample[1:3])
-    typed = _ORANGE_TYPES.intersection(types) and all(t in _ORANGE_TYPES or " " in t or not t for t in types)
-    if not (names and typed and all(flag in _ORANGE_FLAGS or "=" in flag for flag in flags)):
-        return None
-    roles = {at: _orange_role(types[at], flags[at]) for at in range(len(names))}
-    return Layout(3, len(names), names, declared={at: role for at, role in roles.items() if role})
+    top = [[cell.strip() for cell in row] for row in sample[:_ORANGE_SEARCHED_ROWS]]
+    filled = [at for at, row in enumerate(top) if any(row)]
+    for names_at, types_at, next_at in zip(filled, filled[1:], filled[2:], strict=False):
+        width = len(top[names_at])
+        types, flags = ([cell.lower() for cell in top[at]] + [""] * width for at in (types_at, next_at))
+        if not _are_orange_types(types):
+            continue
+        if _ORANGE_FLAGS.intersection(filter(None, flags)) and not any(map(is_number, flags)):
+            start = next_at + 1
+        elif next_at > types_at + 1:  # the line of flags is blank
+            start, flags = next_at, [""] * width
+        else:
+            continue
+        roles = {at: role for at in range(width) if (role := _orange_role(types[at], flags[at]))}
+        names = [tidy_name(name) for name in top[names_at]]
+        return Layout(start, width, names, left_out("note.above", top[:names_at]), roles)
+    return None
+
+
+def _are_orange_types(cells: Row) -> bool:
+    if any(map(is_number, cells)) or not {"c", "continuous"}.intersection(cells):
+        return False
+    return 4 * sum(cell in _ORANGE_TYPES or " " in cell for cell in cells) > 3 * sum(map(bool, cells))
 
 
 def without_orange_prefixes(layout: Layout) -> Layout:

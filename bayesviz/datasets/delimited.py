@@ -19,7 +19,8 @@ from bayesviz.datasets.options import MAX_COLUMNS, check_extent
 CHARACTERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_GUESS_CHARACTERS = 50_000
+_SURE_COMMENT = re.compile(r"##|[#%](\s|$)|\s*$")
+_GUESS_CHARACTERS = 20_000
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -27,7 +28,10 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         if encoding:
             return content.decode(encoding), encoding
-        match = charset_normalizer.from_bytes(content, cp_isolation=_GUESSED_ENCODINGS).best()
+        # Only the header reads like prose. Judged on its rows, UTF-8 is often taken for Shift-JIS.
+        match = charset_normalizer.from_bytes(
+            content, steps=1, chunk_size=64, threshold=1.0, cp_isolation=_GUESSED_ENCODINGS
+        ).best()
         if match is None:
             raise InputError("not_text")
         return str(match), match.encoding.replace("_", "-")
@@ -67,6 +71,17 @@ def _split_at_spaces(line: str) -> Row:
     return [bare or inside.replace('""', '"') for inside, bare in _SPACED_CELL.findall(line)]
 
 
+def split_at_wide_gaps(line: str) -> Row:
+    """In an aligned table, a column's name may hold single spaces."""
+    return re.split(r"\s{2,}|\t", line.strip())
+
+
+def long_preamble(lines: Sequence[str]) -> int:
+    """How many comment lines to pass over so that the sample reaches the data. The last may be the header."""
+    count = next((at for at, line in enumerate(lines) if not _SURE_COMMENT.match(line)), 0)
+    return count - 1 if count > SAMPLE_ROWS // 4 else 0
+
+
 def announced_separator(line: str) -> str | None:
     """Excel's first line `sep=;`."""
     match = re.fullmatch(r'"?sep=(.)"?[,;\t]*', line, re.IGNORECASE)
@@ -77,6 +92,8 @@ def guess_separator(lines: Sequence[str], decimal: str | None) -> str:
     """The most trusted separator that splits most lines and frees most of the numbers."""
     top = [line for line in lines[:SAMPLE_ROWS] if line.strip()]
     top = [line for line in top if not COMMENT.match(line)] or top
+    if top[1:] and "," not in top[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in top[1:]):
+        return "semicolon" if any("," in line for line in top) else "comma"  # one name above one column
     # Titles are at the top, so read upwards. Cutting each line keeps a huge one cheap.
     longest = max(map(len, top), default=1)
     sample = [line[:_GUESS_CHARACTERS] for line in top[-max(5, _GUESS_CHARACTERS // longest) :]]

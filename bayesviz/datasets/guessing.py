@@ -10,6 +10,8 @@ from bayesviz.datasets.labels import Labels, read_labels
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
 
+_FEW = 10
+_NEVER_CLASS = ("row_number", "id", "date", "empty", "ignored")
 _CLASS_NAME = re.compile(
     r"(class(es)?|labels?|target|species|variety|cultivar|diagnosis|outcome|klasse|classe|clase|especie"
     r"|クラス|ラベル|品種|種類|分類|正解|目的変数)( names?| labels?| id| \d+)?"
@@ -94,11 +96,10 @@ def _counts_rows(values: Floats, first: bool) -> bool:
 
 def rank_class_columns(table: Table, doubts: dict[str, str | None]) -> list[tuple[float, str, str]]:
     """(score, column, reason), best first. `doubts` holds why_no_measurement of each column."""
-    aside = ("row_number", "id", "date", "empty", "ignored")
     inner = [
         name
         for name in table.names
-        if doubts[name] not in aside
+        if doubts[name] not in _NEVER_CLASS
         and not _REMARK_NAME.search(_words(name))
         and (doubts[name] != "text" or 1 < len(table.cells[name].unique()) < table.rows)
     ]
@@ -116,12 +117,15 @@ def _judge(table: Table, name: str, doubt: str | None, place: int) -> tuple[floa
         return 100, "declared_class"
     words = _words(name)
     named = bool(_CLASS_NAME.fullmatch(words))
+    hinted = bool(_CLASS_WORD.search(words)) and not (words == "y" and {"x", "X"} & set(table.names))
     numbers = table.numbers(name)
     if not named:
-        if doubt in ("row_number", "id", "date", "empty", "ignored"):
+        if doubt in _NEVER_CLASS:
             return None
-        if numbers and doubt is None and not _are_whole(numbers.values[~np.isnan(numbers.values)]):
-            return None
+        if numbers and doubt is None:
+            values = numbers.values[~np.isnan(numbers.values)]
+            if not _are_whole(values) or len(np.unique(values)) > (MAX_CLASSES if place or hinted else _FEW):
+                return None
     labels = read_labels(table, name)
     if labels is None or len(labels.classes) > MAX_CLASSES:
         # Better to say what is wrong with the obvious column than to classify by another.
@@ -130,7 +134,6 @@ def _judge(table: Table, name: str, doubt: str | None, place: int) -> tuple[floa
     if named:
         return 10 + place + (len(labels.classes) > 1) + (numbers is None) / 2, "named_class"
     textual = numbers is None or doubt in ("categories", "mixed")
-    hinted = bool(_CLASS_WORD.search(words)) and not (words == "y" and {"x", "X"} & set(table.names))
     score = _shape_score(labels, textual, bool(hinted or place))
     if score is None:
         return None
@@ -146,8 +149,8 @@ def _shape_score(labels: Labels, textual: bool, prominent: bool) -> float | None
         return -1 if textual and count else None
     if count == len(codes) and (count > 3 or not textual):
         return None
-    if not textual and not prominent and (count > 10 or 2 * count > len(codes)):
+    if not textual and not prominent and 2 * count > len(codes):
         return None
     in_blocks = int(np.count_nonzero(np.diff(codes))) < 2 * count <= len(codes) / 2
-    score = 2 if textual else 1 if count == 2 else 0 if count <= 10 else -2
+    score = 2 if textual else 1 if count == 2 else 0 if count <= _FEW else -2
     return score + 1.5 * in_blocks - 3 * (2 * count > len(codes)) - 4 * (2 * len(codes) < len(labels.codes))

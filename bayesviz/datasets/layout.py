@@ -33,7 +33,7 @@ class Layout:
 
 
 class _Body:
-    """What the data rows are like, judged from the lower half of the sample."""
+    """What the data rows are like, judged from the sample without its top quarter."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.sample = [row for row in rows if any(row)]
@@ -43,7 +43,7 @@ class _Body:
         self.length = max(lengths, key=lambda length: (lengths[length], length))
         check_extent(0, self.length, MARGIN)
         rows = [row for row in rows if len(row) == self.length]
-        self.rows = rows[len(rows) // 2 :][: _BODY_CELLS // self.length]
+        self.rows = rows[(len(rows) + 2) // 4 :][: _BODY_CELLS // self.length]
         columns = list(zip(*self.rows, strict=True))
         self.used = [position for position, cells in enumerate(columns) if any(cells)]
         units = {position: column_unit(columns[position]) for position in self.used}
@@ -83,14 +83,25 @@ class _Body:
     def is_numeric_header(self, row: Row) -> bool:
         """Names such as 0, 1, 2 or wavelengths run in order, and the class column's name is no class."""
         numbers = [number.value for cell in row if (number := any_number(cell))]
-        steps = {(after > before) - (after < before) for before, after in pairwise(numbers)}
-        if steps not in ({1}, {-1}) or len(self.rows) < 3 or self.shares_a_category(row):
+        steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+        in_order = steps and (min(steps) > 0 or max(steps) < 0)
+        if not in_order or len(self.rows) < 3 or self.shares_a_category(row):
+            return False
+        if (len(steps) > 1 or len(numbers) < 3) and not self._is_out_of_scale(row):
             return False
         categories = [at for at, seen in self.texts.items() if 3 * len(seen) <= seen.total()]
         if self.words(row) or any(at < len(row) and not is_missing(row[at]) for at in categories):
             return True
         counts_up = [cell for cell in row if cell] == [str(n) for n in range(max(3, len(numbers)))]
         return counts_up and not all(cell.isdigit() for cell in self.rows[-1] if cell)
+
+    def _is_out_of_scale(self, row: Row) -> bool:
+        far = 0
+        for at in self.units:
+            sizes = [abs(number.value) for each in self.rows if (number := any_number(each[at]))]
+            number = any_number(row[at]) if at < len(row) else None
+            far += bool(number and not min(sizes) / 10 <= abs(number.value) <= 10 * max(sizes))
+        return 2 * far > len(self.units)
 
 
 def find_layout(sample: Sequence[Row], header: bool | None, spaced: bool = False) -> Layout:
@@ -176,14 +187,14 @@ def _without_header(rows: Sequence[Row], first: int, body: _Body, guessed: bool)
         if guessed and not body.may_be_data(row):
             break
         start = at
-    notes = _left_out("note.above", rows[:start])
+    notes = left_out("note.above", rows[:start])
     return Layout(start, body.length, None, notes + [Message("note.no_header")] * guessed)
 
 
 def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) -> Layout:
     names = _uncommented(rows[names_at], body)
     start = next((at for at in range(names_at + 1, first) if body.may_be_data(rows[at])), first)
-    notes = _left_out("note.above", rows[:names_at]) + _left_out(
+    notes = left_out("note.above", rows[:names_at]) + left_out(
         "note.below_header", rows[names_at + 1 : start]
     )
     if body.units and 2 * body.numbers(names) > len(body.units):
@@ -214,6 +225,6 @@ def _spell(row: Row) -> str:
     return quoted(" ".join(row))
 
 
-def _left_out(key: str, rows: Sequence[Row]) -> list[Message]:
+def left_out(key: str, rows: Sequence[Row]) -> list[Message]:
     texts = [_spell(row) for row in rows if any(row)]
     return [Message(key, {"count": len(texts), "text": texts[0]})] if texts else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.arrow import Column, distinct, mask, pa, pc, spread
+from bayesviz.datasets.arrow import Column, distinct, pa, pc, spread, translated
 from bayesviz.datasets.cells import MISSING, column_unit, is_missing, parse_number
 from bayesviz.text import Message
 
@@ -15,6 +15,7 @@ _MISSING = pa.array(
 )
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _CODES_FOR_MISSING = (-99, -999, -9999)
+_JUDGED_CELLS = 60
 _STRAYS_QUOTED = 10
 _LONGEST_QUOTE = 60
 
@@ -28,15 +29,17 @@ class Numbers:
     restyled: int | None  # the position of one cell like 1,234 or (5)
 
 
-def holds_numbers(column: Column) -> bool:
-    return _unit(column) is not None
+def unit_of(column: Column) -> str | None:
+    """The unit of a column that holds mostly numbers, usually "". None for any other column."""
+    sample = spread(column, _JUDGED_CELLS)
+    if 2 * sum(map(is_missing, sample)) > len(sample):
+        sample = spread(column.filter(pc.invert(pc.is_in(column, _MISSING))), _JUDGED_CELLS)
+    return column_unit(sample)
 
 
-def read_numbers(column: Column, decimal: str) -> Numbers:
-    unit = _unit(column) or ""
-    missing = pc.is_in(column, _MISSING)
-    values = _plain_numbers(pc.if_else(missing, None, column), decimal)
-    rest = np.flatnonzero(~np.isfinite(values) & ~mask(missing))
+def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
+    values = _plain_numbers(column, decimal)
+    rest = np.flatnonzero(~np.isfinite(values))
     spellings, codes = distinct(column.take(rest))
     parsed = [parse_number(cell, decimal) for cell in spellings]
     found = np.array([n.value if n and n.unit in ("", unit) else np.nan for n in parsed])
@@ -47,20 +50,24 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
     return Numbers(column, values, rest[stray[codes]], unit, int(restyled[0]) if len(restyled) else None)
 
 
-def _unit(column: Column) -> str | None:
-    return column_unit(spread(column.filter(pc.invert(pc.is_in(column, _MISSING)))))
-
-
 def _plain_numbers(column: Column, decimal: str) -> Floats:
     """Cells like -1.5e3, which are nearly all, in bulk. NaN for the others."""
     if decimal == "comma":
-        column = pc.replace_substring(pc.if_else(pc.match_substring(column, "."), None, column), ",", ".")
-    try:
-        column[:20].cast(pa.float64())  # a cast is slow to fail on a whole column
-        numbers = column.cast(pa.float64())
-    except pa.ArrowInvalid:
+        column = translated(column, b",.", b".,")
+    numbers = _cast(column)
+    if numbers is None:
+        numbers = _cast(pc.if_else(pc.is_in(column, _MISSING), None, column))
+    if numbers is None:
         numbers = pc.if_else(pc.match_substring_regex(column, _PLAIN), column, None).cast(pa.float64())
     return np.array(numbers.to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def _cast(column: Column) -> Column | None:
+    try:
+        column[:200].cast(pa.float64())  # a cast is slow to fail on a whole column of words
+        return column.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
 
 
 def number_notes(columns: Mapping[str, Numbers]) -> list[Message]:

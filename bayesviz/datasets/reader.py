@@ -10,7 +10,7 @@ from bayesviz.core.errors import InputError
 from bayesviz.datasets import body, declared, delimited
 from bayesviz.datasets.arrow import Column, pc
 from bayesviz.datasets.decimals import guess_marks
-from bayesviz.datasets.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout
+from bayesviz.datasets.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout, left_out
 from bayesviz.datasets.names import unique_names
 from bayesviz.datasets.options import MAX_BYTES, ReadOptions, check_bytes, check_extent
 from bayesviz.datasets.table import Table
@@ -66,6 +66,7 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
     if _MARKUP.match(text[:1000]):
         raise InputError("other_format")
     lines = delimited.split_lines(text)
+    has_quotes = '"' in text
     del text
     notes = []
     if options.encoding is None and not encoding.startswith(("utf", "ascii")):
@@ -78,17 +79,23 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
 
     if announced := delimited.announced_separator(lines[0]):
         del lines[0]
+    if count := delimited.long_preamble(lines):
+        notes += left_out("note.above", [[line] for line in lines[:count]])
+        del lines[:count]
     separator = options.separator or announced or delimited.guess_separator(lines, options.decimal)
     spaced = separator == "space"
     rows = delimited.split_rows(lines, separator)
     sample = list(islice(rows, SAMPLE_ROWS))
     layout = declared.orange_layout(sample) or find_layout(sample, options.header, spaced)
+    if spaced and layout.header is None and layout.start:
+        sample[: layout.start] = map(delimited.split_at_wide_gaps, lines[: layout.start])
+        layout = find_layout(sample, options.header, spaced)
     check_extent(0, layout.width, MARGIN)
     columns = delimited.regular_columns(lines, separator, layout.start, layout.width)
     if columns is None:
         columns, mended = body.gather_columns(chain(sample[layout.start :], rows), layout.width, spaced)
         notes += mended
-    if any('"' in line for line in lines):
+    if has_quotes:
         body.refuse_swallowed_rows(columns, delimited.CHARACTERS[separator])
     used = ReadOptions(separator=separator, decimal=options.decimal, encoding=encoding)
     return _table(name, declared.without_orange_prefixes(layout), columns, used, notes)

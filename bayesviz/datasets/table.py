@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bayesviz.datasets.arrow import Column
-from bayesviz.datasets.numbers import Numbers, holds_numbers, read_numbers
+from bayesviz.datasets.numbers import Numbers, read_numbers, unit_of
 from bayesviz.datasets.options import ReadOptions
 from bayesviz.text import Message
 
@@ -39,5 +39,6 @@ class Table:
         """None unless the column holds mostly numbers."""
         if column not in self._numbers:
             cells = self.cells[column]
-            self._numbers[column] = read_numbers(cells, self.marks[column]) if holds_numbers(cells) else None
+            unit = unit_of(cells)
+            self._numbers[column] = None if unit is None else read_numbers(cells, self.marks[column], unit)
         return self._numbers[column]

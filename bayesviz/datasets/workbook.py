@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -20,6 +20,9 @@ from bayesviz.text import Message
 
 # A cell that closes itself is only formatted, and takes no room when read.
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]*?\br=)")
+_ANY_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
+_ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*?\br=["'](\d+))?""")
 _CHUNK = 4 * MEGABYTE
 _JUDGED_ROWS = 50
 
@@ -65,16 +68,26 @@ def _check_size(content: bytes) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError("workbook_too_large", limit=MAX_UNPACKED_BYTES // MEGABYTE)
         for member in archive.infolist():
-            rows = columns = 0
-            unfinished = b""
             with archive.open(member) as part:
-                while chunk := part.read(_CHUNK):
-                    if references := _CELL.findall(unfinished + chunk):
-                        letters, numbers = map(set, zip(*references, strict=True))
-                        rows = max(rows, *map(int, numbers))
-                        columns = max(columns, *map(_column_number, letters))
-                        check_extent(rows, columns, MARGIN)
-                    unfinished = chunk[-1000:]
+                _check_cells(part)
+
+
+def _check_cells(part: IO[bytes]) -> None:
+    """The cells' own addresses count, because the extent that a sheet declares is often wrong."""
+    rows = columns = counted = 0
+    overlap = b""
+    while chunk := part.read(_CHUNK):
+        xml, overlap = overlap + chunk, chunk[-1000:]
+        if addresses := _CELL.findall(xml):
+            letters, numbers = map(set, zip(*addresses, strict=True))
+            rows = max(rows, *map(int, numbers))
+            columns = max(columns, *map(_column_number, letters))
+        if _CELL_WITHOUT_ADDRESS.search(xml):
+            pieces = _ROW.split(xml)
+            counted += len(pieces) // 2
+            rows = max(rows, counted, *(int(number or 0) for number in pieces[1::2]))
+            columns = max(columns, *(len(_ANY_CELL.findall(row)) for row in pieces[::2]))
+        check_extent(rows, columns, MARGIN)
 
 
 def _column_number(letters: bytes) -> int:

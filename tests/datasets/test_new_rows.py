@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from bayesviz.core.errors import InputError
+from bayesviz.datasets.bundled import bundled
+from bayesviz.datasets.dataset import NO_CLASS
+from bayesviz.datasets.new_rows import match_labels, match_rows
+from tests.datasets.samples import BODY, CSV, VALUES, dataset, lines, said, table
+
+FEATURES = ["length", "width"]
+TREES = dataset(CSV)
+
+
+def test_columns_match_by_name_in_any_order():
+    new = match_rows(table("note,WIDTH ,Length\nx,1,2\ny,?,oops\nz,5,6\n"), TREES, FEATURES)
+    np.testing.assert_array_equal(new.values, [[2, 1], [np.nan, np.nan], [6, 5]])
+    assert "Row 2, column “Length”: “oops”" in said(new)
+
+
+def test_an_absent_feature_is_marginalised_and_said():
+    new = match_rows(table("width\n1.5\n"), TREES, FEATURES)
+    np.testing.assert_array_equal(new.values, [[np.nan, 1.5]])
+    assert "no column for length" in said(new)
+
+
+def test_no_matching_column_lists_both_sets_of_names():
+    with pytest.raises(InputError, match=r"length, width.*a, b"):
+        match_rows(table("a,b\n1,2\n"), TREES, FEATURES)
+
+
+@pytest.mark.parametrize(
+    ("text", "features", "expected"),
+    [
+        ("1.5,2.5", FEATURES, [1.5, 2.5]),
+        ("oak,1.5,2.5", FEATURES, [1.5, 2.5]),
+        ("?,2.5", FEATURES, [np.nan, 2.5]),
+        ("1.5,2.5", ["width"], [2.5]),
+        ("2.5", ["width"], [2.5]),
+    ],
+)
+def test_rows_without_a_header_match_by_position(text, features, expected):
+    new = match_rows(table(text), TREES, features)
+    np.testing.assert_array_equal(new.values, [expected])
+    assert "by position" in said(new)
+
+
+@pytest.mark.parametrize(
+    ("text", "features"), [("1,2,3", FEATURES), ("1", FEATURES), ("1,2", FEATURES[::-1])]
+)
+def test_an_unclear_position_is_refused(text, features):
+    with pytest.raises(InputError, match="no header"):
+        match_rows(table(text), TREES, features)
+
+
+def test_a_gap_in_a_row_without_a_header_keeps_its_place():
+    iris = bundled("iris")
+    np.testing.assert_array_equal(
+        match_rows(table("6,,4.9,1.7"), iris, iris.columns).values, [[6, np.nan, 4.9, 1.7]]
+    )
+
+
+@pytest.mark.parametrize("text", ["1.5,2.5", "2,1.5,2.5"])
+def test_the_class_may_be_left_out_where_it_came_first(text):
+    data = dataset(lines([[n % 2 + 1, *row] for n, row in enumerate(VALUES.tolist())]))
+    assert match_rows(table(text), data, data.default_features).values.tolist() == [[1.5, 2.5]]
+
+
+def test_test_labels_use_the_training_codes():
+    codes = match_labels(table("Kind,length\nOAK,1\n,2\nelm,3\n"), TREES)
+    assert codes.tolist() == [2, NO_CLASS, 1]
+    np.testing.assert_array_equal(match_labels(table(BODY), TREES), TREES.codes)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("length\n1\n", "no class column “kind”"), ("length,kind\n1,oak\n2,yew\n", "Row 2.*“yew”")],
+)
+def test_test_labels_that_cannot_be_used(text, words):
+    with pytest.raises(InputError, match=words):
+        match_labels(table(text), TREES)

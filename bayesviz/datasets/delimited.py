@@ -20,6 +20,7 @@ CHARACTERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space":
 _GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SURE_COMMENT = re.compile(r"##|[#%](\s|$)|\s*$")
+_MOST_SEPARATORS = 20 * MAX_COLUMNS
 _GUESS_CHARACTERS = 20_000
 
 
@@ -48,6 +49,14 @@ def split_lines(text: str) -> list[str]:
     # A file may have a blank line after every row, or bare separators down to a sheet's last row.
     check_extent(text.count("\n") // 3, 1)
     return text.split("\n")
+
+
+def refuse_endless_lines(lines: Sequence[str], separator: str) -> None:
+    """Before a line is split into millions of cells. Quoted separators count, hence the wide allowance."""
+    mark = None if separator == "space" else CHARACTERS[separator]
+    for line in lines:
+        if len(line) > _MOST_SEPARATORS and len(line.split(mark, _MOST_SEPARATORS)) > _MOST_SEPARATORS:
+            raise InputError("too_many_columns", limit=MAX_COLUMNS)
 
 
 def split_rows(lines: Iterable[str], separator: str, quote: str = '"') -> Iterator[Row]:

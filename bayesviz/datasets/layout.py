@@ -38,7 +38,7 @@ class _Body:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.sample = [row for row in rows if any(row)]
         rows = [row for row in self.sample if not COMMENT.match(row[0])] or self.sample
-        rows = [row for row in rows if any(map(any_number, row))] or rows
+        rows = [row for row in rows if any(map(any_number, filter(None, row)))] or rows
         lengths = Counter(map(len, rows))
         self.length = max(lengths, key=lambda length: (lengths[length], length))
         check_extent(0, self.length, MARGIN)

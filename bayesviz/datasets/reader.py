@@ -83,6 +83,7 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
         notes += left_out("note.above", [[line] for line in lines[:count]])
         del lines[:count]
     separator = options.separator or announced or delimited.guess_separator(lines, options.decimal)
+    delimited.refuse_endless_lines(lines, separator)
     spaced = separator == "space"
     rows = delimited.split_rows(lines, separator)
     sample = list(islice(rows, SAMPLE_ROWS))

@@ -1,0 +1,75 @@
+"""The terms of Bayes' rule at one point, as far as they do not depend on the priors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.analysis.planes import FISHER_AXES, map_plane
+from bayesviz.analysis.study import Study
+from bayesviz.core.arrays import Bools, Floats
+from bayesviz.core.chi_square import contour_radius
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.model import measured_blocks
+from bayesviz.datasets.dataset import NO_CLASS
+
+# A point is far from a class if it lies outside the contour that holds this much of it.
+NEAR_MASS = 0.999
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    measured: dict[str, float]  # by feature, or by Fisher axis for a spot on that plane
+    place: dict[str, float]  # the same, and its Fisher coordinates where they are known
+    distances: list[float]  # Mahalanobis, per class
+    log_determinants: list[float]
+    log_likelihoods: list[float]
+    far: bool
+    row: int | None
+    truth: int | None
+
+
+def explain(study: Study) -> Explanation | None:
+    """For the row, the typed point or the spot in the settings; None if there is none."""
+    settings = study.settings
+    plane = map_plane(study) if settings.plane == "fisher" and settings.view == "map" else None
+    fisher = plane.fisher if plane else None
+    names, gaussians, truth = study.features, list(study.gaussians), NO_CLASS
+    if settings.row is not None:
+        values, truth = study.values(names)[settings.row - 1], int(study.table.codes[settings.row - 1])
+    elif settings.spot and plane and fisher:
+        names, gaussians, values = FISHER_AXES, list(plane.gaussians), np.array(settings.spot)
+    else:
+        values = np.array([dict(settings.point).get(name, np.nan) for name in names])
+    if np.isnan(values).all():
+        return None
+
+    measured = {name: float(value) for name, value in zip(names, values, strict=True) if not np.isnan(value)}
+    place = dict(measured)
+    if fisher and names == study.features and len(measured) == len(names):
+        place.update(zip(FISHER_AXES, ((values - fisher.origin) @ fisher.axes).tolist(), strict=True))
+    _, point, marginals = next(measured_blocks(values[None], gaussians))
+    with np.errstate(over="ignore"):
+        squared = [float(gaussian.squared_distance(point)[0]) for gaussian in marginals]
+    if not np.isfinite(squared).all():
+        return None
+    return Explanation(
+        measured=measured,
+        place=place,
+        distances=np.sqrt(squared).tolist(),
+        log_determinants=[gaussian.log_determinant for gaussian in marginals],
+        log_likelihoods=[float(gaussian.log_density(point)[0]) for gaussian in marginals],
+        far=bool(far_from_every_class(values[None], gaussians)[0]),
+        row=settings.row,
+        truth=None if truth == NO_CLASS else truth,
+    )
+
+
+def far_from_every_class(rows: Floats, gaussians: Sequence[Gaussian]) -> Bools:
+    """(n, d) with NaN for unmeasured cells -> (n,)."""
+    far = np.zeros(len(rows), dtype=bool)
+    for where, measured, marginals in measured_blocks(rows, gaussians):
+        if measured.shape[1]:
+            nearest = np.min([gaussian.squared_distance(measured) for gaussian in marginals], axis=0)
+            far[where] = nearest > contour_radius(NEAR_MASS, measured.shape[1]) ** 2
+    return far

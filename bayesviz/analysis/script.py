@@ -1,0 +1,51 @@
+"""The present result as a short script that uses only public names."""
+
+from bayesviz.analysis.study import Study
+from bayesviz.datasets.writing import csv_text
+
+TABLE_FILE = "table.csv"
+
+
+def script(study: Study) -> str:
+    """It reads `rows_csv`, so that no guess of the table reader has to be repeated in it."""
+    settings, rule = study.settings, study.rule
+    decide = "posterior.argmax(axis=1)" if rule.costs is None else "(posterior @ costs).argmin(axis=1)"
+    sure = f" & (posterior.max(axis=1) >= {rule.reject})" if rule.reject else ""
+    lines = [
+        "import numpy as np",
+        "import pandas as pd",
+        "from bayesviz import core",
+        "",
+        f'table = pd.read_csv("{TABLE_FILE}", float_precision="round_trip")',
+        "X, y = table.iloc[:, :-1].to_numpy(), table.iloc[:, -1].to_numpy()",
+        f"# y: {dict(enumerate(study.classes))!r}",
+        f'recipe = dict(covariance="{settings.covariance}", pooling={settings.pooling}, ddof={settings.ddof})',
+        f"priors = np.array({list(settings.priors or study.fit.model.counts.tolist())})",
+        *([] if rule.costs is None else [f"costs = np.array({rule.costs.tolist()})"]),
+        "",
+        "",
+        "def correct(log_likelihood):",
+        '    with np.errstate(divide="ignore"):',
+        "        joint = log_likelihood + np.log(priors)",
+        "    posterior = np.exp(joint - joint.max(axis=1, keepdims=True))",
+        "    posterior /= posterior.sum(axis=1, keepdims=True)",
+        f"    decisions = {decide}",
+        f"    return np.sum({f'(decisions == y){sure}' if sure else 'decisions == y'})",
+        "",
+        "",
+        "model = core.fit(X, y, **recipe)",
+        'print("training", correct(model.log_likelihood(X)), "of", len(y))',
+        *(
+            ['print("leave-one-out", correct(core.leave_one_out(X, y, **recipe)), "of", len(y))']
+            if study.held_out
+            else []
+        ),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def rows_csv(study: Study) -> str:
+    """The rows and features in use, with each class as its number."""
+    rows = study.fit.rows
+    cells = ([*values, code] for values, code in zip(rows.X.tolist(), rows.codes.tolist(), strict=True))
+    return csv_text([*study.features, study.dataset.label], cells)

@@ -1,0 +1,21 @@
+/** @type {Record<string, new (buffer: ArrayBuffer) => ArrayLike<number>>} */
+const TYPES = { f8: Float64Array, f4: Float32Array, i4: Int32Array, i1: Int8Array };
+
+/** @type {WeakMap<object, ArrayLike<number>>} */
+const unpacked = new WeakMap();
+
+/**
+ * Read an array that figures/theme.py packed. Each is decoded once.
+ * @param {import("./types.js").Packed} packed
+ */
+export function unpack(packed) {
+  let values = unpacked.get(packed);
+  if (!values) {
+    const text = atob(packed.bdata);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    values = new TYPES[packed.dtype](bytes.buffer);
+    unpacked.set(packed, values);
+  }
+  return values;
+}

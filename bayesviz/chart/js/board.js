@@ -1,0 +1,152 @@
+/** The Explore screen: the picture, the priors, the scores and the explanation, kept in step. */
+
+import { unpack } from "./arrays.js";
+import { assign, html } from "./dom.js";
+import { Explain } from "./explain.js";
+import { Queue, themeOf } from "./plot.js";
+import { Priors } from "./priors.js";
+import { Rule } from "./rule.js";
+import { ScorePanel } from "./scores.js";
+import { SlicePanel } from "./slice.js";
+import { Stage } from "./stage.js";
+
+/** @typedef {import("./types.js").Scene} Scene */
+/** @typedef {import("./types.js").Verdict} Verdict */
+
+export class Board {
+  /** @type {Scene | undefined} */
+  scene;
+  /** @type {Verdict | undefined} The verdict whose picture is on the stage. */
+  verdict;
+  /** True while the priors on screen are newer than the verdict. */
+  ahead = false;
+  frameRequest = 0;
+  queue = new Queue();
+  /** @type {Map<string, {recipe: string, part: any}>} */
+  parts = new Map();
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {import("./types.js").Send} send
+   * @param {{canSlice?: boolean, waiting?: () => boolean}} host `waiting` is true until sent priors are answered.
+   */
+  constructor(parent, send, { canSlice = true, waiting = () => false } = {}) {
+    this.send = send;
+    this.canSlice = canSlice;
+    this.waiting = waiting;
+    this.stage = new Stage(send);
+    this.side = html("div", { class: "bv-side" });
+    this.below = html("div", { class: "bv-below" });
+    this.element = html("div", { class: "bv bv-board" }, this.stage.element, this.side, this.below);
+    parent.append(this.element);
+    this.resizes = new ResizeObserver(() => this.latest && this.show(...this.latest));
+    this.resizes.observe(this.stage.frame);
+  }
+
+  /**
+   * A part is rebuilt only when its recipe changes, so that a slider keeps the focus and a drag goes on.
+   * @template T
+   * @param {string} name
+   * @param {unknown[]} ingredients
+   * @param {() => T} build
+   * @returns {T}
+   */
+  part(name, ingredients, build) {
+    const recipe = JSON.stringify(ingredients);
+    if (this.parts.get(name)?.recipe !== recipe) this.parts.set(name, { recipe, part: build() });
+    return this.parts.get(name)?.part;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Verdict} verdict
+   */
+  show(scene, verdict) {
+    /** @type {[Scene, Verdict] | undefined} */
+    this.latest = [scene, verdict];
+    return this.queue.run(async () => {
+      const { clientWidth, clientHeight } = this.stage.frame;
+      const drawing = JSON.stringify([scene.stamp, clientWidth, clientHeight, themeOf(this.element), verdict.figure && verdict.priors]);
+      if (drawing !== this.drawing) await this.stage.show(scene, verdict.figure);
+      this.drawing = drawing;
+      // Nothing from here on waits, so the picture and the numbers change in the same frame.
+      this.scene = this.stage.scene;
+      this.verdict = verdict;
+      const priors = this.furnish(/** @type {Scene} */ (this.scene), verdict);
+      this.ahead = priors.busy || this.waiting();
+      if (!this.ahead) priors.show(verdict.priors, verdict.scale === "log_odds");
+      this.paint();
+      assign(this.element, { "data-stamp": scene.stamp });
+    });
+  }
+
+  /** @param {Scene} scene */
+  priorsFor(scene) {
+    const { classes, frequencies, text } = scene;
+    this.priors = this.part("priors", [classes, frequencies, text], () => new Priors(scene, () => this.moved(), this.send));
+    this.priors.element.hidden = Boolean(scene.locked?.includes("priors"));
+    return this.priors;
+  }
+
+  /**
+   * Put the panels beside and below the picture.
+   * @param {Scene} scene
+   * @param {Verdict} verdict
+   */
+  furnish(scene, verdict) {
+    const { text, features, picture } = scene;
+    const priors = this.priorsFor(scene);
+    const sliders = picture?.sliders;
+    this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene));
+    this.slice = sliders && this.part("slice", [sliders.map(({ id }) => id), text], () => new SlicePanel(scene, sliders, this.send));
+    this.slice?.show(sliders ?? []);
+    const canSlice = this.canSlice && !scene.locked?.includes("view");
+    const explain = this.part("explain", [features.map(({ id }) => id), text, canSlice], () => new Explain(scene, this.send, canSlice));
+    explain.scene = scene;
+    explain.show(verdict.explanation ?? null);
+    this.explain = explain;
+    const explains = !scene.locked?.includes("explain");
+    arrange(this.side, [priors.element, this.scores.element, this.slice?.element, explains && explain.summary]);
+    arrange(this.below, [explains && explain.element]);
+    return priors;
+  }
+
+  moved() {
+    this.ahead = true;
+    this.frameRequest ||= requestAnimationFrame(() => this.paint());
+  }
+
+  paint() {
+    const { scene, verdict, priors } = this;
+    this.frameRequest = 0;
+    if (!scene || !verdict || !priors || this.stage.scene !== scene) return;
+    const rule = new Rule(priors.values, scene);
+    const decisions = rule.decideAll(unpack(scene.rows.training));
+    this.stage.paint({ rule, decisions, place: verdict.explanation?.place });
+    if (!this.ahead && verdict.scores) this.scores?.show(verdict.scores, "core");
+    else this.scores?.follow(rule, decisions);
+    if (this.stage.flat.setting) this.slice?.paint(this.stage.flat.setting, rule);
+    this.explain?.paint(rule, priors.ratios);
+    // The 3-D view is redrawn on release, and says so by fading meanwhile.
+    assign(this.stage.frame, { "data-stale": this.ahead && !scene.picture });
+  }
+
+  dispose() {
+    this.resizes.disconnect();
+    this.stage.dispose();
+    this.element.remove();
+  }
+}
+
+/**
+ * Make these the children, without moving any that is already there: moving an element drops its focus.
+ * @param {HTMLElement} parent
+ * @param {(HTMLElement | undefined | false)[]} wanted
+ */
+export function arrange(parent, wanted) {
+  const children = /** @type {HTMLElement[]} */ (wanted.filter(Boolean));
+  for (const child of [...parent.children]) if (!children.includes(/** @type {HTMLElement} */ (child))) child.remove();
+  for (const [index, child] of children.entries()) {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  }
+}

@@ -1,0 +1,79 @@
+/** Build elements. Strings always become text nodes, so a user's names are never read as markup. */
+
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes A function is an event listener; null and false remove the attribute.
+ */
+export function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value === null || value === undefined || value === false) element.removeAttribute(name);
+    else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+  }
+  return element;
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return refill(assign(document.createElement(tag), attributes), ...children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return refill(assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
+}
+
+/**
+ * Leaves unchanged text alone, which spares the browser a layout on most frames of a drag.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {Attributes} attributes
+ */
+export function button(label, onclick, attributes = {}) {
+  return html("button", { type: "button", class: "bv-button", onclick, ...attributes }, label);
+}
+
+/** @param {import("./types.js").ClassStyle} style */
+export function classLabel({ name, colour, glyph }) {
+  const mark = html("span", { class: "bv-glyph", style: `color:${colour}`, "aria-hidden": "true" }, glyph);
+  return html("span", { class: "bv-class", title: name }, mark, name);
+}
+
+/**
+ * @param {number} share
+ * @param {string} colour
+ */
+export function bar(share, colour) {
+  return html("span", { class: "bv-bar" }, html("span", { style: `width:${100 * share}%;background:${colour}` }));
+}

@@ -1,0 +1,132 @@
+/** A map, a line or a matrix of pairs: a transparent Plotly figure over an SVG layer that follows the priors. */
+
+import { assign, html, refill, svg } from "./dom.js";
+import { dataAt } from "./field.js";
+import { axes, axisNames, traces } from "./flat_figure.js";
+import { LinePanel } from "./line_panel.js";
+import { PlanePanel } from "./plane_panel.js";
+import { config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
+
+/**
+ * @typedef {object} Hit What lies under the pointer.
+ * @property {import("./types.js").Panel} panel
+ * @property {number[]} place In the axes' units.
+ * @property {number[]} rows Drawn rows there, if any.
+ */
+
+export class FlatView {
+  /** @type {(PlanePanel | LinePanel)[]} */
+  panels = [];
+  /** @type {import("./panel.js").Setting | undefined} */
+  setting;
+  /** @type {Record<string, any>} */
+  home = {};
+  subject = "";
+  zoomed = false;
+
+  /** @param {{moved(): void, hover(hit: Hit | null, event: PointerEvent): void, click(hit: Hit): void}} listener */
+  constructor(listener) {
+    this.listener = listener;
+    this.layer = svg("svg", { class: "bv-layer", "aria-hidden": "true" });
+    /** @type {any} */
+    this.graph = html("div", { class: "bv-graph" }, this.layer);
+    assign(this.graph, {
+      onpointermove: (event) => listener.hover(event.buttons ? null : this.hit(event), event),
+      onpointerleave: (event) => listener.hover(null, event),
+      onpointerdown: (down) => {
+        const hit = down.button === 0 && this.hit(down);
+        // Plotly covers the page while the button is down, so the release is heard on the window.
+        const released = (/** @type {PointerEvent} */ up) => {
+          if (hit && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 4) listener.click(hit);
+        };
+        window.addEventListener("pointerup", released, { once: true });
+      },
+    });
+  }
+
+  /**
+   * @param {import("./types.js").Scene} scene
+   * @param {import("./types.js").Picture} picture
+   */
+  async show(scene, picture) {
+    await loadPlotly();
+    const { graph } = this;
+    const { clientWidth: width, clientHeight: height } = graph;
+    if (!width || !height) return;
+    const setting = { scene, picture, theme: themeOf(graph) };
+    const subject = JSON.stringify([picture.kind === "pairs", picture.axes.map(({ id }) => id)]);
+    this.zoomed &&= subject === this.subject;
+    this.subject = subject;
+    this.home = axes(setting, Math.min(width, height));
+    const shown = structuredClone(this.home);
+    if (this.zoomed) for (const name in shown) shown[name].range = graph.layout[name].range;
+
+    const first = !graph.layout;
+    const { zoom } = setting.theme;
+    const margin = { l: (picture.kind === "line" ? 30 : 54) * zoom, r: 6, t: 4, b: 46 * zoom };
+    // On a touch screen a drag across the map must scroll the page; the buttons still zoom.
+    const dragmode = graph.layout?.dragmode ?? (matchMedia("(pointer: coarse)").matches ? false : "zoom");
+    const layout = { ...shown, width, height, margin, dragmode, showlegend: false, hovermode: false };
+    const reset = { name: "reset", title: scene.text.reset_zoom, icon: plotly().Icons.home, click: () => this.reset() };
+    const options = { ...config(["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset]), doubleClick: false };
+    await plotly().react(graph, traces(setting), themed(layout, setting.theme), options);
+    if (first) {
+      const moved = () => {
+        this.zoomed = true;
+        this.arrange();
+        this.listener.moved();
+      };
+      graph.on("plotly_relayout", moved);
+      graph.on("plotly_relayouting", moved);
+      graph.on("plotly_doubleclick", () => this.reset());
+    }
+    this.setting = setting;
+    assign(this.layer, { width, height });
+    this.arrange();
+  }
+
+  async reset() {
+    const ranges = Object.entries(this.home).map(([name, { range }]) => [`${name}.range`, [...range]]);
+    await plotly().relayout(this.graph, Object.fromEntries(ranges));
+    this.zoomed = false;
+  }
+
+  /** Lay a fresh panel under each of Plotly's subplots. They are blank until `paint`. */
+  arrange() {
+    const { setting } = this;
+    if (!setting) return;
+    this.panels = setting.picture.panels.map((panel) => {
+      // The one use of Plotly's internals: where it put each axis. The browser tests guard it.
+      const [x, y] = axisNames(setting.picture, panel).map((name) => this.graph._fullLayout[name]);
+      const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
+      const frame = { ...place, xRange: [...x.range], yRange: [...y.range] };
+      return new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, setting);
+    });
+    refill(this.layer, ...this.panels.map(({ element }) => element));
+  }
+
+  /**
+   * @param {import("./panel.js").State} state
+   * @returns {number} How many drawn rows the picture places in another region than their decision.
+   */
+  paint(state) {
+    return this.panels.reduce((differing, panel) => differing + panel.paint(state), 0);
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Hit | null}
+   */
+  hit(event) {
+    if (event.target instanceof Element && event.target.closest(".modebar")) return null;
+    const box = this.graph.getBoundingClientRect();
+    for (const panel of this.panels) {
+      const { left, top, width, height } = panel.frame;
+      const [x, y] = [event.clientX - box.left - left, event.clientY - box.top - top];
+      if (x >= 0 && x <= width && y >= 0 && y <= height) {
+        return { panel: panel.panel, place: dataAt(panel.frame, x, y), rows: panel.rowsNear(x, y) };
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,59 @@
+/** Numbers and sentences as people read them. */
+
+/**
+ * Fill a text's {fields}, choosing its `_one` form when count is 1.
+ * @param {import("./types.js").Texts} texts
+ * @param {string} key
+ * @param {Record<string, string | number>} fields
+ */
+export function say(texts, key, fields = {}) {
+  const text = (fields.count === 1 && texts[`${key}_one`]) || texts[key];
+  return text.replace(/\{(\w+)\}/g, (_, name) => String(fields[name]));
+}
+
+/**
+ * A positive number given by its natural logarithm. One too small for a float is still shown, never as 0.
+ * @param {number} logarithm
+ * @param {number} digits
+ */
+export function fromLog(logarithm, digits = 4) {
+  if (logarithm === -Infinity) return "0";
+  const power = logarithm / Math.LN10;
+  if (power > -4 && power < digits - 0.01) return Math.exp(logarithm).toPrecision(digits);
+  const [mantissa, carry] = (10 ** (power - Math.floor(power))).toExponential(Math.min(digits, 4) - 1).split("e");
+  const exponent = String(Math.floor(power) + Number(carry));
+  return `${mantissa} × 10${exponent.replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals
+ */
+export function fixed(value, decimals) {
+  return value.toFixed(decimals).replace("-", "−");
+}
+
+/**
+ * As few digits as say it, up to `digits`.
+ * @param {number} value
+ */
+export function short(value, digits = 10) {
+  return String(Number(value.toPrecision(digits)));
+}
+
+/**
+ * One decimal, but never 100.0% or 0.0% for a share that is not quite that.
+ * @param {number} share
+ */
+export function percent(share) {
+  if (share >= 0.9995 && share < 1) return ">99.9%";
+  return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} decimals May be negative, to round to tens or hundreds.
+ */
+export function rounded(value, decimals) {
+  return Number((Math.round(value * 10 ** decimals) / 10 ** decimals).toPrecision(15));
+}

@@ -1,0 +1,66 @@
+/**
+ * The line to Python. Changes go up; verdicts come down.
+ *
+ * Streamlit may merge or drop messages, for instance across a restart of the server. So each message
+ * repeats every change that has not been acknowledged yet, and is sent again until it is.
+ */
+
+const RESEND_MS = 4000;
+
+/** @typedef {{ack: string | null, table: string, verdict: import("./types.js").Verdict | null}} Reply */
+
+class Link extends EventTarget {
+  /** @type {import("./types.js").Change} */
+  pending = {};
+  /** @type {import("./types.js").Verdict | null} */
+  verdict = null;
+  /** @type {((message: object) => void) | undefined} */
+  post;
+  table = "";
+  id = "";
+  timer = 0;
+
+  /** @type {import("./types.js").Send} */
+  send = (change) => {
+    this.pending = { ...this.pending, ...change };
+    this.id = Math.random().toString(36).slice(2);
+    this.transmit();
+    this.publish();
+  };
+
+  transmit() {
+    clearTimeout(this.timer);
+    this.post?.({ id: this.id, table: this.table, change: this.pending });
+    this.timer = setTimeout(() => this.transmit(), RESEND_MS);
+  }
+
+  /**
+   * @param {Reply} reply
+   * @param {(message: object) => void} post
+   */
+  receive({ ack, table, verdict }, post) {
+    // What was meant for the last table must not reach this one.
+    if (ack === this.id || table !== this.table) {
+      clearTimeout(this.timer);
+      this.pending = {};
+    }
+    Object.assign(this, { table, verdict, post });
+    this.publish();
+    this.dispatchEvent(new Event("verdict"));
+  }
+
+  /** Lets styles and tests see whether an answer is due, and which scene the last one was for. */
+  publish() {
+    const { dataset } = document.documentElement;
+    dataset.bvLink = Object.keys(this.pending).length ? "waiting" : "idle";
+    dataset.bvStamp = this.verdict?.stamp ?? "";
+  }
+}
+
+export const link = new Link();
+
+// Tables that Python writes as HTML can carry a change on a button.
+document.addEventListener("click", ({ target }) => {
+  const change = target instanceof Element && target.closest("[data-bv-change]")?.getAttribute("data-bv-change");
+  if (change) link.send(JSON.parse(change));
+});

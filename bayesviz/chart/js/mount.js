@@ -1,0 +1,77 @@
+/** Where Streamlit enters. It calls `mount` again whenever a component's data or the theme changes. */
+
+import { Board } from "./board.js";
+import { CostEditor } from "./costs.js";
+import { html } from "./dom.js";
+import { FigureCard } from "./figure_card.js";
+import { link } from "./link.js";
+import { Priors } from "./priors.js";
+
+/** @typedef {{update(data: any): void, dispose(): void}} Widget */
+
+/**
+ * Calls `show` whenever a scene and a verdict that belong together are both here.
+ * @param {(scene: any, verdict: import("./types.js").Verdict) => void} show
+ * @param {() => void} dispose
+ * @returns {Widget}
+ */
+function withVerdicts(show, dispose) {
+  /** @type {{stamp: string} | undefined} */
+  let scene;
+  const pair = () => link.verdict && link.verdict.stamp === scene?.stamp && show(scene, link.verdict);
+  link.addEventListener("verdict", pair);
+  return {
+    update(data) {
+      scene = data;
+      pair();
+    },
+    dispose() {
+      link.removeEventListener("verdict", pair);
+      dispose();
+    },
+  };
+}
+
+const waiting = () => "priors" in link.pending || "scale" in link.pending;
+
+/** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
+const WIDGETS = {
+  board(parent) {
+    const board = new Board(parent, link.send, { waiting });
+    return withVerdicts(board.show.bind(board), () => board.dispose());
+  },
+  priors(parent, data) {
+    const priors = new Priors(data, () => {}, link.send);
+    parent.append(html("div", { class: "bv bv-narrow" }, priors.element));
+    return withVerdicts(
+      (_, verdict) => priors.busy || waiting() || priors.show(verdict.priors, verdict.scale === "log_odds"),
+      () => {},
+    );
+  },
+  costs(parent, data) {
+    const editor = new CostEditor(data, link.send);
+    parent.append(editor.element);
+    return { update: ({ costs }) => "costs" in link.pending || editor.show(costs), dispose() {} };
+  },
+  figure(parent, data) {
+    const card = new FigureCard(data, link.send);
+    parent.append(card.element);
+    return { update: (latest) => card.show(latest), dispose: () => card.dispose() };
+  },
+};
+
+/** @type {WeakMap<HTMLElement, Widget>} */
+const mounted = new WeakMap();
+
+/** @param {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} component */
+export function mount({ data, parentElement, setTriggerValue }) {
+  if (data.kind === "link") {
+    document.documentElement.lang = data.lang;
+    link.receive(data, (message) => setTriggerValue("message", message));
+    return undefined;
+  }
+  const widget = mounted.get(parentElement) ?? WIDGETS[data.kind](parentElement, data);
+  mounted.set(parentElement, widget);
+  widget.update(data);
+  return () => widget.dispose();
+}

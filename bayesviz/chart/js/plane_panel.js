@@ -1,0 +1,54 @@
+/** A panel with two axes: regions, and each class's contours and mean. */
+
+import { unpack } from "./arrays.js";
+import { assign, svg } from "./dom.js";
+import { Field } from "./field.js";
+import { Panel } from "./panel.js";
+import { Tracer } from "./regions.js";
+import { cross } from "./strokes.js";
+
+export class PlanePanel extends Panel {
+  /**
+   * @param {import("./types.js").Panel} panel
+   * @param {import("./types.js").Frame} frame
+   * @param {import("./panel.js").Setting} setting
+   */
+  constructor(panel, frame, setting) {
+    const { picture, scene } = setting;
+    const places = [panel.x, Number(panel.y)].map((axis) => unpack(picture.axes[axis].values));
+    super(panel, frame, setting, places);
+    this.tracer = new Tracer(this.field);
+    this.fittedTracer = panel.fitted && new Tracer(new Field(panel.fitted, frame));
+    if (picture.kind !== "sandbox") assign(this.reference, { d: this.tracer.trace(this.atFrequencies).boundary });
+    if (!picture.hide.includes("contours")) {
+      this.bells.append(...scene.classes.map(({ colour }, k) => this.contours(k, colour)));
+    }
+  }
+
+  /**
+   * @param {number} k
+   * @param {string} stroke
+   */
+  contours(k, stroke) {
+    const { x, y } = this.field.bells[k];
+    const rings = this.setting.picture.contours.map(({ mass, radius }) =>
+      svg("path", { class: "bv-contour", "data-mass": mass, d: this.field.contour(k, radius), ...this.strokes.contour, stroke }),
+    );
+    return svg("g", { "data-class": k }, ...rings, svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean }));
+  }
+
+  /** @param {import("./panel.js").State} state */
+  paint(state) {
+    const { rule } = state;
+    this.paintRegions(rule, this.tracer.trace(rule));
+    if (this.fittedTracer) assign(this.reference, { d: this.fittedTracer.trace(rule).boundary });
+    if (this.setting.picture.kind === "slice") {
+      // A class that the hidden values make unlikely has no region here, so its contours must fade too.
+      const given = rule.posterior(this.panel.gaussians.map(({ logWeight }) => logWeight));
+      for (const [k, group] of [...this.bells.children].entries()) {
+        assign(group, { opacity: (0.08 + 0.92 * Math.sqrt(given[k])).toFixed(2) });
+      }
+    }
+    return super.paint(state);
+  }
+}

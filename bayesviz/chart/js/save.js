@@ -1,0 +1,97 @@
+/** Save a figure as SVG or PNG, with its painted layer, its legend and its caption. */
+
+import { assign, button, html, svg } from "./dom.js";
+import { plotly, themeOf } from "./plot.js";
+
+/**
+ * @typedef {object} Sheet
+ * @property {any} graph
+ * @property {SVGElement} [layer]
+ * @property {import("./key.js").Entry[]} legend
+ * @property {string} caption
+ */
+
+const [MARGIN, LINE, FONT] = [12, 22, "14px sans-serif"];
+
+/**
+ * @param {import("./types.js").Texts} text
+ * @param {() => Sheet} sheet
+ */
+export function saveButtons(text, sheet) {
+  const saver = (/** @type {string} */ format) =>
+    button(format.toUpperCase(), () => save(sheet(), format), { title: text[`save_${format}`], "aria-label": text[`save_${format}`] });
+  return html("span", { class: "bv-save" }, saver("png"), saver("svg"));
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {string} format
+ */
+async function save(sheet, format) {
+  const picture = await compose(sheet);
+  const drawing = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  const href = URL.createObjectURL(format === "svg" ? drawing : await rasterise(drawing));
+  html("a", { href, download: `bayesviz.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {Sheet} sheet */
+async function compose({ graph, layer, legend, caption }) {
+  const { text, background } = themeOf(graph);
+  const { width, height } = graph.layout;
+  const url = await plotly().toImage(graph, { format: "svg", width, height });
+  const figure = new DOMParser().parseFromString(decodeURIComponent(url.slice(url.indexOf(",") + 1)), "image/svg+xml");
+
+  const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+  ruler.font = FONT;
+  const notes = svg("g", { fill: "currentColor", style: `font:${FONT};white-space:pre` });
+  let [x, y] = [0, height + LINE];
+  const advance = (/** @type {number} */ length) => {
+    if (x && x + length > width) [x, y] = [0, y + LINE];
+    x += length;
+    return x - length;
+  };
+  for (const { sample, label } of legend) {
+    const left = advance(ruler.measureText(label).width + 40);
+    notes.append(svg("g", { transform: `translate(${left},${y - 15})` }, sample, svg("text", { x: 26, y: 15 }, label)));
+  }
+  let line = null;
+  advance(x && width);
+  x = 0;
+  for (const { segment } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(caption)) {
+    if (advance(ruler.measureText(segment).width) === 0 || !line) line = notes.appendChild(svg("text", { y }));
+    line.append(segment);
+  }
+
+  const size = { width: width + 2 * MARGIN, height: y + 2 * MARGIN };
+  const body = svg("g", { transform: `translate(${MARGIN},${MARGIN})` }, layer && still(layer), figure.documentElement, notes);
+  return svg("svg", { ...size, color: text, "font-family": "sans-serif" }, svg("rect", { ...size, fill: background }), body);
+}
+
+/**
+ * A copy of the painted layer, with each canvas turned into an image.
+ * @param {SVGElement} layer
+ */
+function still(layer) {
+  const copy = /** @type {SVGElement} */ (layer.cloneNode(true));
+  const canvases = layer.querySelectorAll("canvas");
+  for (const [index, holder] of copy.querySelectorAll("foreignObject").entries()) {
+    const size = { width: holder.getAttribute("width"), height: holder.getAttribute("height") };
+    holder.replaceWith(svg("image", { ...size, href: canvases[index].toDataURL(), preserveAspectRatio: "none" }));
+  }
+  return copy;
+}
+
+/**
+ * At twice the screen's size, for slides.
+ * @param {Blob} drawing
+ * @returns {Promise<Blob>}
+ */
+async function rasterise(drawing) {
+  const image = html("img", { src: URL.createObjectURL(drawing) });
+  await image.decode();
+  const canvas = assign(html("canvas"), { width: 2 * image.width, height: 2 * image.height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  return new Promise((resolve) => canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))));
+}

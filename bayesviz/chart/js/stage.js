@@ -1,0 +1,145 @@
+/** The picture with its key and caption: a flat view or the 3-D figure, whichever the scene asks for. */
+
+import { unpack } from "./arrays.js";
+import { assign, button, html, refill, setText } from "./dom.js";
+import { explaining } from "./explain.js";
+import { FigureView } from "./figure_view.js";
+import { FlatView } from "./flat_view.js";
+import { rounded, say } from "./format.js";
+import { classEntries, keyEntries, keyItem } from "./key.js";
+import { plotly } from "./plot.js";
+import { saveButtons } from "./save.js";
+import { Tooltip } from "./tooltip.js";
+
+export class Stage {
+  /** @type {import("./types.js").Scene | undefined} */
+  scene;
+  /** @type {import("./panel.js").State | undefined} */
+  state;
+  pointer = { clientX: 0, clientY: 0 };
+  keyed = "";
+
+  /** @param {import("./types.js").Send} send */
+  constructor(send) {
+    this.send = send;
+    this.tooltip = new Tooltip();
+    this.flat = new FlatView({
+      moved: () => this.state && this.paint(this.state),
+      hover: (hit, event) => this.hover(hit?.rows ?? [], event),
+      click: (hit) => this.click(hit),
+    });
+    this.solid = new FigureView({
+      hover: (row) => this.hover(row === undefined ? [] : [row], this.pointer),
+      click: (row) => row !== undefined && this.explainRow(row),
+    });
+    const track = (/** @type {PointerEvent} */ event) => {
+      this.pointer = event;
+    };
+    this.frame = html("div", { class: "bv-frame", onpointermove: track }, this.flat.graph, this.solid.graph);
+    this.key = html("div", { class: "bv-key" });
+    this.tools = html("span");
+    [this.caption, this.differing, this.action] = [html("span"), html("span", { class: "bv-differing" }), html("span")];
+    this.element = html(
+      "figure",
+      { class: "bv-stage" },
+      this.frame,
+      this.tooltip.element,
+      html("div", { class: "bv-under" }, this.key, this.tools),
+      html("figcaption", {}, this.caption, " ", this.differing, " ", this.action),
+    );
+  }
+
+  /**
+   * @param {import("./types.js").Scene} scene
+   * @param {import("./types.js").Figure | null | undefined} figure
+   */
+  async show(scene, figure) {
+    const { picture, text, rows } = scene;
+    this.flat.graph.hidden = !picture;
+    this.solid.graph.hidden = Boolean(picture);
+    if (picture) await this.flat.show(scene, picture);
+    else if (figure) await this.solid.show(figure);
+    this.scene = scene;
+    this.keyed = "";
+    this.tooltip.element.hidden = true;
+    const drawn = unpack(rows.numbers).length;
+    const sampled = drawn < rows.total ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
+    setText(this.caption, (picture ?? figure)?.caption + sampled);
+    const keepTwo = () => this.send({ features: picture?.axes.map(({ id }) => id), axes: picture?.axes.map(({ id }) => id) });
+    refill(this.action, picture?.kind === "marginal" && !scene.locked?.includes("features") && button(text.keep_two, keepTwo));
+    refill(this.tools, saveButtons(text, () => this.sheet()));
+  }
+
+  /** @param {import("./panel.js").State} state */
+  paint(state) {
+    const { scene, flat } = this;
+    this.state = state;
+    if (!scene?.picture || flat.setting?.scene !== scene) {
+      refill(this.key);
+      setText(this.differing, "");
+      return;
+    }
+    const count = flat.paint(state);
+    const sentence = `differing_${scene.picture.kind}`;
+    setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
+    const entries = keyEntries(flat.setting, state.rule);
+    const labels = entries.map(({ label }) => label).join();
+    if (labels !== this.keyed) refill(this.key, ...entries.map(keyItem));
+    this.keyed = labels;
+  }
+
+  /**
+   * Rows in one place, with any that is ringed first: that is the one the user is pointing at.
+   * @param {number[]} rows
+   */
+  wrongFirst(rows) {
+    const { scene, state } = this;
+    if (!scene || !state) return [];
+    const right = (/** @type {number} */ row) => Number(state.decisions[row] === unpack(scene.rows.truth)[row]);
+    return rows.toSorted((a, b) => right(a) - right(b));
+  }
+
+  /**
+   * @param {number[]} rows
+   * @param {{clientX: number, clientY: number}} pointer
+   */
+  hover(rows, pointer) {
+    if (this.scene && this.state) this.tooltip.show(this.scene, this.state.rule, this.wrongFirst(rows), pointer);
+    assign(this.frame, { "data-pointing": rows.length > 0 || this.scene?.picture?.kind === "pairs" });
+  }
+
+  /** @param {number} row */
+  explainRow(row) {
+    if (this.scene) this.send(explaining({ row: unpack(this.scene.rows.numbers)[row] }));
+  }
+
+  /** @param {import("./flat_view.js").Hit} hit */
+  click({ panel, place, rows }) {
+    const picture = this.scene?.picture;
+    if (!picture) return;
+    const axes = (panel.y === null ? [panel.x] : [panel.x, panel.y]).map((index) => picture.axes[index]);
+    // Zoomed in, a click means more digits than the table's own.
+    const values = axes.map(({ decimals }, index) => rounded(place[index], decimals + (this.flat.zoomed ? 2 : 0)));
+    if (picture.kind === "pairs") this.send({ view: null, plane: null, axes: axes.map(({ id }) => id) });
+    else if (rows.length) this.explainRow(this.wrongFirst(rows)[0]);
+    else if (picture.kind === "fisher") this.send(explaining({ spot: values }));
+    else {
+      const hidden = picture.sliders?.map(({ id, value }) => [id, value]) ?? [];
+      this.send(explaining({ point: [...axes.map(({ id }, index) => [id, values[index]]), ...hidden] }));
+    }
+  }
+
+  /** @returns {import("./save.js").Sheet} */
+  sheet() {
+    const { scene, state, flat } = this;
+    const caption = `${this.caption.textContent} ${this.differing.textContent}`;
+    if (!scene || !state) return { graph: flat.graph, legend: [], caption };
+    const priors = classEntries(scene, state.rule.priors);
+    if (!scene.picture || !flat.setting) return { graph: this.solid.graph, legend: priors, caption };
+    return { graph: flat.graph, layer: flat.layer, legend: [...priors, ...keyEntries(flat.setting, state.rule)], caption };
+  }
+
+  dispose() {
+    for (const { graph } of [this.flat, this.solid]) plotly()?.purge(graph);
+  }
+}

@@ -1,0 +1,89 @@
+/**
+ * The payloads that bayesviz/chart/*.py sends. This file holds types only.
+ *
+ * @typedef {{dtype: string, bdata: string}} Packed
+ * @typedef {Record<string, string>} Texts
+ * @typedef {{name: string, colour: string, symbol: string, glyph: string}} ClassStyle
+ * @typedef {{mean: number[], covariance: number[][], logWeight: number}} Gaussian
+ * @typedef {{id: string, title: string, range: number[], decimals: number, values: Packed}} Axis
+ * @typedef {{id: string, title: string, range: number[], decimals: number, value: number}} HiddenSlider
+ * @typedef {{edges: number[], densities: number[][]}} Histogram
+ *
+ * @typedef {object} Panel
+ * @property {number} x Index of its axis.
+ * @property {number | null} y Null for densities along one axis.
+ * @property {Gaussian[]} gaussians
+ * @property {Gaussian[]} [fitted] In the sandbox, what was fitted to the sample.
+ *
+ * @typedef {object} Picture
+ * @property {"whole" | "marginal" | "slice" | "fisher" | "line" | "pairs" | "sandbox"} kind
+ * @property {Axis[]} axes
+ * @property {Panel[]} panels
+ * @property {string} caption
+ * @property {"flat" | "posterior"} shading
+ * @property {string[]} hide
+ * @property {{mass: number, radius: number}[]} contours
+ * @property {Packed} [nearness] In a slice, how near each drawn row is to it.
+ * @property {HiddenSlider[]} [sliders]
+ * @property {Histogram | null} [histogram]
+ * @property {boolean} [errorArea]
+ *
+ * @typedef {object} Rows The drawn rows come first. On a large table they are the only ones sent.
+ * @property {number} total
+ * @property {Packed} numbers Of the drawn rows.
+ * @property {Packed} truth
+ * @property {Packed} training Log-likelihoods, row by row.
+ * @property {Packed | null} heldOut
+ *
+ * @typedef {object} RuleScene
+ * @property {string} stamp Pairs a scene with its verdicts.
+ * @property {Texts} text
+ * @property {ClassStyle[]} classes
+ * @property {number[]} frequencies
+ * @property {number[][] | null} costs
+ * @property {number | null} reject
+ * @property {string[]} [locked] Controls that a shared link hides.
+ *
+ * @typedef {RuleScene & {
+ *   features: {id: string, title: string, values?: Packed}[],
+ *   rows: Rows,
+ *   picture: Picture | null,
+ *   holdoutProblem: string | null,
+ *   nearMass: string,
+ * }} Scene
+ *
+ * @typedef {{correct: number, rejected: number, cost: number}} Tally
+ * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores
+ * @typedef {{data: any[], layout: any, caption: string, height: number}} Figure
+ *
+ * @typedef {object} Explanation
+ * @property {Record<string, number>} measured
+ * @property {Record<string, number>} place
+ * @property {number[]} distances
+ * @property {number[]} logDeterminants
+ * @property {number[]} logLikelihoods
+ * @property {boolean} far
+ * @property {number | null} row
+ * @property {number | null} truth
+ *
+ * @typedef {object} Verdict
+ * @property {string} stamp
+ * @property {number[]} priors
+ * @property {string} scale
+ * @property {Scores} [scores]
+ * @property {Explanation | null} [explanation]
+ * @property {Figure | null} [figure]
+ * @property {string[][]} [facts] In the sandbox, labelled results from the core.
+ *
+ * @typedef {Record<string, unknown>} Change Settings by their names in the address; null resets one.
+ * @typedef {(change: Change) => void} Send
+ *
+ * @typedef {object} Frame Where a panel is on the figure, in pixels, and what it shows.
+ * @property {number} left
+ * @property {number} top
+ * @property {number} width
+ * @property {number} height
+ * @property {number[]} xRange
+ * @property {number[]} yRange
+ */
+export {};

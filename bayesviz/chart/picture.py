@@ -1,0 +1,131 @@
+"""The flat views as numbers: axes with the rows' places, and panels with each class's Gaussian."""
+
+import numpy as np
+
+from bayesviz.analysis.planes import (
+    Plane,
+    extent,
+    map_plane,
+    marginal_plane,
+    nearness,
+    pair_features,
+    useful_decimals,
+)
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import axis_title, feature_title, model_title, percent
+from bayesviz.core.arrays import Ints
+from bayesviz.core.chi_square import contour_radius
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.figures.theme import Json, packed
+from bayesviz.settings import Settings
+from bayesviz.text import Translator
+
+# Rows drawn at most, and markers at most over all the panels of the pairs view.
+MOST_POINTS, MOST_MARKERS = 2000, 9600
+
+
+def style(settings: Settings) -> Json:
+    contours = [{"mass": mass, "radius": contour_radius(mass, 2)} for mass in sorted(set(settings.mass))]
+    return {"shading": settings.shading, "hide": settings.hide, "contours": contours}
+
+
+def gaussian_payload(gaussian: Gaussian, log_weight: float = 0.0) -> Json:
+    return {
+        "mean": gaussian.mean.tolist(),
+        "covariance": gaussian.covariance.tolist(),
+        "logWeight": log_weight,
+    }
+
+
+def map_picture(study: Study, drawn: Ints, t: Translator) -> Json:
+    plane = map_plane(study)
+    flat = len(plane.axes) == 2
+    picture = {
+        "kind": plane.kind if flat else "line",
+        "axes": [_axis(study, plane, index, drawn, t) for index in range(len(plane.axes))],
+        "panels": [_panel(plane, 0, 1 if flat else None)],
+        "caption": _map_caption(study, plane, t),
+        **style(study.settings),
+    }
+    if plane.kind == "slice":
+        picture["nearness"] = packed(nearness(study, plane)[drawn], "f4")
+        picture["sliders"] = [_slider(study, name, value, t) for name, value in plane.fixed.items()]
+    return picture
+
+
+def pairs_picture(study: Study, drawn: Ints, t: Translator) -> Json:
+    names = pair_features(study)
+    panels = [
+        _panel(marginal_plane(study, (x,) if x == y else (x, y)), column, None if x == y else row)
+        for row, y in enumerate(names)
+        for column, x in enumerate(names)
+    ]
+    return {
+        "kind": "pairs",
+        "axes": [_axis(study, marginal_plane(study, (name,)), 0, drawn, t) for name in names],
+        "panels": panels,
+        "caption": t("caption.pairs", model=model_title(study, t), count=len(study.features)),
+        **style(study.settings),
+    }
+
+
+def _panel(plane: Plane, x: int, y: int | None) -> Json:
+    return {
+        "x": x,
+        "y": y,
+        "gaussians": list(map(gaussian_payload, plane.gaussians, plane.log_weights.tolist())),
+    }
+
+
+def _axis(study: Study, plane: Plane, index: int, drawn: Ints, t: Translator) -> Json:
+    name, values = plane.axes[index], plane.points[:, index]
+    return {
+        "id": name,
+        "title": _fisher_title(plane, index, t) if plane.fisher else axis_title(study.dataset, name, t),
+        "range": extent(plane, index),
+        "decimals": useful_decimals(values),
+        "values": packed(values[drawn]),
+    }
+
+
+def _fisher_title(plane: Plane, index: int, t: Translator) -> str:
+    assert plane.fisher is not None
+    if index == 1 and len(plane.gaussians) == 2:
+        return t("fisher.remainder")
+    return t("fisher.axis", index=index + 1, share=percent(plane.fisher.shares[index]))
+
+
+def _slider(study: Study, name: str, value: float, t: Translator) -> Json:
+    values = study.fit.rows.X[:, study.features.index(name)]
+    return {
+        "id": name,
+        "title": axis_title(study.dataset, name, t),
+        "value": value,
+        "range": [min(float(values.min()), value), max(float(values.max()), value)],
+        "decimals": useful_decimals(values),
+    }
+
+
+def _map_caption(study: Study, plane: Plane, t: Translator) -> str:
+    fields = {"model": model_title(study, t), "count": len(study.features)}
+    if plane.fisher:
+        return t("caption.fisher", share=percent(min(1.0, round(plane.fisher.shares.sum(), 9))), **fields)
+    if plane.kind == "slice":
+        fixed = [
+            f"{feature_title(study.dataset, name, t)} = {value:.10g}" for name, value in plane.fixed.items()
+        ]
+        return t("caption.slice", fixed=fixed if len(fixed) <= 3 else t("caption.slice_many"), **fields)
+    return t("caption.line" if len(plane.axes) == 1 else f"caption.{plane.kind}", **fields)
+
+
+def drawn_rows(study: Study) -> Ints:
+    """Positions of the rows to draw: all, or a seeded sample in which no class vanishes."""
+    codes = study.fit.rows.codes
+    panels = len(pair_features(study)) ** 2 if study.settings.view == "pairs" else 1
+    most = min(MOST_POINTS, MOST_MARKERS // panels)
+    if len(codes) <= most:
+        return np.arange(len(codes))
+    shuffled = np.random.default_rng(0).permutation(len(codes))
+    counts = study.fit.model.counts
+    quotas = np.maximum(counts * most // len(codes), 5)
+    return np.sort(np.concatenate([shuffled[codes[shuffled] == k][:quota] for k, quota in enumerate(quotas)]))

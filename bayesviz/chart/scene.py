@@ -1,0 +1,100 @@
+"""What the board is sent. A scene changes with the fit; a verdict, which is tiny, changes with the priors."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from bayesviz.analysis.explanation import NEAR_MASS, explain
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import axis_title, percent
+from bayesviz.chart.picture import drawn_rows, map_picture, pairs_picture
+from bayesviz.core.arrays import Ints
+from bayesviz.core.decision import Rule
+from bayesviz.core.score import Score
+from bayesviz.figures.space import space_figure
+from bayesviz.figures.theme import Json, class_style, packed
+from bayesviz.text import Translator
+
+# Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
+MOST_LIVE_CELLS = 200_000
+MOST_HOVER_FEATURES = 8
+
+
+def class_payload(names: Sequence[str]) -> list[Json]:
+    return [{"name": name, **class_style(index)} for index, name in enumerate(names)]
+
+
+def rule_payload(names: Sequence[str], counts: Ints, rule: Rule, t: Translator) -> Json:
+    """The part of a scene that the prior sliders need."""
+    return {
+        "text": t.section("browser"),
+        "classes": class_payload(names),
+        "frequencies": (counts / counts.sum()).tolist(),
+        "costs": None if rule.costs is None else rule.costs.tolist(),
+        "reject": rule.reject,
+    }
+
+
+def shown_view(study: Study) -> str:
+    return study.settings.view if len(study.features) > 1 else "map"
+
+
+def scene(study: Study, t: Translator) -> Json:
+    drawn, view, fit = drawn_rows(study), shown_view(study), study.fit
+    picture = None if view == "3d" else (pairs_picture if view == "pairs" else map_picture)(study, drawn, t)
+    features: list[Json] = [
+        {"id": name, "title": axis_title(study.dataset, name, t)} for name in study.features
+    ]
+    for index, feature in enumerate(features[:MOST_HOVER_FEATURES]):
+        feature["values"] = packed(fit.rows.X[drawn, index])
+    return {
+        **rule_payload(study.classes, fit.model.counts, study.rule, t),
+        "features": features,
+        "rows": rows_payload(study, drawn),
+        "picture": picture,
+        "holdoutProblem": fit.holdout_problem and t.say(fit.holdout_problem),
+        "nearMass": percent(NEAR_MASS),
+        "locked": study.settings.lock,
+    }
+
+
+def rows_payload(study: Study, drawn: Ints) -> Json:
+    """The drawn rows come first, so that one index serves the points and the log-likelihoods."""
+    fit = study.fit
+    live = fit.training.size <= MOST_LIVE_CELLS
+    sent = np.concatenate([drawn, np.delete(np.arange(len(fit.training)), drawn)]) if live else drawn
+    return {
+        "total": len(fit.training),
+        "numbers": packed(fit.rows.numbers[drawn], "i4"),
+        "truth": packed(fit.rows.codes[sent], "i1"),
+        "training": packed(fit.training[sent]),
+        "heldOut": packed(fit.held_out[sent]) if live and fit.held_out is not None else None,
+    }
+
+
+def verdict(study: Study, t: Translator) -> Json:
+    """The core's word on the present priors, which replaces what the browser worked out during the drag."""
+    explanation = explain(study)
+    solid = shown_view(study) == "3d"
+    return {
+        "priors": study.rule.priors.tolist(),
+        "scale": study.settings.scale,
+        "scores": {
+            "training": _tally(study.training),
+            "heldOut": _tally(study.held_out),
+            "changed": study.changed,
+        },
+        "explanation": explanation and _camel_case(asdict(explanation)),
+        "figure": vars(space_figure(study, drawn_rows(study), t)) if solid else None,
+    }
+
+
+def _tally(score: Score | None) -> Json | None:
+    return (
+        None if score is None else {"correct": score.correct, "rejected": score.rejected, "cost": score.cost}
+    )
+
+
+def _camel_case(fields: Json) -> Json:
+    return {name[0] + name.title().replace("_", "")[1:]: value for name, value in fields.items()}

@@ -1,0 +1,132 @@
+"""The 3-D view: ellipsoids and decision surfaces, or for two features the weighted density surfaces."""
+
+import numpy as np
+
+from bayesviz.analysis.planes import Plane, chosen_axes, extent, marginal_plane
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.surfaces import crossings, decision_mesh
+from bayesviz.analysis.wording import axis_title, model_title, percent
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.chi_square import contour_radius
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.figures.theme import NEUTRAL, Figure, Json, axis, class_style, packed, plain, shortened
+from bayesviz.text import Translator
+
+SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # the solid markers that Plotly has in 3-D
+LIGHT = {"ambient": 0.75, "diffuse": 0.45, "specular": 0.05}
+SKIRT = 3.6  # how far out a density surface is drawn, in standard deviations
+
+
+def space_figure(study: Study, drawn: Ints, t: Translator) -> Figure:
+    """`drawn` holds the positions of the rows to show."""
+    plane, settings = marginal_plane(study, chosen_axes(study, 3)), study.settings
+    solid = len(plane.axes) == 3
+    radius = contour_radius(max(settings.mass), 3) if solid else SKIRT
+    ranges = [extent(plane, index, radius) for index in range(len(plane.axes))]
+    titles = [shortened(axis_title(study.dataset, name, t)) for name in plane.axes]
+
+    data: list[Json] = []
+    if "contours" not in settings.hide:
+        for k, gaussian in enumerate(plane.gaussians):
+            grid = _ellipsoid(gaussian, radius) if solid else _hill(gaussian, study.rule.priors[k])
+            if solid or study.rule.priors[k] > 0:
+                data.append(_sheet(grid, class_style(k)["colour"], 0.22 if solid else 0.7))
+    if "regions" not in settings.hide:
+        data += (_decision_surfaces if solid else _crossing_line)(study, plane, ranges)
+    if "points" not in settings.hide:
+        data += _points(study, plane, drawn, t)
+
+    axes = [axis(title, range=span) for title, span in zip(titles, ranges, strict=True)]
+    axes += [] if solid else [axis(t("space.height"), rangemode="tozero")]
+    scene = {
+        **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.95 if solid else 0.75},
+        "camera": {"eye": {"x": 0.75, "y": -1.85, "z": 0.75}, "center": {"x": 0, "y": 0, "z": -0.15}},
+    }
+    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"x": 0, "y": 1}}
+    fields = {
+        "model": model_title(study, t),
+        "count": len(study.features),
+        "mass": percent(max(settings.mass)),
+    }
+    return Figure(data, layout, t(f"caption.space_{plane.kind}" if solid else "caption.hills", **fields))
+
+
+def _xyz(points: Floats) -> Json:
+    return {name: packed(points[:, index]) for index, name in enumerate("xyz")}
+
+
+def _mesh(vertices: Floats, triangles: Ints, colour: str, opacity: float) -> Json:
+    corners = {name: packed(triangles[:, index], "i4") for index, name in enumerate("ijk")}
+    look = {"color": colour, "opacity": opacity, "lighting": LIGHT, "hoverinfo": "skip"}
+    return {"type": "mesh3d", **_xyz(vertices), **corners, **look}
+
+
+def _sheet(grid: Floats, colour: str, opacity: float) -> Json:
+    """A mesh over a (u, v, 3) grid of points."""
+    node = np.arange(grid.shape[0] * grid.shape[1]).reshape(grid.shape[:2])
+    quads = np.stack([node[:-1, :-1], node[1:, :-1], node[1:, 1:], node[:-1, 1:]], axis=-1).reshape(-1, 4)
+    return _mesh(grid.reshape(-1, 3), quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3), colour, opacity)
+
+
+def _ellipsoid(gaussian: Gaussian, radius: float) -> Floats:
+    down, around = np.meshgrid(np.linspace(0, np.pi, 19), np.linspace(0, 2 * np.pi, 37))
+    sphere = np.stack([np.sin(down) * np.cos(around), np.sin(down) * np.sin(around), np.cos(down)], axis=-1)
+    surface: Floats = gaussian.mean + radius * sphere @ gaussian.colourer.T
+    return surface
+
+
+def _hill(gaussian: Gaussian, prior: float) -> Floats:
+    """Laid out in rings around the mean, so that a tight class is as smooth as a wide one."""
+    distance, around = np.meshgrid(np.linspace(0, SKIRT, 25), np.linspace(0, 2 * np.pi, 49))
+    rings = np.stack([distance * np.cos(around), distance * np.sin(around)], axis=-1)
+    height = prior * np.exp(gaussian.log_peak - distance**2 / 2)
+    return np.dstack([gaussian.mean + rings @ gaussian.colourer.T, height])
+
+
+def _grid(plane: Plane, ranges: list[tuple[float, float]], count: int) -> list[Floats]:
+    """Even lines, and more through any class so tight that it could fall between them."""
+    lines = []
+    for index, (low, high) in enumerate(ranges):
+        spreads = [(g.mean[index], np.sqrt(g.covariance[index, index])) for g in plane.gaussians]
+        tight = [mean + sd * np.arange(-6, 7, 1.5) for mean, sd in spreads if 2 * sd < (high - low) / count]
+        lines.append(np.unique(np.concatenate([np.linspace(low, high, count), *tight[:4]]).clip(low, high)))
+    return lines
+
+
+def _decision_surfaces(study: Study, plane: Plane, ranges: list[tuple[float, float]]) -> list[Json]:
+    vertices, triangles = decision_mesh(
+        lambda x: study.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 34)
+    )
+    return [_mesh(vertices, triangles, NEUTRAL, 0.3)] if len(triangles) else []
+
+
+def _crossing_line(study: Study, plane: Plane, ranges: list[tuple[float, float]]) -> list[Json]:
+    found = crossings(lambda x: study.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 300))
+    places = np.concatenate([crossed for _, _, crossed in found])
+    height = (np.exp(plane.log_likelihood(places)) * study.rule.priors).max(axis=1)
+    dots = {"type": "scatter3d", "mode": "markers", "marker": {"size": 1.8}, "meta": "ink"}
+    return [{**dots, **_xyz(np.column_stack([places, height])), "hoverinfo": "skip", "showlegend": False}]
+
+
+def _points(study: Study, plane: Plane, drawn: Ints, t: Translator) -> list[Json]:
+    places = np.pad(plane.points, ((0, 0), (0, 3 - len(plane.axes))))
+    base = {"type": "scatter3d", "mode": "markers", "hoverinfo": "none"}
+
+    def trace(among: Ints, name: str, marker: Json) -> Json:
+        order = np.flatnonzero(np.isin(drawn, among))
+        return {
+            **base,
+            **_xyz(places[drawn[order]]),
+            "customdata": order.tolist(),
+            "name": name,
+            "marker": marker,
+        }
+
+    traces = []
+    for k, name in enumerate(study.classes):
+        marker = {"size": 3.5, "color": class_style(k)["colour"], "symbol": SYMBOLS[k % len(SYMBOLS)]}
+        traces.append(trace(np.flatnonzero(study.fit.rows.codes == k), plain(shortened(name)), marker))
+    rings = trace(study.training.wrong, t("browser.key_wrong"), {"size": 8, "symbol": "circle-open"})
+    return [*traces, {**rings, "meta": "ink"}]

@@ -1,0 +1,83 @@
+"""The one Streamlit component through which everything is drawn, and the line back from it.
+
+A page's scene is sent once. The small `link` component sits in a fragment, so that a new prior reruns
+only that fragment and resends only a verdict.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.figures.theme import Figure, Json
+from bayesviz.settings import EXPLAINED, Settings
+from bayesviz.text import Translator
+from bayesviz.ui.server import scripts_folder
+from bayesviz.ui.visit import current
+
+# The settings that a board follows without a new scene.
+LIVE = ("priors", "scale", *EXPLAINED)
+
+
+@cache
+def _component(runtime: object) -> Callable[..., Any]:
+    """Registered once with each Streamlit runtime."""
+    address = f'new URL("{scripts_folder()}/mount.js", document.baseURI)'
+    script = f"const scripts = await import({address});\nexport default scripts.mount;\n"
+    return st.components.v2.component("bayesviz", js=script, isolate_styles=False)
+
+
+def mount(kind: str, key: str, data: Json, **options: Any) -> None:
+    """`kind` names a widget of chart/js/mount.js."""
+    runtime = st.runtime.get_instance() if st.runtime.exists() else None
+    _component(runtime)(key=key, data={"kind": kind, **data}, **options)
+
+
+def figure(key: str, drawing: Figure, t: Translator) -> None:
+    """A figure with its caption and save buttons."""
+    mount("figure", f"{key}_{t.language}", {"text": t.section("browser"), "figure": vars(drawing)})
+
+
+def stamp(live: tuple[str, ...] = LIVE) -> str:
+    """Names the scene that the present settings call for."""
+    visit = current()
+    fixed: Settings = visit.settings.with_defaults(live)
+    return hashlib.sha256(repr((fixed, visit.table)).encode()).hexdigest()[:12]
+
+
+def listen(follow: Callable[[], Json | None], live: tuple[str, ...] = LIVE) -> None:
+    """Every page calls this once.
+
+    When only `live` settings change, `follow` runs again alone. It draws what depends on them, and
+    returns the verdict for the page's scene. Any other change reruns the page.
+    """
+    _listen(follow, live, stamp(live))
+
+
+@st.fragment
+def _listen(follow: Callable[[], Json | None], live: tuple[str, ...], drawn: str) -> None:
+    visit = current()
+    if stamp(live) != drawn:
+        st.rerun()
+    holder = st.container(key="link")
+    verdict = follow()
+    reply = {"lang": visit.settings.lang, "ack": visit.ack, "table": visit.table}
+    with holder:
+        mount(
+            "link",
+            "line",
+            {**reply, "verdict": verdict and {**verdict, "stamp": stamp()}},
+            on_message_change=_heard,
+        )
+    visit.write_address()
+
+
+def _heard() -> None:
+    visit, message = current(), st.session_state["line"].get("message")
+    if isinstance(message, dict) and isinstance(message.get("change"), dict):
+        visit.ack = str(message.get("id"))
+        # A drag that began on another table must not set this one's priors.
+        if message.get("table") == visit.table:
+            visit.change(message["change"])

@@ -1,0 +1,111 @@
+"""Under the board: the fitted Gaussians, the boundaries' equations, and the code."""
+
+import itertools
+
+import streamlit as st
+
+from bayesviz.analysis.equations import equation, variable
+from bayesviz.analysis.planes import map_plane
+from bayesviz.analysis.script import TABLE_FILE, rows_csv, script
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import axis_title, feature_title, number
+from bayesviz.core.boundary import boundary, conic_name
+from bayesviz.text import Translator
+from bayesviz.ui import markup
+from bayesviz.ui.widgets import folded
+
+MOST_FEATURES, MOST_PAIRS = 30, 45
+
+
+def draw(study: Study, t: Translator) -> None:
+    if len(skipped := study.fit.rows.skipped):
+        markup.show(markup.note(t("explore.skipped", count=len(skipped), rows=skipped.tolist())))
+    if study.settings.plane == "fisher" and study.settings.view == "map":
+        _loadings(study, t)
+    for name, section in (("gaussians", _gaussians), ("boundaries", _boundaries), ("code", _code)):
+        if (expander := folded(t(f"details.{name}"), name)).open:
+            with expander:
+                section(study, t)
+
+
+def _loadings(study: Study, t: Translator) -> None:
+    if fisher := map_plane(study).fisher:
+        order = abs(fisher.loadings).max(axis=1).argsort()[::-1][:MOST_FEATURES]
+        rows = (
+            [
+                feature_title(study.dataset, study.features[i], t),
+                *(number(round(x, 3), 3) for x in fisher.loadings[i]),
+            ]
+            for i in order
+        )
+        header = [t("details.feature"), t("details.axis_x"), t("details.axis_y")]
+        markup.show(
+            markup.heading(t("details.loadings")),
+            markup.note(t("details.loadings_help")),
+            markup.table(header, rows),
+        )
+
+
+def _gaussians(study: Study, t: Translator) -> None:
+    model, count = study.fit.model, len(study.features)
+    titles = [feature_title(study.dataset, name, t) for name in study.features[:MOST_FEATURES]]
+    shown = len(titles)
+    tables = []
+    for k, name in enumerate(study.classes):
+        means = [
+            t("details.mean"),
+            *(markup.cell(number(x), class_="bv-strong") for x in model.means[k, :shown]),
+        ]
+        covariances = (
+            [t("details.covariance", feature=title), *map(number, row[:shown])]
+            for title, row in zip(titles, model.covariances[k], strict=False)
+        )
+        caption = markup.class_label(k, t("details.gaussian_of", name=name, count=model.counts[k]))
+        tables.append(markup.table(["", *titles], [means, *covariances], caption))
+    notes = [markup.note(t("details.first_features", shown=shown, count=count))] if count > shown else []
+    markup.show(*notes, markup.side_by_side(tables))
+
+
+def _boundaries(study: Study, t: Translator) -> None:
+    plane, rule = map_plane(study), study.rule
+    log_weights = rule.log_priors + plane.log_weights
+    pairs = list(itertools.combinations(range(len(study.classes)), 2))
+    rows = []
+    for i, j in pairs[:MOST_PAIRS]:
+        cells = ["", t("details.zero_prior")]
+        if rule.priors[i] > 0 and rule.priors[j] > 0:
+            arguments = (plane.gaussians[i], plane.gaussians[j], log_weights[i] - log_weights[j])
+            cells = [
+                t(f"conic.{conic_name(*arguments)}") if len(plane.axes) == 2 else "",
+                equation(boundary(*arguments)),
+            ]
+        between = t("details.pair", first=study.classes[i], second=study.classes[j])
+        rows.append([between, *(markup.cell(text, class_="bv-words") for text in cells)])
+    titles = (
+        [t("details.axis_x"), t("details.axis_y")]
+        if plane.fisher
+        else [axis_title(study.dataset, name, t) for name in plane.axes]
+    )
+    variables = [
+        t("details.variable", symbol=variable(index), title=title) for index, title in enumerate(titles)
+    ]
+    sentences = [
+        t(
+            "details.boundaries_whole" if plane.kind == "whole" else "details.boundaries_drawn",
+            variables=variables,
+        ),
+        len(pairs) > 1 and t("details.boundaries_hidden"),
+        (rule.costs is not None or rule.reject) and t("details.boundaries_risk"),
+        len(pairs) > MOST_PAIRS and t("details.boundaries_more", shown=MOST_PAIRS, count=len(pairs)),
+    ]
+    header = [t("details.between"), t("details.curve") if len(plane.axes) == 2 else "", t("details.equation")]
+    markup.show(
+        markup.note(" ".join(each for each in sentences if isinstance(each, str))), markup.table(header, rows)
+    )
+
+
+def _code(study: Study, t: Translator) -> None:
+    markup.show(markup.note(t("details.code_help", file=TABLE_FILE)))
+    words = t("details.code_table", file=TABLE_FILE)
+    st.download_button(words, lambda: rows_csv(study), TABLE_FILE, "text/csv", on_click="ignore")
+    st.code(script(study), language="python")

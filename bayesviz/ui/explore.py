@@ -1,0 +1,138 @@
+"""The Explore page: a toolbar, the board, and the fitted model in numbers."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_features
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import feature_title
+from bayesviz.chart.scene import scene, shown_view, verdict
+from bayesviz.core import InputError
+from bayesviz.figures.theme import Json
+from bayesviz.settings import LAYERS, PLANES, VIEWS, Names
+from bayesviz.text import Translator
+from bayesviz.ui import details, markup
+from bayesviz.ui.components import listen, mount, stamp
+from bayesviz.ui.cures import offer_cures
+from bayesviz.ui.visit import current
+from bayesviz.ui.widgets import bound
+
+MASSES = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99)
+
+
+def page(study: Study, t: Translator) -> None:
+    try:
+        drawn = scene(study, t)
+    except InputError as problem:
+        offer_cures(problem, study, t)
+        listen(lambda: None, live=())
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+        if "view" not in study.settings.lock:
+            _toolbar(study, t)
+    mount("board", "board", {**drawn, "stamp": stamp()})
+
+    def follow() -> Json:
+        latest = current().study() or study
+        if "explain" not in study.settings.lock:
+            details.draw(latest, t)
+        return verdict(latest, t)
+
+    listen(follow)
+
+
+def _toolbar(study: Study, t: Translator) -> None:
+    settings, count, view = study.settings, len(study.features), shown_view(study)
+    views = bound("view", view)
+    st.segmented_control(
+        t("explore.view"),
+        VIEWS,
+        format_func=lambda name: t(f"explore.view_{name}"),
+        required=True,
+        disabled=count == 1,
+        label_visibility="collapsed",
+        **views,
+    )
+    fisher = view == "map" and count > 2 and settings.plane == "fisher"
+    if view == "map" and count > 2:
+        st.selectbox(
+            t("explore.plane"),
+            PLANES,
+            format_func=lambda name: t(f"explore.plane_{name}"),
+            label_visibility="collapsed",
+            width=140,
+            **bound("plane", settings.plane),
+        )
+    if view == "pairs" and count > MOST_PAIRS:
+        with st.popover(t("explore.pairs")):
+            title = partial(feature_title, study.dataset, t=t)
+            shown = bound(
+                f"pairs:{study.features}", list(pair_features(study)), lambda names: {"pairs": names}
+            )
+            st.multiselect(
+                t("explore.pairs"),
+                study.features,
+                format_func=title,
+                max_selections=MOST_PAIRS,
+                width=420,
+                **shown,
+            )
+    elif fisher and map_plane(study).fisher is None:
+        markup.show(markup.note(t("explore.no_plane")))
+    elif view != "pairs" and count > 1 and not fisher:
+        _axes(study, chosen_axes(study, 3 if view == "3d" else 2), t)
+    if (display := st.popover(t("explore.display"), key="display", on_change="rerun")).open:
+        with display:
+            _display(study, t)
+
+
+def _axes(study: Study, axes: Names, t: Translator) -> None:
+    def chosen(position: int, name: str) -> dict[str, Any]:
+        """Choosing a feature that is on another axis swaps the two."""
+        now = chosen_axes(replace(study, settings=current().settings), len(axes))
+        return {
+            "axes": [
+                name if i == position else now[position] if old == name else old for i, old in enumerate(now)
+            ]
+        }
+
+    for position, (letter, name) in enumerate(zip("xyz", axes, strict=False)):
+        titles = {each: f"{letter}: {feature_title(study.dataset, each, t)}" for each in study.features}
+        st.selectbox(
+            t("explore.axis", letter=letter),
+            study.features,
+            format_func=titles.__getitem__,
+            label_visibility="collapsed",
+            width=185,
+            **bound(f"axis_{letter}", name, partial(chosen, position)),
+        )
+
+
+def _display(study: Study, t: Translator) -> None:
+    settings = study.settings
+
+    def toggled(layer: str, shown: bool) -> dict[str, Any]:
+        hidden = current().settings.hide
+        return {"hide": [each for each in LAYERS if (not shown if each == layer else each in hidden)]}
+
+    for layer in LAYERS:
+        st.checkbox(
+            t(f"explore.layer_{layer}"), **bound(layer, layer not in settings.hide, partial(toggled, layer))
+        )
+    shading = bound("shading", settings.shading)
+    st.radio(
+        t("explore.shading"),
+        ("flat", "posterior"),
+        format_func=lambda name: t(f"explore.shading_{name}"),
+        **shading,
+    )
+    st.pills(
+        t("explore.mass"),
+        sorted({*MASSES, *settings.mass}),
+        selection_mode="multi",
+        format_func=lambda mass: f"{100 * mass:g}%",
+        **bound("mass", sorted(set(settings.mass)), lambda masses: {"mass": sorted(masses)[:6] or None}),
+    )

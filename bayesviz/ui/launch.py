@@ -1,0 +1,68 @@
+"""Start the dashboard's server, for the `bayesviz` command."""
+
+import os
+import socket
+import threading
+import time
+import webbrowser
+
+from streamlit.web import cli
+
+from bayesviz.core import InputError
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.paths import ROOT
+from bayesviz.settings import SERVED, Settings
+from bayesviz.ui import visit
+from bayesviz.ui.server import gzipped_plotly
+
+USUAL_PORTS = range(8501, 8601)
+EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def serve(dataset: Dataset, settings: Settings, host: str, port: int | None, open_browser: bool) -> None:
+    """Blocks until the server is stopped. Every visitor starts from `settings`."""
+    visit.launch = visit.Launch(settings, dataset if settings.data == SERVED else None)
+    port = _free_port(host, USUAL_PORTS if port is None else [port])
+    threading.Thread(target=gzipped_plotly, daemon=True).start()
+    if open_browser:
+        threading.Thread(
+            target=_open_when_ready, args=(EVERY_INTERFACE.get(host, host), port), daemon=True
+        ).start()
+    options = {
+        "server.address": host,
+        "server.port": port,
+        # Without a name to print, Streamlit would look this machine's up.
+        "browser.serverAddress": socket.gethostname() if host in EVERY_INTERFACE else _in_url(host),
+        # The user's own Streamlit settings must not undo these.
+        "server.headless": "true",
+        "browser.gatherUsageStats": "false",
+    }
+    cli.main(["run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def _free_port(host: str, ports: range | list[int]) -> int:
+    for port in ports:
+        try:
+            socket.create_server(
+                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            ).close()
+        except OSError as error:
+            why = os.strerror(error.errno) if (error.errno or 0) > 0 else str(error.strerror)
+        else:
+            return port
+    raise InputError("port_taken", host=host, port=ports[0], why=why)
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _open_when_ready(host: str, port: int) -> None:
+    for _ in range(300):
+        try:
+            socket.create_connection((host, port), timeout=1).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            webbrowser.open(f"http://{_in_url(host)}:{port}")
+            return

@@ -1,0 +1,75 @@
+"""Text and tables as HTML of our own. Everything is escaped, so a user's names stay text."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.figures.theme import class_style
+
+
+class Html(str):
+    """Markup that is already safe. Any other string is escaped."""
+
+
+def tag(element: str, /, *children: object, **attributes: object) -> Html:
+    """Write `class` as `class_`, and `aria-label` as `aria_label`. An attribute that is None is left out."""
+    named = (
+        (name.strip("_").replace("_", "-"), value) for name, value in attributes.items() if value is not None
+    )
+    written = "".join(f' {name}="{escape(str(value))}"' for name, value in named)
+    inner = "".join(child if isinstance(child, Html) else escape(str(child)) for child in children)
+    return Html(f"<{element}{written}>{inner}</{element}>")
+
+
+def show(*parts: Html) -> None:
+    st.html(tag("div", *parts, class_="bv"))
+
+
+def heading(text: str) -> Html:
+    return tag("h2", text)
+
+
+def note(text: str) -> Html:
+    return tag("p", text, class_="bv-note")
+
+
+def warning(text: str) -> Html:
+    return tag("p", text, class_="bv-warning", role="alert")
+
+
+def class_label(index: int, name: str) -> Html:
+    style = class_style(index)
+    glyph = tag(
+        "span", style["glyph"], class_="bv-glyph", style=f"color:{style['colour']}", aria_hidden="true"
+    )
+    return tag("span", glyph, name, class_="bv-class", title=name)
+
+
+def change_link(text: str, change: Mapping[str, Any]) -> Html:
+    """A button that changes settings, for use inside a table. chart/js/link.js hears the click."""
+    return tag("button", text, type="button", class_="bv-button", data_bv_change=json.dumps(change))
+
+
+def cell(*children: object, class_: str) -> Html:
+    """A table cell with a look from board.css: bv-words, bv-strong or bv-alert."""
+    return tag("td", *children, class_=class_)
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: object = "") -> Html:
+    """The first cell of each row heads it. A table that is too wide or too long scrolls."""
+    head = tag("tr", *(tag("th", title, scope="col") if title != "" else tag("td") for title in header))
+    body = (tag("tr", tag("th", first, scope="row"), *map(_as_cell, rest)) for first, *rest in rows)
+    parts = [tag("caption", caption)] if caption else []
+    whole = tag("table", *parts, tag("thead", head), tag("tbody", *body), class_="bv-table")
+    return tag("div", whole, class_="bv-scroll", tabindex=0)
+
+
+def side_by_side(parts: Iterable[Html]) -> Html:
+    return tag("div", *parts, class_="bv-flow")
+
+
+def _as_cell(content: object) -> Html:
+    return content if isinstance(content, Html) and content.startswith("<td") else tag("td", content)

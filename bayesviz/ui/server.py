@@ -1,0 +1,43 @@
+"""Serve the chart's scripts and Plotly from this host, so that a page needs no other."""
+
+import gzip
+import hashlib
+from functools import cache
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit import net_util
+
+from bayesviz.chart.assets import PLOTLY, SCRIPTS
+
+# Faced with a foreign Origin header, Streamlit asks a host on the internet for this machine's address.
+net_util.get_external_ip = lambda: None
+
+
+@cache
+def scripts_folder() -> str:
+    """Named after its content, so that a browser never mixes the scripts of two releases."""
+    content = b"".join(path.read_bytes() for path in sorted(SCRIPTS.glob("*.js")))
+    return "bayesviz/" + hashlib.sha256(content + str(PLOTLY.stat().st_size).encode()).hexdigest()[:10]
+
+
+def routes() -> list[BaseRoute]:
+    # Streamlit adds its base path to its own routes only.
+    folder = "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/{scripts_folder()}".lstrip("/")
+    return [Route(f"{folder}/plotly.js", _plotly), Mount(folder, StaticFiles(directory=SCRIPTS))]
+
+
+def _plotly(request: Request) -> Response:
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(PLOTLY.read_bytes(), headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(gzipped_plotly(), headers=headers, media_type="text/javascript")
+
+
+@cache
+def gzipped_plotly() -> bytes:
+    return gzip.compress(PLOTLY.read_bytes(), compresslevel=5)

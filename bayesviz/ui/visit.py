@@ -1,0 +1,98 @@
+"""One visitor's state. Its Settings are the truth: widgets and the address only mirror them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from bayesviz.analysis.checks import checked
+from bayesviz.analysis.study import Study
+from bayesviz.core import InputError
+from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.settings import DEFAULTS, SERVED, UPLOAD, Settings, as_text, decode, encode
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What `bayesviz serve` was given. It is the same for every visitor."""
+
+    settings: Settings = DEFAULTS
+    dataset: Dataset | None = None
+
+
+launch = Launch()
+
+
+@dataclass
+class Visit:
+    settings: Settings = DEFAULTS
+    upload: Dataset | None = None
+    uploads: int = 0
+    problems: list[InputError] = field(default_factory=list)  # settings that could not be used
+    ack: str | None = None  # the last message from the chart's scripts that was applied
+    address: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """None if the address names a table that this visitor does not have."""
+        data = self.settings.data
+        return bundled(data) if data in BUNDLED else {UPLOAD: self.upload, SERVED: launch.dataset}.get(data)
+
+    @property
+    def table(self) -> str:
+        """Changes whenever columns, classes or rows may have."""
+        return f"{self.settings.data}:{self.uploads}:{as_text(self.settings.omit)}"
+
+    def study(self) -> Study | None:
+        if (dataset := self.dataset) is None:
+            return None
+        self.settings, problems = checked(self.settings, dataset)
+        self.problems += problems
+        return Study(dataset, self.settings)
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        """Set some settings, by their names in the address. None resets one."""
+        base = self.settings
+        if values.get("data", base.data) != base.data:
+            base = base.on_table(base.data)
+        elif "omit" in values:
+            base = base.with_defaults(["priors", "costs", "focus"])
+        texts = {name: None if value is None else as_text(value) for name, value in values.items()}
+        self.settings, self.problems = decode(texts, base)
+
+    def read_address(self) -> None:
+        self.address = st.query_params.to_dict()
+        base = replace(DEFAULTS, data=launch.settings.data) if self.address else launch.settings
+        self.settings, self.problems = decode(self.address, base)
+
+    def write_address(self) -> None:
+        parameters = self.parameters()
+        if parameters != self.address:
+            self.address = parameters
+            st.query_params.from_dict(parameters)
+
+    def parameters(self) -> dict[str, str]:
+        """An address without `data`, or an empty one, means what the server was launched with."""
+        parameters = encode(self.settings)
+        if self.settings.data != launch.settings.data or (
+            not parameters and self.settings != launch.settings
+        ):
+            parameters["data"] = self.settings.data
+        return parameters
+
+
+def arrive() -> Visit:
+    """At the start of a run. The address is read on a new visit, and after Back or Forward."""
+    context = get_script_run_ctx()
+    if "visit" not in st.session_state or (context and context.is_history_navigation):
+        st.session_state.setdefault("visit", Visit())
+        current().read_address()
+    return current()
+
+
+def current() -> Visit:
+    visit: Visit = st.session_state["visit"]
+    return visit

@@ -1,0 +1,48 @@
+"""Tie Streamlit's widgets to the visitor's Settings."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.ui.visit import current
+
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<>#|~$&!]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
+)
+# Links, emoji codes and arrows are found after escapes are read, so only an invisible character stops them.
+_SHORTHAND = re.compile(r"[:@](?=\S)|www(?=\.)|[-<>~](?=\\?[-=>])", re.IGNORECASE)
+
+
+def label(text: str) -> str:
+    """Widget labels are Markdown. This keeps a user's name a name."""
+    return _SHORTHAND.sub("\\g<0>\u2060", _MARKDOWN.sub(r"\\\g<0>", text))
+
+
+def bound(name: str, value: Any, change: Callable[[Any], Mapping[str, Any]] | None = None) -> dict[str, Any]:
+    """Keyword arguments for a widget that shows `value`, and on input applies `change(new value)`.
+
+    Without `change`, the widget sets the setting called `name`.
+    """
+    visit = current()
+    # A widget remembers its options by their labels, so a new language or table needs a new widget.
+    key = f"{name}:{visit.settings.lang}:{visit.table}"
+    # Writing an unchanged value could undo a click that is still on its way here.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        new = st.session_state[key]
+        visit.change(change(new) if change else {name: new})
+
+    return {"key": key, "on_change": changed}
+
+
+def change_button(text: str, values: Mapping[str, Any], **options: Any) -> None:
+    st.button(label(text), on_click=current().change, args=(values,), **options)
+
+
+def folded(title: str, key: str) -> Any:
+    """An expander that reports `.open`, so that its content need not be computed while it is shut."""
+    return st.expander(label(title), key=f"folded_{key}", on_change="rerun")

@@ -1,0 +1,47 @@
+"""Real Chromium against a real server on loopback."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.browser.driving import Server, Visitor, launch_chromium
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            if os.environ.get("CI") or shutil.which("chromium"):
+                raise
+            pytest.skip("No browser. Put chromium on PATH, or run `playwright install chromium`.")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """`visit("page=evaluate")` opens the dashboard in a fresh browser profile, and gives a Visitor.
+
+    The test fails afterwards if a page showed a traceback, threw, or asked another host for anything.
+    """
+    visitors = []
+
+    def open_page(query="", at=server, **context):
+        visitors.append(Visitor(browser, **context))
+        visitors[-1].open(f"{at.url}?{query}" if query else at.url)
+        return visitors[-1]
+
+    yield open_page
+    faults = [fault for visitor in visitors for fault in visitor.leave()]
+    assert not faults

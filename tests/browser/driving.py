@@ -1,0 +1,127 @@
+"""Start a server, and use its pages as a visitor does."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+expect.set_options(timeout=20_000)
+
+
+def launch_chromium(playwright):
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=[*quiet, "--enable-unsafe-swiftshader"]
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """`streamlit run app.py` by default. In another command, "{port}" stands for the port."""
+
+    STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
+    BAYESVIZ = (sys.executable, "-m", "bayesviz", "serve", "--no-browser", "--port", "{port}")
+
+    def __init__(self, *command, cwd=ROOT, path="", **environment):
+        self.port, self.cwd, self.environment = free_port(), cwd, environment
+        self.command = [str(word).replace("{port}", str(self.port)) for word in command or self.STREAMLIT]
+        self.url = f"http://127.0.0.1:{self.port}/{path}"
+
+    def __enter__(self):
+        self.log = tempfile.TemporaryFile("w+")
+        environment = {**os.environ, **self.environment}
+        self.process = subprocess.Popen(
+            self.command, cwd=self.cwd, env=environment, stdout=self.log, stderr=self.log
+        )
+        deadline = time.monotonic() + 60
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.1)
+        self.__exit__()
+        raise AssertionError(f"The server did not start:\n{self.output}")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.log.seek(0)
+        self.output = self.log.read()
+        self.log.close()
+        assert "Traceback" not in self.output, self.output
+
+
+class Visitor:
+    def __init__(self, browser, **options):
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        self.context.set_default_timeout(20_000)
+        self.page = self.context.new_page()
+        self.faults, self.requests, self.sent = [], [], []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda line: line.on("framesent", lambda frame: self.sent.append(frame)))
+
+    def open(self, url):
+        self.page.goto(url)
+        self.settle()
+
+    def settle(self):
+        """Wait until the server has answered everything, and the board, if any, has drawn the answer."""
+        quiet = """() => {
+            const board = document.querySelector(".bv-board");
+            const busy = !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
+                || document.querySelector("html:not([data-bv-link=idle]), .bv-scores:not([data-source=core])")
+                || (document.querySelector(".st-key-board") && !board)
+                || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp);
+            window.quietSince = busy ? undefined : (window.quietSince ?? performance.now());
+            return performance.now() - window.quietSince > 150;
+        }"""
+        self.page.evaluate("window.quietSince = undefined")
+        self.page.wait_for_function(quiet, polling=25, timeout=30_000)
+
+    @property
+    def address(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
+
+    def expect_scores(self, training, held_out):
+        expect(self.page.locator("[data-score] strong")).to_have_text([training, held_out])
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def choose(self, label, option):
+        """In one of Streamlit's select boxes."""
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def click_text(self, text):
+        """A page of the navigation, a view, a checkbox or a folded section."""
+        self.page.get_by_text(text, exact=True).first.click()
+        self.settle()
+
+    def leave(self):
+        """Close the page, and give what went wrong on it."""
+        self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+        local = ("http://127.0.0.1:", "blob:", "data:", "file:")
+        self.faults += [url for url in self.requests if not url.startswith(local)]
+        self.context.close()
+        return self.faults

@@ -11,8 +11,12 @@ from bayesviz.core.gaussian import principal_correlations
 ROUNDING = 4 * float(np.finfo(np.float64).eps)
 # A correlation matrix with a smaller eigenvalue is singular, whatever the features' units.
 SINGULAR = 1e-10
+# A feature with a larger share in the singular directions is named as one of their causes.
+INVOLVED = 1e-8
 # Squares of numbers outside this range overflow or vanish.
 SMALLEST, LARGEST = 1e-140, 1e140
+# A standard deviation below this has lost digits as a variance, and the inverse of that may overflow.
+NARROWEST = 1e-145
 
 
 def check_columns(X: Floats) -> None:
@@ -36,7 +40,7 @@ def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
 
 def check_covariances(classes: Labels, means: Floats, covariances: Floats, recipe: Recipe) -> None:
     """Every class must have some width in every direction."""
-    flat = np.sqrt(np.einsum("kii->ki", covariances)) <= ROUNDING * np.abs(means)
+    flat = has_no_width(means, np.einsum("kii->ki", covariances))
     _refuse_columns(flat.all(axis=0), "constant_in_classes")
     for label, flat_features, covariance in zip(classes, flat, covariances, strict=True):
         _refuse_columns(flat_features, "constant_in_class", label=label)
@@ -44,7 +48,12 @@ def check_covariances(classes: Labels, means: Floats, covariances: Floats, recip
             _, eigenvalues, eigenvectors = principal_correlations(covariance)
             # The directions with no width are made of the features that depend on each other.
             share = (eigenvectors[:, eigenvalues < SINGULAR] ** 2).sum(axis=1)
-            _refuse_columns(share > 1e-8, "dependent", label=label)
+            _refuse_columns(share > INVOLVED, "dependent", label=label)
+
+
+def has_no_width(means: Floats, variances: Floats) -> Bools:
+    flat: Bools = np.sqrt(variances) <= np.maximum(ROUNDING * np.abs(means), NARROWEST)
+    return flat
 
 
 def _refuse_columns(bad: Bools | np.bool_, code: str, **fields: object) -> None:

@@ -25,6 +25,21 @@ def test_contours_hold_their_mass(d, mass):
     assert (distances < contour_radius(mass, d) ** 2).mean() == pytest.approx(mass, abs=0.005)
 
 
+@pytest.mark.parametrize("d", [2, 3])
+def test_the_colourer_draws_the_contour_that_holds_the_mass(d):
+    rng, peer = np.random.default_rng(d), multivariate_normal(MEAN[:d], COVARIANCE[:d, :d])
+    directions = rng.normal(size=(20, d))
+    sphere = contour_radius(0.95, d) * directions / np.linalg.norm(directions, axis=1, keepdims=True)
+    heights = peer.logpdf(MEAN[:d] + sphere @ Gaussian(MEAN, COVARIANCE).marginal(range(d)).colourer.T)
+    assert_allclose(heights, heights[0])
+    assert (peer.logpdf(peer.rvs(100_000, rng)) > heights[0]).mean() == pytest.approx(0.95, abs=0.003)
+
+
+def test_two_standard_deviations_hold_less_than_95_percent_in_the_plane():
+    assert round(contour_radius(0.95, 2), 5) == 2.44775
+    assert round(1 - tail(2**2, 2), 3) == 0.865
+
+
 def test_conditional_times_marginal_is_the_joint_density():
     whole, point = Gaussian(MEAN, COVARIANCE), IRIS_X[83]
     conditional = whole.conditional([3, 0], [1, 2], point[[1, 2]]).log_density(point[None, [3, 0]])

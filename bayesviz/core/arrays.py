@@ -15,14 +15,11 @@ Labels = NDArray[Any]
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
     try:
-        return np.asarray(values).astype(np.float64, casting=_casting(values), copy=False)
+        array = np.asarray(values)
+        # An unsafe cast would drop the imaginary part of a complex number without an error.
+        return array.astype(np.float64, casting="safe" if np.iscomplexobj(array) else "unsafe", copy=False)
     except (TypeError, ValueError, OverflowError):
         raise InputError("not_numbers", name=name) from None
-
-
-def _casting(values: ArrayLike) -> Any:
-    # An unsafe cast would drop the imaginary part of a complex number without an error.
-    return "safe" if np.iscomplexobj(values) else "unsafe"
 
 
 def training_rows(X: ArrayLike) -> Floats:

@@ -18,7 +18,7 @@ from bayesviz.core.metrics import Z_95
 from bayesviz.core.overlap import overlap_in_plane, overlap_on_line
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.
-MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 30
+MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 12
 FEWEST_DRAWS, MOST_DRAWS = 2_000, 200_000
 SIMULATION_WORK = 2e9  # multiplications, roughly
 DRAWS_AT_ONCE = 8192
@@ -35,16 +35,23 @@ def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike) -> Estimate:
     """The error of the highest-posterior rule. The same input always gives the same answer."""
     weights = _normalised(priors, len(gaussians))
     occurring = np.flatnonzero(weights).tolist()
-    origin = gaussians[occurring[0]].mean  # so that a large offset costs no digits
-    classes = [Gaussian(gaussians[k].mean - origin, gaussians[k].covariance) for k in occurring]
-    weights, K, d = weights[occurring], len(occurring), len(origin)
+    classes = _centred([gaussians[k] for k in occurring])
+    weights, K, d = weights[occurring], len(classes), len(classes[0].mean)
     if K == 1:
         return Estimate(0.0, 0.0, "exact")
-    if d == 1 and K <= MOST_CLASSES_ON_LINE:
-        return Estimate(overlap_on_line(classes, weights), 0.0, "exact")
-    if d == 2 and K <= MOST_CLASSES_IN_PLANE:
-        return Estimate(*overlap_in_plane(classes, weights), "quadrature")
-    return _simulated(classes, weights)
+    with np.errstate(over="ignore"):  # a distance that overflows is rightly a density of 0
+        if d == 1 and K <= MOST_CLASSES_ON_LINE:
+            return Estimate(overlap_on_line(classes, weights), 0.0, "exact")
+        if d == 2 and K <= MOST_CLASSES_IN_PLANE:
+            return Estimate(*overlap_in_plane(classes, weights), "quadrature")
+        return _simulated(classes, weights)
+
+
+def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
+    """Put each feature's zero at its tightest class, where digits are needed most."""
+    tightest = np.argmin([np.diag(gaussian.covariance) for gaussian in gaussians], axis=0)
+    origin = np.array([gaussians[k].mean[feature] for feature, k in enumerate(tightest)])
+    return [Gaussian(gaussian.mean - origin, gaussian.covariance) for gaussian in gaussians]
 
 
 def _simulated(gaussians: Sequence[Gaussian], priors: Floats) -> Estimate:

@@ -15,6 +15,7 @@ from bayesviz.core.errors import InputError
 REJECTED = -1
 # Scores closer than this are a tie. Otherwise rounding, and so the choice of units, would decide.
 TIE = 1e-9
+LARGEST_COST = 1e300  # larger ones would add up to infinity
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Rule:
         if weights.shape != (K,) or not np.isfinite(weights).all() or weights.min() < 0 or weights.max() == 0:
             raise InputError("priors", classes=K)
         matrix = None if costs is None else as_floats(costs, "costs")
-        if matrix is not None and (matrix.shape != (K, K) or not np.isfinite(matrix).all()):
+        if matrix is not None and (matrix.shape != (K, K) or not (np.abs(matrix) <= LARGEST_COST).all()):
             raise InputError("costs", classes=K)
         if reject is not None and not (isinstance(reject, Real) and 0 <= float(reject) <= 1):
             raise InputError("reject", value=str(reject))

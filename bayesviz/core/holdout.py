@@ -35,16 +35,17 @@ def leave_one_out(
     if scatter.counts.min() < 2:
         raise InputError("holdout_single", label=classes[scatter.counts.argmin()])
 
-    result = _held_out(rows, codes, scatter, recipe)
+    with np.errstate(over="ignore", invalid="ignore"):  # a row that overflows is refitted below
+        result = _held_out(rows, codes, scatter, recipe)
     # A row that is its column's only variation leaves that column constant, which `fit` refuses.
     lone = _lone_rows(rows) if covariance == "spherical" else []
-    for row in sorted({*np.flatnonzero(np.isnan(result).any(axis=1)).tolist(), *lone}):
+    for row in sorted({*np.flatnonzero(~np.isfinite(result).all(axis=1)).tolist(), *lone}):
         result[row] = _refit_without(row, rows, classes[codes], recipe)
     return result
 
 
 def _held_out(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> Floats:
-    """(n, K), with NaN where the downdate is not to be trusted."""
+    """(n, K), not finite where the downdate is not to be trusted."""
     counts, K = scatter.counts, len(scatter.counts)
     u = rows - scatter.means[codes]
     a = (counts / (counts - 1))[codes]
@@ -66,14 +67,14 @@ def _held_out(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> Fl
 def _full(B: Floats, w: Floats, u: Floats, residual: Floats, _: Recipe) -> Floats:
     """log N(residual; 0, B - w u uᵀ) for each row, in coordinates where B is the identity.
 
-    There, with h = 1 - w |u|², the determinant is multiplied by h, and the squared distance is
-    |r|² + w (u·r)² / h (Sherman and Morrison).
+    There, with v = √w u and h = 1 - |v|², the determinant is multiplied by h, and the squared distance
+    is |r|² + (v·r)² / h (Sherman and Morrison). Since |v| ≤ 1, nothing overflows before the result does.
     """
     base = Gaussian(np.zeros(len(B)), B)
-    u, r = u @ base.whitener.T, residual @ base.whitener.T
-    h = 1 - w * np.einsum("ni,ni->n", u, u)
+    v, r = (np.sqrt(w)[:, None] * u) @ base.whitener.T, residual @ base.whitener.T
+    h = 1 - np.einsum("ni,ni->n", v, v)
     h[h < LEAST_REMAINDER] = np.nan
-    squared = np.einsum("ni,ni->n", r, r) + w * np.einsum("ni,ni->n", u, r) ** 2 / h
+    squared = np.einsum("ni,ni->n", r, r) + np.einsum("ni,ni->n", v, r) ** 2 / h
     density: Floats = base.log_peak - 0.5 * (np.log(h) + squared)
     return density
 
@@ -100,5 +101,8 @@ def _refit_without(row: int, rows: Floats, labels: Labels, recipe: Recipe) -> Fl
         model = fit(rows[others], labels[others], recipe.shape, recipe.pooling, recipe.ddof)
     except InputError as cause:
         raise InputError("holdout", row=row + 1, cause=cause) from None
-    held_out: Floats = model.log_likelihood(rows[[row]])[0]
+    try:
+        held_out: Floats = model.log_likelihood(rows[[row]])[0]
+    except InputError:  # it would call the one row that it was given row 1
+        raise InputError("holdout", row=row + 1, cause=InputError("too_far", row=row + 1)) from None
     return held_out

@@ -71,12 +71,13 @@ def _crossings(log_heights: Floats, means: Floats, deviations: Floats) -> Floats
 
     At y = μ_i + σ_i t, curves i and j are equal where a t² + 2 b t + c = 0.
     """
-    i, j = np.triu_indices(len(means), 1)
+    # Measured from the narrower of the two, a crossing keeps its digits however wide the other is.
+    i, j = deviations[:, 0].argsort()[np.array(np.triu_indices(len(means), 1))]
     ratio, shift = deviations[i] / deviations[j], (means[i] - means[j]) / deviations[j]
-    a, b, c = ratio**2 - 1, ratio * shift, shift**2 + 2 * (log_heights[i] - log_heights[j])
-    # Curves that never cross give the point where they come closest, so no middle falls on a touch.
-    q = -(b + np.copysign(np.sqrt(np.maximum(b**2 - a * c, 0)), b))
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        a, b, c = ratio**2 - 1, ratio * shift, shift**2 + 2 * (log_heights[i] - log_heights[j])
+        # Curves that never cross give the point where they come closest, so no middle falls on a touch.
+        q = -(b + np.copysign(np.sqrt(np.maximum(b**2 - a * c, 0)), b))
         return np.vstack([means[i] + deviations[i] * t for t in (q / a, c / q)])
 
 

@@ -4,7 +4,7 @@ The formulas are those of holdout.py: without its row, a class's covariance is B
 need of a subset are sums over its features, so adding a feature adds one term to each sum. For a full
 covariance the term comes from the part of the feature that the earlier ones do not predict.
 
-Arrays are (K classes, b subsets, n rows) unless they say otherwise. A held-out value is NaN where
+Arrays are (K classes, b subsets, n rows) unless they say otherwise. A held-out value is not finite where
 the downdate is not to be trusted.
 """
 
@@ -90,13 +90,17 @@ class _Folds:
     def own_density(self, log_peaks: Floats, uu: Floats) -> Floats:
         """(K, b), (b, n) -> (b, n). For the row's own class r = a u, so the squared distance is a² uu / h."""
         h = _remainder(self.own_w * uu)
-        density: Floats = log_peaks.T[:, self.codes] - 0.5 * (np.log(h) + self.a**2 * uu / h)
+        density = self.a**2 * uu
+        density /= h
+        density += np.log(h, out=h)
+        density *= -0.5
+        density += log_peaks.T.take(self.codes, axis=1)
         return density
 
 
 def _remainder(lost: Floats) -> Floats:
-    """h = 1 - lost: the share of a variance that is left without the row."""
-    h = 1 - lost
+    """h = 1 - lost, in place: the share of a variance that is left without the row."""
+    h: Floats = np.subtract(1, lost, out=lost)
     h[h < LEAST_REMAINDER] = np.nan
     return h
 

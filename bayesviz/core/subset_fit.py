@@ -11,7 +11,7 @@ import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.diagnosis import ROUNDING, SINGULAR, check_columns, check_counts
+from bayesviz.core.diagnosis import INVOLVED, SINGULAR, check_columns, check_counts, has_no_width
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import LOG_2PI
 
@@ -57,9 +57,12 @@ class SharedFit:
         z = (row - self.scatter.means)[:, subsets] / np.sqrt(variances)
         log_determinants = np.log(variances).sum(axis=2)
         if self.recipe.shape == "full":
-            factors = np.linalg.cholesky(self._correlations[:, subsets[:, :, None], subsets[:, None, :]])
+            distinct = self._correlations[:1] if self.recipe.pooling == 1 else self._correlations
+            factors = np.linalg.cholesky(distinct[:, subsets[:, :, None], subsets[:, None, :]])
             log_determinants += 2 * np.log(np.einsum("kbii->kbi", factors)).sum(axis=2)
-            z = np.linalg.solve(factors, z[..., None])[..., 0]
+            for i in range(subsets.shape[1]):  # solve L z' = z from the top down
+                z[..., i] -= np.einsum("kbj,kbj->kb", factors[:, :, i, :i], z[..., :i])
+                z[..., i] /= factors[:, :, i, i]
         squared = np.einsum("kbi,kbi->kb", z, z)
         density: Floats = -0.5 * (subsets.shape[1] * LOG_2PI + log_determinants + squared).T
         return density
@@ -75,7 +78,7 @@ class SharedFit:
         """Each check in `fit`'s order: its code, the class, and the features (b, s) that fail it."""
         for code, bad in self._bad_columns.items():
             yield code, None, bad[subsets]
-        flat = np.sqrt(self._variances_of(subsets)) <= ROUNDING * np.abs(self.scatter.means)[:, subsets]
+        flat = has_no_width(self.scatter.means[:, subsets], self._variances_of(subsets))
         yield "constant_in_classes", None, np.logical_and.reduce(flat)
         for k in range(len(self.classes)):
             yield "constant_in_class", k, flat[k]
@@ -89,7 +92,8 @@ class SharedFit:
         doubtful = np.linalg.slogdet(matrices).logabsdet < np.log(3 * SINGULAR)
         eigenvalues, eigenvectors = np.linalg.eigh(matrices[doubtful])
         dependent = np.zeros(subsets.shape, dtype=bool)
-        dependent[among[doubtful]] = np.einsum("bij,bj->bi", eigenvectors**2, eigenvalues < SINGULAR) > 1e-8
+        shares = np.einsum("bij,bj->bi", eigenvectors**2, eigenvalues < SINGULAR)
+        dependent[among[doubtful]] = shares > INVOLVED
         return dependent
 
     def _error(self, code: str, k: int | None, features: frozenset[int]) -> InputError:

@@ -8,21 +8,21 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.decision import REJECTED, Rule
+from bayesviz.core.decision import REJECTED, TIE, Rule
 from bayesviz.core.errors import InputError
 from bayesviz.core.subset_densities import densities_for
 from bayesviz.core.subset_fit import SharedFit
 from bayesviz.core.subset_tree import NOTHING, Paths, layers_of, walk
 
 BLOCK_CELLS = 1 << 14  # classes × rows handled together
-BATCH_CELLS = 1 << 17  # classes × rows × subsets in one array: about what the processor's cache holds
+BATCH_CELLS = 1 << 16  # classes × rows × subsets in one array: about what the processor's cache holds
 MATRIX_CELLS = 1 << 18  # classes × subsets × size² in one stack of matrices
 Result = TypeVar("Result")
 
@@ -139,7 +139,7 @@ class _Scorer:
         done, total = 0, n * sum(len(layer.parents) for layer in layers)
         for start in range(0, n, block_rows):
             block = slice(start, start + block_rows)
-            # A refused column may have no variance, and a far row's distance may overflow to a density of 0.
+            # A refused column may have no variance, and a row whose distance overflows is refitted.
             with np.errstate(all="ignore"):
                 densities = densities_for(fit, self.rows[block], self.codes[block])
             batches = walk(layers, densities.root, densities.grow, batch)
@@ -158,7 +158,7 @@ class _Scorer:
         if not (wanted := chosen != NOTHING).all():
             chosen, training, held_out = chosen[wanted], training[:, wanted], held_out[:, wanted]
         truth, rule, tally = self.codes[block], self.problem.rule, self.tally
-        trusted = ~np.logical_or.reduce(np.isnan(held_out))
+        trusted = np.logical_and.reduce(np.isfinite(held_out))
         for row in np.flatnonzero(~trusted.all(axis=0)).tolist():
             self.to_refit[block.start + row].append(chosen[~trusted[:, row]])
         tally.training_correct[chosen] += (_decide(rule, training) == truth).sum(axis=1)
@@ -204,7 +204,8 @@ class _Scorer:
         with np.errstate(all="ignore"):
             log_likelihood = fit.log_likelihood(subsets, self.rows[row])
         near = np.isfinite(log_likelihood).all(axis=1)
-        tally.errors[chosen[~near]] = InputError("too_far", row=number)
+        too_far = InputError("too_far", row=number)
+        tally.errors[chosen[~near]] = InputError("holdout", row=number, cause=too_far)
         chosen, decisions = chosen[near], self.problem.rule.decide(log_likelihood[near])
         tally.right[chosen[decisions == self.codes[row]], row // 8] |= 128 >> row % 8
         self._add_losses(chosen, self.codes[[row]], decisions[:, None])
@@ -221,6 +222,17 @@ class _Scorer:
 
 
 def _decide(rule: Rule, log_likelihood: Floats) -> Ints:
-    """(K, b, n) -> (b, n)."""
+    """`rule.decide` for (K, b, n) -> (b, n)."""
     K, b, n = log_likelihood.shape
-    return rule.decide(log_likelihood.reshape(K, b * n).T).reshape(b, n)
+    if rule.costs is not None or rule.reject:
+        return rule.decide(log_likelihood.reshape(K, b * n).T).reshape(b, n)
+    joint = log_likelihood + rule.log_priors[:, None, None]
+    good_enough = joint.max(axis=0)
+    good_enough -= TIE
+    # Count the classes before the first of the best: argmax along a short axis is ten times slower.
+    behind = joint[0] < good_enough
+    passed: NDArray[np.unsignedinteger[Any]] = behind.astype(np.min_scalar_type(K))
+    for k in range(1, K - 1):
+        behind &= joint[k] < good_enough
+        passed += behind
+    return passed.astype(np.intp)

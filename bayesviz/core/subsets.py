@@ -16,33 +16,16 @@ from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.core.errors import InputError
 from bayesviz.core.metrics import mcnemar_p
-from bayesviz.core.subset_budget import (
-    ALWAYS_EXHAUSTIVE_FEATURES,
-    BEAM_BUDGET,
-    MOST_EXHAUSTIVE_FEATURES,
-    WORK_BUDGET,
-    beam_shape,
-    is_exhaustive,
-)
+from bayesviz.core.subset_budget import beam_shape, is_exhaustive
 from bayesviz.core.subset_scores import Problem, Tally, count_bits, score_subsets, within
 from bayesviz.core.subset_tree import NOTHING
 
-__all__ = [
-    "ALWAYS_EXHAUSTIVE_FEATURES",
-    "BEAM_BUDGET",
-    "MOST_EXHAUSTIVE_FEATURES",
-    "SIGNIFICANCE",
-    "WORK_BUDGET",
-    "Ranking",
-    "is_exhaustive",
-    "rank_subsets",
-    "search",
-]
+__all__ = ["Ranking", "is_exhaustive", "rank_subsets", "search"]
 
 SIGNIFICANCE = 0.05
 EQUAL_COSTS = 1e-12  # totals that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
 # A beam tries this many new columns at a time, so that a wide or long table is never copied or squared.
-GROUP_COLUMNS, GROUP_CELLS = 32, 2_000_000
+GROUP_COLUMNS, GROUP_CELLS = 64, 1_000_000
 
 Subset = tuple[int, ...]
 Scored = tuple[list[Subset], Tally]  # by size, then in column order

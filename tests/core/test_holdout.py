@@ -82,3 +82,18 @@ def test_a_class_that_is_only_just_large_enough():
 def test_a_row_that_is_a_columns_only_variation(shape):
     with pytest.raises(ValueError, match=r"without row 8.*X\[:, 4\]"):
         core.leave_one_out(np.column_stack([X, np.arange(150) == 7]), y, shape, pooling=1)
+
+
+@pytest.mark.parametrize("model", NINE_MODELS)
+def test_an_outlier_at_the_edge_of_floating_point(model):
+    rows = np.where(np.arange(30) == 13, 1e100, X[::5, 0])[:, None]
+    expected = plain_leave_one_out(rows, y[::5], *model)
+    assert_allclose(core.leave_one_out(rows, y[::5], *model), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("model", NINE_MODELS)
+def test_a_row_whose_distance_overflows_is_named(model):
+    rows = np.where(np.arange(150) == 60, 1e100, X[:, 3] * 1e-100)
+    with pytest.raises(core.InputError, match="Row 61 is too far") as raised:
+        core.leave_one_out(rows, y, *model)
+    assert raised.value.code == "holdout"

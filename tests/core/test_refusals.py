@@ -76,6 +76,9 @@ def test_unusable_priors(priors):
         (lambda: core.fit(X, y).predict(X[:, :3]), "feature_count"),
         (lambda: core.fit(X, y).predict([[1e200, 1, 1, 1]]), "too_far"),
         (lambda: core.fit(X, y).predict(X, costs=np.ones((2, 2))), "costs"),
+        (lambda: core.fit(X, y).predict(X, costs=np.full((3, 3), np.nan)), "costs"),
+        (lambda: core.rank_subsets(X, y, costs=1e308 * (1 - np.eye(3))), "costs"),
+        (lambda: core.fit(X * np.where(IRIS_Y == 0, 1e-160, 1e-138)[:, None], y), "constant_in_class"),
     ],
 )
 def test_other_bad_input(call, code):

@@ -1,0 +1,89 @@
+"""Classify the rows of a second table, or score them where it gives their classes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.analysis.evaluation import Trial
+from bayesviz.analysis.explanation import far_from_every_class
+from bayesviz.analysis.row_notes import partly_measured, rows_note
+from bayesviz.analysis.study import Study
+from bayesviz.core import InputError
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.decision import REJECTED
+from bayesviz.core.score import Score
+from bayesviz.datasets.dataset import NO_CLASS
+from bayesviz.datasets.names import unique_names
+from bayesviz.datasets.new_rows import match_labels, match_rows
+from bayesviz.datasets.table import Table
+from bayesviz.settings import Names
+from bayesviz.text import Message
+
+ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    table: Table
+    classes: Names
+    decisions: Ints  # (n,) class numbers, or REJECTED
+    posteriors: Floats  # (n, K)
+    far: Bools  # (n,)
+    notes: tuple[Message, ...]
+
+    @property
+    def header(self) -> Names:
+        """The added names are public, so where one is taken it is the table's own column that is renamed."""
+        added = ("decision", *(f"P({name})" for name in self.classes), "far_from_every_class")
+        return (*unique_names([*added, *self.table.names])[len(added) :], *added)
+
+    def rows(self) -> Iterator[list[str | float]]:
+        """A rejected row's decision is empty, since any word for it could also be a class."""
+        for start in range(0, self.table.rows, ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            cells = zip(*(column[part].to_pylist() for column in self.table.cells.values()), strict=True)
+            answers = (self.decisions[part].tolist(), self.posteriors[part].tolist(), self.far[part].tolist())
+            for given, decision, posteriors, far in zip(cells, *answers, strict=True):
+                name = "" if decision == REJECTED else self.classes[decision]
+                yield [*given, name, *posteriors, "true" if far else "false"]
+
+
+def classify(study: Study, table: Table) -> Classified:
+    model = study.fit.model
+    new = match_rows(table, study.dataset, study.features)
+    log_likelihood = model.log_likelihood(new.values)
+    decisions = study.rule.decide(log_likelihood)
+    far = far_from_every_class(new.values, study.gaussians)
+    notes = (
+        *new.notes,
+        *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
+        *rows_note("unmeasured", np.flatnonzero(np.isnan(new.values).all(axis=1)) + 1),
+        *rows_note("far", np.flatnonzero(far) + 1),
+        *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1),
+    )
+    return Classified(table, study.classes, decisions, study.rule.posterior(log_likelihood), far, notes)
+
+
+def table_trial(study: Study, table: Table) -> Trial:
+    """Score a separate test table. A row needs its class and one measurement; the rest are marginalised."""
+    model = study.fit.model
+    new = match_rows(table, study.dataset, study.features)
+    given = match_labels(table, study.dataset)
+    kept = [
+        study.classes.index(name) if name in study.classes else NO_CLASS for name in study.dataset.classes
+    ]
+    truth = np.array([*kept, NO_CLASS])[given]  # NO_CLASS is -1, and so picks the last entry
+    omitted = (truth == NO_CLASS) & (given != NO_CLASS)
+    used = (truth != NO_CLASS) & ~np.isnan(new.values).all(axis=1)
+    if not used.any():
+        raise InputError("no_test_rows")
+    log_likelihood = model.log_likelihood(new.values)[used]
+    notes = (
+        *new.notes,
+        *rows_note("partly_measured", np.flatnonzero(used & partly_measured(new.values)) + 1),
+        *rows_note("omitted", np.flatnonzero(omitted) + 1),
+        *rows_note("test_skipped", np.flatnonzero(~used & ~omitted) + 1),
+    )
+    score = Score.of(log_likelihood, truth[used], study.rule)
+    return Trial("test", np.flatnonzero(used) + 1, log_likelihood, score, notes)

@@ -1,0 +1,138 @@
+"""Which features matter: the numbers of the Feature subsets page and of `bayesviz rank`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from bayesviz.analysis.jobs import Job, Steps, shared_job
+from bayesviz.analysis.study import Rows, Study
+from bayesviz.core import InputError, Ranking
+from bayesviz.core.arrays import Ints
+from bayesviz.core.metrics import wilson_interval
+from bayesviz.core.subsets import search
+from bayesviz.settings import Names, Settings
+from bayesviz.text import Message
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: int  # from 1
+    features: Names
+    correct: int
+    interval: tuple[float, float]
+    training_correct: int
+    rejected: int
+    cost: float
+    as_good_as_best: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """A ranking in the table's own names."""
+
+    ranking: Ranking
+    candidates: Names
+    classes: Names
+    numbers: Ints  # the rows that have a class and every candidate
+    skipped: Ints
+    by_cost: bool
+    rejects: bool
+
+    def __len__(self) -> int:
+        return len(self.ranking.subsets)
+
+    @property
+    def rows(self) -> int:
+        return self.ranking.rows
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.array([len(subset) for subset in self.ranking.subsets])
+
+    @property
+    def tied(self) -> int:
+        """How many subsets have the top row's score, that row included."""
+        scores = self.ranking.cost if self.by_cost else self.ranking.correct
+        return int((scores == scores[0]).sum())
+
+    def entry(self, position: int) -> Entry:
+        ranking = self.ranking
+        return Entry(
+            place=position + 1,
+            features=self._names(ranking.subsets[position]),
+            correct=int(ranking.correct[position]),
+            interval=wilson_interval(ranking.correct[position], self.rows),
+            training_correct=int(ranking.training_correct[position]),
+            rejected=int(ranking.rejected[position]),
+            cost=float(ranking.cost[position]),
+            as_good_as_best=bool(ranking.as_good_as_best[position]),
+        )
+
+    def top(self, count: int | None = None) -> Iterator[Entry]:
+        return map(self.entry, range(len(self))[:count])
+
+    def find(self, features: Names) -> Entry | None:
+        try:
+            subset = tuple(sorted(map(self.candidates.index, features)))
+            return self.entry(self.ranking.subsets.index(subset))
+        except ValueError:
+            return None
+
+    def left_out(self) -> Iterator[tuple[Names, Message]]:
+        """Each subset that could not be scored, smallest first, with the reason."""
+        numbers = self.numbers.tolist()
+        for subset, error in self.ranking.left_out:
+            yield self._names(subset), error.named(self.candidates, self.classes, numbers).message
+
+    def _names(self, subset: Iterable[int]) -> Names:
+        return tuple(self.candidates[column] for column in subset)
+
+
+def in_table_order(study: Study, features: Iterable[str]) -> Names:
+    wanted = set(features)
+    return tuple(name for name in study.dataset.columns if name in wanted)
+
+
+def ranking_job(study: Study, features: Iterable[str]) -> Job[Ranked]:
+    """Rank the subsets of these features. They need not be a set that can be fitted as a whole."""
+    candidates, settings = in_table_order(study, features), study.settings
+
+    def prepare() -> Callable[[], Steps[Ranked]]:
+        return partial(_rank, study.complete_rows(candidates), candidates, study.classes, settings)
+
+    key = ("ranking", candidates, settings.recipe, settings.priors, settings.costs, settings.reject)
+    return shared_job(study.table, key, prepare)
+
+
+def _rank(rows: Rows, candidates: Names, classes: Names, settings: Settings) -> Steps[Ranked]:
+    costs = None if settings.costs is None else np.reshape(settings.costs, (len(classes), -1))
+    try:
+        ranking = yield from search(
+            rows.X, rows.codes, settings.recipe, settings.priors, costs, settings.reject
+        )
+    except InputError as error:
+        raise InputError("no_subset", cause=error.named(candidates, classes, rows.numbers.tolist())) from None
+    return Ranked(
+        ranking, candidates, classes, rows.numbers, rows.skipped, costs is not None, bool(settings.reject)
+    )
+
+
+def remarks(ranked: Ranked) -> list[Message]:
+    """How the subsets were searched, and how little the winner's lead means."""
+    ranking = ranked.ranking
+    fields = {"count": len(ranked), "features": len(ranked.candidates), "rows": ranked.rows}
+    if ranking.exhaustive:
+        found = [Message("subsets.all_but_some" if ranking.left_out else "subsets.exhaustive", fields)]
+    else:
+        found = [Message("subsets.beam", {**fields, "width": ranking.beam_width, "largest": ranking.largest})]
+    if ranked.by_cost:
+        found.append(Message("subsets.by_cost"))
+    if ranked.tied > 1:
+        found.append(Message("subsets.tied", {"count": ranked.tied}))
+    if len(ranked) > 1:
+        alike = int(ranking.as_good_as_best.sum()) - 1
+        found.append(Message("subsets.alike" if alike else "subsets.none_alike", {"count": alike}))
+        found.append(Message("subsets.optimistic"))
+    return found

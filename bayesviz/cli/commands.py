@@ -1,0 +1,115 @@
+"""What each command does. Each imports its own machinery, so that none waits for another's."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from bayesviz.analysis.row_notes import rows_note
+from bayesviz.cli import console
+from bayesviz.cli.arguments import Request, help_text, parse, translator
+from bayesviz.cli.inputs import about_file, open_study, open_table
+from bayesviz.core import InputError
+from bayesviz.text import Message, Translator
+
+LOOPBACK = "127.0.0.1"
+
+
+def run(argv: Sequence[str]) -> bool:
+    """False if the input was refused."""
+    console.prepare()
+    t = translator(argv)
+    try:
+        request = parse(argv)
+        if "help" in request.flags:
+            console.show(help_text(request, t))
+        else:
+            ACTIONS[request.command](request, t)
+    except InputError as problem:
+        console.tell([problem.message], t, "bayesviz")
+        return False
+    except MemoryError:
+        console.tell([Message("cli.no_memory")], t, "bayesviz")
+        return False
+    return True
+
+
+def _serve(request: Request, t: Translator) -> None:
+    port = request.whole("port", 1, 65535)
+    study = open_study(request, t)
+
+    from bayesviz.ui.launch import serve
+
+    host = request.flags.get("host") or LOOPBACK
+    serve(study.dataset, study.settings, host, port, "no-browser" not in request.flags)
+
+
+def _evaluate(request: Request, t: Translator) -> None:
+    from bayesviz.analysis.evaluation import trials
+    from bayesviz.cli.evaluation_report import as_json, as_text
+
+    study = open_study(request, t)
+    found, problems = trials(study)
+    console.tell([*rows_note("skipped", study.fit.rows.skipped), *problems], t)
+    if (path := request.flags.get("test")) is not None:
+        from bayesviz.analysis.classification import table_trial
+
+        with about_file(path):
+            table = open_table(request, path)
+            found["test"] = table_trial(study, table)
+        console.tell(found["test"].notes, t, table.name)
+    if "json" in request.flags:
+        console.show_json(as_json(study, found))
+    else:
+        console.show_paragraphs(as_text(study, found, t))
+
+
+def _rank(request: Request, t: Translator) -> None:
+    from bayesviz.analysis.ranking import ranking_job
+    from bayesviz.cli.ranking_report import as_json, as_text
+
+    top = request.whole("top", 1, 10**9)
+    study = open_study(request, t)
+    job = ranking_job(study, study.features)
+    console.wait_for(job, t)
+    ranked = job.result()
+    console.tell(rows_note("skipped", ranked.skipped), t)
+    if "json" in request.flags:
+        console.show_json(as_json(ranked, top, t))
+    else:
+        console.show_paragraphs(as_text(study, ranked, top, t))
+
+
+def _classify(request: Request, t: Translator) -> None:
+    from bayesviz.analysis.classification import classify
+    from bayesviz.datasets.writing import csv_text
+
+    if len(request.words) < 2:
+        raise InputError("classify_words")
+    study = open_study(request, t)
+    console.tell(rows_note("skipped", study.fit.rows.skipped), t)
+    with about_file(request.words[1]):
+        classified = classify(study, open_table(request, request.words[1]))
+    console.tell(classified.notes, t, classified.table.name)
+    console.show_data(csv_text(classified.header, classified.rows()))
+
+
+def _export(request: Request, t: Translator) -> None:
+    path = request.flags.get("output")
+    if not path:
+        raise InputError("export_output")
+    study = open_study(request, t)
+    if not study.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
+        raise InputError("export_over_table", path=path)
+    console.tell(rows_note("skipped", study.fit.rows.skipped), t)
+
+    from bayesviz.export import export_html
+
+    page = export_html(study, t).encode("utf-8", errors="replace")
+    try:
+        Path(path).write_bytes(page)
+    except OSError as error:
+        raise InputError("file_unwritable", path=path, why=error.strerror) from None
+    console.tell([Message("cli.exported", {"path": path})], t)
+
+
+ACTIONS = {"serve": _serve, "evaluate": _evaluate, "rank": _rank, "classify": _classify, "export": _export}

@@ -1,0 +1,84 @@
+"""Writing to a terminal, a pipe or a file."""
+
+import io
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from bayesviz.analysis.jobs import Job
+from bayesviz.core import InputError
+from bayesviz.text import Message, Translator
+
+
+def prepare() -> None:
+    """A character that the console lacks is then written as its code, and stops nothing."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def show(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError("output_failed", why=error.strerror) from None
+
+
+def show_data(text: str) -> None:
+    """CSV and JSON are for other programs, so they are UTF-8 whatever the console is."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    show(text)
+
+
+def show_json(content: dict[str, Any]) -> None:
+    """One line for each key: easy to read, without a line for every number."""
+    pairs = (
+        f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items()
+    )
+    show_data("{\n" + ",\n".join(pairs) + "\n}\n")
+
+
+def show_paragraphs(paragraphs: Iterable[Iterable[str]]) -> None:
+    show("\n\n".join(filter(None, map("\n".join, paragraphs))) + "\n")
+
+
+def tell(messages: Iterable[Message], t: Translator, source: str | None = None) -> None:
+    for message in messages:
+        print(t("cli.in_file", name=source, text=message) if source else t.say(message), file=sys.stderr)
+
+
+def wait_for(job: Job[Any], t: Translator) -> None:
+    """Show the progress of long work, but only to a person."""
+    line = ""
+    while sys.stderr.isatty() and not job.advance(0.5):
+        line = t("cli.progress", share=job.share)
+        print(line, end="\r", file=sys.stderr, flush=True)
+    if line:
+        print(" " * width(line), end="\r", file=sys.stderr, flush=True)
+
+
+def known(value: float) -> float | None:
+    """JSON has no NaN and no infinity."""
+    return float(value) if math.isfinite(value) else None
+
+
+def width(text: str) -> int:
+    """In terminal cells: a kanji takes two, and a combining accent none."""
+    if text.isascii():
+        return len(text)
+    spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+
+
+def aligned(grid: Sequence[Sequence[str]], words: Sequence[int] = (0,)) -> Iterator[str]:
+    """The lines of a table. The columns in `words` are set to the left, and the others to the right."""
+    widths = [max(map(width, column)) for column in zip(*grid, strict=True)]
+    for row in [grid[0], ["-" * count for count in widths], *grid[1:]]:
+        gaps = (" " * (count - width(cell)) for cell, count in zip(row, widths, strict=True))
+        cells = (row[at] + gap if at in words else gap + row[at] for at, gap in enumerate(gaps))
+        yield "  ".join(cells).rstrip()

@@ -1,0 +1,76 @@
+"""From the words and flags of a command to a table and its settings."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bayesviz.analysis.checks import checked
+from bayesviz.analysis.study import Study
+from bayesviz.cli.arguments import Request
+from bayesviz.cli.console import tell
+from bayesviz.core import InputError
+from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.names import find_name
+from bayesviz.datasets.options import ReadOptions
+from bayesviz.settings import DEFAULTS, SERVED, decode
+from bayesviz.text import Translator
+
+if TYPE_CHECKING:
+    from bayesviz.datasets.table import Table
+
+
+def open_study(request: Request, t: Translator) -> Study:
+    settings, problems = decode(request.flags)
+    if problems:
+        raise problems[0]
+    _read_options(request)  # an unusable flag is refused even where no file is read
+    dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
+    tell(dataset.notes, t, dataset.name)
+    settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
+    if problems:
+        raise problems[0]
+    return Study(dataset, settings)
+
+
+def open_table(request: Request, path: str) -> "Table":
+    # The reader loads Arrow, which a bundled table can do without.
+    from bayesviz.datasets.reader import read_file
+
+    return read_file(path, _read_options(request))
+
+
+@contextmanager
+def about_file(path: str) -> Iterator[None]:
+    """A command can read two files, so a refusal says which one it means."""
+    try:
+        yield
+    except InputError as cause:
+        if "path" in cause.fields:
+            raise
+        raise InputError("in_file", name=os.path.basename(path), cause=cause) from None
+
+
+def _dataset(request: Request, data: str) -> Dataset:
+    label = request.flags.get("label")
+    if data in BUNDLED or not os.path.exists(data):
+        name = find_name(data, BUNDLED)
+        if name is None:
+            raise InputError("no_such_table", path=data, tables=BUNDLED)
+        dataset = bundled(name)
+        if label is not None and find_name(label, [dataset.label]) is None:
+            raise InputError("bundled_label", table=name, column=dataset.label, name=label)
+        return dataset
+
+    from bayesviz.datasets.roles import build_dataset
+
+    with about_file(data):
+        return build_dataset(open_table(request, data), label)
+
+
+def _read_options(request: Request) -> ReadOptions:
+    flags = request.flags
+    header = True if "header" in flags else False if "no-header" in flags else None
+    return ReadOptions(header, *map(flags.get, ("separator", "decimal", "encoding", "sheet")))

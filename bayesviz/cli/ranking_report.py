@@ -1,0 +1,63 @@
+"""What `bayesviz rank` prints. The JSON keys are public."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from bayesviz.analysis.ranking import Ranked, remarks
+from bayesviz.analysis.score_tables import interval_text
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import fraction, model_title, number, table_title
+from bayesviz.cli.console import aligned
+from bayesviz.settings import as_text as as_flag
+from bayesviz.text import Translator
+
+USUAL_TOP, MOST_REASONS = 20, 5
+
+
+def as_json(ranked: Ranked, top: int | None, t: Translator) -> dict[str, Any]:
+    return {
+        "rows": ranked.rows,
+        "skipped_rows": ranked.skipped.tolist(),
+        "features": ranked.candidates,
+        "exhaustive": ranked.ranking.exhaustive,
+        "scored": len(ranked),
+        "subsets": [
+            {
+                "features": entry.features,
+                "correct": entry.correct,
+                "interval": entry.interval,
+                "training_correct": entry.training_correct,
+                "rejected": entry.rejected,
+                "cost": entry.cost,
+                "as_good_as_best": entry.as_good_as_best,
+            }
+            for entry in ranked.top(top)
+        ],
+        "left_out": [{"features": names, "reason": t.say(reason)} for names, reason in ranked.left_out()],
+    }
+
+
+def as_text(study: Study, ranked: Ranked, top: int | None, t: Translator) -> Iterator[Iterable[str]]:
+    """Paragraphs of lines. Features are written as --features takes them."""
+    yield [t("cli.ranked", table=table_title(study.dataset, t), model=model_title(study, t))]
+    extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
+    keys = ["subsets.place", "trial.leave_one_out", "scores.interval", *(f"scores.{key}" for key in extras)]
+    grid = [[t(key) for key in (*keys, "trial.training", "subsets.near_top", "subsets.features")]]
+    for entry in ranked.top(top or USUAL_TOP):
+        held_out = [fraction(entry.correct, ranked.rows), interval_text(entry.interval, t)]
+        held_out += [number(getattr(entry, key), 6) for key in extras]
+        mark = t("subsets.yes" if entry.as_good_as_best else "subsets.no")
+        training = fraction(entry.training_correct, ranked.rows)
+        grid.append([str(entry.place), *held_out, training, mark, as_flag(entry.features)])
+    hidden = len(ranked) - len(grid) + 1
+    yield [
+        *aligned(grid, words=[len(grid[0]) - 1]),
+        *([t("cli.more_subsets", count=hidden)] if hidden else []),
+    ]
+    yield map(t.say, remarks(ranked))
+    if count := len(ranked.ranking.left_out):
+        reasons = islice(ranked.left_out(), MOST_REASONS)
+        lines = [t("cli.in_file", name=as_flag(names), text=reason) for names, reason in reasons]
+        more = [t("cli.more_reasons", count=count - MOST_REASONS)] if count > MOST_REASONS else []
+        yield [t("subsets.left_out", count=count), *lines, *more]

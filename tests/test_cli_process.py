@@ -1,0 +1,123 @@
+"""Refusals, help, and the command's manners towards consoles and pipes."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bayesviz.cli import commands, main
+from bayesviz.cli.arguments import COMMANDS
+from bayesviz.paths import ROOT
+from bayesviz.settings import SERVED
+
+IRIS = ROOT / "data" / "iris.csv"
+COMMAND = [sys.executable, "-m", "bayesviz"]
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("evalute", "evaluate, rank"),
+        ("evaluate absent.csv", "no file “absent.csv”"),
+        ("evaluate .", "is a folder"),
+        ("evaluate iris wine", "“wine”"),
+        ("evaluate --top 3", "no option --top"),
+        ("evaluate --jso", "no option --jso"),
+        ("evaluate --json=1", "takes no value"),
+        ("evaluate --priors", "needs a value"),
+        ("evaluate --priors 1,1", "3 priors"),
+        ("evaluate --priors 0,0,0", "above 0"),
+        ("evaluate --priors=-1,1,1", "-1,1,1"),
+        ("evaluate --priors nan,1,1", "nan"),
+        ("evaluate --costs 0,1,1,0", "3 × 3"),
+        ("evaluate --pooling 2", "from 0 to 1"),
+        ("evaluate --covariance round", "spherical"),
+        ("evaluate --features stem", "sepal_length"),
+        ("evaluate --features=", "feature"),
+        ("evaluate --omit setosa,virginica", "two"),
+        ("evaluate --label petal_width", "species"),
+        ("evaluate --lang xx", "xx"),
+        ("evaluate --encoding klingon", "utf-8"),
+        ("evaluate --header --no-header", "not both"),
+        ("evaluate --test absent.csv", "absent.csv"),
+        ("rank --top 0", "whole number"),
+        ("classify iris", "DATA NEW"),
+        ("export", "-o FILE.html"),
+        ("export -o absent/page.html", "cannot be written"),
+        ("--port 70000", "65,535"),
+    ],
+)
+def test_bad_input_exits_with_2_and_says_why(capsys, monkeypatch, tmp_path, line, hint):
+    monkeypatch.chdir(tmp_path)
+    assert main(line.split()) == 2
+    printed = capsys.readouterr()
+    assert not printed.out
+    assert hint in printed.err
+
+
+def test_a_refusal_names_the_file_at_fault(capsys):
+    assert main(["classify", str(IRIS), str(ROOT / "data" / "wine.csv")]) == 2
+    assert "wine.csv: " in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_lists_the_flags(capsys, name):
+    assert main([name, "--help"]) == 0
+    text = capsys.readouterr().out
+    assert all(flag in text for flag in [*COMMANDS[name].flags, "--priors", "--encoding"])
+
+
+def test_serve_is_the_default_and_stays_on_this_computer(monkeypatch):
+    calls = []
+    monkeypatch.setattr("bayesviz.ui.launch.serve", lambda *arguments: calls.append(arguments))
+    assert main([]) == main(["serve", str(IRIS), "--port", "8600", "--no-browser", "--pooling", "1"]) == 0
+    assert [(d.name, s.data, s.pooling, *rest) for d, s, *rest in calls] == [
+        ("iris", "iris", 0, "127.0.0.1", None, True),
+        ("iris.csv", SERVED, 1, "127.0.0.1", 8600, False),
+    ]
+
+
+def test_export_warns_that_the_rows_are_inside_and_spares_the_table(capsys, tmp_path):
+    table, page = tmp_path / "table.csv", tmp_path / "page.html"
+    table.write_text(IRIS.read_text(encoding="utf-8").replace("setosa", "アヤメ"), encoding="utf-8")
+    assert main(["export", str(table), "-o", str(table)]) == 2
+    assert main(["export", str(table), "-o", str(page)]) == 0
+    assert "<html" in page.read_text(encoding="utf-8")
+    assert "contains the table’s rows" in capsys.readouterr().err
+
+
+def test_ctrl_c_is_quiet(capsys, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setitem(commands.ACTIONS, "rank", interrupted)
+    assert main(["rank"]) == 130
+    assert not capsys.readouterr().err
+
+
+def test_a_closed_pipe_is_quiet():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "rank"], cwd=ROOT, **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_an_ascii_console_stops_nothing_and_garbles_no_data(tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text(IRIS.read_text(encoding="utf-8").replace("setosa", "アヤメ"), encoding="utf-8")
+    options = {"cwd": ROOT, "env": os.environ | {"PYTHONIOENCODING": "ascii"}}
+    assert b"146/150" in subprocess.check_output([*COMMAND, "evaluate", table], **options)
+    assert (
+        "アヤメ"
+        in json.loads(subprocess.check_output([*COMMAND, "evaluate", table, "--json"], **options))["classes"]
+    )
+
+
+def test_a_bundled_table_loads_nothing_heavy():
+    script = (
+        "import sys; from bayesviz.cli import main; main(['evaluate']); main(['rank']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).split()
+    assert not {b"streamlit", b"pandas", b"pyarrow", b"plotly"} & set(loaded)

@@ -1,30 +1,29 @@
 """Long work in short steps, so that it can show its progress, be stopped, and be taken up again."""
 
 import time
-from collections import OrderedDict
+from collections import deque
 from collections.abc import Callable, Generator, Hashable
+from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from bayesviz.analysis.memo import remembered
+from bayesviz.analysis.study import Study
 from bayesviz.core import InputError
 from bayesviz.datasets.dataset import Dataset
 
 T = TypeVar("T")
 Steps = Generator[float, None, T]  # yields the share done, and returns the result
 
-# A ranking can be far larger than the fits by which `remembered` measures its room.
-MOST_JOBS = 6
-
-_lock = Lock()
+MOST_KEPT = 6
 
 
 class Job(Generic[T]):
     """It moves only while somebody waits for it. Visitors who ask for the same thing share the work."""
 
-    def __init__(self, start: Callable[[], Steps[T]]) -> None:
+    def __init__(self, start: Callable[[], Steps[T]], when_done: Callable[["Job[T]"], None]) -> None:
         self.share = 0.0
-        self._start = start
+        self._start, self._when_done = start, when_done
         self._steps = start()
         self._result: list[T] = []
         self._problem: InputError | None = None
@@ -52,8 +51,10 @@ class Job(Generic[T]):
 
     def _step(self) -> None:
         with self._lock:
+            if self.done:
+                return
             try:
-                self.share = self.share if self.done else next(self._steps)
+                self.share = next(self._steps)
             except StopIteration as finished:
                 self._result.append(finished.value)
             except InputError as problem:
@@ -61,6 +62,8 @@ class Job(Generic[T]):
             except BaseException:
                 self._steps = self._start()  # a generator that has failed would pass for finished
                 raise
+            if self.done:
+                self._when_done(self)
 
 
 def _afresh(problem: InputError) -> InputError:
@@ -68,15 +71,26 @@ def _afresh(problem: InputError) -> InputError:
     return InputError(problem.code, **problem.fields)
 
 
-def shared_job(table: Dataset, key: Hashable, prepare: Callable[[], Callable[[], Steps[T]]]) -> Job[T]:
-    """The table's job under this key, or a new one. What `prepare` returns must not refer to `table`."""
-    jobs: OrderedDict[Hashable, Job[Any]] = remembered(table, "jobs", OrderedDict)
+@dataclass
+class _Shelf:
+    """A job is found for as long as somebody holds it. The shelf itself holds the last few to finish."""
+
+    jobs: WeakValueDictionary[Hashable, Job[Any]] = field(default_factory=WeakValueDictionary)
+    finished: deque[Job[Any]] = field(default_factory=lambda: deque(maxlen=MOST_KEPT))
+
+
+# Not in `memo`: that measures its room in fits, and would drop a job that is still being waited for.
+_shelves: WeakKeyDictionary[Dataset, _Shelf] = WeakKeyDictionary()
+_lock = Lock()
+
+
+def shared_job(study: Study, key: Hashable, prepare: Callable[[], Callable[[], Steps[T]]]) -> Job[T]:
+    """The job for this key, model and rule, or a new one. What `prepare` returns must not hold the table."""
+    settings = study.settings
+    key = (key, settings.omit, settings.recipe, settings.priors, settings.costs, settings.reject)
     with _lock:
-        job = jobs.get(key)
-    fresh = job or Job(prepare())
+        shelf = _shelves.setdefault(study.dataset, _Shelf())
+        job = shelf.jobs.get(key)
+    job = job or Job(prepare(), shelf.finished.append)
     with _lock:
-        job = jobs.setdefault(key, fresh)
-        jobs.move_to_end(key)
-        while len(jobs) > MOST_JOBS:
-            jobs.popitem(last=False)
-    return job
+        return shelf.jobs.setdefault(key, job)

@@ -7,13 +7,16 @@ from functools import cached_property, partial
 import numpy as np
 
 from bayesviz.analysis.jobs import Job, Steps, shared_job
+from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.study import Rows, Study
 from bayesviz.core import InputError, Ranking
 from bayesviz.core.arrays import Ints
 from bayesviz.core.metrics import wilson_interval
 from bayesviz.core.subsets import search
-from bayesviz.settings import Names, Settings
-from bayesviz.text import Message
+from bayesviz.datasets.dataset import NO_CLASS
+from bayesviz.datasets.writing import csv_text
+from bayesviz.settings import Names, Settings, as_text
+from bayesviz.text import Message, Translator
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,17 @@ class Ranked:
             as_good_as_best=bool(ranking.as_good_as_best[position]),
         )
 
-    def top(self, count: int | None = None) -> Iterator[Entry]:
-        return map(self.entry, range(len(self))[:count])
+    def top(self, count: int | None = None, size: int | None = None) -> Iterator[Entry]:
+        """The first entries, or the first of those with `size` features."""
+        positions = np.arange(len(self)) if size is None else np.flatnonzero(self.sizes == size)
+        return map(self.entry, positions[:count].tolist())
+
+    def best_by_size(self) -> list[tuple[Entry, Entry]]:
+        """For each number of features: the subset with most rows correct when held out, and in training."""
+        scores = (self.ranking.correct, self.ranking.training_correct)
+        groups = (np.flatnonzero(self.sizes == size) for size in np.unique(self.sizes))
+        best = ([int(group[score[group].argmax()]) for score in scores] for group in groups)
+        return [(self.entry(held_out), self.entry(training)) for held_out, training in best]
 
     def find(self, features: Names) -> Entry | None:
         try:
@@ -102,8 +114,7 @@ def ranking_job(study: Study, features: Iterable[str]) -> Job[Ranked]:
     def prepare() -> Callable[[], Steps[Ranked]]:
         return partial(_rank, study.complete_rows(candidates), candidates, study.classes, settings)
 
-    key = ("ranking", candidates, settings.recipe, settings.priors, settings.costs, settings.reject)
-    return shared_job(study.table, key, prepare)
+    return shared_job(study, ("ranking", candidates), prepare)
 
 
 def _rank(rows: Rows, candidates: Names, classes: Names, settings: Settings) -> Steps[Ranked]:
@@ -136,3 +147,34 @@ def remarks(ranked: Ranked) -> list[Message]:
         found.append(Message("subsets.alike" if alike else "subsets.none_alike", {"count": alike}))
         found.append(Message("subsets.optimistic"))
     return found
+
+
+def rows_remarks(study: Study, ranked: Ranked) -> list[Message]:
+    """Which rows were skipped, and whether Explore could use some of them for a smaller subset."""
+    skipped = ranked.skipped - 1
+    measured = ~np.isnan(study.values(ranked.candidates)[skipped]).all(axis=1)
+    differs = (measured & (study.table.codes[skipped] != NO_CLASS)).any()
+    more = [Message("subsets.other_rows", {"rows": ranked.rows})] if differs else []
+    return [*rows_note("skipped", ranked.skipped), *more]
+
+
+def ranking_csv(ranked: Ranked, t: Translator) -> str:
+    """Every subset, and then those left out. The headings are the same in every language."""
+    scores = ("correct", "rows", "interval_low", "interval_high", "training_correct", "rejected", "cost")
+    header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because"]
+
+    def rows() -> Iterator[list[str | int | float]]:
+        for e in ranked.top():
+            numbers = [e.correct, ranked.rows, *e.interval, e.training_correct, e.rejected, e.cost]
+            yield [
+                e.place,
+                as_text(e.features),
+                len(e.features),
+                *numbers,
+                str(e.as_good_as_best).lower(),
+                "",
+            ]
+        for names, reason in ranked.left_out():
+            yield ["", as_text(names), len(names), *[""] * (len(scores) + 1), t.say(reason)]
+
+    return csv_text(header, rows())

@@ -1,17 +1,20 @@
 """Scores as tables of text, the same on the Evaluate page and in the terminal."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesviz.analysis.evaluation import Rival, Trial, error_bound, least_error
 from bayesviz.analysis.study import Study
 from bayesviz.analysis.wording import fraction, model_title, number, percent
+from bayesviz.core.bayes_error import Estimate
 from bayesviz.core.decision import Rule
 from bayesviz.core.metrics import wilson_interval
 from bayesviz.core.score import Score
 from bayesviz.text import Translator
 
 NOTHING = "–"
+FINEST_PERCENT = 1e-6
 Grid = list[list[str]]  # the first row is the header
 
 
@@ -75,19 +78,26 @@ def rivals_grid(rivals: Sequence[Rival], rule: Rule, t: Translator) -> Grid:
 
 def least_error_lines(study: Study, t: Translator) -> list[str]:
     estimate, bound = least_error(study), error_bound(study)
-    value, margin = (
-        fine_percent(estimate.value),
-        fine_percent(estimate.uncertainty, 1 + (estimate.uncertainty > 1e-5)),
-    )
+    value, margin = with_margin(estimate)
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]
     if bound is not None:
-        lines.append(t("bayes.bound", value=fine_percent(bound)))
+        lines.append(t("bayes.bound", value=_fine_percent(bound)))
     return [*lines, t("bayes.only_if")]
 
 
-def fine_percent(share: float, digits: int = 3) -> str:
-    """For errors too small for one decimal."""
-    return f"{number(100 * share, digits)}%"
+def with_margin(estimate: Estimate) -> tuple[str, str]:
+    """Both in per cent, to the margin's first digit, and with the margin rounded up."""
+    value, margin = 100 * estimate.value, 100 * estimate.uncertainty
+    if estimate.method == "exact":
+        return _fine_percent(estimate.value), ""
+    step = max(margin, value / 1000, FINEST_PERCENT)
+    places = max(1, -math.floor(math.log10(step)))
+    margin = max(1, math.ceil(margin * 10**places)) / 10**places
+    return f"{value:.{places}f}%", f"{margin:.{places}f}%"
+
+
+def _fine_percent(share: float) -> str:
+    return f"{number(100 * share)}%"
 
 
 def _count(score: Score | None) -> str:

@@ -1,0 +1,111 @@
+"""The curves of the Evaluate page."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bayesviz.analysis.diagnostics import leaders, operating_point, priors_with, quantiles, sweep
+from bayesviz.analysis.evaluation import fairest_trial
+from bayesviz.analysis.score_tables import probability
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import model_title, percent
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.curves import LearningCurve
+from bayesviz.figures.lines import INK, ROSE, diagonal, frame, line, share_axis
+from bayesviz.figures.theme import ACCENT, NEUTRAL, Figure, Json, axis, class_style, packed, shortened
+from bayesviz.text import Translator
+
+FINEST_STEP = 0.001  # of an ROC curve, which is less than a pixel
+MODEL_LOOKS = (
+    (ACCENT, "solid", "circle"),
+    (ROSE, "solid", "square"),
+    (INK, "dash", "diamond"),
+    (NEUTRAL, "dot", "x"),
+)
+
+
+def roc_figure(study: Study, k: int, t: Translator) -> Figure:
+    trial, name = fairest_trial(study), shortened(study.classes[k], 20)
+    roc, (false_alarms, hits) = trial.roc(k), operating_point(trial, k)
+    kept = _visible(roc.false_positive_rate + roc.true_positive_rate)
+    hover = "%{x:.1%}, %{y:.1%}<extra></extra>"
+    curve = (roc.false_positive_rate[kept], roc.true_positive_rate[kept])
+    now: Json = {"mode": "markers", "marker": {"size": 13}, "hovertemplate": hover}
+    data = [
+        diagonal(t("evaluate.guessing"), 1),
+        line(t("evaluate.roc"), *curve, class_style(k)["colour"], hovertemplate=hover, showlegend=False),
+        line(t("evaluate.now"), [false_alarms], [hits], INK, **now),
+    ]
+    span = {"range": [-0.02, 1.02], "dtick": 0.25}
+    layout = frame(share_axis(t("evaluate.false_alarms"), **span), share_axis(t("evaluate.hits"), **span))
+    fields = {"name": name, "model": model_title(study, t), "area": probability(roc.area)}
+    sentences = [
+        t(f"evaluate.roc_{trial.kind}", **fields),
+        t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
+        *([t("evaluate.roc_off_curve")] if len(study.classes) > 2 or study.rule.reject else []),
+    ]
+    return Figure(data, layout, t("evaluate.space").join(sentences), 400)
+
+
+def _visible(travelled: Floats) -> Ints:
+    """Both ends of every step that crosses into a new stretch of the curve."""
+    steps = np.flatnonzero(np.diff(np.floor(travelled / FINEST_STEP)))
+    return np.unique(np.concatenate([[0, len(travelled) - 1], steps, steps + 1]))
+
+
+def sweep_figure(study: Study, k: int, t: Translator) -> Figure:
+    trial, swept, name = fairest_trial(study), sweep(study, k), shortened(study.classes[k], 20)
+    changes = [{"change": {"priors": priors_with(study, k, prior)}} for prior in swept.priors]
+    options: Json = {"customdata": None if "priors" in study.settings.lock else changes}
+    options["hovertemplate"] = "%{x:.3~f}, %{y:.1%}"
+    score, prior = trial.score, study.rule.priors[k]
+    wrong_shares = np.bincount(score.truth[score.wrong], minlength=len(study.classes)) / study.counts
+    now = [len(score.wrong) / score.rows, float(study.rule.priors @ wrong_shares)]
+    dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
+    data = [
+        line(t("evaluate.plain_error"), swept.priors, swept.error, NEUTRAL, "dash", **options),
+        line(t("evaluate.weighted_error"), swept.priors, swept.weighted_error, ACCENT, **options),
+        line(t("evaluate.now"), [prior, prior], now, INK, **dot),
+    ]
+    x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
+    layout = frame(x, share_axis(t(f"evaluate.error_{trial.kind}"), rangemode="tozero"))
+    sentences = [t("evaluate.sweep", name=name), *([t("evaluate.sweep_reject")] if study.rule.reject else [])]
+    return Figure(data, layout, t("evaluate.space").join(sentences), 400)
+
+
+def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figure | None:
+    """None if no model can be fitted to any sample."""
+    if not (ahead := leaders(curves)):
+        return None
+    data = []
+    for (name, curve), (colour, dash, symbol) in zip(curves.items(), MODEL_LOOKS, strict=True):
+        bars = {"array": packed(curve.standard_error), "thickness": 1, "width": 0}
+        bars["color"] = NEUTRAL if colour == INK else colour
+        title = t(f"model.short.{name}")
+        data.append(line(title, curve.sizes, curve.mean_accuracy, colour, dash, symbol=symbol, error_y=bars))
+    x = axis(
+        t("evaluate.training_rows"),
+        type="log",
+        tickvals=curve.sizes.tolist(),
+        tickformat=",d",
+        showgrid=False,
+    )
+    (few, first), (many, last) = ahead[0], ahead[-1]
+    fields = {"few": few, "many": many, "first": t(f"model.short.{first}"), "last": t(f"model.short.{last}")}
+    caption = t("evaluate.space").join(
+        [t("evaluate.learning_ahead", **fields), t("evaluate.learning_caption")]
+    )
+    return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), caption, 340)
+
+
+def quantile_figure(study: Study, k: int, t: Translator) -> Figure:
+    expected, found = quantiles(study, k)
+    style = class_style(k)
+    marker = {"color": style["colour"], "symbol": style["symbol"], "size": 7, "opacity": 0.85}
+    hover = "%{x:.3~g}, %{y:.3~g}<extra></extra>"
+    points = line(study.classes[k], expected, found, mode="markers", marker=marker, hovertemplate=hover)
+    layout = frame(
+        axis(t("evaluate.expected"), rangemode="tozero"), axis(t("evaluate.found"), rangemode="tozero")
+    )
+    caption = t("evaluate.quantiles", name=shortened(study.classes[k]), count=int(study.counts[k]))
+    return Figure([diagonal("", expected.max()), points], {**layout, "showlegend": False}, caption, 280)

@@ -1,0 +1,125 @@
+"""The Evaluate page's scores, confusion matrices and wrong rows."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from bayesviz.analysis.evaluation import Trial, fairest_trial, trials
+from bayesviz.analysis.row_notes import rows_note
+from bayesviz.analysis.score_tables import confusion_grid, mistakes, probability, summary_grid
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import percent
+from bayesviz.text import Translator
+from bayesviz.ui import markup
+from bayesviz.ui.markup import Html, class_label, tag
+
+FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
+MOST_MISTAKES = 100
+
+
+def draw(study: Study, t: Translator) -> None:
+    found, problems = trials(study)
+    notes = [t.say(note) for note in rows_note("skipped", study.fit.rows.skipped)]
+    markup.show(
+        *(markup.warning(t.say(problem)) for problem in problems),
+        summary(study, list(found.values()), t),
+        *map(markup.note, notes),
+    )
+    few = len(study.classes) <= FEW_CLASSES
+    if few:
+        markup.show(matrices(study, list(found.values()), t))
+    with st.container(horizontal=True, vertical_alignment="center", key="mistakes_toolbar"):
+        markup.show(markup.heading(t("evaluate.mistakes")))
+        kind = st.segmented_control(
+            t("scores.scored_on"),
+            list(found),
+            format_func=lambda kind: t(f"trial.{kind}"),
+            default=fairest_trial(study).kind,
+            required=True,
+            label_visibility="collapsed",
+            key=f"trial:{t.language}:{list(found)}",
+        )
+    trial = found[kind or "training"]
+    markup.show(*([] if few else [matrices(study, [trial], t)]), wrong_rows(study, trial, t))
+
+
+def summary(study: Study, shown: Sequence[Trial], t: Translator) -> Html:
+    header, *rows = summary_grid(shown, t)
+    for trial, row in zip(shown, rows, strict=True):
+        seed = study.settings.seed
+        again = markup.change_link(t("evaluate.new_split"), {"seed": (seed + 1) % 10**9})
+        about = tag("small", t(f"evaluate.about_{trial.kind}", seed=seed))
+        row[0] = tag("span", row[0], about, again if trial.kind == "split" else "")
+    return tag(
+        "div", markup.table(header, rows), markup.note(t("evaluate.weighted_help")), class_="bv-summary"
+    )
+
+
+def matrices(study: Study, shown: Sequence[Trial], t: Translator) -> Html:
+    tables = markup.side_by_side(_matrix(study, trial, t) for trial in shown)
+    look = "bv-confusion" if len(study.classes) <= FEW_CLASSES else "bv-confusion bv-many"
+    return tag("div", tables, markup.note(t("evaluate.confusion_help")), class_=look)
+
+
+def _matrix(study: Study, trial: Trial, t: Translator) -> Html:
+    header, *rows, precision = confusion_grid(trial.score, study.classes, t)
+    K, confusion = len(study.classes), trial.score.confusion
+    for k, (name, row) in enumerate(zip(study.classes, rows, strict=True)):
+        row[0] = header[1 + k] = class_label(k, name)
+        for j in range(K):
+            look = "bv-same" if not confusion[k, j] else "bv-good" if j == k else "bv-alert"
+            row[1 + j] = markup.cell(row[1 + j], class_=look)
+    if K <= FEW_CLASSES:
+        rows.append(precision)
+    else:  # beside the recall, where it does not widen every column
+        header.append(precision[0])
+        rows = [[*row, percent(share)] for row, share in zip(rows, trial.score.precision, strict=True)]
+    return markup.table(header, rows, t(f"trial.{trial.kind}"))
+
+
+def wrong_rows(study: Study, trial: Trial, t: Translator) -> Html:
+    count, classes = len(trial.score.wrong), study.classes
+    if not count:
+        return markup.note(t("evaluate.no_mistakes"))
+    few = len(classes) <= FEW_CLASSES
+    # A test table's rows are not on the map.
+    linked = trial.kind != "test" and "pages" not in study.settings.lock
+    header = [t(f"scores.{key}") for key in ("row", "true_class", "decision")]
+    header += (
+        [tag("span", f"P({name})", class_="bv-class") for name in classes]
+        if few
+        else [t("scores.p_truth"), t("scores.p_decision")]
+    )
+    rows = []
+    for each in mistakes(trial, MOST_MISTAKES):
+        name, change = (
+            t("evaluate.row", row=each.number),
+            {"page": "explore", "view": "map", "row": each.number},
+        )
+        labels = [
+            markup.cell(class_label(k, classes[k]), class_="bv-words") for k in (each.truth, each.decision)
+        ]
+        shown = range(len(classes)) if few else (each.truth, each.decision)
+        shares = [
+            markup.cell(probability(each.posteriors[k]), class_="bv-strong" if k == each.decision else "")
+            for k in shown
+        ]
+        rows.append(
+            [
+                markup.change_link(name, change | {"point": None, "spot": None}) if linked else name,
+                *labels,
+                *shares,
+            ]
+        )
+    notes = [t("evaluate.first_mistakes", shown=MOST_MISTAKES, count=count)] if count > MOST_MISTAKES else []
+    notes += (
+        [t("evaluate.click_training" if trial.kind == "training" else "evaluate.click_held_out")]
+        if linked
+        else []
+    )
+    return tag(
+        "div",
+        markup.table(header, rows),
+        markup.note(t("evaluate.space").join(notes)),
+        class_="bv-capped bv-mistakes",
+    )

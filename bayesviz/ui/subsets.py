@@ -1,0 +1,179 @@
+"""The Feature subsets page: the ranking, overfitting, and one feature more or less."""
+
+from functools import partial
+from itertools import islice
+
+import streamlit as st
+
+from bayesviz.analysis.neighbours import Choice, Neighbours, is_light, neighbours_job
+from bayesviz.analysis.ranking import Ranked, in_table_order, ranking_csv, ranking_job, remarks, rows_remarks
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import feature_title, fraction, model_title, number
+from bayesviz.core import InputError
+from bayesviz.figures.subset_sizes import sizes_figure
+from bayesviz.figures.theme import shortened
+from bayesviz.settings import Names
+from bayesviz.text import Translator
+from bayesviz.ui import markup
+from bayesviz.ui.components import figure
+from bayesviz.ui.markup import Html, tag
+from bayesviz.ui.subsets_ranking import opening, ranking_key, ranking_table
+from bayesviz.ui.subsets_waiting import finished
+from bayesviz.ui.visit import current
+from bayesviz.ui.widgets import folded
+
+LENGTHS = (15, 50, 200)
+MOST_REASONS = 50
+
+
+def page(study: Study, t: Translator) -> None:
+    toolbar = st.container(horizontal=True, vertical_alignment="center", key="subsets_toolbar")
+    with toolbar:
+        markup.show(markup.heading(t("subsets.title", model=model_title(study, t))))
+        candidates = _candidates(study, t)
+    job = ranking_job(study, candidates)
+    if not finished(job, "ranking", t):
+        return
+    try:
+        ranked = job.result()
+    except InputError as problem:
+        markup.show(markup.note(t("subsets.none_scored")))
+        raise problem.fields["cause"] from None  # the shell offers its cures
+    with toolbar:
+        length, size = _extent(ranked, t)
+        _download(ranked, t)
+
+    about = [t.say(remark) for remark in remarks(ranked)]
+    markup.show(
+        *([] if ranked.ranking.exhaustive else [markup.warning(about.pop(0))]),
+        ranking_table(study, ranked, list(ranked.top(length, size)), t),
+        ranking_key(study, t),
+        tag("p", t("evaluate.space").join(about)),
+        *(markup.note(t.say(remark)) for remark in rows_remarks(study, ranked)),
+    )
+    _left_out(study, ranked, t)
+    if len(candidates) > 1:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            markup.show(markup.heading(t("subsets.sizes_title")))
+            figure("sizes", sizes_figure(study, ranked, partial(opening, study), t), t)
+        with right:
+            _one_more_or_less(study, candidates, t)
+
+
+def _candidates(study: Study, t: Translator) -> Names:
+    """The table's usual features and any other that is ticked, or on request the ticked ones alone."""
+    ticked = in_table_order(study, study.features)
+    every = in_table_order(study, [*ticked, *study.dataset.default_features])
+    if not ticked or ticked == every:
+        return every
+    try:
+        study.complete_rows(every)
+    except InputError:
+        markup.show(markup.note(t("subsets.too_many_gaps")))
+        return ticked
+    return ticked if st.toggle(t("subsets.only_ticked"), key="only_ticked") else every
+
+
+def _extent(ranked: Ranked, t: Translator) -> tuple[int, int | None]:
+    """How many rows of the ranking to show, and of which size."""
+    length, size, suffix = LENGTHS[0], 0, f"{t.language}:{current().table}"
+    if len(ranked) > 1:
+        sizes = {0: t("subsets.any_size")} | {
+            n: t("subsets.of_size", count=n) for n in sorted(set(ranked.sizes.tolist()))
+        }
+        size = _select(t("subsets.size"), sizes, f"size:{suffix}")
+    if len(ranked) > LENGTHS[0]:
+        length = _select(
+            t("subsets.length"), {n: t("subsets.top", count=n) for n in LENGTHS}, f"length:{suffix}"
+        )
+    return length, size or None
+
+
+def _select(title: str, options: dict[int, str], key: str) -> int:
+    return st.selectbox(
+        title,
+        list(options),
+        format_func=options.__getitem__,
+        key=key,
+        label_visibility="collapsed",
+        width=135,
+    )
+
+
+def _download(ranked: Ranked, t: Translator) -> None:
+    def content() -> bytes:
+        return ranking_csv(ranked, t).encode("utf-8-sig")  # without the mark, Excel garbles non-Latin names
+
+    st.download_button(t("subsets.download"), content, "subsets.csv", "text/csv", on_click="ignore")
+
+
+def _left_out(study: Study, ranked: Ranked, t: Translator) -> None:
+    count = len(ranked.ranking.left_out)
+    if count and (section := folded(t("subsets.left_out", count=count), "left_out")).open:
+        rows = (
+            [
+                t(
+                    "subsets.names",
+                    features=[shortened(feature_title(study.dataset, name, t)) for name in names],
+                ),
+                _words(t.say(reason)),
+            ]
+            for names, reason in islice(ranked.left_out(), MOST_REASONS)
+        )
+        more = [markup.note(t("subsets.more_reasons", count=MOST_REASONS))] if count > MOST_REASONS else []
+        with section:
+            table = markup.table([t("subsets.features"), t("subsets.reason")], rows)
+            markup.show(tag("div", table, class_="bv-capped bv-reasons"), *more)
+
+
+def _one_more_or_less(study: Study, candidates: Names, t: Translator) -> None:
+    markup.show(markup.heading(t("subsets.neighbours_title")))
+    job = neighbours_job(study, candidates)
+    if not finished(job, "neighbours", t, unasked=is_light(study, candidates)):
+        return
+    found, by_cost = job.result(), study.settings.costs is not None
+    present = found.present
+    if present.problem:
+        intro = t.say(present.problem) if present.features else t("subsets.none_ticked")
+    else:
+        score = fraction(present.correct, found.rows)
+        intro = t(
+            "subsets.present_cost" if by_cost else "subsets.present",
+            score=score,
+            cost=number(present.cost, 6),
+        )
+    header = [
+        t("subsets.feature"),
+        t("subsets.held_out"),
+        t("subsets.cost_change" if by_cost else "subsets.change"),
+        "",
+    ]
+    rows = (_neighbour(study, name, found, t) for name in found.toggled)
+    markup.show(markup.note(intro), tag("div", markup.table(header, rows), class_="bv-capped bv-neighbours"))
+
+
+def _neighbour(study: Study, name: str, found: Neighbours, t: Translator) -> list[str]:
+    choice, title = found.toggled[name], feature_title(study.dataset, name, t)
+    words = t("subsets.without" if name in study.features else "subsets.with", feature=shortened(title))
+    first = tag("span", words, class_="bv-class", title=title)
+    if choice.problem:
+        return [first, tag("td", t.say(choice.problem), class_="bv-words bv-note", colspan=3)]
+    action = t("subsets.drop" if name in study.features else "subsets.add")
+    button = (
+        "" if "features" in study.settings.lock else markup.change_link(action, {"features": choice.features})
+    )
+    return [first, fraction(choice.correct, found.rows), _gain(study, choice, found.present), button]
+
+
+def _gain(study: Study, choice: Choice, present: Choice) -> str:
+    if present.problem:
+        return ""
+    by_cost = study.settings.costs is not None
+    step = round(choice.cost - present.cost, 9) if by_cost else choice.correct - present.correct
+    look = "bv-same" if step == 0 else "bv-good" if (step < 0) == by_cost else "bv-alert"
+    return markup.cell("+" * (step > 0) + number(step or 0, 6), class_=look)
+
+
+def _words(text: str) -> Html:
+    return markup.cell(text, class_="bv-words")

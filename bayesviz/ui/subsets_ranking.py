@@ -1,0 +1,131 @@
+"""The ranking as a picture. It is a table, so that a keyboard and a screen reader can use it too."""
+
+import json
+import math
+from collections.abc import Sequence
+
+from bayesviz.analysis.ranking import Entry, Ranked
+from bayesviz.analysis.score_tables import interval_text
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import feature_title, fraction, number
+from bayesviz.figures.theme import Json, shortened
+from bayesviz.settings import Names
+from bayesviz.text import Translator
+from bayesviz.ui.markup import Html, tag
+
+# Beyond the first number the features' names stand upright; beyond the second, unused ones are not listed.
+MOST_LEVEL, MOST_COLUMNS = 5, 30
+STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+
+
+def opening(study: Study, features: Names) -> Json | None:
+    """The change that shows a subset in Explore, as far as a locked link allows."""
+    lock = study.settings.lock
+    return (
+        None
+        if "features" in lock
+        else {"features": features} | ({} if "pages" in lock else {"page": "explore"})
+    )
+
+
+def ranking_table(study: Study, ranked: Ranked, entries: Sequence[Entry], t: Translator) -> Html:
+    """The ticked subset is added at the foot if it is not among the entries."""
+    mine = ranked.find(study.features)
+    entries = [*entries, *([mine] if mine and mine not in entries else [])]
+    used = {name for entry in entries for name in entry.features}
+    columns = [name for name in ranked.candidates if name in used or len(ranked.candidates) <= MOST_COLUMNS]
+    ticks = _ticks(entries, ranked.rows)
+    extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
+
+    titles = [feature_title(study.dataset, name, t) for name in columns]
+    level = len(columns) <= MOST_LEVEL and max(map(len, titles)) <= 16
+    labels = (tag("span", f"{100 * tick:g}%", style=f"left:{_along(tick, ticks)}") for tick in ticks)
+    head = [
+        _heading(t("subsets.place")),
+        *(
+            _heading(tag("span", shortened(title, 24)), "bv-name" if level else "bv-name bv-tall", title)
+            for title in titles
+        ),
+        _heading(t("subsets.held_out"), "bv-pinned"),
+        *(_heading(t(f"scores.{key}")) for key in extras),
+        _heading(
+            tag("span", *labels, class_="bv-ticks", role="img", aria_label=t("scores.interval")), "bv-range"
+        ),
+        _heading(t("trial.training")),
+    ]
+
+    def row(entry: Entry) -> Html:
+        change = opening(study, entry.features)
+        names = [feature_title(study.dataset, name, t) for name in entry.features]
+        about = t("subsets.open", place=entry.place, features=names)
+        place = tag("button", f"{entry.place:,}", type="button", class_="bv-button", aria_label=about)
+        cells = [
+            tag("th", place if change else f"{entry.place:,}", scope="row"),
+            *(tag("td", "●" if name in entry.features else "", class_="bv-dot") for name in columns),
+            tag("td", fraction(entry.correct, ranked.rows), class_="bv-pinned"),
+            *(tag("td", number(getattr(entry, key), 6)) for key in extras),
+            tag("td", _interval(entry, ranked.rows, ticks, t), class_="bv-range"),
+            tag("td", fraction(entry.training_correct, ranked.rows)),
+        ]
+        marks = {
+            "data_close": str(entry.as_good_as_best).lower(),
+            "aria_current": "true" if entry == mine else None,
+        }
+        return tag(
+            "tr", *cells, title=change and about, data_bv_change=change and json.dumps(change), **marks
+        )
+
+    table = tag(
+        "table",
+        tag("thead", tag("tr", *head)),
+        tag("tbody", *map(row, entries)),
+        class_="bv-table bv-ranking",
+    )
+    return tag("div", table, class_="bv-scroll", tabindex=0)
+
+
+def ranking_key(study: Study, t: Translator) -> Html:
+    def sample(*marks: str, close: str = "true") -> Html:
+        parts = (tag("i", class_=f"bv-{mark}") for mark in marks)
+        return tag("span", *parts, class_="bv-track", data_close=close, aria_hidden="true")
+
+    entries = {
+        "close": sample("span", "held"),
+        "behind": sample("span", "held", close="false"),
+        "training": sample("trained"),
+        "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
+    }
+    return tag(
+        "div", *(tag("span", mark, t(f"subsets.key_{key}")) for key, mark in entries.items()), class_="bv-key"
+    )
+
+
+def _heading(content: str, look: str | None = None, title: str | None = None) -> Html:
+    return tag("th", content, scope="col", class_=look, title=title)
+
+
+def _ticks(entries: Sequence[Entry], rows: int) -> list[float]:
+    """A few round shares that span every mark."""
+    shares = [share for entry in entries for share in (*entry.interval, entry.training_correct / rows)]
+    options = ((step, math.floor(min(shares) / step), math.ceil(max(shares) / step - 1e-9)) for step in STEPS)
+    step, first, last = next(option for option in options if option[2] - option[1] <= 4)
+    return [round(step * index, 6) for index in range(first, last + 1)]
+
+
+def _along(share: float, ticks: Sequence[float]) -> str:
+    return f"{(share - ticks[0]) / (ticks[-1] - ticks[0]):.1%}"
+
+
+def _interval(entry: Entry, rows: int, ticks: Sequence[float], t: Translator) -> Html:
+    low, high = (_along(share, ticks) for share in entry.interval)
+    words = t(
+        f"subsets.interval_{'close' if entry.as_good_as_best else 'behind'}",
+        range=interval_text(entry.interval, t),
+    )
+    marks = [
+        tag("i", class_="bv-span", style=f"left:{low};right:calc(100% - {high})"),
+        tag("i", class_="bv-trained", style=f"left:{_along(entry.training_correct / rows, ticks)}"),
+        tag("i", class_="bv-held", style=f"left:{_along(entry.correct / rows, ticks)}"),
+    ]
+    grid = f"--gap:{100 / (len(ticks) - 1):.3f}%"
+    return tag("span", *marks, class_="bv-track", style=grid, role="img", aria_label=words, title=words)

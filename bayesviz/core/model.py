@@ -1,6 +1,6 @@
 """Fit one Gaussian per class, and ask it about new rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from bayesviz.core.diagnosis import check_columns, check_counts, check_covarianc
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import Gaussian
 
-BLOCK_ROWS = 8192  # few enough to stay in the processor's cache
+BLOCK_ROWS = 16_384  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,25 +32,30 @@ class Model:
 
     def log_likelihood(self, X: ArrayLike) -> Floats:
         """log p(x | class), (n, d) -> (n, K). A NaN cell was not measured, and is marginalised."""
-        rows = query_rows(X, self.means.shape[1])
-        result = np.empty((len(self.classes), len(rows)))
-        with np.errstate(over="ignore", invalid="ignore"):
-            for where, measured, marginals in measured_blocks(rows, self._gaussians):
-                for k, gaussian in enumerate(marginals):
-                    result[k, where] = gaussian.log_density(measured)
-        if not np.isfinite(result).all():
-            raise InputError("too_far", row=int(np.isfinite(result).all(axis=0).argmin()) + 1)
-        return result.T
+        return self._in_blocks(X, lambda log_likelihood: log_likelihood)
 
     def posterior(self, X: ArrayLike, priors: ArrayLike | None = None) -> Floats:
         """P(class | x), (n, d) -> (n, K). Priors are any non-negative weights; None is the frequencies."""
-        return Rule.of(self.counts, priors).posterior(self.log_likelihood(X))
+        return self._in_blocks(X, Rule.of(self.counts, priors).posterior)
 
     def predict(
         self, X: ArrayLike, priors: ArrayLike | None = None, costs: ArrayLike | None = None
     ) -> Labels:
         """The label of least expected cost, (n, d) -> (n,). A tie goes to the first class."""
         return self.classes[Rule.of(self.counts, priors, costs).decide(self.log_likelihood(X))]
+
+    def _in_blocks(self, X: ArrayLike, finish: Callable[[Floats], Floats]) -> Floats:
+        """finish(log-likelihoods), (n, K), worked out while each block of rows is still in the cache."""
+        rows = query_rows(X, self.means.shape[1])
+        result = np.empty((len(rows), len(self.classes)), order="F")
+        for where, measured, marginals in measured_blocks(rows, self._gaussians):
+            with np.errstate(over="ignore", invalid="ignore"):
+                block = np.array([gaussian.log_density(measured) for gaussian in marginals]).T
+            if not np.isfinite(block).all():
+                far = np.arange(len(rows))[where][~np.isfinite(block).all(axis=1)]
+                raise InputError("too_far", row=int(far[0]) + 1)
+            result[where] = finish(block)
+        return result
 
 
 def fit(X: ArrayLike, y: ArrayLike, covariance: str = "full", pooling: float = 0.0, ddof: int = 0) -> Model:

@@ -11,7 +11,7 @@ from sklearn.neighbors import NearestCentroid
 from bayesviz import core
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
-from tests.oracles import NINE_MODELS, plain_log_likelihood, random_table
+from tests.oracles import NINE_MODELS, plain_log_likelihood, plain_posterior, random_table
 
 
 @pytest.mark.parametrize(("d", "row_one"), [(1, 0.097613), (2, 0.559536), (3, 1.337828), (4, 2.669192)])
@@ -75,7 +75,9 @@ def test_a_point_where_every_density_underflows():
 
 def test_more_rows_than_one_block():
     points = np.random.default_rng(0).uniform(1, 7, size=(20_000, 4))
-    assert_allclose(core.fit(X, y).log_likelihood(points), plain_log_likelihood(X, y, points), rtol=1e-10)
+    model, expected = core.fit(X, y), plain_log_likelihood(X, y, points)
+    assert_allclose(model.log_likelihood(points), expected, rtol=1e-10)
+    assert_allclose(model.posterior(points, [1, 2, 3]), plain_posterior(expected, [1, 2, 3]), atol=1e-9)
 
 
 def test_costs_have_true_classes_as_rows():

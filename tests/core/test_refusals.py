@@ -86,3 +86,11 @@ def test_other_bad_input(call, code):
         call()
     assert raised.value.code == code
     assert str(raised.value).endswith(".")
+
+
+@pytest.mark.parametrize("other_cell", [1, np.nan])
+def test_a_far_row_is_named_by_its_place_in_the_whole_table(other_cell):
+    rows = np.ones((20_000, 4))
+    rows[19_000, :2] = 1e200, other_cell
+    with pytest.raises(core.InputError, match=r"Row 19,?001 is too far"):
+        core.fit(X, y).posterior(rows)

@@ -113,7 +113,11 @@ def test_simulation_covers_the_true_value(d, ratio):
     estimate = bayes_error(pair, [1, 1])
     assert abs(estimate.value - nested_spheres(d, ratio)) <= estimate.uncertainty < 0.001
     assert estimate.method == "simulation"
-    assert estimate == bayes_error(pair, [1, 1])
+
+
+def test_a_simulation_gives_the_same_answer_every_time():
+    pair = [gaussian(np.zeros(3), np.eye(3)), gaussian(np.ones(3), 2 * np.eye(3))]
+    assert bayes_error(pair, [1, 1]) == bayes_error(pair, [1, 1])
 
 
 def test_the_bound_is_the_integral_of_the_geometric_mean():

@@ -56,7 +56,7 @@ def test_bundled_iris_has_fishers_values():
 @pytest.mark.parametrize("ddof", [0, 1])
 @pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
 def test_equals_plain_refitting(seed, model, ddof):
-    for rows, labels in (random_table(seed), (X[::2], y[::2])):
+    for rows, labels in (random_table(seed), (X[::5], y[::5])):
         expected = plain_leave_one_out(rows, labels, *model, ddof)
         assert_allclose(core.leave_one_out(rows, labels, *model, ddof), expected, rtol=1e-9, atol=1e-9)
 

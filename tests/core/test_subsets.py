@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from scipy.stats import binomtest
 from sklearn.datasets import load_breast_cancer, load_wine
 
@@ -15,7 +16,6 @@ from tests.oracles import (
     plain_decide,
     plain_fit,
     plain_leave_one_out,
-    plain_log_likelihood,
     random_table,
 )
 
@@ -26,40 +26,42 @@ def every_subset(d):
     return [subset for size in range(1, d + 1) for subset in itertools.combinations(range(d), size)]
 
 
-def plain_scores(rows, labels, subset, model=(), priors=None, costs=None, reject=None):
-    """Held-out correct, cost and rejected, and training correct, by refitting with SciPy."""
-    rule = (np.bincount(labels) if priors is None else priors, costs, reject)
-    columns = rows[:, subset]
-    held_out = plain_decide(plain_leave_one_out(columns, labels, *model), *rule)
-    training = plain_decide(plain_log_likelihood(columns, labels, columns, *model), *rule)
-    decided = held_out >= 0
-    losses = held_out != labels if costs is None else np.array(costs)[labels, held_out]
-    return (held_out == labels).sum(), losses[decided].sum(), (~decided).sum(), (training == labels).sum()
+class Refits:
+    """The table fitted plainly, whole and without each row. A subset's model is a block of those fits."""
 
+    def __init__(self, rows, labels, shape="full", pooling=0.0, ddof=0):
+        self.rows, self.labels, self.shape = rows, labels, shape
+        kept = [np.arange(len(rows)) != i for i in range(len(rows))]
+        folds = [plain_fit(rows[keep], labels[keep], "full", pooling, ddof) for keep in kept]
+        self.folds = [np.array(part) for part in zip(*folds, strict=True)]
+        self.whole = [np.array([part]) for part in plain_fit(rows, labels, "full", pooling, ddof)]
 
-def refit_all(rows, labels, model=()):
-    """For every subset, which rows are right in training and held out.
-
-    Like `plain_scores`, it refits without each row, but fast enough for every subset. Priors are the default.
-    """
-    shape, pooling = model or ("full", 0.0)
-    kept = [np.arange(len(rows)) != i for i in range(len(rows))]
-    folds = [plain_fit(rows[keep], labels[keep], "full", pooling) for keep in kept]
-    whole = [plain_fit(rows, labels, "full", pooling)]
-
-    def right(fits, subset):
-        means, covariances = (np.array(part) for part in zip(*fits, strict=True))
+    def log_likelihood(self, fits, subset):
+        means, covariances = fits
         covariances, identity = covariances[..., subset, :][..., subset], np.eye(len(subset))
-        if shape == "diagonal":
+        if self.shape == "diagonal":
             covariances = covariances * identity
-        if shape == "spherical":
+        if self.shape == "spherical":
             covariances = np.einsum("nkii,ab->nkab", covariances, identity) / len(subset)
-        r = (rows[:, None] - means)[..., subset]
+        r = (self.rows[:, None] - means)[..., subset]
         squared = np.einsum("nki,nkij,nkj->nk", r, np.linalg.inv(covariances), r)
-        log_likelihood = -(squared + np.log(np.linalg.det(covariances))) / 2
-        return plain_decide(log_likelihood, np.bincount(labels)) == labels
+        return -(squared + np.linalg.slogdet(2 * np.pi * covariances).logabsdet) / 2
 
-    return {subset: (right(whole, subset), right(folds, subset)) for subset in every_subset(rows.shape[1])}
+    def decide(self, fits, subset, priors=None, costs=None, reject=None):
+        priors = np.bincount(self.labels) if priors is None else priors
+        return plain_decide(self.log_likelihood(fits, subset), priors, costs, reject)
+
+    def right(self, subset):
+        return self.decide(self.folds, subset) == self.labels
+
+    def scores(self, subset, priors=None, costs=None, reject=None):
+        """Held-out correct, cost and rejected, and training correct."""
+        held_out, training = (
+            self.decide(fits, subset, priors, costs, reject) for fits in (self.folds, self.whole)
+        )
+        labels, decided = self.labels, held_out >= 0
+        losses = held_out != labels if costs is None else np.array(costs)[labels, held_out]
+        return (held_out == labels).sum(), losses[decided].sum(), (~decided).sum(), (training == labels).sum()
 
 
 def scores(ranking, subset):
@@ -73,10 +75,24 @@ def assert_same(first, second):
         assert getattr(first, name).tolist() == getattr(second, name).tolist()
 
 
+def assert_equals_refitting(ranking, refits, some, *rule):
+    assert [scores(ranking, subset) for subset in some] == [refits.scores(subset, *rule) for subset in some]
+
+
 @pytest.fixture
 def always_a_beam(monkeypatch):
     monkeypatch.setattr(subsets, "is_exhaustive", lambda *shape: False)
     monkeypatch.setattr(subsets, "GROUP_COLUMNS", 2)
+
+
+@pytest.mark.parametrize("shape", ["full", "diagonal", "spherical"])
+def test_a_block_of_the_refits_is_scipys_refit_of_that_subset(shape):
+    rows, labels = random_table(0, d=3)
+    refits, expected = (
+        Refits(rows, labels, shape, 0.5, 1),
+        plain_leave_one_out(rows[:, ::2], labels, shape, 0.5, 1),
+    )
+    assert_allclose(refits.log_likelihood(refits.folds, (0, 2)), expected)
 
 
 def test_iris_in_order():
@@ -95,10 +111,7 @@ def test_iris_in_order():
 
 @pytest.mark.parametrize("model", NINE_MODELS)
 def test_every_iris_subset_equals_plain_refitting(model):
-    ranking = core.rank_subsets(X, y, *model)
-    for subset, (training, held_out) in refit_all(X, y, model).items():
-        correct, _, _, training_correct = scores(ranking, subset)
-        assert (correct, training_correct) == (held_out.sum(), training.sum())
+    assert_equals_refitting(core.rank_subsets(X, y, *model), Refits(X, y, *model), every_subset(4))
 
 
 @pytest.mark.parametrize("ddof", [0, 1])
@@ -106,12 +119,11 @@ def test_every_iris_subset_equals_plain_refitting(model):
 def test_random_tables_with_priors_costs_and_reject(number, model, ddof):
     rng = np.random.default_rng([number, ddof])
     rows, labels = random_table(2 * number + ddof, d=5)
-    K = labels.max() + 1
+    K, refits = labels.max() + 1, Refits(rows, labels, *model, ddof)
     priors, costs = rng.random(K) + 0.1, rng.integers(1, 9, (K, K)) * (1 - np.eye(K))
     for rule in [(priors, None, None), (priors * (np.arange(K) > 0), costs, None), (None, costs, 0.8)]:
         ranking = core.rank_subsets(rows, labels, *model, ddof, *rule)
-        subset = every_subset(5)[rng.integers(31)]
-        assert scores(ranking, subset) == plain_scores(rows, labels, subset, (*model, ddof), *rule)
+        assert_equals_refitting(ranking, refits, ranking.subsets[::6], *rule)
 
 
 def test_wine():
@@ -121,10 +133,14 @@ def test_wine():
     assert scores(ranking, tuple(range(13))) == (177, 1, 0, 177)
     keys = [(-correct, len(s), s) for correct, s in zip(ranking.correct, ranking.subsets, strict=True)]
     assert keys == sorted(keys)
-    # SciPy takes a covariance in Wine's mixed units for singular.
-    standard = WINE_X / WINE_X.std(axis=0)
-    for subset in ranking.subsets[::1500]:
-        assert scores(ranking, subset) == plain_scores(standard, WINE_Y, subset)
+    assert_equals_refitting(ranking, Refits(WINE_X, WINE_Y), ranking.subsets[::300])
+
+
+@pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
+def test_every_model_on_wine_with_unequal_priors(seed, model):
+    rows, priors = np.random.default_rng(seed).permutation(WINE_X, axis=1)[:, :9], [5, 1, 2]
+    ranking = core.rank_subsets(rows, WINE_Y, *model, priors=priors)
+    assert_equals_refitting(ranking, Refits(rows, WINE_Y, *model), ranking.subsets[::50], priors)
 
 
 def test_costs_order_by_the_least_held_out_cost():
@@ -155,10 +171,11 @@ def test_a_tie_between_classes_goes_to_the_first():
 
 def test_as_good_as_best_is_the_exact_mcnemar_test():
     rows = WINE_X[:, :6]
-    ranking, right = core.rank_subsets(rows, WINE_Y), refit_all(rows, WINE_Y)
-    top = right[ranking.subsets[0]][1]
+    ranking, refits = core.rank_subsets(rows, WINE_Y), Refits(rows, WINE_Y)
+    top = refits.right(ranking.subsets[0])
     for subset, flag in zip(ranking.subsets, ranking.as_good_as_best, strict=True):
-        lost, differing = (top & ~right[subset][1]).sum(), (top != right[subset][1]).sum()
+        right = refits.right(subset)
+        lost, differing = (top & ~right).sum(), (top != right).sum()
         assert flag == (differing == 0 or binomtest(lost, differing).pvalue > 0.05)
     assert 1 < ranking.as_good_as_best.sum() < 63
 
@@ -177,8 +194,7 @@ def test_gross_outliers_are_refitted(model):
     rows[3, 1], rows[20, 2] = 1e4, -2e4
     costs = np.arange(1, labels.max() + 2) * (1 - np.eye(labels.max() + 1))
     ranking = core.rank_subsets(rows, labels, *model, costs=costs, reject=0.6)
-    for subset in [(1,), (0, 2), (0, 1, 2)]:
-        assert scores(ranking, subset) == plain_scores(rows, labels, subset, model, None, costs, 0.6)
+    assert_equals_refitting(ranking, Refits(rows, labels, *model), every_subset(3), None, costs, 0.6)
 
 
 @pytest.mark.parametrize("model", NINE_MODELS)
@@ -188,8 +204,7 @@ def test_a_long_table_is_scored_in_blocks_of_rows(model, monkeypatch):
     rows, labels = random_table(5, d=4)
     rows[-1, 0] = 1e4
     ranking = core.rank_subsets(rows, labels, *model)
-    for subset, (training, held_out) in refit_all(rows, labels, model).items():
-        assert scores(ranking, subset)[::3] == (held_out.sum(), training.sum())
+    assert_equals_refitting(ranking, Refits(rows, labels, *model), every_subset(4))
 
 
 def test_the_budget():
@@ -207,9 +222,8 @@ def test_the_budget():
 def test_the_beam_extends_the_best_of_each_size(model, monkeypatch):
     monkeypatch.setattr(subset_budget, "WIDEST_BEAM", 2)
     rows = WINE_X[::2, :6]
-    correct = {
-        subset: held_out.sum() for subset, (_, held_out) in refit_all(rows, WINE_Y[::2], model).items()
-    }
+    refits = Refits(rows, WINE_Y[::2], *model)
+    correct = {subset: refits.right(subset).sum() for subset in every_subset(6)}
 
     def best_first(some):
         return sorted(some, key=lambda subset: (-correct[subset], len(subset), subset))

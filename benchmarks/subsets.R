@@ -1,0 +1,14 @@
+# Leave-one-out QDA on each listed subset. Prints the seconds taken, then each subset's correct count.
+# Usage: Rscript subsets.R TABLE.csv SUBSETS.txt
+# The table's last column is the class. A subset is a line of column numbers from 1.
+library(MASS)
+paths <- commandArgs(trailingOnly = TRUE)
+table <- as.matrix(read.csv(paths[1], header = FALSE))
+classes <- factor(table[, ncol(table)])
+subsets <- lapply(strsplit(readLines(paths[2]), " "), as.integer)
+
+count_correct <- function(subset) {
+  sum(qda(table[, subset, drop = FALSE], classes, CV = TRUE)$class == classes)
+}
+seconds <- system.time(correct <- vapply(subsets, count_correct, 0))[["elapsed"]]
+cat(seconds, correct, sep = "\n")

@@ -1,5 +1,6 @@
 """Interface text, looked up by key in locales/<language>.toml."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from bayesviz.paths import PACKAGE
 
 LANGUAGES = ("en",)
 LONGEST_LIST = 12
+_FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,15 @@ class Translator:
     """Passed around as an argument, because visitors with different languages share one process."""
 
     language: str = "en"
+    flags: bool = True  # False leaves out hints such as "(--label)", which mean nothing on a page
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         """The text for a key. Where `count` is 1 and the catalogue has `<key>_one`, that is used."""
         texts = catalogue(self.language)
         if fields.get("count") == 1 and f"{key}_one" in texts:
             key += "_one"
-        return texts[key].format_map({name: self._spell(value) for name, value in fields.items()})
+        text = texts[key] if self.flags else _FLAG_HINT.sub("", texts[key])
+        return text.format_map({name: self._spell(value) for name, value in fields.items()})
 
     def say(self, message: Message) -> str:
         return self(message.key, **message.fields)

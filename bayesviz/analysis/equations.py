@@ -13,7 +13,7 @@ def variable(index: int) -> str:
 
 
 def equation(g: Boundary) -> str:
-    """Solved for the last variable where textbooks do so (a threshold, a line, a parabola); else "... = 0"."""
+    """Solved for the last variable where textbooks do so (threshold, line, parabola); else "... = 0"."""
     d = len(g.linear)
     constant = [(g.constant, "")]
     linear = [(float(g.linear[i]), variable(i)) for i in range(d)]

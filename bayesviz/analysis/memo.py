@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from bayesviz.datasets.dataset import Dataset
@@ -31,3 +31,16 @@ def remembered(dataset: Dataset, key: Hashable, compute: Callable[[], T]) -> T:
         while len(cache) > min(MOST_ENTRIES, max(3, MOST_CELLS // cells_per_fit)):
             cache.popitem(last=False)
     return value
+
+
+class lazy(Generic[T]):
+    """Like functools.cached_property, which in Python 3.11 makes all instances wait for one lock."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, instance: Any, owner: type | None = None) -> T:
+        if instance is None:
+            raise AttributeError(self.compute.__name__)
+        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        return value

@@ -74,7 +74,7 @@ def map_plane(study: Study) -> Plane:
 
 
 def _slice_plane(study: Study, axes: Names) -> Plane:
-    """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian in the plane, and a weight."""
+    """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian here, and a weight."""
     X, chosen = study.fit.rows.X, dict(study.settings.slice)
     keep = [study.features.index(name) for name in axes]
     hidden = [index for index in range(X.shape[1]) if index not in keep]

@@ -9,6 +9,7 @@ TABLE_FILE = "table.csv"
 def script(study: Study) -> str:
     """It reads `rows_csv`, so that no guess of the table reader has to be repeated in it."""
     settings, rule = study.settings, study.rule
+    recipe = {name: getattr(settings, name) for name in ("covariance", "pooling", "ddof")}
     decide = "posterior.argmax(axis=1)" if rule.costs is None else "(posterior @ costs).argmin(axis=1)"
     sure = f" & (posterior.max(axis=1) >= {rule.reject})" if rule.reject else ""
     lines = [
@@ -19,7 +20,7 @@ def script(study: Study) -> str:
         f'table = pd.read_csv("{TABLE_FILE}", float_precision="round_trip")',
         "X, y = table.iloc[:, :-1].to_numpy(), table.iloc[:, -1].to_numpy()",
         f"# y: {dict(enumerate(study.classes))!r}",
-        f'recipe = dict(covariance="{settings.covariance}", pooling={settings.pooling}, ddof={settings.ddof})',
+        f"recipe = {recipe}",
         f"priors = np.array({list(settings.priors or study.fit.model.counts.tolist())})",
         *([] if rule.costs is None else [f"costs = np.array({rule.costs.tolist()})"]),
         "",

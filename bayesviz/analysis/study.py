@@ -1,13 +1,12 @@
 """One classifier on one table: the fit, which is cached, and the rule, which is cheap."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from bayesviz import core
 from bayesviz.analysis.checks import without_classes
-from bayesviz.analysis.memo import remembered
+from bayesviz.analysis.memo import lazy, remembered
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.core.decision import Rule
@@ -39,7 +38,7 @@ class Fit:
     held_out: Floats | None  # (n, K), or None where leave-one-out is impossible
     holdout_problem: Message | None
 
-    @cached_property
+    @lazy
     def scatter(self) -> Scatter:
         return Scatter.of(self.rows.X, self.rows.codes, len(self.model.classes))
 
@@ -51,7 +50,7 @@ class Study:
     dataset: Dataset
     settings: Settings
 
-    @cached_property
+    @lazy
     def table(self) -> Dataset:
         return without_classes(self.dataset, self.settings.omit)
 
@@ -69,7 +68,7 @@ class Study:
         recipe = Recipe(self.settings.covariance, self.settings.pooling)
         return next((name for name, named in NAMED_MODELS.items() if named == recipe), "custom")
 
-    @cached_property
+    @lazy
     def fit(self) -> Fit:
         return remembered(self.table, ("fit", self.features, self.settings.recipe), self._fit)
 
@@ -77,20 +76,20 @@ class Study:
     def gaussians(self) -> tuple[Gaussian, ...]:
         return gaussians_of(self.fit.model)
 
-    @cached_property
+    @lazy
     def counts(self) -> Ints:
         """Rows per class. Known even where the model cannot be fitted."""
         return np.bincount(self.complete_rows(self.features).codes)
 
-    @cached_property
+    @lazy
     def rule(self) -> Rule:
         return self.rule_for(self.fit.model.counts)
 
-    @cached_property
+    @lazy
     def training(self) -> Score:
         return Score.of(self.fit.training, self.fit.rows.codes, self.rule)
 
-    @cached_property
+    @lazy
     def held_out(self) -> Score | None:
         held_out = self.fit.held_out
         return None if held_out is None else Score.of(held_out, self.fit.rows.codes, self.rule)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 
 Decide = Callable[[Floats], Ints]
 BISECTIONS = 8
 
 
-def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, Ints, Floats]]:
-    """For each direction: the direction, the grid edges along it whose ends disagree, and where they do.
+def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, Ints, Bools, Floats]]:
+    """The m grid edges whose ends disagree, one direction at a time.
 
-    An edge is given by its first node's index (m, dimensions); so is the place (m, dimensions).
+    Yields the direction, each edge's first node (m, dimensions), whether the decision's number rises
+    along the edge (m,), and the place where it changes (m, dimensions).
     """
     nodes = np.stack(np.meshgrid(*lines, indexing="ij"), axis=-1)
     labels = decide(nodes.reshape(-1, len(lines))).reshape(nodes.shape[:-1])
@@ -24,7 +25,7 @@ def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, In
             middle = (inside + outside) / 2
             same = (decide(middle) == label)[:, None]
             inside, outside = np.where(same, middle, inside), np.where(same, outside, middle)
-        yield direction, edges, (inside + outside) / 2
+        yield direction, edges, labels[tuple((edges + step).T)] > label, (inside + outside) / 2
 
 
 def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> tuple[Floats, Ints]:
@@ -34,9 +35,12 @@ def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> tuple[Floats, Ints
     crossings; cells just outside the grid count too, which carries the surface to the walls.
     """
     quads, places = [], []
-    for direction, edges, crossed in crossings(decide, lines):
+    for direction, edges, rising, crossed in crossings(decide, lines):
         u, v = np.delete(np.eye(3, dtype=np.intp), direction, axis=0)
-        around = edges[:, None] + np.array([0 * u, u, u + v, v])
+        around = edges[:, None] + 1 - np.array([0 * u, u, u + v, v])
+        # Every quad must face the later decision, or the shading of neighbours cancels in stripes.
+        backwards = rising == (direction == 1)
+        around[backwards] = around[backwards, ::-1]
         quads.append(
             np.ravel_multi_index(tuple(around.transpose(2, 0, 1)), [len(line) + 1 for line in lines])
         )

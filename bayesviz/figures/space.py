@@ -5,7 +5,7 @@ import numpy as np
 from bayesviz.analysis.planes import Plane, chosen_axes, extent, marginal_plane
 from bayesviz.analysis.study import Study
 from bayesviz.analysis.surfaces import crossings, decision_mesh
-from bayesviz.analysis.wording import axis_title, model_title, percent
+from bayesviz.analysis.wording import axis_title, model_title
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.chi_square import contour_radius
 from bayesviz.core.gaussian import Gaussian
@@ -42,13 +42,13 @@ def space_figure(study: Study, drawn: Ints, t: Translator) -> Figure:
         **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
         "aspectmode": "manual",
         "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.95 if solid else 0.75},
-        "camera": {"eye": {"x": 0.75, "y": -1.85, "z": 0.75}, "center": {"x": 0, "y": 0, "z": -0.15}},
+        "camera": {"eye": {"x": 0.8, "y": -2.15, "z": 0.85}, "center": {"x": -0.06, "y": 0, "z": -0.15}},
     }
-    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"x": 0, "y": 1}}
+    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"x": 0, "y": 1, "orientation": "h", "itemsizing": "constant"}}
     fields = {
         "model": model_title(study, t),
         "count": len(study.features),
-        "mass": percent(max(settings.mass)),
+        "mass": f"{100 * max(settings.mass):g}%",
     }
     return Figure(data, layout, t(f"caption.space_{plane.kind}" if solid else "caption.hills", **fields))
 
@@ -99,12 +99,12 @@ def _decision_surfaces(study: Study, plane: Plane, ranges: list[tuple[float, flo
     vertices, triangles = decision_mesh(
         lambda x: study.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 34)
     )
-    return [_mesh(vertices, triangles, NEUTRAL, 0.3)] if len(triangles) else []
+    return [_mesh(vertices, triangles, NEUTRAL, 0.35)] if len(triangles) else []
 
 
 def _crossing_line(study: Study, plane: Plane, ranges: list[tuple[float, float]]) -> list[Json]:
     found = crossings(lambda x: study.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 300))
-    places = np.concatenate([crossed for _, _, crossed in found])
+    places = np.concatenate([crossed for *_, crossed in found])
     height = (np.exp(plane.log_likelihood(places)) * study.rule.priors).max(axis=1)
     dots = {"type": "scatter3d", "mode": "markers", "marker": {"size": 1.8}, "meta": "ink"}
     return [{**dots, **_xyz(np.column_stack([places, height])), "hoverinfo": "skip", "showlegend": False}]

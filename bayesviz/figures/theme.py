@@ -12,9 +12,10 @@ Json = dict[str, Any]
 
 # Okabe and Ito's colour-blind-safe set comes first. The rest keep 30 classes apart, with the markers' help.
 COLOURS = (
-    "#0b7cc1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b3a900", "#7a5bd0", "#8c6244", "#e0356b",
-    "#44aa99", "#6b8e23", "#aa4499", "#4a5fd9", "#f28e76", "#22c3d0", "#a83232", "#7fc241", "#b79ae8", "#c8862f",
-    "#2d7d7d", "#ff66c4", "#5f7f9f", "#d9b75f", "#2f8a35", "#9c27d9", "#8fb8a0", "#ff5533", "#94506e", "#a6a68a",
+    "#0b7cc1", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b3a900", "#7a5bd0",
+    "#8c6244", "#e0356b", "#44aa99", "#6b8e23", "#aa4499", "#4a5fd9", "#f28e76", "#22c3d0",
+    "#a83232", "#7fc241", "#b79ae8", "#c8862f", "#2d7d7d", "#ff66c4", "#5f7f9f", "#d9b75f",
+    "#2f8a35", "#9c27d9", "#8fb8a0", "#ff5533", "#94506e", "#a6a68a",
 )  # fmt: skip
 MARKERS = (
     ("circle", "●"), ("triangle-up", "▲"), ("square", "■"), ("diamond", "◆"),

@@ -40,6 +40,10 @@ def warning(text: str) -> Html:
     return tag("p", text, class_="bv-warning", role="alert")
 
 
+def bullets(texts: Iterable[str]) -> Html:
+    return tag("ul", *(tag("li", text) for text in texts), class_="bv-notes")
+
+
 def class_label(index: int, name: str) -> Html:
     style = class_style(index)
     glyph = tag(

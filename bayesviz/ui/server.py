@@ -5,6 +5,7 @@ import hashlib
 from functools import cache
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
@@ -12,9 +13,12 @@ from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from bayesviz.chart.assets import PLOTLY, SCRIPTS
+from bayesviz.datasets.options import MAX_BYTES
 
 # Faced with a foreign Origin header, Streamlit asks a host on the internet for this machine's address.
 net_util.get_external_ip = lambda: None
+# Otherwise an upload of over 1 MB passes through a temporary file, and we promise to write none to disk.
+MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 @cache

@@ -22,7 +22,7 @@ STATIC = PACKAGE / "ui" / "static"
 
 def main() -> None:
     visit = arrive()
-    study, t = visit.study(), Translator(visit.settings.lang)
+    study, t = visit.study(), Translator(visit.settings.lang, flags=False)
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
     st.html(_style())
     _navigation(visit, t)
@@ -34,6 +34,10 @@ def main() -> None:
     with st.container(key=f"page_{visit.settings.page}"):
         if study:
             _page(study, t)
+        else:
+            markup.show(markup.warning(t("data.not_in_link")))
+            listen(lambda: None, live=())
+            import_module("bayesviz.ui.data").page(None, t)
 
 
 def _page(study: Study, t: Translator) -> None:
@@ -63,4 +67,5 @@ def _navigation(visit: Visit, t: Translator) -> None:
 
 @cache
 def _style() -> str:
-    return f"<style>{''.join(path.read_text('utf-8') for path in [STYLE, *sorted(STATIC.glob('*.css'))])}</style>"
+    sheets = (path.read_text("utf-8") for path in [STYLE, *sorted(STATIC.glob("*.css"))])
+    return f"<style>{''.join(sheets)}</style>"

@@ -84,7 +84,7 @@ def _features(study: Study, t: Translator) -> None:
         chosen = bound("features", list(study.features))
         st.multiselect(t("sidebar.features"), columns, label_visibility="collapsed", placeholder="", **chosen)
         return
-    with st.container(key="features", height=190 if len(columns) > MOST_UNSCROLLED else "content", gap=None):
+    with st.container(key="features", height=190 if len(columns) > MOST_UNSCROLLED else "content", border=False, gap=None):
         for index, name in enumerate(columns):
             st.checkbox(
                 label(title(name)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -13,6 +13,9 @@ from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.settings import DEFAULTS, SERVED, UPLOAD, Settings, as_text, decode, encode
+
+if TYPE_CHECKING:  # The reader takes a while to import, and most visits never need it.
+    from bayesviz.analysis.source import Source
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ launch = Launch()
 class Visit:
     settings: Settings = DEFAULTS
     upload: Dataset | None = None
+    sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the visitor gave, by purpose
     uploads: int = 0
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
     ack: str | None = None  # the last message from the chart's scripts that was applied
@@ -62,6 +66,13 @@ class Visit:
             base = base.with_defaults(["priors", "costs", "focus"])
         texts = {name: None if value is None else as_text(value) for name, value in values.items()}
         self.settings, self.problems = decode(texts, base)
+
+    def adopt(self, source: "Source", dataset: Dataset) -> None:
+        # After a reload, the address still holds the settings that were made on this very file.
+        awaited = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
+        self.settings = replace(self.settings, data=UPLOAD) if awaited else self.settings.on_table(UPLOAD)
+        self.sources[UPLOAD], self.upload, self.problems = source, dataset, []
+        self.uploads += 1
 
     def read_address(self) -> None:
         self.address = st.query_params.to_dict()

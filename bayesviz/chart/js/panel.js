@@ -44,7 +44,7 @@ export class Panel {
     const fills = [...scene.classes.map(({ colour }) => colour).entries(), [REJECTED, UNDECIDED]];
     this.regions = new Map(
       fills.map(([decision, fill]) => {
-        const opacity = decision === REJECTED ? 0.42 : shaded ? 0.42 : theme.dark ? 0.22 : 0.15;
+        const opacity = decision === REJECTED ? 0.42 : shaded ? 0.36 : theme.dark ? 0.22 : 0.15;
         return [decision, svg("path", { class: "bv-region", "data-decision": decision, fill, "fill-opacity": opacity })];
       }),
     );

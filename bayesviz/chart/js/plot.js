@@ -45,7 +45,7 @@ export function themeOf(element) {
 export function themed(layout, theme) {
   const faint = theme.dark ? "rgba(255,255,255,0.13)" : "rgba(0,0,0,0.1)";
   const axis = { gridcolor: faint, linecolor: faint, zeroline: false, automargin: true, exponentformat: "power" };
-  const wall = { gridcolor: faint, zeroline: false, showspikes: false, tickfont: { size: 11 * theme.zoom } };
+  const wall = { gridcolor: theme.dark ? "#3a404d" : "#d5d9e0", zeroline: false, showspikes: false, tickfont: { size: 11 * theme.zoom } };
   const template = {
     layout: {
       font: { color: theme.text, family: theme.font, size: 14 * theme.zoom },

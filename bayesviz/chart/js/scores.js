@@ -16,7 +16,7 @@ export class ScorePanel {
       const attributes = { class: "bv-score", "data-score": name, title: text[`${name}_help`] };
       return { count, share, extra, element: html("div", attributes, html("h2", {}, text[name]), count, " ", share, extra) };
     });
-    this.changed = html("p", { class: "bv-changed" });
+    this.changed = html("p", { class: "bv-changed", title: text.changed_help });
     this.element = html(
       "div",
       { class: "bv-scores" },

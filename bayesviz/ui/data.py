@@ -1,0 +1,191 @@
+"""The Data page: bring a table, see how it was read, and classify new rows."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from bayesviz.analysis.classification import classify
+from bayesviz.analysis.source import Source
+from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import number, table_title
+from bayesviz.core import InputError
+from bayesviz.datasets import options
+from bayesviz.datasets.dataset import NO_CLASS, Dataset
+from bayesviz.datasets.roles import column_roles
+from bayesviz.datasets.table import Table
+from bayesviz.datasets.writing import csv_text
+from bayesviz.figures.theme import shortened
+from bayesviz.settings import UPLOAD
+from bayesviz.text import Message, Translator
+from bayesviz.ui import markup
+from bayesviz.ui.cures import offer_cures
+from bayesviz.ui.uploads import file_or_paste, overrule, reading_choices, table_input
+from bayesviz.ui.visit import current
+from bayesviz.ui.widgets import change_button, label
+
+PREVIEW_ROWS, PREVIEW_COLUMNS, RESULT_ROWS = 8, 40, 50
+
+
+def page(study: Study | None, t: Translator) -> None:
+    visit = current()
+    limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
+    about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
+    markup.show(markup.heading(t("data.bring")), markup.note(about))
+    file_or_paste(UPLOAD, _take, t)
+    if failed := visit.sources.get("failed"):
+        _failure(failed, study, t)
+    elif study:
+        _in_use(study, t)
+
+
+def _take(source: Source) -> None:
+    visit = current()
+    if isinstance(source.dataset, Dataset):
+        _forget_failure()
+        visit.adopt(source, source.dataset)
+    else:
+        visit.sources["failed"] = source
+
+
+def _forget_failure() -> None:
+    current().sources.pop("failed", None)
+
+
+def _failure(source: Source, study: Study | None, t: Translator) -> None:
+    markup.show(markup.warning(t("upload.failed", name=source.name, problem=source.dataset)))
+    if study:
+        keep = t("data.keep", name=table_title(study.dataset, t))
+        st.button(label(keep), on_click=_forget_failure)
+    _reading(source, t)
+
+
+def _in_use(study: Study, t: Translator) -> None:
+    dataset = study.dataset
+    summary = t(
+        "data.summary", name=table_title(dataset, t), rows=len(dataset.codes), classes=len(dataset.classes)
+    )
+    classes = (
+        markup.class_label(k, t("data.class_rows", name=name, count=int((study.table.codes == k).sum())))
+        for k, name in enumerate(study.classes)
+    )
+    with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
+        markup.show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
+        change_button(t("data.explore"), {"page": "explore"}, type="primary")
+    try:
+        skipped, fitted = study.fit.rows.skipped.tolist(), True
+    except InputError as problem:
+        skipped, fitted = [], False
+        offer_cures(problem, study, t)
+    notes = [
+        *dataset.notes,
+        *([Message("explore.skipped", {"count": len(skipped), "rows": skipped})] if skipped else []),
+    ]
+    if notes:
+        markup.show(markup.bullets(map(t.say, notes)))
+    if study.settings.data == UPLOAD:
+        _reading(current().sources[UPLOAD], t)
+    else:
+        credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
+        markup.show(_dataset_preview(dataset, t), markup.note(credit))
+    if fitted:
+        _new_rows(study, t)
+
+
+def _reading(source: Source, t: Translator) -> None:
+    """The reader's guesses with their reasons, the controls that overrule them, and a preview."""
+    if not isinstance(table := source.table, Table):
+        with st.container(horizontal=True):
+            reading_choices(UPLOAD, source, _take, t)
+        return
+    roles = column_roles(table, source.label)
+    guess = None if source.label else next((each.name for each in roles if each.role == "class"), None)
+    names = {name: name for name in table.names}
+    with st.container(horizontal=True):
+        overrule(
+            "label",
+            t("data.label"),
+            names,
+            source.label,
+            guess,
+            lambda name: _take(replace(source, label=name)),
+            t,
+        )
+        reading_choices(UPLOAD, source, _take, t)
+    reasons = (
+        [
+            shortened(each.name),
+            markup.cell(t(f"data.role_{each.role}"), class_=f"bv-{each.role}-role"),
+            t.say(each.reason),
+        ]
+        for each in roles
+    )
+    header = [t("data.column"), t("data.role"), t("data.why")]
+    guesses = markup.table(header, reasons, t("data.roles"))
+    preview = _preview(table.names, table.preview(PREVIEW_ROWS), t)
+    markup.show(
+        markup.tag("div", guesses, preview, class_="bv-reading"), markup.note(t("data.features_help"))
+    )
+
+
+def _dataset_preview(dataset: Dataset, t: Translator) -> markup.Html:
+    rows = [
+        ["" if code == NO_CLASS else dataset.classes[code], *("" if x != x else f"{x:.10g}" for x in values)]
+        for values, code in zip(dataset.values[:PREVIEW_ROWS], dataset.codes, strict=False)
+    ]
+    return _preview((dataset.label, *dataset.columns), rows, t)
+
+
+def _preview(names: tuple[str, ...], rows: list[list[str]], t: Translator) -> markup.Html:
+    caption = t(
+        "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide", columns=PREVIEW_COLUMNS
+    )
+    numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in enumerate(rows, 1))
+    return markup.table([t("data.row"), *map(shortened, names[:PREVIEW_COLUMNS])], numbered, caption)
+
+
+def _new_rows(study: Study, t: Translator) -> None:
+    st.divider()
+    markup.show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
+    if (table := table_input("new_rows", t)) is None:
+        return
+    try:
+        result = classify(study, table)
+    except InputError as problem:
+        markup.show(markup.warning(t.say(problem.message)))
+        return
+    st.download_button(
+        t("data.download", count=table.rows),
+        # The mark at the start tells Excel that the text is UTF-8.
+        lambda: csv_text(result.header, result.rows()).encode("utf-8-sig"),
+        "classified.csv",
+        "text/csv",
+        type="primary",
+        on_click="ignore",
+    )
+    given = table.names[:PREVIEW_COLUMNS]
+    header = [
+        t("data.row"),
+        t("data.decision"),
+        *(f"P({shortened(name)})" for name in study.classes),
+        "",
+        *map(shortened, given),
+    ]
+    rows = (
+        [
+            row + 1,
+            markup.class_label(k, study.classes[k]) if k >= 0 else t("browser.key_undecided"),
+            *map(_posterior, result.posteriors[row], study.rule.priors),
+            markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
+            *map(shortened, cells[: len(given)]),
+        ]
+        for row, (cells, k) in enumerate(zip(table.preview(RESULT_ROWS), result.decisions, strict=False))
+    )
+    caption = t(
+        "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
+    )
+    markup.show(markup.bullets(map(t.say, result.notes)), markup.table(header, rows, caption))
+
+
+def _posterior(value: float, prior: float) -> str:
+    """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
+    return number(value, 3) if value > 1e-300 or prior == 0 else "< 10⁻³⁰⁰"

@@ -1,0 +1,113 @@
+"""Take a table from a file or from pasted cells, and let the user overrule how it is read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from bayesviz.analysis.source import Source
+from bayesviz.datasets.options import DECIMALS, ENCODINGS, MAX_BYTES, MEGABYTE, SEPARATORS, ReadOptions
+from bayesviz.datasets.table import Table
+from bayesviz.text import Message, Translator
+from bayesviz.ui import markup
+from bayesviz.ui.visit import current
+
+Take = Callable[[Source], None]
+GUESS = ""
+
+
+def table_input(slot: str, t: Translator) -> Table | None:
+    """For a second table, such as new rows. It stays under `slot` while the visitor is on other pages."""
+    sources = current().sources
+    take = partial(sources.__setitem__, slot)
+    file_or_paste(slot, take, t)
+    if (source := sources.get(slot)) is None:
+        return None
+    failed = isinstance(source.table, Message)
+    with st.expander(t("upload.choices"), expanded=failed), st.container(horizontal=True):
+        reading_choices(slot, source, take, t)
+    if isinstance(source.table, Message):
+        markup.show(markup.warning(t("upload.failed", name=source.name, problem=source.table)))
+        return None
+    return source.table
+
+
+def file_or_paste(slot: str, take: Take, t: Translator) -> None:
+    # A new key empties the widgets, so that they are ready for the next table.
+    turn = st.session_state.setdefault(f"turn_{slot}", 0)
+    file_key, cells_key = f"file_{slot}_{turn}", f"cells_{slot}_{turn}"
+
+    def took(source: Source) -> None:
+        st.session_state[f"turn_{slot}"] += 1
+        take(source)
+
+    def uploaded() -> None:
+        if file := st.session_state[file_key]:
+            took(Source(file.name, file.getvalue()))
+            # Otherwise Streamlit keeps every upload until the visitor leaves.
+            if context := get_script_run_ctx():
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    def pasted() -> None:
+        if (cells := st.session_state[cells_key]).strip():
+            took(Source(t("upload.pasted"), cells.encode(errors="replace"), ReadOptions(encoding="utf-8")))
+
+    left, right = st.columns(2)
+    left.file_uploader(
+        t("upload.file"), key=file_key, on_change=uploaded, max_upload_size=MAX_BYTES // MEGABYTE
+    )
+    with (
+        right.form(f"paste_{slot}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_area(t("upload.paste"), key=cells_key, height=68)
+        st.form_submit_button(t("upload.read"), on_click=pasted)
+
+
+def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> None:
+    table = source.table if isinstance(source.table, Table) else None
+    used = table.options if table else ReadOptions()
+    choices: dict[str, Sequence[Any]] = {
+        "sheet": table.sheets if table else [source.options.sheet] if source.options.sheet else [],
+        "header": (True, False),
+        "separator": SEPARATORS,
+        "decimal": DECIMALS,
+        "encoding": ENCODINGS,
+    }
+
+    def title(name: str, value: Any) -> str:
+        return value if name == "sheet" else t.get(f"upload.{name}_{str(value).lower()}", str(value))
+
+    def chosen(name: str, value: Any) -> None:
+        take(replace(source, options=replace(source.options, **{name: value}), label=None))
+
+    for name, values in choices.items():
+        given, guessed = getattr(source.options, name), getattr(used, name)
+        # A workbook has no separator, and a text file no sheets.
+        if values and not (table and guessed is None and name in ("separator", "encoding")):
+            guess = None if given is not None or guessed is None else title(name, guessed)
+            titles = {value: title(name, value) for value in values}
+            overrule(f"{slot}_{name}", t(f"upload.{name}"), titles, given, guess, partial(chosen, name), t)
+
+
+def overrule(
+    key: str,
+    name: str,
+    titles: dict[Any, str],
+    given: Any,
+    guess: str | None,
+    chosen: Callable[[Any], None],
+    t: Translator,
+) -> None:
+    """A select box whose first option leaves the choice to the reader, and says what it guessed."""
+    titles = {GUESS: t("upload.guessed", value=guess) if guess else t("upload.guess"), **titles}
+    key = f"{key}:{hash(tuple(titles.values()))}"
+    st.session_state[key] = given if given in titles else GUESS
+
+    def changed() -> None:
+        chosen(None if st.session_state[key] == GUESS else st.session_state[key])
+
+    st.selectbox(name, list(titles), format_func=titles.__getitem__, key=key, on_change=changed, width=180)

@@ -18,15 +18,18 @@ from bayesviz.text import LANGUAGES
 
 # Tables that are not bundled: a visitor's own, the one given to `bayesviz serve`, the sandbox's sample.
 UPLOAD, SERVED, SAMPLE = "upload", "served", "sample"
-PAGES = ("explore", "subsets", "evaluate", "data")
+PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 LAYERS = ("regions", "contours", "points")
 LARGEST_NUMBER = 1e100
+# The sandbox's limits. Edited points live in the address, which must stay short enough to send.
+MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS, FARTHEST, THINNEST = 5, 1000, 100, 1000.0, 0.01
 
 Names = tuple[str, ...]
 Numbers = tuple[float, ...]
+Records = tuple[Numbers, ...]
 Measurements = tuple[tuple[str, float], ...]
 
 
@@ -54,6 +57,7 @@ class Settings:
     pairs: Names = ()
     shading: str = "flat"
     hide: Names = ()
+    show: Names = ()  # extras for one feature
     mass: Numbers = (0.5, 0.95)
     scale: str = "linear"
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
@@ -63,6 +67,19 @@ class Settings:
     # Evaluation.
     seed: int = 0
     focus: str | None = None  # the class set against the rest
+    # The sandbox.
+    gaussians: Records = ()  # x, y, two standard deviations, and the first one's angle in degrees
+    shares: Numbers | None = None  # its priors
+    sample: int = 0
+    draw: int = 0  # the sample's seed
+    added: Records = ()  # class from 1, x, y
+    removed: tuple[int, ...] = ()  # rows of the sample
+    # Lessons. Lesson 0 is the list of them.
+    lesson: int = 0
+    step: int = 1
+    reveal: int = 0
+    records: Numbers = (90, 10, 50, 950)  # ill with the symptom and without, then healthy likewise
+    prevalence: float = 1e-4
 
     @property
     def recipe(self) -> Recipe:
@@ -122,6 +139,12 @@ def _measurement(text: str) -> tuple[str, float]:
     return name, _number()(value)
 
 
+def _record(*parts: Parser) -> Parser:
+    return lambda text: tuple(parse(part) for parse, part in zip(parts, text.split(":"), strict=True))
+
+
+_PLACE, _SPREAD = _number(-FARTHEST, FARTHEST), _number(THINNEST, FARTHEST)
+
 PARSERS: dict[str, Parser] = {
     "page": _choice(*PAGES),
     "lang": _choice(*LANGUAGES),
@@ -143,6 +166,7 @@ PARSERS: dict[str, Parser] = {
     "pairs": _list(str.strip),
     "shading": _choice("flat", "posterior"),
     "hide": _list(_choice(*LAYERS)),
+    "show": _list(_choice("histogram", "error")),
     "mass": _list(_number(0.01, 0.9999), least=1, most=6),
     "scale": _choice("linear", "log_odds"),
     "row": _whole(1, 10**7),
@@ -150,6 +174,17 @@ PARSERS: dict[str, Parser] = {
     "spot": _list(_number(), least=2, most=2),
     "seed": _whole(0, 10**9),
     "focus": str.strip,
+    "gaussians": _list(_record(_PLACE, _PLACE, _SPREAD, _SPREAD, _number(-360, 360)), 2, MOST_GAUSSIANS),
+    "shares": _list(_number(0)),
+    "sample": _whole(0, LARGEST_SAMPLE),
+    "draw": _whole(0, 10**9),
+    "added": _list(_record(_whole(1, MOST_GAUSSIANS), _PLACE, _PLACE), most=MOST_EDITS),
+    "removed": _list(_whole(1, LARGEST_SAMPLE), most=MOST_EDITS),
+    "lesson": _whole(0, 99),
+    "step": _whole(1, 99),
+    "reveal": _whole(0, 1),
+    "records": _list(_whole(0, 10**9), least=4, most=4),
+    "prevalence": _number(1e-5, 0.99),
 }
 
 

@@ -59,6 +59,11 @@ class Study:
         return self.table.classes
 
     @property
+    def styles(self) -> dict[str, int]:
+        """Each class's place in the palette, which stays the same when other classes are left out."""
+        return {name: self.dataset.classes.index(name) for name in self.classes}
+
+    @property
     def features(self) -> Names:
         return self.dataset.default_features if self.settings.features is None else self.settings.features
 

@@ -22,6 +22,7 @@ from bayesviz.text import Translator
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
 MOST_POINTS, MOST_MARKERS = 2000, 9600
+HISTOGRAM_BINS = 14
 
 
 def style(settings: Settings) -> Json:
@@ -44,9 +45,12 @@ def map_picture(study: Study, drawn: Ints, t: Translator) -> Json:
         "kind": plane.kind if flat else "line",
         "axes": [_axis(study, plane, index, drawn, t) for index in range(len(plane.axes))],
         "panels": [_panel(plane, 0, 1 if flat else None)],
-        "caption": _map_caption(study, plane, t),
+        "caption": map_caption(study, plane, t),
         **style(study.settings),
     }
+    if not flat:
+        picture["histogram"] = _histogram(study) if "histogram" in study.settings.show else None
+        picture["errorArea"] = "error" in study.settings.show
     if plane.kind == "slice":
         picture["nearness"] = packed(nearness(study, plane)[drawn], "f4")
         picture["sliders"] = [_slider(study, name, value, t) for name, value in plane.fixed.items()]
@@ -64,9 +68,20 @@ def pairs_picture(study: Study, drawn: Ints, t: Translator) -> Json:
         "kind": "pairs",
         "axes": [_axis(study, marginal_plane(study, (name,)), 0, drawn, t) for name in names],
         "panels": panels,
-        "caption": t("caption.pairs", model=model_title(study, t), count=len(study.features)),
+        "caption": pairs_caption(study, t),
         **style(study.settings),
     }
+
+
+def _histogram(study: Study) -> Json:
+    """Each class's bars have area 1, as its density has."""
+    values, codes = study.fit.rows.X[:, 0], study.fit.rows.codes
+    # Measurements are rounded, so each bin takes a whole number of their steps, and no value is on an edge.
+    step = max(float(np.diff(np.unique(values)).min()), float(np.ptp(values)) / 1000)
+    width = step * max(1, round(np.ptp(values) / HISTOGRAM_BINS / step))
+    edges = np.arange(values.min() - step / 2, values.max() + width, width)
+    bars = (np.histogram(values[codes == k], edges, density=True)[0] for k in range(len(study.classes)))
+    return {"edges": edges.tolist(), "densities": [heights.tolist() for heights in bars]}
 
 
 def _panel(plane: Plane, x: int, y: int | None) -> Json:
@@ -106,7 +121,11 @@ def _slider(study: Study, name: str, value: float, t: Translator) -> Json:
     }
 
 
-def _map_caption(study: Study, plane: Plane, t: Translator) -> str:
+def pairs_caption(study: Study, t: Translator) -> str:
+    return t("caption.pairs", model=model_title(study, t), count=len(study.features))
+
+
+def map_caption(study: Study, plane: Plane, t: Translator) -> str:
     fields = {"model": model_title(study, t), "count": len(study.features)}
     if plane.fisher:
         return t("caption.fisher", share=percent(min(1.0, round(plane.fisher.shares.sum(), 9))), **fields)

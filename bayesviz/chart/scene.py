@@ -1,6 +1,6 @@
 """What the board is sent. A scene changes with the fit; a verdict, which is tiny, changes with the priors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 
 import numpy as np
@@ -21,15 +21,15 @@ MOST_LIVE_CELLS = 200_000
 MOST_HOVER_FEATURES = 8
 
 
-def class_payload(names: Sequence[str]) -> list[Json]:
-    return [{"name": name, **class_style(index)} for index, name in enumerate(names)]
+def class_payload(styles: Mapping[str, int]) -> list[Json]:
+    return [{"name": name, **class_style(index)} for name, index in styles.items()]
 
 
-def rule_payload(names: Sequence[str], counts: Ints, rule: Rule, t: Translator) -> Json:
+def rule_payload(styles: Mapping[str, int], counts: Ints, rule: Rule, t: Translator) -> Json:
     """The part of a scene that the prior sliders need."""
     return {
         "text": t.section("browser"),
-        "classes": class_payload(names),
+        "classes": class_payload(styles),
         "frequencies": (counts / counts.sum()).tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
@@ -49,7 +49,7 @@ def scene(study: Study, t: Translator) -> Json:
     for index, feature in enumerate(features[:MOST_HOVER_FEATURES]):
         feature["values"] = packed(fit.rows.X[drawn, index])
     return {
-        **rule_payload(study.classes, fit.model.counts, study.rule, t),
+        **rule_payload(study.styles, fit.model.counts, study.rule, t),
         "features": features,
         "rows": rows_payload(study, drawn),
         "picture": picture,
@@ -59,10 +59,10 @@ def scene(study: Study, t: Translator) -> Json:
     }
 
 
-def rows_payload(study: Study, drawn: Ints) -> Json:
+def rows_payload(study: Study, drawn: Ints, every_row: bool = False) -> Json:
     """The drawn rows come first, so that one index serves the points and the log-likelihoods."""
     fit = study.fit
-    live = fit.training.size <= MOST_LIVE_CELLS
+    live = every_row or fit.training.size <= MOST_LIVE_CELLS
     sent = np.concatenate([drawn, np.delete(np.arange(len(fit.training)), drawn)]) if live else drawn
     return {
         "total": len(fit.training),

@@ -27,10 +27,10 @@ def space_figure(study: Study, drawn: Ints, t: Translator) -> Figure:
 
     data: list[Json] = []
     if "contours" not in settings.hide:
-        for k, gaussian in enumerate(plane.gaussians):
+        for k, (gaussian, style) in enumerate(zip(plane.gaussians, study.styles.values(), strict=True)):
             grid = _ellipsoid(gaussian, radius) if solid else _hill(gaussian, study.rule.priors[k])
             if solid or study.rule.priors[k] > 0:
-                data.append(_sheet(grid, class_style(k)["colour"], 0.22 if solid else 0.7))
+                data.append(_sheet(grid, class_style(style)["colour"], 0.22 if solid else 0.7))
     if "regions" not in settings.hide:
         data += (_decision_surfaces if solid else _crossing_line)(study, plane, ranges)
     if "points" not in settings.hide:
@@ -44,7 +44,11 @@ def space_figure(study: Study, drawn: Ints, t: Translator) -> Figure:
         "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.95 if solid else 0.75},
         "camera": {"eye": {"x": 0.8, "y": -2.15, "z": 0.85}, "center": {"x": -0.06, "y": 0, "z": -0.15}},
     }
-    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "legend": {"x": 0, "y": 1, "orientation": "h", "itemsizing": "constant"}}
+    layout = {
+        "scene": scene,
+        "margin": dict.fromkeys("lrtb", 0),
+        "legend": {"x": 0, "y": 1, "orientation": "h", "itemsizing": "constant"},
+    }
     fields = {
         "model": model_title(study, t),
         "count": len(study.features),
@@ -125,8 +129,8 @@ def _points(study: Study, plane: Plane, drawn: Ints, t: Translator) -> list[Json
         }
 
     traces = []
-    for k, name in enumerate(study.classes):
-        marker = {"size": 3.5, "color": class_style(k)["colour"], "symbol": SYMBOLS[k % len(SYMBOLS)]}
+    for k, (name, style) in enumerate(study.styles.items()):
+        marker = {"size": 3.5, "color": class_style(style)["colour"], "symbol": SYMBOLS[style % len(SYMBOLS)]}
         traces.append(trace(np.flatnonzero(study.fit.rows.codes == k), plain(shortened(name)), marker))
     rings = trace(study.training.wrong, t("browser.key_wrong"), {"size": 8, "symbol": "circle-open"})
     return [*traces, {**rings, "meta": "ink"}]

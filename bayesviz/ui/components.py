@@ -68,7 +68,7 @@ def _listen(follow: Callable[[], Json | None], live: tuple[str, ...], drawn: str
         mount(
             "link",
             "line",
-            {**reply, "verdict": verdict and {**verdict, "stamp": stamp()}},
+            {**reply, "verdict": verdict and {**verdict, "stamp": drawn}},
             on_message_change=_heard,
         )
     visit.write_address()

@@ -65,7 +65,9 @@ def _in_use(study: Study, t: Translator) -> None:
         "data.summary", name=table_title(dataset, t), rows=len(dataset.codes), classes=len(dataset.classes)
     )
     classes = (
-        markup.class_label(k, t("data.class_rows", name=name, count=int((study.table.codes == k).sum())))
+        markup.class_label(
+            study.styles[name], t("data.class_rows", name=name, count=int((study.table.codes == k).sum()))
+        )
         for k, name in enumerate(study.classes)
     )
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
@@ -162,6 +164,7 @@ def _new_rows(study: Study, t: Translator) -> None:
         type="primary",
         on_click="ignore",
     )
+    labels = [markup.class_label(style, name) for name, style in study.styles.items()]
     given = table.names[:PREVIEW_COLUMNS]
     header = [
         t("data.row"),
@@ -173,7 +176,7 @@ def _new_rows(study: Study, t: Translator) -> None:
     rows = (
         [
             row + 1,
-            markup.class_label(k, study.classes[k]) if k >= 0 else t("browser.key_undecided"),
+            labels[k] if k >= 0 else t("browser.key_undecided"),
             *map(_posterior, result.posteriors[row], study.rule.priors),
             markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
             *map(shortened, cells[: len(given)]),

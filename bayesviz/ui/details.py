@@ -60,7 +60,9 @@ def _gaussians(study: Study, t: Translator) -> None:
             [t("details.covariance", feature=title), *map(number, row[:shown])]
             for title, row in zip(titles, model.covariances[k], strict=False)
         )
-        caption = markup.class_label(k, t("details.gaussian_of", name=name, count=model.counts[k]))
+        caption = markup.class_label(
+            study.styles[name], t("details.gaussian_of", name=name, count=model.counts[k])
+        )
         tables.append(markup.table(["", *titles], [means, *covariances], caption))
     notes = [markup.note(t("details.first_features", shown=shown, count=count))] if count > shown else []
     markup.show(*notes, markup.side_by_side(tables))

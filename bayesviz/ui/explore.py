@@ -23,21 +23,23 @@ from bayesviz.ui.widgets import bound
 MASSES = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99)
 
 
-def page(study: Study, t: Translator) -> None:
+def board(study: Study, t: Translator, plain: bool = False) -> None:
+    """A lesson's board is `plain`: it has no toolbar, and no folded sections below."""
     try:
         drawn = scene(study, t)
     except InputError as problem:
         offer_cures(problem, study, t)
         listen(lambda: None, live=())
         return
-    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        if "view" not in study.settings.lock:
-            _toolbar(study, t)
+    if not plain:
+        with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+            if "view" not in study.settings.lock:
+                _toolbar(study, t)
     mount("board", "board", {**drawn, "stamp": stamp()})
 
     def follow() -> Json:
         latest = current().study() or study
-        if "explain" not in study.settings.lock:
+        if not plain and "explain" not in study.settings.lock:
             details.draw(latest, t)
         return verdict(latest, t)
 

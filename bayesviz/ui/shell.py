@@ -1,5 +1,6 @@
 """What surrounds every page: the style, the navigation, the sidebar and notices."""
 
+import json
 from functools import cache
 from importlib import import_module
 
@@ -9,63 +10,91 @@ from bayesviz.analysis.study import Study
 from bayesviz.chart.assets import STYLE
 from bayesviz.core import InputError
 from bayesviz.paths import PACKAGE
-from bayesviz.settings import PAGES
-from bayesviz.text import Translator
-from bayesviz.ui import explore, markup, sidebar
+from bayesviz.settings import PAGES, SAMPLE, Settings
+from bayesviz.text import LANGUAGES, Translator
+from bayesviz.ui import explore, lessons, markup, sandbox, share, sidebar
 from bayesviz.ui.components import listen
 from bayesviz.ui.cures import offer_cures
-from bayesviz.ui.visit import Visit, arrive
-from bayesviz.ui.widgets import bound
+from bayesviz.ui.visit import arrive
+from bayesviz.ui.widgets import bound, change_button
 
 STATIC = PACKAGE / "ui" / "static"
 
 
 def main() -> None:
     visit = arrive()
-    study, t = visit.study(), Translator(visit.settings.lang, flags=False)
+    study = visit.study() if visit.settings.page != "sandbox" else None
+    settings = visit.checked_sandbox()
+    t = Translator(settings.lang, flags=False)
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
-    st.html(_style())
-    _navigation(visit, t)
+    st.html(_style(t, bool(settings.present)))
+    with st.container(key="keys_holder"):
+        lessons.keys(settings)
+    with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
+        _navigation(settings, study, t)
     with st.container(key="notices"):
         if visit.problems:
             markup.show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in visit.problems))
-    with st.sidebar:
-        sidebar.draw(study, t)
-    with st.container(key=f"page_{visit.settings.page}"):
-        if study:
-            _page(study, t)
-        else:
-            markup.show(markup.warning(t("data.not_in_link")))
-            listen(lambda: None, live=())
-            import_module("bayesviz.ui.data").page(None, t)
+    if settings.page not in ("sandbox", "lessons"):
+        with st.sidebar:
+            sidebar.draw(study, t)
+    with st.container(key=f"page_{settings.page}"):
+        _page(settings, study, t)
 
 
-def _page(study: Study, t: Translator) -> None:
-    page = study.settings.page
-    if page == "explore":
-        explore.page(study, t)
-        return
-    listen(lambda: sidebar.verdict(study), live=())
-    try:
-        import_module(f"bayesviz.ui.{page}").page(study, t)
-    except InputError as problem:
-        offer_cures(problem, study, t)
-
-
-def _navigation(visit: Visit, t: Translator) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
-        if "pages" not in visit.settings.lock:
-            st.segmented_control(
-                t("nav.label"),
-                PAGES,
-                format_func=lambda page: t(f"nav.{page}"),
-                required=True,
-                label_visibility="collapsed",
-                **bound("page", visit.settings.page),
+def _page(settings: Settings, study: Study | None, t: Translator) -> None:
+    if settings.page == "sandbox":
+        sandbox.page(t)
+    elif settings.page == "lessons":
+        lessons.page(settings, study, t)
+    elif study and settings.page == "explore":
+        explore.board(study, t)
+    else:
+        listen(lambda: study and sidebar.verdict(study), live=())
+        if study is None:
+            markup.show(
+                markup.warning(t("data.no_sample" if settings.data == SAMPLE else "data.not_in_link"))
             )
+        try:
+            # These pages need the table reader, which the first screen should not wait for.
+            import_module(f"bayesviz.ui.{settings.page if study else 'data'}").page(study, t)
+        except InputError as problem:
+            assert study is not None
+            offer_cures(problem, study, t)
+
+
+def _navigation(settings: Settings, study: Study | None, t: Translator) -> None:
+    if settings.present:
+        change_button("✕", {"present": None}, help=t("nav.leave"), key="leave", type="tertiary")
+        return
+    if "pages" not in settings.lock:
+        pages = bound("page", settings.page)
+        st.segmented_control(
+            t("nav.label"),
+            PAGES,
+            format_func=lambda page: t(f"nav.{page}"),
+            required=True,
+            label_visibility="collapsed",
+            **pages,
+        )
+    st.space("stretch")
+    for language in LANGUAGES:
+        if language != settings.lang:
+            change_button(
+                Translator(language)("nav.language"), {"lang": language}, key="language", type="tertiary"
+            )
+    change_button(t("nav.present"), {"present": 1}, key="present", type="tertiary")
+    if (sharing := st.popover(t("nav.share"), key="share", on_change="rerun")).open:
+        with sharing:
+            share.panel(study, t)
 
 
 @cache
-def _style() -> str:
-    sheets = (path.read_text("utf-8") for path in [STYLE, *sorted(STATIC.glob("*.css"))])
-    return f"<style>{''.join(sheets)}</style>"
+def _style(t: Translator, presenting: bool) -> str:
+    paths = [path for path in sorted(STATIC.glob("*.css")) if presenting or path.name != "present.css"]
+    sheets = "".join(path.read_text("utf-8") for path in [STYLE, *paths])
+    # Streamlit's upload button speaks English only, so page.css relabels it.
+    words = "".join(
+        f"--bv-{name}: {json.dumps(t(f'upload.{name}'), ensure_ascii=False)};" for name in ("browse", "drop")
+    )
+    return f"<style>:root {{ {words} }}{sheets}</style>"

@@ -6,14 +6,14 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.study import Study
-from bayesviz.analysis.wording import feature_title, model_title
+from bayesviz.analysis.wording import feature_title, model_title, table_title
 from bayesviz.chart.scene import class_payload, rule_payload
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.figures.theme import Json
-from bayesviz.settings import SERVED, UPLOAD
+from bayesviz.settings import SAMPLE, SERVED, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui import markup, visit
 from bayesviz.ui.components import mount, stamp
@@ -32,7 +32,7 @@ def draw(study: Study | None, t: Translator) -> None:
     if "features" not in settings.lock:
         _features(study, t)
     if "model" not in settings.lock:
-        _model(study, t)
+        model(study, t, t("sidebar.model"))
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(study, t)
     if "costs" not in settings.lock and (risk := folded(t("sidebar.risk"), "risk")).open:
@@ -59,9 +59,9 @@ def _rule(study: Study) -> Rule | None:
 def _table(t: Translator) -> None:
     here = visit.current()
     titles = {name: t(f"table.{name}") for name in BUNDLED}
-    for name, dataset in ((SERVED, visit.launch.dataset), (UPLOAD, here.upload)):
-        if dataset:
-            titles[name] = dataset.name
+    for name in (SERVED, UPLOAD, SAMPLE):
+        if dataset := here.dataset_named(name):
+            titles[name] = table_title(dataset, t)
     data = here.settings.data
     titles.setdefault(data, t.get(f"table.{data}", t("table.upload")))
     st.selectbox(t("sidebar.table"), list(titles), format_func=titles.__getitem__, **bound("data", data))
@@ -84,7 +84,9 @@ def _features(study: Study, t: Translator) -> None:
         chosen = bound("features", list(study.features))
         st.multiselect(t("sidebar.features"), columns, label_visibility="collapsed", placeholder="", **chosen)
         return
-    with st.container(key="features", height=190 if len(columns) > MOST_UNSCROLLED else "content", border=False, gap=None):
+    with st.container(
+        key="features", height=190 if len(columns) > MOST_UNSCROLLED else "content", border=False, gap=None
+    ):
         for index, name in enumerate(columns):
             st.checkbox(
                 label(title(name)),
@@ -92,7 +94,7 @@ def _features(study: Study, t: Translator) -> None:
             )
 
 
-def _model(study: Study, t: Translator) -> None:
+def model(study: Study, t: Translator, title: str) -> None:
     def chosen(name: str) -> dict[str, Any]:
         recipe = NAMED_MODELS.get(name, study.settings.recipe)
         return {"covariance": recipe.shape, "pooling": recipe.pooling}
@@ -102,7 +104,7 @@ def _model(study: Study, t: Translator) -> None:
     }
     name = f"model_{titles.get('custom', '')}"
     st.selectbox(
-        t("sidebar.model"),
+        title,
         list(titles),
         format_func=titles.__getitem__,
         **bound(name, study.model_name, chosen),
@@ -112,18 +114,18 @@ def _model(study: Study, t: Translator) -> None:
 
 def _priors(study: Study, t: Translator) -> None:
     if rule := _rule(study):
-        scene = rule_payload(study.classes, study.counts, rule, t)
+        scene = rule_payload(study.styles, study.counts, rule, t)
         mount(
             "priors",
             f"priors:{t.language}:{visit.current().table}:{scene['frequencies']}",
-            {**scene, "stamp": stamp()},
+            {**scene, "stamp": stamp(live=())},
         )
 
 
 def _risk(study: Study, t: Translator) -> None:
     settings = study.settings
     markup.show(markup.note(t("sidebar.costs_help")))
-    editor = {"classes": class_payload(study.classes), "text": t.section("browser"), "costs": settings.costs}
+    editor = {"classes": class_payload(study.styles), "text": t.section("browser"), "costs": settings.costs}
     mount("costs", f"costs:{t.language}:{visit.current().table}", editor)
     st.number_input(
         t("sidebar.reject"),

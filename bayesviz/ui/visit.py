@@ -8,11 +8,13 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.analysis.checks import checked
+from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.analysis.study import Study
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.settings import DEFAULTS, SERVED, UPLOAD, Settings, as_text, decode, encode
+from bayesviz.lessons.course import POSITION, check_position, staged
+from bayesviz.settings import DEFAULTS, SAMPLE, SERVED, UPLOAD, Settings, as_text, decode, encode
 
 if TYPE_CHECKING:  # The reader takes a while to import, and most visits never need it.
     from bayesviz.analysis.source import Source
@@ -42,13 +44,18 @@ class Visit:
     @property
     def dataset(self) -> Dataset | None:
         """None if the address names a table that this visitor does not have."""
-        data = self.settings.data
+        return self.dataset_named(self.settings.data)
+
+    def dataset_named(self, data: str) -> Dataset | None:
+        if data == SAMPLE:
+            return Sandbox(self.settings).sample[0] if self.settings.sample or self.settings.added else None
         return bundled(data) if data in BUNDLED else {UPLOAD: self.upload, SERVED: launch.dataset}.get(data)
 
     @property
     def table(self) -> str:
         """Changes whenever columns, classes or rows may have."""
-        return f"{self.settings.data}:{self.uploads}:{as_text(self.settings.omit)}"
+        settings = self.settings
+        return f"{settings.data}:{self.uploads}:{as_text(settings.omit)}:{len(Sandbox(settings).classes)}"
 
     def study(self) -> Study | None:
         if (dataset := self.dataset) is None:
@@ -57,15 +64,26 @@ class Visit:
         self.problems += problems
         return Study(dataset, self.settings)
 
+    def checked_sandbox(self) -> Settings:
+        try:
+            _ = Sandbox(self.settings).rule
+        except InputError as problem:
+            self.settings = self.settings.with_defaults(["shares"])
+            self.problems.append(problem)
+        return self.settings
+
     def change(self, values: Mapping[str, Any]) -> None:
         """Set some settings, by their names in the address. None resets one."""
+        texts = {name: None if value is None else as_text(value) for name, value in values.items()}
         base = self.settings
+        if values.get("page") == "lessons":
+            # The controls may have moved since, and would then no longer show what the step's text says.
+            base = base.with_defaults(POSITION)
         if values.get("data", base.data) != base.data:
             base = base.on_table(base.data)
         elif "omit" in values:
             base = base.with_defaults(["priors", "costs", "focus"])
-        texts = {name: None if value is None else as_text(value) for name, value in values.items()}
-        self.settings, self.problems = decode(texts, base)
+        self._apply(texts, base, stage="step" in values)
 
     def adopt(self, source: "Source", dataset: Dataset) -> None:
         # After a reload, the address still holds the settings that were made on this very file.
@@ -77,7 +95,20 @@ class Visit:
     def read_address(self) -> None:
         self.address = st.query_params.to_dict()
         base = replace(DEFAULTS, data=launch.settings.data) if self.address else launch.settings
-        self.settings, self.problems = decode(self.address, base)
+        # A lesson's own address names its table. One typed by hand does not, and gets the step's controls.
+        self._apply(
+            self.address, base, stage=self.address.get("page") == "lessons" and "data" not in self.address
+        )
+
+    def _apply(self, texts: Mapping[str, str | None], base: Settings, stage: bool) -> None:
+        self.settings, self.problems = decode(texts, base)
+        try:
+            check_position(self.settings)
+        except InputError as problem:
+            self.settings = self.settings.with_defaults(POSITION)
+            self.problems.append(problem)
+        else:
+            self.settings = decode(texts, staged(self.settings))[0] if stage else self.settings
 
     def write_address(self) -> None:
         parameters = self.parameters()
@@ -87,11 +118,15 @@ class Visit:
 
     def parameters(self) -> dict[str, str]:
         """An address without `data`, or an empty one, means what the server was launched with."""
-        parameters = encode(self.settings)
-        if self.settings.data != launch.settings.data or (
-            not parameters and self.settings != launch.settings
+        settings = self.settings
+        parameters = encode(settings if settings.page == "lessons" else settings.with_defaults(POSITION))
+        in_lesson = settings.page == "lessons" and settings.lesson
+        if (
+            in_lesson
+            or settings.data != launch.settings.data
+            or (not parameters and settings != launch.settings)
         ):
-            parameters["data"] = self.settings.data
+            parameters["data"] = settings.data
         return parameters
 
 

@@ -5,6 +5,16 @@ const TYPES = { f8: Float64Array, f4: Float32Array, i4: Int32Array, i1: Int8Arra
 const unpacked = new WeakMap();
 
 /**
+ * Let an array that is already here stand where a packed one is expected.
+ * @param {ArrayLike<number>} values
+ */
+export function pack(values) {
+  const packed = { dtype: "", bdata: "" };
+  unpacked.set(packed, values);
+  return packed;
+}
+
+/**
  * Read an array that figures/theme.py packed. Each is decoded once.
  * @param {import("./types.js").Packed} packed
  */

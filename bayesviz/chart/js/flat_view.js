@@ -64,8 +64,9 @@ export class FlatView {
     const first = !graph.layout;
     const { zoom } = setting.theme;
     const margin = { l: (picture.kind === "line" ? 30 : 54) * zoom, r: 6, t: 4, b: 46 * zoom };
-    // On a touch screen a drag across the map must scroll the page; the buttons still zoom.
-    const dragmode = graph.layout?.dragmode ?? (matchMedia("(pointer: coarse)").matches ? false : "zoom");
+    // A drag scrolls the page on a touch screen, and moves things in the sandbox. The buttons still zoom.
+    const still = picture.kind === "sandbox" || matchMedia("(pointer: coarse)").matches;
+    const dragmode = graph.layout?.dragmode ?? (still ? false : "zoom");
     const layout = { ...shown, width, height, margin, dragmode, showlegend: false, hovermode: false };
     const reset = { name: "reset", title: scene.text.reset_zoom, icon: plotly().Icons.home, click: () => this.reset() };
     const options = { ...config(["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset]), doubleClick: false };

@@ -25,6 +25,8 @@ export function keyEntries(setting, rule) {
     [regions && Boolean(scene.reject), "undecided", "M3,3H19V17H3Z", { fill: UNDECIDED, opacity: 0.5 }],
     [contours && flat, "contours", "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0", { ...look.contour, stroke: UNDECIDED }],
     [contours && flat && !sandbox, "mean", cross(11, 10, 4.5), look.mean],
+    [Boolean(picture.histogram), "histogram", "M3,17V10H9V3H15V17Z", { fill: UNDECIDED, opacity: 0.5 }],
+    [Boolean(picture.errorArea), "error", "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     [points && scene.rows.total > 0, "wrong", ring(11, 10, 6.5), look.wrong],
     [points && ["marginal", "fisher"].includes(picture.kind), "differs", diamond(11, 10, 9), look.differs],
   ];

@@ -22,7 +22,8 @@ class Link extends EventTarget {
 
   /** @type {import("./types.js").Send} */
   send = (change) => {
-    this.pending = { ...this.pending, ...change };
+    // A lesson's step sets every control, so nothing from before it is still wanted.
+    this.pending = "step" in change ? change : { ...this.pending, ...change };
     this.id = Math.random().toString(36).slice(2);
     this.transmit();
     this.publish();

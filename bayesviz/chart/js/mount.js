@@ -4,8 +4,10 @@ import { Board } from "./board.js";
 import { CostEditor } from "./costs.js";
 import { html } from "./dom.js";
 import { FigureCard } from "./figure_card.js";
+import { Keys } from "./keys.js";
 import { link } from "./link.js";
 import { Priors } from "./priors.js";
+import { Sandbox } from "./sandbox.js";
 
 /** @typedef {{update(data: any): void, dispose(): void}} Widget */
 
@@ -32,7 +34,9 @@ function withVerdicts(show, dispose) {
   };
 }
 
-const waiting = () => "priors" in link.pending || "scale" in link.pending;
+/** @param {string[]} names */
+const pending = (...names) => names.some((name) => name in link.pending);
+const waiting = () => pending("priors", "shares", "scale");
 
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
@@ -40,6 +44,12 @@ const WIDGETS = {
     const board = new Board(parent, link.send, { waiting });
     return withVerdicts(board.show.bind(board), () => board.dispose());
   },
+  sandbox(parent) {
+    const edited = () => pending("gaussians", "added", "removed");
+    const sandbox = new Sandbox(parent, link.send, waiting, edited);
+    return withVerdicts(sandbox.show.bind(sandbox), () => sandbox.dispose());
+  },
+  keys: () => new Keys(link.send, () => pending("step")),
   priors(parent, data) {
     const priors = new Priors(data, () => {}, link.send);
     parent.append(html("div", { class: "bv bv-narrow" }, priors.element));
@@ -51,7 +61,7 @@ const WIDGETS = {
   costs(parent, data) {
     const editor = new CostEditor(data, link.send);
     parent.append(editor.element);
-    return { update: ({ costs }) => "costs" in link.pending || editor.show(costs), dispose() {} };
+    return { update: ({ costs }) => pending("costs") || editor.show(costs), dispose() {} };
   },
   figure(parent, data) {
     const card = new FigureCard(data, link.send);

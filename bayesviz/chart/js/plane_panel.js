@@ -34,7 +34,9 @@ export class PlanePanel extends Panel {
     const rings = this.setting.picture.contours.map(({ mass, radius }) =>
       svg("path", { class: "bv-contour", "data-mass": mass, d: this.field.contour(k, radius), ...this.strokes.contour, stroke }),
     );
-    return svg("g", { "data-class": k }, ...rings, svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean }));
+    // In the sandbox a handle marks the mean.
+    const mean = this.setting.picture.kind !== "sandbox" && svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean });
+    return svg("g", { "data-class": k }, ...rings, mean);
   }
 
   /** @param {import("./panel.js").State} state */

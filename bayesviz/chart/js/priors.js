@@ -53,10 +53,11 @@ export class Priors {
       },
     });
     const equal = () => this.choose(classes.map(() => 1 / classes.length), classes.map(() => 1));
+    this.fromData = button(text.from_data, () => this.choose(frequencies, null));
     this.element = html(
       "div",
       { class: "bv-priors" },
-      html("div", { class: "bv-heading" }, html("h2", {}, text.priors), button(text.equal, equal), button(text.from_data, () => this.choose(frequencies, null))),
+      html("div", { class: "bv-heading" }, html("h2", {}, text.priors), button(text.equal, equal), this.fromData),
       html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
       this.problem,
       html("label", { class: "bv-switch", title: text.log_odds_help }, this.scale, text.log_odds),

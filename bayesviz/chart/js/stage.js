@@ -18,6 +18,9 @@ export class Stage {
   state;
   pointer = { clientX: 0, clientY: 0 };
   keyed = "";
+  /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
+  clicked = (hit) => this.click(hit);
+  painted = () => {};
 
   /** @param {import("./types.js").Send} send */
   constructor(send) {
@@ -26,7 +29,7 @@ export class Stage {
     this.flat = new FlatView({
       moved: () => this.state && this.paint(this.state),
       hover: (hit, event) => this.hover(hit?.rows ?? [], event),
-      click: (hit) => this.click(hit),
+      click: (hit) => this.clicked(hit),
     });
     this.solid = new FigureView({
       hover: (row) => this.hover(row === undefined ? [] : [row], this.pointer),
@@ -80,6 +83,7 @@ export class Stage {
       return;
     }
     const count = flat.paint(state);
+    this.painted();
     const sentence = `differing_${scene.picture.kind}`;
     setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
     const entries = keyEntries(flat.setting, state.rule);

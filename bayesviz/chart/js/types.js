@@ -35,6 +35,13 @@
  * @property {Packed} training Log-likelihoods, row by row.
  * @property {Packed | null} heldOut
  *
+ * @typedef {object} Edits The sandbox's settings, as the address has them.
+ * @property {number[][]} gaussians Each is x, y, two standard deviations and an angle in degrees.
+ * @property {number} sample Rows above this number were added by hand.
+ * @property {number[][]} added Each is a class from 1, x and y.
+ * @property {number[]} removed
+ * @property {{edits: number, farthest: number, thinnest: number}} limits
+ *
  * @typedef {object} RuleScene
  * @property {string} stamp Pairs a scene with its verdicts.
  * @property {Texts} text
@@ -50,6 +57,7 @@
  *   picture: Picture | null,
  *   holdoutProblem: string | null,
  *   nearMass: string,
+ *   sandbox?: Edits,
  * }} Scene
  *
  * @typedef {{correct: number, rejected: number, cost: number}} Tally
@@ -74,6 +82,7 @@
  * @property {Explanation | null} [explanation]
  * @property {Figure | null} [figure]
  * @property {string[][]} [facts] In the sandbox, labelled results from the core.
+ * @property {string[]} [notes]
  *
  * @typedef {Record<string, unknown>} Change Settings by their names in the address; null resets one.
  * @typedef {(change: Change) => void} Send

@@ -1,0 +1,48 @@
+/** Arrow keys and a presenter's clicker move through a lesson, and Escape ends a presentation. */
+
+/** @type {Record<string, number>} */
+const MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
+const USES_ARROWS = "input, textarea, select, [role=slider], [role=radiogroup], [role=listbox], [role=menu], .bv-scroll";
+
+export class Keys {
+  /** @type {import("./types.js").Change[]} */
+  stops = [];
+  at = 0;
+  presenting = false;
+  listening = new AbortController();
+
+  /**
+   * @param {import("./types.js").Send} send
+   * @param {() => boolean} waiting True until the last move is answered.
+   */
+  constructor(send, waiting) {
+    this.send = send;
+    this.waiting = waiting;
+    document.addEventListener("keydown", (event) => this.pressed(event), { signal: this.listening.signal, capture: true });
+  }
+
+  /** @param {{stops: import("./types.js").Change[], at: number, presenting: boolean}} data */
+  update({ stops, at, presenting }) {
+    this.stops = stops;
+    this.presenting = presenting;
+    if (!this.waiting()) this.at = at;
+  }
+
+  /** @param {KeyboardEvent} event */
+  pressed(event) {
+    const { key, target } = event;
+    if (key === "Escape" && this.presenting) this.send({ present: null });
+    if (!(key in MOVES) || !this.stops.length || event.altKey || event.ctrlKey || event.metaKey) return;
+    // A clicker sends Page Down, which must go on working after a slider has been touched.
+    if (key.startsWith("Arrow") && target instanceof Element && target.closest(USES_ARROWS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!this.stops[this.at + MOVES[key]]) return;
+    this.at += MOVES[key];
+    this.send(this.stops[this.at]);
+  }
+
+  dispose() {
+    this.listening.abort();
+  }
+}

@@ -1,0 +1,143 @@
+"""Every lesson's steps. Their numbers are in links, so add new ones at the end."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl
+
+from bayesviz.core import InputError
+from bayesviz.settings import TABLE_BOUND, Settings, decode
+
+POSITION = ("lesson", "step", "reveal")
+# Every step starts from these at their defaults.
+CONTROLS = (
+    *TABLE_BOUND,
+    "data",
+    "covariance",
+    "pooling",
+    "ddof",
+    "reject",
+    "view",
+    "plane",
+    "shading",
+    "hide",
+    "show",
+    "mass",
+    "scale",
+    "prevalence",
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    key: str
+    question: str  # the controls while the class predicts, written as in the address
+    answer: str  # what changes when the answer is revealed
+
+
+@dataclass(frozen=True)
+class Lesson:
+    key: str
+    shared: str  # controls for all its steps
+    steps: tuple[Step, ...]
+
+
+LESSONS = (
+    Lesson(
+        "rule",
+        "omit=setosa&features=sepal_length",
+        (
+            Step("joint", "show=histogram&hide=contours,points", "hide=contours"),
+            Step("prior", "hide=regions,points", "priors=3,1"),
+            Step("likelihood", "hide=regions,points", "point=sepal_length:6.5"),
+            Step("posterior", "hide=regions,points&priors=3,1", "point=sepal_length:6.5"),
+            Step("evidence", "hide=regions,points&priors=3,1", "hide=points"),
+        ),
+    ),
+    Lesson(
+        "disease",
+        "",
+        (
+            Step("records", "prevalence=0.5", ""),
+            Step("common", "prevalence=0.1", ""),
+            Step("rare", "prevalence=0.0001", ""),
+            Step("rarer", "prevalence=0.00001", ""),
+        ),
+    ),
+    Lesson(
+        "line",
+        "omit=setosa&features=petal_length",
+        (
+            Step("histogram", "show=histogram&hide=regions,contours", "hide=regions"),
+            Step("prior", "show=histogram&hide=regions", "priors=1,3"),
+            Step("threshold", "hide=regions", "hide="),
+            Step("shift", "", "priors=1,4"),
+            Step("error", "hide=points", "show=error"),
+        ),
+    ),
+    Lesson(
+        "plane",
+        "omit=setosa&features=petal_length,petal_width",
+        (
+            Step("mean", "hide=regions,contours", "hide=regions&covariance=spherical&mass=0.5"),
+            Step("covariance", "hide=regions&covariance=diagonal&mass=0.5", "covariance=full"),
+            Step("contours", "hide=regions&mass=0.5", "mass=0.5,0.95"),
+            Step("lda", "hide=regions&pooling=1", "hide="),
+            Step("qda", "pooling=1", "pooling=0"),
+        ),
+    ),
+    Lesson(
+        "iris",
+        "",
+        (
+            Step("pairs", "view=pairs&hide=regions,contours", "hide="),
+            Step("two", "features=sepal_length,sepal_width", "features=petal_length,petal_width"),
+            Step(
+                "four",
+                "features=petal_length,petal_width",
+                "features=sepal_length,sepal_width,petal_length,petal_width",
+            ),
+            Step("held_out", "", "row=69"),
+            Step("many", "data=breast_cancer&features=worst_radius,worst_concave_points", "features=*"),
+        ),
+    ),
+    Lesson(
+        "risk",
+        "data=breast_cancer&features=worst_radius,worst_concave_points",
+        (
+            Step("priors", "scale=log_odds", "priors=99,1"),
+            Step("weighted", "scale=log_odds", "priors=99,1"),
+            Step("cheapest", "point=worst_radius:15.5,worst_concave_points:0.13", "costs=0,1,10,0"),
+            Step("total", "", "costs=0,1,10,0"),
+            Step("reject", "", "reject=0.95"),
+        ),
+    ),
+)
+
+
+def position(lesson: int, step: int = 1, reveal: int = 0) -> dict[str, int]:
+    return dict(zip(POSITION, (lesson, step, reveal), strict=True))
+
+
+def stops(lesson: int) -> list[dict[str, int]]:
+    """Where the Next key leads in turn: each question, its answer, and at last the following lesson."""
+    steps = range(1, len(LESSONS[lesson - 1].steps) + 1)
+    own = [position(lesson, step, reveal) for step in steps for reveal in (0, 1)]
+    return [position(0), *own, position((lesson + 1) % (len(LESSONS) + 1))]
+
+
+def check_position(settings: Settings) -> None:
+    if settings.lesson > len(LESSONS):
+        raise InputError("setting", name="lesson", value=settings.lesson)
+    if settings.lesson and settings.step > len(LESSONS[settings.lesson - 1].steps):
+        raise InputError("setting", name="step", value=settings.step)
+
+
+def staged(settings: Settings, reveal: int | None = None) -> Settings:
+    """The settings with the controls set as their lesson's step asks."""
+    if not settings.lesson:
+        return settings
+    lesson = LESSONS[settings.lesson - 1]
+    step, reveal = lesson.steps[settings.step - 1], settings.reveal if reveal is None else reveal
+    query = "&".join([lesson.shared, step.question, step.answer if reveal else ""])
+    # A star stands for the default, which an address says by leaving the parameter out.
+    changes = {name: None if text == "*" else text for name, text in parse_qsl(query, keep_blank_values=True)}
+    return decode(changes, replace(settings.with_defaults(CONTROLS), reveal=reveal))[0]

@@ -1,0 +1,82 @@
+"""The rare disease's picture: editable records, a tree of natural frequencies, and an array of icons."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from bayesviz.analysis.wording import number, percent
+from bayesviz.core import InputError
+from bayesviz.core.discrete import Frequencies
+from bayesviz.figures.icons import icon_array
+from bayesviz.lessons.facts import Disease
+from bayesviz.settings import Settings
+from bayesviz.text import Translator
+from bayesviz.ui import markup
+from bayesviz.ui.components import figure
+from bayesviz.ui.markup import Html, tag
+from bayesviz.ui.visit import current
+from bayesviz.ui.widgets import bound
+
+ONE_IN = (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
+
+
+def picture(settings: Settings, t: Translator) -> None:
+    _controls(settings, t)
+    case = Disease(settings)
+    try:
+        posterior = case.posterior
+    except InputError:
+        return  # the step's text says why
+    markup.show(_tree(case, bool(settings.reveal), t))
+    if settings.reveal:
+        markup.show(
+            tag(
+                "p",
+                t("disease.result", posterior=number(posterior, 6), percent=percent(posterior)),
+                class_="bv-result",
+            )
+        )
+        figure("icons", icon_array(posterior, t), t)
+
+
+def _controls(settings: Settings, t: Translator) -> None:
+    def counted(index: int, count: int) -> dict[str, Any]:
+        return {"records": [count if i == index else old for i, old in enumerate(current().settings.records)]}
+
+    with st.container(horizontal=True, vertical_alignment="bottom", key="records"):
+        for index, name in enumerate(Frequencies._fields):
+            count = bound(name, int(settings.records[index]), partial(counted, index))
+            st.number_input(t(f"disease.{name}"), min_value=0, max_value=10**9, **count)
+    choices = sorted({*(1 / n for n in ONE_IN), settings.prevalence}, reverse=True)
+    st.select_slider(
+        t("disease.prevalence"),
+        choices,
+        format_func=lambda share: t("disease.one_in", people=round(1 / share, 2)),
+        **bound(f"prevalence_{len(choices)}", settings.prevalence, lambda share: {"prevalence": share}),
+    )
+
+
+def _tree(case: Disease, revealed: bool, t: Translator) -> Html:
+    def box(people: float | None, words: str, look: str = "") -> Html:
+        count = "?" if people is None else f"{people:,.1f}".removesuffix(".0")
+        return tag("div", tag("strong", count), " ", words, class_=f"bv-node {look}")
+
+    def branch(group: str, with_symptom: float, without: float, share: float) -> Html:
+        leaves = (
+            box(
+                with_symptom if revealed else None,
+                t("disease.with", share=percent(share)),
+                f"bv-{group} bv-symptom",
+            ),
+            box(without if revealed else None, t("disease.without", share=percent(1 - share)), f"bv-{group}"),
+        )
+        return fork(box(with_symptom + without, t(f"disease.{group}"), f"bv-{group}"), *leaves)
+
+    def fork(parent: Html, *children: Html) -> Html:
+        return tag("div", parent, tag("div", *(tag("div", child) for child in children)), class_="bv-fork")
+
+    people, test = case.people, case.test
+    ill = branch("ill", people.ill_with, people.ill_without, test.sensitivity)
+    healthy = branch("healthy", people.healthy_with, people.healthy_without, test.false_alarm)
+    return fork(box(case.population, t("disease.people")), ill, healthy)

@@ -1,0 +1,83 @@
+"""The Lessons page: a list of lessons, or one step's text beside its live picture."""
+
+import streamlit as st
+
+from bayesviz.analysis.study import Study
+from bayesviz.core import InputError
+from bayesviz.lessons.course import LESSONS, POSITION, position, stops
+from bayesviz.lessons.facts import step_text
+from bayesviz.settings import Settings
+from bayesviz.text import Translator
+from bayesviz.ui import disease, explore, markup
+from bayesviz.ui.components import listen, mount
+from bayesviz.ui.markup import tag
+from bayesviz.ui.widgets import change_button
+
+
+def page(settings: Settings, study: Study | None, t: Translator) -> None:
+    if not settings.lesson or study is None:
+        _contents(t)
+        listen(lambda: None, live=())
+        return
+    with st.container(horizontal=True, key="lesson"):
+        with st.container(key="lesson_text"):
+            _step(settings, t)
+        with st.container(key="lesson_picture"):
+            if LESSONS[settings.lesson - 1].key == "disease":
+                listen(lambda: None, live=())
+                disease.picture(settings, t)
+            else:
+                explore.board(study, t, plain=True)
+
+
+def keys(settings: Settings) -> None:
+    """On every page, since Escape ends a presentation anywhere."""
+    route = stops(settings.lesson) if settings.page == "lessons" and settings.lesson else []
+    if route or settings.present:
+        at = route.index(_position(settings)) if route else 0
+        mount("keys", "keys", {"stops": route, "at": at, "presenting": bool(settings.present)})
+
+
+def _position(settings: Settings) -> dict[str, int]:
+    return {name: getattr(settings, name) for name in POSITION}
+
+
+def _contents(t: Translator) -> None:
+    markup.show(markup.heading(t("lessons.heading")), markup.note(t("lessons.about")))
+    with st.container(horizontal=True, key="lesson_cards"):
+        for number, lesson in enumerate(LESSONS, 1):
+            with st.container(border=True, width=340, height="stretch"):
+                title = t("lessons.numbered", number=number, title=t(f"lesson.{lesson.key}.title"))
+                markup.show(markup.heading(title), markup.note(t(f"lesson.{lesson.key}.about")))
+                change_button(t("lessons.start", number=number), position(number), key=f"start_{number}")
+
+
+def _step(settings: Settings, t: Translator) -> None:
+    lesson, route = LESSONS[settings.lesson - 1], stops(settings.lesson)
+    at = route.index(_position(settings))
+    # The buttons come first, so that they stay under the pointer however long the text is.
+    with st.container(horizontal=True, gap="xsmall"):
+        change_button(t("lessons.back"), route[at - 1], key="lesson_back")
+        onward = "reveal" if not settings.reveal else "next" if at + 2 < len(route) else "finish"
+        change_button(
+            t(f"lessons.{onward}"), route[at + 1], key="lesson_next", type="primary", width="stretch"
+        )
+        change_button(t("lessons.all"), position(0), key="lesson_all")
+    title = t("lessons.numbered", number=settings.lesson, title=t(f"lesson.{lesson.key}.title"))
+    parts = [markup.note(t("lessons.where", title=title, step=settings.step, steps=len(lesson.steps)))]
+    try:
+        parts += [markup.heading(step_text(settings, "title", t)), tag("p", step_text(settings, "text", t))]
+        parts.append(
+            tag(
+                "p",
+                tag("strong", t("lessons.predict")),
+                " ",
+                step_text(settings, "question", t),
+                class_="bv-question",
+            )
+        )
+        if settings.reveal:
+            parts.append(tag("p", step_text(settings, "answer", t), class_="bv-answer", role="status"))
+    except InputError as problem:
+        parts.append(markup.warning(t.say(problem.message)))
+    markup.show(tag("div", *parts, class_="bv-lesson"))

@@ -1,0 +1,79 @@
+"""Pass the present state on: as a link, as a QR code, or as one file that needs no server."""
+
+from dataclasses import replace
+from urllib.parse import urlencode, urlsplit
+
+import streamlit as st
+
+from bayesviz.analysis.study import Study
+from bayesviz.core import InputError
+from bayesviz.export import export_html, export_plan
+from bayesviz.settings import CONTROLS, UPLOAD
+from bayesviz.text import Translator
+from bayesviz.ui import markup
+from bayesviz.ui.markup import tag
+from bayesviz.ui.visit import current
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def panel(study: Study | None, t: Translator) -> None:
+    with st.container(width=640, key="share_panel"):
+        _link(t)
+        if study and study.settings.page != "sandbox":
+            st.divider()
+            _export(study, t)
+
+
+def _link(t: Translator) -> None:
+    import segno  # few visitors share, so the others do not wait for it
+
+    visit = current()
+    words, picture = st.columns([3, 2])
+    with words:
+        base = st.text_input(t("share.base"), _base_address(), help=t("share.base_help"), key="share_base")
+        hidden = st.pills(
+            t("share.lock"),
+            CONTROLS,
+            selection_mode="multi",
+            default=list(dict.fromkeys(visit.settings.lock)),
+            format_func=lambda name: t(f"share.lock_{name}"),
+            key=f"share_lock_{t.language}",
+        )
+    shared = replace(visit, settings=replace(visit.settings, lock=tuple(hidden)))
+    query = urlencode(shared.parameters(), safe=",:")
+    link = base.strip().partition("?")[0] + (f"?{query}" if query else "")
+    with picture:
+        try:
+            code = segno.make(link, micro=False).png_data_uri(scale=6, border=4)
+            markup.show(tag("img", src=code, alt=t("share.qr"), class_="bv-qr"))
+        except segno.DataOverflowError:
+            markup.show(markup.note(t("share.too_long")))
+    st.code(link, language=None, wrap_lines=True)
+    if any(f"//{host}" in base.replace("[", "") for host in LOOPBACK):
+        markup.show(markup.note(t("share.loopback", command="bayesviz --host 0.0.0.0")))
+    if visit.settings.data == UPLOAD:
+        markup.show(markup.warning(t("share.no_file")))
+
+
+def _base_address() -> str:
+    """The page's own address, unless that is loopback while the server has a name that others can use."""
+    here = urlsplit(st.context.url or "")
+    public = st.get_option("browser.serverAddress")
+    if here.hostname in LOOPBACK and public.strip("[]") not in LOOPBACK:
+        here = here._replace(netloc=f"{public}:{here.port}")
+    return here.geturl().rstrip("/") + "/"
+
+
+def _export(study: Study, t: Translator) -> None:
+    markup.show(markup.heading(t("share.export")))
+    try:
+        plan = export_plan(study)
+    except InputError as problem:
+        markup.show(markup.warning(t.say(problem.message)))
+        return
+    about = t("share.export_about", count=len(plan.subsets))
+    markup.show(markup.note(about), markup.warning(t("share.export_rows")))
+    st.download_button(
+        t("share.download"), lambda: export_html(study, t), "bayesviz.html", "text/html", on_click="ignore"
+    )

@@ -1,7 +1,8 @@
 """Refusals, help, and the command's manners towards consoles and pipes."""
 
+import io
 import json
-import os
+import shlex
 import subprocess
 import sys
 
@@ -57,6 +58,14 @@ def test_bad_input_exits_with_2_and_says_why(capsys, monkeypatch, tmp_path, line
     assert hint in printed.err
 
 
+def test_a_model_that_cannot_be_fitted_is_refused_with_flags_that_work(capsys, tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text(IRIS.read_text(encoding="utf-8").replace("setosa", "a stray", 1), encoding="utf-8")
+    assert main(["evaluate", str(table)]) == 2
+    ways = capsys.readouterr().err.split("Try: ")[1].split(" or ")
+    assert [main(["evaluate", str(table), *shlex.split(way)]) for way in ways] == [0, 0]
+
+
 def test_a_refusal_names_the_file_at_fault(capsys):
     assert main(["classify", str(IRIS), str(ROOT / "data" / "wine.csv")]) == 2
     assert "wine.csv: " in capsys.readouterr().err
@@ -104,15 +113,18 @@ def test_a_closed_pipe_is_quiet():
         assert process.stderr.read() == b""
 
 
-def test_an_ascii_console_stops_nothing_and_garbles_no_data(tmp_path):
+def test_an_ascii_console_stops_nothing_and_garbles_no_data(monkeypatch, tmp_path):
     table = tmp_path / "table.csv"
     table.write_text(IRIS.read_text(encoding="utf-8").replace("setosa", "アヤメ"), encoding="utf-8")
-    options = {"cwd": ROOT, "env": os.environ | {"PYTHONIOENCODING": "ascii"}}
-    assert b"146/150" in subprocess.check_output([*COMMAND, "evaluate", table], **options)
-    assert (
-        "アヤメ"
-        in json.loads(subprocess.check_output([*COMMAND, "evaluate", table, "--json"], **options))["classes"]
-    )
+
+    def printed(*words):
+        monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
+        assert main([*words, str(table)]) == 0
+        return sys.stdout.buffer.getvalue()
+
+    assert b"146/150" in printed("evaluate")
+    assert "アヤメ" in json.loads(printed("evaluate", "--json"))["classes"]
+    assert "P(アヤメ)" in printed("classify", str(table)).decode()
 
 
 def test_a_bundled_table_loads_nothing_heavy():

@@ -140,6 +140,8 @@ def remarks(ranked: Ranked) -> list[Message]:
         found = [Message("subsets.beam", {**fields, "width": ranking.beam_width, "largest": ranking.largest})]
     if ranked.by_cost:
         found.append(Message("subsets.by_cost"))
+    if ranked.by_cost and ranked.rejects:
+        found.append(Message("subsets.free_rejection"))
     if ranked.tied > 1:
         found.append(Message("subsets.tied", {"count": ranked.tied}))
     if len(ranked) > 1:

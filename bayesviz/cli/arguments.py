@@ -22,6 +22,7 @@ SETTINGS: Flags = {
     "--ddof": "0|1",
     "--costs": "0,1,4,0",
     "--reject": "0..1",
+    "--seed": "N",
 }
 READING: Flags = {
     "--label": "NAME",
@@ -44,8 +45,8 @@ class Command:
 
 
 COMMANDS = {
-    "serve": Command("[DATA]", {"--host": "H", "--port": "P", "--no-browser": None, "--seed": "N"}),
-    "evaluate": Command("[DATA]", {"--test": "FILE", "--seed": "N", "--json": None}),
+    "serve": Command("[DATA]", {"--host": "H", "--port": "P", "--no-browser": None}),
+    "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None}),
     "rank": Command("[DATA]", {"--top": "N", "--json": None}),
     "classify": Command("DATA NEW", {}, most_words=2),
     "export": Command("[DATA] -o FILE.html", {"--output": "FILE.html"}),

@@ -7,7 +7,7 @@ from pathlib import Path
 from bayesviz.analysis.row_notes import rows_note
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request, help_text, parse, translator
-from bayesviz.cli.inputs import about_file, open_study, open_table
+from bayesviz.cli.inputs import about_file, open_fitted, open_study, open_table
 from bayesviz.core import InputError
 from bayesviz.text import Message, Translator
 
@@ -47,9 +47,9 @@ def _evaluate(request: Request, t: Translator) -> None:
     from bayesviz.analysis.evaluation import trials
     from bayesviz.cli.evaluation_report import as_json, as_text
 
-    study = open_study(request, t)
+    study = open_fitted(request, t)
     found, problems = trials(study)
-    console.tell([*rows_note("skipped", study.fit.rows.skipped), *problems], t)
+    console.tell(problems, t)
     if (path := request.flags.get("test")) is not None:
         from bayesviz.analysis.classification import table_trial
 
@@ -85,8 +85,7 @@ def _classify(request: Request, t: Translator) -> None:
 
     if len(request.words) < 2:
         raise InputError("classify_words")
-    study = open_study(request, t)
-    console.tell(rows_note("skipped", study.fit.rows.skipped), t)
+    study = open_fitted(request, t)
     with about_file(request.words[1]):
         classified = classify(study, open_table(request, request.words[1]))
     console.tell(classified.notes, t, classified.table.name)
@@ -97,10 +96,9 @@ def _export(request: Request, t: Translator) -> None:
     path = request.flags.get("output")
     if not path:
         raise InputError("export_output")
-    study = open_study(request, t)
+    study = open_fitted(request, t)
     if not study.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
         raise InputError("export_over_table", path=path)
-    console.tell(rows_note("skipped", study.fit.rows.skipped), t)
 
     from bayesviz.export import export_html
 

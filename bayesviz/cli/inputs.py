@@ -1,12 +1,15 @@
 """From the words and flags of a command to a table and its settings."""
 
 import os
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bayesviz.analysis.checks import checked
+from bayesviz.analysis.cures import cures
+from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.study import Study
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import tell
@@ -15,11 +18,13 @@ from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import ReadOptions
-from bayesviz.settings import DEFAULTS, SERVED, decode
+from bayesviz.settings import DEFAULTS, SERVED, as_text, decode
 from bayesviz.text import Translator
 
 if TYPE_CHECKING:
     from bayesviz.datasets.table import Table
+
+LONGEST_CURE = 120  # characters
 
 
 def open_study(request: Request, t: Translator) -> Study:
@@ -33,6 +38,23 @@ def open_study(request: Request, t: Translator) -> Study:
     if problems:
         raise problems[0]
     return Study(dataset, settings)
+
+
+def open_fitted(request: Request, t: Translator) -> Study:
+    """Where the model cannot be fitted, the refusal names the flags that would cure it."""
+    study = open_study(request, t)
+    try:
+        tell(rows_note("skipped", study.fit.rows.skipped), t)
+    except InputError as cause:
+        ways = [_as_flags(change) for _, change in cures(cause, study) if None not in change.values()]
+        if short := [way for way in ways if len(way) <= LONGEST_CURE]:
+            raise InputError("curable", cause=cause, flags=t("cli.or").join(short)) from None
+        raise
+    return study
+
+
+def _as_flags(change: Mapping[str, object]) -> str:
+    return " ".join(f"--{name} {shlex.quote(as_text(value))}" for name, value in change.items())
 
 
 def open_table(request: Request, path: str) -> "Table":

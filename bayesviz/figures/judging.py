@@ -79,6 +79,8 @@ def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figur
         return None
     data = []
     for (name, curve), (colour, dash, symbol) in zip(curves.items(), MODEL_LOOKS, strict=True):
+        if np.isnan(curve.mean_accuracy).all():
+            continue
         bars = {"array": packed(curve.standard_error), "thickness": 1, "width": 0}
         bars["color"] = NEUTRAL if colour == INK else colour
         title = t(f"model.short.{name}")
@@ -93,7 +95,10 @@ def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figur
     (few, first), (many, last) = ahead[0], ahead[-1]
     fields = {"few": few, "many": many, "first": t(f"model.short.{first}"), "last": t(f"model.short.{last}")}
     caption = t("evaluate.space").join(
-        [t("evaluate.learning_ahead", **fields), t("evaluate.learning_caption")]
+        [
+            t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
+            t("evaluate.learning_caption"),
+        ]
     )
     return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), caption, 340)
 

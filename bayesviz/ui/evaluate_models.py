@@ -9,7 +9,7 @@ from bayesviz.analysis.diagnostics import learning_job
 from bayesviz.analysis.evaluation import Rival, rivals
 from bayesviz.analysis.score_tables import rivals_grid
 from bayesviz.analysis.study import Study
-from bayesviz.chart.picture import MOST_POINTS, drawn_rows
+from bayesviz.chart.picture import drawn_rows
 from bayesviz.chart.scene import scene
 from bayesviz.figures.judging import learning_figure
 from bayesviz.figures.theme import Json, packed
@@ -20,12 +20,15 @@ from bayesviz.ui.markup import Html, class_label, tag
 from bayesviz.ui.subsets_waiting import finished
 
 # The small maps are plain ones, whatever Explore shows.
-PICTURE = ("view", "plane", "shading", "hide")
+PICTURE = ("view", "plane", "shading")
+MOST_POINTS, MOST_CLASSES = 600, 8  # more would bury the boundaries of so small a map
 
 
 def draw(study: Study, t: Translator) -> None:
     rule = study.rule_for(study.counts)
-    plain = replace(study.settings.with_defaults(PICTURE), mass=(0.95,))
+    crowded = len(study.classes) > MOST_CLASSES
+    hide = ("points", "contours") if crowded else ("points",) if study.counts.sum() > MOST_POINTS else ()
+    plain = replace(study.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
     compared = rivals(replace(study, settings=plain))
     (_, *titles), *rows = rivals_grid(compared, rule, t)
     maps = _maps(compared, t)
@@ -40,9 +43,14 @@ def draw(study: Study, t: Translator) -> None:
     if maps:
         classes = tag("div", *map(class_label, range(len(study.classes)), study.classes), class_="bv-key")
         count = len(study.features)
-        notes = [t("evaluate.maps_marginal" if count > 2 else "evaluate.maps_whole", count=count)]
-        notes += [t("evaluate.maps_dashed")] if study.settings.priors else []
-        notes += [t("evaluate.maps_sampled")] if study.counts.sum() > MOST_POINTS else []
+        shown = {
+            "whole": count <= 2,
+            "marginal": count > 2,
+            "rings": not hide,
+            "diamonds": count > 2 and not hide,
+            "dashed": bool(plain.priors),
+        }
+        notes = (t(f"evaluate.maps_{key}", count=count) for key, applies in shown.items() if applies)
         markup.show(classes, markup.note(t("evaluate.space").join(notes)))
 
     markup.show(markup.heading(t("evaluate.learning_title")))

@@ -29,7 +29,7 @@ def draw(study: Study, t: Translator) -> None:
     if few:
         markup.show(matrices(study, list(found.values()), t))
     with st.container(horizontal=True, vertical_alignment="center", key="mistakes_toolbar"):
-        markup.show(markup.heading(t("evaluate.mistakes")))
+        markup.show(markup.heading(t("evaluate.mistakes" if few else "evaluate.matrix_and_mistakes")))
         kind = st.segmented_control(
             t("scores.scored_on"),
             list(found),

@@ -13,8 +13,8 @@ from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.markup import Html, tag
 
-# Beyond the first number the features' names stand upright; beyond the second, unused ones are not listed.
-MOST_LEVEL, MOST_COLUMNS = 5, 30
+MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, they stand upright
+MOST_COLUMNS = 30  # with more features, only those in use get a column
 STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 
 
@@ -37,51 +37,39 @@ def ranking_table(study: Study, ranked: Ranked, entries: Sequence[Entry], t: Tra
     ticks = _ticks(entries, ranked.rows)
     extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
 
-    titles = [feature_title(study.dataset, name, t) for name in columns]
-    level = len(columns) <= MOST_LEVEL and max(map(len, titles)) <= 16
-    labels = (tag("span", f"{100 * tick:g}%", style=f"left:{_along(tick, ticks)}") for tick in ticks)
-    head = [
-        _heading(t("subsets.place")),
-        *(
-            _heading(tag("span", shortened(title, 24)), "bv-name" if level else "bv-name bv-tall", title)
-            for title in titles
-        ),
-        _heading(t("subsets.held_out"), "bv-pinned"),
-        *(_heading(t(f"scores.{key}")) for key in extras),
-        _heading(
-            tag("span", *labels, class_="bv-ticks", role="img", aria_label=t("scores.interval")), "bv-range"
-        ),
-        _heading(t("trial.training")),
-    ]
+    def in_order(scores: list[Html], dots: list[Html], interval: Html) -> list[Html]:
+        """Whatever may not fit on the screen comes last."""
+        return [*scores, *dots, interval] if len(columns) <= MOST_COLUMNS else [*scores, interval, *dots]
 
     def row(entry: Entry) -> Html:
-        change = opening(study, entry.features)
+        change, place = opening(study, entry.features), f"{entry.place:,}"
         names = [feature_title(study.dataset, name, t) for name in entry.features]
         about = t("subsets.open", place=entry.place, features=names)
-        place = tag("button", f"{entry.place:,}", type="button", class_="bv-button", aria_label=about)
-        cells = [
-            tag("th", place if change else f"{entry.place:,}", scope="row"),
-            *(tag("td", "●" if name in entry.features else "", class_="bv-dot") for name in columns),
-            tag("td", fraction(entry.correct, ranked.rows), class_="bv-pinned"),
+        button = tag("button", place, type="button", class_="bv-button", aria_label=about)
+        scores = [
+            tag("th", button if change else place, scope="row"),
+            tag("td", fraction(entry.correct, ranked.rows), class_="bv-held-out"),
             *(tag("td", number(getattr(entry, key), 6)) for key in extras),
-            tag("td", _interval(entry, ranked.rows, ticks, t), class_="bv-range"),
-            tag("td", fraction(entry.training_correct, ranked.rows)),
+            tag("td", fraction(entry.training_correct, ranked.rows), class_="bv-last-score"),
         ]
-        marks = {
-            "data_close": str(entry.as_good_as_best).lower(),
-            "aria_current": "true" if entry == mine else None,
-        }
+        dots = [tag("td", "●" if name in entry.features else "", class_="bv-dot") for name in columns]
         return tag(
-            "tr", *cells, title=change and about, data_bv_change=change and json.dumps(change), **marks
+            "tr",
+            *in_order(scores, dots, tag("td", _interval(entry, ranked.rows, ticks, t), class_="bv-range")),
+            title=change and about,
+            data_bv_change=change and json.dumps(change),
+            data_close=str(entry.as_good_as_best).lower(),
+            aria_current="true" if entry == mine else None,
         )
 
-    table = tag(
-        "table",
-        tag("thead", tag("tr", *head)),
-        tag("tbody", *map(row, entries)),
-        class_="bv-table bv-ranking",
-    )
-    return tag("div", table, class_="bv-scroll", tabindex=0)
+    keys = ["subsets.place", "subsets.held_out", *(f"scores.{key}" for key in extras)]
+    titles = [
+        *(_heading(t(key), "bv-score-title") for key in keys),
+        _heading(t("trial.training"), "bv-score-title bv-last-score"),
+    ]
+    head = in_order(titles, _feature_headings(study, columns, t), _axis(ticks, t))
+    parts = (tag("thead", tag("tr", *head)), tag("tbody", *map(row, entries)))
+    return tag("div", tag("table", *parts, class_="bv-table bv-ranking"), class_="bv-scroll", tabindex=0)
 
 
 def ranking_key(study: Study, t: Translator) -> Html:
@@ -95,13 +83,27 @@ def ranking_key(study: Study, t: Translator) -> Html:
         "training": sample("trained"),
         "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
     }
-    return tag(
-        "div", *(tag("span", mark, t(f"subsets.key_{key}")) for key, mark in entries.items()), class_="bv-key"
-    )
+    parts = [tag("span", mark, t(f"subsets.key_{key}")) for key, mark in entries.items()]
+    hint = [tag("span", t("subsets.click"), class_="bv-hint")] if "page" in (opening(study, ()) or {}) else []
+    return tag("div", *parts, *hint, class_="bv-key")
 
 
 def _heading(content: str, look: str | None = None, title: str | None = None) -> Html:
     return tag("th", content, scope="col", class_=look, title=title)
+
+
+def _feature_headings(study: Study, columns: Sequence[str], t: Translator) -> list[Html]:
+    titles = [feature_title(study.dataset, name, t) for name in columns]
+    level = len(titles) <= MOST_LEVEL and max(map(len, titles)) <= LONGEST_LEVEL
+    look = "bv-name" if level else "bv-name bv-tall"
+    return [_heading(tag("span", shortened(title, 24)), look, title) for title in titles]
+
+
+def _axis(ticks: Sequence[float], t: Translator) -> Html:
+    labels = (tag("span", f"{100 * tick:g}%", style=f"left:{_along(tick, ticks)}") for tick in ticks)
+    return _heading(
+        tag("span", *labels, class_="bv-ticks", role="img", aria_label=t("scores.interval")), "bv-range"
+    )
 
 
 def _ticks(entries: Sequence[Entry], rows: int) -> list[float]:

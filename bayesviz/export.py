@@ -38,7 +38,7 @@ class Plan:
 
 
 def export_plan(study: Study) -> Plan:
-    """Every subset if the budget allows. Otherwise those of the most separating features, and the present one."""
+    """Every subset if the budget allows; else those of the most separating features, and the present one."""
     rows, K = study.fit.training.shape
     candidates = [
         name for name in study.dataset.columns if name in {*study.dataset.default_features, *study.features}

@@ -25,10 +25,7 @@ class Message:
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Every text of a language, by dotted key."""
-    texts: dict[str, str] = {}
-    for path in sorted((PACKAGE / "locales").glob(f"{language}*.toml")):
-        texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
-    return texts
+    return dict(_flatten(tomllib.loads((PACKAGE / "locales" / f"{language}.toml").read_text("utf-8"))))
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

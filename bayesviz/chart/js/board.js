@@ -21,6 +21,8 @@ export class Board {
   /** True while the priors on screen are newer than the verdict. */
   ahead = false;
   frameRequest = 0;
+  /** Names all that Plotly last drew. */
+  drawing = "";
   queue = new Queue();
   /** @type {Map<string, {recipe: string, part: any}>} */
   parts = new Map();
@@ -66,7 +68,13 @@ export class Board {
     this.latest = [scene, verdict];
     return this.queue.run(async () => {
       const { clientWidth, clientHeight } = this.stage.frame;
-      const drawing = JSON.stringify([scene.stamp, clientWidth, clientHeight, themeOf(this.element), verdict.figure && verdict.priors]);
+      const drawing = JSON.stringify([
+        scene.stamp,
+        clientWidth,
+        clientHeight,
+        themeOf(this.element),
+        verdict.figure && verdict.priors,
+      ]);
       if (drawing !== this.drawing) await this.stage.show(scene, verdict.figure);
       this.drawing = drawing;
       // Nothing from here on waits, so the picture and the numbers change in the same frame.
@@ -83,7 +91,11 @@ export class Board {
   /** @param {Scene} scene */
   priorsFor(scene) {
     const { classes, frequencies, text } = scene;
-    this.priors = this.part("priors", [classes, frequencies, text], () => new Priors(scene, () => this.moved(), this.send));
+    this.priors = this.part(
+      "priors",
+      [classes, frequencies, text],
+      () => new Priors(scene, () => this.moved(), this.send),
+    );
     this.priors.element.hidden = Boolean(scene.locked?.includes("priors"));
     return this.priors;
   }
@@ -98,15 +110,30 @@ export class Board {
     const priors = this.priorsFor(scene);
     const sliders = picture?.sliders;
     this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene));
-    this.slice = sliders && this.part("slice", [sliders.map(({ id }) => id), text], () => new SlicePanel(scene, sliders, this.send));
+    this.slice =
+      sliders &&
+      this.part(
+        "slice",
+        [sliders.map(({ id }) => id), text],
+        () => new SlicePanel(scene, sliders, this.send),
+      );
     this.slice?.show(sliders ?? []);
     const canSlice = this.canSlice && !scene.locked?.includes("view");
-    const explain = this.part("explain", [features.map(({ id }) => id), text, canSlice], () => new Explain(scene, this.send, canSlice));
+    const explain = this.part(
+      "explain",
+      [features.map(({ id }) => id), text, canSlice],
+      () => new Explain(scene, this.send, canSlice),
+    );
     explain.scene = scene;
     explain.show(verdict.explanation ?? null);
     this.explain = explain;
     const explains = !scene.locked?.includes("explain");
-    arrange(this.side, [priors.element, this.scores.element, this.slice?.element, explains && explain.summary]);
+    arrange(this.side, [
+      priors.element,
+      this.scores.element,
+      this.slice?.element,
+      explains && explain.summary,
+    ]);
     arrange(this.below, [explains && explain.element]);
     return priors;
   }
@@ -145,7 +172,8 @@ export class Board {
  */
 export function arrange(parent, wanted) {
   const children = /** @type {HTMLElement[]} */ (wanted.filter(Boolean));
-  for (const child of [...parent.children]) if (!children.includes(/** @type {HTMLElement} */ (child))) child.remove();
+  for (const child of [...parent.children])
+    if (!children.includes(/** @type {HTMLElement} */ (child))) child.remove();
   for (const [index, child] of children.entries()) {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   }

@@ -75,5 +75,9 @@ export function classLabel({ name, colour, glyph }) {
  * @param {string} colour
  */
 export function bar(share, colour) {
-  return html("span", { class: "bv-bar" }, html("span", { style: `width:${100 * share}%;background:${colour}` }));
+  return html(
+    "span",
+    { class: "bv-bar" },
+    html("span", { style: `width:${100 * share}%;background:${colour}` }),
+  );
 }

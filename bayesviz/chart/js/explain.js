@@ -27,9 +27,16 @@ export class Explain {
     const { text, features } = scene;
     this.scene = scene;
     this.boxes = features.map(({ id }) =>
-      html("input", { type: "number", step: "any", name: id, placeholder: text.not_measured, onchange: () => this.typed(send) }),
+      html("input", {
+        type: "number",
+        step: "any",
+        name: id,
+        placeholder: text.not_measured,
+        onchange: () => this.typed(send),
+      }),
     );
-    const sliceHere = () => send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
+    const sliceHere = () =>
+      send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
     this.slice = button(text.slice_here, sliceHere);
     this.canSlice = canSlice && features.length > 2;
     this.answer = html("div");
@@ -43,8 +50,15 @@ export class Explain {
     this.summary = html("div", { class: "bv-why" }, html("h2", {}, text.why), this.answer, this.actions);
     this.working = html("div", { class: "bv-working" });
     this.formula = html("div");
-    this.folded = html("details", { ontoggle: () => this.repaint?.() }, html("summary", {}, text.formula), this.formula);
-    const fields = features.map(({ title }, index) => html("label", {}, html("span", { title }, title), this.boxes[index]));
+    this.folded = html(
+      "details",
+      { ontoggle: () => this.repaint?.() },
+      html("summary", {}, text.formula),
+      this.formula,
+    );
+    const fields = features.map(({ title }, index) =>
+      html("label", {}, html("span", { title }, title), this.boxes[index]),
+    );
     this.element = html(
       "section",
       { class: "bv-explain" },
@@ -68,7 +82,8 @@ export class Explain {
     const measured = explanation?.measured ?? {};
     for (const box of this.boxes) {
       // The answer to one box arrives while the user is typing in the next.
-      if (box !== document.activeElement) box.value = Object.hasOwn(measured, box.name) ? short(measured[box.name], 15) : "";
+      if (box !== document.activeElement)
+        box.value = Object.hasOwn(measured, box.name) ? short(measured[box.name], 15) : "";
     }
     this.actions.hidden = !explanation;
     this.folded.hidden = !explanation;
@@ -83,7 +98,8 @@ export class Explain {
     const { scene, explanation } = this;
     const { text } = scene;
     if (!explanation) {
-      if (this.answer.textContent !== text.why_hint) refill(this.answer, html("p", { class: "bv-note" }, text.why_hint));
+      if (this.answer.textContent !== text.why_hint)
+        refill(this.answer, html("p", { class: "bv-note" }, text.why_hint));
       if (this.working.firstChild) refill(this.working);
       return;
     }
@@ -101,7 +117,15 @@ export class Explain {
     refill(
       this.working,
       html("div", { class: "bv-scroll", tabindex: 0 }, termsTable(scene, explanation, rule)),
-      html("p", {}, this.subject(explanation), " ", html("strong", {}, decided), " ", flipSentence(scene, explanation, rule, ratios)),
+      html(
+        "p",
+        {},
+        this.subject(explanation),
+        " ",
+        html("strong", {}, decided),
+        " ",
+        flipSentence(scene, explanation, rule, ratios),
+      ),
       warning("far"),
     );
     if (this.folded.open) refill(this.formula, ...formulas(scene, explanation, rule));
@@ -110,9 +134,16 @@ export class Explain {
   /** @param {import("./types.js").Explanation} explanation */
   subject({ row, truth, measured }) {
     const { text, classes, features } = this.scene;
-    if (row !== null) return say(text, truth === null ? "subject_row" : "subject_row_of", { row, name: classes[truth ?? 0].name });
+    if (row !== null)
+      return say(text, truth === null ? "subject_row" : "subject_row_of", {
+        row,
+        name: classes[truth ?? 0].name,
+      });
     const count = features.filter(({ id }) => Object.hasOwn(measured, id)).length;
     if (count === 0) return text.subject_spot;
-    return say(text, count === features.length ? "subject_point" : "subject_partial", { count, total: features.length });
+    return say(text, count === features.length ? "subject_point" : "subject_partial", {
+      count,
+      total: features.length,
+    });
   }
 }

@@ -39,10 +39,11 @@ export class Field {
         peak: evaluate(gaussian, gaussian.mean).logLikelihood,
       };
     });
-    [this.values, this.slopeX, this.slopeY, this.low, this.high] = Array.from(
-      { length: 5 },
-      () => new Float64Array(gaussians.length),
-    );
+    this.values = new Float64Array(gaussians.length);
+    this.slopeX = new Float64Array(gaussians.length);
+    this.slopeY = new Float64Array(gaussians.length);
+    this.low = new Float64Array(gaussians.length);
+    this.high = new Float64Array(gaussians.length);
   }
 
   /**

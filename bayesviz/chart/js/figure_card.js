@@ -1,13 +1,13 @@
 /** A still figure with its caption and save buttons. */
 
+import { unpack } from "./arrays.js";
 import { html, setText } from "./dom.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
+import { classEntries, keyEntries } from "./key.js";
 import { plotly, Queue } from "./plot.js";
 import { Rule } from "./rule.js";
 import { saveButtons } from "./save.js";
-import { unpack } from "./arrays.js";
-import { classEntries, keyEntries } from "./key.js";
 
 /**
  * @typedef {object} Card A figure made by Python, or a small map at fixed priors.
@@ -31,7 +31,12 @@ export class FigureCard {
       : new FigureView({ click: (data) => data?.change && send(data.change) });
     this.frame = html("div", { class: "bv-frame" }, this.view.graph);
     this.caption = html("figcaption");
-    const under = html("div", { class: "bv-under" }, this.caption, saveButtons(text, () => this.sheet()));
+    const under = html(
+      "div",
+      { class: "bv-under" },
+      this.caption,
+      saveButtons(text, () => this.sheet()),
+    );
     this.element = html("div", { class: "bv bv-card" }, this.frame, under);
     this.resizes = new ResizeObserver(() => this.card && this.show(this.card));
     this.resizes.observe(this.frame);
@@ -61,7 +66,8 @@ export class FigureCard {
   sheet() {
     const { view } = this;
     const [map, caption] = [this.card?.map, this.caption.textContent ?? ""];
-    if (!map || !(view instanceof FlatView) || !view.setting) return { graph: view.graph, legend: [], caption };
+    if (!map || !(view instanceof FlatView) || !view.setting)
+      return { graph: view.graph, legend: [], caption };
     const legend = [...classEntries(map, map.priors), ...keyEntries(view.setting, new Rule(map.priors, map))];
     return { graph: view.graph, layer: view.layer, legend, caption };
   }

@@ -26,7 +26,12 @@ export class FigureView {
     // The camera is the user's. A constant uirevision keeps it, and any zoom, through every redraw.
     const sized = { ...layout, width: graph.clientWidth, height: graph.clientHeight, uirevision: "kept" };
     const first = !graph.layout;
-    await plotly().react(graph, data, themed(sized, theme), config(layout.scene ? ["resetCameraLastSave3d"] : []));
+    await plotly().react(
+      graph,
+      data,
+      themed(sized, theme),
+      config(layout.scene ? ["resetCameraLastSave3d"] : []),
+    );
     if (first) {
       graph.on("plotly_click", (/** @type {any} */ { points }) => listener.click(points[0].customdata));
       graph.on("plotly_hover", (/** @type {any} */ { points }) => listener.hover?.(points[0].customdata));

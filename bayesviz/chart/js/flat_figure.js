@@ -53,7 +53,11 @@ export function axes({ scene, picture, theme }, side) {
   const count = picture.axes.length;
   /** @type {(title: string, range: number[], room?: number, size?: number) => object} */
   const axis = (title, range, room = side, size = 15) => ({
-    title: { text: wrapped(title, room / (0.5 * size * theme.zoom)), standoff: 6, font: { size: size * theme.zoom } },
+    title: {
+      text: wrapped(title, room / (0.5 * size * theme.zoom)),
+      standoff: 6,
+      font: { size: size * theme.zoom },
+    },
     tickfont: { size: (size - 1.5) * theme.zoom },
     range: [...range],
     type: "linear",
@@ -63,7 +67,12 @@ export function axes({ scene, picture, theme }, side) {
   });
   if (picture.kind !== "pairs") {
     const [x, y] = picture.axes;
-    const height = { ...axis(scene.text.weighted_density, [0, 1]), fixedrange: true, showticklabels: false, ticks: "" };
+    const height = {
+      ...axis(scene.text.weighted_density, [0, 1]),
+      fixedrange: true,
+      showticklabels: false,
+      ticks: "",
+    };
     // In the sandbox a circle must look like one.
     const square = picture.kind === "sandbox" ? { scaleanchor: "x" } : {};
     return { xaxis: axis(x.title, x.range), yaxis: y ? { ...axis(y.title, y.range), ...square } : height };
@@ -74,7 +83,10 @@ export function axes({ scene, picture, theme }, side) {
       const small = { ...axis(title, range, (0.85 * side) / count, 12.5), nticks: 4 };
       const [from, to] = [index / count + gap, (index + 1) / count - gap];
       return [
-        [axisId("xaxis", index), { ...small, range: [...range], domain: [from, to], anchor: axisId("y", count - 1) }],
+        [
+          axisId("xaxis", index),
+          { ...small, range: [...range], domain: [from, to], anchor: axisId("y", count - 1) },
+        ],
         [axisId("yaxis", index), { ...small, range: [...range], domain: [1 - to, 1 - from], anchor: "x" }],
       ];
     }),

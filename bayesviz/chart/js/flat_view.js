@@ -37,7 +37,8 @@ export class FlatView {
         const hit = down.button === 0 && this.hit(down);
         // Plotly covers the page while the button is down, so the release is heard on the window.
         const released = (/** @type {PointerEvent} */ up) => {
-          if (hit && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 4) listener.click(hit);
+          if (hit && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 4)
+            listener.click(hit);
         };
         window.addEventListener("pointerup", released, { once: true });
       },
@@ -68,7 +69,12 @@ export class FlatView {
     const still = picture.kind === "sandbox" || matchMedia("(pointer: coarse)").matches;
     const dragmode = graph.layout?.dragmode ?? (still ? false : "zoom");
     const layout = { ...shown, width, height, margin, dragmode, showlegend: false, hovermode: false };
-    const reset = { name: "reset", title: scene.text.reset_zoom, icon: plotly().Icons.home, click: () => this.reset() };
+    const reset = {
+      name: "reset",
+      title: scene.text.reset_zoom,
+      icon: plotly().Icons.home,
+      click: () => this.reset(),
+    };
     const options = { ...config(["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset]), doubleClick: false };
     await plotly().react(graph, traces(setting), themed(layout, setting.theme), options);
     if (first) {

@@ -20,7 +20,9 @@ export function fromLog(logarithm, digits = 4) {
   if (logarithm === -Infinity) return "0";
   const power = logarithm / Math.LN10;
   if (power > -4 && power < digits - 0.01) return Math.exp(logarithm).toPrecision(digits);
-  const [mantissa, carry] = (10 ** (power - Math.floor(power))).toExponential(Math.min(digits, 4) - 1).split("e");
+  const [mantissa, carry] = (10 ** (power - Math.floor(power)))
+    .toExponential(Math.min(digits, 4) - 1)
+    .split("e");
   const exponent = String(Math.floor(power) + Number(carry));
   return `${mantissa} × 10${exponent.replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;
 }

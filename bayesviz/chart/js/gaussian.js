@@ -39,5 +39,9 @@ export function evaluate({ mean, covariance, logWeight }, point) {
  * @returns {import("./types.js").Gaussian}
  */
 export function marginal({ mean, covariance, logWeight }, keep) {
-  return { mean: keep.map((i) => mean[i]), covariance: keep.map((i) => keep.map((j) => covariance[i][j])), logWeight };
+  return {
+    mean: keep.map((i) => mean[i]),
+    covariance: keep.map((i) => keep.map((j) => covariance[i][j])),
+    logWeight,
+  };
 }

@@ -11,7 +11,13 @@ export class Handles {
   busy = false;
   points = svg("g");
   grips = svg("g");
-  ghost = svg("circle", { r: 9, fill: "none", stroke: "currentColor", "stroke-width": 2, visibility: "hidden" });
+  ghost = svg("circle", {
+    r: 9,
+    fill: "none",
+    stroke: "currentColor",
+    "stroke-width": 2,
+    visibility: "hidden",
+  });
   element = svg("svg", { class: "bv-handles", "aria-hidden": "true" }, this.points, this.grips, this.ghost);
   /** @type {{panel: Panel, edits: Edits} | undefined} */
   shown;
@@ -30,15 +36,22 @@ export class Handles {
     const { frame, setting, zoom } = panel;
     const before = this.shown?.panel;
     this.shown = { panel, edits };
-    assign(this.element, { width: frame.width, height: frame.height, style: `left:${frame.left}px;top:${frame.top}px` });
+    assign(this.element, {
+      width: frame.width,
+      height: frame.height,
+      style: `left:${frame.left}px;top:${frame.top}px`,
+    });
     if (!this.busy && before !== panel) {
       const ys = panel.ys;
-      const circles = Array.from(panel.xs, (cx, row) => svg("circle", { cx, cy: ys[row], r: 8 * zoom, fill: "transparent", "data-row": row }));
+      const circles = Array.from(panel.xs, (cx, row) =>
+        svg("circle", { cx, cy: ys[row], r: 8 * zoom, fill: "transparent", "data-row": row }),
+      );
       refill(this.points, ...(setting.scene.locked?.includes("table") ? [] : circles));
     }
     const { classes } = setting.scene;
     // A touch ends if its element leaves the page, so grips are moved and not rebuilt.
-    if (this.grips.children.length !== classes.length) refill(this.grips, ...classes.map(({ colour }, k) => grips(k, colour)));
+    if (this.grips.children.length !== classes.length)
+      refill(this.grips, ...classes.map(({ colour }, k) => grips(k, colour)));
     for (const [k, group] of [...this.grips.children].entries()) {
       const [x, y, first, second, angle] = edits.gaussians[k];
       const places = [0, first, second].map((spread, part) => {
@@ -47,7 +60,8 @@ export class Handles {
       });
       const [spokes, ...handles] = group.children;
       assign(spokes, { d: `M${places[1]}L${places[0]}L${places[2]}` });
-      for (const [part, handle] of handles.entries()) assign(handle, { transform: `translate(${places[part]}) scale(${zoom})` });
+      for (const [part, handle] of handles.entries())
+        assign(handle, { transform: `translate(${places[part]}) scale(${zoom})` });
     }
   }
 
@@ -68,9 +82,16 @@ export class Handles {
     let place = null;
     this.busy = true;
     const move = (/** @type {PointerEvent} */ event) => {
-      if (!this.shown || (!place && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 3)) return;
+      if (
+        !this.shown ||
+        (!place && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < 3)
+      )
+        return;
       const box = this.element.getBoundingClientRect();
-      const [cx, cy] = [clamp(event.clientX - box.left, 0, box.width), clamp(event.clientY - box.top, 0, box.height)];
+      const [cx, cy] = [
+        clamp(event.clientX - box.left, 0, box.width),
+        clamp(event.clientY - box.top, 0, box.height),
+      ];
       place = dataAt(this.shown.panel.frame, cx, cy);
       if (row) assign(this.ghost, { cx, cy, visibility: null });
       else this.listener.reshape(Number(k), this.pulled(this.shown.edits, Number(k), Number(part), place));
@@ -83,7 +104,8 @@ export class Handles {
       else if (place) this.listener.release();
     };
     window.addEventListener("pointermove", move, { signal: done.signal });
-    for (const name of ["pointerup", "pointercancel"]) window.addEventListener(name, release, { signal: done.signal });
+    for (const name of ["pointerup", "pointercancel"])
+      window.addEventListener(name, release, { signal: done.signal });
   }
 
   /**
@@ -95,7 +117,11 @@ export class Handles {
    */
   pulled({ gaussians, limits }, k, part, place) {
     const shape = gaussians[k];
-    if (part === 0) return [...place.map((value) => rounded(clamp(value, -limits.farthest, limits.farthest), 2)), ...shape.slice(2)];
+    if (part === 0)
+      return [
+        ...place.map((value) => rounded(clamp(value, -limits.farthest, limits.farthest), 2)),
+        ...shape.slice(2),
+      ];
     const [dx, dy] = [place[0] - shape[0], place[1] - shape[1]];
     const spread = rounded(clamp(Math.hypot(dx, dy) / this.radius, 10 * limits.thinnest, limits.farthest), 2);
     const angle = Math.round((Math.atan2(dy, dx) * 180) / Math.PI) - 90 * (part - 1);
@@ -108,7 +134,10 @@ export class Handles {
  * @param {string} colour
  */
 function grips(k, colour) {
-  const [solid, hollow] = [{ fill: colour, stroke: "currentColor" }, { fill: "var(--st-background-color)", stroke: colour }];
+  const [solid, hollow] = [
+    { fill: colour, stroke: "currentColor" },
+    { fill: "var(--st-background-color)", stroke: colour },
+  ];
   const handles = [0, 1, 2].map((part) =>
     svg(
       "g",

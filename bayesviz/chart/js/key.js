@@ -15,7 +15,9 @@ import { cross, diamond, ring, strokes, UNDECIDED } from "./strokes.js";
 export function keyEntries(setting, rule) {
   const { scene, picture } = setting;
   const look = strokes(0.9);
-  const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !picture.hide.includes(layer));
+  const [regions, contours, points] = ["regions", "contours", "points"].map(
+    (layer) => !picture.hide.includes(layer),
+  );
   const [flat, sandbox] = [picture.kind !== "line", picture.kind === "sandbox"];
   const masses = picture.contours.map(({ mass }) => `${short(100 * mass)}%`).join(", ");
   /** @type {[boolean, string, string, object][]} */
@@ -23,7 +25,12 @@ export function keyEntries(setting, rule) {
     [regions, sandbox ? "true_boundary" : "boundary", "M1,10H21", look.boundary],
     [regions && showsReference(setting, rule), sandbox ? "fitted" : "reference", "M1,10H21", look.reference],
     [regions && Boolean(scene.reject), "undecided", "M3,3H19V17H3Z", { fill: UNDECIDED, opacity: 0.5 }],
-    [contours && flat, "contours", "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0", { ...look.contour, stroke: UNDECIDED }],
+    [
+      contours && flat,
+      "contours",
+      "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0",
+      { ...look.contour, stroke: UNDECIDED },
+    ],
     [contours && flat && !sandbox, "mean", cross(11, 10, 4.5), look.mean],
     [Boolean(picture.histogram), "histogram", "M3,17V10H9V3H15V17Z", { fill: UNDECIDED, opacity: 0.5 }],
     [Boolean(picture.errorArea), "error", "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
@@ -32,7 +39,10 @@ export function keyEntries(setting, rule) {
   ];
   return entries
     .filter(([shown]) => shown)
-    .map(([, name, d, style]) => ({ sample: svg("path", { d, ...style }), label: say(scene.text, `key_${name}`, { masses }) }));
+    .map(([, name, d, style]) => ({
+      sample: svg("path", { d, ...style }),
+      label: say(scene.text, `key_${name}`, { masses }),
+    }));
 }
 
 /** @param {Entry} entry */

@@ -2,7 +2,8 @@
 
 /** @type {Record<string, number>} */
 const MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const USES_ARROWS = "input, textarea, select, [role=slider], [role=radiogroup], [role=listbox], [role=menu], .bv-scroll";
+const USES_ARROWS =
+  "input, textarea, select, [role=slider], [role=radiogroup], [role=listbox], [role=menu], .bv-scroll";
 
 export class Keys {
   /** @type {import("./types.js").Change[]} */
@@ -18,7 +19,10 @@ export class Keys {
   constructor(send, waiting) {
     this.send = send;
     this.waiting = waiting;
-    document.addEventListener("keydown", (event) => this.pressed(event), { signal: this.listening.signal, capture: true });
+    document.addEventListener("keydown", (event) => this.pressed(event), {
+      signal: this.listening.signal,
+      capture: true,
+    });
   }
 
   /** @param {{stops: import("./types.js").Change[], at: number, presenting: boolean}} data */

@@ -63,12 +63,19 @@ export class LinePanel extends Panel {
       const scale = (rule.priors[k] * this.floor) / top;
       const errors = intervals.filter(({ decision }) => decision !== k && decision !== REJECTED);
       /** @type {(from: number, to: number) => string} */
-      const area = (from, to) => `M${from},${this.floor}L${this.curve(k, scale, from, to)}L${to},${this.floor}Z`;
+      const area = (from, to) =>
+        `M${from},${this.floor}L${this.curve(k, scale, from, to)}L${to},${this.floor}Z`;
       const curve = { ...this.strokes.contour, stroke: colour, "stroke-width": 2.5 * this.zoom };
       return [
-        picture.histogram && svg("path", { d: this.bars(picture.histogram, k, scale), fill: colour, opacity: 0.35 }),
+        picture.histogram &&
+          svg("path", { d: this.bars(picture.histogram, k, scale), fill: colour, opacity: 0.35 }),
         picture.errorArea &&
-          svg("path", { class: "bv-error", d: errors.map((e) => area(e.from, e.to)).join(""), fill: colour, opacity: 0.8 }),
+          svg("path", {
+            class: "bv-error",
+            d: errors.map((e) => area(e.from, e.to)).join(""),
+            fill: colour,
+            opacity: 0.8,
+          }),
         !picture.hide.includes("contours") &&
           svg("path", { class: "bv-curve", d: `M${this.curve(k, scale, 0, this.frame.width)}`, ...curve }),
       ];
@@ -81,7 +88,9 @@ export class LinePanel extends Panel {
   /** @param {number[]} priors */
   tallest(priors) {
     const bars = this.setting.picture.histogram?.densities;
-    return Math.max(...this.field.bells.map(({ peak }, k) => priors[k] * Math.max(Math.exp(peak), ...(bars?.[k] ?? []))));
+    return Math.max(
+      ...this.field.bells.map(({ peak }, k) => priors[k] * Math.max(Math.exp(peak), ...(bars?.[k] ?? []))),
+    );
   }
 
   /**
@@ -108,7 +117,9 @@ export class LinePanel extends Panel {
    */
   bars({ edges, densities }, k, scale) {
     const xs = edges.map((edge) => pixelX(this.frame, edge));
-    return densities[k].map((density, i) => `M${xs[i] + 1},${this.floor}v${-scale * density}H${xs[i + 1]}V${this.floor}Z`).join("");
+    return densities[k]
+      .map((density, i) => `M${xs[i] + 1},${this.floor}v${-scale * density}H${xs[i + 1]}V${this.floor}Z`)
+      .join("");
   }
 
   /**
@@ -129,7 +140,11 @@ export class LinePanel extends Panel {
     const values = intervals.slice(1, 7).map(({ from }, i) => {
       const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
       const text = short(rounded(dataAt(this.frame, from, 0)[0], decimals));
-      return svg("text", { ...place, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" }, text);
+      return svg(
+        "text",
+        { ...place, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" },
+        text,
+      );
     });
     refill(this.labels, ...ticks, ...values);
   }

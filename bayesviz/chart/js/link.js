@@ -62,6 +62,7 @@ export const link = new Link();
 
 // Tables that Python writes as HTML can carry a change on a button.
 document.addEventListener("click", ({ target }) => {
-  const change = target instanceof Element && target.closest("[data-bv-change]")?.getAttribute("data-bv-change");
+  const change =
+    target instanceof Element && target.closest("[data-bv-change]")?.getAttribute("data-bv-change");
   if (change) link.send(JSON.parse(change));
 });

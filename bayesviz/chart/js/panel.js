@@ -45,7 +45,10 @@ export class Panel {
     this.regions = new Map(
       fills.map(([decision, fill]) => {
         const opacity = decision === REJECTED ? 0.42 : shaded ? 0.36 : theme.dark ? 0.22 : 0.15;
-        return [decision, svg("path", { class: "bv-region", "data-decision": decision, fill, "fill-opacity": opacity })];
+        return [
+          decision,
+          svg("path", { class: "bv-region", "data-decision": decision, fill, "fill-opacity": opacity }),
+        ];
       }),
     );
     this.veil = shaded ? html("canvas", { style: "display:block;width:100%;height:100%" }) : null;
@@ -83,7 +86,8 @@ export class Panel {
     let [wrong, differs, differing] = ["", "", 0];
     for (let row = 0; row < this.xs.length; row++) {
       const [x, y, decision] = [this.xs[row], this.ys[row], decisions[row]];
-      if (decision !== truth[row] && decision !== REJECTED) wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.zoom);
+      if (decision !== truth[row] && decision !== REJECTED)
+        wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.zoom);
       if (compares && decision !== rule.decide(this.field.at(x, y))) {
         differing++;
         // In a slice most rows are off the plane, and fading already says so.
@@ -135,7 +139,9 @@ export class Panel {
     const most = 1 - 1 / rule.priors.length;
     for (let j = 0; j < rows; j++) {
       for (let i = 0; i < columns; i++) {
-        const posterior = rule.posterior(this.field.at(((i + 0.5) * width) / columns, ((j + 0.5) * height) / rows));
+        const posterior = rule.posterior(
+          this.field.at(((i + 0.5) * width) / columns, ((j + 0.5) * height) / rows),
+        );
         image.data[4 * (j * columns + i) + 3] = (255 * (1 - largest(posterior))) / most;
       }
     }

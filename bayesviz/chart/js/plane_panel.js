@@ -19,7 +19,8 @@ export class PlanePanel extends Panel {
     super(panel, frame, setting, places);
     this.tracer = new Tracer(this.field);
     this.fittedTracer = panel.fitted && new Tracer(new Field(panel.fitted, frame));
-    if (picture.kind !== "sandbox") assign(this.reference, { d: this.tracer.trace(this.atFrequencies).boundary });
+    if (picture.kind !== "sandbox")
+      assign(this.reference, { d: this.tracer.trace(this.atFrequencies).boundary });
     if (!picture.hide.includes("contours")) {
       this.bells.append(...scene.classes.map(({ colour }, k) => this.contours(k, colour)));
     }
@@ -32,10 +33,18 @@ export class PlanePanel extends Panel {
   contours(k, stroke) {
     const { x, y } = this.field.bells[k];
     const rings = this.setting.picture.contours.map(({ mass, radius }) =>
-      svg("path", { class: "bv-contour", "data-mass": mass, d: this.field.contour(k, radius), ...this.strokes.contour, stroke }),
+      svg("path", {
+        class: "bv-contour",
+        "data-mass": mass,
+        d: this.field.contour(k, radius),
+        ...this.strokes.contour,
+        stroke,
+      }),
     );
     // In the sandbox a handle marks the mean.
-    const mean = this.setting.picture.kind !== "sandbox" && svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean });
+    const mean =
+      this.setting.picture.kind !== "sandbox" &&
+      svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean });
     return svg("g", { "data-class": k }, ...rings, mean);
   }
 

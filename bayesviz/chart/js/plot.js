@@ -18,7 +18,9 @@ export function loadPlotly() {
       loading = undefined;
       reject(error);
     };
-    document.head.append(html("script", { src: new URL("plotly.js", import.meta.url).href, onload: resolve, onerror }));
+    document.head.append(
+      html("script", { src: new URL("plotly.js", import.meta.url).href, onload: resolve, onerror }),
+    );
   });
   return loading;
 }
@@ -44,8 +46,19 @@ export function themeOf(element) {
  */
 export function themed(layout, theme) {
   const faint = theme.dark ? "rgba(255,255,255,0.13)" : "rgba(0,0,0,0.1)";
-  const axis = { gridcolor: faint, linecolor: faint, zeroline: false, automargin: true, exponentformat: "power" };
-  const wall = { gridcolor: theme.dark ? "#3a404d" : "#d5d9e0", zeroline: false, showspikes: false, tickfont: { size: 11 * theme.zoom } };
+  const axis = {
+    gridcolor: faint,
+    linecolor: faint,
+    zeroline: false,
+    automargin: true,
+    exponentformat: "power",
+  };
+  const wall = {
+    gridcolor: theme.dark ? "#3a404d" : "#d5d9e0",
+    zeroline: false,
+    showspikes: false,
+    tickfont: { size: 11 * theme.zoom },
+  };
   const template = {
     layout: {
       font: { color: theme.text, family: theme.font, size: 14 * theme.zoom },
@@ -66,7 +79,13 @@ export function themed(layout, theme) {
  * @param {any[]} buttons
  */
 export function config(buttons) {
-  return { displaylogo: false, showSendToCloud: false, showTips: false, modeBarButtons: [buttons], displayModeBar: buttons.length ? "hover" : false };
+  return {
+    displaylogo: false,
+    showSendToCloud: false,
+    showTips: false,
+    modeBarButtons: [buttons],
+    displayModeBar: buttons.length ? "hover" : false,
+  };
 }
 
 /**

@@ -52,12 +52,22 @@ export class Priors {
         send({ scale: this.scale.checked ? "log_odds" : null });
       },
     });
-    const equal = () => this.choose(classes.map(() => 1 / classes.length), classes.map(() => 1));
+    const equal = () =>
+      this.choose(
+        classes.map(() => 1 / classes.length),
+        classes.map(() => 1),
+      );
     this.fromData = button(text.from_data, () => this.choose(frequencies, null));
     this.element = html(
       "div",
       { class: "bv-priors" },
-      html("div", { class: "bv-heading" }, html("h2", {}, text.priors), button(text.equal, equal), this.fromData),
+      html(
+        "div",
+        { class: "bv-heading" },
+        html("h2", {}, text.priors),
+        button(text.equal, equal),
+        this.fromData,
+      ),
       html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
       this.problem,
       html("label", { class: "bv-switch", title: text.log_odds_help }, this.scale, text.log_odds),
@@ -80,7 +90,9 @@ export class Priors {
       else this.ratios[k] = normalised(this.ratios[k].with(k, 0));
       const text = written(values[k], rest);
       assign(slider, { min: logOdds ? -DECADES : 0, max: logOdds ? DECADES : 1, "aria-valuetext": text });
-      const position = logOdds ? Math.max(-DECADES, Math.min(DECADES, Math.log10(values[k] / rest))) : values[k];
+      const position = logOdds
+        ? Math.max(-DECADES, Math.min(DECADES, Math.log10(values[k] / rest)))
+        : values[k];
       if (k !== held) slider.valueAsNumber = position;
       slider.style.setProperty("--filled", `${100 * (logOdds ? 0.5 + position / (2 * DECADES) : position)}%`);
       if (box.value === (box.dataset.shown ?? "") || document.activeElement !== box) box.value = text;
@@ -103,7 +115,11 @@ export class Priors {
     this.busy = true;
     clearTimeout(this.timer);
     this.problem.hidden = true;
-    this.show(this.ratios[k].map((share, j) => (j === k ? prior : share * (1 - prior))), this.logOdds, held);
+    this.show(
+      this.ratios[k].map((share, j) => (j === k ? prior : share * (1 - prior))),
+      this.logOdds,
+      held,
+    );
     this.moved();
   }
 
@@ -113,7 +129,11 @@ export class Priors {
    * @param {string} typed
    */
   type(k, typed) {
-    const [top, bottom = "1", extra] = typed.normalize("NFKC").replace(/^(\d?),/, "$1.").replace(/%\s*$/, "/100").split("/");
+    const [top, bottom = "1", extra] = typed
+      .normalize("NFKC")
+      .replace(/^(\d?),/, "$1.")
+      .replace(/%\s*$/, "/100")
+      .split("/");
     const prior = top.trim() && extra === undefined ? Number(top) / Number(bottom) : Number.NaN;
     this.rows[k].box.dataset.shown = typed;
     if (prior >= 0 && prior <= 1) {
@@ -145,7 +165,8 @@ export class Priors {
       // After the slider's own last events.
       setTimeout(() => this.commit());
     };
-    for (const name of ["pointerup", "touchend"]) window.addEventListener(name, release, { signal: done.signal });
+    for (const name of ["pointerup", "touchend"])
+      window.addEventListener(name, release, { signal: done.signal });
   }
 
   /** @param {number} pause */

@@ -68,7 +68,14 @@ export function traceIntervals(field, rule) {
   const labels = lines.map((x) => decide(x, 0));
   const intervals = [{ from: 0, to: width, decision: labels[0] }];
   for (let i = 1; i < lines.length; i++) {
-    const found = crossings(decide, { x: lines[i - 1], y: 0 }, labels[i - 1], { x: lines[i], y: 0 }, labels[i], 14);
+    const found = crossings(
+      decide,
+      { x: lines[i - 1], y: 0 },
+      labels[i - 1],
+      { x: lines[i], y: 0 },
+      labels[i],
+      14,
+    );
     for (const { at, after } of found) {
       intervals[intervals.length - 1].to = at.x;
       intervals.push({ from: at.x, to: width, decision: after });
@@ -119,7 +126,8 @@ export class Tracer {
       if (before === after) return [];
       const key = 2 * (j * xs.length + i) + down;
       const found =
-        known.get(key) ?? crossings(decide, { x: xs[i], y: ys[j] }, before, { x: xs[i + 1 - down], y: ys[j + down] }, after);
+        known.get(key) ??
+        crossings(decide, { x: xs[i], y: ys[j] }, before, { x: xs[i + 1 - down], y: ys[j + down] }, after);
       known.set(key, found);
       return found;
     };
@@ -153,7 +161,12 @@ export class Tracer {
 
     const { width, height } = field.frame;
     visit(0, 0, xs.length - 1, ys.length - 1);
-    const corners = [{ x: width, y: 0 }, { x: width, y: height }, { x: 0, y: height }, { x: 0, y: 0 }];
+    const corners = [
+      { x: width, y: 0 },
+      { x: width, y: height },
+      { x: 0, y: height },
+      { x: 0, y: 0 },
+    ];
     let [last, decision] = [corners[3], label(0, 0)];
     for (const [index, side] of sides(0, 0, xs.length - 1, ys.length - 1).entries()) {
       for (const { at, after } of [...side, { at: corners[index], after: side.at(-1)?.after ?? decision }]) {

@@ -128,7 +128,8 @@ export class Rule {
   flip(logLikelihoods, winner, ratios) {
     // The winner's log odds are added to its log-likelihood, where they cannot underflow.
     const rule = new Rule(ratios.with(winner, 1), { costs: this.costs, reject: null });
-    const at = (/** @type {number} */ odds) => rule.decide(logLikelihoods.with(winner, logLikelihoods[winner] + odds));
+    const at = (/** @type {number} */ odds) =>
+      rule.decide(logLikelihoods.with(winner, logLikelihoods[winner] + odds));
     if (at(-Infinity) === winner) return null;
     const reach = 2 * Math.max(...logLikelihoods.map(Math.abs)) + 2000;
     let [lost, won] = [-reach, Math.min(reach, this.logPriors[winner] - Math.log1p(-this.priors[winner]))];

@@ -36,7 +36,8 @@ export class Sandbox extends Board {
       drop: (row, place) => this.dropped(row, place),
     });
     this.stage.frame.append(this.handles.element);
-    this.stage.clicked = ({ place }) => typeof this.tool === "number" && this.edit(null, [this.tool + 1, ...place]);
+    this.stage.clicked = ({ place }) =>
+      typeof this.tool === "number" && this.edit(null, [this.tool + 1, ...place]);
     this.stage.painted = () => this.placeHandles();
   }
 
@@ -57,10 +58,17 @@ export class Sandbox extends Board {
     this.fields = this.part("fields", [classes, text], () => new ShapeFields(scene, limits, typed));
     this.reshaped = JSON.stringify(gaussians) !== JSON.stringify(scene.sandbox?.gaussians);
     this.fields.show(gaussians);
-    const cards = facts.map(([name, value]) => html("div", { class: "bv-score" }, html("h2", {}, name), html("strong", {}, value)));
+    const cards = facts.map(([name, value]) =>
+      html("div", { class: "bv-score" }, html("h2", {}, name), html("strong", {}, value)),
+    );
     refill(this.facts, ...cards, ...notes.map((note) => html("p", { class: "bv-changed" }, note)));
     this.part("tools", [classes, text], () => this.buildTools(scene));
-    arrange(this.side, [priors.element, this.facts, this.fields.element, !scene.locked?.includes("table") && this.tools]);
+    arrange(this.side, [
+      priors.element,
+      this.facts,
+      this.fields.element,
+      !scene.locked?.includes("table") && this.tools,
+    ]);
     return priors;
   }
 
@@ -71,14 +79,22 @@ export class Sandbox extends Board {
     const buttons = tools.map((tool) => {
       const choose = () => {
         this.tool = this.tool === tool ? null : tool;
-        for (const [index, each] of buttons.entries()) assign(each, { "aria-pressed": String(tools[index] === this.tool) });
+        for (const [index, each] of buttons.entries())
+          assign(each, { "aria-pressed": String(tools[index] === this.tool) });
       };
       if (tool === DELETE) return button(text.point_delete, choose, { "aria-pressed": "false" });
-      const adder = button("", choose, { "aria-pressed": "false", "aria-label": say(text, "point_add", classes[tool]) });
+      const adder = button("", choose, {
+        "aria-pressed": "false",
+        "aria-label": say(text, "point_add", classes[tool]),
+      });
       return refill(adder, classLabel(classes[tool]));
     });
     this.full = html("p", { class: "bv-warning", role: "alert", hidden: true }, text.points_full);
-    refill(this.tools, html("div", { class: "bv-heading" }, html("span", {}, text.point_tools), ...buttons), this.full);
+    refill(
+      this.tools,
+      html("div", { class: "bv-heading" }, html("span", {}, text.point_tools), ...buttons),
+      this.full,
+    );
   }
 
   /**
@@ -137,7 +153,11 @@ export class Sandbox extends Board {
       const index = added.findIndex((each) => String(each) === shown);
       added = added.filter((_, i) => i !== index);
     }
-    if (point) added = [...added, point.map((value) => rounded(Math.max(-limits.farthest, Math.min(limits.farthest, value)), 2))];
+    if (point)
+      added = [
+        ...added,
+        point.map((value) => rounded(Math.max(-limits.farthest, Math.min(limits.farthest, value)), 2)),
+      ];
     this.full.hidden = Math.max(added.length, removed.length) <= limits.edits;
     if (!this.full.hidden) return;
     Object.assign(this.edits, { added, removed });

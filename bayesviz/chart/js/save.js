@@ -19,7 +19,10 @@ const [MARGIN, LINE, FONT] = [12, 22, "14px sans-serif"];
  */
 export function saveButtons(text, sheet) {
   const saver = (/** @type {string} */ format) =>
-    button(format.toUpperCase(), () => save(sheet(), format), { title: text[`save_${format}`], "aria-label": text[`save_${format}`] });
+    button(format.toUpperCase(), () => save(sheet(), format), {
+      title: text[`save_${format}`],
+      "aria-label": text[`save_${format}`],
+    });
   return html("span", { class: "bv-save" }, saver("png"), saver("svg"));
 }
 
@@ -40,7 +43,10 @@ async function compose({ graph, layer, legend, caption }) {
   const { text, background } = themeOf(graph);
   const { width, height } = graph.layout;
   const url = await plotly().toImage(graph, { format: "svg", width, height });
-  const figure = new DOMParser().parseFromString(decodeURIComponent(url.slice(url.indexOf(",") + 1)), "image/svg+xml");
+  const figure = new DOMParser().parseFromString(
+    decodeURIComponent(url.slice(url.indexOf(",") + 1)),
+    "image/svg+xml",
+  );
 
   const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
   ruler.font = FONT;
@@ -53,19 +59,33 @@ async function compose({ graph, layer, legend, caption }) {
   };
   for (const { sample, label } of legend) {
     const left = advance(ruler.measureText(label).width + 40);
-    notes.append(svg("g", { transform: `translate(${left},${y - 15})` }, sample, svg("text", { x: 26, y: 15 }, label)));
+    notes.append(
+      svg("g", { transform: `translate(${left},${y - 15})` }, sample, svg("text", { x: 26, y: 15 }, label)),
+    );
   }
   let line = null;
   advance(x && width);
   x = 0;
   for (const { segment } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(caption)) {
-    if (advance(ruler.measureText(segment).width) === 0 || !line) line = notes.appendChild(svg("text", { y }));
+    if (advance(ruler.measureText(segment).width) === 0 || !line)
+      line = notes.appendChild(svg("text", { y }));
     line.append(segment);
   }
 
   const size = { width: width + 2 * MARGIN, height: y + 2 * MARGIN };
-  const body = svg("g", { transform: `translate(${MARGIN},${MARGIN})` }, layer && still(layer), figure.documentElement, notes);
-  return svg("svg", { ...size, color: text, "font-family": "sans-serif" }, svg("rect", { ...size, fill: background }), body);
+  const body = svg(
+    "g",
+    { transform: `translate(${MARGIN},${MARGIN})` },
+    layer && still(layer),
+    figure.documentElement,
+    notes,
+  );
+  return svg(
+    "svg",
+    { ...size, color: text, "font-family": "sans-serif" },
+    svg("rect", { ...size, fill: background }),
+    body,
+  );
 }
 
 /**
@@ -77,7 +97,9 @@ function still(layer) {
   const canvases = layer.querySelectorAll("canvas");
   for (const [index, holder] of copy.querySelectorAll("foreignObject").entries()) {
     const size = { width: holder.getAttribute("width"), height: holder.getAttribute("height") };
-    holder.replaceWith(svg("image", { ...size, href: canvases[index].toDataURL(), preserveAspectRatio: "none" }));
+    holder.replaceWith(
+      svg("image", { ...size, href: canvases[index].toDataURL(), preserveAspectRatio: "none" }),
+    );
   }
   return copy;
 }

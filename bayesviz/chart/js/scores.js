@@ -14,7 +14,12 @@ export class ScorePanel {
     this.cards = ["training", "held_out"].map((name) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
       const attributes = { class: "bv-score", "data-score": name, title: text[`${name}_help`] };
-      return { count, share, extra, element: html("div", attributes, html("h2", {}, text[name]), count, " ", share, extra) };
+      return {
+        count,
+        share,
+        extra,
+        element: html("div", attributes, html("h2", {}, text[name]), count, " ", share, extra),
+      };
     });
     this.changed = html("p", { class: "bv-changed", title: text.changed_help });
     this.element = html(
@@ -39,7 +44,8 @@ export class ScorePanel {
     }
     const truth = unpack(rows.truth);
     let changed = 0;
-    for (let row = 0; row < decisions.length; row++) if (decisions[row] !== this.atFrequencies[row]) changed++;
+    for (let row = 0; row < decisions.length; row++)
+      if (decisions[row] !== this.atFrequencies[row]) changed++;
     const heldOut = rows.heldOut && rule.tally(rule.decideAll(unpack(rows.heldOut)), truth);
     this.show({ training: rule.tally(decisions, truth), heldOut, changed }, "browser");
   }

@@ -34,14 +34,33 @@ export class ShapeFields {
       columns.map((column, index) => {
         const title = say(text, `shape_${column}_of`, style);
         const range = { min: least[index], max: column === "angle" ? 360 : farthest };
-        const onchange = () => box.reportValidity() && typed(k, this.shapes[k].with(index, box.valueAsNumber));
-        const box = html("input", { type: "number", step: "any", required: true, title, "aria-label": title, ...range, onchange });
+        const onchange = () =>
+          box.reportValidity() && typed(k, this.shapes[k].with(index, box.valueAsNumber));
+        const box = html("input", {
+          type: "number",
+          step: "any",
+          required: true,
+          title,
+          "aria-label": title,
+          ...range,
+          onchange,
+        });
         return box;
       }),
     );
-    const head = html("tr", {}, html("td"), ...columns.map((column) => html("th", { scope: "col" }, text[`shape_${column}`])));
+    const head = html(
+      "tr",
+      {},
+      html("td"),
+      ...columns.map((column) => html("th", { scope: "col" }, text[`shape_${column}`])),
+    );
     const rows = classes.map((style, k) =>
-      html("tr", {}, html("th", { scope: "row" }, classLabel(style)), ...this.boxes[k].map((box) => html("td", {}, box))),
+      html(
+        "tr",
+        {},
+        html("th", { scope: "row" }, classLabel(style)),
+        ...this.boxes[k].map((box) => html("td", {}, box)),
+      ),
     );
     this.element = html("table", { class: "bv-shapes" }, html("thead", {}, head), html("tbody", {}, ...rows));
   }
@@ -50,7 +69,8 @@ export class ShapeFields {
   show(shapes) {
     this.shapes = shapes;
     for (const [k, row] of this.boxes.entries()) {
-      for (const [index, box] of row.entries()) if (box !== document.activeElement) box.value = short(shapes[k][index], 4);
+      for (const [index, box] of row.entries())
+        if (box !== document.activeElement) box.value = short(shapes[k][index], 4);
     }
   }
 }

@@ -24,7 +24,17 @@ export class SlicePanel {
         },
         onchange: () => send({ slice: sliders.map(({ id }, i) => [id, this.values[i]]) }),
       });
-      return { slider, output, element: html("div", { class: "bv-prior" }, html("span", { class: "bv-class", title }, title), slider, output) };
+      return {
+        slider,
+        output,
+        element: html(
+          "div",
+          { class: "bv-prior" },
+          html("span", { class: "bv-class", title }, title),
+          slider,
+          output,
+        ),
+      };
     });
     this.given = html("div");
     this.element = html(

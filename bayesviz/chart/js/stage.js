@@ -41,7 +41,9 @@ export class Stage {
     this.frame = html("div", { class: "bv-frame", onpointermove: track }, this.flat.graph, this.solid.graph);
     this.key = html("div", { class: "bv-key" });
     this.tools = html("span");
-    [this.caption, this.differing, this.action] = [html("span"), html("span", { class: "bv-differing" }), html("span")];
+    this.caption = html("span");
+    this.differing = html("span", { class: "bv-differing" });
+    this.action = html("span");
     this.element = html(
       "figure",
       { class: "bv-stage" },
@@ -68,9 +70,16 @@ export class Stage {
     const drawn = unpack(rows.numbers).length;
     const sampled = drawn < rows.total ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
     setText(this.caption, (picture ?? figure)?.caption + sampled);
-    const keepTwo = () => this.send({ features: picture?.axes.map(({ id }) => id), axes: picture?.axes.map(({ id }) => id) });
-    refill(this.action, picture?.kind === "marginal" && !scene.locked?.includes("features") && button(text.keep_two, keepTwo));
-    refill(this.tools, saveButtons(text, () => this.sheet()));
+    const keepTwo = () =>
+      this.send({ features: picture?.axes.map(({ id }) => id), axes: picture?.axes.map(({ id }) => id) });
+    refill(
+      this.action,
+      picture?.kind === "marginal" && !scene.locked?.includes("features") && button(text.keep_two, keepTwo),
+    );
+    refill(
+      this.tools,
+      saveButtons(text, () => this.sheet()),
+    );
   }
 
   /** @param {import("./panel.js").State} state */
@@ -99,7 +108,8 @@ export class Stage {
   wrongFirst(rows) {
     const { scene, state } = this;
     if (!scene || !state) return [];
-    const right = (/** @type {number} */ row) => Number(state.decisions[row] === unpack(scene.rows.truth)[row]);
+    const right = (/** @type {number} */ row) =>
+      Number(state.decisions[row] === unpack(scene.rows.truth)[row]);
     return rows.toSorted((a, b) => right(a) - right(b));
   }
 
@@ -108,7 +118,8 @@ export class Stage {
    * @param {{clientX: number, clientY: number}} pointer
    */
   hover(rows, pointer) {
-    if (this.scene && this.state) this.tooltip.show(this.scene, this.state.rule, this.wrongFirst(rows), pointer);
+    if (this.scene && this.state)
+      this.tooltip.show(this.scene, this.state.rule, this.wrongFirst(rows), pointer);
     assign(this.frame, { "data-pointing": rows.length > 0 || this.scene?.picture?.kind === "pairs" });
   }
 
@@ -123,7 +134,9 @@ export class Stage {
     if (!picture) return;
     const axes = (panel.y === null ? [panel.x] : [panel.x, panel.y]).map((index) => picture.axes[index]);
     // Zoomed in, a click means more digits than the table's own.
-    const values = axes.map(({ decimals }, index) => rounded(place[index], decimals + (this.flat.zoomed ? 2 : 0)));
+    const values = axes.map(({ decimals }, index) =>
+      rounded(place[index], decimals + (this.flat.zoomed ? 2 : 0)),
+    );
     if (picture.kind === "pairs") this.send({ view: null, plane: null, axes: axes.map(({ id }) => id) });
     else if (rows.length) this.explainRow(this.wrongFirst(rows)[0]);
     else if (picture.kind === "fisher") this.send(explaining({ spot: values }));
@@ -140,7 +153,12 @@ export class Stage {
     if (!scene || !state) return { graph: flat.graph, legend: [], caption };
     const priors = classEntries(scene, state.rule.priors);
     if (!scene.picture || !flat.setting) return { graph: this.solid.graph, legend: priors, caption };
-    return { graph: flat.graph, layer: flat.layer, legend: [...priors, ...keyEntries(flat.setting, state.rule)], caption };
+    return {
+      graph: flat.graph,
+      layer: flat.layer,
+      legend: [...priors, ...keyEntries(flat.setting, state.rule)],
+      caption,
+    };
   }
 
   dispose() {

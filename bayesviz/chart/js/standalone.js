@@ -16,7 +16,9 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 function change({ features, ...rest }) {
   Object.assign(choice, rest);
   if (Array.isArray(features)) {
-    choice.subset = subsets.findIndex((ids) => ids.length === features.length && ids.every((id) => features.includes(id)));
+    choice.subset = subsets.findIndex(
+      (ids) => ids.length === features.length && ids.every((id) => features.includes(id)),
+    );
   }
   show();
 }
@@ -31,16 +33,21 @@ function select(name, chosen) {
   /** @type {(options: string[][], value: string | undefined) => void} */
   const offer = (options, value) => {
     element.hidden = value === undefined;
-    refill(box, ...options.map(([id, title]) => html("option", { value: id, selected: id === value }, title)));
+    refill(
+      box,
+      ...options.map(([id, title]) => html("option", { value: id, selected: id === value }, title)),
+    );
   };
   return { element, offer };
 }
 
 const switches = contents.columns.filter(({ switchable }) => switchable);
-const ticked = () => change({ features: switches.filter((_, index) => boxes[index].checked).map(({ id }) => id) });
+const ticked = () =>
+  change({ features: switches.filter((_, index) => boxes[index].checked).map(({ id }) => id) });
 const boxes = switches.map(() => html("input", { type: "checkbox", onchange: ticked }));
 const wide = subsets.find((ids) => ids.some((id) => !column(contents, id).switchable));
-const all = wide && button(say(words, "all_features", { count: wide.length }), () => change({ features: wide }));
+const all =
+  wide && button(say(words, "all_features", { count: wide.length }), () => change({ features: wide }));
 const model = select(words.model, (index) => change({ model: Number(index) }));
 const view = select(words.view, (name) => change({ view: name }));
 const axes = ["x", "y"].map((letter, position) =>
@@ -51,7 +58,13 @@ const axes = ["x", "y"].map((letter, position) =>
 );
 const problem = html("p", { class: "bv-warning", role: "alert" });
 main.append(
-  html("div", { class: "bv-choices" }, html("strong", {}, words.features), ...switches.map(({ name }, i) => html("label", {}, boxes[i], name)), all),
+  html(
+    "div",
+    { class: "bv-choices" },
+    html("strong", {}, words.features),
+    ...switches.map(({ name }, i) => html("label", {}, boxes[i], name)),
+    all,
+  ),
   html("div", { class: "bv-choices" }, ...[model, view, ...axes].map(({ element }) => element)),
   problem,
 );
@@ -61,12 +74,18 @@ function show() {
   const [ids, fit] = [subsets[choice.subset] ?? [], models[choice.model].fits[choice.subset]];
   for (const [index, { id }] of switches.entries()) boxes[index].checked = ids.includes(id);
   all?.setAttribute("aria-pressed", String(ids === wide));
-  model.offer(models.map(({ title }, index) => [String(index), title]), String(choice.model));
+  model.offer(
+    models.map(({ title }, index) => [String(index), title]),
+    String(choice.model),
+  );
   setText(problem, fit ? (fit.problem ?? "") : words.no_features);
   board.element.hidden = Boolean(problem.textContent);
   problem.hidden = !problem.textContent;
   const flat = problem.hidden && ids.length > 1;
-  view.offer(["map", "pairs"].map((name) => [name, words[name]]), flat ? (choice.view ?? "map") : undefined);
+  view.offer(
+    ["map", "pairs"].map((name) => [name, words[name]]),
+    flat ? (choice.view ?? "map") : undefined,
+  );
   for (const [position, { offer }] of axes.entries()) {
     const options = ids.map((id) => [id, column(contents, id).name]);
     offer(options, flat && choice.view !== "pairs" ? axesOf(contents, choice)[position] : undefined);
@@ -74,7 +93,12 @@ function show() {
   if (!problem.hidden) return;
   const scene = sceneOf(contents, choice);
   const priors = normalised(choice.priors ?? fit.frequencies);
-  board.show(scene, { stamp: scene.stamp, priors, scale: choice.scale ?? "", explanation: explanationOf(contents, choice) });
+  board.show(scene, {
+    stamp: scene.stamp,
+    priors,
+    scale: choice.scale ?? "",
+    explanation: explanationOf(contents, choice),
+  });
 }
 
 show();

@@ -53,7 +53,10 @@ export const column = ({ columns }, id) => /** @type {Column} */ (columns.find((
  */
 export function axesOf({ subsets, models }, { subset, model, axes = [] }) {
   const usual = models[model].fits[subset].axes;
-  return [...new Set([...axes.filter((id) => subsets[subset].includes(id)), ...usual])].slice(0, usual.length);
+  return [...new Set([...axes.filter((id) => subsets[subset].includes(id)), ...usual])].slice(
+    0,
+    usual.length,
+  );
 }
 
 /**
@@ -78,7 +81,12 @@ export function sceneOf(contents, choice) {
   const picture = {
     ...contents.style,
     kind: pairs ? /** @type {const} */ ("pairs") : kinds[Math.min(ids.length, 3) - 1],
-    axes: shown.map((id) => ({ id, title: column(contents, id).title, ...fit.scales[ids.indexOf(id)], values: drawn(id) })),
+    axes: shown.map((id) => ({
+      id,
+      title: column(contents, id).title,
+      ...fit.scales[ids.indexOf(id)],
+      values: drawn(id),
+    })),
     panels: pairs ? shown.flatMap((_, y) => shown.map((_, x) => panel(x, y))) : [panel(0, shown.length - 1)],
     caption: fit.captions[pairs ? "pairs" : "map"],
   };
@@ -87,7 +95,11 @@ export function sceneOf(contents, choice) {
     ...{ text, classes, costs, reject, nearMass, picture },
     stamp: JSON.stringify([choice.subset, choice.model, pairs, shown]),
     frequencies: fit.frequencies,
-    features: ids.map((id, i) => ({ id, title: column(contents, id).title, values: i < MOST_HOVER_FEATURES ? drawn(id) : undefined })),
+    features: ids.map((id, i) => ({
+      id,
+      title: column(contents, id).title,
+      values: i < MOST_HOVER_FEATURES ? drawn(id) : undefined,
+    })),
     rows: fit.rows,
     holdoutProblem: fit.holdoutProblem,
     locked: shown.every((id) => column(contents, id).switchable) ? [] : ["features"],
@@ -102,10 +114,14 @@ export function sceneOf(contents, choice) {
  */
 export function explanationOf(contents, { subset, model, row, point }) {
   const ids = contents.subsets[subset];
-  const values = ids.map((id) => (row ? unpack(column(contents, id).values)[row - 1] : (new Map(point).get(id) ?? Number.NaN)));
+  const values = ids.map((id) =>
+    row ? unpack(column(contents, id).values)[row - 1] : (new Map(point).get(id) ?? Number.NaN),
+  );
   const keep = [...ids.keys()].filter((index) => !Number.isNaN(values[index]));
   const place = keep.map((index) => values[index]);
-  const terms = contents.models[model].fits[subset].gaussians.map((gaussian) => evaluate(marginal(gaussian, keep), place));
+  const terms = contents.models[model].fits[subset].gaussians.map((gaussian) =>
+    evaluate(marginal(gaussian, keep), place),
+  );
   if (!keep.length || !terms.every(({ logLikelihood }) => Number.isFinite(logLikelihood))) return null;
   const measured = Object.fromEntries(keep.map((index) => [ids[index], values[index]]));
   const truth = row ? unpack(contents.truth)[row - 1] : -1;

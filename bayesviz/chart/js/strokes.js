@@ -7,7 +7,12 @@ const ink = { fill: "none", stroke: "currentColor", "stroke-linejoin": "round" }
 export function strokes(zoom) {
   return {
     boundary: { ...ink, "stroke-width": 2 * zoom, "stroke-linecap": "round" },
-    reference: { ...ink, "stroke-width": 1.4 * zoom, "stroke-dasharray": `${6 * zoom} ${5 * zoom}`, opacity: 0.7 },
+    reference: {
+      ...ink,
+      "stroke-width": 1.4 * zoom,
+      "stroke-dasharray": `${6 * zoom} ${5 * zoom}`,
+      opacity: 0.7,
+    },
     contour: { ...ink, "stroke-width": 1.5 * zoom },
     mean: { ...ink, "stroke-width": 2.2 * zoom, "stroke-linecap": "round" },
     wrong: { ...ink, "stroke-width": 1.8 * zoom },
@@ -24,4 +29,5 @@ export const diamond = (x, y, r) => `M${x - r},${y}l${r},${-r}l${r},${r}l${-r},$
 /** @type {Mark} */
 export const cross = (x, y, r) => `M${x - r},${y - r}l${2 * r},${2 * r}m0,${-2 * r}l${-2 * r},${2 * r}`;
 /** @type {Mark} */
-export const sights = (x, y, r) => `M${x - 2 * r},${y}h${r}m${2 * r},0h${r}M${x},${y - 2 * r}v${r}m0,${2 * r}v${r}`;
+export const sights = (x, y, r) =>
+  `M${x - 2 * r},${y}h${r}m${2 * r},0h${r}M${x},${y - 2 * r}v${r}m0,${2 * r}v${r}`;

@@ -23,18 +23,30 @@ export class Tooltip {
     const numbers = unpack(scene.rows.numbers);
     const [logLikelihoods, at] = [unpack(scene.rows.training), row * classes.length];
     const values = features.flatMap(({ title, values }) =>
-      values ? [html("span", { class: "bv-class" }, title), html("span", {}, short(unpack(values)[row]))] : [],
+      values
+        ? [html("span", { class: "bv-class" }, title), html("span", {}, short(unpack(values)[row]))]
+        : [],
     );
     const others = rows.slice(1, 7).map((other) => numbers[other]);
     refill(
       element,
-      html("strong", {}, say(text, "subject_row_of", { row: numbers[row], name: classes[unpack(scene.rows.truth)[row]].name })),
+      html(
+        "strong",
+        {},
+        say(text, "subject_row_of", { row: numbers[row], name: classes[unpack(scene.rows.truth)[row]].name }),
+      ),
       html("div", { class: "bv-values" }, ...values),
       posteriorBars(classes, rule.logTerms(logLikelihoods, at).posteriors),
       html("p", {}, decisionSentence(scene, rule.decide(logLikelihoods, at))),
-      others.length > 0 && html("p", { class: "bv-note" }, say(text, "also_here", { rows: others.join(", ") + (rows.length > 7 ? ", …" : "") })),
+      others.length > 0 &&
+        html(
+          "p",
+          { class: "bv-note" },
+          say(text, "also_here", { rows: others.join(", ") + (rows.length > 7 ? ", …" : "") }),
+        ),
     );
-    const left = clientX + 20 + element.offsetWidth < innerWidth ? clientX + 20 : clientX - 20 - element.offsetWidth;
+    const left =
+      clientX + 20 + element.offsetWidth < innerWidth ? clientX + 20 : clientX - 20 - element.offsetWidth;
     element.style.left = `${Math.max(4, left)}px`;
     element.style.top = `${Math.max(4, Math.min(clientY - 20, innerHeight - element.offsetHeight - 4))}px`;
   }

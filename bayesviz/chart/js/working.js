@@ -45,9 +45,23 @@ export function termsTable(scene, { distances, logLikelihoods }, rule) {
     );
   });
   const columns = ["class", "distance", "log_likelihood", "likelihood", "prior", "product", "posterior"];
-  const headings = [...columns, ...(risks ? ["risk"] : [])].map((name) => html("th", { scope: "col" }, text[`term_${name}`]));
-  const total = html("tr", {}, html("th", { scope: "row", colspan: 5 }, text.term_evidence), html("td", {}, fromLog(evidence)), html("td", {}, "1"));
-  return html("table", { class: "bv-table bv-terms" }, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...rows), html("tfoot", {}, total));
+  const headings = [...columns, ...(risks ? ["risk"] : [])].map((name) =>
+    html("th", { scope: "col" }, text[`term_${name}`]),
+  );
+  const total = html(
+    "tr",
+    {},
+    html("th", { scope: "row", colspan: 5 }, text.term_evidence),
+    html("td", {}, fromLog(evidence)),
+    html("td", {}, "1"),
+  );
+  return html(
+    "table",
+    { class: "bv-table bv-terms" },
+    html("thead", {}, html("tr", {}, ...headings)),
+    html("tbody", {}, ...rows),
+    html("tfoot", {}, total),
+  );
 }
 
 /**
@@ -73,7 +87,11 @@ export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios
   const flip = rule.flip(logLikelihoods, winner, ratios[winner]);
   if (!flip) return say(text, "flip_never", { name });
   const priors = { now: fromLog(rule.logPriors[winner], 3), below: fromLog(flip.logPrior, 3) };
-  return say(text, rule.reject ? "flip_past_reject" : "flip", { name, other: classes[flip.to].name, ...priors });
+  return say(text, rule.reject ? "flip_past_reject" : "flip", {
+    name,
+    other: classes[flip.to].name,
+    ...priors,
+  });
 }
 
 /**
@@ -86,7 +104,13 @@ export function formulas({ text, classes }, { measured, distances, logDeterminan
   const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
   const d = Object.keys(measured).length;
   /** @type {(top: string, bottom: string) => HTMLElement} */
-  const over = (top, bottom) => html("span", { class: "bv-fraction" }, html("span", {}, top), html("span", { "aria-label": `/ ${bottom}` }, bottom));
+  const over = (top, bottom) =>
+    html(
+      "span",
+      { class: "bv-fraction" },
+      html("span", {}, top),
+      html("span", { "aria-label": `/ ${bottom}` }, bottom),
+    );
   /** @type {(...parts: (string | HTMLElement)[]) => HTMLElement} */
   const line = (...parts) => html("div", { class: "bv-formula" }, ...parts);
   const power = d === 1 ? "2π" : `(2π)${String(d).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
@@ -94,7 +118,10 @@ export function formulas({ text, classes }, { measured, distances, logDeterminan
     html("h3", {}, text.formula_likelihood),
     line("p(x | k) =", over("exp(−D² / 2)", "√((2π)ᵈ |Σ|)"), ",   D² = (x − μ)ᵀ Σ⁻¹ (x − μ)"),
     ...classes.map(({ name }, k) => {
-      const filled = over(`exp(−${short(distances[k], 6)}² / 2)`, `√(${power} × ${fromLog(logDeterminants[k])})`);
+      const filled = over(
+        `exp(−${short(distances[k], 6)}² / 2)`,
+        `√(${power} × ${fromLog(logDeterminants[k])})`,
+      );
       return line(`p(x | ${name}) =`, filled, `= ${fromLog(logLikelihoods[k])}`);
     }),
     html("h3", {}, text.formula_evidence),
@@ -117,6 +144,10 @@ export function posteriorBars(classes, logPosteriors, most = 4) {
   const shown = [...classes.keys()].sort((a, b) => logPosteriors[b] - logPosteriors[a]).slice(0, most);
   const cells = shown
     .sort((a, b) => a - b)
-    .flatMap((k) => [classLabel(classes[k]), bar(Math.exp(logPosteriors[k]), classes[k].colour), html("span", {}, fromLog(logPosteriors[k], 3))]);
+    .flatMap((k) => [
+      classLabel(classes[k]),
+      bar(Math.exp(logPosteriors[k]), classes[k].colour),
+      html("span", {}, fromLog(logPosteriors[k], 3)),
+    ]);
   return html("div", { class: "bv-posteriors" }, ...cells);
 }

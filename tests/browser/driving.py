@@ -82,19 +82,19 @@ class Visitor:
         self.page.goto(url)
         self.settle()
 
-    def settle(self):
+    def settle(self, calm=150):
         """Wait until the server has answered everything, and the board, if any, has drawn the answer."""
-        quiet = """() => {
+        quiet = """(calm) => {
             const board = document.querySelector(".bv-board");
             const busy = !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
                 || document.querySelector("html:not([data-bv-link=idle]), .bv-scores:not([data-source=core])")
                 || (document.querySelector(".st-key-board") && !board)
                 || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp);
             window.quietSince = busy ? undefined : (window.quietSince ?? performance.now());
-            return performance.now() - window.quietSince > 150;
+            return performance.now() - window.quietSince >= calm;
         }"""
         self.page.evaluate("window.quietSince = undefined")
-        self.page.wait_for_function(quiet, polling=25, timeout=30_000)
+        self.page.wait_for_function(quiet, arg=calm, polling=25, timeout=30_000)
 
     @property
     def address(self):
@@ -125,3 +125,39 @@ class Visitor:
         self.faults += [url for url in self.requests if not url.startswith(local)]
         self.context.close()
         return self.faults
+
+
+def drag(page, start, end, steps=8, release=True):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=steps)
+    if release:
+        page.mouse.up()
+
+
+def along(locator, share):
+    """The point at that share of an element's width."""
+    box = locator.bounding_box()
+    return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+
+def plots(page):
+    """Each of Plotly's subplots: its box on the screen, and the ranges that it shows."""
+    return page.evaluate(
+        """() => {
+        const graph = document.querySelector(".bv-stage .bv-graph");
+        return graph.data.map(({xaxis, yaxis}) => ({
+            ...graph.querySelector(`.drag[data-subplot=${xaxis}${yaxis}]`).getBoundingClientRect().toJSON(),
+            xRange: graph.layout[xaxis.replace("x", "xaxis")].range,
+            yRange: graph.layout[yaxis.replace("y", "yaxis")].range,
+        }));
+    }"""
+    )
+
+
+def on_screen(plot, x, y):
+    (left, right), (bottom, top) = plot["xRange"], plot["yRange"]
+    return (
+        plot["x"] + plot["width"] * (x - left) / (right - left),
+        plot["y"] + plot["height"] * (top - y) / (top - bottom),
+    )

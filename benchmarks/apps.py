@@ -1,0 +1,68 @@
+"""The three apps under comparison, and the row that compares them."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.report import Row, duration
+from benchmarks.servers import Server
+
+BASELINE_SCRIPT = Path(__file__).parent / "baselines" / "app.py"
+
+
+class App(StrEnum):
+    OURS = "bayesviz"
+    BASELINE = "baseline"
+    LEAN = "lean baseline"
+
+
+BASELINES = (App.BASELINE, App.LEAN)
+
+
+@contextmanager
+def serving(app: App, *arguments: str | Path, **environment: str) -> Iterator[Server]:
+    """Streamlit reads settings from the home and working folders, so both are an empty one.
+
+    That leaves ours with the settings that it ships with, and the baselines with Streamlit's defaults.
+    """
+    if app is App.OURS:
+        command: list[str | Path] = [*Server.BAYESVIZ]
+    else:
+        command = [sys.executable, "-m", "streamlit", "run", BASELINE_SCRIPT, "--server.port={port}"]
+        command += [
+            "--server.address=127.0.0.1",
+            "--server.headless=true",
+            "--browser.gatherUsageStats=false",
+        ]
+        command += ["--", "--lean"] if app is App.LEAN else []
+    with (
+        TemporaryDirectory() as empty,
+        Server(*command, *arguments, cwd=Path(empty), HOME=empty, **environment) as server,
+    ):
+        yield server
+
+
+def comparison(work: str, seconds: Mapping[App, float], times: int) -> Row:
+    """Ours may take at most 1/`times` of the baseline's seconds."""
+    ours = seconds[App.OURS]
+    return Row(
+        work=work,
+        ours=duration(ours),
+        peer=of_baselines(lambda app: f"{app} {duration(seconds[app])}"),
+        result=of_baselines(lambda app: f"{share(ours, seconds[app])} the {app}'s"),
+        target="no more than the baseline's" if times == 1 else f"at most 1/{times} of the baseline's",
+        met=ours * times <= seconds[App.BASELINE],
+    )
+
+
+def of_baselines(words: Callable[[App], str]) -> str:
+    return "; ".join(map(words, BASELINES))
+
+
+def share(ours: float, theirs: float) -> str:
+    """Such as "1/12.5 of" or "0.93x"."""
+    times = theirs / ours
+    return f"{1 / times:.2f}x" if times < 1.5 else f"1/{times:,.{1 if times < 100 else 0}f} of"

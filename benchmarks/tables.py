@@ -1,0 +1,17 @@
+"""Seeded tables to serve and to upload."""
+
+import numpy as np
+import pandas as pd
+
+
+def random_csv(rows: int, features: int, seed: int = 0) -> bytes:
+    """Three overlapping classes with unequal covariances, and measurements to four decimal places."""
+    generator = np.random.default_rng(seed)
+    codes, values = generator.integers(3, size=rows), generator.normal(size=(rows, features))
+    for k in range(3):
+        mixing = np.eye(features) + generator.normal(size=(features, features)) / (2 * np.sqrt(features))
+        values[codes == k] = values[codes == k] @ mixing + 2 * generator.normal(size=features) / np.sqrt(
+            features
+        )
+    frame = pd.DataFrame(values.round(4), columns=[f"x{j + 1}" for j in range(features)])
+    return frame.assign(species=np.array(["ash", "beech", "cedar"])[codes]).to_csv(index=False).encode()

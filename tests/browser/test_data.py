@@ -1,0 +1,98 @@
+"""Bring a table, overrule how it is read, and classify new rows."""
+
+import csv
+import io
+
+import pytest
+from playwright.sync_api import expect
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+from tests.oracles import IRIS_X, IRIS_Y
+
+SPECIES = ["setosa", "versicolor", "virginica"]
+FLOWERS = "My flowers\n\nid;SL;SW;PL;PW;size;species\n" + "".join(
+    ";".join(
+        [
+            str(number),
+            *(str(x).replace(".", ",") for x in row),
+            "big" if row[0] > 5.8 else "small",
+            SPECIES[k],
+        ]
+    )
+    + "\n"
+    for number, (row, k) in enumerate(zip(IRIS_X.tolist(), IRIS_Y, strict=True), 1)
+)
+
+
+def upload(visitor, name, text, index=0):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    visitor.page.locator("input[type=file]").nth(index).set_input_files(file)
+    expect(visitor.page.locator(".bv").get_by_text(name).first).to_be_visible()
+    visitor.settle()
+
+
+def test_upload_change_the_class_column_explore_classify_and_download(visit):
+    visitor = visit("page=data")
+    page = visitor.page
+    upload(visitor, "flowers.csv", FLOWERS)
+    expect(page.get_by_role("heading", name="flowers.csv: 150 rows in 3 classes")).to_be_visible()
+    expect(page.get_by_role("row", name="id not used")).to_be_visible()
+    visitor.choose("Class column", "size")
+    visitor.press("Explore this table")
+    sizes = ["big" if length > 5.8 else "small" for length in IRIS_X[:, 0]]
+    oracle = QuadraticDiscriminantAnalysis(tol=0).fit(IRIS_X, sizes)
+    expect(page.locator("[data-score=training] strong")).to_have_text(
+        f"{(oracle.predict(IRIS_X) == sizes).sum()}/150"
+    )
+
+    page.get_by_role("radio", name="Data").click()
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    upload(visitor, "new.csv", "note,pw,pl,sw,sl\n=1+1,1.3,4.2,2.8,5.8\nhalf,,,,7.5\nodd,12,6,3.3,6.3\n", 1)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download all 3 rows").click()
+    rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
+    assert rows[0]["note"] == "'=1+1"
+    assert float(rows[0]["P(big)"]) == pytest.approx(oracle.predict_proba([[5.8, 2.8, 4.2, 1.3]])[0, 0])
+    assert rows[1]["decision"] == "big"
+    assert [row["far_from_every_class"] for row in rows] == ["false", "false", "true"]
+
+
+def test_a_failed_upload_changes_nothing_and_nobody_else_sees_a_table(visit):
+    visitor = visit("page=data")
+    upload(visitor, "flowers.csv", FLOWERS)
+    visitor.click_text("Explore")
+    visitor.page.get_by_test_id("stCheckbox").get_by_text("SW").click()
+    visitor.expect_scores("147/150", "146/150")
+    visitor.page.get_by_role("radio", name="Data").click()
+    visitor.settle()
+    address = visitor.address
+    upload(visitor, "one.csv", "a,b,class\n1,2,x\n2,3,x\n4,1,x\n")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("only one class")
+    assert visitor.address == address == {"page": "data", "data": "upload", "features": "SL,PL,PW"}
+    visitor.press("Go on with flowers.csv")
+    visitor.click_text("Explore")
+    visitor.expect_scores("147/150", "146/150")
+
+    other = visit("data=upload&features=SL,SW")
+    expect(other.page.get_by_role("alert")).to_contain_text("the file is not in it")
+    expect(other.page.get_by_text("flowers.csv")).to_have_count(0)
+    other.page.locator("input[type=file]").set_input_files(
+        {"name": "f.csv", "mimeType": "text/csv", "buffer": FLOWERS.encode()}
+    )
+    other.expect_scores("120/150", "116/150")
+
+
+def test_pasted_cells_that_cannot_be_fitted_are_cured_click_by_click(visit):
+    visitor = visit("page=data")
+    cells = [
+        f"{a}\t{b}\t0.1\t{SPECIES[k]}" for (a, b), k in zip(IRIS_X[:101, :2].tolist(), IRIS_Y, strict=False)
+    ]
+    visitor.page.get_by_role("textbox", name="paste cells").first.fill(
+        "\n".join(["a\tb\tsame\tkind", *cells])
+    )
+    visitor.page.get_by_role("button", name="Read the cells").first.click()
+    expect(visitor.page.get_by_role("button", name="Pool the covariances (LDA)")).to_be_visible()
+    visitor.press("Leave out class “virginica”")
+    visitor.press("Drop same")
+    visitor.press("Explore this table")
+    expect(visitor.page.locator("[data-score=training] strong")).to_have_text("99/100")

@@ -1,0 +1,89 @@
+"""Bayes' rule worked for a point."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import on_screen, plots
+
+NAMES = ["sepal_length", "sepal_width", "petal_length", "petal_width"]
+
+
+def column(page, index):
+    return page.locator(f".bv-terms tbody td:nth-of-type({index})")
+
+
+def measure(visitor, **values):
+    for name, value in values.items():
+        box = visitor.page.locator(f".bv-measurements input[name={name}]")
+        box.fill(str(value))
+        box.press("Enter")
+    visitor.settle()
+
+
+def test_typed_measurements_give_the_published_posteriors(visit):
+    visitor = visit()
+    page = visitor.page
+    measure(visitor, **dict(zip(NAMES, (6.0, 2.9, 4.9, 1.7), strict=True)))
+    expect(column(page, 6)).to_have_text([re.compile("× 10⁻¹⁰⁸|× 10⁻¹⁰⁹"), "0.353051", "0.646949"])
+    # It flips once virginica's odds against versicolor have fallen by the ratio of those two.
+    odds = 0.353051 / 0.646949 / 2
+    expect(page.locator(".bv-working")).to_contain_text(
+        f"below {odds / (1 + odds):.3f} for the decision to flip to versicolor"
+    )
+    page.get_by_text("The formula, with the numbers filled in").click()
+    expect(page.locator(".bv-formula").last).to_contain_text("= 0.646949")
+    measure(visitor, petal_width="")
+    expect(column(page, 6)).to_contain_text(["× 10⁻", "0.279381", "0.720619"])
+    expect(page.locator(".bv-why")).to_contain_text("3 of 4 features measured")
+    expect(page.locator(".bv-working .bv-warning")).to_have_count(0)
+
+
+def test_densities_that_underflow_are_shown_with_a_warning(visit):
+    page = visit("point=sepal_length:6.3,sepal_width:3.3,petal_length:6,petal_width:12").page
+    expect(column(page, 2)).to_have_text(["−6823.202", "−4502.089", "−937.419"])
+    expect(column(page, 3)).to_contain_text(["× 10⁻²⁹⁶⁴", "× 10⁻¹⁹⁵⁶", "× 10⁻⁴⁰⁸"])
+    expect(page.locator(".bv-winner")).to_contain_text("virginica")
+    expect(page.locator(".bv-working")).to_contain_text("No class is near")
+
+
+def test_an_empty_spot_is_explained_on_the_two_drawn_features(visit):
+    visitor = visit()
+    visitor.page.mouse.click(*on_screen(plots(visitor.page)[0], 3, 2))
+    visitor.settle()
+    point = dict(part.split(":") for part in visitor.address["point"].split(","))
+    assert {name: float(value) for name, value in point.items()} == pytest.approx(
+        {"petal_length": 3, "petal_width": 2}, abs=0.02
+    )
+
+
+def test_a_slice_through_a_row_agrees_with_its_decision(visit):
+    visitor = visit()
+    page = visitor.page
+
+    def region_at_row_84():
+        return page.locator(".bv-region").evaluate_all(
+            """(regions, [x, y]) => regions.findIndex((region) =>
+                region.isPointInFill(new DOMPoint(x, y).matrixTransform(region.getScreenCTM().inverse())))""",
+            on_screen(plots(page)[0], 5.1, 1.6),
+        )
+
+    assert region_at_row_84() == 1
+    page.mouse.click(*on_screen(plots(page)[0], 5.1, 1.6))
+    expect(page.locator(".bv-why")).to_contain_text("Decided virginica")
+    visitor.press("Slice through this point")
+    assert region_at_row_84() == 2
+    expect(page.locator("figcaption")).to_contain_text("at sepal length = 6, sepal width = 2.7")
+    assert float(page.locator("[data-class='0']").get_attribute("opacity")) < 0.2
+    page.get_by_role("slider", name="sepal width").press("End")
+    visitor.settle()
+    assert "sepal_width:4.4" in visitor.address["slice"]
+
+
+def test_the_fitted_model_is_given_in_numbers(visit):
+    visitor = visit("features=petal_length,petal_width&pooling=1")
+    visitor.click_text("The fitted Gaussians")
+    expect(visitor.page.get_by_role("table", name="setosa: 50 rows")).to_contain_text("1.462")
+    visitor.click_text("The boundaries as equations")
+    expect(visitor.page.get_by_role("cell", name="line", exact=True)).to_have_count(3)

@@ -1,0 +1,158 @@
+"""What goes wrong in a real room."""
+
+import asyncio
+import threading
+from dataclasses import fields
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from bayesviz.settings import Settings
+from tests.browser.driving import Server, Visitor, along, drag, free_port
+
+SEPALS = "features=sepal_length,sepal_width"
+
+
+def set_prior(page, value):
+    page.get_by_label("Exact prior of virginica").fill(value)
+    page.keyboard.press("Enter")
+
+
+def test_an_open_page_outlives_a_restart_of_the_server(visit):
+    server = Server()
+    with server:
+        visitor = visit(at=server)
+        for name in ["petal length", "petal width"]:
+            visitor.click_text(name)
+    page = visitor.page
+    set_prior(page, "0.8")
+    expect(page.locator("[data-score=training]")).to_contain_text("101/150")
+    with server:
+        expect(page.locator(".bv-scores")).to_have_attribute("data-source", "core", timeout=60_000)
+        visitor.settle()
+        assert visitor.address == {"features": "sepal_length,sepal_width", "priors": "0.1,0.1,0.8"}
+        expect(page.locator("[data-score=training]")).to_contain_text("101/150")
+        visitor.press("From data")
+        visitor.click_text("petal length")
+        visitor.expect_scores("142/150", "142/150")
+
+
+def test_back_forward_and_reload(visit):
+    visitor = visit(SEPALS)
+    page = visitor.page
+    set_prior(page, "0.8")
+    visitor.settle()
+    visitor.choose("Data", "Wine")
+    visitor.click_text("Sandbox")
+    page.go_back()
+    visitor.expect_scores("177/178", "177/178")
+    page.go_back()
+    expect(page.get_by_label("Exact prior of virginica")).to_have_value("0.800")
+    page.go_back()
+    visitor.expect_scores("120/150", "116/150")
+    expect(page.get_by_role("checkbox", name="petal length")).not_to_be_checked()
+    page.go_forward()
+    expect(page.locator("[data-score=training]")).to_contain_text("101/150")
+    page.reload()
+    expect(page.locator("[data-score=training]")).to_contain_text("101/150")
+
+
+def test_two_tabs_keep_their_own_settings(visit, server):
+    first = visit(SEPALS)
+    second = first.context.new_page()
+    second.goto(f"{server.url}?{SEPALS}")
+    set_prior(second, "0.8")
+    expect(second.locator("[data-source=core] [data-score=training]")).to_contain_text("101/150")
+    first.click_text("petal length")
+    first.expect_scores("142/150", "142/150")
+    expect(second.locator("[data-score=training]")).to_contain_text("101/150")
+
+
+def test_changing_the_table_during_a_drag_leaves_the_new_one_untouched(visit):
+    visitor = visit("data=wine")
+    visitor.choose("Data", "Iris")
+    page, slider = visitor.page, visitor.page.get_by_role("slider", name="virginica")
+    drag(page, along(slider, 0.35), along(slider, 0.9), release=False)
+    page.go_back()
+    visitor.expect_scores("177/178", "177/178")
+    page.mouse.move(1100, 300)
+    page.mouse.up()
+    page.wait_for_timeout(400)
+    visitor.settle()
+    assert visitor.address == {"data": "wine"}
+    expect(page.get_by_label("Exact prior of cultivar_3")).to_have_value("0.270")
+
+
+def test_very_fast_clicking_ends_where_the_clicks_say(visit):
+    visitor = visit()
+    page = visitor.page
+    places = {
+        name: along(page.get_by_text(name, exact=True), 0.5)
+        for name in ["sepal width", "petal length", "petal width", "Equal"]
+    }
+    for name in ["petal length", "sepal width", "Equal", "petal width", "sepal width"] * 3:
+        page.mouse.click(*places[name])
+    visitor.settle()
+    assert [box.is_checked() for box in page.locator(".st-key-features input").all()] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    visitor.expect_scores("120/150", "116/150")
+    assert page.locator(".bv-wrong").get_attribute("d").count("M") == 30
+    expect(page.locator(".xtitle")).to_contain_text("sepal")
+
+
+@pytest.mark.parametrize("nonsense", ["<img src=x>", "-1e999,nan"])
+def test_nonsense_in_every_parameter_gives_notices_and_the_defaults(visit, nonsense):
+    names = [field.name for field in fields(Settings)]
+    visitor = visit(urlencode(dict.fromkeys(names, nonsense)))
+    visitor.expect_scores("147/150", "146/150")
+    expect(visitor.page.locator(".st-key-notices p")).to_have_count(len(names))
+    assert visitor.address == {}
+
+
+@pytest.fixture
+def proxy():
+    """Relays to a port on loopback, and like a real proxy passes on only what is under /course/."""
+    loop, port, target = asyncio.new_event_loop(), free_port(), []
+
+    async def pump(reader, writer):
+        try:
+            while chunk := await reader.read(65536):
+                if chunk.startswith(b"GET /") and not chunk.startswith(b"GET /course/"):
+                    break
+                writer.write(chunk)
+        except ConnectionError:
+            pass
+        writer.close()
+
+    async def relay(reader, writer):
+        inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", target[0])
+        await asyncio.gather(pump(reader, inner_writer), pump(inner_reader, writer))
+
+    listener = loop.run_until_complete(asyncio.start_server(relay, "127.0.0.1", port))
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+    yield port, target
+    loop.call_soon_threadsafe(listener.close)
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+
+
+def test_under_a_base_path_behind_a_proxy(browser, proxy):
+    port, target = proxy
+    with Server(*Server.BAYESVIZ, STREAMLIT_SERVER_BASE_URL_PATH="course/bayes") as server:
+        target.append(server.port)
+        visitor, address = Visitor(browser), f"http://127.0.0.1:{port}/course/bayes/"
+        visitor.open(f"{address}?{SEPALS}")
+        set_prior(visitor.page, "0.8")
+        expect(visitor.page.locator("[data-source=core] [data-score=training]")).to_contain_text("101/150")
+        visitor.page.get_by_role("button", name="Share").click()
+        expect(visitor.page.locator(".st-key-share_panel code")).to_contain_text(
+            f"{address}?{SEPALS}&priors="
+        )
+        assert all(url.startswith(address) for url in visitor.requests if url.startswith("http"))
+        assert not visitor.leave()

@@ -1,0 +1,101 @@
+"""Gaussians and points that follow the hand."""
+
+import pytest
+from playwright.sync_api import expect
+from scipy.stats import norm
+
+from tests.browser.driving import along, drag, on_screen, plots
+
+
+def bayes_error(page):
+    return page.locator(".bv-score", has_text="Bayes error").locator("strong")
+
+
+def shapes(visitor):
+    return [[float(x) for x in shape.split(":")] for shape in visitor.address["gaussians"].split(",")]
+
+
+def test_the_boundary_follows_a_handle_and_the_core_gives_the_error(visit):
+    visitor = visit("page=sandbox&gaussians=-2:0:1:1:0,2:0:1:1:0")
+    page = visitor.page
+    expect(bayes_error(page)).to_have_text(f"{100 * norm.cdf(-2):.4g}%")
+    (plot,) = plots(page)
+    before, sent = page.locator(".bv-boundary").get_attribute("d"), len(visitor.sent)
+    drag(page, on_screen(plot, -2, 0), on_screen(plot, 0, 0), release=False)
+    expect(page.locator(".bv-boundary")).not_to_have_attribute("d", before)
+    expect(page.locator(".bv-scores")).to_have_attribute("data-source", "stale")
+    assert len(visitor.sent) == sent
+    page.mouse.up()
+    visitor.settle()
+    x, y, *_ = shapes(visitor)[0]
+    assert (x, y) == pytest.approx((0, 0), abs=0.05)
+    expect(bayes_error(page)).to_have_text(f"{100 * norm.cdf(-(((2 - x) ** 2 + y**2) ** 0.5) / 2):.4g}%")
+
+    drag(page, along(page.locator("[data-k='1'][data-part='1']"), 0.5), on_screen(plot, 5, 3))
+    visitor.settle()
+    assert shapes(visitor)[1] == pytest.approx([2, 0, 18**0.5 / 2.44775, 1, 45], rel=0.03)
+    box = page.get_by_label("Vertical mean of B")
+    box.fill("-1.5")
+    box.press("Enter")
+    visitor.settle()
+    assert shapes(visitor)[1][1] == -1.5
+
+
+def test_presets_have_the_boundaries_that_they_are_named_for(visit):
+    visitor = visit("page=sandbox")
+    for name, curve in [
+        ("Shared covariance", "line"),
+        *((each, each.lower()) for each in ["Circle", "Parabola", "Hyperbola"]),
+    ]:
+        visitor.click_text(name)
+        expect(visitor.page.locator(".bv-scores")).to_contain_text(f"True boundary: {curve}")
+    visitor.click_text("Duda, Hart and Stork")
+    expect(visitor.page.locator(".bv-scores")).to_contain_text("x₂ = 3.514 − 1.125 x₁ + 0.1875 x₁²")
+    expect(bayes_error(visitor.page)).to_have_text("0.2073%")
+
+
+def test_points_are_added_moved_and_deleted_and_go_to_explore(visit):
+    visitor = visit("page=sandbox&sample=20&shares=1,3")
+    page = visitor.page
+    (plot,) = plots(page)
+    fitted = page.locator(".bv-reference").get_attribute("d")
+    visitor.press("Add points of class A")
+    page.mouse.click(*on_screen(plot, 6, -5))
+    visitor.settle()
+    assert page.locator(".bv-reference").get_attribute("d") != fitted
+    drag(page, on_screen(plot, 6, -5), on_screen(plot, -6, 5))
+    visitor.settle()
+    assert [float(x) for x in visitor.address["added"].split(":")] == pytest.approx([1, -6, 5], abs=0.05)
+    visitor.press("Delete")
+    page.mouse.click(*on_screen(plot, -6, 5))
+    visitor.settle()
+    assert page.locator(".bv-reference").get_attribute("d") == fitted
+    rightmost = max((along(point, 0.5) for point in page.locator("[data-row]").all()), key=lambda at: at[0])
+    page.mouse.click(*rightmost)
+    expect(page.locator("[data-row]")).to_have_count(19)
+    visitor.settle()
+    scores = page.locator(".bv-score strong").all_inner_texts()[2:]
+    visitor.press("Send the sample to Explore")
+    visitor.expect_scores(*scores)
+    assert visitor.address["priors"] == "1,3"
+    page.reload()
+    visitor.expect_scores(*scores)
+
+
+@pytest.mark.parametrize(
+    ("query", "grip", "setting"),
+    [("page=sandbox", "[data-k='0'][data-part='0']", "gaussians"), ("", "[type=range]", "priors")],
+)
+def test_a_finger_can_drag_on_a_phone(visit, query, grip, setting):
+    visitor = visit(query, viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    page = visitor.page
+    expect(page.locator(".bv-frame")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".bv-prior-list")).to_be_in_viewport(ratio=1)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
+    x, y = along(page.locator(grip).first, 0.36)
+    screen = visitor.context.new_cdp_session(page)
+    for kind, offset in [("touchStart", 0), *(("touchMove", dx) for dx in range(10, 60, 10))]:
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + offset, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visitor.settle()
+    assert setting in visitor.address

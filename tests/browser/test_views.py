@@ -1,0 +1,123 @@
+"""Pairs, 3-D, what can be hidden, saved figures, and tables of awkward shapes."""
+
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.driving import Server, along, drag, on_screen, plots
+
+
+def saved(visitor, kind):
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name=f"Save the figure as {kind}").click()
+    return download.value.path().read_bytes()
+
+
+def test_a_click_on_a_pair_opens_it_as_the_map(visit):
+    visitor = visit("view=pairs")
+    visitor.page.mouse.click(*on_screen(plots(visitor.page)[4], 7.5, 2.2))
+    visitor.settle()
+    assert visitor.address == {"axes": "sepal_length,sepal_width"}
+    expect(visitor.page.locator(".bv-panel")).to_have_count(1)
+
+
+def test_the_camera_survives_new_priors(visit):
+    visitor = visit("view=3d")
+    page = visitor.page
+    eye = "document.querySelector('.bv-graph:not([hidden])')._fullLayout.scene._scene.getCamera().eye"
+    at_first = page.evaluate(eye)
+    drag(page, (500, 300), (600, 340), steps=3)
+    page.wait_for_timeout(500)
+    turned = page.evaluate(eye)
+    assert turned != pytest.approx(at_first, abs=0.05)
+    page.mouse.click(*along(page.get_by_role("slider", name="virginica"), 0.9))
+    visitor.settle()
+    assert "priors" in visitor.address
+    assert page.evaluate(eye) == pytest.approx(turned, abs=0.01)
+    assert "decision boundaries" in "".join(ElementTree.fromstring(saved(visitor, "SVG")).itertext())
+
+
+def test_layers_and_contour_masses_can_be_chosen(visit):
+    visitor = visit()
+    visitor.page.get_by_role("button", name="Display").click()
+    visitor.click_text("99%")
+    expect(visitor.page.locator(".bv-contour")).to_have_count(9)
+    for layer, selector in [("Regions", ".bv-region"), ("Contours", ".bv-contour"), ("Points", ".point")]:
+        assert visitor.page.locator(selector).count()
+        visitor.click_text(layer)
+        expect(visitor.page.locator(selector)).to_have_count(0)
+
+
+def test_a_saved_figure_has_its_regions_legend_and_caption(visit):
+    visitor = visit("priors=1,1,8&shading=posterior")
+    words = "".join(ElementTree.fromstring(saved(visitor, "SVG")).itertext())
+    for text in ["petal length (cm)", "virginica (prior 0.8)", "at the data’s priors", "marginal of QDA"]:
+        assert text in words
+    picture = Image.open(io.BytesIO(saved(visitor, "PNG"))).convert("RGB")
+    red, green, _ = picture.getpixel((picture.width // 4, picture.height // 10))
+    assert green > red + 30  # virginica's region
+
+
+def test_thirty_classes_and_markup_in_names_stay_text_on_every_page(visit, tmp_path):
+    names = ["<img src=x>", "**a**", "$x$", "</script>", "=1+1", "[a](http://127.0.0.1:9/)", "アヤメ" * 15]
+    names += [f"class {k}" for k in range(30 - len(names))]
+    columns = ["<b>bold</b>", "![i](x.png) *a* :smile:", "$y$ www.example.invalid"]
+    generator = np.random.default_rng(0)
+    rows = [
+        [*generator.normal([k % 6, k // 6, 0], 0.3).round(3), name]
+        for k, name in enumerate(names)
+        for _ in range(12)
+    ]
+    path = tmp_path / "names.csv"
+    path.write_text(
+        "\n".join(",".join(map(str, row)) for row in [[*columns, "class"], *rows]), encoding="utf-8"
+    )
+    with Server(*Server.BAYESVIZ, path) as server:
+        visitor = visit("row=1&view=pairs", at=server)
+        page = visitor.page
+        labels = [
+            text.replace("\u2060", "").strip() for text in page.get_by_test_id("stCheckbox").all_inner_texts()
+        ]
+        assert labels == columns
+        assert set(
+            page.locator(".bv-priors .bv-class").evaluate_all("all => all.map((e) => e.title)")
+        ) == set(names)
+        assert (
+            len(
+                set(page.locator(".bv-priors .bv-glyph").evaluate_all("all => all.map((e) => e.style.color)"))
+            )
+            == 30
+        )
+        for place in [
+            "Map",
+            "The fitted Gaussians",
+            "The boundaries as equations",
+            "Feature subsets",
+            "Evaluate",
+            "Data",
+        ]:
+            visitor.click_text(place)
+            expect(page.get_by_test_id("stApp").locator("img, a[href], b, .katex, em")).to_have_count(0)
+        assert not [url for url in visitor.requests if url.endswith(("/x", "x.png"))]
+
+
+def test_a_large_table_draws_a_sample_and_greys_its_scores_in_a_drag(visit, tmp_path):
+    generator = np.random.default_rng(0)
+    codes = np.arange(70_000) % 3
+    table = np.column_stack([generator.normal(size=(70_000, 2)) + codes[:, None], codes])
+    np.savetxt(tmp_path / "large.csv", table, "%.4g", ",", header="a,b,class", comments="")
+    with Server(*Server.BAYESVIZ, tmp_path / "large.csv") as server:
+        visitor = visit(at=server)
+        page, slider = visitor.page, visitor.page.get_by_role("slider").first
+        expect(page.locator("figcaption")).to_contain_text("of the 70000 rows is drawn")
+        before = page.locator(".bv-boundary").get_attribute("d")
+        drag(page, along(slider, 0.35), along(slider, 0.8), release=False)
+        expect(page.locator(".bv-scores")).to_have_attribute("data-source", "stale")
+        assert page.locator(".bv-boundary").get_attribute("d") != before
+        page.mouse.up()
+        visitor.settle()
+        expect(page.locator("[data-score=training]")).to_contain_text("/70000")

@@ -9,7 +9,7 @@ from typing import Any
 
 from bayesviz.paths import PACKAGE
 
-LANGUAGES = ("en",)
+LANGUAGES = ("en", "ja")
 LONGEST_LIST = 12
 _FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 

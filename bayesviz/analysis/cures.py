@@ -22,9 +22,12 @@ def cures(problem: InputError, study: Study) -> Iterator[Cure]:
         if group and kept:
             yield Message("cure.drop", {"features": group}), {"features": kept}
     if code in ("too_few_rows", "constant_in_class") and settings.pooling < 1:
-        yield Message("cure.pool"), {"pooling": 1}
+        needed = len(study.classes) + (len(study.features) if settings.covariance == "full" else 1)
+        if study.counts.sum() >= needed:
+            yield Message("cure.pool"), {"pooling": 1}
     too_wide = code == "too_few_rows_pooled" or (code == "too_few_rows" and fields["count"] > 1)
     if (too_wide or code == "dependent") and settings.covariance == "full":
         yield Message("cure.naive"), {"covariance": "diagonal", "pooling": 0}
-    if "label" in fields and code != "dependent" and len(study.classes) > 2:
+    hopeless = code == "too_few_rows" and study.counts.max() < fields["needs"]
+    if "label" in fields and code != "dependent" and len(study.classes) > 2 and not hopeless:
         yield Message("cure.omit", fields), {"omit": [*settings.omit, fields["label"]]}

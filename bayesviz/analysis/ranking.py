@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from bayesviz.analysis.jobs import Job, Steps, shared_job
+from bayesviz.analysis.memo import lazy
 from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.study import Rows, Study
 from bayesviz.core import InputError, Ranking
@@ -50,7 +51,7 @@ class Ranked:
     def rows(self) -> int:
         return self.ranking.rows
 
-    @cached_property
+    @lazy
     def sizes(self) -> Ints:
         return np.array([len(subset) for subset in self.ranking.subsets])
 

@@ -17,7 +17,7 @@ def script(study: Study) -> str:
         "import pandas as pd",
         "from bayesviz import core",
         "",
-        f'table = pd.read_csv("{TABLE_FILE}", float_precision="round_trip")',
+        f'table = pd.read_csv("{TABLE_FILE}")',
         "X, y = table.iloc[:, :-1].to_numpy(), table.iloc[:, -1].to_numpy()",
         f"# y: {dict(enumerate(study.classes))!r}",
         f"recipe = {recipe}",

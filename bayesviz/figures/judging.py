@@ -30,10 +30,11 @@ def roc_figure(study: Study, k: int, t: Translator) -> Figure:
     kept = _visible(roc.false_positive_rate + roc.true_positive_rate)
     hover = "%{x:.1%}, %{y:.1%}<extra></extra>"
     curve = (roc.false_positive_rate[kept], roc.true_positive_rate[kept])
+    colour = class_style(study.styles[study.classes[k]])["colour"]
     now: Json = {"mode": "markers", "marker": {"size": 13}, "hovertemplate": hover}
     data = [
         diagonal(t("evaluate.guessing"), 1),
-        line(t("evaluate.roc"), *curve, class_style(k)["colour"], hovertemplate=hover, showlegend=False),
+        line(t("evaluate.roc"), *curve, colour, hovertemplate=hover, showlegend=False),
         line(t("evaluate.now"), [false_alarms], [hits], INK, **now),
     ]
     span = {"range": [-0.02, 1.02], "dtick": 0.25}
@@ -105,7 +106,7 @@ def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figur
 
 def quantile_figure(study: Study, k: int, t: Translator) -> Figure:
     expected, found = quantiles(study, k)
-    style = class_style(k)
+    style = class_style(study.styles[study.classes[k]])
     marker = {"color": style["colour"], "symbol": style["symbol"], "size": 7, "opacity": 0.85}
     hover = "%{x:.3~g}, %{y:.3~g}<extra></extra>"
     points = line(study.classes[k], expected, found, mode="markers", marker=marker, hovertemplate=hover)

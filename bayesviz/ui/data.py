@@ -164,7 +164,7 @@ def _new_rows(study: Study, t: Translator) -> None:
         type="primary",
         on_click="ignore",
     )
-    labels = [markup.class_label(style, name) for name, style in study.styles.items()]
+    labels = markup.class_labels(study.styles)
     given = table.names[:PREVIEW_COLUMNS]
     header = [
         t("data.row"),

@@ -16,7 +16,7 @@ from bayesviz.figures.theme import Json, packed
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import figure, mount
-from bayesviz.ui.markup import Html, class_label, tag
+from bayesviz.ui.markup import Html, class_labels, tag
 from bayesviz.ui.subsets_waiting import finished
 
 # The small maps are plain ones, whatever Explore shows.
@@ -41,7 +41,7 @@ def draw(study: Study, t: Translator) -> None:
                 if rival.problem:
                     markup.show(markup.note(t.say(rival.problem)))
     if maps:
-        classes = tag("div", *map(class_label, range(len(study.classes)), study.classes), class_="bv-key")
+        classes = tag("div", *class_labels(study.styles), class_="bv-key")
         count = len(study.features)
         shown = {
             "whole": count <= 2,

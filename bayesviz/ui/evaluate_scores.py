@@ -11,7 +11,7 @@ from bayesviz.analysis.study import Study
 from bayesviz.analysis.wording import percent
 from bayesviz.text import Translator
 from bayesviz.ui import markup
-from bayesviz.ui.markup import Html, class_label, tag
+from bayesviz.ui.markup import Html, class_labels, tag
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
 MOST_MISTAKES = 100
@@ -64,8 +64,8 @@ def matrices(study: Study, shown: Sequence[Trial], t: Translator) -> Html:
 def _matrix(study: Study, trial: Trial, t: Translator) -> Html:
     header, *rows, precision = confusion_grid(trial.score, study.classes, t)
     K, confusion = len(study.classes), trial.score.confusion
-    for k, (name, row) in enumerate(zip(study.classes, rows, strict=True)):
-        row[0] = header[1 + k] = class_label(k, name)
+    for k, (label, row) in enumerate(zip(class_labels(study.styles), rows, strict=True)):
+        row[0] = header[1 + k] = label
         for j in range(K):
             look = "bv-same" if not confusion[k, j] else "bv-good" if j == k else "bv-alert"
             row[1 + j] = markup.cell(row[1 + j], class_=look)
@@ -90,33 +90,21 @@ def wrong_rows(study: Study, trial: Trial, t: Translator) -> Html:
         if few
         else [t("scores.p_truth"), t("scores.p_decision")]
     )
+    labels = [markup.cell(label, class_="bv-words") for label in class_labels(study.styles)]
     rows = []
     for each in mistakes(trial, MOST_MISTAKES):
-        name, change = (
-            t("evaluate.row", row=each.number),
-            {"page": "explore", "view": "map", "row": each.number},
-        )
-        labels = [
-            markup.cell(class_label(k, classes[k]), class_="bv-words") for k in (each.truth, each.decision)
-        ]
+        name = t("evaluate.row", row=each.number)
+        change = {"page": "explore", "view": "map", "row": each.number, "point": None, "spot": None}
         shown = range(len(classes)) if few else (each.truth, each.decision)
         shares = [
             markup.cell(probability(each.posteriors[k]), class_="bv-strong" if k == each.decision else "")
             for k in shown
         ]
-        rows.append(
-            [
-                markup.change_link(name, change | {"point": None, "spot": None}) if linked else name,
-                *labels,
-                *shares,
-            ]
-        )
+        head = markup.change_link(name, change) if linked else name
+        rows.append([head, labels[each.truth], labels[each.decision], *shares])
     notes = [t("evaluate.first_mistakes", shown=MOST_MISTAKES, count=count)] if count > MOST_MISTAKES else []
-    notes += (
-        [t("evaluate.click_training" if trial.kind == "training" else "evaluate.click_held_out")]
-        if linked
-        else []
-    )
+    if linked:
+        notes.append(t("evaluate.click_training" if trial.kind == "training" else "evaluate.click_held_out"))
     return tag(
         "div",
         markup.table(header, rows),

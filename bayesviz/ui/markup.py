@@ -52,6 +52,10 @@ def class_label(index: int, name: str) -> Html:
     return tag("span", glyph, name, class_="bv-class", title=name)
 
 
+def class_labels(styles: Mapping[str, int]) -> list[Html]:
+    return [class_label(index, name) for name, index in styles.items()]
+
+
 def change_link(text: str, change: Mapping[str, Any]) -> Html:
     """A button that changes settings, for use inside a table. chart/js/link.js hears the click."""
     return tag("button", text, type="button", class_="bv-button", data_bv_change=json.dumps(change))

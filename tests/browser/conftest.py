@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.browser.driving import Server, Visitor, launch_chromium
+from benchmarks.servers import Server, launch_chromium
+from tests.browser.driving import Visitor
 
 
 @pytest.fixture(scope="session")

@@ -1,71 +1,10 @@
-"""Start a server, and use its pages as a visitor does."""
+"""Use the dashboard's pages as a visitor does."""
 
-import os
-import shutil
-import socket
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
 expect.set_options(timeout=20_000)
-
-
-def launch_chromium(playwright):
-    quiet = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-    ]
-    return playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=[*quiet, "--enable-unsafe-swiftshader"]
-    )
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-class Server:
-    """`streamlit run app.py` by default. In another command, "{port}" stands for the port."""
-
-    STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
-    BAYESVIZ = (sys.executable, "-m", "bayesviz", "serve", "--no-browser", "--port", "{port}")
-
-    def __init__(self, *command, cwd=ROOT, path="", **environment):
-        self.port, self.cwd, self.environment = free_port(), cwd, environment
-        self.command = [str(word).replace("{port}", str(self.port)) for word in command or self.STREAMLIT]
-        self.url = f"http://127.0.0.1:{self.port}/{path}"
-
-    def __enter__(self):
-        self.log = tempfile.TemporaryFile("w+")
-        environment = {**os.environ, **self.environment}
-        self.process = subprocess.Popen(
-            self.command, cwd=self.cwd, env=environment, stdout=self.log, stderr=self.log
-        )
-        deadline = time.monotonic() + 60
-        while self.process.poll() is None and time.monotonic() < deadline:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
-            time.sleep(0.1)
-        self.__exit__()
-        raise AssertionError(f"The server did not start:\n{self.output}")
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        self.log.seek(0)
-        self.output = self.log.read()
-        self.log.close()
-        assert "Traceback" not in self.output, self.output
 
 
 class Visitor:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from tests.browser.driving import Server
+from benchmarks.servers import Server
 
 COMMAND = (
     [os.environ["BAYESVIZ_COMMAND"]]

@@ -1,7 +1,10 @@
 """What goes wrong in a real room."""
 
-import asyncio
+import select
+import socket
+import socketserver
 import threading
+from contextlib import suppress
 from dataclasses import fields
 from urllib.parse import urlencode
 
@@ -9,7 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bayesviz.settings import Settings
-from tests.browser.driving import Server, Visitor, along, drag, free_port
+from benchmarks.servers import Server
+from tests.browser.driving import Visitor, along, drag
 
 SEPALS = "features=sepal_length,sepal_width"
 
@@ -117,35 +121,26 @@ def test_nonsense_in_every_parameter_gives_notices_and_the_defaults(visit, nonse
 @pytest.fixture
 def proxy():
     """Relays to a port on loopback, and like a real proxy passes on only what is under /course/."""
-    loop, port, target = asyncio.new_event_loop(), free_port(), []
 
-    async def pump(reader, writer):
-        try:
-            while chunk := await reader.read(65536):
-                if chunk.startswith(b"GET /") and not chunk.startswith(b"GET /course/"):
-                    break
-                writer.write(chunk)
-        except ConnectionError:
-            pass
-        writer.close()
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", relay.target)) as inner:
+                other = {inner: self.request, self.request: inner}
+                while chunk := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                    if chunk.startswith(b"GET /") and not chunk.startswith(b"GET /course/"):
+                        return
+                    other[ready].sendall(chunk)
 
-    async def relay(reader, writer):
-        inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", target[0])
-        await asyncio.gather(pump(reader, inner_writer), pump(inner_reader, writer))
-
-    listener = loop.run_until_complete(asyncio.start_server(relay, "127.0.0.1", port))
-    thread = threading.Thread(target=loop.run_forever)
-    thread.start()
-    yield port, target
-    loop.call_soon_threadsafe(listener.close)
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever).start()
+        yield relay
+        relay.shutdown()
 
 
 def test_under_a_base_path_behind_a_proxy(browser, proxy):
-    port, target = proxy
     with Server(*Server.BAYESVIZ, STREAMLIT_SERVER_BASE_URL_PATH="course/bayes") as server:
-        target.append(server.port)
+        proxy.target, port = server.port, proxy.server_address[1]
         visitor, address = Visitor(browser), f"http://127.0.0.1:{port}/course/bayes/"
         visitor.open(f"{address}?{SEPALS}")
         set_prior(visitor.page, "0.8")

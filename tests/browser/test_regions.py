@@ -6,7 +6,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesviz.core.decision import Rule
 from bayesviz.ui.server import scripts_folder
-from tests.browser.driving import Server, drag, on_screen, plots
+from benchmarks.servers import Server
+from tests.browser.driving import drag, on_screen, plots
 from tests.oracles import plain_decide, plain_fit, plain_log_likelihood
 
 GENERATOR = np.random.default_rng(5)

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driving import Server, along, drag, on_screen, plots
+from benchmarks.servers import Server
+from tests.browser.driving import along, drag, on_screen, plots
 
 
 def saved(visitor, kind):

@@ -68,3 +68,9 @@ def test_figures_are_valid_and_keep_names_as_text_under_awkward_settings():
         assert "<a " not in text
         assert "$x$" not in text
         go.Figure(figure.data, figure.layout)
+
+
+def test_a_class_keeps_its_colour_when_another_is_left_out():
+    whole, fewer = Study(IRIS, Settings()), Study(IRIS, Settings(omit=("setosa",)))
+    assert roc_figure(fewer, 1, t).data[1]["line"] == roc_figure(whole, 2, t).data[1]["line"]
+    assert quantile_figure(fewer, 1, t).data[1]["marker"] == quantile_figure(whole, 2, t).data[1]["marker"]

@@ -1,0 +1,39 @@
+"""Gaussians made by hand, and samples from them."""
+
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from bayesviz.analysis.sandbox import Sandbox, gaussian_of
+from bayesviz.settings import decode
+
+
+def sandbox(query):
+    return Sandbox(decode(dict(parse_qsl(query)))[0])
+
+
+def test_a_shape_is_its_axes_and_their_angle():
+    assert gaussian_of((0, 0, 2, 1, 45)).covariance == pytest.approx(np.array([[2.5, 1.5], [1.5, 2.5]]))
+
+
+def test_a_larger_sample_holds_the_smaller_and_edits_touch_nothing_else():
+    small, large = (sandbox(f"sample={size}").sample[0].values for size in (10, 50))
+    assert (large[:10] == small).all()
+    assert (sandbox("sample=10&draw=1").sample[0].values != small).all()
+    edited, numbers = sandbox("sample=10&removed=3&added=2:7:8").sample
+    assert edited.values.tolist() == [*np.delete(small, 2, axis=0).tolist(), [7, 8]]
+    assert (edited.classes[edited.codes[-1]], numbers[-1]) == ("B", 11)
+
+
+def test_the_fitted_rules_excess_error_is_that_of_its_line():
+    box = sandbox("gaussians=-1:0:1:1:0,1:0:1:1:0&sample=10&pooling=1")
+    line = LinearDiscriminantAnalysis().fit(box.sample[0].values, box.sample[0].codes)
+    margins = line.decision_function([[-1, 0], [1, 0]]) * [1, -1] / np.linalg.norm(line.coef_)
+    assert box.excess_error() == pytest.approx(norm.cdf(margins).mean() - norm.cdf(-1), rel=0.05)
+
+
+def test_a_class_without_points_is_named():
+    assert sandbox("added=1:0:0").fit_problem().fields == {"label": "B"}

@@ -1,0 +1,36 @@
+"""“Show the code” gives a script that runs, and prints the page's scores."""
+
+import numpy as np
+import pytest
+
+from bayesviz.analysis.script import TABLE_FILE, rows_csv, script
+from tests.oracles import plain_decide, plain_leave_one_out, plain_log_likelihood
+from tests.studies import study_at
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "features=sepal_length,sepal_width&priors=1,0,8&covariance=diagonal&pooling=0.5&ddof=1",
+        "omit=setosa&costs=0,10,1,0&reject=0.9",
+        "data=penguins&features=bill_depth_mm",
+    ],
+)
+def test_the_script_prints_the_scores(query, tmp_path, monkeypatch, capsys):
+    study = study_at(query)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / TABLE_FILE).write_text(rows_csv(study), "utf-8", newline="")
+    exec(script(study), {})
+
+    X, y, settings = study.fit.rows.X, study.fit.rows.codes, study.settings
+    model = (settings.covariance, settings.pooling, settings.ddof)
+    rule = (settings.priors or np.bincount(y), settings.costs and np.reshape(settings.costs, (2, 2)))
+    training, held_out = (
+        (plain_decide(each, *rule, settings.reject) == y).sum()
+        for each in (plain_log_likelihood(X, y, X, *model), plain_leave_one_out(X, y, *model))
+    )
+    assert (
+        capsys.readouterr().out == f"training {training} of {len(y)}\nleave-one-out {held_out} of {len(y)}\n"
+    )
+    assert (study.training.correct, study.held_out.correct) == (training, held_out)

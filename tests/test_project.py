@@ -1,0 +1,93 @@
+"""The shape of the project: which way imports run, what it needs, and that the manual's code works."""
+
+import ast
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from bayesviz.cli import main
+from bayesviz.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+LAYERS = [
+    "paths", "core", "text", "datasets", "settings", "analysis", "lessons", "figures", "chart", "export",
+    "ui", "cli", "__main__",
+]  # fmt: skip
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    paths = [*ROOT.glob(f"bayesviz/{layer}.py"), *ROOT.glob(f"bayesviz/{layer}/*.py")]
+    assert paths
+    for path in paths:
+        for package, *rest in (name.split(".") for name in imports(path)):
+            if package == "bayesviz":
+                # An error's readable text comes from the catalogue.
+                wording = (path.name, rest[0]) == ("errors.py", "text")
+                assert wording or LAYERS.index(rest[0]) <= LAYERS.index(layer), path
+            assert package != "streamlit" or layer == "ui", path
+            assert package not in ("scipy", "sklearn"), path
+
+
+def test_the_core_loads_only_numpy_and_the_standard_library():
+    code = "import sys; old = set(sys.modules); import bayesviz.core; print(*set(sys.modules) - old)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=ROOT
+    )
+    packages = {name.split(".")[0] for name in loaded.stdout.split() if not name.startswith("_")}
+    assert packages - sys.stdlib_module_names - {"cython_runtime"} == {"bayesviz", "numpy"}
+
+
+def test_requirements_are_the_runtime_packages_and_pytest():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (runner,) = (line for line in project["optional-dependencies"]["test"] if line.startswith("pytest>"))
+    assert (ROOT / "requirements.txt").read_text().split() == [*project["dependencies"], runner]
+
+
+def blocks(language):
+    pattern = re.compile(f"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [(page.name, block) for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
+
+
+@pytest.mark.parametrize(("page", "code"), blocks("python"), ids=[page for page, _ in blocks("python")])
+def test_python_examples_print_what_their_comments_say(capsys, page, code):
+    exec(code, {})
+    said = re.findall(r"^\s*print\(.*\)  # (.*)$", code, re.MULTILINE)
+    assert said
+    assert capsys.readouterr().out.splitlines() == said
+
+
+def test_command_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("flowers.csv", "new.csv", "test.csv"):
+        Path(name).write_bytes((ROOT / "data/iris.csv").read_bytes())
+    pattern = re.compile(r"^bayesviz ((?:evaluate|rank|classify|export)[^>#\n]*)", re.MULTILINE)
+    lines = [line for _, block in blocks("sh") for line in pattern.findall(block)]
+    assert len(lines) > 4
+    assert [line for line in lines if main(shlex.split(line)) != 0] == []
+
+
+def test_the_reference_names_every_parameter_of_the_address():
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    assert [field.name for field in fields(Settings) if f"`{field.name}`" not in reference] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -53,6 +53,9 @@ class Translator:
 
     def say(self, message: Message) -> str:
         return self(message.key, **message.fields)
+
+    def sentences(self, texts: Iterable[str]) -> str:
+        return self("list.space").join(texts)
 
     def get(self, key: str, default: str) -> str:
         return catalogue(self.language).get(key, default)

@@ -10,12 +10,12 @@ from typing import Any
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ClientState_pb2 import ContextInfo
-from streamlit.proto.Common_pb2 import FileURLs
+from streamlit.proto.ClientState_pb2 import ClientState, ContextInfo
+from streamlit.proto.Common_pb2 import FileURLs, FileURLsRequest
 from streamlit.proto.Delta_pb2 import Delta
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
+from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin, Subprotocol
 
@@ -63,7 +63,7 @@ class Session:
         await self.finished()
 
     async def upload(self, widget: str, name: str, content: bytes) -> None:
-        message = BackMsg(file_urls_request={"request_id": str(uuid.uuid4()), "session_id": self.id})
+        message = BackMsg(file_urls_request=FileURLsRequest(request_id=str(uuid.uuid4()), session_id=self.id))
         message.file_urls_request.file_names.append(name)
         await self.line.send(message.SerializeToString())
         urls = (await self._next("file_urls_response")).file_urls_response.file_urls[0]
@@ -74,27 +74,23 @@ class Session:
     def _put(self, urls: FileURLs, name: str, content: bytes) -> None:
         with requests.Session() as http:
             http.trust_env = False  # no proxy
-            token = http.get(f"{self.url}_stcore/health").cookies["_streamlit_xsrf"]
+            token = http.get(f"{self.url}_stcore/health").cookies["_streamlit_xsrf"] or ""
             address = self.url + urls.upload_url.lstrip("/")
             http.put(
                 address, files={name: (name, content)}, headers={"X-Xsrftoken": token}
             ).raise_for_status()
 
     async def rerun(self, *triggers: WidgetState, fragment: str = "", automatic: bool = False) -> None:
-        message = BackMsg(
-            rerun_script={
-                "query_string": self.query,
-                "widget_states": {"widgets": [*self.states.values(), *triggers]},
-                "page_script_hash": self.page_hash,
-                "fragment_id": fragment,
-                "is_auto_rerun": automatic,
-                "cached_message_hashes": list(self.cache),
-                "context_info": ContextInfo(
-                    timezone="UTC", locale="en-US", url=self.url, color_scheme="light"
-                ),
-            }
+        state = ClientState(
+            query_string=self.query,
+            widget_states=WidgetStates(widgets=[*self.states.values(), *triggers]),
+            page_script_hash=self.page_hash,
+            fragment_id=fragment,
+            is_auto_rerun=automatic,
+            cached_message_hashes=list(self.cache),
+            context_info=ContextInfo(timezone="UTC", locale="en-US", url=self.url, color_scheme="light"),
         )
-        await self.line.send(message.SerializeToString())
+        await self.line.send(BackMsg(rerun_script=state).SerializeToString())
 
     async def finished(self) -> None:
         """Read until a run has come to its end."""
@@ -106,7 +102,7 @@ class Session:
 
     async def _next(self, kind: str) -> ForwardMsg:
         while True:
-            message = ForwardMsg.FromString(await self.line.recv(decode=False))
+            message: ForwardMsg = ForwardMsg.FromString(await self.line.recv(decode=False))
             self._receive(message)
             if message.WhichOneof("type") == kind:
                 return message

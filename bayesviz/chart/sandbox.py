@@ -24,9 +24,11 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
     caption = t("sandbox.caption")
     if problem is None:
         panel["fitted"] = [gaussian_payload(g) for g in sandbox.study.gaussians]
-        caption += " " + t("sandbox.caption_fitted", model=model_title(sandbox.study, t), count=len(numbers))
+        caption += t("list.space") + t(
+            "sandbox.caption_fitted", model=model_title(sandbox.study, t), count=len(numbers)
+        )
     elif len(numbers):
-        caption += " " + t.say(problem.message)
+        caption += t("list.space") + t.say(problem.message)
     reach = max(float((abs(g.mean) + 2.45 * np.sqrt(np.diag(g.covariance))).max()) for g in sandbox.gaussians)
     half = next(frame for frame in FRAMES if frame >= max(reach, abs(table.values).max(initial=0)))
     axes = [

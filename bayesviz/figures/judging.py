@@ -45,7 +45,7 @@ def roc_figure(study: Study, k: int, t: Translator) -> Figure:
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
         *([t("evaluate.roc_off_curve")] if len(study.classes) > 2 or study.rule.reject else []),
     ]
-    return Figure(data, layout, t("evaluate.space").join(sentences), 400)
+    return Figure(data, layout, t.sentences(sentences), 400)
 
 
 def _visible(travelled: Floats) -> Ints:
@@ -71,7 +71,7 @@ def sweep_figure(study: Study, k: int, t: Translator) -> Figure:
     x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
     layout = frame(x, share_axis(t(f"evaluate.error_{trial.kind}"), rangemode="tozero"))
     sentences = [t("evaluate.sweep", name=name), *([t("evaluate.sweep_reject")] if study.rule.reject else [])]
-    return Figure(data, layout, t("evaluate.space").join(sentences), 400)
+    return Figure(data, layout, t.sentences(sentences), 400)
 
 
 def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figure | None:
@@ -95,7 +95,7 @@ def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figur
     )
     (few, first), (many, last) = ahead[0], ahead[-1]
     fields = {"few": few, "many": many, "first": t(f"model.short.{first}"), "last": t(f"model.short.{last}")}
-    caption = t("evaluate.space").join(
+    caption = t.sentences(
         [
             t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
             t("evaluate.learning_caption"),

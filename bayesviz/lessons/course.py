@@ -117,11 +117,17 @@ def position(lesson: int, step: int = 1, reveal: int = 0) -> dict[str, int]:
     return dict(zip(POSITION, (lesson, step, reveal), strict=True))
 
 
-def stops(lesson: int) -> list[dict[str, int]]:
-    """Where the Next key leads in turn: each question, its answer, and at last the following lesson."""
-    steps = range(1, len(LESSONS[lesson - 1].steps) + 1)
-    own = [position(lesson, step, reveal) for step in steps for reveal in (0, 1)]
-    return [position(0), *own, position((lesson + 1) % (len(LESSONS) + 1))]
+# Where Next leads in turn: from the list, through every question and its answer, and back to the list.
+ROUTE = [
+    position(0),
+    *(
+        position(number, step + 1, reveal)
+        for number, lesson in enumerate(LESSONS, 1)
+        for step in range(len(lesson.steps))
+        for reveal in (0, 1)
+    ),
+    position(0),
+]
 
 
 def check_position(settings: Settings) -> None:

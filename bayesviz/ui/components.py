@@ -78,6 +78,6 @@ def _heard() -> None:
     visit, message = current(), st.session_state["line"].get("message")
     if isinstance(message, dict) and isinstance(message.get("change"), dict):
         visit.ack = str(message.get("id"))
-        # A drag that began on another table must not set this one's priors.
-        if message.get("table") == visit.table:
+        # A drag that began on another table must not set this one's priors. A step names its own table.
+        if message.get("table") == visit.table or "step" in message["change"]:
             visit.change(message["change"])

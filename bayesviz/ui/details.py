@@ -102,7 +102,8 @@ def _boundaries(study: Study, t: Translator) -> None:
     ]
     header = [t("details.between"), t("details.curve") if len(plane.axes) == 2 else "", t("details.equation")]
     markup.show(
-        markup.note(" ".join(each for each in sentences if isinstance(each, str))), markup.table(header, rows)
+        markup.note(t.sentences(each for each in sentences if isinstance(each, str))),
+        markup.table(header, rows),
     )
 
 

@@ -30,13 +30,7 @@ def picture(settings: Settings, t: Translator) -> None:
         return  # the step's text says why
     markup.show(_tree(case, bool(settings.reveal), t))
     if settings.reveal:
-        markup.show(
-            tag(
-                "p",
-                t("disease.result", posterior=number(posterior, 6), percent=percent(posterior)),
-                class_="bv-result",
-            )
-        )
+        markup.show(tag("p", t("disease.result", posterior=number(posterior, 6)), class_="bv-result"))
         figure("icons", icon_array(posterior, t), t)
 
 
@@ -60,7 +54,9 @@ def _controls(settings: Settings, t: Translator) -> None:
 def _tree(case: Disease, revealed: bool, t: Translator) -> Html:
     def box(people: float | None, words: str, look: str = "") -> Html:
         count = "?" if people is None else f"{people:,.1f}".removesuffix(".0")
-        return tag("div", tag("strong", count), " ", words, class_=f"bv-node {look}")
+        return tag(
+            "div", tag("strong", t("disease.count", people=count)), " ", words, class_=f"bv-node {look}"
+        )
 
     def branch(group: str, with_symptom: float, without: float, share: float) -> Html:
         leaves = (

@@ -16,7 +16,7 @@ from bayesviz.ui.components import figure
 from bayesviz.ui.cures import offer_cures
 from bayesviz.ui.markup import tag
 from bayesviz.ui.uploads import table_input
-from bayesviz.ui.widgets import bound
+from bayesviz.ui.widgets import bound_choice
 
 MOST_QUANTILE_PLOTS = 4
 
@@ -59,7 +59,7 @@ def _one_against_the_rest(study: Study, t: Translator) -> None:
 
 def _choose_class(study: Study, t: Translator) -> int:
     k = focus_class(study)
-    st.selectbox(t("evaluate.class"), study.classes, width=280, **bound("focus", study.classes[k]))
+    st.selectbox(t("evaluate.class"), width=280, **bound_choice("focus", study.classes, study.classes[k]))
     return k
 
 

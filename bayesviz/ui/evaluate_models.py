@@ -51,7 +51,7 @@ def draw(study: Study, t: Translator) -> None:
             "dashed": bool(plain.priors),
         }
         notes = (t(f"evaluate.maps_{key}", count=count) for key, applies in shown.items() if applies)
-        markup.show(classes, markup.note(t("evaluate.space").join(notes)))
+        markup.show(classes, markup.note(t.sentences(notes)))
 
     markup.show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(study)

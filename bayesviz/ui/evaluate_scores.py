@@ -108,6 +108,6 @@ def wrong_rows(study: Study, trial: Trial, t: Translator) -> Html:
     return tag(
         "div",
         markup.table(header, rows),
-        markup.note(t("evaluate.space").join(notes)),
+        markup.note(t.sentences(notes)),
         class_="bv-capped bv-mistakes",
     )

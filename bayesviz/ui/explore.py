@@ -18,7 +18,7 @@ from bayesviz.ui import details, markup
 from bayesviz.ui.components import listen, mount, stamp
 from bayesviz.ui.cures import offer_cures
 from bayesviz.ui.visit import current
-from bayesviz.ui.widgets import bound
+from bayesviz.ui.widgets import bound, bound_choice, bound_picks
 
 MASSES = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99)
 
@@ -48,10 +48,9 @@ def board(study: Study, t: Translator, plain: bool = False) -> None:
 
 def _toolbar(study: Study, t: Translator) -> None:
     settings, count, view = study.settings, len(study.features), shown_view(study)
-    views = bound("view", view)
+    views = bound_picks("view", VIEWS, view)
     st.segmented_control(
         t("explore.view"),
-        VIEWS,
         format_func=lambda name: t(f"explore.view_{name}"),
         required=True,
         disabled=count == 1,
@@ -62,25 +61,17 @@ def _toolbar(study: Study, t: Translator) -> None:
     if view == "map" and count > 2:
         st.selectbox(
             t("explore.plane"),
-            PLANES,
             format_func=lambda name: t(f"explore.plane_{name}"),
             label_visibility="collapsed",
             width=140,
-            **bound("plane", settings.plane),
+            **bound_choice("plane", PLANES, settings.plane),
         )
     if view == "pairs" and count > MOST_PAIRS:
         with st.popover(t("explore.pairs")):
             title = partial(feature_title, study.dataset, t=t)
-            shown = bound(
-                f"pairs:{study.features}", list(pair_features(study)), lambda names: {"pairs": names}
-            )
+            shown = bound_picks("pairs", study.features, list(pair_features(study)))
             st.multiselect(
-                t("explore.pairs"),
-                study.features,
-                format_func=title,
-                max_selections=MOST_PAIRS,
-                width=420,
-                **shown,
+                t("explore.pairs"), format_func=title, max_selections=MOST_PAIRS, width=420, **shown
             )
     elif fisher and map_plane(study).fisher is None:
         markup.show(markup.note(t("explore.no_plane")))
@@ -105,11 +96,10 @@ def _axes(study: Study, axes: Names, t: Translator) -> None:
         titles = {each: f"{letter}: {feature_title(study.dataset, each, t)}" for each in study.features}
         st.selectbox(
             t("explore.axis", letter=letter),
-            study.features,
             format_func=titles.__getitem__,
             label_visibility="collapsed",
             width=185,
-            **bound(f"axis_{letter}", name, partial(chosen, position)),
+            **bound_choice(f"axis_{letter}", study.features, name, partial(chosen, position)),
         )
 
 
@@ -124,17 +114,12 @@ def _display(study: Study, t: Translator) -> None:
         st.checkbox(
             t(f"explore.layer_{layer}"), **bound(layer, layer not in settings.hide, partial(toggled, layer))
         )
-    shading = bound("shading", settings.shading)
-    st.radio(
-        t("explore.shading"),
-        ("flat", "posterior"),
-        format_func=lambda name: t(f"explore.shading_{name}"),
-        **shading,
-    )
+    shading = bound_choice("shading", ("flat", "posterior"), settings.shading)
+    st.radio(t("explore.shading"), format_func=lambda name: t(f"explore.shading_{name}"), **shading)
+    offered, masses = sorted({*MASSES, *settings.mass}), sorted(set(settings.mass))
     st.pills(
         t("explore.mass"),
-        sorted({*MASSES, *settings.mass}),
         selection_mode="multi",
         format_func=lambda mass: f"{100 * mass:g}%",
-        **bound("mass", sorted(set(settings.mass)), lambda masses: {"mass": sorted(masses)[:6] or None}),
+        **bound_picks("mass", offered, masses, lambda picked: {"mass": sorted(picked)[:6] or None}),
     )

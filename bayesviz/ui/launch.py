@@ -47,7 +47,7 @@ def _free_port(host: str, ports: range | list[int]) -> int:
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
             ).close()
         except OSError as error:
-            why = os.strerror(error.errno) if (error.errno or 0) > 0 else str(error.strerror)
+            why = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error.strerror)
         else:
             return port
     raise InputError("port_taken", host=host, port=ports[0], why=why)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from bayesviz.analysis.study import Study
 from bayesviz.core import InputError
-from bayesviz.lessons.course import LESSONS, POSITION, position, stops
+from bayesviz.lessons.course import LESSONS, POSITION, ROUTE, position
 from bayesviz.lessons.facts import step_text
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
@@ -32,14 +32,13 @@ def page(settings: Settings, study: Study | None, t: Translator) -> None:
 
 def keys(settings: Settings) -> None:
     """On every page, since Escape ends a presentation anywhere."""
-    route = stops(settings.lesson) if settings.page == "lessons" and settings.lesson else []
+    route = ROUTE if settings.page == "lessons" else []
     if route or settings.present:
-        at = route.index(_position(settings)) if route else 0
-        mount("keys", "keys", {"stops": route, "at": at, "presenting": bool(settings.present)})
+        mount("keys", "keys", {"stops": route, "at": _stop(settings), "presenting": bool(settings.present)})
 
 
-def _position(settings: Settings) -> dict[str, int]:
-    return {name: getattr(settings, name) for name in POSITION}
+def _stop(settings: Settings) -> int:
+    return ROUTE.index({name: getattr(settings, name) for name in POSITION}) if settings.lesson else 0
 
 
 def _contents(t: Translator) -> None:
@@ -53,29 +52,23 @@ def _contents(t: Translator) -> None:
 
 
 def _step(settings: Settings, t: Translator) -> None:
-    lesson, route = LESSONS[settings.lesson - 1], stops(settings.lesson)
-    at = route.index(_position(settings))
+    lesson, at = LESSONS[settings.lesson - 1], _stop(settings)
     # The buttons come first, so that they stay under the pointer however long the text is.
     with st.container(horizontal=True, gap="xsmall"):
-        change_button(t("lessons.back"), route[at - 1], key="lesson_back")
-        onward = "reveal" if not settings.reveal else "next" if at + 2 < len(route) else "finish"
+        change_button(t("lessons.back"), ROUTE[at - 1], key="lesson_back")
+        onward = (
+            "reveal" if not settings.reveal else "next" if settings.step < len(lesson.steps) else "finish"
+        )
         change_button(
-            t(f"lessons.{onward}"), route[at + 1], key="lesson_next", type="primary", width="stretch"
+            t(f"lessons.{onward}"), ROUTE[at + 1], key="lesson_next", type="primary", width="stretch"
         )
         change_button(t("lessons.all"), position(0), key="lesson_all")
     title = t("lessons.numbered", number=settings.lesson, title=t(f"lesson.{lesson.key}.title"))
     parts = [markup.note(t("lessons.where", title=title, step=settings.step, steps=len(lesson.steps)))]
     try:
         parts += [markup.heading(step_text(settings, "title", t)), tag("p", step_text(settings, "text", t))]
-        parts.append(
-            tag(
-                "p",
-                tag("strong", t("lessons.predict")),
-                " ",
-                step_text(settings, "question", t),
-                class_="bv-question",
-            )
-        )
+        question = t("list.space") + step_text(settings, "question", t)
+        parts.append(tag("p", tag("strong", t("lessons.predict")), question, class_="bv-question"))
         if settings.reveal:
             parts.append(tag("p", step_text(settings, "answer", t), class_="bv-answer", role="status"))
     except InputError as problem:

@@ -11,7 +11,7 @@ from bayesviz.text import Translator
 from bayesviz.ui import sidebar
 from bayesviz.ui.components import listen, mount, stamp
 from bayesviz.ui.visit import current
-from bayesviz.ui.widgets import bound, change_button
+from bayesviz.ui.widgets import bound, bound_picks, change_button
 
 SAMPLE_SIZES = (0, 6, 10, 20, 50, 100, 200, 500, LARGEST_SAMPLE)
 UNEDITED = {"added": None, "removed": None}
@@ -36,10 +36,9 @@ def _presets(sandbox: Sandbox, t: Translator) -> None:
     present = next((name for name, shapes in PRESETS.items() if shapes == sandbox.shapes), None)
     st.pills(
         t("sandbox.presets"),
-        list(PRESETS),
         format_func=lambda name: t(f"sandbox.preset_{name}"),
         label_visibility="collapsed",
-        **bound("preset", present, chosen),
+        **bound_picks("preset", list(PRESETS), present, chosen),
     )
 
 
@@ -54,8 +53,8 @@ def _sidebar(sandbox: Sandbox, t: Translator) -> None:
         }
 
     if "table" not in settings.lock:
-        count = bound("class_count", len(sandbox.shapes), counted)
-        st.segmented_control(t("sandbox.classes"), range(2, MOST_GAUSSIANS + 1), required=True, **count)
+        count = bound_picks("class_count", range(2, MOST_GAUSSIANS + 1), len(sandbox.shapes), counted)
+        st.segmented_control(t("sandbox.classes"), required=True, **count)
         sizes = sorted({*SAMPLE_SIZES, settings.sample})
         size = bound(f"sample_{len(sizes)}", settings.sample, lambda n: {"sample": n})
         st.select_slider(t("sandbox.sample"), sizes, help=t("sandbox.sample_help"), **size)

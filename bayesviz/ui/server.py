@@ -16,7 +16,7 @@ from bayesviz.chart.assets import PLOTLY, SCRIPTS
 from bayesviz.datasets.options import MAX_BYTES
 
 # Faced with a foreign Origin header, Streamlit uses hosts on the internet to learn this machine's addresses.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 # Otherwise an upload of over 1 MB passes through a temporary file, and we promise to write none to disk.
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
 

@@ -16,7 +16,7 @@ from bayesviz.ui import explore, lessons, markup, sandbox, share, sidebar
 from bayesviz.ui.components import listen
 from bayesviz.ui.cures import offer_cures
 from bayesviz.ui.visit import arrive
-from bayesviz.ui.widgets import bound, change_button
+from bayesviz.ui.widgets import bound_picks, change_button
 
 STATIC = PACKAGE / "ui" / "static"
 
@@ -50,7 +50,7 @@ def _page(settings: Settings, study: Study | None, t: Translator) -> None:
     elif study and settings.page == "explore":
         explore.board(study, t)
     else:
-        listen(lambda: study and sidebar.verdict(study), live=())
+        listen(lambda: sidebar.verdict(study) if study else None, live=())
         if study is None:
             markup.show(
                 markup.warning(t("data.no_sample" if settings.data == SAMPLE else "data.not_in_link"))
@@ -68,10 +68,9 @@ def _navigation(settings: Settings, study: Study | None, t: Translator) -> None:
         change_button("✕", {"present": None}, help=t("nav.leave"), key="leave", type="tertiary")
         return
     if "pages" not in settings.lock:
-        pages = bound("page", settings.page)
+        pages = bound_picks("page", PAGES, settings.page)
         st.segmented_control(
             t("nav.label"),
-            PAGES,
             format_func=lambda page: t(f"nav.{page}"),
             required=True,
             label_visibility="collapsed",

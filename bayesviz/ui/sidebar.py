@@ -17,7 +17,7 @@ from bayesviz.settings import SAMPLE, SERVED, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui import markup, visit
 from bayesviz.ui.components import mount, stamp
-from bayesviz.ui.widgets import bound, change_button, folded, label
+from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label
 
 # With more features the list scrolls, and with many more it becomes a search box.
 MOST_UNSCROLLED, MOST_CHECKBOXES = 6, 40
@@ -46,7 +46,7 @@ def draw(study: Study | None, t: Translator) -> None:
 def verdict(study: Study) -> Json | None:
     """For the sidebar's prior sliders, which stand in on pages that have no board."""
     rule = _rule(study)
-    return rule and {"priors": rule.priors.tolist(), "scale": study.settings.scale}
+    return {"priors": rule.priors.tolist(), "scale": study.settings.scale} if rule else None
 
 
 def _rule(study: Study) -> Rule | None:
@@ -64,7 +64,7 @@ def _table(t: Translator) -> None:
             titles[name] = table_title(dataset, t)
     data = here.settings.data
     titles.setdefault(data, t.get(f"table.{data}", t("table.upload")))
-    st.selectbox(t("sidebar.table"), list(titles), format_func=titles.__getitem__, **bound("data", data))
+    st.selectbox(t("sidebar.table"), format_func=titles.__getitem__, **bound_choice("data", [*titles], data))
 
 
 def _features(study: Study, t: Translator) -> None:
@@ -81,8 +81,8 @@ def _features(study: Study, t: Translator) -> None:
             change_button(t("sidebar.all"), {"features": None}, type="tertiary")
             change_button(t("sidebar.none"), {"features": []}, type="tertiary")
     if len(columns) > MOST_CHECKBOXES:
-        chosen = bound("features", list(study.features))
-        st.multiselect(t("sidebar.features"), columns, label_visibility="collapsed", placeholder="", **chosen)
+        chosen = bound_picks("features", columns, list(study.features))
+        st.multiselect(t("sidebar.features"), label_visibility="collapsed", placeholder="", **chosen)
         return
     with st.container(
         key="features", height=190 if len(columns) > MOST_UNSCROLLED else "content", border=False, gap=None
@@ -102,13 +102,8 @@ def model(study: Study, t: Translator, title: str) -> None:
     titles = {name: t(f"model.short.{name}") for name in NAMED_MODELS} | {
         study.model_name: model_title(study, t)
     }
-    name = f"model_{titles.get('custom', '')}"
-    st.selectbox(
-        title,
-        list(titles),
-        format_func=titles.__getitem__,
-        **bound(name, study.model_name, chosen),
-    )
+    choice = bound_choice(f"model_{titles.get('custom', '')}", [*titles], study.model_name, chosen)
+    st.selectbox(title, format_func=titles.__getitem__, **choice)
     markup.show(markup.note(t(f"model.about.{study.model_name}")))
 
 
@@ -131,7 +126,6 @@ def _risk(study: Study, t: Translator) -> None:
         t("sidebar.reject"),
         min_value=0.0,
         max_value=1.0,
-        value=None,
         step=0.05,
         format="%g",
         placeholder=t("sidebar.reject_off"),
@@ -142,22 +136,12 @@ def _risk(study: Study, t: Translator) -> None:
 
 def _advanced(study: Study, t: Translator) -> None:
     settings = study.settings
-    shape = bound("covariance", settings.covariance)
-    st.radio(t("sidebar.shape"), SHAPES, format_func=lambda name: t(f"shape.{name}"), **shape)
+    shape = bound_choice("covariance", SHAPES, settings.covariance)
+    st.radio(t("sidebar.shape"), format_func=lambda name: t(f"shape.{name}"), **shape)
     pooling = bound("pooling", settings.pooling)
     st.slider(t("sidebar.pooling"), 0.0, 1.0, step=0.05, help=t("sidebar.pooling_help"), **pooling)
-    st.radio(
-        t("sidebar.ddof"),
-        (0, 1),
-        format_func=lambda n: t(f"sidebar.ddof_{n}"),
-        **bound("ddof", settings.ddof),
-    )
+    ddof = bound_choice("ddof", (0, 1), settings.ddof)
+    st.radio(t("sidebar.ddof"), format_func=lambda n: t(f"sidebar.ddof_{n}"), **ddof)
     if (spare := len(study.dataset.classes) - 2) > 0:
-        omit = bound("omit", list(settings.omit))
-        st.multiselect(
-            t("sidebar.omit"),
-            study.dataset.classes,
-            max_selections=spare,
-            placeholder=t("sidebar.omit_none"),
-            **omit,
-        )
+        omit = bound_picks("omit", study.dataset.classes, list(settings.omit))
+        st.multiselect(t("sidebar.omit"), max_selections=spare, placeholder=t("sidebar.omit_none"), **omit)

@@ -48,7 +48,7 @@ def page(study: Study, t: Translator) -> None:
         *([] if ranked.ranking.exhaustive else [markup.warning(about.pop(0))]),
         ranking_table(study, ranked, list(ranked.top(length, size)), t),
         ranking_key(study, t),
-        tag("p", t("evaluate.space").join(about)),
+        tag("p", t.sentences(about)),
         *(markup.note(t.say(remark)) for remark in rows_remarks(study, ranked)),
     )
     _left_out(study, ranked, t)

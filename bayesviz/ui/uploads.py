@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from bayesviz.analysis.source import Source
@@ -48,7 +49,8 @@ def file_or_paste(slot: str, take: Take, t: Translator) -> None:
         if file := st.session_state[file_key]:
             took(Source(file.name, file.getvalue()))
             # Otherwise Streamlit keeps every upload until the visitor leaves.
-            if context := get_script_run_ctx():
+            context = get_script_run_ctx()
+            if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
     def pasted() -> None:

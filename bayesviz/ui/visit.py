@@ -1,5 +1,6 @@
 """One visitor's state. Its Settings are the truth: widgets and the address only mirror them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -40,6 +41,7 @@ class Visit:
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
     ack: str | None = None  # the last message from the chart's scripts that was applied
     address: dict[str, str] = field(default_factory=dict)
+    renewals: Counter[str] = field(default_factory=Counter)  # how often each widget was replaced
 
     @property
     def dataset(self) -> Dataset | None:

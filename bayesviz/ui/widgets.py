@@ -1,12 +1,14 @@
 """Tie Streamlit's widgets to the visitor's Settings."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
 from bayesviz.ui.visit import current
+
+Change = Callable[[Any], Mapping[str, Any]]
 
 _MARKDOWN = re.compile(
     r"[\\`*\[\]<>#|~$&!]|(?<![^\W_])_|_(?![^\W_])|^[-+]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
@@ -20,17 +22,37 @@ def label(text: str) -> str:
     return _SHORTHAND.sub("\\g<0>\u2060", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
-def bound(name: str, value: Any, change: Callable[[Any], Mapping[str, Any]] | None = None) -> dict[str, Any]:
+def bound(name: str, value: Any, change: Change | None = None) -> dict[str, Any]:
     """Keyword arguments for a widget that shows `value`, and on input applies `change(new value)`.
 
     Without `change`, the widget sets the setting called `name`.
     """
+    return {"value": value, **_wiring(name, value, change)}
+
+
+def bound_choice(
+    name: str, options: Sequence[Any], value: Any, change: Change | None = None
+) -> dict[str, Any]:
+    """The same for a select box or radio buttons."""
+    return {"options": options, "index": options.index(value), **_wiring(name, value, change)}
+
+
+def bound_picks(
+    name: str, options: Sequence[Any], value: Any, change: Change | None = None
+) -> dict[str, Any]:
+    """The same for pills, segments or a multiselect."""
+    return {"options": options, "default": value, **_wiring(name, value, change)}
+
+
+def _wiring(name: str, value: Any, change: Change | None) -> dict[str, Any]:
     visit = current()
     # A widget remembers its options by their labels, so a new language or table needs a new widget.
-    key = f"{name}:{visit.settings.lang}:{visit.table}"
-    # Writing an unchanged value could undo a click that is still on its way here.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    stem = f"{name}:{visit.settings.lang}:{visit.table}"
+    # So does a value that changed by other means. A value written to the old widget can be missed by a busy
+    # browser, whose next message would then set the old value back.
+    if st.session_state.get(f"{stem}:{visit.renewals[name]}", value) != value:
+        visit.renewals[name] += 1
+    key = f"{stem}:{visit.renewals[name]}"
 
     def changed() -> None:
         new = st.session_state[key]

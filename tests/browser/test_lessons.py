@@ -40,8 +40,15 @@ def test_the_rare_disease_gives_the_published_posterior_and_follows_edits(visit)
 
 
 def test_quick_presses_all_count_and_a_slider_keeps_its_arrows(visit):
-    visitor = visit("page=lessons&lesson=3")
-    for key in ["ArrowRight"] * 7 + ["PageUp"]:
+    visitor = visit("page=lessons&lesson=2")
+    for _ in range(6):
+        visitor.page.keyboard.press("ArrowRight", delay=25)
+    visitor.settle()
+    assert (visitor.address["prevalence"], visitor.address.get("records")) == ("1e-05", None)
+    for _ in range(2):
+        visitor.page.keyboard.press("ArrowRight")
+    visitor.settle()
+    for key in ["ArrowLeft"] * 3 + ["ArrowRight"] * 10 + ["PageUp"]:
         visitor.page.keyboard.press(key)
     visitor.settle()
     assert (visitor.address["step"], visitor.address.get("reveal")) == ("4", None)

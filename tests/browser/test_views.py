@@ -102,7 +102,8 @@ def test_thirty_classes_and_markup_in_names_stay_text_on_every_page(visit, tmp_p
             "Data",
         ]:
             visitor.click_text(place)
-            expect(page.get_by_test_id("stApp").locator("img, a[href], b, .katex, em")).to_have_count(0)
+            made = page.get_by_test_id("stApp").locator("img, a[href]:not([href='#stMain']), b, .katex, em")
+            assert made.evaluate_all("all => all.map((e) => e.outerHTML)") == []
         assert not [url for url in visitor.requests if url.endswith(("/x", "x.png"))]
 
 

@@ -23,7 +23,6 @@ export function keyEntries(setting, rule) {
   /** @type {[boolean, string, string, object][]} */
   const entries = [
     [regions, sandbox ? "true_boundary" : "boundary", "M1,10H21", look.boundary],
-    [regions && showsReference(setting, rule), sandbox ? "fitted" : "reference", "M1,10H21", look.reference],
     [regions && Boolean(scene.reject), "undecided", "M3,3H19V17H3Z", { fill: UNDECIDED, opacity: 0.5 }],
     [
       contours && flat,
@@ -36,6 +35,7 @@ export function keyEntries(setting, rule) {
     [Boolean(picture.errorArea), "error", "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     [points && scene.rows.total > 0, "wrong", ring(11, 10, 6.5), look.wrong],
     [points && ["marginal", "fisher"].includes(picture.kind), "differs", diamond(11, 10, 9), look.differs],
+    [regions && showsReference(setting, rule), sandbox ? "fitted" : "reference", "M1,10H21", look.reference],
   ];
   return entries
     .filter(([shown]) => shown)

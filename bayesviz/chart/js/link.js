@@ -6,6 +6,7 @@
  */
 
 const RESEND_MS = 4000;
+const CONNECTION = "data-test-connection-state";
 
 /** @typedef {{ack: string | null, table: string, verdict: import("./types.js").Verdict | null}} Reply */
 
@@ -41,7 +42,7 @@ class Link extends EventTarget {
    */
   receive({ ack, table, verdict }, post) {
     // What was meant for the last table must not reach this one.
-    if (ack === this.id || table !== this.table) {
+    if (ack === this.id || (table !== this.table && !("step" in this.pending))) {
       clearTimeout(this.timer);
       this.pending = {};
     }
@@ -59,6 +60,13 @@ class Link extends EventTarget {
 }
 
 export const link = new Link();
+
+// A server that has restarted knows nothing of this page, and Streamlit would not ask it for a new one.
+// Announcing the address, as Back does, makes it draw the page again from there.
+new MutationObserver((changes) => {
+  const now = changes[0].target instanceof Element && changes[0].target.getAttribute(CONNECTION);
+  if (now === "CONNECTED") dispatchEvent(new PopStateEvent("popstate"));
+}).observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
 
 // Tables that Python writes as HTML can carry a change on a button.
 document.addEventListener("click", ({ target }) => {

@@ -1,7 +1,7 @@
 /** The picture with its key and caption: a flat view or the 3-D figure, whichever the scene asks for. */
 
 import { unpack } from "./arrays.js";
-import { assign, button, html, refill, setText } from "./dom.js";
+import { assign, button, html, refill, setText, svg } from "./dom.js";
 import { explaining } from "./explain.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
@@ -44,13 +44,14 @@ export class Stage {
     this.caption = html("span");
     this.differing = html("span", { class: "bv-differing" });
     this.action = html("span");
+    const caption = html("figcaption", {}, this.caption, " ", this.differing, " ", this.action);
     this.element = html(
-      "figure",
+      "div",
       { class: "bv-stage" },
       this.frame,
       this.tooltip.element,
-      html("div", { class: "bv-under" }, this.key, this.tools),
-      html("figcaption", {}, this.caption, " ", this.differing, " ", this.action),
+      this.key,
+      html("div", { class: "bv-under" }, caption, this.tools),
     );
   }
 
@@ -97,7 +98,13 @@ export class Stage {
     setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
     const entries = keyEntries(flat.setting, state.rule);
     const labels = entries.map(({ label }) => label).join();
-    if (labels !== this.keyed) refill(this.key, ...entries.map(keyItem));
+    if (labels !== this.keyed) {
+      // The dashed line's entry has its room from the start, or a first drag could resize the picture.
+      const room = { sample: svg("path"), label: scene.text.key_reference };
+      const spare = !labels.includes(room.label) && keyItem(room);
+      if (spare) spare.style.visibility = "hidden";
+      refill(this.key, ...entries.map(keyItem), scene.picture.kind !== "sandbox" && spare);
+    }
     this.keyed = labels;
   }
 

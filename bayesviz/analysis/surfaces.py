@@ -1,13 +1,18 @@
 """Where a decision changes, found on a grid and refined on the exact rule. Used by the 3-D view."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.decision import REJECTED, Rule
 
 Decide = Callable[[Floats], Ints]
+Mesh = tuple[Floats, Ints]  # vertices (v, 3) and triangles (t, 3)
 BISECTIONS = 8
+MOST_SHEETED = 5  # classes; each pair of them costs a pass over the grid
 
 
 def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, Ints, Bools, Floats]]:
@@ -20,16 +25,65 @@ def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, In
     labels = decide(nodes.reshape(-1, len(lines))).reshape(nodes.shape[:-1])
     for direction, step in enumerate(np.eye(len(lines), dtype=np.intp)):
         edges = np.argwhere(np.diff(labels, axis=direction) != 0)
-        inside, outside, label = nodes[tuple(edges.T)], nodes[tuple((edges + step).T)], labels[tuple(edges.T)]
-        for _ in range(BISECTIONS):
-            middle = (inside + outside) / 2
-            same = (decide(middle) == label)[:, None]
-            inside, outside = np.where(same, middle, inside), np.where(same, outside, middle)
-        yield direction, edges, labels[tuple((edges + step).T)] > label, (inside + outside) / 2
+        first, second = tuple(edges.T), tuple((edges + step).T)
+        yield direction, edges, labels[second] > labels[first], _change(decide, nodes[first], nodes[second])
 
 
-def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> tuple[Floats, Ints]:
-    """Vertices (v, 3) and triangles (t, 3) of the surfaces between regions, by the surface-nets method.
+def _change(decide: Decide, start: Floats, end: Floats) -> Floats:
+    """Where the decision at each start gives way, by bisection."""
+    label = decide(start)
+    for _ in range(BISECTIONS):
+        middle = (start + end) / 2
+        same = (decide(middle) == label)[:, None]
+        start, end = np.where(same, middle, start), np.where(same, end, middle)
+    return (start + end) / 2
+
+
+def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines: Sequence[Floats]) -> Mesh:
+    """One mesh of all regions is ragged where three meet. So each pair of classes gets a smooth sheet of its
+    own, which is cut off where neither of them is decided.
+    """
+    K = len(rule.priors)
+    if K > MOST_SHEETED:
+        return decision_mesh(lambda x: rule.decide(log_likelihood(x)), lines)
+    costs = 1 - np.eye(K) if rule.costs is None else rule.costs
+
+    def among(decisions: Sequence[int], points: Floats) -> Ints:
+        return np.isin(rule.decide(log_likelihood(points)), decisions).astype(np.intp)
+
+    def second_is_better(pair: Sequence[int], points: Floats) -> Ints:
+        saving = rule.posterior(log_likelihood(points)) @ (costs[:, pair[0]] - costs[:, pair[1]])
+        return (saving > 0).astype(np.intp)
+
+    sheets = [
+        _cut(decision_mesh(partial(second_is_better, pair), lines), partial(among, pair))
+        for pair in itertools.combinations(range(K), 2)
+    ]
+    sheets += [decision_mesh(partial(among, [REJECTED]), lines)] if rule.reject else []
+    starts = itertools.accumulate((len(vertices) for vertices, _ in sheets), initial=0)
+    renumbered = [triangles + start for (_, triangles), start in zip(sheets, starts, strict=False)]
+    return np.concatenate([vertices for vertices, _ in sheets]), np.concatenate(renumbered)
+
+
+def _cut(mesh: Mesh, keep: Decide) -> Mesh:
+    """The part of a mesh where `keep` is 1."""
+    vertices, triangles = mesh
+    kept = keep(vertices)[triangles]
+    count = kept.sum(axis=1)
+    split = (count == 1) | (count == 2)
+    # Turn each split triangle so that corner a is alone on its side, then cut edges ab and ac.
+    alone = (kept[split] == (count[split] == 1)[:, None]).argmax(axis=1)
+    a, b, c = np.take_along_axis(triangles[split], (alone[:, None] + np.arange(3)) % 3, axis=1).T
+    cuts = [_change(keep, vertices[a], vertices[other]) for other in (b, c)]
+    ab, ac = len(vertices) + np.arange(2 * len(a)).reshape(2, -1)
+    tip = count[split] == 1
+    parts = [triangles[count == 3], np.c_[a, ab, ac][tip], np.c_[ab, b, c][~tip], np.c_[ab, c, ac][~tip]]
+    used, corners = np.unique(np.concatenate(parts), return_inverse=True)
+    return np.concatenate([vertices, *cuts])[used], corners.reshape(-1, 3)
+
+
+def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> Mesh:
+    """The surfaces between regions, by the surface-nets method.
 
     Each crossed edge gives a quad joining the four cells around it. A cell's vertex is the mean of its
     crossings; cells just outside the grid count too, which carries the surface to the walls.

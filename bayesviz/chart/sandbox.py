@@ -21,14 +21,12 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
     settings, (table, numbers) = sandbox.settings, sandbox.sample
     problem = sandbox.fit_problem()
     panel: Json = {"x": 0, "y": 1, "gaussians": [gaussian_payload(g) for g in sandbox.gaussians]}
-    caption = t("sandbox.caption")
+    caption = [t("sandbox.caption")]
     if problem is None:
         panel["fitted"] = [gaussian_payload(g) for g in sandbox.study.gaussians]
-        caption += t("list.space") + t(
-            "sandbox.caption_fitted", model=model_title(sandbox.study, t), count=len(numbers)
-        )
+        caption.append(t("sandbox.caption_fitted", model=model_title(sandbox.study, t), count=len(numbers)))
     elif len(numbers):
-        caption += t("list.space") + t.say(problem.message)
+        caption.append(t.say(problem.message))
     reach = max(float((abs(g.mean) + 2.45 * np.sqrt(np.diag(g.covariance))).max()) for g in sandbox.gaussians)
     half = next(frame for frame in FRAMES if frame >= max(reach, abs(table.values).max(initial=0)))
     axes = [
@@ -57,7 +55,7 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
             "kind": "sandbox",
             "axes": axes,
             "panels": [panel],
-            "caption": caption,
+            "caption": t.sentences(caption),
             **style(DEFAULTS),
         },
         "locked": settings.lock,

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesviz.analysis.planes import Plane, chosen_axes, extent, marginal_plane
 from bayesviz.analysis.study import Study
-from bayesviz.analysis.surfaces import crossings, decision_mesh
+from bayesviz.analysis.surfaces import boundary_mesh, crossings
 from bayesviz.analysis.wording import axis_title, model_title
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.chi_square import contour_radius
@@ -100,9 +100,7 @@ def _grid(plane: Plane, ranges: list[tuple[float, float]], count: int) -> list[F
 
 
 def _decision_surfaces(study: Study, plane: Plane, ranges: list[tuple[float, float]]) -> list[Json]:
-    vertices, triangles = decision_mesh(
-        lambda x: study.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 34)
-    )
+    vertices, triangles = boundary_mesh(study.rule, plane.log_likelihood, _grid(plane, ranges, 34))
     return [_mesh(vertices, triangles, NEUTRAL, 0.35)] if len(triangles) else []
 
 

@@ -105,7 +105,9 @@ LESSONS = (
         (
             Step("priors", "scale=log_odds", "priors=99,1"),
             Step("weighted", "scale=log_odds", "priors=99,1"),
-            Step("cheapest", "point=worst_radius:15.5,worst_concave_points:0.13", "costs=0,1,10,0"),
+            Step(
+                "cheapest", "hide=points&point=worst_radius:15.5,worst_concave_points:0.13", "costs=0,1,10,0"
+            ),
             Step("total", "", "costs=0,1,10,0"),
             Step("reject", "", "reject=0.95"),
         ),

@@ -38,6 +38,7 @@ def _presets(sandbox: Sandbox, t: Translator) -> None:
         t("sandbox.presets"),
         format_func=lambda name: t(f"sandbox.preset_{name}"),
         label_visibility="collapsed",
+        wrap=True,
         **bound_picks("preset", list(PRESETS), present, chosen),
     )
 

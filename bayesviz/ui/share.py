@@ -36,6 +36,7 @@ def _link(t: Translator) -> None:
             t("share.lock"),
             CONTROLS,
             selection_mode="multi",
+            wrap=True,
             default=list(dict.fromkeys(visit.settings.lock)),
             format_func=lambda name: t(f"share.lock_{name}"),
             key=f"share_lock_{t.language}",

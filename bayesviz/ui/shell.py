@@ -73,6 +73,7 @@ def _navigation(settings: Settings, study: Study | None, t: Translator) -> None:
             t("nav.label"),
             format_func=lambda page: t(f"nav.{page}"),
             required=True,
+            wrap=True,
             label_visibility="collapsed",
             **pages,
         )

@@ -1,13 +1,17 @@
 """What the pictures are drawn from."""
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.analysis.planes import chosen_axes, map_plane
-from bayesviz.analysis.surfaces import decision_mesh
+from bayesviz.analysis.surfaces import boundary_mesh, decision_mesh
+from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.figures.space import space_figure
+from bayesviz.text import Translator
 from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_log_likelihood
 from tests.studies import study_at
 
@@ -42,3 +46,26 @@ def test_the_mesh_of_a_ball_is_a_closed_sphere():
     assert np.linalg.norm(vertices, axis=1) == pytest.approx(1, abs=0.005)
     # The signed volume is right only if there is no hole and every triangle faces the same way.
     assert abs(np.linalg.det(vertices[triangles]).sum() / 6) == pytest.approx(4 * np.pi / 3, rel=0.02)
+
+
+def test_three_walls_end_exactly_where_they_meet():
+    means = np.array([[1, 0, 0], [-0.5, 0.75**0.5, 0], [-0.5, -(0.75**0.5), 0]])
+
+    def log_likelihood(points):
+        return -((points[:, None] - means) ** 2).sum(axis=2)
+
+    vertices, triangles = boundary_mesh(
+        Rule.of(np.ones(3, int)), log_likelihood, [np.linspace(-1, 1, 10)] * 3
+    )
+    _, second, best = np.sort(log_likelihood(vertices), axis=1).T
+    assert best - second == pytest.approx(0, abs=0.01)
+    a, b, c = vertices[triangles].transpose(1, 0, 2)
+    area = np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
+    assert area == pytest.approx(2 * (1 + 2 / 0.75**0.5), rel=0.03)
+
+
+@pytest.mark.parametrize("rule", ["priors=0,0,1", "reject=0.9", "costs=0,1,1,1,0,10,1,1,0", "data=wine"])
+def test_the_three_dimensional_figure_is_valid(rule):
+    figure = space_figure(study_at(rule), np.arange(100), Translator())
+    meshes = [trace for trace in go.Figure(figure.data, figure.layout).data if trace.type == "mesh3d"]
+    assert len(meshes) == (3 if rule.startswith("priors") else 4)

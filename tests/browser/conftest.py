@@ -30,19 +30,28 @@ def server(browser):
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """`visit("page=evaluate")` opens the dashboard in a fresh browser profile, and gives a Visitor.
+@pytest.fixture(scope="session")
+def regular(browser):
+    """One tab for many tests: with its scripts already compiled, a page opens three times as fast."""
+    return Visitor(browser)
 
+
+@pytest.fixture
+def visit(browser, server, regular):
+    """`visit("page=evaluate")` opens the dashboard in a new session, and gives a Visitor.
+
+    A test's second visitor, like one with options or at another server, has a fresh browser profile.
     The test fails afterwards if a page showed a traceback, threw, or asked another host for anything.
     """
     visitors = []
 
     def open_page(query="", at=server, **context):
-        visitors.append(Visitor(browser, **context))
+        visitors.append(Visitor(browser, **context) if visitors or context or at is not server else regular)
         visitors[-1].open(f"{at.url}?{query}" if query else at.url)
         return visitors[-1]
 
     yield open_page
-    faults = [fault for visitor in visitors for fault in visitor.leave()]
+    faults = [fault for visitor in visitors for fault in visitor.report()]
+    for visitor in set(visitors) - {regular}:
+        visitor.context.close()
     assert not faults

@@ -57,13 +57,18 @@ class Visitor:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
-    def leave(self):
-        """Close the page, and give what went wrong on it."""
-        self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+    def report(self):
+        """What went wrong since the last report."""
+        faults = self.faults + self.page.get_by_test_id("stException").all_inner_texts()
         local = ("http://127.0.0.1:", "blob:", "data:", "file:")
-        self.faults += [url for url in self.requests if not url.startswith(local)]
+        faults += [url for url in self.requests if not url.startswith(local)]
+        self.faults, self.requests = [], []
+        return faults
+
+    def leave(self):
+        faults = self.report()
         self.context.close()
-        return self.faults
+        return faults
 
 
 def drag(page, start, end, steps=8, release=True):

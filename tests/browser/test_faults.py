@@ -71,6 +71,7 @@ def test_two_tabs_keep_their_own_settings(visit, server):
     first.click_text("petal length")
     first.expect_scores("142/150", "142/150")
     expect(second.locator("[data-score=training]")).to_contain_text("101/150")
+    second.close()
 
 
 def test_changing_the_table_during_a_drag_leaves_the_new_one_untouched(visit):

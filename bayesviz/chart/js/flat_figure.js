@@ -3,6 +3,7 @@
 import { unpack } from "./arrays.js";
 import { rugHeights } from "./line_panel.js";
 import { plain } from "./plot.js";
+import { crowding } from "./strokes.js";
 
 /** @type {Record<string, number>} At one size, some of Plotly's symbols have far more ink than others. */
 const SYMBOL_SIZES = { "triangle-up": 1.3, "triangle-down": 1.3, square: 0.92, star: 1.15, cross: 1.1 };
@@ -26,13 +27,13 @@ export function traces({ scene, picture, theme }) {
   const count = unpack(scene.rows.numbers).length;
   const styles = Array.from({ length: count }, (_, row) => scene.classes[unpack(scene.rows.truth)[row]]);
   const nearness = picture.nearness && Array.from(unpack(picture.nearness), (near) => 0.12 + 0.88 * near);
-  const size = theme.zoom * (pairs ? 4.5 : 8) * (count > 500 ? 0.72 : 1);
+  const size = theme.zoom * (pairs ? 4.5 : 8) * crowding(count);
   const marker = {
     color: styles.map(({ colour }) => colour),
     symbol: styles.map(({ symbol }) => symbol),
     size: styles.map(({ symbol }) => size * (SYMBOL_SIZES[symbol] ?? 1)),
     opacity: nearness ?? 0.9,
-    line: { width: pairs || count > 500 ? 0 : 0.7, color: theme.background },
+    line: { width: pairs || crowding(count) < 1 ? 0 : 0.7, color: theme.background },
   };
   return picture.panels.map((panel) => {
     const [xaxis, yaxis] = axisNames(picture, panel).map((name) => name.replace("axis", ""));
@@ -80,7 +81,7 @@ export function axes({ scene, picture, theme }, side) {
   const gap = 0.008;
   return Object.fromEntries(
     picture.axes.flatMap(({ title, range }, index) => {
-      const small = { ...axis(title, range, (0.85 * side) / count, 12.5), nticks: 4 };
+      const small = { ...axis(title, range, (0.95 * side - 80) / count, side < 400 ? 10 : 12.5), nticks: 4 };
       const [from, to] = [index / count + gap, (index + 1) / count - gap];
       return [
         [
@@ -99,7 +100,9 @@ export function axes({ scene, picture, theme }, side) {
  * @param {number} room
  */
 function wrapped(title, room) {
-  const most = Math.max(6, Math.floor(room));
+  // A Japanese character is twice as wide.
+  const wide = title.match(/[\u2e80-\uffef]/g)?.length ?? 0;
+  const most = Math.max(5, Math.floor(room / (1 + wide / title.length)));
   if (title.length <= most) return plain(title);
   const gap = Math.max(title.lastIndexOf(" ", most), title.lastIndexOf("_", most));
   const cut = gap > 2 ? gap : most;

@@ -28,8 +28,9 @@ export class FlatView {
   constructor(listener) {
     this.listener = listener;
     this.layer = svg("svg", { class: "bv-layer", "aria-hidden": "true" });
+    this.overlay = svg("svg", { class: "bv-layer bv-overlay", "aria-hidden": "true" });
     /** @type {any} */
-    this.graph = html("div", { class: "bv-graph" }, this.layer);
+    this.graph = html("div", { class: "bv-graph" }, this.layer, this.overlay);
     assign(this.graph, {
       onpointermove: (event) => listener.hover(event.buttons ? null : this.hit(event), event),
       onpointerleave: (event) => listener.hover(null, event),
@@ -64,9 +65,11 @@ export class FlatView {
 
     const first = !graph.layout;
     const { zoom } = setting.theme;
-    const margin = { l: (picture.kind === "line" ? 30 : 54) * zoom, r: 6, t: 4, b: 46 * zoom };
+    const touch = matchMedia("(pointer: coarse)").matches;
+    // Without hovering, Plotly's buttons always show, and need room of their own.
+    const margin = { l: (picture.kind === "line" ? 30 : 54) * zoom, r: 6, t: touch ? 28 : 4, b: 46 * zoom };
     // A drag scrolls the page on a touch screen, and moves things in the sandbox. The buttons still zoom.
-    const still = picture.kind === "sandbox" || matchMedia("(pointer: coarse)").matches;
+    const still = picture.kind === "sandbox" || touch;
     const dragmode = graph.layout?.dragmode ?? (still ? false : "zoom");
     const layout = { ...shown, width, height, margin, dragmode, showlegend: false, hovermode: false };
     const reset = {
@@ -88,7 +91,7 @@ export class FlatView {
       graph.on("plotly_doubleclick", () => this.reset());
     }
     this.setting = setting;
-    assign(this.layer, { width, height });
+    for (const layer of [this.layer, this.overlay]) assign(layer, { width, height });
     this.arrange();
   }
 
@@ -110,6 +113,7 @@ export class FlatView {
       return new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, setting);
     });
     refill(this.layer, ...this.panels.map(({ element }) => element));
+    refill(this.overlay, ...this.panels.map(({ overlay }) => overlay));
   }
 
   /**

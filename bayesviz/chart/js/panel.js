@@ -4,7 +4,7 @@ import { unpack } from "./arrays.js";
 import { assign, html, svg } from "./dom.js";
 import { Field, pixelX, pixelY } from "./field.js";
 import { largest, REJECTED, Rule } from "./rule.js";
-import { diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
+import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 /**
@@ -37,6 +37,7 @@ export class Panel {
     this.xs = Float64Array.from(xs, (x) => pixelX(frame, x));
     this.ys = Float64Array.from(ys, (y) => pixelY(frame, y));
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
+    this.markZoom = this.zoom * crowding(xs.length);
     this.strokes = strokes(this.zoom);
     this.atFrequencies = new Rule(scene.frequencies, scene);
 
@@ -55,7 +56,7 @@ export class Panel {
     this.bells = svg("g");
     this.reference = svg("path", { class: "bv-reference", ...this.strokes.reference });
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
-    this.wrong = svg("path", { class: "bv-wrong", ...this.strokes.wrong });
+    this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
     this.differs = svg("path", { class: "bv-differs", ...this.strokes.differs });
     this.chosen = svg("path", { class: "bv-chosen", ...this.strokes.chosen });
 
@@ -73,6 +74,9 @@ export class Panel {
       this.chosen,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
+    // The sights again, for above the points: a crowd of them would hide it.
+    const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
+    this.overlay = svg("svg", { x, y, width, height }, halo, svg("path", this.strokes.chosen));
   }
 
   /**
@@ -87,16 +91,17 @@ export class Panel {
     for (let row = 0; row < this.xs.length; row++) {
       const [x, y, decision] = [this.xs[row], this.ys[row], decisions[row]];
       if (decision !== truth[row] && decision !== REJECTED)
-        wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.zoom);
+        wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.markZoom);
       if (compares && decision !== rule.decide(this.field.at(x, y))) {
         differing++;
         // In a slice most rows are off the plane, and fading already says so.
-        if (picture.kind !== "slice") differs += diamond(x, y, 13 * this.zoom);
+        if (picture.kind !== "slice") differs += diamond(x, y, 13 * this.markZoom);
       }
     }
     assign(this.wrong, { d: wrong });
     assign(this.differs, { d: differs });
-    assign(this.chosen, { d: this.chosenPath(place ?? {}) });
+    const d = this.chosenPath(place ?? {});
+    for (const path of [this.chosen, ...this.overlay.children]) assign(path, { d });
     if (this.veil) this.paintVeil(this.veil, rule);
     return differing;
   }

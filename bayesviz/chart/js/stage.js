@@ -17,7 +17,8 @@ export class Stage {
   /** @type {import("./panel.js").State | undefined} */
   state;
   pointer = { clientX: 0, clientY: 0 };
-  keyed = "";
+  /** @type {string | undefined} Names what the key shows. */
+  keyed;
   /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
   clicked = (hit) => this.click(hit);
   painted = () => {};
@@ -66,7 +67,7 @@ export class Stage {
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.solid.show(figure);
     this.scene = scene;
-    this.keyed = "";
+    this.keyed = undefined;
     this.tooltip.element.hidden = true;
     const drawn = unpack(rows.numbers).length;
     const sampled = drawn < rows.total ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";

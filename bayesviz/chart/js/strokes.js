@@ -21,6 +21,12 @@ export function strokes(zoom) {
   };
 }
 
+/**
+ * Points, and the marks around them, shrink where there are many.
+ * @param {number} count
+ */
+export const crowding = (count) => (count > 500 ? 0.72 : 1);
+
 /** @typedef {(x: number, y: number, r: number) => string} Mark */
 /** @type {Mark} */
 export const ring = (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;

@@ -1,20 +1,19 @@
 """Frames a second while the mouse drags a prior in Chromium. Only frames with a new boundary count."""
 
-import time
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.apps import BASELINES, App, of_baselines, serving
+from benchmarks.mouse import sweep
 from benchmarks.report import Row, table
-from benchmarks.servers import launch_chromium
+from benchmarks.servers import free_port, launch_chromium
 from benchmarks.tab import visiting
 from benchmarks.tables import random_csv
 
-SECONDS, MOVES_A_SWEEP = 5, 40
+SECONDS, DEBUGGING_PORT = 5, free_port()
 ROWS, FEATURES = 50_000, 4
 SMOOTH, FLUENT = 55, 30  # frames a second; the screen shows at most 60
 
@@ -29,7 +28,8 @@ class Drag:
 
 
 def run() -> list[Row]:
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+    flag = f"--remote-debugging-port={DEBUGGING_PORT}"
+    with sync_playwright() as playwright, launch_chromium(playwright, flag) as browser:
         peers = {}
         for app in BASELINES:
             with serving(app) as server:
@@ -51,14 +51,12 @@ def run() -> list[Row]:
 def _drag(browser: Browser, url: str, throttle: int = 1) -> Drag:
     """Take the slider by its handle, and sweep it to and fro."""
     with visiting(browser, url) as tab:
-        page, handle, ends = tab.page, tab.on_slider(1 / 3), cycle([tab.on_slider(0.9), tab.on_slider(0.1)])
+        page, (left, y), (right, _) = tab.page, tab.on_slider(0.1), tab.on_slider(0.9)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": throttle})
-        page.mouse.move(*handle)
+        page.mouse.move(*tab.on_slider(1 / 3))
         before = tab.messages
         page.mouse.down()
-        end = time.perf_counter() + SECONDS
-        while time.perf_counter() < end:
-            page.mouse.move(*next(ends), steps=MOVES_A_SWEEP)
+        sweep(page, DEBUGGING_PORT, left, right, y, SECONDS)
         frames = sum(shown <= SECONDS for shown in tab.frames())
         drag = Drag(frames / SECONDS, tab.messages - before)
         page.mouse.up()

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 START_SECONDS = 60
 
 
-def launch_chromium(playwright: "Playwright") -> "Browser":
+def launch_chromium(playwright: "Playwright", *flags: str) -> "Browser":
     """The `chromium` on PATH, or else Playwright's own."""
     quiet = [
         "--disable-background-networking",
@@ -26,7 +26,7 @@ def launch_chromium(playwright: "Playwright") -> "Browser":
         "--disable-quic",
     ]
     return playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=[*quiet, "--enable-unsafe-swiftshader"]
+        executable_path=shutil.which("chromium"), args=[*quiet, "--enable-unsafe-swiftshader", *flags]
     )
 
 

@@ -39,7 +39,8 @@ export class Board {
     this.stage = new Stage(send);
     this.side = html("div", { class: "bv-side" });
     this.below = html("div", { class: "bv-below" });
-    this.element = html("div", { class: "bv bv-board" }, this.stage.element, this.side, this.below);
+    const column = html("div", { class: "bv-column" }, this.side);
+    this.element = html("div", { class: "bv bv-board" }, this.stage.element, column, this.below);
     parent.append(this.element);
     this.resizes = new ResizeObserver(() => this.latest && this.show(...this.latest));
     this.resizes.observe(this.stage.frame);

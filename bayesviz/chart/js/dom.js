@@ -47,12 +47,14 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Leaves unchanged text alone, which spares the browser a layout on most frames of a drag.
+ * Changes as little as it can, which spares the browser much work on each frame of a drag.
  * @param {Element} element
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const only = element.childNodes.length === 1 && element.firstChild;
+  if (!(only instanceof Text)) element.textContent = text;
+  else if (only.data !== text) only.data = text;
 }
 
 /**

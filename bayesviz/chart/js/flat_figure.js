@@ -30,9 +30,9 @@ export function traces({ scene, picture, theme }) {
   const size = theme.zoom * (pairs ? 4.5 : 8) * crowding(count);
   const marker = {
     color: styles.map(({ colour }) => colour),
+    opacity: nearness ?? 0.9,
     symbol: styles.map(({ symbol }) => symbol),
     size: styles.map(({ symbol }) => size * (SYMBOL_SIZES[symbol] ?? 1)),
-    opacity: nearness ?? 0.9,
     line: { width: pairs || crowding(count) < 1 ? 0 : 0.7, color: theme.background },
   };
   return picture.panels.map((panel) => {

@@ -12,6 +12,7 @@ export class Priors {
   busy = false;
   logOdds = false;
   timer = 0;
+  frameRequest = 0;
 
   /**
    * @param {import("./types.js").RuleScene} scene
@@ -82,12 +83,21 @@ export class Priors {
   show(values, logOdds = this.logOdds, held = -1) {
     this.values = values;
     this.logOdds = logOdds;
+    this.ratios = this.ratios.map((last, k) =>
+      normalised((values.some((value, j) => value && j !== k) ? values : last).with(k, 0)),
+    );
+    cancelAnimationFrame(this.frameRequest);
+    // A mouse reports more often than the screen is drawn.
+    if (held < 0) this.draw(held);
+    else this.frameRequest = requestAnimationFrame(() => this.draw(held));
+  }
+
+  /** @param {number} held */
+  draw(held) {
+    const { values, logOdds } = this;
     this.scale.checked = logOdds;
     for (const [k, { slider, box }] of this.rows.entries()) {
-      const others = values.with(k, 0);
-      const rest = others.reduce((sum, value) => sum + value);
-      if (rest > 0) this.ratios[k] = others.map((value) => value / rest);
-      else this.ratios[k] = normalised(this.ratios[k].with(k, 0));
+      const rest = values.with(k, 0).reduce((sum, value) => sum + value);
       const text = written(values[k], rest);
       assign(slider, { min: logOdds ? -DECADES : 0, max: logOdds ? DECADES : 1, "aria-valuetext": text });
       const position = logOdds
@@ -114,7 +124,7 @@ export class Priors {
   move(k, prior, held = k) {
     this.busy = true;
     clearTimeout(this.timer);
-    this.problem.hidden = true;
+    assign(this.problem, { hidden: true });
     this.show(
       this.ratios[k].map((share, j) => (j === k ? prior : share * (1 - prior))),
       this.logOdds,

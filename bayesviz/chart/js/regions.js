@@ -6,15 +6,14 @@
  * rule and joined, as in marching squares but for any number of classes.
  */
 
-import { point } from "./field.js";
+import { OUTSIDE, Outlines } from "./outlines.js";
 
 /** @typedef {import("./field.js").Field} Field */
 /** @typedef {import("./rule.js").Rule} Rule */
-/** @typedef {{x: number, y: number}} Point */
+/** @typedef {import("./outlines.js").Point} Point */
 /** @typedef {{at: Point, before: number, after: number}} Crossing */
 /** @typedef {(x: number, y: number) => number} Decide */
 
-const OUTSIDE = -2;
 const UNKNOWN = -3;
 const BISECTIONS = 7;
 
@@ -122,7 +121,8 @@ export class Tracer {
      * @type {(i: number, j: number, down: number) => Crossing[]}
      */
     const edge = (i, j, down) => {
-      const [before, after] = [label(i, j), label(i + 1 - down, j + down)];
+      const before = label(i, j);
+      const after = label(i + 1 - down, j + down);
       if (before === after) return [];
       const key = 2 * (j * xs.length + i) + down;
       const found =
@@ -147,13 +147,19 @@ export class Tracer {
     };
     /** @type {(i0: number, j0: number, i1: number, j1: number) => void} */
     const visit = (i0, j0, i1, j1) => {
-      const [hx, hy] = [(xs[i1] - xs[i0]) / 2, (ys[j1] - ys[j0]) / 2];
+      const hx = (xs[i1] - xs[i0]) / 2;
+      const hy = (ys[j1] - ys[j0]) / 2;
       if (i1 - i0 === 1 && j1 - j0 === 1) {
-        const [top, right, bottom, left] = sides(i0, j0, i1, j1);
-        joinInCell(top.concat(right, bottom, left), decide, xs[i0] + hx, ys[j0] + hy, outlines);
+        const ring = edge(i0, j0, 0).concat(
+          edge(i1, j0, 1),
+          backwards(edge(i0, j1, 0)),
+          backwards(edge(i0, j0, 1)),
+        );
+        if (ring.length) joinInCell(ring, decide, xs[i0] + hx, ys[j0] + hy, outlines);
       } else if (!field.isUniform(rule, xs[i0] + hx, ys[j0] + hy, hx, hy)) {
         const wide = i1 - i0 >= j1 - j0;
-        const [i, j] = [(i0 + i1) >> 1, (j0 + j1) >> 1];
+        const i = (i0 + i1) >> 1;
+        const j = (j0 + j1) >> 1;
         visit(i0, j0, wide ? i : i1, wide ? j1 : j);
         visit(wide ? i : i0, wide ? j0 : j, i1, j1);
       }
@@ -209,51 +215,5 @@ function joinInCell(ring, decide, x, y, outlines) {
     meeting.x += at.x / ring.length;
     meeting.y += at.y / ring.length;
     outlines.add(at, meeting, before, after);
-  }
-}
-
-/** Collects short segments, and chains them into closed outlines. */
-class Outlines {
-  constructor() {
-    /** @type {Map<number, Map<Point, {to: Point, neighbour: number}[]>>} */
-    this.byDecision = new Map();
-  }
-
-  /**
-   * A segment with decision `right` on its right-hand side, and `left` on its left.
-   * @param {Point} from
-   * @param {Point} to
-   * @param {number} right
-   * @param {number} left
-   */
-  add(from, to, right, left) {
-    const onward = this.byDecision.get(right) ?? new Map();
-    this.byDecision.set(right, onward.set(from, [...(onward.get(from) ?? []), { to, neighbour: left }]));
-    if (left === OUTSIDE) return;
-    const back = this.byDecision.get(left) ?? new Map();
-    this.byDecision.set(left, back.set(to, [...(back.get(to) ?? []), { to: from, neighbour: right }]));
-  }
-
-  paths() {
-    const regions = new Map();
-    let boundary = "";
-    for (const [decision, onward] of this.byDecision) {
-      let path = "";
-      for (const [start, steps] of onward) {
-        if (!steps.length) continue;
-        let [here, drawing] = [point(start.x, start.y), false];
-        path += `M${here}`;
-        for (let step = steps.pop(); step; step = onward.get(step.to)?.pop()) {
-          const next = point(step.to.x, step.to.y);
-          path += `L${next}`;
-          // Each line is drawn once, by the earlier of its two decisions.
-          if (step.neighbour > decision) boundary += drawing ? `L${next}` : `M${here}L${next}`;
-          [here, drawing] = [next, step.neighbour > decision];
-        }
-        path += "Z";
-      }
-      regions.set(decision, path);
-    }
-    return { regions, boundary };
   }
 }

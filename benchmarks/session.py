@@ -118,7 +118,7 @@ class Session:
                 self.id = message.new_session.initialize.session_id
                 self.page_hash = message.new_session.page_script_hash
                 self.oldest_cached = message.new_session.config.max_cached_message_age
-                self.fragments = list(message.new_session.fragment_ids_this_run)
+                self.fragments = list(message.metadata.run.fragment_ids)
                 if not self.fragments:
                     self.page.clear()
                     self.stop_timers()

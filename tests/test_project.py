@@ -65,7 +65,8 @@ def blocks(language):
 
 
 @pytest.mark.parametrize(("page", "code"), blocks("python"), ids=[page for page, _ in blocks("python")])
-def test_python_examples_print_what_their_comments_say(capsys, page, code):
+def test_python_examples_print_what_their_comments_say(capsys, monkeypatch, page, code):
+    monkeypatch.chdir(ROOT)
     exec(code, {})
     said = re.findall(r"^\s*print\(.*\)  # (.*)$", code, re.MULTILINE)
     assert said

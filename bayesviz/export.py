@@ -168,8 +168,8 @@ def _modules(entry: str) -> dict[str, str]:
     while waiting:
         if (name := waiting.pop()) not in sources:
             source = (SCRIPTS / name).read_text("utf-8")
-            waiting += re.findall(r'from "\./([\w.]+)"', source)
-            sources[name] = source.replace('from "./', 'from "bayesviz/')
+            waiting += re.findall(r'(?:from|import) "\./([\w.]+)"', source)
+            sources[name] = re.sub(r'(from|import) "\./', r'\1 "bayesviz/', source)
     return sources
 
 

@@ -7,6 +7,7 @@ Parameter names are public: a link that works today must always work.
 import csv
 import io
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -41,6 +42,7 @@ class Settings:
     lock: Names = ()  # controls that a shared link hides
     # The classifier. None means "as the table suggests".
     data: str = "iris"
+    read: Names = ()  # see Source.reading
     features: Names | None = None
     omit: Names = ()  # classes left out
     covariance: str = "full"
@@ -95,7 +97,7 @@ class Settings:
 
 DEFAULTS = Settings()
 EXPLAINED = ("row", "point", "spot")
-TABLE_BOUND = ("features", "omit", "priors", "costs", "axes", "slice", "pairs", "focus", *EXPLAINED)
+TABLE_BOUND = ("read", "features", "omit", "priors", "costs", "axes", "slice", "pairs", "focus", *EXPLAINED)
 
 Parser = Callable[[str], Any]
 
@@ -118,6 +120,15 @@ def _whole(low: int, high: int) -> Parser:
         if not low <= int(text) <= high:
             raise ValueError(text)
         return int(text)
+
+    return parse
+
+
+def _matching(pattern: str) -> Parser:
+    def parse(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(text)
+        return text
 
     return parse
 
@@ -151,6 +162,7 @@ PARSERS: dict[str, Parser] = {
     "present": _whole(0, 1),
     "lock": _list(_choice(*CONTROLS)),
     "data": _choice(*BUNDLED, UPLOAD, SERVED, SAMPLE),
+    "read": _list(_matching(r"(file|label|header|separator|decimal|encoding|sheet):.+")),
     "features": _list(str.strip),
     "omit": _list(str.strip),
     "covariance": _choice(*SHAPES),

@@ -82,8 +82,16 @@ def table_trial(study: Study, table: Table) -> Trial:
     notes = (
         *new.notes,
         *rows_note("partly_measured", np.flatnonzero(used & partly_measured(new.values)) + 1),
+        *_seen_note(new.values[used], study.fit.rows.X),
         *rows_note("omitted", np.flatnonzero(omitted) + 1),
         *rows_note("test_skipped", np.flatnonzero(~used & ~omitted) + 1),
     )
     score = Score.of(log_likelihood, truth[used], study.rule)
     return Trial("test", np.flatnonzero(used) + 1, log_likelihood, score, notes)
+
+
+def _seen_note(rows: Floats, training: Floats) -> list[Message]:
+    """Rounded measurements repeat by chance, so only a table that is nearly all repeats is suspect."""
+    known = set(map(bytes, np.ascontiguousarray(training)))
+    count = sum(bytes(row) in known for row in np.ascontiguousarray(rows))
+    return [Message("rows_note.seen", {"seen": count, "rows": len(rows)})] if count > 0.9 * len(rows) else []

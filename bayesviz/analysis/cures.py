@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from bayesviz.analysis.study import Study
-from bayesviz.core import InputError
 from bayesviz.text import Message
 
 Cure = tuple[Message, dict[str, Any]]
 MOST_ALTERNATIVES = 3
 
 
-def cures(problem: InputError, study: Study) -> Iterator[Cure]:
-    settings, code, fields = study.settings, problem.code, problem.fields
+def cures(problem: Message, study: Study) -> Iterator[Cure]:
+    problem = problem.fields.get(
+        "cause", problem
+    )  # where leave-one-out fails, it is a fold that needs curing
+    settings, code, fields = study.settings, problem.key.removeprefix("error."), problem.fields
     if code == "no_features":
         yield Message("cure.usual"), {"features": None}
     blamed = fields.get("features", [])
@@ -25,7 +27,7 @@ def cures(problem: InputError, study: Study) -> Iterator[Cure]:
         needed = len(study.classes) + (len(study.features) if settings.covariance == "full" else 1)
         if study.counts.sum() >= needed:
             yield Message("cure.pool"), {"pooling": 1}
-    too_wide = code == "too_few_rows_pooled" or (code == "too_few_rows" and fields["count"] > 1)
+    too_wide = code == "too_few_rows_pooled" or (code == "too_few_rows" and fields["count"] > 2)
     if (too_wide or code == "dependent") and settings.covariance == "full":
         yield Message("cure.naive"), {"covariance": "diagonal", "pooling": 0}
     hopeless = code == "too_few_rows" and study.counts.max() < fields["needs"]

@@ -1,6 +1,7 @@
 """A file that a visitor gave, with the choices for reading it. The bytes stay, so that choices can change."""
 
-from dataclasses import dataclass, field
+import zlib
+from dataclasses import dataclass, field, replace
 
 from bayesviz.analysis.memo import lazy
 from bayesviz.core import InputError
@@ -9,6 +10,7 @@ from bayesviz.datasets.options import ReadOptions
 from bayesviz.datasets.reader import read_table
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.datasets.table import Table
+from bayesviz.settings import Names
 from bayesviz.text import Message
 
 
@@ -18,6 +20,23 @@ class Source:
     content: bytes = field(repr=False)
     options: ReadOptions = field(default_factory=ReadOptions)
     label: str | None = None
+
+    @lazy
+    def reading(self) -> Names:
+        """For the address: the file's checksum, then each guess that was overruled, as name:value."""
+        choices = {"file": f"{zlib.crc32(self.content):08x}", "label": self.label, **vars(self.options)}
+        return tuple(f"{name}:{value}" for name, value in choices.items() if value is not None)
+
+    def read_as(self, reading: Names) -> "Source":
+        """The same file with those choices, if they can be used."""
+        choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
+        header = {"True": True, "False": False}.get(choices.get("header", ""))
+        try:
+            options = ReadOptions(header, *map(choices.get, ("separator", "decimal", "encoding", "sheet")))
+        except InputError:
+            return self
+        chosen = replace(self, options=options, label=choices.get("label"))
+        return chosen if reading[1:] and isinstance(chosen.dataset, Dataset) else self
 
     @lazy
     def table(self) -> Table | Message:

@@ -33,6 +33,9 @@ READING: Flags = {
     "--encoding": "NAME",
     "--sheet": "NAME",
 }
+SECOND: Flags = {
+    f"--new-{name}": READING[f"--{name}"] for name in ("separator", "decimal", "encoding", "sheet")
+}
 GENERAL: Flags = {"--lang": "|".join(LANGUAGES), "--help": None}
 SHORT = {"--output": ["-o"], "--help": ["-h"]}
 
@@ -46,9 +49,9 @@ class Command:
 
 COMMANDS = {
     "serve": Command("[DATA]", {"--host": "H", "--port": "P", "--no-browser": None}),
-    "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None}),
+    "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
     "rank": Command("[DATA]", {"--top": "N", "--json": None}),
-    "classify": Command("DATA NEW", {}, most_words=2),
+    "classify": Command("DATA NEW", SECOND, most_words=2),
     "export": Command("[DATA] -o FILE.html", {"--output": "FILE.html"}),
 }
 

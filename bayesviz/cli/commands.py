@@ -53,8 +53,8 @@ def _evaluate(request: Request, t: Translator) -> None:
     if (path := request.flags.get("test")) is not None:
         from bayesviz.analysis.classification import table_trial
 
-        with about_file(path):
-            table = open_table(request, path)
+        with about_file(path, second=True):
+            table = open_table(request, path, second=True)
             found["test"] = table_trial(study, table)
         console.tell(found["test"].notes, t, table.name)
     if "json" in request.flags:
@@ -86,8 +86,8 @@ def _classify(request: Request, t: Translator) -> None:
     if len(request.words) < 2:
         raise InputError("classify_words")
     study = open_fitted(request, t)
-    with about_file(request.words[1]):
-        classified = classify(study, open_table(request, request.words[1]))
+    with about_file(request.words[1], second=True):
+        classified = classify(study, open_table(request, request.words[1], second=True))
     console.tell(classified.notes, t, classified.table.name)
     console.show_data(csv_text(classified.header, classified.rows()))
 

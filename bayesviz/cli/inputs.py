@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from bayesviz.datasets.table import Table
 
 LONGEST_CURE = 120  # characters
+SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " ": "space", "|": "pipe"}
 
 
 def open_study(request: Request, t: Translator) -> Study:
@@ -46,7 +47,7 @@ def open_fitted(request: Request, t: Translator) -> Study:
     try:
         tell(rows_note("skipped", study.fit.rows.skipped), t)
     except InputError as cause:
-        ways = [_as_flags(change) for _, change in cures(cause, study) if None not in change.values()]
+        ways = [_as_flags(change) for _, change in cures(cause.message, study) if None not in change.values()]
         if short := [way for way in ways if len(way) <= LONGEST_CURE]:
             raise InputError("curable", cause=cause, flags=t("cli.or").join(short)) from None
         raise
@@ -57,22 +58,30 @@ def _as_flags(change: Mapping[str, object]) -> str:
     return " ".join(f"--{name} {shlex.quote(as_text(value))}" for name, value in change.items())
 
 
-def open_table(request: Request, path: str) -> "Table":
+def open_table(request: Request, path: str, second: bool = False) -> "Table":
     # The reader loads Arrow, which a bundled table can do without.
     from bayesviz.datasets.reader import read_file
 
-    return read_file(path, _read_options(request))
+    return read_file(path, _read_options(request, second))
 
 
 @contextmanager
-def about_file(path: str) -> Iterator[None]:
+def about_file(path: str, second: bool = False) -> Iterator[None]:
     """A command can read two files, so a refusal says which one it means."""
     try:
         yield
     except InputError as cause:
         if "path" in cause.fields:
             raise
-        raise InputError("in_file", name=os.path.basename(path), cause=cause) from None
+        own_flags = second and cause.code in (
+            "decimal_unclear",
+            "not_text",
+            "long_row",
+            "no_matching_columns",
+        )
+        raise InputError(
+            "in_second_file" if own_flags else "in_file", name=os.path.basename(path), cause=cause
+        ) from None
 
 
 def _dataset(request: Request, data: str) -> Dataset:
@@ -92,7 +101,13 @@ def _dataset(request: Request, data: str) -> Dataset:
         return build_dataset(open_table(request, data), label)
 
 
-def _read_options(request: Request) -> ReadOptions:
-    flags = request.flags
+def _read_options(request: Request, second: bool = False) -> ReadOptions:
+    flags = dict(request.flags)
+    if second:
+        flags |= {
+            name.removeprefix("new-"): value for name, value in flags.items() if name.startswith("new-")
+        }
+    if (separator := flags.get("separator")) in SEPARATOR_NAMES:
+        flags["separator"] = SEPARATOR_NAMES[separator]
     header = True if "header" in flags else False if "no-header" in flags else None
     return ReadOptions(header, *map(flags.get, ("separator", "decimal", "encoding", "sheet")))

@@ -1,7 +1,7 @@
 """The Gaussian Bayes classifier in numpy. The names below are public; the modules behind them are not.
 
-Shapes in the docstrings: n rows, d features, K classes. A good reading order is gaussian.py,
-model.py, decision.py, holdout.py.
+Shapes in the docstrings: n rows, d features, K classes. A good reading order is covariance.py
+(the fit), gaussian.py (the likelihood), decision.py (Bayes' rule), model.py, holdout.py.
 """
 
 from bayesviz.core.errors import InputError

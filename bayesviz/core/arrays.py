@@ -12,14 +12,22 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Labels = NDArray[Any]
 
+TEXT_KINDS = ("str", "object", "category")
+
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
     try:
         array = np.asarray(values)
+        if array.dtype == object and hasattr(values, "isna"):  # pandas has a missing value of its own
+            array = np.where(values.isna(), np.nan, array)
         # An unsafe cast would drop the imaginary part of a complex number without an error.
         return array.astype(np.float64, casting="safe" if np.iscomplexobj(array) else "unsafe", copy=False)
     except (TypeError, ValueError, OverflowError):
-        raise InputError("not_numbers", name=name) from None
+        kinds = getattr(values, "dtypes", None) if hasattr(values, "columns") else None
+        texts = (
+            [] if kinds is None else [j for j, kind in enumerate(kinds) if str(kind).startswith(TEXT_KINDS)]
+        )
+        raise InputError("text_columns" if texts else "not_numbers", name=name, features=texts) from None
 
 
 def training_rows(X: ArrayLike) -> Floats:
@@ -57,11 +65,15 @@ def encode_labels(y: ArrayLike, n_rows: int) -> tuple[Labels, Ints]:
     """The sorted classes (K,), and each row's position among them (n,)."""
     try:
         labels = np.asarray(y)
-        if labels.shape != (n_rows,):
-            raise InputError("label_count", rows=n_rows, shape=str(labels.shape))
+    except ValueError:
+        raise InputError("label_kinds") from None
+    if labels.shape != (n_rows,):
+        raise InputError("label_count", rows=n_rows, shape=str(labels.shape))
+    try:
         # Among texts, numpy turns a NaN into the text "nan", so look at the labels as they were given.
         given = np.asarray(y, dtype=object) if labels.dtype.kind in "UO" else labels
-        missing = (given != given) | np.equal(given, np.array(None))
+        isna = getattr(y, "isna", None)
+        missing = np.asarray(isna()) if isna else (given != given) | np.equal(given, np.array(None))
         if missing.any():
             raise InputError("label_missing", row=int(missing.argmax()) + 1)
         classes, codes = np.unique(labels, return_inverse=True)

@@ -35,7 +35,7 @@ class Scatter:
 
 @dataclass(frozen=True)
 class Recipe:
-    """How scatter becomes covariance: Σ_k = shape((1 - p) S_k / (n_k - ddof) + p ΣS / (N - K ddof))."""
+    """How scatter becomes covariance: Σ_k = shape((1 - p) S_k / (n_k - ddof) + p sum(S) / (N - K ddof))."""
 
     shape: str = "full"
     pooling: float = 0.0

@@ -37,6 +37,8 @@ class Rule:
         if weights.shape != (K,) or not np.isfinite(weights).all() or weights.min() < 0 or weights.max() == 0:
             raise InputError("priors", classes=K)
         matrix = None if costs is None else as_floats(costs, "costs")
+        if matrix is not None and matrix.shape == (K * K,):
+            matrix = matrix.reshape(K, K)
         if matrix is not None and (matrix.shape != (K, K) or not (np.abs(matrix) <= LARGEST_COST).all()):
             raise InputError("costs", classes=K)
         if reject is not None and not (isinstance(reject, Real) and 0 <= float(reject) <= 1):

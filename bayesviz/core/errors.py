@@ -35,7 +35,7 @@ class InputError(ValueError):
         """The same error, with names for column numbers and class numbers, and a table's row numbers."""
         fields = dict(self.fields)
         if features is not None and "features" in fields:
-            fields["features"] = [features[column] for column in fields["features"]]
+            fields["features"] = [f if isinstance(f, str) else features[f] for f in fields["features"]]
         if classes is not None and "label" in fields:
             fields["label"] = classes[fields["label"]]
         if rows is not None and "row" in fields:
@@ -46,3 +46,6 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return Translator().say(self.message)
+
+    def __repr__(self) -> str:
+        return f"InputError({str(self)!r})"

@@ -46,7 +46,7 @@ class Gaussian:
 
     @cached_property
     def log_determinant(self) -> float:
-        """log |Σ| = 2 Σ log D + Σ log Λ."""
+        """log |Σ| = 2 sum(log D) + sum(log Λ)."""
         deviations, eigenvalues, _ = self._factors
         return float(2 * np.log(deviations).sum() + np.log(eigenvalues).sum())
 

@@ -9,6 +9,8 @@ So every class's covariance becomes B - w u uᵀ, where the matrix B and the num
 whether that class is c. Two factorisations per class then serve all the rows.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -16,6 +18,7 @@ from bayesviz.core.arrays import Floats, Ints, Labels, encode_labels, training_r
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
+from bayesviz.core.labelled import naming_columns
 from bayesviz.core.model import fit
 
 # Where a row holds all but this share of some variance, subtracting it would leave mostly rounding
@@ -37,10 +40,10 @@ def leave_one_out(
 
     with np.errstate(over="ignore", invalid="ignore"):  # a row that overflows is refitted below
         result = _held_out(rows, codes, scatter, recipe)
-    # A row that is its column's only variation leaves that column constant, which `fit` refuses.
-    lone = _lone_rows(rows) if covariance == "spherical" else []
+    lone = lone_rows(rows).values() if covariance == "spherical" else []
     for row in sorted({*np.flatnonzero(~np.isfinite(result).all(axis=1)).tolist(), *lone}):
-        result[row] = _refit_without(row, rows, classes[codes], recipe)
+        with naming_columns(X):
+            result[row] = _refit_without(row, rows, classes[codes], recipe)
     return result
 
 
@@ -89,10 +92,13 @@ def _uncorrelated(B: Floats, w: Floats, u: Floats, residual: Floats, recipe: Rec
     return density
 
 
-def _lone_rows(rows: Floats) -> list[int]:
-    differs = rows != np.median(rows, axis=0)
-    lone: list[int] = np.flatnonzero(differs[:, differs.sum(axis=0) == 1].any(axis=1)).tolist()
-    return lone
+def lone_rows(rows: Floats) -> dict[int, int]:
+    """For each column that varies in one row only, that row.
+
+    Without it the column is constant, which `fit` refuses even where a sphere would still have width.
+    """
+    differs = rows != np.median(rows[:3], axis=0)  # two of any three rows hold such a column's usual value
+    return {j: int(differs[:, j].argmax()) for j in np.flatnonzero(differs.sum(axis=0) == 1).tolist()}
 
 
 def _refit_without(row: int, rows: Floats, labels: Labels, recipe: Recipe) -> Floats:

@@ -1,8 +1,11 @@
 """Fit one Gaussian per class, and ask it about new rows."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +16,7 @@ from bayesviz.core.decision import Rule
 from bayesviz.core.diagnosis import check_columns, check_counts, check_covariances
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.labelled import Columns, column_names, in_class_order, in_fitted_order, naming_columns
 
 BLOCK_ROWS = 16_384  # few enough to stay in the processor's cache
 
@@ -25,6 +29,14 @@ class Model:
     counts: Ints  # (K,)
     means: Floats  # (K, d)
     covariances: Floats  # (K, d, d)
+    _columns: Columns = field(default=None, repr=False)  # their names, if X had any
+
+    def __post_init__(self) -> None:
+        for name in ("classes", "counts", "means", "covariances"):
+            object.__setattr__(self, name, frozen(getattr(self, name)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.classes, self.counts, self.means, self.covariances, self._columns)
 
     @cached_property
     def _gaussians(self) -> tuple[Gaussian, ...]:
@@ -36,17 +48,23 @@ class Model:
 
     def posterior(self, X: ArrayLike, priors: ArrayLike | None = None) -> Floats:
         """P(class | x), (n, d) -> (n, K). Priors are any non-negative weights; None is the frequencies."""
-        return self._in_blocks(X, Rule.of(self.counts, priors).posterior)
+        return self._in_blocks(X, self._rule(priors).posterior)
 
     def predict(
         self, X: ArrayLike, priors: ArrayLike | None = None, costs: ArrayLike | None = None
     ) -> Labels:
         """The label of least expected cost, (n, d) -> (n,). A tie goes to the first class."""
-        return self.classes[Rule.of(self.counts, priors, costs).decide(self.log_likelihood(X))]
+        return self.classes[self._rule(priors, costs).decide(self.log_likelihood(X))]
+
+    def _rule(self, priors: ArrayLike | None, costs: ArrayLike | None = None) -> Rule:
+        priors = in_class_order(priors, self.classes, "priors")
+        return Rule.of(self.counts, priors, in_class_order(costs, self.classes, "costs"))
 
     def _in_blocks(self, X: ArrayLike, finish: Callable[[Floats], Floats]) -> Floats:
         """finish(log-likelihoods), (n, K), worked out while each block of rows is still in the cache."""
-        rows = query_rows(X, self.means.shape[1])
+        X = in_fitted_order(X, self._columns)
+        with naming_columns(X):
+            rows = query_rows(X, self.means.shape[1])
         result = np.empty((len(rows), len(self.classes)), order="F")
         for where, measured, marginals in measured_blocks(rows, self._gaussians):
             with np.errstate(over="ignore", invalid="ignore"):
@@ -65,14 +83,15 @@ def fit(X: ArrayLike, y: ArrayLike, covariance: str = "full", pooling: float = 0
     covariance plus `pooling` times the pooled one. `ddof` 0 divides by n, and 1 by n - 1.
     """
     recipe = Recipe(covariance, pooling, ddof)
-    rows = training_rows(X)
-    classes, codes = encode_labels(y, len(rows))
-    check_counts(classes, np.bincount(codes), rows.shape[1], recipe)
-    check_columns(rows)
-    scatter = Scatter.of(rows, codes, len(classes))
-    covariances = recipe.covariances(scatter)
-    check_covariances(classes, scatter.means, covariances, recipe)
-    return Model(frozen(classes), frozen(scatter.counts), frozen(scatter.means), frozen(covariances))
+    with naming_columns(X):
+        rows = training_rows(X)
+        classes, codes = encode_labels(y, len(rows))
+        check_counts(classes, np.bincount(codes), rows.shape[1], recipe)
+        check_columns(rows)
+        scatter = Scatter.of(rows, codes, len(classes))
+        covariances = recipe.covariances(scatter)
+        check_covariances(classes, scatter.means, covariances, recipe)
+    return Model(classes, scatter.counts, scatter.means, covariances, column_names(X))
 
 
 def gaussians_of(model: Model) -> tuple[Gaussian, ...]:

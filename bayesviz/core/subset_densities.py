@@ -160,7 +160,10 @@ class _Unpooled:
 
 class _Pooled:
     """Full covariances with pooling: a row leaves every class's covariance, so there are three matrices
-    to whiten by (fitted, own, other), and the other classes need the products uu, ur and rr."""
+    to whiten by (fitted, own, other), and the other classes need the products uu, ur and rr.
+
+    The sums are a whitener and log peaks for each of the three, and then zz, own uu, uu, rr and ur.
+    """
 
     def __init__(self, folds: _Folds, shared: bool) -> None:
         self.folds = folds

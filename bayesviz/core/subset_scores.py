@@ -17,6 +17,7 @@ from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import REJECTED, TIE, Rule
 from bayesviz.core.errors import InputError
+from bayesviz.core.holdout import lone_rows
 from bayesviz.core.subset_densities import densities_for
 from bayesviz.core.subset_fit import SharedFit
 from bayesviz.core.subset_tree import NOTHING, Paths, layers_of, walk
@@ -189,11 +190,8 @@ class _Scorer:
                     yield done / len(self.to_refit)
 
     def _refit_lone_rows(self) -> None:
-        """Without a row that is its column's only variation, `fit` refuses even a sphere with width."""
-        differs = self.rows != np.median(self.rows[:3], axis=0)
-        for column in np.flatnonzero(differs.sum(axis=0) == 1):
-            users = np.flatnonzero((self.paths == column).any(axis=1))
-            self.to_refit[int(differs[:, column].argmax())].append(users)
+        for column, row in lone_rows(self.rows).items():
+            self.to_refit[row].append(np.flatnonzero((self.paths == column).any(axis=1)))
 
     def _hold_out(self, row: int, fit: SharedFit, chosen: Ints, subsets: Ints) -> None:
         number, tally = int(self.problem.by_class[row]) + 1, self.tally
@@ -207,6 +205,7 @@ class _Scorer:
         too_far = InputError("too_far", row=number)
         tally.errors[chosen[~near]] = InputError("holdout", row=number, cause=too_far)
         chosen, decisions = chosen[near], self.problem.rule.decide(log_likelihood[near])
+        # Set this row's bit, where np.packbits would have put it.
         tally.right[chosen[decisions == self.codes[row]], row // 8] |= 128 >> row % 8
         self._add_losses(chosen, self.codes[[row]], decisions[:, None])
 

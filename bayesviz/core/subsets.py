@@ -4,6 +4,8 @@ The result is that of calling `leave_one_out` on each subset in turn. This file 
 orders them; subset_scores.py scores thousands at once.
 """
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -15,12 +17,11 @@ from bayesviz.core.arrays import Bools, Floats, Ints, encode_labels, frozen, tra
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.core.errors import InputError
+from bayesviz.core.labelled import in_class_order, naming_columns
 from bayesviz.core.metrics import mcnemar_p
 from bayesviz.core.subset_budget import beam_shape, is_exhaustive
 from bayesviz.core.subset_scores import Problem, Tally, count_bits, score_subsets, within
 from bayesviz.core.subset_tree import NOTHING
-
-__all__ = ["Ranking", "is_exhaustive", "rank_subsets", "search"]
 
 SIGNIFICANCE = 0.05
 EQUAL_COSTS = 1e-12  # totals that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
@@ -67,16 +68,20 @@ def rank_subsets(
 ) -> Ranking:
     """Score subsets of the columns of X (n, d) by leave-one-out, with the same priors in every fold.
 
-    All are scored if `is_exhaustive`; otherwise a beam search adds one feature at a time. A subset that
-    cannot be fitted or held out goes to `left_out`. If every one does, the first one's error is raised.
+    The model's arguments are those of `fit`, and `priors` and `costs` those of `Model.predict`. A row whose
+    largest posterior is below `reject` is neither right nor wrong.
+
+    Where there are too many subsets to score them all, a beam search adds one feature at a time. A subset
+    that cannot be fitted or held out goes to `left_out`. If every one does, the first one's error is raised.
     """
     steps = search(X, y, Recipe(covariance, pooling, ddof), priors, costs, reject)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            ranking: Ranking = finished.value
-            return ranking
+    try:
+        with naming_columns(X):
+            while True:
+                next(steps)
+    except StopIteration as finished:
+        ranking: Ranking = finished.value
+        return ranking
 
 
 def search(
@@ -90,6 +95,7 @@ def search(
     """`rank_subsets` in short steps: yields the share done, from 0 to 1. Drop it to stop the work."""
     rows = training_rows(X)
     classes, codes = encode_labels(y, len(rows))
+    priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     rule = Rule.of(np.bincount(codes), priors, costs, reject)
     yield 0.0
     problem = Problem(rows, codes, classes, np.argsort(codes, kind="stable"), recipe, rule)

@@ -45,6 +45,8 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
     found = np.array([n.value if n and n.unit in ("", unit) else np.nan for n in parsed])
     found[np.isinf(found)] = np.nan
     values[rest] = found[codes]
+    if unit == "%":  # as a spreadsheet holds it, so that a workbook and its CSV agree
+        values /= 100
     stray = np.isnan(found) & ~np.array([is_missing(cell) for cell in spellings], dtype=bool)
     restyled = rest[(np.array([bool(n and n.restyled) for n in parsed], dtype=bool) & ~stray)[codes]]
     return Numbers(column, values, rest[stray[codes]], unit, int(restyled[0]) if len(restyled) else None)
@@ -107,7 +109,11 @@ def _stray_notes(name: str, numbers: Numbers, quota: int) -> list[Message]:
 def _style_notes(name: str, numbers: Numbers) -> list[Message]:
     notes = []
     if numbers.unit:
-        notes.append(Message("note.unit", {"column": name, "unit": numbers.unit}))
+        notes.append(
+            Message(
+                "note.percent" if numbers.unit == "%" else "note.unit", {"column": name, "unit": numbers.unit}
+            )
+        )
     if (row := numbers.restyled) is not None:
         example = {"value": numbers.cells[row].as_py(), "number": f"{numbers.values[row]:.15g}"}
         notes.append(Message("note.restyled", {"column": name, "row": row + 1, **example}))

@@ -18,6 +18,7 @@ from bayesviz.datasets.workbook import read_sheet
 from bayesviz.text import Message
 
 _GUESS_ALL = ReadOptions()
+_KNOWN_AS = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 _ZIP = b"PK\x03\x04"
 # Old or encrypted Excel, gzip, PDF, Parquet, SPSS, NumPy and MATLAB.
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF-", b"PAR1\x15", b"$FL2", b"\x93NUMPY", b"MATLAB 5")
@@ -70,7 +71,7 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
     del text
     notes = []
     if options.encoding is None and not encoding.startswith(("utf", "ascii")):
-        notes.append(Message("note.encoding", {"encoding": encoding}))
+        notes.append(Message("note.encoding", {"encoding": _KNOWN_AS.get(encoding, encoding)}))
     if declared.is_arff(lines):
         layout, rows = declared.read_arff(lines)
         gathered, mended = body.gather_columns(rows, layout.width, spaced=False)

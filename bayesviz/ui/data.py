@@ -40,6 +40,8 @@ def page(study: Study | None, t: Translator) -> None:
 
 def _take(source: Source) -> None:
     visit = current()
+    if visit.awaits(source):
+        source = source.read_as(visit.settings.read)
     if isinstance(source.dataset, Dataset):
         _forget_failure()
         visit.adopt(source, source.dataset)
@@ -77,13 +79,17 @@ def _in_use(study: Study, t: Translator) -> None:
         skipped, fitted = study.fit.rows.skipped.tolist(), True
     except InputError as problem:
         skipped, fitted = [], False
-        offer_cures(problem, study, t)
+        offer_cures(problem.message, study, t)
+    if fitted and study.fit.holdout_problem:
+        offer_cures(study.fit.holdout_problem, study, t)
     notes = [
         *dataset.notes,
         *([Message("explore.skipped", {"count": len(skipped), "rows": skipped})] if skipped else []),
     ]
     if notes:
-        markup.show(markup.bullets(map(t.say, notes)))
+        markup.show(
+            markup.tag("div", markup.bullets(map(t.say, notes)), class_="bv-scroll bv-few", tabindex=0)
+        )
     if study.settings.data == UPLOAD:
         _reading(current().sources[UPLOAD], t)
     else:
@@ -153,7 +159,7 @@ def _new_rows(study: Study, t: Translator) -> None:
     try:
         result = classify(study, table)
     except InputError as problem:
-        markup.show(markup.warning(t.say(problem.message)))
+        markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
         return
     st.download_button(
         t("data.download", count=table.rows),

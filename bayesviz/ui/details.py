@@ -110,5 +110,7 @@ def _boundaries(study: Study, t: Translator) -> None:
 def _code(study: Study, t: Translator) -> None:
     markup.show(markup.note(t("details.code_help", file=TABLE_FILE)))
     words = t("details.code_table", file=TABLE_FILE)
-    st.download_button(words, lambda: rows_csv(study), TABLE_FILE, "text/csv", on_click="ignore")
+    st.download_button(
+        words, lambda: rows_csv(study).encode("utf-8-sig"), TABLE_FILE, "text/csv", on_click="ignore"
+    )
     st.code(script(study), language="python")

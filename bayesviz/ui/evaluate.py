@@ -41,7 +41,7 @@ def page(study: Study, t: Translator) -> None:
                 try:
                     draw(study, t)
                 except InputError as problem:
-                    offer_cures(problem, study, t)
+                    offer_cures(problem.message, study, t)
 
 
 def _one_against_the_rest(study: Study, t: Translator) -> None:

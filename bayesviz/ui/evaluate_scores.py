@@ -11,6 +11,7 @@ from bayesviz.analysis.study import Study
 from bayesviz.analysis.wording import percent
 from bayesviz.text import Translator
 from bayesviz.ui import markup
+from bayesviz.ui.cures import offer_cures
 from bayesviz.ui.markup import Html, class_labels, tag
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
@@ -20,8 +21,10 @@ MOST_MISTAKES = 100
 def draw(study: Study, t: Translator) -> None:
     found, problems = trials(study)
     notes = [t.say(note) for note in rows_note("skipped", study.fit.rows.skipped)]
+    if unheld := study.fit.holdout_problem:
+        offer_cures(unheld, study, t)
     markup.show(
-        *(markup.warning(t.say(problem)) for problem in problems),
+        *(markup.warning(t.say(problem)) for problem in problems if problem != unheld),
         summary(study, list(found.values()), t),
         *map(markup.note, notes),
     )

@@ -28,7 +28,7 @@ def board(study: Study, t: Translator, plain: bool = False) -> None:
     try:
         drawn = scene(study, t)
     except InputError as problem:
-        offer_cures(problem, study, t)
+        offer_cures(problem.message, study, t)
         listen(lambda: None, live=())
         return
     if not plain:

@@ -60,7 +60,7 @@ def _page(settings: Settings, study: Study | None, t: Translator) -> None:
             import_module(f"bayesviz.ui.{settings.page if study else 'data'}").page(study, t)
         except InputError as problem:
             assert study is not None
-            offer_cures(problem, study, t)
+            offer_cures(problem.message, study, t)
 
 
 def _navigation(settings: Settings, study: Study | None, t: Translator) -> None:

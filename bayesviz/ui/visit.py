@@ -82,15 +82,22 @@ class Visit:
             # The controls may have moved since, and would then no longer show what the step's text says.
             base = base.with_defaults(POSITION)
         if values.get("data", base.data) != base.data:
-            base = base.on_table(base.data)
+            uploaded = self.sources.get(UPLOAD) if values["data"] == UPLOAD else None
+            base = replace(base.on_table(base.data), read=uploaded.reading if uploaded else ())
         elif "omit" in values:
             base = base.with_defaults(["priors", "costs", "focus"])
         self._apply(texts, base, stage="step" in values)
 
+    def awaits(self, source: "Source") -> bool:
+        """After a reload, the address still holds the settings that were made on this very file."""
+        missing = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
+        return missing and self.settings.read[:1] in ((), source.reading[:1])
+
     def adopt(self, source: "Source", dataset: Dataset) -> None:
-        # After a reload, the address still holds the settings that were made on this very file.
-        awaited = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
-        self.settings = replace(self.settings, data=UPLOAD) if awaited else self.settings.on_table(UPLOAD)
+        kept = self.settings if self.awaits(source) else replace(self.settings.on_table(UPLOAD), page="data")
+        self.settings = replace(kept, data=UPLOAD, read=source.reading)
+        if UPLOAD not in self.sources or self.sources[UPLOAD].content != source.content:
+            self.sources.clear()  # new rows and a test table belonged to the last table
         self.sources[UPLOAD], self.upload, self.problems = source, dataset, []
         self.uploads += 1
 

@@ -26,7 +26,7 @@ def test_each_cure_leads_to_a_fit(code, X, y, offered):
     with pytest.raises(InputError) as refusal:
         _ = study.fit
     assert refusal.value.code == code
-    found = list(cures(refusal.value, study))
+    found = list(cures(refusal.value.message, study))
     assert [message.key for message, _ in found] == [f"cure.{name}" for name in offered]
     for _, change in found:
         settings, _ = decode({name: as_text(value) for name, value in change.items()})

@@ -45,6 +45,12 @@ def test_upload_change_the_class_column_explore_classify_and_download(visit):
         f"{(oracle.predict(IRIS_X) == sizes).sum()}/150"
     )
 
+    page.reload()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "f.csv", "mimeType": "text/csv", "buffer": FLOWERS.encode()}
+    )
+    expect(page.get_by_role("slider", name="small")).to_be_visible()
+
     page.get_by_role("radio", name="Data").click()
     expect(page.locator("input[type=file]")).to_have_count(2)
     upload(visitor, "new.csv", "note,pw,pl,sw,sl\n=1+1,1.3,4.2,2.8,5.8\nhalf,,,,7.5\nodd,12,6,3.3,6.3\n", 1)
@@ -68,8 +74,9 @@ def test_a_failed_upload_changes_nothing_and_nobody_else_sees_a_table(visit):
     address = visitor.address
     upload(visitor, "one.csv", "a,b,class\n1,2,x\n2,3,x\n4,1,x\n")
     expect(visitor.page.get_by_role("alert")).to_contain_text("only one class")
-    assert visitor.address == address == {"page": "data", "data": "upload", "features": "SL,PL,PW"}
-    visitor.press("Go on with flowers.csv")
+    assert visitor.address == address
+    assert (address["data"], address["features"]) == ("upload", "SL,PL,PW")
+    visitor.press("Go on with flowers.csv as before")
     visitor.click_text("Explore")
     visitor.expect_scores("147/150", "146/150")
 

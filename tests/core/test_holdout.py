@@ -72,7 +72,7 @@ def test_a_gross_outlier_is_still_exact(model):
 
 def test_a_class_that_is_only_just_large_enough():
     assert core.fit(X[:105], y[:105]).counts.tolist() == [50, 50, 5]
-    with pytest.raises(ValueError, match=r"without row 101.*has 4 rows.*needs 5"):
+    with pytest.raises(ValueError, match=r"row 101.*Without it.*has 4 rows.*needs 5"):
         core.leave_one_out(X[:105], y[:105])
     with pytest.raises(ValueError, match="only one row"):
         core.leave_one_out(X[:101], y[:101], pooling=1)
@@ -80,7 +80,7 @@ def test_a_class_that_is_only_just_large_enough():
 
 @pytest.mark.parametrize("shape", ["full", "diagonal", "spherical"])
 def test_a_row_that_is_a_columns_only_variation(shape):
-    with pytest.raises(ValueError, match=r"without row 8.*X\[:, 4\]"):
+    with pytest.raises(ValueError, match=r"row 8.*Without it.*X\[:, 4\]"):
         core.leave_one_out(np.column_stack([X, np.arange(150) == 7]), y, shape, pooling=1)
 
 

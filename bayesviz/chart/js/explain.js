@@ -1,5 +1,6 @@
 /** "Why this class?": a short answer beside the map, and the whole working beneath it. */
 
+import "./decimal_comma.js";
 import { button, html, refill } from "./dom.js";
 import { say, short } from "./format.js";
 import { decisionSentence, flipSentence, formulas, posteriorBars, termsTable } from "./working.js";

@@ -11,12 +11,12 @@ export function strokes(zoom) {
       ...ink,
       "stroke-width": 1.4 * zoom,
       "stroke-dasharray": `${6 * zoom} ${5 * zoom}`,
-      opacity: 0.7,
+      "stroke-opacity": 0.7,
     },
     contour: { ...ink, "stroke-width": 1.5 * zoom },
     mean: { ...ink, "stroke-width": 2.2 * zoom, "stroke-linecap": "round" },
     wrong: { ...ink, "stroke-width": 1.8 * zoom },
-    differs: { ...ink, "stroke-width": zoom, "stroke-dasharray": `${2 * zoom} ${2 * zoom}`, opacity: 0.85 },
+    differs: { ...ink, "stroke-width": zoom, "stroke-dasharray": `${2 * zoom} ${2 * zoom}`, "stroke-opacity": 0.85 },
     chosen: { ...ink, stroke: "#e0356b", "stroke-width": 2.4 * zoom },
   };
 }

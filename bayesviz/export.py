@@ -17,7 +17,7 @@ from bayesviz.chart.picture import drawn_rows, gaussian_payload, map_caption, pa
 from bayesviz.chart.scene import rows_payload, rule_payload
 from bayesviz.core import InputError
 from bayesviz.core.chi_square import contour_radius
-from bayesviz.core.covariance import NAMED_MODELS, Recipe
+from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.core.fisher import most_separating
 from bayesviz.figures.theme import Json, packed
 from bayesviz.settings import Names
@@ -59,19 +59,29 @@ def export_plan(study: Study) -> Plan:
     )
     count = next(affordable, 0)
     if count < len(candidates):
-        start = [study.features.index(name) for name in chosen_axes(study, 2)]
-        best = most_separating(study.fit.scatter, min(count, len(study.features)), start)
-        wanted = [
-            *(study.features[index] for index in best),
-            *(name for name in candidates if name not in study.features),
-        ]
-        candidates = [name for name in candidates if name in wanted[:count]]
+        wanted = _most_telling(study, tuple(candidates), count)
+        candidates = [name for name in candidates if name in wanted]
     subsets = [
         subset for size in range(len(candidates)) for subset in itertools.combinations(candidates, size + 1)
     ]
     if set(study.features) not in map(set, subsets):
         subsets.append(study.features)
     return Plan(tuple(candidates), subsets, recipes)
+
+
+def _most_telling(study: Study, candidates: Names, count: int) -> Names:
+    """The ticked features first, and then the others that add most to them."""
+    start = [study.features.index(name) for name in chosen_axes(study, 2)]
+    best = most_separating(study.fit.scatter, min(count, len(study.features)), start)
+    ticked = tuple(study.features[index] for index in best)
+    if len(ticked) == count:
+        return ticked
+    try:
+        rows = study.complete_rows(candidates)
+    except InputError:
+        return ticked
+    scatter = Scatter.of(rows.X, rows.codes, len(study.classes))
+    return tuple(candidates[i] for i in most_separating(scatter, count, list(map(candidates.index, ticked))))
 
 
 def export_html(study: Study, t: Translator) -> str:

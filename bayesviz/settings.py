@@ -21,6 +21,7 @@ from bayesviz.text import LANGUAGES
 UPLOAD, SERVED, SAMPLE = "upload", "served", "sample"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
+TABS = ("scores", "class", "models", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 LAYERS = ("regions", "contours", "points")
@@ -59,7 +60,7 @@ class Settings:
     pairs: Names = ()
     shading: str = "flat"
     hide: Names = ()
-    show: Names = ()  # extras for one feature
+    show: Names = ()
     mass: Numbers = (0.5, 0.95)
     scale: str = "linear"
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
@@ -67,6 +68,7 @@ class Settings:
     point: Measurements = ()
     spot: Numbers = ()
     # Evaluation.
+    tab: str = "scores"
     seed: int = 0
     focus: str | None = None  # the class set against the rest
     # The sandbox.
@@ -178,12 +180,13 @@ PARSERS: dict[str, Parser] = {
     "pairs": _list(str.strip),
     "shading": _choice("flat", "posterior"),
     "hide": _list(_choice(*LAYERS)),
-    "show": _list(_choice("histogram", "error")),
+    "show": _list(_choice("histogram", "error", "equal_scales")),
     "mass": _list(_number(0.01, 0.9999), least=1, most=6),
     "scale": _choice("linear", "log_odds"),
     "row": _whole(1, 10**7),
     "point": _list(_measurement),
     "spot": _list(_number(), least=2, most=2),
+    "tab": _choice(*TABS),
     "seed": _whole(0, 10**9),
     "focus": str.strip,
     "gaussians": _list(_record(_PLACE, _PLACE, _SPREAD, _SPREAD, _number(-360, 360)), 2, MOST_GAUSSIANS),

@@ -191,3 +191,22 @@ def test_classify_marginalises_flags_and_keeps_text_inert(run, file):
     assert [row["far_from_every_class"] for row in rows] == ["false", "false", "true"]
     assert (whole["note"], far["decision"]) == ("'=1+1", "virginica")
     assert "Row 3 is far" in printed.err
+
+
+def test_the_second_file_has_reading_flags_of_its_own(run, file):
+    new = file("petal_length\tpetal_width\n1,400\t0,200\n", "new.tsv")
+    out = run(
+        "classify", file(IRIS), new, "--separator", ",", "--new-separator", "tab", "--new-decimal", "comma"
+    ).out
+    assert next(csv.DictReader(io.StringIO(out)))["decision"] == "setosa"
+
+
+def test_a_percentage_is_the_share_that_a_workbook_would_hold(result, file):
+    assert result("evaluate", file("x,class\n10%,a\n20%,a\n60%,b\n90%,b\n"))["means"] == [
+        pytest.approx([0.15]),
+        [0.75],
+    ]
+
+
+def test_the_training_rows_as_a_test_table_are_called_out(run, file):
+    assert "150 of the 150 test rows equal training rows" in run("evaluate", "--test", file(IRIS)).err

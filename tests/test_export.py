@@ -27,3 +27,12 @@ def test_a_table_past_the_limit_is_refused():
     X = np.random.default_rng(0).normal(size=(250_000, 1))
     with pytest.raises(InputError, match="too large"):
         export_plan(study_at(dataset=dataset_of(X, np.arange(len(X)) % 10)))
+
+
+def test_spare_switches_go_to_the_features_that_separate_best():
+    codes = np.arange(600) % 2
+    X = np.random.default_rng(0).normal(size=(600, 20))
+    X[:, 17:] += codes[:, None]
+    assert {"x0", "x17", "x18", "x19"} <= set(
+        export_plan(study_at("features=x0", dataset_of(X, codes))).switches
+    )

@@ -46,6 +46,7 @@ def map_picture(study: Study, drawn: Ints, t: Translator) -> Json:
         "axes": [_axis(study, plane, index, drawn, t) for index in range(len(plane.axes))],
         "panels": [_panel(plane, 0, 1 if flat else None)],
         "caption": map_caption(study, plane, t),
+        "equalScales": "equal_scales" in study.settings.show,
         **style(study.settings),
     }
     if not flat:
@@ -79,7 +80,10 @@ def _histogram(study: Study) -> Json:
     # Measurements are rounded, so each bin takes a whole number of their steps, and no value is on an edge.
     step = max(float(np.diff(np.unique(values)).min()), float(np.ptp(values)) / 1000)
     width = step * max(1, round(np.ptp(values) / HISTOGRAM_BINS / step))
-    edges = np.arange(values.min() - step / 2, values.max() + width, width)
+    # One edge lies where the likeliest class changes, so that no bar straddles that threshold.
+    likeliest = study.fit.training.argmax(axis=1)
+    anchor = values[likeliest != likeliest[values.argmin()]].min(initial=values.max()) - step / 2
+    edges = np.arange(anchor - width * np.ceil((anchor - values.min()) / width), values.max() + width, width)
     bars = (np.histogram(values[codes == k], edges, density=True)[0] for k in range(len(study.classes)))
     return {"edges": edges.tolist(), "densities": [heights.tolist() for heights in bars]}
 
@@ -122,7 +126,10 @@ def _slider(study: Study, name: str, value: float, t: Translator) -> Json:
 
 
 def pairs_caption(study: Study, t: Translator) -> str:
-    return t("caption.pairs", model=model_title(study, t), count=len(study.features))
+    count = len(study.features)
+    return t(
+        "caption.pairs" if count > 2 else "caption.pairs_whole", model=model_title(study, t), count=count
+    )
 
 
 def map_caption(study: Study, plane: Plane, t: Translator) -> str:
@@ -134,7 +141,10 @@ def map_caption(study: Study, plane: Plane, t: Translator) -> str:
             f"{feature_title(study.dataset, name, t)} = {value:.10g}" for name, value in plane.fixed.items()
         ]
         return t("caption.slice", fixed=fixed if len(fixed) <= 3 else t("caption.slice_many"), **fields)
-    return t("caption.line" if len(plane.axes) == 1 else f"caption.{plane.kind}", **fields)
+    if len(plane.axes) == 1:
+        return t("caption.line", **fields)
+    bare = plane.kind == "whole" and "regions" in study.settings.hide
+    return t("caption.bare" if bare else f"caption.{plane.kind}", **fields)
 
 
 def drawn_rows(study: Study) -> Ints:

@@ -77,8 +77,14 @@ LESSONS = (
         "plane",
         "omit=setosa&features=petal_length,petal_width",
         (
-            Step("mean", "hide=regions,contours", "hide=regions&covariance=spherical&mass=0.5"),
-            Step("covariance", "hide=regions&covariance=diagonal&mass=0.5", "covariance=full"),
+            Step(
+                "mean",
+                "hide=regions,contours&show=equal_scales&covariance=spherical&pooling=1",
+                "hide=regions&mass=0.5",
+            ),
+            Step(
+                "covariance", "hide=regions&show=equal_scales&covariance=diagonal&mass=0.5", "covariance=full"
+            ),
             Step("contours", "hide=regions&mass=0.5", "mass=0.5,0.95"),
             Step("lda", "hide=regions&pooling=1", "hide="),
             Step("qda", "pooling=1", "pooling=0"),

@@ -31,7 +31,9 @@ def _filled(settings: Settings, part: str, t: Translator) -> str:
     lesson = LESSONS[settings.lesson - 1]
     key = f"lesson.{lesson.key}.{lesson.steps[settings.step - 1].key}.{part}"
     if lesson.key == "disease":  # its text follows the class's edits
-        return t(key, case=Disease(settings))
+        case = Disease(settings)
+        likelier = "ill" if key.endswith("answer") and case.posterior > 0.5 else "healthy"
+        return t(key, case=case, likelier=t(f"disease.likelier_{likelier}"))
     before, after = (staged(settings, reveal) for reveal in (0, 1))
     before_facts, after_facts = (Facts(Study(bundled(each.data), each), t) for each in (before, after))
     return t(
@@ -256,6 +258,11 @@ class Disease:
     @property
     def posterior(self) -> float:
         return self.test.posterior(self.settings.prevalence)
+
+    @property
+    def percentages(self) -> list[float]:
+        """Of the ill with the symptom, of the healthy with it, and of the ill among all who have it."""
+        return [100 * self.test.sensitivity, 100 * self.test.false_alarm, 100 * self.posterior]
 
     @property
     def gain(self) -> float:

@@ -10,13 +10,13 @@ from bayesviz.analysis.study import Study
 from bayesviz.analysis.wording import percent
 from bayesviz.core import InputError
 from bayesviz.figures.judging import quantile_figure, roc_figure, sweep_figure
+from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui import evaluate_models, evaluate_scores, markup
 from bayesviz.ui.components import figure
-from bayesviz.ui.cures import offer_cures
 from bayesviz.ui.markup import tag
 from bayesviz.ui.uploads import table_input
-from bayesviz.ui.widgets import bound_choice
+from bayesviz.ui.widgets import bound_choice, bound_picks
 
 MOST_QUANTILE_PLOTS = 4
 
@@ -29,19 +29,16 @@ def page(study: Study, t: Translator) -> None:
         "bayes": _bayes_error,
         "test": _test_table,
     }
-    titles = [t(f"evaluate.tab_{name}") for name in sections]
-    # Streamlit forgets the open tab while another page is shown.
-    state, key = st.session_state, f"evaluate_tab_{t.language}"
-    state.setdefault(key, titles[state.get("evaluate_section", 0)])
-    tabs = st.tabs(titles, key=key, on_change="rerun")
-    for index, (tab, draw) in enumerate(zip(tabs, sections.values(), strict=True)):
-        if tab.open:
-            state["evaluate_section"] = index
-            with tab:
-                try:
-                    draw(study, t)
-                except InputError as problem:
-                    offer_cures(problem.message, study, t)
+    tab = bound_picks("tab", TABS, study.settings.tab)
+    st.pills(
+        t("nav.evaluate"),
+        format_func=lambda name: t(f"evaluate.tab_{name}"),
+        required=True,
+        label_visibility="collapsed",
+        **tab,
+    )
+    with st.container(key=f"tab_{study.settings.tab}"):
+        sections[study.settings.tab](study, t)
 
 
 def _one_against_the_rest(study: Study, t: Translator) -> None:

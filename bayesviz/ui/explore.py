@@ -114,6 +114,9 @@ def _display(study: Study, t: Translator) -> None:
         st.checkbox(
             t(f"explore.layer_{layer}"), **bound(layer, layer not in settings.hide, partial(toggled, layer))
         )
+    if len(study.features) > 1:
+        equal = bound("equal", "equal_scales" in settings.show, lambda on: {"show": ["equal_scales"] * on})
+        st.checkbox(t("explore.equal_scales"), **equal)
     shading = bound_choice("shading", ("flat", "posterior"), settings.shading)
     st.radio(t("explore.shading"), format_func=lambda name: t(f"explore.shading_{name}"), **shading)
     offered, masses = sorted({*MASSES, *settings.mass}), sorted(set(settings.mass))

@@ -6,6 +6,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from bayesviz.analysis.study import Study
+from bayesviz.analysis.wording import table_title
 from bayesviz.core import InputError
 from bayesviz.export import export_html, export_plan
 from bayesviz.settings import CONTROLS, UPLOAD
@@ -67,7 +68,7 @@ def _base_address() -> str:
 
 
 def _export(study: Study, t: Translator) -> None:
-    markup.show(markup.heading(t("share.export")))
+    markup.show(markup.heading(t("share.export", name=table_title(study.dataset, t))))
     try:
         plan = export_plan(study)
     except InputError as problem:

@@ -40,6 +40,7 @@ def test_every_tab_draws_and_follows_the_priors(visit):
     expect(page.locator(".bv-rival[aria-current]")).to_contain_text("LDA")
     visitor.click_text("Explore")
     visitor.click_text("Evaluate")
+    page.reload()
     expect(page.locator(".bv-rival")).to_have_count(4)
 
 

@@ -102,6 +102,8 @@ def test_a_marginal_map_says_where_it_disagrees_and_can_be_made_whole(visit):
     assert np.flatnonzero(whole != drawn).tolist() == [83, 119]
     expect(visitor.page.locator("figcaption")).to_contain_text("hidden features decide 2 points")
     assert visitor.page.locator(".bv-differs").get_attribute("d").count("M") == 2
+    order = visitor.page.evaluate("document.querySelector('.bv-graph').data[0].customdata")
+    assert sorted(order[-3:]) == [70, 83, 133]  # the ringed rows are not hidden under others
     visitor.press("Keep only these two")
     visitor.expect_scores("147/150", "145/150")
     expect(visitor.page.get_by_role("checkbox", name="sepal width")).not_to_be_checked()
@@ -159,4 +161,6 @@ def test_costs_and_rejection_are_edited_on_the_page(visit):
     box = visitor.page.get_by_role("spinbutton", name="Stay undecided below")
     box.fill("0.95")
     box.press("Enter")
-    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text("14 undecided, 0 wrong")
+    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text(
+        "14 undecided, 0 wrong\n100.0% of decided"
+    )

@@ -39,7 +39,7 @@ def test_the_rare_disease_gives_the_published_posterior_and_follows_edits(visit)
     expect(visitor.page.get_by_role("alert")).to_contain_text("nobody has the symptom")
 
 
-def test_quick_presses_all_count_and_a_slider_keeps_its_arrows(visit):
+def test_quick_presses_all_count_and_a_slider_keeps_its_arrows_unless_it_was_clicked(visit):
     visitor = visit("page=lessons&lesson=2")
     for _ in range(6):
         visitor.page.keyboard.press("ArrowRight", delay=25)
@@ -55,3 +55,7 @@ def test_quick_presses_all_count_and_a_slider_keeps_its_arrows(visit):
     visitor.page.get_by_role("slider", name="virginica").press("ArrowRight")
     visitor.settle()
     assert (visitor.address["step"], visitor.address["priors"]) == ("4", "0.49,0.51")
+    visitor.page.get_by_role("slider", name="virginica").click()
+    visitor.page.keyboard.press("ArrowRight")
+    visitor.settle()
+    assert (visitor.address["reveal"], visitor.address["priors"]) == ("1", "1,4")

@@ -137,6 +137,9 @@ def test_fishers_plane_draws_the_projected_gaussians(visit, served):
             "['x', 'y'].map((axis) => [...document.querySelector('.bv-graph').data[0][axis]])"
         )
     )
+    points = points[
+        np.argsort(visitor.page.evaluate("document.querySelector('.bv-graph').data[0].customdata"))
+    ]
     theirs = LinearDiscriminantAnalysis().fit_transform(X, Y)
     assert [abs(np.corrcoef(points[:, i], theirs[:, i])[0, 1]) for i in (0, 1)] == pytest.approx([1, 1])
     # Under QDA, projecting the fit and fitting the projection give the same Gaussians.

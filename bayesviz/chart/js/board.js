@@ -151,7 +151,7 @@ export class Board {
     const rule = new Rule(priors.values, scene);
     const decisions = rule.decideAll(unpack(scene.rows.training));
     this.stage.paint({ rule, decisions, place: verdict.explanation?.place });
-    if (!this.ahead && verdict.scores) this.scores?.show(verdict.scores, "core");
+    if (!this.ahead && verdict.scores) this.scores?.show(verdict.scores, rule, "core");
     else this.scores?.follow(rule, decisions);
     if (this.stage.flat.setting) this.slice?.paint(this.stage.flat.setting, rule);
     this.explain?.paint(rule, priors.ratios);

@@ -110,7 +110,12 @@ export class Explain {
       explanation.far && html("p", { class: "bv-warning" }, say(text, key, { mass: scene.nearMass }));
     refill(
       this.answer,
-      html("p", { class: "bv-note" }, this.subject(explanation)),
+      html(
+        "p",
+        { class: "bv-note bv-under" },
+        this.subject(explanation),
+        html("span", {}, text.term_posterior),
+      ),
       posteriorBars(scene.classes, rule.logTerms(explanation.logLikelihoods).posteriors),
       html("p", {}, decided),
       warning("far_short"),

@@ -25,8 +25,10 @@ export function axisNames(picture, panel) {
 export function traces({ scene, picture, theme }) {
   const pairs = picture.kind === "pairs";
   const count = unpack(scene.rows.numbers).length;
-  const styles = Array.from({ length: count }, (_, row) => scene.classes[unpack(scene.rows.truth)[row]]);
-  const nearness = picture.nearness && Array.from(unpack(picture.nearness), (near) => 0.12 + 0.88 * near);
+  const order = doubtfulLast(scene, count);
+  const ordered = (/** @type {ArrayLike<number>} */ values) => order.map((row) => values[row]);
+  const styles = ordered(unpack(scene.rows.truth)).map((k) => scene.classes[k]);
+  const nearness = picture.nearness && ordered(unpack(picture.nearness)).map((near) => 0.12 + 0.88 * near);
   const size = theme.zoom * (pairs ? 4.5 : 8) * crowding(count);
   const marker = {
     color: styles.map(({ colour }) => colour),
@@ -38,10 +40,24 @@ export function traces({ scene, picture, theme }) {
   return picture.panels.map((panel) => {
     const [xaxis, yaxis] = axisNames(picture, panel).map((name) => name.replace("axis", ""));
     const empty = picture.hide.includes("points") || (pairs && panel.y === null);
-    const x = empty ? [] : unpack(picture.axes[panel.x].values);
-    const y = panel.y === null ? rugHeights(scene) : unpack(picture.axes[panel.y].values);
-    return { type: "scatter", mode: "markers", x, y, xaxis, yaxis, marker };
+    const x = empty ? [] : ordered(unpack(picture.axes[panel.x].values));
+    const y = ordered(panel.y === null ? rugHeights(scene) : unpack(picture.axes[panel.y].values));
+    return { type: "scatter", mode: "markers", x, y, xaxis, yaxis, marker, customdata: order };
   });
+}
+
+/**
+ * The order of drawing. Where rows coincide, the one that a ring is about must lie on top.
+ * @param {import("./types.js").Scene} scene
+ * @param {number} count
+ */
+function doubtfulLast({ rows, classes }, count) {
+  const [truth, training, K] = [unpack(rows.truth), unpack(rows.training), classes.length];
+  const margins = Array.from({ length: count }, (_, row) => {
+    const others = classes.map((_, k) => (k === truth[row] ? -Infinity : training[row * K + k]));
+    return training[row * K + truth[row]] - Math.max(...others);
+  });
+  return [...margins.keys()].sort((a, b) => margins[b] - margins[a] || a - b);
 }
 
 /**
@@ -74,8 +90,8 @@ export function axes({ scene, picture, theme }, side) {
       showticklabels: false,
       ticks: "",
     };
-    // In the sandbox a circle must look like one.
-    const square = picture.kind === "sandbox" ? { scaleanchor: "x" } : {};
+    // Where a circle must look like one.
+    const square = picture.kind === "sandbox" || picture.equalScales ? { scaleanchor: "x" } : {};
     return { xaxis: axis(x.title, x.range), yaxis: y ? { ...axis(y.title, y.range), ...square } : height };
   }
   const gap = 0.008;

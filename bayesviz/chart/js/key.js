@@ -33,7 +33,7 @@ export function keyEntries(setting, rule) {
     [contours && flat && !sandbox, "mean", cross(11, 10, 4.5), look.mean],
     [Boolean(picture.histogram), "histogram", "M3,17V10H9V3H15V17Z", { fill: UNDECIDED, opacity: 0.5 }],
     [Boolean(picture.errorArea), "error", "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
-    [points && scene.rows.total > 0, "wrong", ring(11, 10, 6.5), look.wrong],
+    [points && scene.rows.total > 0, sandbox ? "truly_wrong" : "wrong", ring(11, 10, 6.5), look.wrong],
     [points && ["marginal", "fisher"].includes(picture.kind), "differs", diamond(11, 10, 9), look.differs],
     [regions && showsReference(setting, rule), sandbox ? "fitted" : "reference", "M1,10H21", look.reference],
   ];

@@ -2,8 +2,17 @@
 
 /** @type {Record<string, number>} */
 const MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const USES_ARROWS =
-  "input, textarea, select, [role=slider], [role=radiogroup], [role=listbox], [role=menu], .bv-scroll";
+const TYPED_IN = "input:not([type=range], [type=checkbox]), textarea, select, [role=listbox], [role=menu]";
+const SLID = "[type=range], [role=slider], [role=radiogroup], .bv-scroll";
+
+/** A control that was only clicked or dragged leaves the arrows to the lesson. One reached by Tab keeps them. */
+let pointed = false;
+for (const kind of ["pointerdown", "keydown"]) {
+  const note = (/** @type {any} */ event) => {
+    if (kind === "pointerdown" || event.key === "Tab") pointed = kind === "pointerdown";
+  };
+  document.addEventListener(kind, note, { capture: true });
+}
 
 export class Keys {
   /** @type {import("./types.js").Change[]} */
@@ -38,12 +47,14 @@ export class Keys {
     if (key === "Escape" && this.presenting) this.send({ present: null });
     if (!(key in MOVES) || !this.stops.length || event.altKey || event.ctrlKey || event.metaKey) return;
     // A clicker sends Page Down, which must go on working after a slider has been touched.
-    if (key.startsWith("Arrow") && target instanceof Element && target.closest(USES_ARROWS)) return;
+    const keepers = pointed ? TYPED_IN : `${TYPED_IN}, ${SLID}`;
+    if (key.startsWith("Arrow") && target instanceof Element && target.closest(keepers)) return;
     event.preventDefault();
     event.stopPropagation();
     if (!this.stops[this.at + MOVES[key]]) return;
     this.at += MOVES[key];
     this.send(this.stops[this.at]);
+    document.querySelector("[data-testid=stMain]")?.scrollTo({ top: 0 });
   }
 
   dispose() {

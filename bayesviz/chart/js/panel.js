@@ -74,9 +74,11 @@ export class Panel {
       this.chosen,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
-    // The sights again, for above the points: a crowd of them would hide it.
+    // The sights and the means again, for above the points: a crowd of those would hide them.
     const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
-    this.overlay = svg("svg", { x, y, width, height }, halo, svg("path", this.strokes.chosen));
+    this.sights = [this.chosen, halo, svg("path", this.strokes.chosen)];
+    this.above = svg("g");
+    this.overlay = svg("svg", { x, y, width, height }, this.above, ...this.sights.slice(1));
   }
 
   /**
@@ -101,7 +103,7 @@ export class Panel {
     assign(this.wrong, { d: wrong });
     assign(this.differs, { d: differs });
     const d = this.chosenPath(place ?? {});
-    for (const path of [this.chosen, ...this.overlay.children]) assign(path, { d });
+    for (const path of this.sights) assign(path, { d });
     if (this.veil) this.paintVeil(this.veil, rule);
     return differing;
   }

@@ -45,6 +45,7 @@ export class PlanePanel extends Panel {
     const mean =
       this.setting.picture.kind !== "sandbox" &&
       svg("path", { d: cross(x, y, 8 * this.zoom), ...this.strokes.mean });
+    if (mean && !["slice", "pairs"].includes(this.setting.picture.kind)) this.above.append(mean.cloneNode());
     return svg("g", { "data-class": k }, ...rings, mean);
   }
 

@@ -57,7 +57,7 @@ export function themed(layout, theme) {
     gridcolor: theme.dark ? "#3a404d" : "#d5d9e0",
     zeroline: false,
     showspikes: false,
-    tickfont: { size: 11 * theme.zoom },
+    tickfont: { size: 13 * theme.zoom },
   };
   const template = {
     layout: {

@@ -47,14 +47,15 @@ export class ScorePanel {
     for (let row = 0; row < decisions.length; row++)
       if (decisions[row] !== this.atFrequencies[row]) changed++;
     const heldOut = rows.heldOut && rule.tally(rule.decideAll(unpack(rows.heldOut)), truth);
-    this.show({ training: rule.tally(decisions, truth), heldOut, changed }, "browser");
+    this.show({ training: rule.tally(decisions, truth), heldOut, changed }, rule, "browser");
   }
 
   /**
    * @param {import("./types.js").Scores} scores
+   * @param {Rule} rule
    * @param {"core" | "browser"} source
    */
-  show({ training, heldOut, changed }, source) {
+  show({ training, heldOut, changed }, rule, source) {
     const { text, rows, costs, reject } = this.scene;
     for (const [index, tally] of [training, heldOut].entries()) {
       const { count, share, extra } = this.cards[index];
@@ -63,11 +64,15 @@ export class ScorePanel {
       const wrong = tally ? rows.total - tally.correct - tally.rejected : 0;
       const extras = tally && [
         reject && say(text, "rejected", { count: tally.rejected, wrong }),
+        reject &&
+          tally.correct + wrong &&
+          say(text, "decided", { share: percent(tally.correct / (tally.correct + wrong)) }),
         costs && say(text, "total_cost", { cost: short(tally.cost, 7) }),
       ];
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
-    setText(this.changed, say(text, "changed", { count: changed }));
+    const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
+    setText(this.changed, own ? text.own_priors : say(text, "changed", { count: changed }));
     assign(this.element, { "data-source": source });
   }
 }

@@ -1,7 +1,7 @@
 /** The sliders that move a slice, and how likely their values make each class. */
 
 import { html, refill } from "./dom.js";
-import { rounded, short } from "./format.js";
+import { rounded, say, short } from "./format.js";
 import { posteriorBars } from "./working.js";
 
 export class SlicePanel {
@@ -40,7 +40,7 @@ export class SlicePanel {
     this.element = html(
       "div",
       { class: "bv-slice" },
-      html("h2", {}, scene.text.hidden_values),
+      html("h2", {}, say(scene.text, "hidden_values", { count: sliders.length })),
       html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
       html("p", { class: "bv-note" }, scene.text.given_hidden),
       this.given,

@@ -97,7 +97,9 @@ export class Stage {
     this.painted();
     const sentence = `differing_${scene.picture.kind}`;
     setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
-    const entries = keyEntries(flat.setting, state.rule);
+    // The sliders are the classes' legend, unless a link hides them.
+    const classes = scene.locked?.includes("priors") ? classEntries(scene, state.rule.priors) : [];
+    const entries = [...classes, ...keyEntries(flat.setting, state.rule)];
     const labels = entries.map(({ label }) => label).join();
     if (labels !== this.keyed) {
       // The dashed line's entry has its room from the start, or a first drag could resize the picture.

@@ -27,6 +27,7 @@
  * @property {HiddenSlider[]} [sliders]
  * @property {Histogram | null} [histogram]
  * @property {boolean} [errorArea]
+ * @property {boolean} [equalScales]
  *
  * @typedef {object} Rows The drawn rows come first. On a large table they are the only ones sent.
  * @property {number} total

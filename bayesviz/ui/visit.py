@@ -122,8 +122,8 @@ class Visit:
     def write_address(self) -> None:
         parameters = self.parameters()
         if parameters != self.address:
-            self.address = parameters
             st.query_params.from_dict(parameters)
+            self.address = parameters  # only now: a newer run can stop this one at the line above
 
     def parameters(self) -> dict[str, str]:
         """An address without `data`, or an empty one, means what the server was launched with."""

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bayesviz.settings import Settings
+from bayesviz.ui.server import scripts_folder
 from benchmarks.servers import Server
 from tests.browser.driving import Visitor, along, drag
 
@@ -152,3 +153,23 @@ def test_under_a_base_path_behind_a_proxy(browser, proxy):
         )
         assert all(url.startswith(address) for url in visitor.requests if url.startswith("http"))
         assert not visitor.leave()
+
+
+def test_a_component_outlives_the_clean_up_of_an_overtaken_update(visit):
+    remaining = visit().page.evaluate(
+        """async (folder) => {
+            const { mount } = await import(`/${folder}/mount.js`);
+            const parentElement = document.body.appendChild(document.createElement("div"));
+            const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+            const [first, second] = [1, 2].map(() => mount({ data: { kind: "board" }, parentElement }));
+            first();
+            await pause();
+            const staying = parentElement.children.length;
+            parentElement.remove();
+            second();
+            await pause();
+            return [staying, parentElement.children.length];
+        }""",
+        scripts_folder(),
+    )
+    assert remaining == [1, 0]

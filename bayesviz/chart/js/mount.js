@@ -83,5 +83,6 @@ export function mount({ data, parentElement, setTriggerValue }) {
   const widget = mounted.get(parentElement) ?? WIDGETS[data.kind](parentElement, data);
   mounted.set(parentElement, widget);
   widget.update(data);
-  return () => widget.dispose();
+  // Streamlit also cleans up after a call that a newer one has overtaken, while the component stays.
+  return () => setTimeout(() => parentElement.isConnected || widget.dispose());
 }

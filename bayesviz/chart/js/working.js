@@ -51,7 +51,9 @@ export function termsTable(scene, { distances, logLikelihoods }, rule) {
   const total = html(
     "tr",
     {},
-    html("th", { scope: "row", colspan: 5 }, text.term_evidence),
+    // Empty cells under the columns that a phone hides.
+    ...[1, 2, 3].map(() => html("td")),
+    html("th", { scope: "row", colspan: 2 }, text.term_evidence),
     html("td", {}, fromLog(evidence)),
     html("td", {}, "1"),
   );

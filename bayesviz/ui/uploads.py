@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from bayesviz.analysis.source import Source
 from bayesviz.datasets.options import DECIMALS, ENCODINGS, MAX_BYTES, MEGABYTE, SEPARATORS, ReadOptions
@@ -46,7 +47,8 @@ def file_or_paste(slot: str, take: Take, t: Translator) -> None:
         take(source)
 
     def uploaded() -> None:
-        if file := st.session_state[file_key]:
+        # A quick next click reports the same file again, by now as a deleted one.
+        if isinstance(file := st.session_state[file_key], UploadedFile):
             took(Source(file.name, file.getvalue()))
             # Otherwise Streamlit keeps every upload until the visitor leaves.
             context = get_script_run_ctx()

@@ -8,7 +8,9 @@ classes <- factor(table[, ncol(table)])
 subsets <- lapply(strsplit(readLines(paths[2]), " "), as.integer)
 
 count_correct <- function(subset) {
-  sum(qda(table[, subset, drop = FALSE], classes, CV = TRUE)$class == classes)
+  # Not $class, which is drawn at random among posteriors that agree to five digits.
+  posterior <- qda(table[, subset, drop = FALSE], classes, CV = TRUE)$posterior
+  sum(max.col(posterior, ties.method = "first") == as.integer(classes))
 }
 seconds <- system.time(correct <- vapply(subsets, count_correct, 0))[["elapsed"]]
 cat(seconds, correct, sep = "\n")

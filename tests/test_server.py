@@ -1,4 +1,4 @@
-"""Two things that Streamlit would do behind our back."""
+"""What we change about Streamlit's server."""
 
 import asyncio
 import tempfile
@@ -8,7 +8,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-import bayesviz.ui.server  # noqa: F401
+from bayesviz.ui.server import Preloading
 
 
 def test_a_foreign_origin_makes_no_lookup_of_our_public_address(monkeypatch):
@@ -32,3 +32,7 @@ def test_a_large_upload_stays_in_memory(monkeypatch):
     with ThreadPoolExecutor() as apart:  # Playwright may have a loop running in this thread
         assert apart.submit(asyncio.run, parser.parse()).result()["f"].size == 5_000_000
     assert not spilled
+
+
+def test_the_preload_header_fits_a_proxys_usual_buffer_of_4_kb():
+    assert len(Preloading(None).header) < 3000

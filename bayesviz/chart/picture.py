@@ -21,7 +21,7 @@ from bayesviz.settings import Settings
 from bayesviz.text import Translator
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
-MOST_POINTS, MOST_MARKERS = 2000, 9600
+MOST_POINTS, MOST_MARKERS = 1000, 9600
 HISTOGRAM_BINS = 14
 
 

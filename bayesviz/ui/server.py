@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util
 
 from bayesviz.chart.assets import PLOTLY, SCRIPTS
@@ -32,6 +33,26 @@ def routes() -> list[BaseRoute]:
     # Streamlit adds its base path to its own routes only.
     folder = "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/{scripts_folder()}".lstrip("/")
     return [Route(f"{folder}/plotly.js", _plotly), Mount(folder, StaticFiles(directory=SCRIPTS))]
+
+
+class Preloading:
+    """Names our scripts in a header of the page, so that they arrive while Streamlit's own are starting."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        modules = (f"<{scripts_folder()}/{path.name}>; rel=modulepreload" for path in SCRIPTS.glob("*.js"))
+        self.header = ", ".join(
+            [f"<{scripts_folder()}/plotly.js>; rel=preload; as=script", *modules]
+        ).encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_header(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"link", self.header)]
+            await send(message)
+
+        is_page = scope["type"] == "http" and scope["path"].endswith("/")
+        await self.app(scope, receive, with_header if is_page else send)
 
 
 def _plotly(request: Request) -> Response:

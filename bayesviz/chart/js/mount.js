@@ -6,8 +6,12 @@ import { html } from "./dom.js";
 import { FigureCard } from "./figure_card.js";
 import { Keys } from "./keys.js";
 import { link } from "./link.js";
+import { loadPlotly } from "./plot.js";
 import { Priors } from "./priors.js";
 import { Sandbox } from "./sandbox.js";
+
+// Nearly every page draws, and Plotly is slow to start.
+loadPlotly();
 
 /** @typedef {{update(data: any): void, dispose(): void}} Widget */
 

@@ -57,7 +57,10 @@ export class Panel {
     this.reference = svg("path", { class: "bv-reference", ...this.strokes.reference });
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
     this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
-    this.differs = svg("path", { class: "bv-differs", ...this.strokes.differs });
+    this.differs = svg("path", { class: "bv-differs", ...strokes(this.markZoom).differs });
+    // Hundreds of dotted outlines are slow to paint, and blur into one another.
+    if (crowding(xs.length) < 1)
+      assign(this.differs, { "stroke-dasharray": null, "stroke-width": 1, "stroke-opacity": 0.4 });
     this.chosen = svg("path", { class: "bv-chosen", ...this.strokes.chosen });
 
     const { left: x, top: y, width, height } = frame;

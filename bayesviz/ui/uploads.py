@@ -16,6 +16,7 @@ from bayesviz.datasets.table import Table
 from bayesviz.text import Message, Translator
 from bayesviz.ui import markup
 from bayesviz.ui.visit import current
+from bayesviz.ui.widgets import watched
 
 Take = Callable[[Source], None]
 GUESS = ""
@@ -109,9 +110,6 @@ def overrule(
     """A select box whose first option leaves the choice to the reader, and says what it guessed."""
     titles = {GUESS: t("upload.guessed", value=guess) if guess else t("upload.guess"), **titles}
     key = f"{key}:{hash(tuple(titles.values()))}"
-    st.session_state[key] = given if given in titles else GUESS
-
-    def changed() -> None:
-        chosen(None if st.session_state[key] == GUESS else st.session_state[key])
-
-    st.selectbox(name, list(titles), format_func=titles.__getitem__, key=key, on_change=changed, width=180)
+    st.session_state[key] = shown = given if given in titles else GUESS
+    wiring = watched(key, shown, lambda new: chosen(None if new == GUESS else new))
+    st.selectbox(name, list(titles), format_func=titles.__getitem__, width=180, **wiring)

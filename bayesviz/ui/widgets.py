@@ -53,12 +53,20 @@ def _wiring(name: str, value: Any, change: Change | None) -> dict[str, Any]:
     if st.session_state.get(f"{stem}:{visit.renewals[name]}", value) != value:
         visit.renewals[name] += 1
     key = f"{stem}:{visit.renewals[name]}"
+    return watched(key, value, lambda new: visit.change(change(new) if change else {name: new}))
 
-    def changed() -> None:
-        new = st.session_state[key]
-        visit.change(change(new) if change else {name: new})
 
-    return {"key": key, "on_change": changed}
+def watched(key: str, shown: Any, act: Callable[[Any], None]) -> dict[str, Any]:
+    """Keyword arguments for a widget that calls `act(new value)` only when the visitor has changed it."""
+
+    def reported() -> None:
+        nonlocal shown
+        # A lagging browser still reports widgets that are gone, and Streamlit takes that for a change.
+        if (new := st.session_state[key]) != shown:
+            shown = new
+            act(new)
+
+    return {"key": key, "on_change": reported}
 
 
 def change_button(text: str, values: Mapping[str, Any], **options: Any) -> None:

@@ -1,0 +1,88 @@
+"""A browser that lags behind the server still shows, and reports, controls that the server has replaced."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from tests.browser.driving import Visitor
+
+
+def kind(frame):
+    return ForwardMsg.FromString(frame).WhichOneof("type")
+
+
+class LaggingVisitor(Visitor):
+    def __init__(self, browser):
+        super().__init__(browser)
+        self.held = None
+        self.page.route_web_socket("**/_stcore/stream", self.connect)
+
+    def connect(self, line):
+        self.line = line
+        line.connect_to_server().on_message(self.relay)
+
+    def relay(self, frame):
+        if self.held is None or kind(frame) == "file_urls_response":
+            self.line.send(frame)
+        else:
+            self.held.append(frame)
+
+    @contextmanager
+    def lagging(self):
+        self.held = []
+        yield
+        while self.held:
+            self.line.send(self.held.pop(0))
+        self.held = None
+        self.settle()
+
+    @contextmanager
+    def unseen_run(self):
+        """Waits until the server has answered the block. The page shows nothing of it."""
+        before = len(self.held)
+        yield
+        for _ in range(400):
+            if "script_finished" in map(kind, self.held[before:]):
+                return
+            self.page.wait_for_timeout(50)
+        pytest.fail("The server did not answer.")
+
+    def upload(self, label):
+        rows = "".join(f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(20))
+        file = {"name": f"{label}.csv", "mimeType": "text/csv", "buffer": f"x,y,{label}\n{rows}".encode()}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+
+
+@pytest.fixture
+def visitor(browser, server):
+    lagging = LaggingVisitor(browser)
+    lagging.open(f"{server.url}?page=data")
+    yield lagging
+    assert not lagging.leave()
+
+
+def test_a_click_straight_after_an_upload_keeps_the_new_table(visitor):
+    page = visitor.page
+    # The first replaces the sidebar's choice of Iris; the second, the first one's reading choices.
+    for label in ["breed", "grade"]:
+        with visitor.lagging():
+            with visitor.unseen_run():
+                visitor.upload(label)
+            with visitor.unseen_run():
+                page.get_by_role("radio", name="Explore").click()
+        assert (visitor.address.get("data"), visitor.address.get("page")) == ("upload", None)
+        expect(page.get_by_role("combobox", name="Data")).to_have_value(f"{label}.csv")
+        page.get_by_role("radio", name="Data").click()
+        visitor.settle()
+
+
+def test_a_click_straight_after_a_button_does_not_undo_it(visitor):
+    page = visitor.page
+    with visitor.lagging():
+        with visitor.unseen_run():
+            page.get_by_role("button", name="Explore this table").click()
+        with visitor.unseen_run():
+            page.get_by_text("sepal width", exact=True).click()
+    assert visitor.address == {"features": "sepal_length,petal_length,petal_width"}

@@ -57,6 +57,11 @@ class Visitor:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
+    def upload(self, name, text, index=0):
+        """Hands over a file, and does not wait for the answer."""
+        file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+        self.page.locator("input[type=file]").nth(index).set_input_files(file)
+
     def report(self):
         """What went wrong since the last report."""
         faults = self.faults + self.page.get_by_test_id("stException").all_inner_texts()

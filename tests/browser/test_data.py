@@ -25,8 +25,7 @@ FLOWERS = "My flowers\n\nid;SL;SW;PL;PW;size;species\n" + "".join(
 
 
 def upload(visitor, name, text, index=0):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    visitor.page.locator("input[type=file]").nth(index).set_input_files(file)
+    visitor.upload(name, text, index)
     expect(visitor.page.locator(".bv").get_by_text(name).first).to_be_visible()
     visitor.settle()
 
@@ -46,9 +45,7 @@ def test_upload_change_the_class_column_explore_classify_and_download(visit):
     )
 
     page.reload()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "f.csv", "mimeType": "text/csv", "buffer": FLOWERS.encode()}
-    )
+    visitor.upload("f.csv", FLOWERS)
     expect(page.get_by_role("slider", name="small")).to_be_visible()
 
     page.get_by_role("radio", name="Data").click()
@@ -83,9 +80,7 @@ def test_a_failed_upload_changes_nothing_and_nobody_else_sees_a_table(visit):
     other = visit("data=upload&features=SL,SW")
     expect(other.page.get_by_role("alert")).to_contain_text("the file is not in it")
     expect(other.page.get_by_text("flowers.csv")).to_have_count(0)
-    other.page.locator("input[type=file]").set_input_files(
-        {"name": "f.csv", "mimeType": "text/csv", "buffer": FLOWERS.encode()}
-    )
+    other.upload("f.csv", FLOWERS)
     other.expect_scores("120/150", "116/150")
 
 

@@ -51,8 +51,7 @@ def test_a_separate_table_is_scored(visit):
 
     def upload(last_class):
         text = f"petal_width,species\n0.2,setosa\n1.3,versicolor\n1.2,{last_class}\n"
-        file = {"name": "test.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        page.locator("input[type=file]").set_input_files(file)
+        visitor.upload("test.csv", text)
 
     upload("<img src=x>")
     expect(page.get_by_role("alert")).to_contain_text("“<img src=x>”, which the model does not know")

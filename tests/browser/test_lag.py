@@ -49,11 +49,6 @@ class LaggingVisitor(Visitor):
             self.page.wait_for_timeout(50)
         pytest.fail("The server did not answer.")
 
-    def upload(self, label):
-        rows = "".join(f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(20))
-        file = {"name": f"{label}.csv", "mimeType": "text/csv", "buffer": f"x,y,{label}\n{rows}".encode()}
-        self.page.locator("input[type=file]").first.set_input_files(file)
-
 
 @pytest.fixture
 def visitor(browser, server):
@@ -65,11 +60,12 @@ def visitor(browser, server):
 
 def test_a_click_straight_after_an_upload_keeps_the_new_table(visitor):
     page = visitor.page
+    rows = "".join(f"{i},{i * i % 7},{'ab'[i % 2]}\n" for i in range(20))
     # The first replaces the sidebar's choice of Iris; the second, the first one's reading choices.
     for label in ["breed", "grade"]:
         with visitor.lagging():
             with visitor.unseen_run():
-                visitor.upload(label)
+                visitor.upload(f"{label}.csv", f"x,y,{label}\n{rows}")
             with visitor.unseen_run():
                 page.get_by_role("radio", name="Explore").click()
         assert (visitor.address.get("data"), visitor.address.get("page")) == ("upload", None)

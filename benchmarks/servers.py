@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[1]
 START_SECONDS = 60
 
 
-def launch_chromium(playwright: "Playwright", *flags: str) -> "Browser":
-    """The `chromium` on PATH, or else Playwright's own."""
+def launch_chromium(playwright: "Playwright", *flags: str, program: str = "chromium") -> "Browser":
+    """That program on PATH, or else Playwright's own Chromium."""
     quiet = [
         "--disable-background-networking",
         "--disable-component-update",
@@ -26,7 +26,7 @@ def launch_chromium(playwright: "Playwright", *flags: str) -> "Browser":
         "--disable-quic",
     ]
     return playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=[*quiet, "--enable-unsafe-swiftshader", *flags]
+        executable_path=shutil.which(program), args=[*quiet, "--enable-unsafe-swiftshader", *flags]
     )
 
 

@@ -8,6 +8,9 @@ import pytest
 from benchmarks.servers import Server, launch_chromium
 from tests.browser.driving import Visitor
 
+# The headless build is the same engine without a window to set up for each visitor.
+PROGRAM = "chromium-headless-shell" if shutil.which("chromium-headless-shell") else "chromium"
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -15,9 +18,9 @@ def browser():
 
     with sync_playwright() as playwright:
         try:
-            chromium = launch_chromium(playwright)
+            chromium = launch_chromium(playwright, program=PROGRAM)
         except Error:
-            if os.environ.get("CI") or shutil.which("chromium"):
+            if os.environ.get("CI") or shutil.which(PROGRAM):
                 raise
             pytest.skip("No browser. Put chromium on PATH, or run `playwright install chromium`.")
         yield chromium
@@ -31,27 +34,32 @@ def server(browser):
 
 
 @pytest.fixture(scope="session")
-def regular(browser):
-    """One tab for many tests: with its scripts already compiled, a page opens three times as fast."""
-    return Visitor(browser)
+def regulars(browser):
+    """Tabs for many tests: with its scripts already compiled, a page opens three times as fast."""
+    return [Visitor(browser), Visitor(browser)]
 
 
 @pytest.fixture
-def visit(browser, server, regular):
+def visit(browser, server, regulars):
     """`visit("page=evaluate")` opens the dashboard in a new session, and gives a Visitor.
 
-    A test's second visitor, like one with options or at another server, has a fresh browser profile.
+    No two visitors of a test share a browser profile, and one with options has a fresh one.
     The test fails afterwards if a page showed a traceback, threw, or asked another host for anything.
     """
-    visitors = []
+    visitors, free = [], list(regulars)
 
-    def open_page(query="", at=server, **context):
-        visitors.append(Visitor(browser, **context) if visitors or context or at is not server else regular)
-        visitors[-1].open(f"{at.url}?{query}" if query else at.url)
-        return visitors[-1]
+    def open_page(query="", at=server, color_scheme="light", **options):
+        visitor = free.pop(0) if free and not options else Visitor(browser, **options)
+        visitors.append(visitor)
+        visitor.page.emulate_media(color_scheme=color_scheme)
+        visitor.open(f"{at.url}?{query}" if query else at.url)
+        return visitor
 
     yield open_page
     faults = [fault for visitor in visitors for fault in visitor.report()]
-    for visitor in set(visitors) - {regular}:
-        visitor.context.close()
+    for visitor in visitors:
+        if visitor in regulars:
+            visitor.page.goto("about:blank")  # or it would keep calling a server that has stopped
+        else:
+            visitor.context.close()
     assert not faults

@@ -43,13 +43,13 @@ def regulars(browser):
 def visit(browser, server, regulars):
     """`visit("page=evaluate")` opens the dashboard in a new session, and gives a Visitor.
 
-    No two visitors of a test share a browser profile, and one with options has a fresh one.
+    No two visitors of a test share a browser profile, and `fresh` or any option gives an unused one.
     The test fails afterwards if a page showed a traceback, threw, or asked another host for anything.
     """
     visitors, free = [], list(regulars)
 
-    def open_page(query="", at=server, color_scheme="light", **options):
-        visitor = free.pop(0) if free and not options else Visitor(browser, **options)
+    def open_page(query="", at=server, color_scheme="light", fresh=False, **options):
+        visitor = Visitor(browser, **options) if fresh or options or not free else free.pop(0)
         visitors.append(visitor)
         visitor.page.emulate_media(color_scheme=color_scheme)
         visitor.open(f"{at.url}?{query}" if query else at.url)

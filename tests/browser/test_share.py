@@ -46,7 +46,7 @@ def test_a_link_restores_the_state_in_the_other_language(visit, query):
     assert teacher.page.locator(".bv-qr").get_attribute("src") == segno.make(link, micro=False).png_data_uri(
         scale=6, border=4
     )
-    student = visit(urlsplit(link).query.replace("lang=ja", "lang=en"))
+    student = visit(urlsplit(link).query.replace("lang=ja", "lang=en"), fresh=True)
     assert state(student.page) == english
     expect(student.page.get_by_role("heading", name="Priors", exact=True)).to_be_visible()
     assert not student.page.locator(".st-key-notices p").count()

@@ -1,14 +1,19 @@
 """What we change about Streamlit's server."""
 
 import asyncio
+import random
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.web.server.server_util import is_url_from_allowed_origins
+from websockets.sync.client import connect
 
 from bayesviz.ui.server import Preloading
+from benchmarks.servers import Server
 
 
 def test_a_foreign_origin_makes_no_lookup_of_our_public_address(monkeypatch):
@@ -36,3 +41,19 @@ def test_a_large_upload_stays_in_memory(monkeypatch):
 
 def test_the_preload_header_fits_a_proxys_usual_buffer_of_4_kb():
     assert len(Preloading(None).header) < 3000
+
+
+def test_visitors_who_click_and_leave_at_once_cause_no_traceback():
+    click, pauses = BackMsg(rerun_script={}).SerializeToString(), random.Random(0)
+    server = Server()
+    server.strict = False
+    with server:
+        address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+        # Only some departures fall just between the click's arrival and a reply.
+        for _ in range(80):
+            with connect(address, subprotocols=["streamlit"], proxy=None, max_queue=None) as line:
+                line.send(click)
+                line.recv(timeout=30)
+                time.sleep(pauses.uniform(0, 0.05))
+                line.send(click)
+    assert "Traceback" not in server.output

@@ -1,7 +1,8 @@
-"""Serve the chart's scripts and Plotly from this host, so that a page needs no other."""
+"""Our changes to Streamlit's server. It serves our scripts and Plotly, so a page needs no other host."""
 
 import gzip
 import hashlib
+from contextlib import suppress
 from functools import cache
 
 import streamlit as st
@@ -53,6 +54,23 @@ class Preloading:
 
         is_page = scope["type"] == "http" and scope["path"].endswith("/")
         await self.app(scope, receive, with_header if is_page else send)
+
+
+class QuietDepartures:
+    """Drops what is sent to a visitor who has just left. Streamlit then hears of it in the usual way.
+
+    If the send fails instead, and that visitor's last click is still queued, Streamlit prints a traceback.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def if_still_there(message: Message) -> None:
+            with suppress(OSError):
+                await send(message)
+
+        await self.app(scope, receive, if_still_there if scope["type"] == "websocket" else send)
 
 
 def _plotly(request: Request) -> Response:

@@ -20,7 +20,7 @@ def browser():
         try:
             chromium = launch_chromium(playwright, program=PROGRAM)
         except Error:
-            if os.environ.get("CI") or shutil.which(PROGRAM):
+            if os.environ.get("CI") or os.environ.get("BROWSER_REQUIRED") or shutil.which(PROGRAM):
                 raise
             pytest.skip("No browser. Put chromium on PATH, or run `playwright install chromium`.")
         yield chromium

@@ -1,10 +1,30 @@
 """Use the dashboard's pages as a visitor does."""
 
+import time
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 expect.set_options(timeout=20_000)
+
+# Each look comes after a frame, so a slow browser has had its turn to resize and redraw.
+LOOKS_BUSY = """async () => {
+    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25));
+    const board = document.querySelector(".bv-board");
+    return Boolean(
+        !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
+        || document.querySelector("html:not([data-bv-link=idle]), .bv-scores:not([data-source=core])")
+        || (document.querySelector(".st-key-board") && !board)
+        || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp)
+    );
+}"""
+
+
+def kind(frame):
+    """Of a message from the server."""
+    return ForwardMsg.FromString(frame).WhichOneof("type")
 
 
 class Visitor:
@@ -15,25 +35,37 @@ class Visitor:
         self.faults, self.requests, self.sent = [], [], []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("websocket", lambda line: line.on("framesent", lambda frame: self.sent.append(frame)))
+        # A page looks idle until the server starts its run, so only the line shows that an answer is due.
+        self.awaited = []
+        self.page.on("websocket", self.watch)
+
+    def watch(self, line):
+        line.on("framesent", self.note_sent)
+        line.on("framereceived", self.note_received)
+
+    def note_sent(self, frame):
+        self.sent.append(frame)
+        message = BackMsg.FromString(frame)
+        request = message.rerun_script
+        # The server may drop a timer's request, or the board's, whose own wait shows in `data-bv-link`.
+        from_board = any(widget.HasField("json_trigger_value") for widget in request.widget_states.widgets)
+        if message.HasField("rerun_script") and not request.is_auto_rerun and not from_board:
+            self.awaited = ["new_session", "script_finished"]  # how every run begins and ends
+
+    def note_received(self, frame):
+        if self.awaited and kind(frame) == self.awaited[0]:
+            self.awaited.pop(0)
 
     def open(self, url):
         self.page.goto(url)
         self.settle()
 
-    def settle(self, calm=150):
+    def settle(self, looks=4):
         """Wait until the server has answered everything, and the board, if any, has drawn the answer."""
-        quiet = """(calm) => {
-            const board = document.querySelector(".bv-board");
-            const busy = !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
-                || document.querySelector("html:not([data-bv-link=idle]), .bv-scores:not([data-source=core])")
-                || (document.querySelector(".st-key-board") && !board)
-                || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp);
-            window.quietSince = busy ? undefined : (window.quietSince ?? performance.now());
-            return performance.now() - window.quietSince >= calm;
-        }"""
-        self.page.evaluate("window.quietSince = undefined")
-        self.page.wait_for_function(quiet, arg=calm, polling=25, timeout=30_000)
+        quiet, deadline = 0, time.monotonic() + 30
+        while quiet < looks:
+            assert time.monotonic() < deadline, f"The page never came to rest. Still due: {self.awaited}"
+            quiet = 0 if self.page.evaluate(LOOKS_BUSY) or self.awaited else quiet + 1
 
     @property
     def address(self):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import fields
 from urllib.parse import urlencode
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -41,6 +42,18 @@ def test_an_open_page_outlives_a_restart_of_the_server(visit):
         visitor.press("From data")
         visitor.click_text("petal length")
         visitor.expect_scores("142/150", "142/150")
+
+
+def test_a_click_on_a_stalled_server_is_answered_when_it_resumes(visit, server):
+    visitor, process = visit(SEPALS), psutil.Process(server.process.pid)
+    process.suspend()
+    try:
+        visitor.page.get_by_text("petal length", exact=True).click()
+    finally:
+        threading.Timer(1.5, process.resume).start()
+    visitor.settle()
+    # Read once, with no retry: the other tests trust `settle` to outlast a slow server.
+    assert visitor.page.locator("[data-score] strong").all_inner_texts() == ["142/150", "142/150"]
 
 
 def test_back_forward_and_reload(visit):

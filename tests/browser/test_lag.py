@@ -4,13 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.driving import Visitor
-
-
-def kind(frame):
-    return ForwardMsg.FromString(frame).WhichOneof("type")
+from tests.browser.driving import Visitor, kind
 
 
 class LaggingVisitor(Visitor):

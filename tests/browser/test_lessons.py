@@ -18,7 +18,7 @@ def test_every_step_of_every_lesson(visit, language):
             for revealed in (0, 1):
                 expect(page.locator(".bv-lesson h2")).to_have_text(t(f"lesson.{lesson.key}.{step.key}.title"))
                 expect(page.locator(".bv-answer")).to_have_count(revealed)
-                visitor.settle(calm=0)
+                visitor.settle(looks=1)
                 expect(page.locator(".bv-lesson")).to_be_in_viewport(ratio=1)
                 expect(page.locator(".bv-panel, .bv-fork").first).to_be_visible()
                 assert not page.locator("[data-testid=stException], .st-key-notices p").count()

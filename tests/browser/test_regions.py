@@ -65,7 +65,8 @@ def check_panel(page, index, log_likelihood, rule, tight_at):
     )
     assert clear.mean() > 0.85
     drawn = page.evaluate(READ_BACK, [index, [on_screen(plot, *place) for place in places[clear].tolist()]])
-    assert drawn == [[decision] for decision in expected[clear]]
+    judged = zip(places[clear].tolist(), drawn, expected[clear].tolist(), strict=True)
+    assert not [(place, found, decision) for place, found, decision in judged if found != [decision]]
     return set(expected[clear].tolist())
 
 

@@ -63,14 +63,17 @@ def _listen(follow: Callable[[], Json | None], live: tuple[str, ...], drawn: str
         st.rerun()
     holder = st.container(key="link")
     verdict = follow()
-    reply = {"lang": visit.settings.lang, "ack": visit.ack, "table": visit.table}
+    visit.replies += 1
+    reply = {
+        "visit": visit.name,
+        "number": visit.replies,
+        "lang": visit.settings.lang,
+        "ack": visit.ack,
+        "table": visit.table,
+        "verdict": verdict and {**verdict, "stamp": drawn},
+    }
     with holder:
-        mount(
-            "link",
-            "line",
-            {**reply, "verdict": verdict and {**verdict, "stamp": drawn}},
-            on_message_change=_heard,
-        )
+        mount("link", "line", reply, on_message_change=_heard)
     visit.write_address()
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -40,6 +41,8 @@ class Visit:
     uploads: int = 0
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
     ack: str | None = None  # the last message from the chart's scripts that was applied
+    replies: int = 0  # how many were sent to those scripts
+    name: str = field(default_factory=lambda: token_hex(4))  # tells them when the count has begun again
     address: dict[str, str] = field(default_factory=dict)
     renewals: Counter[str] = field(default_factory=Counter)  # how often each widget was replaced
 

@@ -25,11 +25,14 @@ class LaggingVisitor(Visitor):
             self.held.append(frame)
 
     @contextmanager
-    def lagging(self):
+    def lagging(self, gap_ms=0):
+        """Holds back the server's messages. Given a gap between them, the page draws each on its own."""
         self.held = []
         yield
         while self.held:
             self.line.send(self.held.pop(0))
+            if gap_ms:
+                self.page.wait_for_timeout(gap_ms)
         self.held = None
         self.settle()
 
@@ -77,3 +80,14 @@ def test_a_click_straight_after_a_button_does_not_undo_it(visitor):
         with visitor.unseen_run():
             page.get_by_text("sepal width", exact=True).click()
     assert visitor.address == {"features": "sepal_length,petal_length,petal_width"}
+
+
+def test_the_clicker_still_works_after_a_page_that_arrived_bit_by_bit(visitor, server):
+    visitor.open(f"{server.url}?page=lessons&lesson=1&step=5&reveal=1")
+    # The next lesson's table takes the place of this one's line to Python, which is then mounted again.
+    with visitor.lagging(gap_ms=30), visitor.unseen_run():
+        visitor.page.keyboard.press("PageDown")
+    visitor.page.keyboard.press("PageDown")
+    expect(visitor.page.locator(".bv-answer")).to_be_visible()
+    visitor.settle()
+    assert (visitor.address["lesson"], visitor.address["reveal"]) == ("2", "1")

@@ -8,7 +8,15 @@
 const RESEND_MS = 4000;
 const CONNECTION = "data-test-connection-state";
 
-/** @typedef {{ack: string | null, table: string, verdict: import("./types.js").Verdict | null}} Reply */
+/**
+ * @typedef {object} Reply
+ * @property {string} visit
+ * @property {number} number Rises with each reply of a visit.
+ * @property {string} lang
+ * @property {string | null} ack
+ * @property {string} table
+ * @property {import("./types.js").Verdict | null} verdict
+ */
 
 class Link extends EventTarget {
   /** @type {import("./types.js").Change} */
@@ -17,6 +25,8 @@ class Link extends EventTarget {
   verdict = null;
   /** @type {((message: object) => void) | undefined} */
   post;
+  visit = "";
+  number = 0;
   table = "";
   id = "";
   timer = 0;
@@ -40,13 +50,16 @@ class Link extends EventTarget {
    * @param {Reply} reply
    * @param {(message: object) => void} post
    */
-  receive({ ack, table, verdict }, post) {
+  receive({ visit, number, lang, ack, table, verdict }, post) {
+    // While one page replaces another, Streamlit may mount the old page's link again. Its `post` leads nowhere.
+    if (visit === this.visit && number < this.number) return;
+    document.documentElement.lang = lang;
     // What was meant for the last table must not reach this one.
     if (ack === this.id || (table !== this.table && !("step" in this.pending))) {
       clearTimeout(this.timer);
       this.pending = {};
     }
-    Object.assign(this, { table, verdict, post });
+    Object.assign(this, { visit, number, table, verdict, post });
     this.publish();
     this.dispatchEvent(new Event("verdict"));
   }

@@ -80,7 +80,6 @@ const mounted = new WeakMap();
 /** @param {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} component */
 export function mount({ data, parentElement, setTriggerValue }) {
   if (data.kind === "link") {
-    document.documentElement.lang = data.lang;
     link.receive(data, (message) => setTriggerValue("message", message));
     return undefined;
   }

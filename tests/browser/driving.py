@@ -116,6 +116,12 @@ def drag(page, start, end, steps=8, release=True):
         page.mouse.up()
 
 
+def next_frames(page, count=4):
+    """Unlike a fixed pause, this is long enough on any machine."""
+    for _ in range(count):
+        page.evaluate("new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25))")
+
+
 def along(locator, share):
     """The point at that share of an element's width."""
     box = locator.bounding_box()

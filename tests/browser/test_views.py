@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.servers import Server
-from tests.browser.driving import along, drag, on_screen, plots
+from tests.browser.driving import along, drag, next_frames, on_screen, plots
 
 
 def saved(visitor, kind):
@@ -26,20 +26,36 @@ def test_a_click_on_a_pair_opens_it_as_the_map(visit):
     expect(visitor.page.locator(".bv-panel")).to_have_count(1)
 
 
-def test_the_camera_survives_new_priors(visit):
+# Lets go while still moving, before the next frame, so that the camera coasts on.
+FLICK = """canvas => {
+    ["mousemove", "mousedown", "mousemove", "mousemove", "mouseup"].forEach((kind, step) => {
+        const buttons = Number(step > 0 && kind !== "mouseup");
+        const place = {clientX: 500 + 10 * step, clientY: 300};
+        canvas.dispatchEvent(new MouseEvent(kind, {...place, buttons, bubbles: true}));
+        for (const until = performance.now() + 40; performance.now() < until; );
+    });
+}"""
+
+
+def test_the_camera_survives_new_priors_and_can_be_reset(visit):
     visitor = visit("view=3d")
     page = visitor.page
     eye = "document.querySelector('.bv-graph:not([hidden])')._fullLayout.scene._scene.getCamera().eye"
     at_first = page.evaluate(eye)
     drag(page, (500, 300), (600, 340), steps=3)
-    page.wait_for_timeout(500)
+    next_frames(page)
+    assert page.evaluate(eye) != pytest.approx(at_first, abs=0.05)
+    page.locator(".bv-graph canvas").first.evaluate(FLICK)
+    next_frames(page)
     turned = page.evaluate(eye)
-    assert turned != pytest.approx(at_first, abs=0.05)
     page.mouse.click(*along(page.get_by_role("slider", name="virginica"), 0.9))
     visitor.settle()
     assert "priors" in visitor.address
     assert page.evaluate(eye) == pytest.approx(turned, abs=0.01)
     assert "decision boundaries" in "".join(ElementTree.fromstring(saved(visitor, "SVG")).itertext())
+    page.locator(".modebar-btn[data-attr=resetLastSave]").click()
+    next_frames(page)
+    assert page.evaluate(eye) == pytest.approx(at_first, abs=0.01)
 
 
 def test_layers_and_contour_masses_can_be_chosen(visit):

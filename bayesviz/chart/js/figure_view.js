@@ -1,7 +1,7 @@
 /** A figure that Python has made whole. */
 
 import { html } from "./dom.js";
-import { config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
+import { asTurned, config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
 
 export class FigureView {
   /** @param {{hover?(data: any): void, click(data: any): void}} listener Gets the point's customdata. */
@@ -29,7 +29,7 @@ export class FigureView {
     await plotly().react(
       graph,
       data,
-      themed(sized, theme),
+      asTurned(themed(sized, theme), graph),
       config(layout.scene ? ["resetCameraLastSave3d"] : []),
     );
     if (first) {

@@ -108,3 +108,13 @@ export class Queue {
     return this.last;
   }
 }
+
+/**
+ * The layout, seen from where the graph's 3-D camera now is. Plotly notes the camera on release, but it coasts on.
+ * @param {any} layout
+ * @param {any} graph
+ */
+export function asTurned(layout, graph) {
+  const camera = layout.scene && graph._fullLayout?.scene?._scene?.getCamera();
+  return camera ? { ...layout, scene: { ...layout.scene, camera } } : layout;
+}

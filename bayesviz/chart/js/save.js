@@ -1,7 +1,7 @@
 /** Save a figure as SVG or PNG, with its painted layer, its legend and its caption. */
 
 import { assign, button, html, svg } from "./dom.js";
-import { plotly, themeOf } from "./plot.js";
+import { asTurned, plotly, themeOf } from "./plot.js";
 
 /**
  * @typedef {object} Sheet
@@ -42,7 +42,8 @@ async function save(sheet, format) {
 async function compose({ graph, layer, legend, caption }) {
   const { text, background } = themeOf(graph);
   const { width, height } = graph.layout;
-  const url = await plotly().toImage(graph, { format: "svg", width, height });
+  const shown = { data: graph.data, layout: asTurned(graph.layout, graph) };
+  const url = await plotly().toImage(shown, { format: "svg", width, height });
   const figure = new DOMParser().parseFromString(
     decodeURIComponent(url.slice(url.indexOf(",") + 1)),
     "image/svg+xml",

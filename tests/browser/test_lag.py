@@ -4,8 +4,14 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.driving import Visitor, kind
+
+
+def ends_an_answer(frame):
+    early = ForwardMsg.FromString(frame).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    return kind(frame) == "script_finished" and not early
 
 
 class LaggingVisitor(Visitor):
@@ -36,13 +42,18 @@ class LaggingVisitor(Visitor):
         self.held = None
         self.settle()
 
+    def deliver(self, count):
+        """Lets through only the first of the held messages."""
+        for _ in range(count):
+            self.line.send(self.held.pop(0))
+
     @contextmanager
     def unseen_run(self):
         """Waits until the server has answered the block. The page shows nothing of it."""
         before = len(self.held)
         yield
         for _ in range(400):
-            if "script_finished" in map(kind, self.held[before:]):
+            if any(map(ends_an_answer, self.held[before:])):
                 return
             self.page.wait_for_timeout(50)
         pytest.fail("The server did not answer.")
@@ -91,3 +102,40 @@ def test_the_clicker_still_works_after_a_page_that_arrived_bit_by_bit(visitor, s
     expect(visitor.page.locator(".bv-answer")).to_be_visible()
     visitor.settle()
     assert (visitor.address["lesson"], visitor.address["reveal"]) == ("2", "1")
+
+
+def test_the_answer_to_one_measurement_does_not_wipe_the_next(visitor, server):
+    visitor.open(server.url)
+
+    def measure(name, value):
+        with visitor.unseen_run():
+            visitor.page.locator(f".bv-measurements input[name={name}]").fill(value)
+            visitor.page.keyboard.press("Tab")
+
+    with visitor.lagging():
+        measure("sepal_length", "6")
+        first_answer = len(visitor.held)
+        measure("sepal_width", "2.9")
+        visitor.deliver(first_answer)
+        expect(visitor.page.locator(".bv-terms")).to_be_visible()
+        measure("petal_length", "4.9")
+    assert visitor.address == {"point": "sepal_length:6,sepal_width:2.9,petal_length:4.9"}
+
+
+def test_the_answer_to_one_slice_slider_does_not_pull_the_next_back(visitor, server):
+    visitor.open(f"{server.url}?plane=slice")
+    page, board = visitor.page, visitor.page.locator(".bv-board")
+    stamp = board.get_attribute("data-stamp")
+
+    def slide(name, value):
+        with visitor.unseen_run():
+            page.get_by_role("slider", name=name).fill(value)
+
+    with visitor.lagging():
+        slide("sepal length", "5")
+        first_answer = len(visitor.held)
+        slide("sepal width", "4")
+        visitor.deliver(first_answer)
+        expect(board).not_to_have_attribute("data-stamp", stamp)
+        slide("sepal length", "7")
+    assert visitor.address["slice"] == "sepal_length:7,sepal_width:4"

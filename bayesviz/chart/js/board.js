@@ -30,12 +30,16 @@ export class Board {
   /**
    * @param {HTMLElement} parent
    * @param {import("./types.js").Send} send
-   * @param {{canSlice?: boolean, waiting?: () => boolean}} host `waiting` is true until sent priors are answered.
+   * @param {object} host
+   * @param {boolean} [host.canSlice]
+   * @param {() => boolean} [host.waiting] True until sent priors are answered.
+   * @param {(setting: string) => boolean} [host.pending] The same for any one setting.
    */
-  constructor(parent, send, { canSlice = true, waiting = () => false } = {}) {
+  constructor(parent, send, { canSlice = true, waiting = () => false, pending = () => false } = {}) {
     this.send = send;
     this.canSlice = canSlice;
     this.waiting = waiting;
+    this.pending = pending;
     this.stage = new Stage(send);
     this.side = html("div", { class: "bv-side" });
     this.below = html("div", { class: "bv-below" });
@@ -118,7 +122,9 @@ export class Board {
         [sliders.map(({ id }) => id), text],
         () => new SlicePanel(scene, sliders, this.send),
       );
-    this.slice?.show(sliders ?? []);
+    // The answer to one control must not undo what the user has since done to the next.
+    const overtaken = verdict !== this.latest?.[1];
+    this.slice?.show(sliders ?? [], overtaken || this.pending("slice"));
     const canSlice = this.canSlice && !scene.locked?.includes("view");
     const explain = this.part(
       "explain",
@@ -126,7 +132,7 @@ export class Board {
       () => new Explain(scene, this.send, canSlice),
     );
     explain.scene = scene;
-    explain.show(verdict.explanation ?? null);
+    explain.show(verdict.explanation ?? null, overtaken || this.pending("point"));
     this.explain = explain;
     const explains = !scene.locked?.includes("explain");
     arrange(this.side, [

@@ -77,13 +77,16 @@ export class Explain {
     send(explaining({ point: filled.map((box) => [box.name, box.valueAsNumber]) }));
   }
 
-  /** @param {import("./types.js").Explanation | null} explanation */
-  show(explanation) {
+  /**
+   * @param {import("./types.js").Explanation | null} explanation
+   * @param {boolean} outdated True if a newer answer is due.
+   */
+  show(explanation, outdated) {
     this.explanation = explanation;
     const measured = explanation?.measured ?? {};
     for (const box of this.boxes) {
       // The answer to one box arrives while the user is typing in the next.
-      if (box !== document.activeElement)
+      if (!outdated && box !== document.activeElement)
         box.value = Object.hasOwn(measured, box.name) ? short(measured[box.name], 15) : "";
     }
     this.actions.hidden = !explanation;

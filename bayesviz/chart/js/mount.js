@@ -45,7 +45,7 @@ const waiting = () => pending("priors", "shares", "scale");
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
   board(parent) {
-    const board = new Board(parent, link.send, { waiting });
+    const board = new Board(parent, link.send, { waiting, pending });
     return withVerdicts(board.show.bind(board), () => board.dispose());
   },
   sandbox(parent) {

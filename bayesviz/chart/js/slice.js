@@ -47,14 +47,17 @@ export class SlicePanel {
     );
   }
 
-  /** @param {import("./types.js").HiddenSlider[]} sliders */
-  show(sliders) {
+  /**
+   * @param {import("./types.js").HiddenSlider[]} sliders
+   * @param {boolean} outdated True if a newer answer is due.
+   */
+  show(sliders, outdated) {
     for (const [index, { value, range }] of sliders.entries()) {
       const { slider, output } = this.rows[index];
       if (slider.matches(":active")) continue;
-      Object.assign(slider, { min: range[0], max: range[1], value });
-      output.textContent = short(value);
-      this.values[index] = value;
+      if (!outdated) this.values[index] = value;
+      Object.assign(slider, { min: range[0], max: range[1], value: this.values[index] });
+      output.textContent = short(this.values[index]);
     }
   }
 

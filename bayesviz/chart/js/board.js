@@ -4,7 +4,7 @@ import { unpack } from "./arrays.js";
 import { assign, html } from "./dom.js";
 import { Explain } from "./explain.js";
 import { Queue, themeOf } from "./plot.js";
-import { Priors } from "./priors.js";
+import { PRIOR_SETTINGS, Priors } from "./priors.js";
 import { Rule } from "./rule.js";
 import { ScorePanel } from "./scores.js";
 import { SlicePanel } from "./slice.js";
@@ -30,15 +30,11 @@ export class Board {
   /**
    * @param {HTMLElement} parent
    * @param {import("./types.js").Send} send
-   * @param {object} host
-   * @param {boolean} [host.canSlice]
-   * @param {() => boolean} [host.waiting] True until sent priors are answered.
-   * @param {(setting: string) => boolean} [host.pending] The same for any one setting.
+   * @param {{canSlice?: boolean, pending?: import("./types.js").Pending}} host
    */
-  constructor(parent, send, { canSlice = true, waiting = () => false, pending = () => false } = {}) {
+  constructor(parent, send, { canSlice = true, pending = () => false } = {}) {
     this.send = send;
     this.canSlice = canSlice;
-    this.waiting = waiting;
     this.pending = pending;
     this.stage = new Stage(send);
     this.side = html("div", { class: "bv-side" });
@@ -86,7 +82,7 @@ export class Board {
       this.scene = this.stage.scene;
       this.verdict = verdict;
       const priors = this.furnish(/** @type {Scene} */ (this.scene), verdict);
-      this.ahead = priors.busy || this.waiting();
+      this.ahead = priors.busy || this.pending(...PRIOR_SETTINGS);
       if (!this.ahead) priors.show(verdict.priors, verdict.scale === "log_odds");
       this.paint();
       assign(this.element, { "data-stamp": scene.stamp });

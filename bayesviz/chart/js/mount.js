@@ -7,7 +7,7 @@ import { FigureCard } from "./figure_card.js";
 import { Keys } from "./keys.js";
 import { link } from "./link.js";
 import { loadPlotly } from "./plot.js";
-import { Priors } from "./priors.js";
+import { PRIOR_SETTINGS, Priors } from "./priors.js";
 import { Sandbox } from "./sandbox.js";
 
 // Nearly every page draws, and Plotly is slow to start.
@@ -38,19 +38,17 @@ function withVerdicts(show, dispose) {
   };
 }
 
-/** @param {string[]} names */
+/** @type {import("./types.js").Pending} */
 const pending = (...names) => names.some((name) => name in link.pending);
-const waiting = () => pending("priors", "shares", "scale");
 
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
   board(parent) {
-    const board = new Board(parent, link.send, { waiting, pending });
+    const board = new Board(parent, link.send, { pending });
     return withVerdicts(board.show.bind(board), () => board.dispose());
   },
   sandbox(parent) {
-    const edited = () => pending("gaussians", "added", "removed");
-    const sandbox = new Sandbox(parent, link.send, waiting, edited);
+    const sandbox = new Sandbox(parent, link.send, pending);
     return withVerdicts(sandbox.show.bind(sandbox), () => sandbox.dispose());
   },
   keys: () => new Keys(link.send, () => pending("step")),
@@ -58,7 +56,10 @@ const WIDGETS = {
     const priors = new Priors(data, () => {}, link.send);
     parent.append(html("div", { class: "bv bv-narrow" }, priors.element));
     return withVerdicts(
-      (_, verdict) => priors.busy || waiting() || priors.show(verdict.priors, verdict.scale === "log_odds"),
+      (_, verdict) =>
+        priors.busy ||
+        pending(...PRIOR_SETTINGS) ||
+        priors.show(verdict.priors, verdict.scale === "log_odds"),
       () => {},
     );
   },

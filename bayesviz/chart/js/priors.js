@@ -6,6 +6,8 @@ import { say } from "./format.js";
 /** The log-odds scale runs from one in a million to a million to one. */
 const DECADES = 6;
 const KEY_PAUSE_MS = 250;
+/** The settings that move these sliders. */
+export const PRIOR_SETTINGS = ["priors", "shares", "scale"];
 
 export class Priors {
   /** True from the first movement until the value has been sent. */

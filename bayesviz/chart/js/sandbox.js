@@ -22,12 +22,11 @@ export class Sandbox extends Board {
   /**
    * @param {HTMLElement} parent
    * @param {import("./types.js").Send} send
-   * @param {() => boolean} waiting True until sent priors are answered.
-   * @param {() => boolean} edited True until sent shapes and points are answered.
+   * @param {import("./types.js").Pending} pending
    */
-  constructor(parent, send, waiting, edited) {
-    super(parent, (change) => send("priors" in change ? { shares: change.priors } : change), { waiting });
-    this.edited = edited;
+  constructor(parent, send, pending) {
+    super(parent, (change) => send("priors" in change ? { shares: change.priors } : change), { pending });
+    this.edited = () => pending("gaussians", "added", "removed");
     this.facts = html("div", { class: "bv-scores" });
     this.tools = html("div", { class: "bv-why" });
     this.handles = new Handles({

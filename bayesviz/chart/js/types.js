@@ -87,6 +87,7 @@
  *
  * @typedef {Record<string, unknown>} Change Settings by their names in the address; null resets one.
  * @typedef {(change: Change) => void} Send
+ * @typedef {(...settings: string[]) => boolean} Pending True until a sent change of any of them is answered.
  *
  * @typedef {object} Frame Where a panel is on the figure, in pixels, and what it shows.
  * @property {number} left

@@ -9,9 +9,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 expect.set_options(timeout=20_000)
 
+NEXT_FRAME = "new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25))"
+
 # Each look comes after a frame, so a slow browser has had its turn to resize and redraw.
-LOOKS_BUSY = """async () => {
-    await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25));
+LOOKS_BUSY = f"""async () => {{
+    await {NEXT_FRAME};
     const board = document.querySelector(".bv-board");
     return Boolean(
         !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
@@ -19,7 +21,7 @@ LOOKS_BUSY = """async () => {
         || (document.querySelector(".st-key-board") && !board)
         || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp)
     );
-}"""
+}}"""
 
 
 def kind(frame):
@@ -119,7 +121,7 @@ def drag(page, start, end, steps=8, release=True):
 def next_frames(page, count=4):
     """Unlike a fixed pause, this is long enough on any machine."""
     for _ in range(count):
-        page.evaluate("new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25))")
+        page.evaluate(NEXT_FRAME)
 
 
 def along(locator, share):

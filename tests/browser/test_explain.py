@@ -91,3 +91,16 @@ def test_the_fitted_model_is_given_in_numbers(visit):
     expect(visitor.page.get_by_role("table", name="setosa: 50 rows")).to_contain_text("1.462")
     visitor.click_text("The boundaries as equations")
     expect(visitor.page.get_by_role("cell", name="line", exact=True)).to_have_count(3)
+
+
+@pytest.mark.parametrize(("language", "clear"), [("en", "Clear"), ("ja", "消去")])
+def test_the_buttons_fit_under_a_slice_and_one_clears_the_point(visit, language, clear):
+    point = "sepal_length:6,sepal_width:2.9,petal_length:4.9,petal_width:1.7"
+    visitor = visit(f"plane=slice&point={point}&lang={language}")
+    buttons = visitor.page.locator(".bv-why").get_by_role("button")
+    expect(buttons).to_have_count(3)
+    for button in buttons.all():
+        expect(button).to_be_in_viewport(ratio=1)
+    visitor.press(clear)
+    expect(buttons).to_have_count(0)
+    assert "point" not in visitor.address

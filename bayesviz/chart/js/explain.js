@@ -46,9 +46,10 @@ export class Explain {
       { class: "bv-actions" },
       button(text.show_working, () => this.element.scrollIntoView({ behavior: "smooth", block: "nearest" })),
       this.slice,
-      button(text.clear, () => send(NOTHING)),
     );
-    this.summary = html("div", { class: "bv-why" }, html("h2", {}, text.why), this.answer, this.actions);
+    this.clear = button(text.clear, () => send(NOTHING));
+    const heading = html("div", { class: "bv-heading" }, html("h2", {}, text.why), this.clear);
+    this.summary = html("div", { class: "bv-why" }, heading, this.answer, this.actions);
     this.working = html("div", { class: "bv-working" });
     this.formula = html("div");
     this.folded = html(
@@ -89,8 +90,7 @@ export class Explain {
       if (!outdated && box !== document.activeElement)
         box.value = Object.hasOwn(measured, box.name) ? short(measured[box.name], 15) : "";
     }
-    this.actions.hidden = !explanation;
-    this.folded.hidden = !explanation;
+    for (const part of [this.clear, this.actions, this.folded]) part.hidden = !explanation;
     this.slice.hidden = !this.canSlice || this.boxes.some(({ name }) => !Object.hasOwn(measured, name));
   }
 

@@ -12,13 +12,14 @@ IRIS_X, IRIS_Y = load_iris(return_X_y=True)
 NINE_MODELS = list(itertools.product(["full", "diagonal", "spherical"], [0.0, 0.5, 1.0]))
 
 
-def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0):
+def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0, shrinkage=0.0):
     groups = [X[y == label] for label in np.unique(y)]
-    own = [np.atleast_2d(np.cov(group.T, ddof=ddof)) for group in groups]
+    own = [np.atleast_2d(np.cov(group.T, ddof=ddof)) if len(group) > 1 else 0 for group in groups]
     pooled = sum((len(g) - ddof) * c for g, c in zip(groups, own, strict=True)) / (
         len(X) - ddof * len(groups)
     )
-    mixed = [(1 - pooling) * c + pooling * pooled for c in own]
+    target = np.diag(np.diag(pooled))
+    mixed = [(1 - shrinkage) * ((1 - pooling) * c + pooling * pooled) + shrinkage * target for c in own]
     if covariance == "diagonal":
         mixed = [np.diag(np.diag(c)) for c in mixed]
     if covariance == "spherical":
@@ -34,6 +35,31 @@ def plain_log_likelihood(X, y, points, *model):
 def plain_leave_one_out(X, y, *model):
     rest = [np.arange(len(X)) != i for i in range(len(X))]
     return np.vstack([plain_log_likelihood(X[keep], y[keep], X[~keep], *model) for keep in rest])
+
+
+def plain_mixed(X, y, points, *model, categories=(), smoothing=1.0):
+    """Categories hold levels. A feature that varies in no class is left out, as in a fold with shrinkage."""
+    labels = np.unique(y)
+    total = np.zeros((len(points), len(labels)))
+    varied = [j for j in range(X.shape[1]) if any(len(set(X[y == label, j])) > 1 for label in labels)]
+    if measured := [j for j in varied if j not in categories]:
+        total += plain_log_likelihood(X[:, measured], y, points[:, measured], *model)
+    for j, (i, point), (k, label) in itertools.product(categories, enumerate(points), enumerate(labels)):
+        if point[j] in X[:, j]:
+            own = X[y == label, j].tolist()
+            total[i, k] += np.log(
+                (own.count(point[j]) + smoothing) / (len(own) + smoothing * len(set(X[:, j])))
+            )
+    return total
+
+
+def plain_held_out(X, y, folds, *model, **categories):
+    """`folds` None holds out single rows."""
+    folds = np.arange(len(X)) if folds is None else np.asarray(folds)
+    result = np.empty((len(X), len(set(y))))
+    for out in (folds == fold for fold in np.unique(folds)):
+        result[out] = plain_mixed(X[~out], y[~out], X[out], *model, **categories)
+    return result
 
 
 def plain_posterior(log_likelihood, priors):

@@ -1,8 +1,9 @@
 """The Gaussian Bayes classifier in numpy. The names below are public; the modules behind them are not.
 
 Read gaussian.py (the density), covariance.py (the estimates), decision.py (Bayes' rule), model.py (the
-three together) and holdout.py (an honest score). They need nothing from checks/, which refuses unusable
-input, or from fast/, which gives the same answers sooner.
+three together) and holdout.py (an honest score). categories.py and design.py add features that are not
+numbers. They need nothing from checks/, which refuses unusable input, or from fast/, which gives the same
+answers sooner.
 
 Shapes are written with n rows, d features and K classes. The sections cited are those of
 
@@ -11,7 +12,8 @@ Shapes are written with n rows, d features and K classes. The sections cited are
 """
 
 from bayesviz.core.errors import InputError
-from bayesviz.core.fast.subsets.search import Ranking, rank_subsets
+from bayesviz.core.fast.subsets.ranking import Ranking
+from bayesviz.core.fast.subsets.search import rank_subsets
 from bayesviz.core.holdout import leave_one_out
 from bayesviz.core.model import Model, fit
 

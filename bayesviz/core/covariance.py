@@ -38,18 +38,22 @@ class Scatter:
 class Recipe:
     """All that says how to fit. Its fields are named as in `fit` and in the dashboard's settings.
 
-    With pooling p, Σ_k = shape((1 - p) S_k / (n_k - ddof) + p (S_1 + ... + S_K) / (n - K ddof)).
+    With the pooled covariance P = (S_1 + ... + S_K) / (n - K ddof), pooling p and shrinkage g,
+
+        Σ_k = shape((1 - g) ((1 - p) S_k / (n_k - ddof) + p P) + g diag(P))
     """
 
     covariance: str = "full"  # the shape
     pooling: float = 0.0
     ddof: int = 0
+    shrinkage: float = 0.0
 
     def __post_init__(self) -> None:
         if not isinstance(self.covariance, str) or self.covariance not in SHAPES:
             raise InputError("covariance", value=str(self.covariance))
-        if not is_share(self.pooling):
-            raise InputError("pooling", value=str(self.pooling))
+        for name, share in (("pooling", self.pooling), ("shrinkage", self.shrinkage)):
+            if not is_share(share):
+                raise InputError(name, value=str(share))
         if not isinstance(self.ddof, Real) or self.ddof not in (0, 1):
             raise InputError("ddof", value=str(self.ddof))
 
@@ -59,11 +63,15 @@ class Recipe:
 
     def own_weight(self, count: int) -> float:
         """What multiplies S_k. A class of one row has no scatter, so it lives on the pooled part alone."""
-        return (1 - self.pooling) / max(count - self.ddof, 1)
+        return (1 - self.shrinkage) * (1 - self.pooling) / max(count - self.ddof, 1)
 
     def pooled_weight(self, total: int, n_classes: int) -> float:
         """What multiplies the sum of all classes' scatter."""
-        return self.pooling / max(total - n_classes * self.ddof, 1)
+        return (1 - self.shrinkage) * self.pooling / max(total - n_classes * self.ddof, 1)
+
+    def diagonal_weight(self, total: int, n_classes: int) -> float:
+        """What multiplies the diagonal of that sum."""
+        return self.shrinkage / max(total - n_classes * self.ddof, 1)
 
     def shaped(self, matrix: Floats) -> Floats:
         """(d, d) -> (d, d): the matrix itself, its diagonal, or the mean of its diagonal times I."""
@@ -76,9 +84,10 @@ class Recipe:
 
     def covariances(self, scatter: Scatter) -> Floats:
         """(K, d, d), whatever the shape."""
-        counts, matrices = scatter.counts, scatter.matrices
-        pooled = self.pooled_weight(int(counts.sum()), len(counts)) * matrices.sum(axis=0)
-        mixed = (self.own_weight(count) * own + pooled for count, own in zip(counts, matrices, strict=True))
+        counts, matrices, summed = scatter.counts, scatter.matrices, scatter.matrices.sum(axis=0)
+        size = int(counts.sum()), len(counts)
+        shared = self.pooled_weight(*size) * summed + self.diagonal_weight(*size) * np.diag(np.diag(summed))
+        mixed = (self.own_weight(count) * own + shared for count, own in zip(counts, matrices, strict=True))
         return np.array([self.shaped(matrix) for matrix in mixed])
 
     def parameter_count(self, n_classes: int, d: int) -> int:

@@ -31,8 +31,9 @@ class InputError(ValueError):
         features: Sequence[Any] | None = None,
         classes: Sequence[str] | None = None,
         rows: Sequence[int] | None = None,
+        groups: Sequence[Any] | None = None,
     ) -> "InputError":
-        """The same error, with names for column numbers and class numbers, and a table's row numbers."""
+        """The same error, with names for the numbers of columns, classes and groups, and a table's rows."""
         fields = dict(self.fields)
         if features is not None and "features" in fields:
             fields["features"] = [f if isinstance(f, str) else features[f] for f in fields["features"]]
@@ -40,8 +41,10 @@ class InputError(ValueError):
             fields["label"] = classes[fields["label"]]
         if rows is not None and "row" in fields:
             fields["row"] = rows[fields["row"] - 1]
+        if groups is not None and "group" in fields:
+            fields["group"] = groups[fields["group"]]
         if "cause" in fields:
-            fields["cause"] = fields["cause"].named(features, classes, rows)
+            fields["cause"] = fields["cause"].named(features, classes, rows, groups)
         return InputError(self.code, **fields)
 
     def __str__(self) -> str:

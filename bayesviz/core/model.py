@@ -20,8 +20,15 @@ from bayesviz.core.fast import many_rows
 from bayesviz.core.gaussian import Gaussian
 
 
-def fit(X: ArrayLike, y: ArrayLike, covariance: str = "full", pooling: float = 0.0, ddof: int = 0) -> Model:
-    """Estimate each class's mean and covariance matrix (DHS 3.2; for pooling, ESL 4.3.1).
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    covariance: str = "full",
+    pooling: float = 0.0,
+    ddof: int = 0,
+    shrinkage: float = 0.0,
+) -> Model:
+    """Estimate each class's mean and covariance matrix (DHS 3.2; for pooling and shrinkage, ESL 4.3.1).
 
     Args:
         X: (n, d) measurements, a row for each sample.
@@ -29,12 +36,13 @@ def fit(X: ArrayLike, y: ArrayLike, covariance: str = "full", pooling: float = 0
         covariance: "full", "diagonal" (naive Bayes) or "spherical".
         pooling: From 0, each class's own covariance (QDA), to 1, one for all classes (LDA).
         ddof: 0 divides by n, which is the maximum likelihood estimate, and 1 by n - 1.
+        shrinkage: From 0 to 1, how far each covariance moves towards the pooled variances alone.
 
     >>> model = fit([[0], [2], [4], [8]], ["A", "A", "B", "B"])
     >>> model.means.tolist(), model.covariances.tolist()
     ([[1.0], [6.0]], [[[1.0]], [[4.0]]])
     """
-    return fitted(X, y, Recipe(covariance, pooling, ddof))
+    return fitted(X, y, Recipe(covariance, pooling, ddof, shrinkage))
 
 
 @naming_features
@@ -43,7 +51,7 @@ def fitted(X: ArrayLike, y: ArrayLike, recipe: Recipe) -> Model:
     check_rows(rows, classes, codes, recipe)
     scatter = Scatter.of(rows, codes, len(classes))
     covariances = recipe.covariances(scatter)
-    check_gaussians(classes, scatter.means, covariances, recipe)
+    check_gaussians(classes, scatter, covariances, recipe)
     return Model(classes, scatter.counts, scatter.means, covariances, feature_names(X))
 
 

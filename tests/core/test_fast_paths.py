@@ -10,8 +10,8 @@ from scipy.stats import multivariate_normal
 from bayesviz.core import fit, rank_subsets
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast import downdate, many_rows
-from bayesviz.core.fast.subsets.search import search
+from bayesviz.core.fast import downdate, many_rows, shortcuts
+from bayesviz.core.fast.subsets.search import problem_of, search
 from bayesviz.core.holdout import held_out, refit_without
 from bayesviz.core.model import gaussians_of, log_densities
 from tests.oracles import NINE_MODELS, plain_decide, plain_fit, random_table
@@ -41,7 +41,7 @@ def test_counting_gives_the_rules_decisions_ties_included(seed):
 def test_the_downdate_gives_the_refits(seed, model):
     (X, y), recipe = random_table(seed), Recipe(*model, ddof=seed % 2)
     assert downdate.applies(recipe)
-    refits = [refit_without(i, X, y, recipe) for i in range(len(X))]
+    refits = [refit_without(np.arange(len(X)) == i, X, np.unique(y), y, recipe)[0] for i in range(len(X))]
     np.testing.assert_allclose(downdate.held_out(X, y, recipe), refits, rtol=1e-7)
 
 
@@ -53,6 +53,7 @@ def test_subsets_scored_together_rank_as_those_scored_one_by_one(monkeypatch, se
     rule = {"costs": np.random.default_rng(seed).random((K, K)), "reject": 0.6} if seed % 3 else {}
     fast = rank_subsets(X, y, *model, **rule)
     monkeypatch.setattr(downdate, "applies", lambda _: False)
+    monkeypatch.setattr(shortcuts, "knows", lambda _: False)
     plain = rank_subsets(X, y, *model, **rule)
     assert fast.subsets == plain.subsets
     for name in ("correct", "cost", "rejected", "training_correct", "as_good_as_best"):
@@ -86,7 +87,7 @@ def test_a_new_option_works_at_once_in_leave_one_out_and_in_the_search():
     np.testing.assert_allclose(held_out(X, y, Ridged()), ridged_leave_one_out(X, y))
 
     def to_the_end():
-        yield (yield from search(X, y, Ridged()))
+        yield (yield from search(problem_of(X, y, Ridged())))
 
     *_, ranking = to_the_end()
     priors = np.bincount(y) / len(y)

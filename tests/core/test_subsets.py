@@ -8,7 +8,7 @@ from sklearn.datasets import load_breast_cancer, load_wine
 
 from bayesviz import core
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.fast.subsets import budget, search, together
+from bayesviz.core.fast.subsets import budget, by_downdate, search, sheet
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
 from tests.oracles import (
@@ -199,8 +199,8 @@ def test_gross_outliers_are_refitted(model):
 
 @pytest.mark.parametrize("model", NINE_MODELS)
 def test_a_long_table_is_scored_in_blocks_of_rows(model, monkeypatch):
-    monkeypatch.setattr(together, "BLOCK_CELLS", 48)
-    monkeypatch.setattr(together, "BATCH_CELLS", 100)
+    monkeypatch.setattr(sheet, "BLOCK_CELLS", 48)
+    monkeypatch.setattr(by_downdate, "BATCH_CELLS", 100)
     rows, labels = random_table(5, d=4)
     rows[-1, 0] = 1e4
     ranking = core.rank_subsets(rows, labels, *model)
@@ -258,7 +258,7 @@ def test_breast_cancer_is_searched_by_a_beam(monkeypatch):
 def test_progress_rises_to_one_and_leaves_numpy_as_it_was(beam, monkeypatch):
     monkeypatch.setattr(search, "is_exhaustive", lambda *shape: not beam)
     before, shares = np.geterr(), []
-    for share in search.search(WINE_X[:, :10], WINE_Y, Recipe()):
+    for share in search.search(search.problem_of(WINE_X[:, :10], WINE_Y, Recipe())):
         assert np.geterr() == before
         shares.append(share)
     assert (shares[0], shares[-1]) == (0, 1)

@@ -1,13 +1,12 @@
-"""Refuse data to which no Gaussian fits, and name the cause. No ridge is ever added to hide it."""
+"""Refuse data to which no Gaussian fits, and name the cause. No ridge is added unasked to hide it."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
-from bayesviz.core.covariance import Recipe
+from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import principal_correlations
 
@@ -43,10 +42,32 @@ def check_rows(rows: Floats, classes: Labels, codes: Ints, recipe: Recipe) -> No
     _refuse(column_faults(rows), classes, recipe)
 
 
-def check_gaussians(classes: Labels, means: Floats, covariances: Floats, recipe: Recipe) -> None:
-    correlated = range(len(classes) if recipe.covariance == "full" else 0)
+def check_gaussians(classes: Labels, scatter: Scatter, covariances: Floats, recipe: Recipe) -> None:
+    _refuse(shrinkage_faults(scatter, recipe), classes, recipe)
+    correlated = range(len(classes) if may_be_singular(scatter.counts, recipe) else 0)
     variances = np.einsum("kii->ki", covariances)
-    _refuse(width_faults(means, variances, correlated, lambda k: dependent(covariances[k])), classes, recipe)
+    faults = width_faults(scatter.means, variances, correlated, lambda k: dependent(covariances[k]))
+    _refuse(faults, classes, recipe)
+
+
+def may_be_singular(counts: Ints, recipe: Recipe) -> bool:
+    """Shrinkage g keeps every eigenvalue of every class's correlation matrix above g / n."""
+    return recipe.covariance == "full" and bool(recipe.shrinkage < 2 * SINGULAR * counts.sum())
+
+
+def shrinkage_faults(scatter: Scatter, recipe: Recipe) -> list[Fault]:
+    """Shrinkage lends each class some of the pooled variance, so there must be some to lend."""
+    if not recipe.shrinkage:
+        return []
+    variances = np.einsum("kii->ki", scatter.matrices) / scatter.counts[:, None]
+    return [Fault("constant_in_classes", np.logical_and.reduce(has_no_width(scatter.means, variances)))]
+
+
+def flat_in_every_class(rows: Floats, codes: Ints) -> Bools:
+    """(d,) the features that `shrinkage_faults` would name."""
+    by_class = (rows[codes == k] for k in range(codes.max() + 1))
+    flat: Bools = np.all([has_no_width(X.mean(axis=0), (X - X[0]).var(axis=0)) for X in by_class], axis=0)
+    return flat
 
 
 def _refuse(faults: Iterable[Fault], classes: Labels, recipe: Recipe) -> None:
@@ -56,9 +77,9 @@ def _refuse(faults: Iterable[Fault], classes: Labels, recipe: Recipe) -> None:
 
 
 def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
-    """Each mean uses up one row. A full matrix needs d more, and the other shapes one more."""
-    extra = d if recipe.covariance == "full" else 1
-    if recipe.pooling > 0:
+    """Each mean uses up one row. A full matrix needs d more, and a shrunk one or another shape one."""
+    extra = d if recipe.covariance == "full" and not recipe.shrinkage else 1
+    if recipe.pooling > 0 or recipe.shrinkage > 0:
         if counts.sum() < len(classes) + extra:
             raise InputError("too_few_rows_pooled", count=int(counts.sum()), needs=len(classes) + extra)
     elif counts.min() < 1 + extra:
@@ -97,17 +118,3 @@ def dependent(covariances: Floats) -> Bools:
     _, eigenvalues, eigenvectors = principal_correlations(covariances)
     shares: Floats = np.einsum("...ij,...j->...i", eigenvectors**2, eigenvalues < SINGULAR)
     return shares > INVOLVED
-
-
-def check_spare_rows(classes: Labels, counts: Ints) -> None:
-    if counts.min() < 2:
-        raise InputError("holdout_single", label=classes[counts.argmin()])
-
-
-@contextmanager
-def holding_out(i: int) -> Iterator[None]:
-    """Within it, a refusal names row i as the one that cannot be spared."""
-    try:
-        yield
-    except InputError as cause:
-        raise InputError("holdout", row=i + 1, cause=cause.named(rows=[i + 1])) from None

@@ -40,7 +40,10 @@ def training_table(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
         raise InputError("table_shape", shape=str(rows.shape))
     _refuse_cells(np.isnan(rows), "cell_missing")
     _refuse_cells(np.isinf(rows), "cell_infinite")
-    return rows, *_encode_labels(y, len(rows))
+    classes, codes = encode_labels(y, len(rows))
+    if len(classes) < 2:
+        raise InputError("one_class", label=classes[0])
+    return rows, classes, codes
 
 
 def query_rows(X: ArrayLike, n_features: int, fitted_names: Names) -> Floats:
@@ -67,7 +70,7 @@ def _refuse_cells(bad: Bools, code: str) -> None:
         raise InputError(code, row=int(row) + 1, features=[int(column)])
 
 
-def _encode_labels(y: ArrayLike, n_rows: int) -> tuple[Labels, Ints]:
+def encode_labels(y: ArrayLike, n_rows: int) -> tuple[Labels, Ints]:
     try:
         labels = np.asarray(y)
     except ValueError:
@@ -84,8 +87,6 @@ def _encode_labels(y: ArrayLike, n_rows: int) -> tuple[Labels, Ints]:
         classes, codes = np.unique(labels, return_inverse=True)
     except TypeError:
         raise InputError("label_kinds") from None
-    if len(classes) < 2:
-        raise InputError("one_class", label=classes[0])
     return classes, codes
 
 

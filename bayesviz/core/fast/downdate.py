@@ -21,7 +21,7 @@ LEAST_REMAINDER = 1e-5
 
 
 def applies(recipe: Recipe) -> bool:
-    """The formulas know these three options. With any other in use, rows are refitted."""
+    """The formulas know these three options. With any other in use, they do not hold."""
     return recipe == Recipe(recipe.covariance, recipe.pooling, recipe.ddof)
 
 

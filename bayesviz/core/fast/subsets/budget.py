@@ -1,5 +1,6 @@
 """How much work ranking feature subsets may take. Work is counted as subsets × rows × classes."""
 
+FOLD_ROWS = 64  # where each fold needs a fit of its own, that costs as much as scoring so many rows
 WORK_BUDGET = 400_000_000  # covers 16 features on 200 rows of 30 classes
 MOST_EXHAUSTIVE_FEATURES = 18  # however few the rows, since every subset is listed in the result
 ALWAYS_EXHAUSTIVE_FEATURES = 5  # however many the rows: a beam would save little on 31 subsets

@@ -16,3 +16,12 @@ def within(start: float, stop: float, steps: Steps[Result]) -> Steps[Result]:
             result: Result = finished.value
             return result
         yield min(start + (stop - start) * share, stop)
+
+
+def to_the_end(steps: Steps[Result]) -> Result:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        result: Result = finished.value
+        return result

@@ -14,6 +14,9 @@ from bayesviz.core.checks.fit import (
     check_counts,
     column_faults,
     dependent,
+    has_no_width,
+    may_be_singular,
+    shrinkage_faults,
     width_faults,
 )
 from bayesviz.core.covariance import Recipe, Scatter
@@ -25,31 +28,49 @@ class SharedFit:
     def __init__(self, rows: Floats, codes: Ints, classes: Labels, recipe: Recipe, columns: Ints) -> None:
         """`rows` is (n, d), and `columns` (d,) are the numbers by which errors name its features."""
         self.classes, self.recipe, self.columns = classes, recipe, columns
-        self._column_faults = out_of_range, _ = column_faults(rows)
-        self.scatter = Scatter.of(np.where(out_of_range.features, 0.0, rows), codes, len(classes))
+        out_of_range, constant = column_faults(rows)
+        self.in_range = ~out_of_range.features
+        self.scatter = Scatter.of(rows * self.in_range, codes, len(classes))
+        unshrinkable = shrinkage_faults(self.scatter, recipe)
+        self._column_faults = [out_of_range, constant, *unshrinkable]
+        # (d,) the features that a fold with shrinkage goes without.
+        self.flat: Bools = (
+            unshrinkable[0].features & self.in_range if unshrinkable else np.zeros_like(self.in_range)
+        )
         self.covariances = replace(recipe, covariance="full").covariances(self.scatter)
         self._variances: Floats = np.einsum("kii->ki", self.covariances)
         deviations = np.sqrt(np.where(self._variances > 0, self._variances, 1))
         correlations = self.covariances / deviations[:, :, None] / deviations[:, None, :]
+        np.einsum("kii->ki", correlations)[:, self.flat] = 1
         # Classes that share one covariance fail together, and the first is named.
         self._correlations = correlations[:1] if recipe.pooling == 1 else correlations
         # No part of a matrix has a smaller eigenvalue than the whole, so most classes need no more checks.
         self._may_be_singular: list[int] = []
-        if recipe.covariance == "full":
+        if may_be_singular(self.scatter.counts, recipe):
             least = np.linalg.eigvalsh(self._correlations)[:, 0]
             self._may_be_singular = np.flatnonzero(least < 2 * SINGULAR).tolist()
         self._errors: dict[tuple[Any, ...], InputError] = {}
 
-    def refusals(self, subsets: Ints) -> dict[int, InputError]:
+    def refuses_none(self, largest: int) -> bool:
+        """True only if every subset of up to so many features can be fitted."""
+        return not (
+            refusal(check_counts, self.classes, self.scatter.counts, largest, self.recipe)
+            or self._may_be_singular
+            or any(fault.features.any() for fault in self._column_faults)
+            or has_no_width(self.scatter.means, self._variances).any()
+        )
+
+    def refusals(self, subsets: Ints, in_fold: bool = False) -> dict[int, InputError]:
         """What `fit` would raise, by position in `subsets` (b, s). Equal errors are one object."""
+        judged = ~(self.flat[subsets] & in_fold)
         if error := refusal(check_counts, self.classes, self.scatter.counts, subsets.shape[1], self.recipe):
-            return dict.fromkeys(range(len(subsets)), error)
+            return dict.fromkeys(np.flatnonzero(judged.any(axis=1)).tolist(), error)
         found: dict[int, InputError] = {}
         sound = np.ones(len(subsets), dtype=bool)
         for fault in self._faults(subsets, sound):
-            if fault.features.any():
-                hit = np.flatnonzero(sound & fault.features.any(axis=1))
-                named = np.where(fault.features[hit], self.columns[subsets[hit]], -1).tolist()
+            if (failing := fault.features & judged).any():
+                hit = np.flatnonzero(sound & failing.any(axis=1))
+                named = np.where(failing[hit], self.columns[subsets[hit]], -1).tolist()
                 for position, features in zip(hit.tolist(), named, strict=True):
                     found[position] = self._error(fault, frozenset(features) - {-1})
                 sound[hit] = False

@@ -5,26 +5,33 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesviz.core.arrays import Bools, Floats, Ints, Labels
-from bayesviz.core.covariance import Recipe
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.checks.holdout import Folds
 from bayesviz.core.decision import REJECTED, Rule
+from bayesviz.core.design import Design
+from bayesviz.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     X: Floats  # (n, d)
     codes: Ints  # (n,)
-    classes: Labels  # (K,)
-    by_class: Ints  # (n,) the rows' positions, sorted by class
-    recipe: Recipe
+    design: Design
     rule: Rule
+    folds: Folds
+    groups: Ints | None = None  # (n,) rows that are not independent of each other
+
+    @lazy
+    def order(self) -> Ints:
+        """(n,) the rows' positions as they are worked through: by fold, or single rows by class."""
+        return np.argsort(self.codes if self.folds.single else self.folds.numbers, kind="stable")
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
     """The scores of m subsets. Those of a subset with an error mean nothing."""
 
-    right: NDArray[np.uint8]  # (m, n / 8): a bit for each row in `by_class`, set if it is right when held out
+    right: NDArray[np.uint8]  # (m, n / 8): a bit for each row in `order`, set if it is right when held out
     cost: Floats  # (m,) zero where the rule has no costs
     rejected: Ints  # (m,)
     training_correct: Ints  # (m,)
@@ -42,10 +49,13 @@ class Tally:
     def at(self, positions: Ints) -> "Tally":
         return Tally(*(array[positions] for array in vars(self).values()))
 
-    def add_losses(
-        self, chosen: Ints, rule: Rule, truth: Ints, decisions: Ints, counted: Bools | bool = True
+    def add_held_out(
+        self, chosen: Ints, start: int, rule: Rule, truth: Ints, decisions: Ints, counted: Bools | bool = True
     ) -> None:
-        """The costs and rejections of b chosen subsets' decisions (b, rows)."""
+        """The decisions (b, rows) of b chosen subsets, for the rows from `start` on."""
+        right = (decisions == truth) & counted
+        bits = np.packbits(np.pad(right, ((0, 0), (start % 8, 0))) if start % 8 else right, axis=1)
+        self.right[chosen, start // 8 : start // 8 + bits.shape[1]] |= bits
         if rule.reject:
             self.rejected[chosen] += ((decisions == REJECTED) & counted).sum(axis=1)
         if rule.costs is not None:

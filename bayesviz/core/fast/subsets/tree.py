@@ -1,13 +1,15 @@
 """Subsets as a tree, in which each is its parent plus one feature, so that they can share work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeVar
+from itertools import accumulate
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesviz.core.arrays import Ints
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.fast.subsets.progress import Steps
 
 NOTHING = -1  # pads a short subset, and marks a node that is only on the way to others
 Paths = NDArray[np.signedinteger[Any]]  # (m, longest): each subset's columns in the order of adding them
@@ -38,29 +40,38 @@ def layers_of(paths: Paths, chosen: Ints) -> list[Layer]:
     return layers
 
 
-class Growing(Protocol):
+class Densities(Protocol):
+    """The sums of a batch of nodes."""
+
     def grown(self, parents: Ints, features: Ints) -> Self:
-        """The state of a batch of nodes, from that of the batch above."""
+        """Those of other subsets, each one of these with one more feature."""
+
+    def log_likelihoods(self) -> Sequence[Floats]:
+        """Arrays whose second axis is that of the nodes."""
 
 
-State = TypeVar("State", bound=Growing)
+def walk(layers: list[Layer], root: Densities, batch: int, record: Callable[..., None]) -> Steps[None]:
+    """Visit every node, `batch` at a time, and record the given subsets with their log-likelihoods.
 
-
-def walk(layers: list[Layer], root: State, batch: int) -> Iterator[tuple[Ints, State]]:
-    """Visit every node, `batch` at a time, and yield their `subsets` and their state.
-
-    Going depth first keeps only one batch per layer in memory.
+    Going depth first keeps only one batch per layer in memory. What overflows is the recorder's to judge.
     """
 
-    def below(state: State, depth: int, first: int, stop: int) -> Iterator[tuple[Ints, State]]:
-        if depth == len(layers):
-            return
+    def below(state: Densities, depth: int, first: int, stop: int) -> Iterator[int]:
         layer = layers[depth]
         low, high = layer.parents.searchsorted([first, stop]).tolist()
         for start in range(low, high, batch):
             nodes = slice(start, min(start + batch, high))
-            grown = state.grown(layer.parents[nodes] - first, layer.features[nodes])
-            yield layer.subsets[nodes], grown
-            yield from below(grown, depth + 1, nodes.start, nodes.stop)
+            subsets = layer.subsets[nodes]
+            with np.errstate(all="ignore"):  # not held across a yield, where it would reach the caller
+                grown = state.grown(layer.parents[nodes] - first, layer.features[nodes])
+                if (given := subsets != NOTHING).all():
+                    record(subsets, *grown.log_likelihoods())
+                elif given.any():
+                    record(subsets[given], *(each[:, given] for each in grown.log_likelihoods()))
+            yield len(subsets)
+            if depth + 1 < len(layers):
+                yield from below(grown, depth + 1, nodes.start, nodes.stop)
 
-    return below(root, 0, 0, 1)
+    total = sum(len(layer.parents) for layer in layers)
+    for done in accumulate(below(root, 0, 0, 1)):
+        yield done / total

@@ -10,7 +10,7 @@ from bayesviz.core.fast.subsets.shared_fit import SharedFit
 
 
 @dataclass(frozen=True, eq=False)
-class Folds:
+class Downdates:
     codes: Ints  # (n,)
     members: list[tuple[int, slice]]  # each class that has rows here, and where they are
     r: Floats  # (K, d, n): x - μ_k
@@ -24,7 +24,7 @@ class Folds:
     other_w: Floats  # (n,)
 
     @staticmethod
-    def of(fit: SharedFit, rows: Floats, codes: Ints) -> "Folds":
+    def of(fit: SharedFit, rows: Floats, codes: Ints) -> "Downdates":
         """For some of the fitted rows (n, d), sorted by class."""
         recipe, counts, matrices = fit.recipe, fit.scatter.counts, fit.scatter.matrices
         pooled_weight = recipe.pooled_weight(int(counts.sum()) - 1, len(counts))
@@ -32,7 +32,7 @@ class Folds:
         own, other = (np.array([recipe.own_weight(count - out) for count in counts]) for out in (1, 0))
         a = (counts / (counts - 1))[codes]
         bounds = codes.searchsorted(np.arange(len(counts) + 1)).tolist()
-        return Folds(
+        return Downdates(
             codes=codes,
             members=[(k, slice(bounds[k], bounds[k + 1])) for k in range(codes[0], codes[-1] + 1)],
             r=np.subtract(rows.T, fit.scatter.means[:, :, None], order="C"),

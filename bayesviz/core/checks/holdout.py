@@ -1,0 +1,61 @@
+"""Which rows leave together, and the refusals that name them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesviz.core.arrays import Ints, Labels
+from bayesviz.core.checks.inputs import encode_labels
+from bayesviz.core.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    numbers: Ints  # (n,) each row's fold, from 0
+    names: Labels | None = None  # those of the folds; None where each row is a fold of its own
+
+    @staticmethod
+    def of(groups: ArrayLike | None, n: int) -> "Folds":
+        if groups is None:
+            return Folds(np.arange(n))
+        try:
+            names, numbers = encode_labels(groups, n)
+        except InputError:
+            raise InputError("groups", rows=n) from None
+        return Folds(numbers, names)
+
+    @property
+    def single(self) -> bool:
+        return self.names is None
+
+    @property
+    def count(self) -> int:
+        return len(self.numbers if self.names is None else self.names)
+
+    def check_spare(self, classes: Labels, codes: Ints) -> None:
+        """Every class must have a row left, whichever fold is out."""
+        for k, label in enumerate(classes):
+            folds = self.numbers[codes == k]
+            if len(folds) == 1:
+                raise InputError("holdout_single", label=label)
+            if self.names is not None and folds.min() == folds.max():
+                raise InputError("holdout_one_group", label=label, group=self.names[folds[0]])
+
+    def refusal(self, fold: int, cause: InputError) -> InputError:
+        """A row that the cause names is counted among those of the fold."""
+        cause = cause.named(rows=(np.flatnonzero(self.numbers == fold) + 1).tolist())
+        if self.names is None:
+            return InputError("holdout", row=fold + 1, cause=cause)
+        return InputError("holdout_group", group=self.names[fold], cause=cause)
+
+
+@contextmanager
+def holding_out(folds: Folds, fold: int) -> Iterator[None]:
+    """Within it, a refusal names that fold as the one that cannot be spared."""
+    try:
+        yield
+    except InputError as cause:
+        raise folds.refusal(fold, cause) from None

@@ -1,0 +1,82 @@
+"""Exact leave-one-out with shrinkage.
+
+diag(P) changes with every row that leaves, so no factorisation serves twice. Each fold's covariances still
+come from the whole table's scatter by one subtraction (downdate.py), and many are factorised in one call.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.covariance import Recipe, Scatter
+from bayesviz.core.gaussian import LOG_2PI
+
+# Subtracting costs digits, the more so the smaller g times the share of a variance that is left.
+LEAST_FLOOR = 1e-7
+BLOCK_CELLS = 1 << 18
+CORNER = 1e300
+
+
+class WithoutEach(NamedTuple):
+    """For each of b rows, the fit to all the other rows, before it is given its shape."""
+
+    means: Floats  # (b, K, d)
+    covariances: Floats  # (b, K, d, d)
+    trusted: Bools  # (b,) False where the row must be refitted plainly
+
+
+def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> WithoutEach:
+    """`rows` (b, d) are some of those that the scatter was made of."""
+    counts, summed, each = scatter.counts, scatter.matrices.sum(axis=0), np.arange(len(rows))
+    size = int(counts.sum()) - 1, len(counts)
+    u = rows - scatter.means[codes]
+    lost = (counts / (counts - 1))[codes, None, None] * u[:, :, None] * u[:, None, :]
+    left = np.diag(summed) - np.einsum("bii->bi", lost)
+    own, other = (np.array([recipe.own_weight(n - out) for n in counts])[:, None, None] for out in (1, 0))
+
+    shared = recipe.pooled_weight(*size) * (summed - lost)
+    np.einsum("bii->bi", shared)[:] += recipe.diagonal_weight(*size) * left
+    covariances = other * scatter.matrices + shared[:, None]
+    covariances[each, codes] = own[codes] * (scatter.matrices[codes] - lost) + shared
+    means = np.repeat(scatter.means[None], len(rows), axis=0)
+    means[each, codes] -= u / (counts[codes, None] - 1)
+    # A class's own variance can be n / n_k times the pooled one, and loses that many more digits.
+    floor = LEAST_FLOOR * np.diag(summed) * np.sqrt(counts.sum() / counts[codes, None])
+    return WithoutEach(means, covariances, (recipe.shrinkage * left >= floor).all(axis=1))
+
+
+def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Floats:
+    """(n, K) log-likelihoods, with NaN in each row that must be refitted."""
+    (n, d), K = rows.shape, int(codes.max()) + 1
+    scatter, result = Scatter.of(rows, codes, K), np.full((n, K), np.nan)
+    step = max(BLOCK_CELLS // (K * d * d), 1)
+    for start in range(0, n, step):
+        block = slice(start, start + step)
+        means, covariances, trusted = without_each(rows[block], codes[block], scatter, recipe)
+        residuals = (rows[block, None] - means)[trusted]
+        with np.errstate(over="ignore", invalid="ignore"):
+            result[block][trusted] = _log_densities(covariances[trusted], residuals, recipe.covariance)
+    result[np.isinf(result)] = np.nan
+    return result
+
+
+def _log_densities(covariances: Floats, residuals: Floats, shape: str) -> Floats:
+    """(b, K, d, d), (b, K, d) -> (b, K)."""
+    d, variances = residuals.shape[-1], np.einsum("bkii->bki", covariances)
+    if shape == "spherical":
+        variances = variances.mean(axis=2, keepdims=True)
+    deviations = np.broadcast_to(np.sqrt(variances), residuals.shape)
+    white = residuals / deviations
+    if shape == "full":
+        # numpy cannot solve a stack of triangular systems, but the factor of [[Σ, r], [rᵀ, c]] ends in L⁻¹ r.
+        bordered = np.empty((*residuals.shape[:2], d + 1, d + 1))
+        bordered[..., :d, :d], bordered[..., d, d] = covariances, CORNER
+        bordered[..., d, :d] = bordered[..., :d, d] = residuals
+        try:
+            factors = np.linalg.cholesky(bordered)
+        except np.linalg.LinAlgError:  # a row lies too far away
+            return np.full(residuals.shape[:2], np.nan)
+        deviations, white = np.einsum("bkii->bki", factors)[..., :d], factors[..., d, :d]
+    density: Floats = -0.5 * (d * LOG_2PI + (2 * np.log(deviations) + white**2).sum(axis=2))
+    return density

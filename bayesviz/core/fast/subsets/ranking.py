@@ -1,0 +1,115 @@
+"""Scored subsets put in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.checks.frozen import frozen
+from bayesviz.core.decision import Rule
+from bayesviz.core.design_effect import design_effect
+from bayesviz.core.errors import InputError
+from bayesviz.core.fast.subsets.mcnemar import mcnemar_p
+from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.tally import Problem, Tally, count_bits
+
+SIGNIFICANCE = 0.05
+EQUAL_COSTS = 1e-12  # totals that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
+UNPACKED_CELLS = 1 << 20
+
+Subset = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """m subsets, best first: most rows correct, or with costs the least cost.
+
+    A tie goes to fewer features, then to column order. The best of many scores is optimistic.
+    """
+
+    subsets: Sequence[Subset]  # column numbers from 0, rising
+    correct: Ints  # (m,) rows that are right when held out
+    cost: Floats  # (m,) held-out total; without costs, the number of errors
+    rejected: Ints  # (m,) held-out rows that are neither right nor wrong
+    training_correct: Ints  # (m,)
+    # (m,) an exact two-sided McNemar test at 5% cannot tell it from the first. None where rows are grouped
+    as_good_as_best: Bools | None
+    rows: int
+    exhaustive: bool  # False if a beam search chose which subsets to score
+    left_out: Sequence[tuple[Subset, InputError]]  # the errors name columns of the whole table
+    beam_width: int | None  # how many subsets of each size were extended; None if exhaustive
+    largest: int  # the most features in any ranked subset
+    _design_effects: Floats | None = None  # (m,) where rows are grouped
+
+    def __repr__(self) -> str:
+        best = f"best {self.subsets[0]} with {self.correct[0]}/{self.rows}"
+        return f"<Ranking of {len(self.subsets)} subsets, {best}, exhaustive={self.exhaustive}>"
+
+
+def best_first(tally: Tally, rule: Rule) -> Ints:
+    """Positions of the usable subsets. The sort is stable, so ties keep the order they were listed in."""
+    usable = tally.usable
+    loss = -tally.correct[usable] if rule.costs is None else _with_ties_equal(tally.cost[usable])
+    return usable[np.argsort(loss, kind="stable")]
+
+
+def _with_ties_equal(costs: Floats) -> Floats:
+    distinct, positions = np.unique(costs, return_inverse=True)
+    is_new = np.diff(distinct, prepend=-np.inf) > EQUAL_COSTS * np.abs(distinct)
+    merged: Floats = distinct[is_new][np.cumsum(is_new) - 1][positions]
+    return merged
+
+
+def ranked(problem: Problem, subsets: list[Subset], tally: Tally, beam_width: int | None) -> Steps[Ranking]:
+    left_out = tuple(pair for pair in zip(subsets, tally.errors.tolist(), strict=True) if pair[1])
+    if len(left_out) == len(subsets):
+        raise left_out[0][1]
+    yield 0.2
+    order = best_first(tally, problem.rule)
+    largest = len(subsets[order.max()])
+    tally, n = tally.at(order), len(problem.X)
+    correct = tally.correct
+    cost = n - correct - tally.rejected if problem.rule.costs is None else _with_ties_equal(tally.cost)
+    yield 0.4
+    groups = problem.groups  # McNemar's test needs independent rows
+    as_good_as_best = frozen(_as_good_as_first(tally, n)) if groups is None else None
+    design_effects = None if groups is None else _design_effects(tally, groups[problem.order])
+    yield 0.8
+    return Ranking(
+        subsets=tuple(subsets[position] for position in order.tolist()),
+        correct=frozen(correct),
+        cost=frozen(cost.astype(np.float64)),
+        rejected=frozen(tally.rejected),
+        training_correct=frozen(tally.training_correct),
+        as_good_as_best=as_good_as_best,
+        rows=n,
+        exhaustive=beam_width is None,
+        left_out=left_out,
+        beam_width=beam_width,
+        largest=largest,
+        _design_effects=design_effects,
+    )
+
+
+def _as_good_as_first(tally: Tally, n: int) -> Bools:
+    only_first, only_other = (
+        count_bits(tally.right[0] & ~tally.right),
+        count_bits(tally.right & ~tally.right[0]),
+    )
+    # Few distinct pairs of counts occur, so each is tested once.
+    pairs, positions = np.unique(only_first * (n + 1) + only_other, return_inverse=True)
+    alike: Bools = np.array([mcnemar_p(*divmod(pair, n + 1)) > SIGNIFICANCE for pair in pairs.tolist()])
+    return alike[positions]
+
+
+def _design_effects(tally: Tally, groups: Ints) -> Floats:
+    step = max(UNPACKED_CELLS // len(groups), 1)
+    parts = (tally.right[start : start + step] for start in range(0, len(tally.right), step))
+    rights = (np.unpackbits(bits, axis=1, count=len(groups)).view(bool) for bits in parts)
+    return np.concatenate([design_effect(right, groups) for right in rights])
+
+
+def design_effect_of(ranking: Ranking, position: int) -> float:
+    """Not a method, because Ranking's methods are public."""
+    return 1.0 if ranking._design_effects is None else float(ranking._design_effects[position])

@@ -1,0 +1,148 @@
+"""The score sheet of many subsets at once.
+
+The Gaussians see only a subset's measurements, here called its part, and subsets that differ in their
+categories alone share that work. The sheet adds the categories' terms to what it is given, and decides.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.categories import LevelTable, held_out_levels
+from bayesviz.core.decision import Rule
+from bayesviz.core.errors import InputError
+from bayesviz.core.fast.many_rows import decide
+from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.shared_fit import SharedFit, refusal
+from bayesviz.core.fast.subsets.tally import Problem, Tally
+from bayesviz.core.fast.subsets.tree import NOTHING, Paths
+from bayesviz.lazy import lazy
+
+BLOCK_CELLS = 1 << 14  # classes × rows handled together
+BATCH_CELLS = 1 << 16  # classes × rows × subsets in one array: about what the processor's cache holds
+MATRIX_CELLS = 1 << 18  # classes × subsets × size² in one stack of matrices
+
+
+class Sheet:
+    """It holds a copy of the measurements in use, with the rows in the problem's `order`."""
+
+    def __init__(self, problem: Problem, paths: Paths) -> None:
+        """`paths` (m, longest) holds each subset's columns, padded with NOTHING."""
+        self.problem, self.K, self.codes = problem, len(problem.design.classes), problem.codes[problem.order]
+        used = np.zeros(problem.X.shape[1] + 1, dtype=bool)  # NOTHING indexes the spare last place
+        used[paths] = True
+        categories = [column for column in problem.design.categories if used[column]]
+        used[[*categories, NOTHING]] = False
+        self.columns = np.flatnonzero(used)
+        self.rows = problem.X[np.ix_(problem.order, self.columns)]
+        self.parts = np.where(used, np.cumsum(used) - 1, NOTHING).astype(np.int16)[paths]
+        self._part_of = np.arange(len(paths))
+        self._holds = np.array([(paths == column).any(axis=1) for column in categories])  # (C, m)
+        if categories:
+            closed_up = np.take_along_axis(
+                self.parts, np.argsort(self.parts < 0, axis=1, stable=True), axis=1
+            )
+            self.parts, part_of = np.unique(closed_up, axis=0, return_inverse=True)
+            self._part_of = part_of.ravel()
+        self._by_part = np.argsort(self._part_of, stable=True)
+        self._starts = self._part_of[self._by_part].searchsorted(np.arange(len(self.parts) + 1))
+        self.sizes = (self.parts != NOTHING).sum(axis=1)
+        self._tally = Tally.blank(len(paths), len(self.codes))
+        # By part. Where a class cannot be held out, that is the error of all that can be fitted.
+        self.errors = np.full(
+            len(self.parts), refusal(problem.folds.check_spare, problem.design.classes, problem.codes)
+        )
+        self._categories = categories
+
+    @property
+    def block_rows(self) -> int:
+        return 8 * max(BLOCK_CELLS // (8 * self.K), 1)
+
+    @property
+    def usable(self) -> Ints:
+        """The parts that have a measurement, and no error so far."""
+        return np.flatnonzero(~self.errors.astype(bool) & (self.sizes > 0))
+
+    def fit_to(self, rows: slice | Bools) -> SharedFit:
+        design = self.problem.design
+        return SharedFit(self.rows[rows], self.codes[rows], design.classes, design.recipe, self.columns)
+
+    def screen(self, fit: SharedFit) -> Steps[None]:
+        """Leave out the parts that cannot be fitted at all."""
+        done = 0
+        for chosen, subsets in self.by_size(np.flatnonzero(self.sizes)):
+            refusals = fit.refusals(subsets)
+            self.errors[chosen[list(refusals)]] = list(refusals.values())
+            done += len(chosen)
+            yield done / len(self.parts)
+
+    def refuse(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
+        """Those at these positions among the chosen parts cannot spare the fold."""
+        errors = {cause: self.problem.folds.refusal(fold, cause) for cause in set(causes.values())}
+        self.errors[chosen[list(causes)]] = [errors[cause] for cause in causes.values()]
+
+    def by_size(self, among: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """Batches of parts of one size: their positions (b,) and their columns (b, s)."""
+        sizes = self.sizes[among]
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
+            same = among[sizes == size]
+            batch = max(MATRIX_CELLS // (self.K * size**2), 1)
+            for start in range(0, len(same), batch):
+                chosen = same[start : start + batch]
+                yield chosen, self.parts[chosen, :size].astype(np.intp)
+
+    def add_training(self, parts: Ints, start: int, log_likelihood: Floats) -> None:
+        """The Gaussians' log-likelihoods (K, b, rows) under b parts, for the rows from `start` on."""
+        truth = self.codes[start : start + log_likelihood.shape[2]]
+        for chosen, _, whole in self._with_categories(parts, start, log_likelihood, held_out=False):
+            self._tally.training_correct[chosen] += (_decide(self.problem.rule, whole) == truth).sum(axis=1)
+
+    def add_held_out(self, parts: Ints, start: int, log_likelihood: Floats, counted: Bools) -> None:
+        """The same when held out. What is not `counted` (b, rows) is added later, or has an error."""
+        truth, rule = self.codes[start : start + log_likelihood.shape[2]], self.problem.rule
+        for chosen, among, whole in self._with_categories(parts, start, log_likelihood, held_out=True):
+            self._tally.add_held_out(chosen, start, rule, truth, _decide(rule, whole), counted[among])
+
+    def finish(self) -> Steps[Tally]:
+        """Score the subsets of categories alone, and give the tally."""
+        empty, n = np.flatnonzero(~self.errors.astype(bool) & (self.sizes == 0)), len(self.codes)
+        for start in range(0, n * len(empty), self.block_rows):
+            nothing = np.zeros((self.K, 1, min(self.block_rows, n - start)))
+            self.add_training(empty, start, nothing)
+            self.add_held_out(empty, start, nothing, nothing[0] == 0)
+            yield start / n
+        self._tally.errors[:] = self.errors[self._part_of]
+        return self._tally
+
+    def _with_categories(
+        self, parts: Ints, start: int, gaussian: Floats, held_out: bool
+    ) -> Iterator[tuple[Ints, Ints | slice, Floats]]:
+        """Batches of the subsets that have these parts: which they are, whose part, and all their terms."""
+        if not self._categories:
+            yield parts, slice(None), gaussian
+            return
+        K, _, rows = gaussian.shape
+        terms = self._terms[held_out][..., start : start + rows]
+        counts = np.diff(self._starts)[parts]
+        among = np.repeat(np.arange(len(parts)), counts)
+        offsets = np.repeat(self._starts[parts] - (np.cumsum(counts) - counts), counts)
+        subsets, batch = self._by_part[offsets + np.arange(len(among))], max(BATCH_CELLS // (K * rows), 1)
+        for first in range(0, len(subsets), batch):
+            chosen, of = subsets[first : first + batch], among[first : first + batch]
+            yield chosen, of, gaussian[:, of] + self._holds[:, chosen].T.astype(np.float64) @ terms
+
+    @lazy
+    def _terms(self) -> tuple[Floats, Floats]:
+        """(K, C, n) log P(level | class), in training and held out."""
+        problem, columns = self.problem, self.problem.X.T[self._categories]
+        fitting = (problem.codes, self.K, problem.design.smoothing)
+        training = [LevelTable.of(column, *fitting).log_likelihood(column).T for column in columns]
+        held_out = [held_out_levels(column, *fitting, problem.folds).T for column in columns]
+        return np.stack(training, axis=1)[..., problem.order], np.stack(held_out, axis=1)[..., problem.order]
+
+
+def _decide(rule: Rule, log_likelihood: Floats) -> Ints:
+    """(K, b, n) -> (b, n)."""
+    K, b, n = log_likelihood.shape
+    return decide(rule, log_likelihood.reshape(K, b * n).T).reshape(b, n)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import slice_through_row
+from bayesviz.analysis.roles import giving_role, roles_for
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart import scene as chart
@@ -49,6 +50,7 @@ class Launch:
 
 FAILED = "failed"  # among the sources, a table that could not be read
 THROUGH_ROW = "row"  # as a change of `slice`: through the explained row
+ROLE = "role:"  # a change of this and a column's name gives that column a role
 WITH_BOARD = ("explore", "sandbox", "lessons")  # pages
 
 
@@ -137,6 +139,25 @@ class Session:
 
     def change(self, values: Mapping[str, Any]) -> None:
         """Set some settings, by their names in the address. None resets one."""
+        roles = {key.removeprefix(ROLE): role for key, role in values.items() if key.startswith(ROLE)}
+        self._change({name: value for name, value in values.items() if not name.startswith(ROLE)})
+        for name, role in roles.items():
+            self._give_role(name, role)
+
+    def _give_role(self, name: str, role: Any) -> None:
+        analysis = self.analysis()
+        if analysis and name in analysis.dataset.names and role in roles_for(analysis, name, self.relabels):
+            if role == "class":
+                self.take(replace(self.sources[UPLOAD], label=name))
+            else:
+                self._change(giving_role(analysis, name, role))
+
+    @property
+    def relabels(self) -> bool:
+        """Whether another column can be made the class."""
+        return self.settings.data == UPLOAD
+
+    def _change(self, values: Mapping[str, Any]) -> None:
         texts = {name: None if value is None else as_text(value) for name, value in values.items()}
         if through_row := texts.get("slice") == THROUGH_ROW:
             del texts["slice"]
@@ -150,6 +171,8 @@ class Session:
             base = base.with_defaults(reset_by(Reset.CLASSES))
         # The position stays when a lesson is left, so its page opens at the same step again.
         self._apply(texts, base, to_step="step" in values or values.get("page") == "lessons")
+        if "features" in values and "drop" not in values:
+            self.settings = self.settings.with_features_as_named()
         if through_row and (analysis := self.analysis()):
             self.settings = replace(self.settings, slice=slice_through_row(analysis))
 
@@ -164,10 +187,23 @@ class Session:
         missing = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
         return missing and self.settings.read[:1] in ((), source.reading[:1])
 
+    def take(self, source: "Source") -> None:
+        """As the user's own table. If it cannot be used, the table in use stays."""
+        if self.awaits(source):
+            source = source.read_as(self.settings.read)
+        if isinstance(source.dataset, Dataset):
+            self.adopt(source, source.dataset)
+        else:
+            self.sources[FAILED] = source
+
     def adopt(self, source: "Source", dataset: Dataset) -> None:
         same_file = UPLOAD in self.sources and self.sources[UPLOAD].content == source.content
         now = self.dataset if same_file and self.settings.data == UPLOAD else None
-        same_names = now is not None and (now.columns, now.classes) == (dataset.columns, dataset.classes)
+        same_names = now is not None and (now.names, now.columns, now.classes) == (
+            dataset.names,
+            dataset.columns,
+            dataset.classes,
+        )
         if not (same_names or self.awaits(source)):
             self.settings = replace(self.settings.on_table(UPLOAD), page="data")
         self.settings = replace(self.settings, data=UPLOAD, read=source.reading)

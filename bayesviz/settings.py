@@ -21,12 +21,12 @@ from bayesviz.text import LANGUAGES
 UPLOAD, SERVED, SAMPLE = "upload", "served", "sample"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
-TABS = ("scores", "class", "models", "bayes", "test")
+TABS = ("scores", "class", "models", "shrinkage", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 LAYERS = ("regions", "contours", "points")
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds")
-MOST_RECORDS = 10**9
+MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
 MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS, FARTHEST, THINNEST = 5, 1000, 100, 1000.0, 0.01
 
@@ -84,10 +84,18 @@ class Settings:
     read: Names = _is((), several(_READING), _TABLE)  # see Source.reading
     features: Names | None = _is(None, _NAMES, _TABLE, FIT, "A,B")
     drop: Names = _is((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
+    log: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
+    category: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # these two are features, unless they are dropped
+    indicator: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
+    group: str | None = _is(None, str.strip, _TABLE, FIT, "COLUMN")
+    test_where: str | None = _is(None, matching(".+=.+"), _TABLE, FIT, "COLUMN=VALUE", error="test_where")
     omit: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
     covariance: str = _is("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
     pooling: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
     ddof: int = _is(0, whole(0, 1), _STEP, FIT, "0|1", error="ddof")
+    shrinkage: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="shrinkage")
+    smoothing: float = _is(1.0, number(LEAST_SMOOTHING, MOST_SMOOTHING), _STEP, FIT, "S", error="smoothing")
+    folds: int | None = _is(None, whole(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
     priors: Numbers | None = _is(None, _WEIGHTS, _CLASSES, RULE, "1,1,8", live=True, error="priors_text")
     costs: Numbers | None = _is(None, several(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
     reject: float | None = _is(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
@@ -108,7 +116,7 @@ class Settings:
     spot: Numbers = _is((), several(number(), least=2, most=2), _TABLE, live=True)
     # Evaluation.
     tab: str = _is("scores", choice(*TABS))
-    seed: int = _is(0, whole(0, 10**9), flag="N")
+    seed: int = _is(0, whole(0, 10**9), part=FIT, flag="N")  # of the folds and the split
     focus: str | None = _is(None, str.strip, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
     gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS))
@@ -138,6 +146,11 @@ class Settings:
     def only(self, *parts: str) -> "Settings":
         """With all other settings at their defaults."""
         return DEFAULTS.taking((name for name, about in ABOUT.items() if about.part in parts), self)
+
+    def with_features_as_named(self) -> "Settings":
+        """A category or an indicator that `features` does not name is unticked, and keeps its role."""
+        unticked = (name for name in (*self.category, *self.indicator) if name not in (self.features or ()))
+        return replace(self, drop=() if self.features is None else tuple(unticked))
 
     def on_table(self, data: str) -> "Settings":
         """Move to another table, forgetting what named the last one's columns, classes and rows."""

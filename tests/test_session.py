@@ -101,7 +101,16 @@ def test_a_lesson_gives_the_users_settings_back_and_keeps_its_place():
 
 def test_the_settings_that_key_a_fit_are_the_recipe_and_the_choice_of_cells():
     keyed = {name for name, about in ABOUT.items() if about.part == FIT}
-    assert keyed == {"features", "omit", *(field.name for field in fields(Recipe))}
+    roles = ("log", "category", "indicator", "group", "test_where")
+    assert keyed == {
+        "features",
+        "omit",
+        "smoothing",
+        *roles,
+        "folds",
+        "seed",
+        *(field.name for field in fields(Recipe)),
+    }
 
 
 def test_a_cached_result_sees_only_the_settings_that_key_it():

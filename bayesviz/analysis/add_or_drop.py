@@ -1,16 +1,15 @@
 """What adding one feature to the present choice, or dropping one from it, would do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from bayesviz.analysis.classifier import Analysis, Rows
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.rows import Rows
 from bayesviz.caching.jobs import Job, shared_job
 from bayesviz.core import InputError
-from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.subsets.progress import Steps
-from bayesviz.core.holdout import held_out
 from bayesviz.evaluation.score import Score
 from bayesviz.settings import Names
 from bayesviz.text import Message
@@ -21,7 +20,7 @@ LIGHT_WORK = 1e9  # multiplications, roughly
 @dataclass(frozen=True)
 class Choice:
     features: Names
-    correct: int = 0  # by leave-one-out
+    correct: int = 0  # when held out
     cost: float = 0.0
     problem: Message | None = None  # why there is no score
 
@@ -35,10 +34,10 @@ class AddOrDrop:
 
 def is_light(analysis: Analysis, candidates: Names) -> bool:
     """Whether all the choices take a moment only."""
-    d = len(analysis.features)
-    return (
-        len(candidates) * len(analysis.classes) * (len(analysis.codes) + 10 * d) * d * (d + 50) < LIGHT_WORK
-    )
+    d, K, n = len(analysis.features), len(analysis.classes), len(analysis.codes)
+    scheme = analysis.complete_rows(candidates).scheme
+    fits = scheme.count if scheme.dealt or scheme.column or analysis.settings.shrinkage else 1
+    return len(candidates) * K * (n + 10 * d * fits) * d * (d + 50) < LIGHT_WORK
 
 
 def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
@@ -50,7 +49,7 @@ def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
 def _plan(analysis: Analysis, chosen: Names) -> Callable[[], Steps[AddOrDrop]]:
     candidates, rule = analysis.features, analysis.rule_for(analysis.counts)
     rows = analysis.complete_rows(candidates)
-    score = partial(_score, rows, candidates, analysis.classes, analysis.settings.recipe, rule)
+    score = partial(_score, rows, rule)
     return partial(_add_or_drop, score, candidates, chosen, rule, len(rows.codes))
 
 
@@ -70,13 +69,13 @@ def _add_or_drop(
     return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
 
 
-def _score(rows: Rows, candidates: Names, classes: Names, recipe: Recipe, rule: Rule, names: Names) -> Choice:
+def _score(rows: Rows, rule: Rule, names: Names) -> Choice:
     if not names:
         return Choice(names, problem=Message("subsets.nothing_left"))
-    X = rows.X[:, [candidates.index(name) for name in names]]
+    columns = [rows.features.index(name) for name in names]
+    chosen = replace(rows, features=names, values=rows.values[:, columns], design=rows.design.on(columns))
     try:
-        log_likelihood = held_out(X, rows.codes, recipe)
-    except InputError as error:
-        return Choice(names, problem=error.named(names, classes, rows.numbers.tolist()).message)
-    score = Score.of(log_likelihood, rows.codes, rule)
+        score = Score.of(chosen.held_out(), rows.codes, rule)
+    except InputError as problem:
+        return Choice(names, problem=problem.message)
     return Choice(names, score.correct, score.cost)

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from bayesviz.analysis.columns import Columns
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.levels import levels_of
 from bayesviz.datasets.names import find_name
 from bayesviz.settings import Names, Settings
 
@@ -27,18 +29,37 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
                 settings = settings.with_defaults([name])
 
     def column(name: str) -> str:
-        return _known(name, dataset.columns, "unknown_feature")
+        if find_name(name, [*dataset.names, dataset.label]) == dataset.label:
+            raise InputError("class_as_column", name=dataset.label)
+        return _known(name, dataset.names, "unknown_column")
 
     def columns(names: Names) -> Names:
         return tuple(dict.fromkeys(map(column, names)))
 
+    def with_role(check: Callable[[str], object] = str) -> Callable[[Names], Names]:
+        """For the settings that give columns a role. Each column takes the first that is checked."""
+
+        def spelled(names: Names) -> Names:
+            for name in (names := columns(names)):
+                check(name)
+                if name in taken:
+                    raise InputError("two_roles", name=name)
+            taken.update(names)
+            return names
+
+        return spelled
+
     attempt("omit", lambda names: _omitted(names, dataset))
     classes = [name for name in dataset.classes if name not in settings.omit]
+    attempt("group", column)
+    attempt("test_where", lambda where: _test_marker(where, dataset, column))
+    taken = set(Columns(dataset, settings).reserved)
+    attempt("category", with_role())
+    attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
+    attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
     attempt("features", columns)
     attempt("drop", columns)
-    chosen = dataset.default_features if settings.features is None else settings.features
-    kept = tuple(name for name in chosen if name not in settings.drop)
-    settings = replace(settings, features=None if kept == dataset.default_features else kept, drop=())
+    settings = _with_features_settled(Columns(dataset, settings))
     attempt("priors", lambda priors: _rule_part(len(classes), priors=priors))
     attempt("costs", lambda costs: _rule_part(len(classes), costs=costs))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
@@ -46,8 +67,51 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
     for name in ("axes", "pairs"):
         attempt(name, columns)
     for name in ("slice", "point"):
-        attempt(name, lambda pairs: tuple((column(feature), value) for feature, value in pairs))
+        attempt(
+            name, lambda pairs: tuple(_possible(Columns(dataset, settings), column(f), x) for f, x in pairs)
+        )
     return settings, problems
+
+
+def _with_features_settled(columns: Columns) -> Settings:
+    """`drop` then holds only what would otherwise come back: a category or an indicator that is unticked."""
+    settings = columns.settings
+    declared = (*settings.category, *settings.indicator)
+    chosen = columns.usual if settings.features is None else dict.fromkeys((*settings.features, *declared))
+    gone = {*settings.drop, *columns.reserved}
+    kept = tuple(name for name in chosen if name not in gone)
+    dropped = tuple(name for name in declared if name in gone)
+    return replace(settings, features=None if kept == columns.usual else kept, drop=dropped)
+
+
+def _test_marker(where: str, dataset: Dataset, column: Callable[[str], str]) -> str:
+    # The name and the value may each hold an equals sign too.
+    cuts = [at for at, letter in enumerate(where) if letter == "="]
+    cut = next((at for at in cuts if find_name(where[:at], dataset.names)), cuts[0])
+    name, value = column(where[:cut]), where[cut + 1 :].strip()
+    levels = levels_of(dataset, name).names
+    if value in levels:
+        return f"{name}={value}"
+
+    from bayesviz.datasets.labels import find_label  # it loads Arrow, which a bundled table can do without
+
+    if (found := find_label(value, levels)) is None:
+        raise InputError("unknown_level", column=name, value=value[:60], names=levels)
+    return f"{name}={levels[found]}"
+
+
+def _check_two_levels(name: str, dataset: Dataset) -> None:
+    if len(levels := levels_of(dataset, name).names) != 2:
+        raise InputError("not_two_levels", column=name, names=levels)
+
+
+def _possible(columns: Columns, name: str, value: float) -> tuple[str, float]:
+    kind = columns.kind(name)
+    if (kind == "logged" and value <= 0) or (
+        kind == "category" and value not in range(len(columns.levels(name)))
+    ):
+        raise InputError("setting", name=name, value=f"{value:g}")
+    return name, value
 
 
 def _known(name: str, names: Sequence[str], code: str) -> str:

@@ -1,7 +1,7 @@
 """Classify the rows of a second table, or score them where it gives their classes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.dataset import NO_CLASS
-from bayesviz.datasets.names import unique_names
+from bayesviz.datasets.labels import read_levels
+from bayesviz.datasets.names import find_name, unique_names
 from bayesviz.datasets.new_rows import match_labels, match_rows
 from bayesviz.datasets.table import Table
 from bayesviz.evaluation.score import Score
@@ -50,15 +51,16 @@ class Classified:
 
 
 def classify(analysis: Analysis, table: Table) -> Classified:
-    model = analysis.fit.model
-    new = match_rows(table, analysis.dataset, analysis.features)
-    log_likelihood = model.log_likelihood(new.values)
+    fit, new = analysis.fit, match_rows(table, analysis.dataset, analysis.features, levels=_levels(analysis))
+    values, unseen = _as_fitted(analysis, new.values, np.arange(table.rows) + 1)
+    log_likelihood = fit.classifier.log_likelihood(values)
     decisions = analysis.rule.decide(log_likelihood)
-    far = far_from_every_class(new.values, analysis.gaussians)
+    far = far_from_every_class(fit.rows.design.measurements(values), analysis.gaussians)
     notes = (
         *new.notes,
+        *unseen,
         *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
-        *rows_note("unmeasured", np.flatnonzero(np.isnan(new.values).all(axis=1)) + 1),
+        *rows_note("unmeasured", np.flatnonzero(np.isnan(values).all(axis=1)) + 1),
         *rows_note("far", np.flatnonzero(far) + 1),
         *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1),
     )
@@ -66,25 +68,71 @@ def classify(analysis: Analysis, table: Table) -> Classified:
 
 
 def table_trial(analysis: Analysis, table: Table) -> Trial:
-    """Score a separate test table. A row needs its class and one measurement; the rest are marginalised."""
-    model = analysis.fit.model
-    new = match_rows(table, analysis.dataset, analysis.features, labelled=True)
-    given = match_labels(table, analysis.dataset)
-    truth = analysis.recoded(given)
-    omitted = (truth == NO_CLASS) & (given != NO_CLASS)
-    used = (truth != NO_CLASS) & ~np.isnan(new.values).all(axis=1)
+    """Score a separate test table."""
+    new = match_rows(table, analysis.dataset, analysis.features, True, _levels(analysis))
+    column = analysis.settings.group and find_name(analysis.settings.group, table.names)
+    groups = read_levels(table, column).codes if column else None
+    given, everyone = match_labels(table, analysis.dataset), np.ones(table.rows, dtype=bool)
+    trial = _test_trial(analysis, Message("evaluate.about_test"), everyone, new.values, given, groups)
+    return replace(trial, notes=(*new.notes, *trial.notes))
+
+
+def marked_trial(analysis: Analysis) -> Trial:
+    """Score the table's own test rows."""
+    columns = analysis.columns
+    assert columns.test_marker is not None
+    about = Message("evaluate.about_marked", dict(zip(("column", "value"), columns.test_marker, strict=True)))
+    values, groups = columns.values(analysis.features), columns.groups.codes if columns.groups else None
+    trial = _test_trial(analysis, about, columns.is_test, values, analysis.dataset.codes, groups)
+    if groups is not None and np.isin(groups[trial.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any():
+        trial = replace(
+            trial, notes=(*trial.notes, Message("note.groups_in_both", {"column": analysis.settings.group}))
+        )
+    return trial
+
+
+def _test_trial(
+    analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Ints | None
+) -> Trial:
+    """A row needs its class and one measurement; the rest are marginalised."""
+    truth = analysis.recoded(labels)
+    omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
+    used = among & (truth != NO_CLASS) & ~np.isnan(given).all(axis=1)
     if not used.any():
         raise InputError("no_test_rows")
-    log_likelihood = model.log_likelihood(new.values)[used]
+    numbers = np.flatnonzero(used) + 1
+    values, unseen = _as_fitted(analysis, given[used], numbers)
+    try:
+        log_likelihood = analysis.fit.classifier.log_likelihood(values)
+    except InputError as error:
+        raise error.named(rows=numbers.tolist()) from None
     notes = (
-        *new.notes,
-        *rows_note("partly_measured", np.flatnonzero(used & partly_measured(new.values)) + 1),
-        *_seen_note(new.values[used], analysis.fit.rows.X),
+        *unseen,
+        *rows_note("partly_measured", numbers[partly_measured(given[used])]),
+        *(_seen_note(values, analysis.fit.rows.values) if analysis.measured else []),
         *rows_note("omitted", np.flatnonzero(omitted) + 1),
-        *rows_note("test_skipped", np.flatnonzero(~used & ~omitted) + 1),
+        *rows_note("test_skipped", np.flatnonzero(among & ~used & ~omitted) + 1),
     )
-    score = Score.of(log_likelihood, truth[used], analysis.rule)
-    return Trial("test", np.flatnonzero(used) + 1, log_likelihood, score, notes)
+    score, groups = (
+        Score.of(log_likelihood, truth[used], analysis.rule),
+        None if groups is None else groups[used],
+    )
+    return Trial("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
+
+
+def _levels(analysis: Analysis) -> dict[str, Names]:
+    return {name: levels for name in analysis.features if (levels := analysis.columns.levels(name))}
+
+
+def _as_fitted(analysis: Analysis, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
+    """With NaN for each level that the fit never saw, and notes on those."""
+    values, notes, tables = given.copy(), [], analysis.fit.tables
+    for name in _levels(analysis):
+        column = values[:, analysis.features.index(name)]
+        unseen = ~np.isnan(column) & ~np.isin(column, tables[name].levels if name in tables else (0, 1))
+        column[unseen] = np.nan
+        notes += rows_note("unseen_level", numbers[unseen], column=name)
+    return analysis.columns.as_fitted(values, analysis.features, numbers), notes
 
 
 def _seen_note(rows: Floats, training: Floats) -> list[Message]:

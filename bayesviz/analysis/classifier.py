@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 
 from bayesviz import core
+from bayesviz.analysis.columns import Columns
+from bayesviz.analysis.rows import Rows
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.categories import LevelTable
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.core.decision import Rule
+from bayesviz.core.design import Classifier
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.core.holdout import held_out
-from bayesviz.core.model import fitted, gaussians_of
+from bayesviz.core.model import gaussians_of
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
@@ -21,24 +24,24 @@ from bayesviz.text import Message
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
-    """The rows that have a class and a value for every chosen feature."""
-
-    numbers: Ints  # (n,) as the user counts them, from 1
-    X: Floats  # (n, d)
-    codes: Ints  # (n,)
-    skipped: Ints  # numbers of the other rows, except those of classes left out on purpose
-
-
-@dataclass(frozen=True, eq=False)
 class Fit:
     """All that depends on the table, the features and the model, and nothing that depends on the priors."""
 
     rows: Rows
-    model: core.Model
+    classifier: Classifier
     training: Floats  # (n, K) log-likelihoods
-    held_out: Floats | None  # (n, K), or None where leave-one-out is impossible
+    held_out: Floats | None  # (n, K), or None where the rows cannot be held out
     holdout_refusal: core.InputError | None
+
+    @property
+    def model(self) -> core.Model:
+        """The Gaussians of the measurements."""
+        return self.classifier.model
+
+    @property
+    def tables(self) -> dict[str, LevelTable]:
+        """Those of the categories."""
+        return {self.rows.features[at]: table for at, table in self.classifier.tables.items()}
 
     @property
     def holdout_problem(self) -> Message | None:
@@ -87,7 +90,20 @@ class Analysis:
 
     @property
     def features(self) -> Names:
-        return self.dataset.default_features if self.settings.features is None else self.settings.features
+        return self.columns.usual if self.settings.features is None else self.settings.features
+
+    @lazy
+    def columns(self) -> Columns:
+        return Columns(self.dataset, self.settings)
+
+    @lazy
+    def measured(self) -> Names:
+        """The features that the Gaussians have: all but the categories."""
+        return tuple(name for name in self.features if self.columns.kind(name) != "category")
+
+    @lazy
+    def categories(self) -> Names:
+        return tuple(name for name in self.features if self.columns.kind(name) == "category")
 
     @property
     def model_name(self) -> str:
@@ -138,37 +154,18 @@ class Analysis:
     def rule_for(self, counts: Ints) -> Rule:
         return Rule.of(counts, self.settings.priors, self.settings.costs, self.settings.reject)
 
-    def values(self, features: Names) -> Floats:
-        """(all rows, features), NaN where missing."""
-        position = {name: index for index, name in enumerate(self.dataset.columns)}
-        return self.dataset.values[:, [position[name] for name in features]]
-
     def complete_rows(self, features: Names) -> Rows:
-        if not features:
-            raise core.InputError("no_features")
-        X, codes = self.values(features), self.codes
-        used = (codes != NO_CLASS) & ~np.isnan(X).any(axis=1)
-        if not used.any():
-            emptiest = features[np.isnan(X).sum(axis=0).argmax()]
-            raise core.InputError("no_complete_rows", features=[emptiest])
-        counts = np.bincount(codes[used], minlength=len(self.classes))
-        if not counts.all():
-            emptiest = features[np.isnan(X[codes == counts.argmin()]).sum(axis=0).argmax()]
-            raise core.InputError(
-                "class_incomplete", label=self.classes[counts.argmin()], features=[emptiest]
-            )
-        return Rows(np.flatnonzero(used) + 1, X[used], codes[used], np.flatnonzero(~used & ~self.omitted) + 1)
+        return Rows.of(self.columns, features, self.classes, self.codes, self.omitted | self.columns.is_test)
 
     @cached(FIT)
     def _fit(self) -> Fit:
-        rows, recipe = self.complete_rows(self.features), self.settings.recipe
-        model = None
+        rows = self.complete_rows(self.features)
         try:
-            model = fitted(rows.X, rows.codes, recipe)
-            training = model.log_likelihood(rows.X)
-            return Fit(rows, model, training, held_out(rows.X, rows.codes, recipe), None)
+            classifier = rows.design.fit(rows.values, rows.codes)
+            training = classifier.log_likelihood(rows.values)
         except core.InputError as error:
-            problem = error.named(self.features, self.classes, rows.numbers.tolist())
-            if model is None or not error.code.startswith("holdout"):
-                raise problem from None
-            return Fit(rows, model, training, None, problem)
+            raise rows.named(error) from None
+        try:
+            return Fit(rows, classifier, training, rows.held_out(), None)
+        except core.InputError as problem:
+            return Fit(rows, classifier, training, None, problem.named())

@@ -1,16 +1,18 @@
 """The curves of the Evaluate page: against a prior, against the number of rows, against the Gaussian."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis, Rows
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.trials import Trial, fairest_trial
 from bayesviz.caching.jobs import Job, shared_job
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Floats
-from bayesviz.core.covariance import NAMED_MODELS, Recipe
+from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep, learning_curve, prior_sweep, quantile_pairs
@@ -50,20 +52,22 @@ def priors_with(analysis: Analysis, k: int, prior: float) -> list[float]:
 
 def learning_job(analysis: Analysis) -> Job[dict[str, LearningCurve]]:
     """A curve for each named model, whichever model is chosen."""
-    return _learning(analysis.under(analysis.settings.recipe.as_model("qda")), analysis.settings.seed)
+    return _learning(analysis.under(analysis.settings.recipe.as_model("qda")))
 
 
 @shared_job
-def _learning(analysis: Analysis, seed: int) -> Callable[[], Steps[dict[str, LearningCurve]]]:
-    rows = analysis.complete_rows(analysis.features)
-    return partial(_learn, rows, analysis.rule_for(analysis.counts), analysis.settings.recipe, seed)
+def _learning(analysis: Analysis) -> Callable[[], Steps[dict[str, LearningCurve]]]:
+    return partial(_learn, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 
 
-def _learn(rows: Rows, rule: Rule, recipe: Recipe, seed: int) -> Steps[dict[str, LearningCurve]]:
+def _learn(rows: Rows, rule: Rule) -> Steps[dict[str, LearningCurve]]:
     curves: dict[str, LearningCurve] = {}
     for name in NAMED_MODELS:
         yield len(curves) / len(NAMED_MODELS)
-        curves[name] = learning_curve(rows.X, rows.codes, recipe.as_model(name), rule, seed)
+        design = replace(rows.design, recipe=rows.design.recipe.as_model(name))
+        curves[name] = learning_curve(
+            rows.values, rows.codes, design, rule, rows.scheme.seed, rows.scheme.groups
+        )
     return curves
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import FISHER_AXES, map_plane
+from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats
 from bayesviz.core.fast.many_rows import measured_blocks
 from bayesviz.core.gaussian import Gaussian
@@ -19,11 +20,16 @@ NEAR_MASS = 0.999
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    measured: dict[str, float]  # by feature, or by Fisher axis for a spot on that plane
-    place: dict[str, float]  # the same, and its Fisher coordinates where they are known
+    measured: dict[str, float]  # by feature in its own units, or by Fisher axis for a spot on that plane
+    place: dict[
+        str, float
+    ]  # the measurements as they are fitted, and Fisher coordinates where they are known
+    dimensions: int  # how many measurements the point has
     distances: list[float]  # Mahalanobis, per class
     log_determinants: list[float]
-    log_likelihoods: list[float]
+    log_densities: list[float]  # of the measurements
+    factors: list[tuple[str, list[float]]]  # each category at a known level, with log P(level | class)
+    log_likelihoods: list[float]  # the sum of those two
     far: bool
     row: int | None
     truth: int | None
@@ -32,34 +38,50 @@ class Explanation:
 def explain(analysis: Analysis) -> Explanation | None:
     """For the row, the typed point or the spot in the settings; None if there is none."""
     settings = analysis.settings
-    plane = map_plane(analysis) if settings.plane == "fisher" and settings.view == "map" else None
+    shows_fisher = settings.plane == "fisher" and settings.view == "map" and analysis.measured
+    plane = map_plane(analysis) if shows_fisher else None
     fisher = plane.fisher if plane else None
     names, gaussians, truth = analysis.features, list(analysis.gaussians), NO_CLASS
     if settings.row is not None:
-        values, truth = analysis.values(names)[settings.row - 1], int(analysis.codes[settings.row - 1])
+        given, truth = analysis.columns.values(names)[settings.row - 1], int(analysis.codes[settings.row - 1])
     elif settings.spot and plane and fisher:
-        names, gaussians, values = FISHER_AXES, list(plane.gaussians), np.array(settings.spot)
+        names, gaussians, given = FISHER_AXES, list(plane.gaussians), np.array(settings.spot)
     else:
-        values = np.array([dict(settings.point).get(name, np.nan) for name in names])
-    if np.isnan(values).all():
+        given = np.array([dict(settings.point).get(name, np.nan) for name in names])
+    measured = {name: float(value) for name, value in zip(names, given, strict=True) if not np.isnan(value)}
+    try:
+        values = analysis.columns.as_fitted(given[None], names) if names == analysis.features else given[None]
+    except InputError:  # a row that is not fitted may lack a logarithm
+        return None
+    if not measured:
         return None
 
-    measured = {name: float(value) for name, value in zip(names, values, strict=True) if not np.isnan(value)}
-    place = dict(measured)
-    if fisher and names == analysis.features and len(measured) == len(names):
-        place.update(zip(FISHER_AXES, ((values - fisher.origin) @ fisher.axes).tolist(), strict=True))
-    _, point, marginals = next(measured_blocks(values[None], gaussians))
+    factors = [
+        (name, table.log_likelihood(np.array([measured[name]]))[0].tolist())
+        for name, table in analysis.fit.tables.items()
+        if measured.get(name) in table.levels.tolist()
+    ]
+    if names == analysis.features:
+        names, values = analysis.measured, analysis.fit.rows.design.measurements(values)
+    place = {name: value for name, value in zip(names, values[0].tolist(), strict=True) if name in measured}
+    if fisher and names == analysis.measured and len(place) == len(names):
+        place.update(zip(FISHER_AXES, ((values[0] - fisher.origin) @ fisher.axes).tolist(), strict=True))
+    _, point, marginals = next(measured_blocks(values, gaussians))
     with np.errstate(over="ignore"):
         squared = [float(gaussian.squared_distance(point)[0]) for gaussian in marginals]
     if not np.isfinite(squared).all():
         return None
+    densities = [float(gaussian.log_density(point)[0]) for gaussian in marginals]
     return Explanation(
         measured=measured,
         place=place,
+        dimensions=point.shape[1],
         distances=np.sqrt(squared).tolist(),
         log_determinants=[gaussian.log_determinant for gaussian in marginals],
-        log_likelihoods=[float(gaussian.log_density(point)[0]) for gaussian in marginals],
-        far=bool(far_from_every_class(values[None], gaussians)[0]),
+        log_densities=densities,
+        factors=factors,
+        log_likelihoods=np.sum([densities, *(logs for _, logs in factors)], axis=0).tolist(),
+        far=bool(far_from_every_class(values, gaussians)[0]),
         row=settings.row,
         truth=None if truth == NO_CLASS else truth,
     )

@@ -13,6 +13,7 @@ from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
 from bayesviz.text import Message
 
 MOST_FIXES, MOST_ALTERNATIVES, MOST_TRIALS = 3, 3, 25  # the last is for each first step
+SHRINKAGE = 0.2  # one amount, since the best of several would flatter
 LARGE = 10**9  # rows × classes × features²: beyond this a fit takes seconds, so the first fix must do
 
 
@@ -35,20 +36,28 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
                 simplest = _simplest(each, analysis.settings)
                 scored[simplest.settings] = _fix(analysis, simplest)
                 break
-            if each.refusal.code.startswith("holdout"):
+            if _fits(each):
                 fitting.append(each.settings)
         if scored and rows * len(analysis.classes) * d * d > LARGE:
             break
-    if not scored and analysis.refusal and not analysis.refusal.code.startswith("holdout"):
-        # A training score is better than none.
-        return [_fix(analysis, Analysis(analysis.dataset, settings)) for settings in fitting[:1]]
     best = sorted(scored, key=lambda each: (len(each.omit), -(scored[each].held_out or (0, 0))[0]))
-    return [scored[each] for each in best[:MOST_FIXES]]
+    # Shrinkage alone keeps every class and feature, so it always has a place.
+    shrunk, fits = analysis.but(shrinkage=SHRINKAGE).settings, _fits(analysis)
+    offered = set(sorted(best, key=lambda each: each != shrunk)[:MOST_FIXES])
+    fixes = [scored[each] for each in best if each in offered]
+    # A training score is better than none.
+    unscored = [] if fits else [shrunk] if shrunk in fitting else [] if scored else fitting[:1]
+    last = [_fix(analysis, Analysis(analysis.dataset, settings)) for settings in unscored]
+    return fixes[: MOST_FIXES - len(last)] + last
+
+
+def _fits(analysis: Analysis) -> bool:
+    return analysis.refusal is None or analysis.refusal.code.startswith("holdout")
 
 
 def _simplest(fixed: Analysis, original: Settings) -> Analysis:
     """Without the early steps that later ones made needless."""
-    for name in ("omit", "features", "covariance", "pooling"):
+    for name in ("omit", "features", "covariance", "pooling", "shrinkage"):
         if (undone := fixed.but(**{name: getattr(original, name)})).refusal is None:
             fixed = undone
     return fixed
@@ -67,10 +76,18 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
     """Each single change that answers the refusal, the mildest first."""
     if (problem := analysis.refusal) is None:
         return
-    problem = problem.fields.get("cause", problem)  # where leave-one-out fails, a fold needs the fix
+    in_fold, problem = (
+        "cause" in problem.fields,
+        problem.fields.get("cause", problem),
+    )  # where holding out fails, a fold needs the fix
     settings, code, blamed = analysis.settings, problem.code, problem.fields.get("features", [])
     if code == "no_features":
         yield analysis.but(features=None)
+    if code == "not_positive":
+        yield analysis.but(log=tuple(name for name in settings.log if name not in blamed))
+    lacks_width = code.startswith(("too_few_rows", "dependent")) or code == "constant_in_class"
+    if (lacks_width or (in_fold and code.startswith("constant"))) and not settings.shrinkage:
+        yield analysis.but(shrinkage=SHRINKAGE)
     if code.startswith("dependent"):  # any one may go, and the last is likeliest to be the derived one
         groups = [[name] for name in blamed[::-1][:MOST_ALTERNATIVES]]
     else:
@@ -96,7 +113,9 @@ def _flat_features(analysis: Analysis) -> Names:
     by_class = (rows.X[rows.codes == k] for k in range(len(analysis.classes)))
     odd = np.array([(np.median(X, axis=0) != X).sum(axis=0) for X in by_class])
     flat = (odd.sum(axis=0) if analysis.settings.pooling else odd.min(axis=0)) <= 1
-    return () if flat.all() else tuple(np.array(analysis.features)[flat].tolist())
+    if analysis.settings.shrinkage:  # which copes with the others
+        flat = odd.sum(axis=0) == 0
+    return () if flat.all() else tuple(np.array(analysis.measured)[flat].tolist())
 
 
 def _fix(analysis: Analysis, after: Analysis) -> Fix:
@@ -107,6 +126,14 @@ def _fix(analysis: Analysis, after: Analysis) -> Fix:
         dropped = [name for name in analysis.features if name not in after.features]
         steps.append(Message("fix.drop", {"features": dropped}) if dropped else Message("fix.usual"))
         change["features"] = fixed.features
+    if fixed.log != before.log:
+        steps.append(
+            Message("fix.no_log", {"features": [name for name in before.log if name not in fixed.log]})
+        )
+        change["log"] = fixed.log
+    if fixed.shrinkage != before.shrinkage:
+        steps.append(Message("fix.shrink", {"shrinkage": fixed.shrinkage}))
+        change["shrinkage"] = fixed.shrinkage
     if fixed.pooling != before.pooling:
         steps.append(Message("fix.pool" if fixed.covariance == "full" else "fix.pool_variances"))
         change["pooling"] = fixed.pooling

@@ -11,7 +11,7 @@ from bayesviz.core.arrays import Floats
 from bayesviz.core.covariance import Scatter
 from bayesviz.geometry.fisher import fisher_plane, most_separating
 from bayesviz.geometry.planes import Plane, conditional, projected, useful_decimals
-from bayesviz.settings import FIT, Measurements, Names
+from bayesviz.settings import FIT, PLANES, Measurements, Names
 
 FISHER_AXES = ("fisher:1", "fisher:2")
 MOST_PAIRS = 6
@@ -19,7 +19,7 @@ MOST_PAIRS = 6
 
 def chosen_axes(analysis: Analysis, count: int) -> Names:
     """The user's axes as far as they are ticked, then the table's usual ones, then the most separating."""
-    features = analysis.features
+    features = analysis.measured
     count = min(count, len(features))
     picked = [name for name in analysis.settings.axes if name in features][:count]
     usual = [
@@ -33,32 +33,39 @@ def chosen_axes(analysis: Analysis, count: int) -> Names:
 
 
 def pair_features(analysis: Analysis) -> Names:
-    if len(analysis.features) <= MOST_PAIRS:
-        return analysis.features
-    picked = [name for name in analysis.settings.pairs if name in analysis.features][:MOST_PAIRS]
+    if len(analysis.measured) <= MOST_PAIRS:
+        return analysis.measured
+    picked = [name for name in analysis.settings.pairs if name in analysis.measured][:MOST_PAIRS]
     if len(picked) >= 2:
         return tuple(picked)
-    start = [analysis.features.index(name) for name in picked or chosen_axes(analysis, 2)]
-    return tuple(analysis.features[index] for index in most_separating(analysis.fit.scatter, 4, start))
+    start = [analysis.measured.index(name) for name in picked or chosen_axes(analysis, 2)]
+    return tuple(analysis.measured[index] for index in most_separating(analysis.fit.scatter, 4, start))
 
 
 def marginal_plane(analysis: Analysis, axes: Names) -> Plane:
-    keep = [analysis.features.index(name) for name in axes]
+    keep = [analysis.measured.index(name) for name in axes]
     kind = "whole" if len(axes) == len(analysis.features) else "marginal"
     marginals = [gaussian.marginal(keep) for gaussian in analysis.gaussians]
     return Plane(kind, axes, analysis.fit.rows.X[:, keep], marginals, np.zeros(len(marginals)))
 
 
+def planes_of(analysis: Analysis) -> Names:
+    """Those that differ from one another, in the order of PLANES."""
+    return PLANES[
+        : 3 if len(analysis.measured) > 2 else 2 if analysis.measured and analysis.categories else 1
+    ]
+
+
 def map_plane(analysis: Analysis) -> Plane:
     """What the map shows under the present settings."""
     axes = chosen_axes(analysis, 2)
-    if len(analysis.features) > 2:
-        if analysis.settings.plane == "slice":
-            return _slice_plane(analysis, axes)
-        if analysis.settings.plane == "fisher" and (fisher := fisher_plane(analysis.fit.scatter)):
-            shadows = [projected(gaussian, fisher.axes, fisher.origin) for gaussian in analysis.gaussians]
-            points = (analysis.fit.rows.X - fisher.origin) @ fisher.axes
-            return Plane("fisher", FISHER_AXES, points, shadows, np.zeros(len(shadows)), fisher=fisher)
+    if analysis.settings.plane == "slice" and "slice" in planes_of(analysis):
+        return _slice_plane(analysis, axes)
+    wanted = analysis.settings.plane == "fisher" and "fisher" in planes_of(analysis)
+    if wanted and (fisher := fisher_plane(analysis.fit.scatter)):
+        shadows = [projected(gaussian, fisher.axes, fisher.origin) for gaussian in analysis.gaussians]
+        points = (analysis.fit.rows.X - fisher.origin) @ fisher.axes
+        return Plane("fisher", FISHER_AXES, points, shadows, np.zeros(len(shadows)), fisher=fisher)
     return marginal_plane(analysis, axes)
 
 
@@ -79,40 +86,57 @@ def _fisher_places(analysis: Analysis) -> Floats:
     places = np.zeros((len(analysis.codes), 2))
     with suppress(InputError):
         rows = analysis.complete_rows(analysis.features)
-        if fisher := fisher_plane(Scatter.of(rows.X, rows.codes, len(analysis.classes))):
+        if len(analysis.measured) > 1 and (
+            fisher := fisher_plane(Scatter.of(rows.X, rows.codes, len(analysis.classes)))
+        ):
             places[rows.numbers - 1] = (rows.X - fisher.origin) @ fisher.axes
     return places
 
 
 def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
     """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian here, and a weight."""
-    X, chosen = analysis.fit.rows.X, dict(analysis.settings.slice)
-    keep = [analysis.features.index(name) for name in axes]
-    hidden = [index for index in range(X.shape[1]) if index not in keep]
-    fixed = {analysis.features[i]: chosen.get(analysis.features[i], _rounded_mean(X[:, i])) for i in hidden}
-    values = np.array(list(fixed.values()))
-    conditionals = [conditional(gaussian, keep, hidden, values) for gaussian in analysis.gaussians]
-    weights = np.array(
-        [gaussian.marginal(hidden).log_density(values[None])[0] for gaussian in analysis.gaussians]
+    rows, chosen = analysis.fit.rows, dict(analysis.settings.slice)
+    columns = zip(analysis.features, rows.values.T, strict=True)
+    fixed = {
+        name: chosen.get(name, _usual(analysis, name, values)) for name, values in columns if name not in axes
+    }
+    at = analysis.columns.as_fitted(
+        np.array([[fixed.get(name, np.nan) for name in rows.features]]), rows.features
     )
-    return Plane("slice", axes, X[:, keep], conditionals, weights, fixed)
+    keep = [analysis.measured.index(name) for name in axes]
+    hidden = [index for index in range(len(analysis.measured)) if index not in keep]
+    values = rows.design.measurements(at)[0, hidden]
+    conditionals = [conditional(gaussian, keep, hidden, values) for gaussian in analysis.gaussians]
+    return Plane(
+        "slice", axes, rows.X[:, keep], conditionals, analysis.fit.classifier.log_likelihood(at)[0], fixed
+    )
 
 
 def slice_through_row(analysis: Analysis) -> Measurements:
     """The explained row's values, as the setting `slice` holds them."""
     if (row := analysis.settings.row) is None:
         return ()
-    values = zip(analysis.features, analysis.values(analysis.features)[row - 1].tolist(), strict=True)
+    values = zip(analysis.features, analysis.columns.values(analysis.features)[row - 1].tolist(), strict=True)
     return tuple((name, value) for name, value in values if not np.isnan(value))
 
 
-def _rounded_mean(values: Floats) -> float:
+def _usual(analysis: Analysis, name: str, values: Floats) -> float:
+    """The commonest level, or the mean as it is fitted, rounded in its own units."""
+    if analysis.columns.levels(name):
+        return float(np.bincount(values.astype(np.intp)).argmax())
+    if analysis.columns.kind(name) == "logged":
+        return float(f"{np.exp(values.mean()):.{max(useful_decimals(values), 1) + 1}g}")
     return round(float(values.mean()), useful_decimals(values))
 
 
 def nearness(analysis: Analysis, plane: Plane) -> Floats:
-    """(n,) 1 for a row in the slice, falling towards 0 with its distance in standard deviations."""
-    hidden = analysis.fit.rows.X[:, [analysis.features.index(name) for name in plane.fixed]]
-    distances = (hidden - list(plane.fixed.values())) / hidden.std(axis=0)
-    near: Floats = np.exp(-1.5 * (distances**2).mean(axis=1))
+    """(n,) 1 in the slice, falling with the distance in standard deviations, and 0 at another level."""
+    rows, names = analysis.fit.rows, tuple(plane.fixed)
+    hidden = rows.values[:, [rows.features.index(name) for name in names]]
+    offsets = hidden - analysis.columns.as_fitted(np.array([list(plane.fixed.values())]), names)
+    worded = np.isin(names, analysis.categories)
+    squared = ((offsets[:, ~worded] / hidden[:, ~worded].std(axis=0)) ** 2).sum(axis=1) / max(
+        (~worded).sum(), 1
+    )
+    near: Floats = np.exp(-1.5 * squared) * ~offsets[:, worded].any(axis=1)
     return near

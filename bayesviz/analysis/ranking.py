@@ -6,15 +6,19 @@ from functools import partial
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis, Rows
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.rows import Rows
 from bayesviz.caching.jobs import Job, shared_job
 from bayesviz.core import InputError, Ranking
 from bayesviz.core.arrays import Ints
+from bayesviz.core.decision import Rule
 from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.ranking import design_effect_of
 from bayesviz.core.fast.subsets.search import search
+from bayesviz.core.fast.subsets.tally import Problem
 from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.lazy import lazy
-from bayesviz.settings import Names, Settings
+from bayesviz.settings import Names
 from bayesviz.text import Message
 
 
@@ -27,7 +31,7 @@ class Entry:
     training_correct: int
     rejected: int
     cost: float
-    as_good_as_best: bool
+    as_good_as_best: bool | None  # None with groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +39,20 @@ class Ranked:
     """A ranking in the table's own names."""
 
     ranking: Ranking
-    candidates: Names
-    classes: Names
-    numbers: Ints  # the rows that have a class and every candidate
-    skipped: Ints
-    by_cost: bool
-    rejects: bool
+    table: Rows  # those that have every candidate
+    rule: Rule
+
+    @property
+    def candidates(self) -> Names:
+        return self.table.features
+
+    @property
+    def by_cost(self) -> bool:
+        return self.rule.costs is not None
+
+    @property
+    def rejects(self) -> bool:
+        return bool(self.rule.reject)
 
     def __len__(self) -> int:
         return len(self.ranking.subsets)
@@ -60,16 +72,18 @@ class Ranked:
         return int((scores == scores[0]).sum())
 
     def entry(self, position: int) -> Entry:
-        ranking = self.ranking
+        ranking, alike = self.ranking, self.ranking.as_good_as_best
         return Entry(
             place=position + 1,
             features=self._names(ranking.subsets[position]),
             correct=int(ranking.correct[position]),
-            interval=wilson_interval(ranking.correct[position], self.rows),
+            interval=wilson_interval(
+                ranking.correct[position], self.rows, design_effect_of(ranking, position)
+            ),
             training_correct=int(ranking.training_correct[position]),
             rejected=int(ranking.rejected[position]),
             cost=float(ranking.cost[position]),
-            as_good_as_best=bool(ranking.as_good_as_best[position]),
+            as_good_as_best=None if alike is None else bool(alike[position]),
         )
 
     def top(self, count: int | None = None, size: int | None = None) -> Iterator[Entry]:
@@ -93,9 +107,8 @@ class Ranked:
 
     def left_out(self) -> Iterator[tuple[Names, Message]]:
         """Each subset that could not be scored, smallest first, with the reason."""
-        numbers = self.numbers.tolist()
         for subset, error in self.ranking.left_out:
-            yield self._names(subset), error.named(self.candidates, self.classes, numbers).message
+            yield self._names(subset), self.table.named(error).message
 
     def _names(self, subset: Iterable[int]) -> Names:
         return tuple(self.candidates[column] for column in subset)
@@ -103,7 +116,7 @@ class Ranked:
 
 def in_table_order(analysis: Analysis, features: Iterable[str]) -> Names:
     wanted = set(features)
-    return tuple(name for name in analysis.dataset.columns if name in wanted)
+    return tuple(name for name in analysis.dataset.names if name in wanted)
 
 
 def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[Ranked]:
@@ -113,18 +126,15 @@ def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[Ranked]:
 
 @shared_job
 def _plan(analysis: Analysis) -> Callable[[], Steps[Ranked]]:
-    rows = analysis.complete_rows(analysis.features)
-    return partial(_rank, rows, analysis.features, analysis.classes, analysis.settings)
+    return partial(_rank, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 
 
-def _rank(rows: Rows, candidates: Names, classes: Names, settings: Settings) -> Steps[Ranked]:
-    costs = settings.costs
+def problem_of(rows: Rows, rule: Rule) -> Problem:
+    return Problem(rows.values, rows.codes, rows.design, rule, rows.scheme.folds, rows.scheme.groups)
+
+
+def _rank(rows: Rows, rule: Rule) -> Steps[Ranked]:
     try:
-        ranking = yield from search(
-            rows.X, rows.codes, settings.recipe, settings.priors, costs, settings.reject
-        )
+        return Ranked((yield from search(problem_of(rows, rule))), rows, rule)
     except InputError as error:
-        raise InputError("no_subset", cause=error.named(candidates, classes, rows.numbers.tolist())) from None
-    return Ranked(
-        ranking, candidates, classes, rows.numbers, rows.skipped, costs is not None, bool(settings.reject)
-    )
+        raise InputError("no_subset", cause=rows.named(error)) from None

@@ -12,7 +12,7 @@ def partly_measured(values: Floats) -> Bools:
     return np.asarray(missing[:, ~missing.all(axis=0)].any(axis=1) & ~missing.all(axis=1))
 
 
-def rows_note(key: str, numbers: Ints) -> list[Message]:
+def rows_note(key: str, numbers: Ints, **more: str) -> list[Message]:
     """A note that names these rows, or none if there are none."""
-    fields = {"count": len(numbers), "rows": numbers.tolist()}
+    fields = {"count": len(numbers), "rows": numbers.tolist(), **more}
     return [Message(f"rows_note.{key}", fields)] if len(numbers) else []

@@ -1,16 +1,18 @@
 """How good the classifier is: the numbers of the Evaluate page and of `bayesviz evaluate`."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesviz import core
 from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.scheme import Scheme, affords_single_rows
 from bayesviz.caching.results import cached
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.core.model import fitted
 from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
+from bayesviz.evaluation.intervals import interval_of
 from bayesviz.evaluation.roc import Roc, log_odds, roc_curve
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import stratified_split
@@ -24,11 +26,18 @@ TEST_SHARE = 0.3
 class Trial:
     """Some rows, and how the classifier did on them."""
 
-    kind: str  # "training", "leave_one_out", "split" or "test"
+    kind: str  # "training", "held_out", "split" or "test"
+    title: Message
+    about: Message
     numbers: Ints  # (n,) the rows, as the user counts them
     log_likelihood: Floats  # (n, K)
     score: Score
+    groups: Ints | None = None  # (n,)
     notes: tuple[Message, ...] = ()
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return interval_of(self.score.decisions == self.score.truth, self.groups)
 
     def posteriors(self, positions: Ints) -> Floats:
         return self.score.rule.posterior(self.log_likelihood[positions])
@@ -38,7 +47,7 @@ class Trial:
 
 
 def trials(analysis: Analysis) -> tuple[dict[str, Trial], list[Message]]:
-    """Every way of scoring that the table itself allows, by kind, and why it does not allow the others."""
+    """Every way of scoring that the fitted rows allow, by kind, and why they do not allow the others."""
     found = {trial.kind: trial for trial in (_training(analysis), fairest_trial(analysis))}
     problems = [analysis.fit.holdout_problem] if analysis.fit.holdout_problem else []
     try:
@@ -49,33 +58,64 @@ def trials(analysis: Analysis) -> tuple[dict[str, Trial], list[Message]]:
 
 
 def _training(analysis: Analysis) -> Trial:
-    return Trial("training", analysis.fit.rows.numbers, analysis.fit.training, analysis.training)
+    rows, words = analysis.fit.rows, (Message("trial.training"), Message("evaluate.about_training"))
+    return Trial(
+        "training", *words, rows.numbers, analysis.fit.training, analysis.training, rows.scheme.groups
+    )
 
 
 def fairest_trial(analysis: Analysis) -> Trial:
-    """Leave-one-out, or where that is impossible the training rows."""
-    if analysis.fit.held_out is None or analysis.held_out is None:
+    """The held-out rows, or where that is impossible the training rows."""
+    if analysis.fit.held_out is None:
         return _training(analysis)
-    return Trial("leave_one_out", analysis.fit.rows.numbers, analysis.fit.held_out, analysis.held_out)
+    return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
+
+
+def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Trial:
+    rows, words = analysis.fit.rows, (scheme.words("title"), scheme.words("about"))
+    score = Score.of(log_likelihood, rows.codes, analysis.rule)
+    return Trial("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
+
+
+def single_rows_trial(analysis: Analysis) -> Trial | None:
+    """Leave-one-out, whatever the scheme. None where it is impossible, or costs too much."""
+    fit = analysis.fit
+    found = fit.held_out if fit.rows.scheme.kind == "leave_one_out" else _single_rows(analysis)
+    return None if found is None else _held_out(analysis, Scheme(fit.rows.codes), found)
+
+
+@cached(FIT)
+def _single_rows(analysis: Analysis) -> Floats | None:
+    rows = analysis.fit.rows
+    n, d = rows.X.shape
+    if affords_single_rows(n, len(rows.classes), d, analysis.settings.shrinkage):
+        with suppress(core.InputError):
+            return replace(rows, scheme=Scheme(rows.codes)).held_out()
+    return None
 
 
 def split_trial(analysis: Analysis) -> Trial:
     """Fit to a seeded share of every class, and score the rest under the same priors."""
-    rows, (test, log_likelihood) = analysis.fit.rows, _split(analysis, analysis.settings.seed)
-    score = Score.of(log_likelihood, rows.codes[test], analysis.rule)
-    return Trial("split", rows.numbers[test], log_likelihood, score)
+    rows, (test, log_likelihood) = analysis.fit.rows, _split(analysis)
+    score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.on(test)
+    key = "evaluate.about_split_groups" if scheme.column else "evaluate.about_split"
+    about = Message(key, {"seed": scheme.seed, "column": scheme.column})
+    return Trial(
+        "split", Message("trial.split"), about, rows.numbers[test], log_likelihood, score, scheme.groups
+    )
 
 
 @cached(FIT)
-def _split(analysis: Analysis, seed: int) -> tuple[Ints, Floats]:
-    """The test rows' positions, and their log-likelihoods."""
+def _split(analysis: Analysis) -> tuple[Bools, Floats]:
+    """The test rows, and their log-likelihoods."""
     rows = analysis.complete_rows(analysis.features)
-    test = stratified_split(rows.codes, TEST_SHARE, seed)
+    test = stratified_split(rows.codes, TEST_SHARE, rows.scheme.seed, rows.scheme.groups)
+    if not test.any():
+        raise core.InputError("nothing_to_spare")
     try:
-        model = fitted(rows.X[~test], rows.codes[~test], analysis.settings.recipe)
-        return np.flatnonzero(test), model.log_likelihood(rows.X[test])
+        return test, rows.design.fit(rows.values[~test], rows.codes[~test]).log_likelihood(rows.values[test])
     except core.InputError as error:
-        raise error.named(analysis.features, analysis.classes, rows.numbers[test].tolist()) from None
+        raise error.named(rows.features, rows.classes, rows.numbers[test].tolist()) from None
 
 
 def roc_areas(trial: Trial) -> list[float]:
@@ -96,11 +136,13 @@ class Rival:
 
 
 def rivals(analysis: Analysis) -> list[Rival]:
-    found = []
+    found, K = [], len(analysis.classes)
+    rows = analysis.complete_rows(analysis.features)
+    of_levels = sum(K * (len(np.unique(rows.values[:, at])) - 1) for at in rows.design.categories)
     for name in NAMED_MODELS:
         recipe = analysis.settings.recipe.as_model(name)
         other = analysis.under(recipe)
-        count = recipe.parameter_count(len(analysis.classes), len(analysis.features))
+        count = of_levels + (recipe.parameter_count(K, len(analysis.measured)) if analysis.measured else 0)
         try:
             found.append(Rival(name, other, count, other.training, other.held_out, other.fit.holdout_problem))
         except core.InputError as error:
@@ -110,12 +152,13 @@ def rivals(analysis: Analysis) -> list[Rival]:
 
 @cached(FIT, RULE)
 def least_error(analysis: Analysis) -> Estimate:
-    """The Bayes error of the fitted Gaussians. Costs and the reject option play no part in it."""
-    return bayes_error(analysis.gaussians, analysis.rule.priors)
+    """The Bayes error of the fitted model. Costs and the reject option play no part in it."""
+    tables = [table.probabilities for table in analysis.fit.tables.values()]
+    return bayes_error(analysis.gaussians, analysis.rule.priors, tables)
 
 
 def error_bound(analysis: Analysis) -> float | None:
-    """The Bhattacharyya bound, which exists for two classes only."""
-    if len(analysis.classes) != 2:
+    """The Bhattacharyya bound, which exists for two Gaussians only."""
+    if len(analysis.classes) != 2 or analysis.categories:
         return None
     return bhattacharyya_bound(analysis.gaussians[0], analysis.gaussians[1], analysis.rule.priors)

@@ -7,12 +7,13 @@ from bayesviz.analysis.planes import is_mirrored, map_plane, marginal_plane, nea
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.titles import axis_title
-from bayesviz.figures.captions import map_caption, pairs_caption
+from bayesviz.figures.captions import map_caption, pairs_caption, shows_histogram
 from bayesviz.figures.theme import Json, packed
 from bayesviz.geometry.contours import contour_radius
 from bayesviz.geometry.planes import Plane, extent, useful_decimals
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
+from bayesviz.wording.names import axis_label
 from bayesviz.wording.numbers import percent
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
@@ -50,7 +51,7 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
         **style(analysis.settings),
     }
     if not flat:
-        picture["histogram"] = _histogram(analysis) if "histogram" in analysis.settings.show else None
+        picture["histogram"] = _histogram(analysis) if shows_histogram(analysis, plane) else None
     if plane.kind == "slice":
         picture["nearness"] = packed(nearness(analysis, plane)[drawn], "f4")
         picture["sliders"] = [_slider(analysis, name, value, t) for name, value in plane.fixed.items()]
@@ -100,7 +101,8 @@ def _axis(analysis: Analysis, plane: Plane, index: int, drawn: Ints, t: Translat
     ends = extent(plane, index)
     return {
         "id": name,
-        "title": _fisher_title(plane, index, t) if plane.fisher else axis_title(analysis.dataset, name, t),
+        "title": _fisher_title(plane, index, t) if plane.fisher else axis_label(analysis, name, t),
+        "log": not plane.fisher and analysis.columns.kind(name) == "logged",
         "range": ends[::-1] if plane.fisher and is_mirrored(analysis, plane, index) else ends,
         "span": [float(values.min()), float(values.max())],
         "decimals": useful_decimals(values),
@@ -116,20 +118,28 @@ def _fisher_title(plane: Plane, index: int, t: Translator) -> str:
 
 
 def _slider(analysis: Analysis, name: str, value: float, t: Translator) -> Json:
-    values = analysis.fit.rows.X[:, analysis.features.index(name)]
+    """Its value is in the feature's own units, and its range as it is fitted."""
+    values = analysis.fit.rows.values[:, analysis.features.index(name)]
+    place = float(analysis.columns.as_fitted(np.array([[value]]), (name,))[0, 0])
     return {
-        "id": name,
-        "title": axis_title(analysis.dataset, name, t),
+        **feature_payload(analysis, name, t),
         "value": value,
-        "range": [min(float(values.min()), value), max(float(values.max()), value)],
-        "decimals": useful_decimals(values),
+        "range": [min(float(values.min()), place), max(float(values.max()), place)],
+        "decimals": useful_decimals(values) if np.ptp(values) else 0,
     }
+
+
+def feature_payload(analysis: Analysis, name: str, t: Translator) -> Json:
+    title, logged = axis_title(analysis.dataset, name, t), analysis.columns.kind(name) == "logged"
+    return {"id": name, "title": title, "log": logged, "levels": analysis.columns.levels(name) or None}
 
 
 def drawn_rows(analysis: Analysis) -> Ints:
     """Positions of the rows to draw: all, or a seeded sample in which no class vanishes."""
     codes = analysis.fit.rows.codes
-    panels = len(pair_features(analysis)) ** 2 if analysis.settings.view == "pairs" else 1
+    panels = (
+        len(pair_features(analysis)) ** 2 if analysis.settings.view == "pairs" and analysis.measured else 1
+    )
     most = min(MOST_POINTS, MOST_MARKERS // panels)
     if len(codes) <= most:
         return np.arange(len(codes))

@@ -7,17 +7,18 @@ import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
-from bayesviz.chart.picture import drawn_rows, map_picture, pairs_picture
+from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
-from bayesviz.datasets.titles import axis_title
 from bayesviz.evaluation.score import Score
+from bayesviz.figures.captions import tables_caption
 from bayesviz.figures.space import space_figure
 from bayesviz.figures.theme import Json, class_style, packed
 from bayesviz.lessons.course import in_lesson, untaught
 from bayesviz.text import Translator
 from bayesviz.wording.names import class_styles
-from bayesviz.wording.numbers import percent
+from bayesviz.wording.numbers import fraction, percent
+from bayesviz.wording.score_tables import commonest_class
 
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
 MOST_LIVE_CELLS = 200_000
@@ -40,28 +41,32 @@ def rule_payload(styles: Mapping[str, int], counts: Ints, rule: Rule, t: Transla
 
 
 def shown_view(analysis: Analysis) -> str:
-    return analysis.settings.view if len(analysis.features) > 1 else "map"
+    return analysis.settings.view if len(analysis.measured) > 1 else "map"
 
 
 def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     """An `offline` scene's rows must also serve for the scores at any size, and for the pairs."""
     view, fit = shown_view(analysis), analysis.fit
     drawn = drawn_rows(analysis.but(view="pairs") if offline else analysis)
-    picture = (
-        None if view == "3d" else (pairs_picture if view == "pairs" else map_picture)(analysis, drawn, t)
-    )
+    flat = view != "3d" and analysis.measured
+    picture = (pairs_picture if view == "pairs" else map_picture)(analysis, drawn, t) if flat else None
     later = untaught(analysis.settings)
-    features: list[Json] = [
-        {"id": name, "title": axis_title(analysis.dataset, name, t)} for name in analysis.features
-    ]
-    for index, feature in enumerate(features[:MOST_HOVER_FEATURES]):
-        feature["values"] = packed(fit.rows.X[drawn, index])
+    features = [feature_payload(analysis, name, t) for name in analysis.features]
+    hovered = analysis.columns.values(analysis.features[:MOST_HOVER_FEATURES])[fit.rows.numbers[drawn] - 1]
+    for feature, values in zip(features, hovered.T, strict=False):
+        feature["values"] = packed(values)
     return {
         **rule_payload(class_styles(analysis, t), fit.model.counts, analysis.rule, t),
         "text": t.section("browser") | (t.section("first_legend") if "prior" in later else {}),
         "features": features,
         "rows": rows_payload(analysis, drawn, offline),
         "picture": picture,
+        "tables": [
+            {"id": name, "levels": table.levels.tolist(), "probabilities": table.probabilities.tolist()}
+            for name, table in fit.tables.items()
+        ],
+        "caption": None if analysis.measured else vars(tables_caption(analysis, t)),
+        "holdout": _holdout(analysis, t, offline),
         "holdoutProblem": fit.holdout_problem and t.say(fit.holdout_problem),
         "lastRow": len(analysis.dataset.codes),
         "nearMass": percent(NEAR_MASS),
@@ -71,11 +76,37 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     }
 
 
+def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
+    """What the score panel says of the held-out score."""
+    scheme, columns, (name, count) = analysis.fit.rows.scheme, analysis.columns, commonest_class(analysis, t)
+    notes = list(map(t.say, scheme.notes))
+    if columns.test_marker:
+        column, value = columns.test_marker
+        notes.append(t("scheme.set_aside", count=int(columns.is_test.sum()), column=column, value=value))
+    offer = None
+    if column_of_groups := columns.suggested_group:
+        notes.append(t("scheme.suggestion", column=column_of_groups))
+        if not offline and "table" not in analysis.settings.lock:
+            offer = {
+                "text": t("scheme.use_group", column=column_of_groups),
+                "change": {"group": column_of_groups},
+            }
+    no_better = t("scheme.no_better", name=name, score=fraction(count, len(scheme.codes)))
+    return {
+        "title": t.say(scheme.words("card")),
+        "help": t.say(scheme.words("help")),
+        "note": t.sentences(notes),
+        "offer": offer,
+        "commonest": {"correct": count, "text": no_better},
+    }
+
+
 def intro(analysis: Analysis, t: Translator) -> str | None:
     """What the picture is about and what to try, for one who has never met the topic."""
     settings, dataset = analysis.settings, analysis.dataset
     hidden = {"regions", "points"} & set(settings.hide) or "priors" in settings.lock
-    if hidden or shown_view(analysis) == "3d" or settings.plane == "slice":  # a slice's side needs the room
+    # A slice's side needs the room.
+    if hidden or not analysis.measured or shown_view(analysis) == "3d" or settings.plane == "slice":
         return None
     return t.get(f"intro.{dataset.name}", t("intro.any")) if dataset.bundled else t("intro.any")
 

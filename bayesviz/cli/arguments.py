@@ -11,9 +11,14 @@ from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.settings import ABOUT, decode
 from bayesviz.text import Translator
 
+
+def flag_of(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
 # Each flag with the shape of its value, or None if it takes none.
 Flags = dict[str, str | None]
-SETTINGS: Flags = {f"--{name}": about.flag for name, about in ABOUT.items() if about.flag}
+SETTINGS: Flags = {flag_of(name): about.flag for name, about in ABOUT.items() if about.flag}
 READING: Flags = {
     "--label": "NAME",
     "--header": None,
@@ -41,7 +46,7 @@ class Command:
 COMMANDS = {
     "serve": Command("[DATA]", {"--host": "H", "--port": "P", "--no-browser": None}),
     "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
-    "rank": Command("[DATA]", {"--top": "N", "--json": None}),
+    "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
     "classify": Command("DATA NEW", {"--bom": None, **SECOND}, most_words=2),
     "export": Command("[DATA] -o FILE.html", {"--output": "FILE.html"}),
 }
@@ -53,6 +58,11 @@ class Request:
     named: bool  # False if the command was left out
     words: Sequence[str]  # DATA and NEW
     flags: dict[str, str]  # those that were given, without the dashes; "" if they take no value
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """The flags by their names in the address."""
+        return {name.replace("-", "_"): value for name, value in self.flags.items()}
 
     def whole(self, flag: str, low: int, high: int) -> int | None:
         text = self.flags.get(flag)
@@ -111,6 +121,8 @@ def parse(argv: Sequence[str]) -> Request:
         raise InputError("extra_word", word=words[COMMANDS[name].most_words], command=name)
     if "header" in flags and "no-header" in flags:
         raise InputError("header_twice")
+    if "test" in flags and "test-where" in flags:
+        raise InputError("test_twice")
     return Request(name, named, words, flags)
 
 

@@ -3,9 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from bayesviz.analysis.row_notes import rows_note
 from bayesviz.cli import console
-from bayesviz.cli.arguments import Request, help_text, parse, translator
+from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
 from bayesviz.cli.inputs import about_file, open_analysis, open_fitted, open_table
 from bayesviz.cli.saving import save_page
 from bayesviz.cli.suggestions import suggested_flags
@@ -25,7 +24,7 @@ def run(argv: Sequence[str]) -> bool:
             console.show(help_text(request, t))
         else:
             given = [word.partition("=")[0] for word in argv]
-            twice = [flag for flag in ("--features", "--drop", "--omit") if given.count(flag) > 1]
+            twice = [flag for flag, shape in SETTINGS.items() if shape == "A,B" and given.count(flag) > 1]
             console.tell((Message("cli.flag_twice", {"flag": flag}) for flag in twice), t)
             ACTIONS[request.command](request, t)
     except InputError as problem:
@@ -63,6 +62,11 @@ def _evaluate(request: Request, t: Translator) -> None:
             table = open_table(request, path, second=True)
             found["test"] = table_trial(analysis, table)
         console.tell(found["test"].notes, t, table.name)
+    if analysis.settings.test_where:
+        from bayesviz.analysis.classification import marked_trial
+
+        found["test"] = marked_trial(analysis)
+        console.tell(found["test"].notes, t)
     if "json" in request.flags:
         console.show_json(as_json(analysis, found))
     else:
@@ -71,18 +75,28 @@ def _evaluate(request: Request, t: Translator) -> None:
 
 def _rank(request: Request, t: Translator) -> None:
     from bayesviz.analysis.ranking import ranking_job
-    from bayesviz.cli.ranking_report import as_json, as_text
+    from bayesviz.analysis.selection import selection_job
+    from bayesviz.cli.ranking_report import as_json, as_text, selection_json
 
     top = request.whole("top", 1, 10**9)
     analysis = open_analysis(request, t)
     job = ranking_job(analysis, analysis.features)
-    console.wait_for(job, t)
+    console.wait_for(job, "ranking", t)
     ranked = job.result()
-    console.tell(rows_note("skipped", ranked.skipped), t)
+    console.tell(ranked.table.notes, t)
+    nested, after = "nested" in request.flags, None
+    if nested:
+        console.wait_for(selection := selection_job(analysis, analysis.features), "selection", t)
+        try:
+            after = selection.result()
+        except InputError as problem:
+            console.tell([problem.message], t)
     if "json" in request.flags:
-        console.show_json(as_json(ranked, top, t))
+        console.show_json(
+            as_json(ranked, top, t) | ({"after_selection": selection_json(after)} if nested else {})
+        )
     else:
-        console.show_paragraphs(as_text(analysis, ranked, top, t))
+        console.show_paragraphs(as_text(analysis, ranked, after, top, t))
 
 
 def _classify(request: Request, t: Translator) -> None:

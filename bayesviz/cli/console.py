@@ -52,11 +52,11 @@ def tell(messages: Iterable[Message], t: Translator, source: str | None = None) 
         print(t("cli.in_file", name=source, text=message) if source else t.say(message), file=sys.stderr)
 
 
-def wait_for(job: Job[Any], t: Translator) -> None:
+def wait_for(job: Job[Any], name: str, t: Translator) -> None:
     """Show the progress of long work, but only to a person."""
     line = ""
     while sys.stderr.isatty() and not job.advance(0.5):
-        line = t("cli.progress", share=job.share)
+        line = t("cli.progress", work=t(f"waiting.{name}", share=job.share))
         print(line, end="\r", file=sys.stderr, flush=True)
     if line:
         print(" " * width(line), end="\r", file=sys.stderr, flush=True)

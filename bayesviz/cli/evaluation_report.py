@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trials import Trial, error_bound, fairest_trial, least_error, rivals, roc_areas
+from bayesviz.analysis.trials import Trial, error_bound, least_error, rivals, roc_areas, single_rows_trial
 from bayesviz.cli.console import aligned, known
-from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.text import Translator
-from bayesviz.wording.names import model_title, table_title
+from bayesviz.wording.names import as_fitted, model_title, table_title
 from bayesviz.wording.numbers import number, probability
 from bayesviz.wording.score_tables import (
     confusion_grid,
     least_error_lines,
     mistakes,
     rivals_grid,
+    score_remarks,
     summary_grid,
 )
 
@@ -22,12 +22,12 @@ MOST_MISTAKES = 20
 
 
 def as_json(analysis: Analysis, trials: Mapping[str, Trial]) -> dict[str, Any]:
-    estimate, fairest = least_error(analysis), fairest_trial(analysis)
-    scores = dict.fromkeys(("training", "leave_one_out", "split")) | {
-        kind: _trial(trial) for kind, trial in trials.items()
-    }
-    if scores["leave_one_out"]:
-        scores["leave_one_out"]["roc_area"] = roc_areas(fairest)
+    estimate, scheme, single = least_error(analysis), analysis.fit.rows.scheme, single_rows_trial(analysis)
+    scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
+    for kind, trial in {**trials, **({"leave_one_out": single} if single else {})}.items():
+        scores[kind] = _trial(trial) | ({"roc_area": roc_areas(trial)} if trial.kind == "held_out" else {})
+    if held_out := scores["held_out"]:
+        held_out.update(scheme=scheme.kind, folds=scheme.count)
     return {
         "rows": analysis.training.rows,
         "skipped_rows": analysis.fit.rows.skipped.tolist(),
@@ -35,8 +35,10 @@ def as_json(analysis: Analysis, trials: Mapping[str, Trial]) -> dict[str, Any]:
         "features": analysis.features,
         "classes": analysis.classes,
         "priors": analysis.rule.priors.tolist(),
+        "measured": analysis.measured,
         "means": analysis.fit.model.means.tolist(),
         **scores,
+        "commonest_class": int(analysis.counts.max()),
         "models": {
             rival.name: {
                 "parameters": rival.parameters,
@@ -59,7 +61,7 @@ def _trial(trial: Trial) -> dict[str, Any]:
         "correct": score.correct,
         "rejected": score.rejected,
         "cost": score.cost,
-        "interval": wilson_interval(score.correct, score.rows),
+        "interval": trial.interval,
         "weighted_accuracy": known(score.weighted_accuracy),
         "confusion": score.confusion.tolist(),
         "recall": list(map(known, score.recall)),
@@ -82,30 +84,45 @@ def as_text(analysis: Analysis, trials: Mapping[str, Trial], t: Translator) -> I
         )
     ]
     yield aligned(summary_grid(list(trials.values()), t))
+    yield score_remarks(analysis, t)
     yield aligned(_classes(analysis, t))
     for trial in trials.values():
-        name = t(f"trial.{trial.kind}")
+        name = t.say(trial.title)
         yield [t("cli.confusion", trial=name), *aligned(confusion_grid(trial.score, analysis.classes, t))]
         yield _mistakes(analysis, trial, t)
-    if held_out := trials.get("leave_one_out"):
+    if held_out := trials.get("held_out"):
         areas = [[t("scores.roc_area"), *map(probability, roc_areas(held_out))]]
-        yield [t("cli.roc"), *aligned([["", *analysis.classes], *areas])]
+        yield [
+            t("cli.roc", how=analysis.fit.rows.scheme.words("how")),
+            *aligned([["", *analysis.classes], *areas]),
+        ]
     compared = rivals(analysis)
     problems = [
         t("cli.in_file", name=model_title(r.analysis, t), text=r.problem) for r in compared if r.problem
     ]
-    yield [*aligned(rivals_grid(compared, analysis.rule, t)), *problems]
+    yield [*aligned(rivals_grid(compared, analysis, t)), *problems] if analysis.measured else []
     yield least_error_lines(analysis, t)
 
 
 def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
     model = analysis.fit.model
-    means = zip(analysis.features, model.means.T.tolist(), strict=True)
+    means = zip(analysis.measured, model.means.T.tolist(), strict=True)
     return [
         [t("cli.class"), *analysis.classes],
         [t("cli.rows"), *map(str, model.counts)],
         [t("cli.prior"), *map(probability, analysis.rule.priors)],
-        *([t("cli.mean", feature=name), *map(number, values)] for name, values in means),
+        *(
+            [t("cli.mean", feature=as_fitted(analysis, name, name, t)), *map(number, values)]
+            for name, values in means
+        ),
+        *(
+            [
+                t("cli.level", feature=name, level=analysis.columns.levels(name)[level]),
+                *map(probability, shares),
+            ]
+            for name, table in analysis.fit.tables.items()
+            for level, shares in zip(table.levels, table.probabilities.T, strict=True)
+        ),
     ]
 
 

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.row_notes import rows_note
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import tell
-from bayesviz.cli.suggestions import suggested_flags
+from bayesviz.cli.suggestions import as_flag, suggested_flags
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions
 from bayesviz.settings import DEFAULTS, SERVED, decode
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
     from bayesviz.datasets.table import Table
@@ -27,7 +26,7 @@ SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " 
 
 
 def open_analysis(request: Request, t: Translator) -> Analysis:
-    settings, problems = decode(request.flags)
+    settings, problems = decode(request.parameters)
     if problems:
         raise problems[0]
     _read_options(request)  # an unusable flag is refused even where no file is read
@@ -36,14 +35,21 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
     settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
         raise problems[0]
-    return Analysis(dataset, settings)
+    analysis = Analysis(dataset, settings)
+    idle = [
+        Message("cli.log_unused", {"name": name}) for name in settings.log if name not in analysis.features
+    ]
+    tell([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
+    if (column := analysis.columns.suggested_group) and request.command in ("evaluate", "rank", "export"):
+        tell([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
+    return analysis
 
 
 def open_fitted(request: Request, t: Translator) -> Analysis:
     """Where the model cannot be fitted, the refusal names the flags that would fix it."""
     analysis = open_analysis(request, t)
     try:
-        tell(rows_note("skipped", analysis.complete_rows(analysis.features).skipped), t)
+        tell(analysis.complete_rows(analysis.features).notes, t)
         _ = analysis.fit
     except InputError as cause:
         if flags := suggested_flags(request, analysis, t):

@@ -1,11 +1,12 @@
-"""A column of text as classes."""
+"""A column of text as classes, or as levels, whose spellings are merged in the same way."""
 
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from bayesviz.core.arrays import Ints
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.formats.arrow import distinct
 from bayesviz.datasets.formats.cells import DASHES, NO_LABEL, QUOTED_NA, parse_number
+from bayesviz.datasets.levels import Levels
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
@@ -74,7 +76,35 @@ def read_labels(table: Table, column: str, class_case: str | None = None) -> Lab
     cells = table.cells[column]
     if len(cells[: 2 * _MOST_SPELLINGS].unique()) > _MOST_SPELLINGS or len(cells.unique()) > _MOST_SPELLINGS:
         return None
-    spellings, rows = distinct(cells)
+    return _read(table, column, class_case or table.options.class_case)
+
+
+def read_levels(table: Table, column: str, class_case: str | None = None) -> Levels:
+    """However many there are."""
+    labels = _read(table, column, class_case)
+    merged = [note.fields["values"] for note in labels.notes if note.key.startswith("note.merged")]
+    notes = [Message("note.merged_levels", {"column": column, "values": merged[0]})] if merged else []
+    if labels.keeps_case and labels.case_twins and not class_case:
+        notes.append(Message("note.levels_kept", {"column": column, "values": labels.case_twins}))
+    return Levels(labels.classes, labels.codes, tuple(notes))
+
+
+def find_label(text: str, names: Sequence[str]) -> int | None:
+    """Letter case counts only where some of the names differ in nothing else."""
+    for keep_case in (False, True):
+        keys = _keys(tuple(names), keep_case)
+        if keys.count(key := class_key(text, keep_case=keep_case)) == 1:
+            return keys.index(key)
+    return None
+
+
+@lru_cache(maxsize=4)
+def _keys(names: tuple[str, ...], keep_case: bool) -> list[float | str]:
+    return [class_key(each, keep_case=keep_case) for each in names]
+
+
+def _read(table: Table, column: str, choice: str | None) -> Labels:
+    spellings, rows = distinct(table.cells[column])
     declared = table.levels.get(column, ())
     # Beside a plus, a dash is the negative class.
     missing = NO_LABEL | _SPREADSHEET_ERRORS | (set() if "+" in spellings else DASHES)
@@ -87,7 +117,7 @@ def read_labels(table: Table, column: str, class_case: str | None = None) -> Lab
     counts: Counter[str] = Counter()
     for at in present:
         counts[str(class_key(spellings[at], keep_case=True))] += int(sizes[at])
-    twins, choice = _case_twins(counts), class_case or table.options.class_case
+    twins = _case_twins(counts)
     keep_case = choice == "keep" if choice else bool(_case_twins(declared)) or _case_is_deliberate(counts)
     notes = (
         [Message("note.case_kept", {"values": sorted(twins)})] if twins and keep_case and not choice else []

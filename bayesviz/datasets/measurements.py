@@ -20,6 +20,10 @@ _SUBJECT_NAME = re.compile(
     r"(subj(ect)?|patient|participant|person|speaker|individual|animal|proband|sujet|sujeto|paciente)(id)?"
     r"|被験者|患者|話者|個体"
 )
+_GROUP_NAME = re.compile(
+    rf"({_SUBJECT_NAME.pattern}|site|cent(er|re)|hospital|clinic|school|farm|lab|batch|location|station|user"
+    r"|writer|household|family|litter|施設|地点|病院|学校) ?(id|no|nr|num|number|code|name|番号|名)?"
+)
 _SPLIT_NAME = re.compile(
     r"(is|in|for|use) ?(test|train(ing)?|valid(ation)?|val|holdout)( .*)?"
     r"|(test|train(ing)?) ?(set|flag|split)|train(ing)?( test.*)?|validation|hold ?out"
@@ -68,6 +72,13 @@ def why_no_measurement(table: Table, name: str) -> str | None:
     if not _are_whole(values) or np.abs(values).max() > 1e18:
         return None
     return _why_only_a_label(values, words, name == table.names[0], bool(table.options.header))
+
+
+def looks_like_groups(table: Table, name: str, doubt: str | None) -> bool:
+    """Whether it names subjects or sites that have several rows each."""
+    if doubt not in ("subject", "id") and not _GROUP_NAME.fullmatch(name_words(name)):
+        return False
+    return 3 <= len(table.cells[name].unique()) <= 0.75 * table.rows
 
 
 def _is_split_flag(table: Table, name: str) -> bool:

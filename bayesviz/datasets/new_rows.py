@@ -1,7 +1,7 @@
 """Line up a second table with the one that the model was fitted on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,15 @@ from bayesviz.core.errors import InputError
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted, read_numbers
-from bayesviz.datasets.labels import class_key, read_labels
+from bayesviz.datasets.labels import class_key, find_label, read_labels, read_levels
+from bayesviz.datasets.levels import levels_of
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
 from bayesviz.datasets.titles import axis_title, feature_title
 from bayesviz.text import LANGUAGES, Message, Translator
 
+UNKNOWN_LEVEL = -1
 _TOO_FEW_TO_TELL = 4  # rows, whose whole numbers may be those of classes by chance
 
 
@@ -27,9 +29,18 @@ class NewRows:
     notes: tuple[Message, ...]
 
 
-def match_rows(table: Table, dataset: Dataset, features: Sequence[str], labelled: bool = False) -> NewRows:
-    """`labelled` says that one of the table's columns must be the class."""
-    notes = list(table.notes)
+def match_rows(
+    table: Table,
+    dataset: Dataset,
+    features: Sequence[str],
+    labelled: bool = False,
+    levels: Mapping[str, Sequence[str]] | None = None,
+) -> NewRows:
+    """`labelled` says that one of the table's columns must be the class.
+
+    A feature that has `levels` is given as each row's position among them, or as UNKNOWN_LEVEL.
+    """
+    notes, levels = list(table.notes), levels or {}
     if table.options.header is False:
         sources = _by_position(table, dataset, features, labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
@@ -40,13 +51,26 @@ def match_rows(table: Table, dataset: Dataset, features: Sequence[str], labelled
         notes.append(Message("note.absent_features", {"columns": absent}))
     columns = {
         name: table.numbers(name) or read_numbers(table.cells[name], table.marks[name])
-        for name in sources.values()
+        for feature, name in sources.items()
+        if feature not in levels
     }
     values = np.full((table.rows, len(features)), np.nan)
     for position, name in enumerate(features):
-        if name in sources:
+        if name in sources and name in levels:
+            values[:, position] = _positions(table, sources[name], levels[name])
+        elif name in sources:
             values[:, position] = columns[sources[name]].values
     return NewRows(values, (*notes, *number_notes(columns)))
+
+
+def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
+    given = read_levels(table, column, "keep")
+    found = (find_label(name, known) for name in given.names)
+    # NO_CLASS is -1, and so picks the last entry.
+    positions: Floats = np.array([*(UNKNOWN_LEVEL if at is None else at for at in found), np.nan])[
+        given.codes
+    ]
+    return positions
 
 
 def match_labels(table: Table, dataset: Dataset) -> Ints:
@@ -61,7 +85,7 @@ def match_labels(table: Table, dataset: Dataset) -> Ints:
     if labels is None:
         count = len(table.cells[column].unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    codes = [_class_code(name, dataset) for name in labels.classes]
+    codes = [find_label(name, dataset.classes) for name in labels.classes]
     if None in codes:
         row = int(np.argmax(labels.codes == codes.index(None))) + 1
         value = quoted(labels.classes[codes.index(None)])
@@ -70,22 +94,13 @@ def match_labels(table: Table, dataset: Dataset) -> Ints:
     return np.array([*codes, NO_CLASS], dtype=np.intp)[labels.codes]
 
 
-def _class_code(name: str, dataset: Dataset) -> int | None:
-    """Letter case counts only where the model has classes that differ in nothing else."""
-    for keep_case in (False, True):
-        keys = [class_key(each, keep_case=keep_case) for each in dataset.classes]
-        if keys.count(key := class_key(name, keep_case=keep_case)) == 1:
-            return keys.index(key)
-    return None
-
-
 def _by_name(table: Table, dataset: Dataset, features: Sequence[str]) -> dict[str, str]:
     sources = {}
     for feature in features:
         found = (find_name(name, table.names) for name in (feature, *_titles(dataset, feature)))
         column = next(filter(None, found), None)
         # Where a user's table has both x and X, a column x must not stand in for X as well.
-        if column is not None and (dataset.bundled or find_name(column, dataset.columns) == feature):
+        if column is not None and (dataset.bundled or find_name(column, dataset.names) == feature):
             sources[feature] = column
     if not sources:
         raise InputError("no_matching_columns", wanted=list(features), names=table.names)
@@ -100,17 +115,18 @@ def _titles(dataset: Dataset, feature: str) -> list[str]:
 
 def _by_position(table: Table, dataset: Dataset, features: Sequence[str], labelled: bool) -> dict[str, str]:
     """Every arrangement of the right width must give each feature the same column."""
-    if _has_same_layout(table, dataset):
+    if _has_same_layout(table, dataset) and set(features) <= set(table.names):
         return {name: name for name in features}
+    worded = not set(features) <= set(dataset.columns)  # then columns of text count as well
+    every = dataset.names if worded else dataset.columns
     numeric = [
         name
         for name in table.names
-        if table.numbers(name) or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
+        if worded or table.numbers(name) or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
     ]
     class_column = _class_column_by_content(table, dataset)
     unlabelled = [name for name in numeric if name != class_column]
-    arrangements = [features, sorted(features, key=dataset.columns.index), dataset.default_features]
-    arrangements.append(dataset.columns)
+    arrangements = [features, sorted(features, key=every.index), dataset.default_features, every]
 
     def readings(present: Sequence[str]) -> set[tuple[str, ...]]:
         fitting = (each for each in arrangements if len(each) == len(present) and set(features) <= set(each))
@@ -134,6 +150,10 @@ def _by_position(table: Table, dataset: Dataset, features: Sequence[str], labell
 
 def _has_class_numbers(dataset: Dataset, feature: str) -> bool:
     numbers = [key for key in map(class_key, dataset.classes) if not isinstance(key, str)]
+    if feature not in dataset.columns:
+        return any(
+            find_label(name, dataset.classes) is not None for name in levels_of(dataset, feature).names
+        )
     return bool(np.isin(dataset.values[:, dataset.columns.index(feature)], numbers).mean() > 0.5)
 
 

@@ -10,6 +10,7 @@ MAX_UNPACKED_BYTES = 250 * MEGABYTE
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 30
+MAX_LEVELS = 50
 # As many as fit in MAX_BYTES. Only padding, of short rows or of a sparse sheet, can exceed it.
 MAX_CELLS = MAX_BYTES // 2
 

@@ -11,13 +11,14 @@ from bayesviz.datasets.class_column import Candidate, class_candidates, reason_f
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
 from bayesviz.datasets.labels import Labels, read_labels
-from bayesviz.datasets.measurements import why_no_measurement
+from bayesviz.datasets.measurements import looks_like_groups, why_no_measurement
 from bayesviz.datasets.names import find_name
-from bayesviz.datasets.options import MAX_CLASSES
+from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
 from bayesviz.datasets.table import Table
 from bayesviz.text import LONGEST_LIST, Message
 
 _WORTH_A_NOTE = ("reason.split", "reason.subject")  # even for a column of text
+_NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Assignment:
     labels: Labels | None  # its classes, unless it has far too many
     choices: list[Candidate]  # the guess and its rivals. Empty if the class column was given
     notes: list[Message]
+    worded: tuple[str, ...]
+    subjects: tuple[str, ...]
 
 
 def build_dataset(table: Table, label: str | None = None, assignment: Assignment | None = None) -> Dataset:
@@ -46,7 +49,8 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
         )
     labels = _checked_labels(table, chosen, assignment.labels)
     numeric = {name: n for name in table.names if name != chosen and (n := table.numbers(name))}
-    if not numeric:
+    default_features = tuple(each.name for each in roles if each.role == "feature")
+    if not default_features:
         raise InputError("no_numbers", names=table.names)
     unused = [each for each in roles if each.role == "unused"]
     explained = [each for each in unused if each.name in numeric or each.reason.key in _WORTH_A_NOTE]
@@ -61,9 +65,12 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
         classes=labels.classes,
         codes=frozen(labels.codes),
         columns=tuple(numeric),
-        values=frozen(np.array([numbers.values for numbers in numeric.values()]).T),
-        default_features=tuple(each.name for each in roles if each.role == "feature"),
+        values=frozen(np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T),
+        default_features=default_features,
         notes=(*table.notes, *notes, *labels.notes, *number_notes(numeric)),
+        worded=assignment.worded,
+        subjects=assignment.subjects,
+        table=table,
     )
 
 
@@ -84,7 +91,16 @@ def assign(table: Table, label: str | None = None) -> Assignment:
     for name, numbers in numeric.items():
         if labels and doubts[name] is None and _restates(numbers, labels):
             doubts[name] = "class_copy"
-    if numeric and all(doubts[name] for name in numeric):
+    subjects = tuple(
+        name for name in table.names if name != chosen and looks_like_groups(table, name, doubts[name])
+    )
+    texts = (name for name in table.names if name != chosen and name not in numeric)
+    worded = {name: count for name in texts if (count := _level_count(table, name))}
+    repeating = [name for name, count in worded.items() if doubts[name] == "text" and 2 * count <= table.rows]
+    if repeating and all(doubts[name] in _NO_INFORMATION for name in numeric):
+        notes.append(Message("note.categories_alone", {"columns": repeating}))
+        doubts.update(dict.fromkeys(repeating))
+    elif numeric and all(doubts[name] for name in numeric):
         notes.append(Message("note.last_resort", {"columns": list(numeric)}))
         doubts.update(dict.fromkeys(numeric))
     roles = []
@@ -92,10 +108,15 @@ def assign(table: Table, label: str | None = None) -> Assignment:
         if name == chosen:
             roles.append(ColumnRole(name, "class", Message(f"reason.{why}")))
         else:
-            roles.append(
-                ColumnRole(name, "unused" if doubt else "feature", Message(f"reason.{doubt or 'numbers'}"))
-            )
-    return Assignment(tuple(roles), chosen, labels, choices, notes)
+            reason = doubt or ("numbers" if name in numeric else "levels")
+            roles.append(ColumnRole(name, "unused" if doubt else "feature", Message(f"reason.{reason}")))
+    return Assignment(tuple(roles), chosen, labels, choices, notes, tuple(worded), subjects)
+
+
+def _level_count(table: Table, name: str) -> int:
+    """0 for a column that cannot be a category."""
+    labels = read_labels(table, name)
+    return len(labels.classes) if labels and 1 < len(labels.classes) <= MAX_LEVELS else 0
 
 
 def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candidate]) -> list[Message]:

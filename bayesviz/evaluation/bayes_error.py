@@ -20,6 +20,7 @@ from bayesviz.evaluation.overlap import overlap_in_plane, overlap_on_line
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.
 MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 12
+MOST_INTEGRALS, MOST_CELLS = 12, 2_000_000  # each combination of levels takes an integral, or K cells
 FEWEST_DRAWS, MOST_DRAWS = 2_000, 200_000
 SIMULATION_WORK = 2e9  # multiplications, roughly
 DRAWS_AT_ONCE = 8192
@@ -32,20 +33,37 @@ class Estimate:
     method: Literal["exact", "quadrature", "simulation"]
 
 
-def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike) -> Estimate:
-    """The error of the highest-posterior rule. The same input always gives the same answer."""
+def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequence[Floats] = ()) -> Estimate:
+    """The error of the highest-posterior rule. The same input always gives the same answer.
+
+    `tables` holds each category's P(level | class), as (K, L). The integral is then also a sum over levels.
+    """
     weights = _normalised(priors, len(gaussians))
     occurring = np.flatnonzero(weights).tolist()
-    classes = _centred([gaussians[k] for k in occurring])
+    classes, tables = _centred([gaussians[k] for k in occurring]), [table[occurring] for table in tables]
     weights, K, d = weights[occurring], len(classes), len(classes[0].mean)
+    cells = math.prod(table.shape[1] for table in tables)
     if K == 1:
         return Estimate(0.0, 0.0, "exact")
     with np.errstate(over="ignore"):  # a distance that overflows is rightly a density of 0
-        if d == 1 and K <= MOST_CLASSES_ON_LINE:
-            return Estimate(overlap_on_line(classes, weights), 0.0, "exact")
-        if d == 2 and K <= MOST_CLASSES_IN_PLANE:
-            return Estimate(*overlap_in_plane(classes, weights), "quadrature")
-        return _simulated(classes, weights)
+        if d == 0 and K * cells <= MOST_CELLS:
+            joint = _joint(weights, tables)
+            return Estimate(float((joint.sum(axis=1) - joint.max(axis=1)).sum()), 0.0, "exact")
+        if d == 1 and K <= MOST_CLASSES_ON_LINE and cells <= MOST_INTEGRALS:
+            return Estimate(sum(overlap_on_line(classes, w) for w in _joint(weights, tables)), 0.0, "exact")
+        if d == 2 and K <= MOST_CLASSES_IN_PLANE and cells <= MOST_INTEGRALS:
+            parts = np.array([overlap_in_plane(classes, w) for w in _joint(weights, tables)])
+            value, uncertainty = parts.sum(axis=0).tolist()
+            return Estimate(value, uncertainty, "quadrature")
+        return _simulated(classes, weights, tables)
+
+
+def _joint(priors: Floats, tables: Sequence[Floats]) -> Floats:
+    """(cells, K): P(k) Π P(level | k), for every combination of levels."""
+    joint = priors[None]
+    for table in tables:
+        joint = (joint[:, None] * table.T).reshape(-1, len(priors))
+    return joint
 
 
 def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
@@ -55,17 +73,20 @@ def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
     return [Gaussian(gaussian.mean - origin, gaussian.covariance) for gaussian in gaussians]
 
 
-def _simulated(gaussians: Sequence[Gaussian], priors: Floats) -> Estimate:
+def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Estimate:
     """Average 1 - max_k P(k | x) over random x of each class. That varies less than a count of errors."""
     d, rule, generator = len(gaussians[0].mean), Rule(priors), np.random.default_rng(0)
-    draws = np.clip(SIMULATION_WORK / (len(priors) * d * (d + 50)), FEWEST_DRAWS, MOST_DRAWS)
+    draws = np.clip(SIMULATION_WORK / (len(priors) * (d + len(tables)) * (d + 50)), FEWEST_DRAWS, MOST_DRAWS)
     counts = np.maximum(np.ceil(draws * priors), 30).astype(np.intp)
     means, variances = np.empty((2, len(priors)))
     for k, count in enumerate(counts):
         risks = []
         for start in range(0, count, DRAWS_AT_ONCE):
             points = gaussians[k].sample(min(DRAWS_AT_ONCE, count - start), generator)
-            risks.append(1 - rule.posterior(log_densities(gaussians, points)).max(axis=1))
+            log_likelihood = log_densities(gaussians, points)
+            for table in tables:
+                log_likelihood += np.log(table.T)[generator.choice(table.shape[1], len(points), p=table[k])]
+            risks.append(1 - rule.posterior(log_likelihood).max(axis=1))
         risk = np.concatenate(risks)
         means[k], variances[k] = risk.mean(), risk.var(ddof=1) / count
     # An overlap that no draw has hit adds nothing to the variance, yet may hold up to 3 draws' worth.

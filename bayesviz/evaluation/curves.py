@@ -1,17 +1,18 @@
 """Curves for judging a model: against the number of rows, against a prior, and against the Gaussian."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
+from bayesviz.core.design import Design
 from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.core.model import fitted
 from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
+from bayesviz.evaluation.split import units_of
 from bayesviz.geometry.contours import contour_radius
 
 MOST_SIZES, MOST_DRAWS = 10, 20
@@ -29,34 +30,40 @@ class LearningCurve:
     standard_error: Floats  # of that mean over the draws; it does not cover the luck of the table itself
 
 
-def learning_curve(X: Floats, codes: Ints, recipe: Recipe, rule: Rule, seed: int = 0) -> LearningCurve:
-    """Fit to random stratified samples of X (n, d) of growing size, and score on the rows left over.
+def learning_curve(
+    X: Floats, codes: Ints, design: Design, rule: Rule, seed: int = 0, groups: Ints | None = None
+) -> LearningCurve:
+    """Fit to random stratified samples of the rows or groups of X (n, d), and score on those left over.
 
     The sizes and the draws do not depend on the recipe, so two models' curves can be compared.
     """
-    counts = np.bincount(codes)
-    drawn = np.ceil(counts * min(1, MOST_ROWS / len(X))).astype(np.intp)
-    n_sizes, n_draws = _affordable(int(drawn.sum()), X.shape[1], len(counts))
-    quotas = _training_quotas(drawn, n_sizes)
-    members = [np.flatnonzero(codes == k) for k in range(len(counts))]
-    truth = np.repeat(np.arange(len(counts)), drawn)
-    place_in_class = np.concatenate([np.arange(count) for count in drawn])
-
     generator = np.random.default_rng(seed)
-    accuracies = np.empty((len(quotas), n_draws))
+    if groups is not None and len(X) > MOST_ROWS:  # thin every group, since there may be few
+        kept = generator.choice(len(X), MOST_ROWS, replace=False)
+        X, codes, groups = X[kept], codes[kept], groups[kept]
+    units, strata = units_of(codes, groups)
+    counts = np.bincount(strata)
+    drawn = np.ceil(counts * min(1, MOST_ROWS / len(X))).astype(np.intp)
+    n_sizes, n_draws = _affordable(min(len(X), MOST_ROWS), X.shape[1], len(design.classes))
+    quotas = _training_quotas(drawn, n_sizes)
+    members = [np.flatnonzero(strata == k) for k in range(len(counts))]
+
+    accuracies, sizes = np.full((2, len(quotas), n_draws), np.nan)
     for draw in range(n_draws):
-        picks = [generator.choice(m, count, replace=False) for m, count in zip(members, drawn, strict=True)]
-        rows = X[np.concatenate(picks)]
+        turn = np.full(len(strata), -1)  # in which a unit is drawn from its stratum
+        for among, count in zip(members, drawn, strict=True):
+            turn[generator.choice(among, count, replace=False)] = np.arange(count)
+        picked = np.flatnonzero(turn[units] >= 0)
+        rows, truth, unit = X[picked], codes[picked], units[picked]
         for step, quota in enumerate(quotas):
-            training = place_in_class < quota[truth]
-            try:
-                model = fitted(rows[training], truth[training], recipe)
-                score = Score.of(model.log_likelihood(rows[~training]), truth[~training], rule)
-                accuracies[step, draw] = score.correct / score.rows
-            except InputError:
-                accuracies[step, draw] = np.nan
+            training = turn[unit] < quota[strata[unit]]
+            sizes[step, draw] = training.sum()
+            with suppress(InputError):
+                log_likelihood = design.fit(rows[training], truth[training]).log_likelihood(rows[~training])
+                score = Score.of(log_likelihood, truth[~training], rule)
+                accuracies[step, draw] = score.correct / score.rows if score.rows else np.nan
     mean, standard_error = np.array([_mean_and_error(row) for row in accuracies]).T
-    return LearningCurve(quotas.sum(axis=1), mean, standard_error)
+    return LearningCurve(sizes.mean(axis=1).round().astype(np.intp), mean, standard_error)
 
 
 def _affordable(n: int, d: int, K: int) -> tuple[int, int]:
@@ -67,7 +74,7 @@ def _affordable(n: int, d: int, K: int) -> tuple[int, int]:
 
 
 def _training_quotas(counts: Ints, n_sizes: int) -> Ints:
-    """(sizes, K) rows of each class to train on: from about two each, growing by a constant factor."""
+    """(sizes, K) rows or groups of each class to train on: from about two, growing by a constant factor."""
     smallest = min(2 * len(counts) / counts.sum(), LARGEST_TRAINING_SHARE)
     shares = np.geomspace(smallest, LARGEST_TRAINING_SHARE, n_sizes)
     quotas = np.clip(np.rint(np.outer(shares, counts)), 1, np.maximum(counts - 1, 1))

@@ -1,4 +1,4 @@
-"""Set rows aside for testing."""
+"""Set rows aside for testing: once, or fold by fold. Rows of one group always stay together."""
 
 import numpy as np
 
@@ -6,17 +6,40 @@ from bayesviz.core.arrays import Bools, Ints
 from bayesviz.core.errors import InputError
 
 
-def stratified_split(codes: Ints, test_share: float, seed: int) -> Bools:
-    """(n,) True for the test rows: the same share of every class, drawn at random.
+def stratified_split(codes: Ints, test_share: float, seed: int, groups: Ints | None = None) -> Bools:
+    """(n,) True for the test rows: the same share of every class's rows or groups, drawn at random.
 
     Every class keeps a row to train on, and gives one to test on if it has two.
     """
     if not 0 < test_share < 1:
         raise InputError("test_share", value=str(test_share))
-    generator = np.random.default_rng(seed)
-    is_test = np.zeros(len(codes), dtype=bool)
-    for k in np.unique(codes):
-        members = np.flatnonzero(codes == k)
+    generator, (units, strata) = np.random.default_rng(seed), units_of(codes, groups)
+    is_test = np.zeros(len(strata), dtype=bool)
+    for k in np.unique(strata):
+        members = np.flatnonzero(strata == k)
         count = min(max(round(test_share * len(members)), 1), len(members) - 1)
         is_test[generator.permutation(members)[:count]] = True
-    return is_test
+    return is_test[units]
+
+
+def stratified_folds(codes: Ints, count: int, seed: int, groups: Ints | None = None) -> Ints:
+    """(n,) each row's fold. The rows or groups are shuffled, and dealt out like cards, class after class."""
+    units, strata = units_of(codes, groups)
+    shuffled = np.random.default_rng(seed).permutation(len(strata))
+    folds = np.empty(len(strata), dtype=np.intp)
+    folds[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % count
+    return folds[units]
+
+
+def units_of(codes: Ints, groups: Ints | None) -> tuple[Ints, Ints]:
+    """What is drawn as one: each row's unit (n,), and each unit's stratum, both numbered without gaps.
+
+    A group of several classes counts for the one that has the fewest groups, which most needs spreading.
+    """
+    if groups is None:
+        return np.arange(len(codes)), codes
+    units = np.unique(groups, return_inverse=True)[1]
+    holds = np.zeros((units.max() + 1, codes.max() + 1), dtype=bool)
+    holds[units, codes] = True
+    rarest = np.where(holds, holds.sum(axis=0), np.inf).argmin(axis=1)
+    return units, np.unique(rarest, return_inverse=True)[1]

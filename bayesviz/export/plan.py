@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import chosen_axes
+from bayesviz.analysis.ranking import in_table_order
 from bayesviz.chart.picture import MOST_POINTS
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
@@ -14,6 +15,7 @@ from bayesviz.settings import Names
 # Numbers in the file, at about 11 bytes each: what the choices may take, and what the present fit alone may.
 BUDGET, LIMIT = 1_200_000, 4_000_000
 MOST_SWITCHES = 8
+MOST_REFITS = 100_000  # of one class without one fold, over all the choices
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,9 @@ class Plan:
 def export_plan(analysis: Analysis) -> Plan:
     """Every subset if the budget allows; else those of the most separating features, and the present one."""
     rows, K = analysis.fit.training.shape
-    candidates = [
-        name
-        for name in analysis.dataset.columns
-        if name in {*analysis.dataset.default_features, *analysis.features}
-    ]
+    candidates = list(in_table_order(analysis, [*analysis.columns.usual, *analysis.features]))
+    scheme = analysis.fit.rows.scheme
+    refits = 0 if scheme.kind == "leave_one_out" else scheme.count
 
     def numbers(d: int) -> int:
         own_plane = 0 if analysis.settings.plane == "marginal" else 3 * min(rows, MOST_POINTS)
@@ -43,10 +43,13 @@ def export_plan(analysis: Analysis) -> Plan:
         raise InputError("export_too_large")
     named = [analysis.settings.recipe.as_model(name) for name in NAMED_MODELS]
     recipes = list(dict.fromkeys([*named, analysis.settings.recipe]))
-    if present * len(recipes) > BUDGET:
+    if present * len(recipes) > BUDGET or not analysis.measured:
         recipes = [analysis.settings.recipe]
     affordable = (
-        m for m in range(MOST_SWITCHES, 0, -1) if len(recipes) * ((2**m - 1) * numbers(m) + present) <= BUDGET
+        m
+        for m in range(MOST_SWITCHES, 0, -1)
+        if len(recipes) * ((2**m - 1) * numbers(m) + present) <= BUDGET
+        and len(recipes) * 2**m * refits * (K + 2) <= MOST_REFITS
     )
     count = next(affordable, 0)
     if count < len(candidates):
@@ -61,15 +64,18 @@ def export_plan(analysis: Analysis) -> Plan:
 
 
 def _most_telling(analysis: Analysis, candidates: Names, count: int) -> Names:
-    """The ticked features first, and then the others that add most to them."""
-    start = [analysis.features.index(name) for name in chosen_axes(analysis, 2)]
-    best = most_separating(analysis.fit.scatter, min(count, len(analysis.features)), start)
-    ticked = tuple(analysis.features[index] for index in best)
-    if len(ticked) == count:
+    """The axes and the ticked categories first, then the other ticked features, then those that add most."""
+    axes = chosen_axes(analysis, 2)
+    start, room = list(map(analysis.measured.index, axes)), min(count, len(analysis.measured))
+    best = [analysis.measured[index] for index in most_separating(analysis.fit.scatter, room, start)]
+    ticked = tuple(dict.fromkeys([*axes, *analysis.categories, *best]))[:count]
+    measured = analysis.but(features=candidates).measured
+    if len(ticked) == count or not measured:
         return ticked
     try:
-        rows = analysis.complete_rows(candidates)
+        rows = analysis.complete_rows(measured)
     except InputError:
         return ticked
     scatter = Scatter.of(rows.X, rows.codes, len(analysis.classes))
-    return tuple(candidates[i] for i in most_separating(scatter, count, list(map(candidates.index, ticked))))
+    found = most_separating(scatter, min(count, len(measured)), list(map(measured.index, best)))
+    return tuple(dict.fromkeys([*ticked, *(measured[index] for index in found)]))[:count]

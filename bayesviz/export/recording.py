@@ -5,9 +5,9 @@ from dataclasses import replace
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.planes import chosen_axes, map_plane, marginal_plane, pair_features
-from bayesviz.chart.picture import gaussian_payload, style
+from bayesviz.chart.picture import feature_payload, gaussian_payload, style
 from bayesviz.core.errors import InputError
-from bayesviz.datasets.titles import axis_title, feature_title
+from bayesviz.datasets.titles import feature_title
 from bayesviz.export.plan import export_plan
 from bayesviz.figures.captions import map_caption, pairs_caption
 from bayesviz.figures.theme import Json, packed
@@ -16,11 +16,11 @@ from bayesviz.geometry.planes import extent, useful_decimals
 from bayesviz.session import Launch, Session
 from bayesviz.settings import ABOUT, SERVED
 from bayesviz.text import Translator
-from bayesviz.wording.names import model_title
+from bayesviz.wording.names import axis_label, model_title
 
 # These parts of a scene are the same for every fit, and those after them are not.
 COMMON = ("text", "classes", "costs", "reject", "nearMass", "lastRow", "intro")
-OF_EACH_FIT = ("frequencies", "rows", "holdoutProblem")
+OF_EACH_FIT = ("frequencies", "rows", "tables", "caption", "holdout", "holdoutProblem")
 
 
 def recording(analysis: Analysis, t: Translator) -> Json:
@@ -30,7 +30,7 @@ def recording(analysis: Analysis, t: Translator) -> Json:
     # A table of its own has a cache of its own, so these fits do not push out the visitors'.
     session = Session(Launch(opening, replace(dataset)))
     scene = session.scene(offline=True)
-    names = [name for name in dataset.columns if name in {*plan.switches, *analysis.features}]
+    names = [name for name in dataset.names if name in {*plan.switches, *analysis.features}]
     own_plane = settings.plane != "marginal"
     return {
         **{key: scene[key] for key in COMMON},
@@ -39,11 +39,11 @@ def recording(analysis: Analysis, t: Translator) -> Json:
         "style": style(settings),
         "columns": [
             {
-                "id": name,
+                **feature_payload(analysis, name, t),
                 "name": feature_title(dataset, name, t),
-                "title": axis_title(dataset, name, t),
+                "label": axis_label(analysis, name, t),
                 "switchable": name in plan.switches,
-                "values": packed(analysis.values((name,))),
+                "values": packed(analysis.columns.values((name,))),
             }
             for name in names
         ],
@@ -73,22 +73,29 @@ def _fit(session: Session) -> Json:
         return {"problem": session.t.say(problem.message)}
     analysis, picture, t = session.analysis(), scene["picture"], session.t
     assert analysis is not None
-    axes, fisher = chosen_axes(analysis, 2), map_plane(analysis).fisher
-    whole = marginal_plane(analysis, analysis.features)
-    return {
+    axes, whole = chosen_axes(analysis, 2), marginal_plane(analysis, analysis.measured)
+    recorded = {
         **{key: scene[key] for key in OF_EACH_FIT},
+        "measured": analysis.measured,
         "gaussians": [gaussian_payload(gaussian) for gaussian in analysis.gaussians],
+        "axes": axes,
+    }
+    if picture is None:  # categories alone
+        return recorded
+    plane = map_plane(analysis)
+    return {
+        **recorded,
         "scales": [
             {"range": extent(whole, i), "decimals": useful_decimals(values)}
             for i, values in enumerate(whole.points.T)
         ],
-        "axes": axes,
         "pairs": pair_features(analysis),
         "captions": {
             "map": vars(map_caption(analysis, marginal_plane(analysis, axes), t)),
             "pairs": vars(pairs_caption(analysis, t)),
         },
         "histogram": picture.get("histogram"),
-        "plane": picture if picture["kind"] in ("slice", "fisher") else None,
-        "projection": fisher and {"origin": fisher.origin.tolist(), "axes": fisher.axes.T.tolist()},
+        "plane": picture if plane.kind in ("slice", "fisher") else None,
+        "projection": plane.fisher
+        and {"origin": plane.fisher.origin.tolist(), "axes": plane.fisher.axes.T.tolist()},
     }

@@ -47,9 +47,12 @@ def map_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
         return _slice_caption(analysis, plane, t)
     if plane.fisher:
         share = percent(min(1.0, round(plane.fisher.shares.sum(), 9)))
-        sentences = [t("caption.fisher", share=share, **_classifier(analysis, t))]
+        sentences = [
+            t("caption.fisher", share=share, **_classifier(analysis, t) | {"count": len(analysis.measured)})
+        ]
+        sentences += [t("caption.fisher_categories"), _uses_all(analysis, t)] if analysis.categories else []
     elif len(plane.axes) == 1:
-        sentences = _line_sentences(analysis, t)
+        sentences = _line_sentences(analysis, plane, t)
     elif plane.kind == "whole":
         sentences = [
             t("caption.whole" if _shows(analysis, "regions") else "caption.bare", **_classifier(analysis, t))
@@ -59,21 +62,38 @@ def map_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
     return caption_of(analysis, sentences, t)
 
 
-def _line_sentences(analysis: Analysis, t: Translator) -> list[str]:
+def shows_histogram(analysis: Analysis, plane: Plane) -> bool:
+    """Not in a slice, whose curves are weighted for one level while the bars would count every row."""
+    return "histogram" in analysis.settings.show and plane.kind != "slice"
+
+
+def _line_sentences(analysis: Analysis, plane: Plane, t: Translator) -> list[str]:
     later = untaught(analysis.settings)
     sentences = {
-        "bars": "histogram" in analysis.settings.show,
+        "bars": shows_histogram(analysis, plane),
         "curves": _shows(analysis, "contours"),
         "line_regions": _shows(analysis, "regions") and "deciding" not in later,
-        "line": "model" not in later,
+        "line": "model" not in later and plane.kind == "whole",
+        "line_marginal": plane.kind == "marginal",
     }
-    return [t(f"caption.{key}", **_classifier(analysis, t)) for key, applies in sentences.items() if applies]
+    found = [t(f"caption.{key}", **_classifier(analysis, t)) for key, applies in sentences.items() if applies]
+    return found + [_uses_all(analysis, t)] * (plane.kind == "marginal")
+
+
+def tables_caption(analysis: Analysis, t: Translator) -> Caption:
+    sentence = t("caption.tables", smoothing=analysis.settings.smoothing)
+    return caption_of(
+        analysis, [sentence], t, "" if "explain" in analysis.settings.lock else t("hint.tables")
+    )
 
 
 def _slice_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
-    fixed = [
-        f"{feature_title(analysis.dataset, name, t)} = {value:.10g}" for name, value in plane.fixed.items()
-    ]
+    def spelled(name: str, value: float) -> str:
+        levels = analysis.columns.levels(name)
+        written = levels[int(value)] if value in range(len(levels)) else f"{value:.10g}"
+        return f"{feature_title(analysis.dataset, name, t)} = {written}"
+
+    fixed = list(itertools.starmap(spelled, plane.fixed.items()))
     few = len(fixed) <= MOST_SPELLED
     sentences = [
         t(

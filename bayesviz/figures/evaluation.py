@@ -1,11 +1,13 @@
 """The curves of the Evaluate page."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.curves import leaders, operating_point, priors_with, quantiles, sweep
+from bayesviz.analysis.shrinkage import ShrinkageCurve
 from bayesviz.analysis.trials import fairest_trial
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.evaluation.curves import LearningCurve
@@ -24,8 +26,8 @@ from bayesviz.figures.theme import (
     shortened,
 )
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles, model_title
-from bayesviz.wording.numbers import percent, probability
+from bayesviz.wording.names import class_styles, model_title, plain_model_title
+from bayesviz.wording.numbers import fraction, percent, probability
 
 FINEST_STEP = 0.001  # of an ROC curve, which is less than a pixel
 MODEL_LOOKS = (
@@ -55,7 +57,12 @@ def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
     ]
     span = {"range": [-0.02, 1.02], "dtick": 0.25}
     layout = frame(share_axis(t("evaluate.false_alarms"), **span), share_axis(t("evaluate.hits"), **span))
-    fields = {"name": name, "model": model_title(analysis, t), "area": probability(roc.area)}
+    fields = {
+        "name": name,
+        "model": model_title(analysis, t),
+        "area": probability(roc.area),
+        "how": analysis.fit.rows.scheme.words("how"),
+    }
     sentences = [
         t(f"evaluate.roc_{trial.kind}", **fields),
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
@@ -94,7 +101,7 @@ def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
     return Figure(data, layout, caption_of(analysis, sentences, t, hint), 400)
 
 
-def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figure | None:
+def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: Translator) -> Figure | None:
     """None if no model can be fitted to any sample."""
     if not (ahead := leaders(curves)):
         return None
@@ -119,9 +126,45 @@ def learning_figure(curves: Mapping[str, LearningCurve], t: Translator) -> Figur
         [
             t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
             t("evaluate.learning_caption"),
+            *([t("evaluate.learning_groups", column=group)] if group else []),
         ]
     )
     return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), Caption(caption), 340)
+
+
+def shrinkage_figure(analysis: Analysis, curve: ShrinkageCurve, t: Translator) -> Figure:
+    changes = "model" not in analysis.settings.lock
+
+    def trace(name: str, scores: dict[float, int], *look: str, **options: Any) -> Json:
+        return line(
+            name,
+            list(scores),
+            [correct / curve.rows for correct in scores.values()],
+            *look,
+            text=[fraction(correct, curve.rows) for correct in scores.values()],
+            hovertemplate="%{x}: %{text}<extra></extra>",
+            customdata=[{"change": {"shrinkage": amount}} for amount in scores] if changes else None,
+            **options,
+        )
+
+    now = {
+        amount: correct for amount, correct in curve.held_out.items() if amount == analysis.settings.shrinkage
+    }
+    data = [
+        trace(t("trial.training"), curve.training, NEUTRAL, "dash", symbol="diamond-open"),
+        trace(t("subsets.held_out"), curve.held_out, ACCENT, symbol="circle"),
+        *([trace(t("evaluate.in_use"), now, INK, mode="markers", marker={"size": 14})] if now else []),
+    ]
+    sentences = [
+        t("evaluate.shrinkage_caption", model=plain_model_title(analysis, t), how=curve.how),
+        *([] if 0 in curve.held_out else [t("evaluate.shrinkage_needed")]),
+    ]
+    layout = frame(
+        axis(t("sidebar.shrinkage"), range=[-0.02, 1.02], dtick=0.1), share_axis(t("scores.accuracy"))
+    )
+    return Figure(
+        data, layout, caption_of(analysis, sentences, t, t("hint.shrinkage") if changes else ""), 380
+    )
 
 
 def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:

@@ -1,5 +1,6 @@
 """The 3-D view: ellipsoids and decision surfaces, or for two features the weighted density surfaces."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,14 +11,13 @@ from bayesviz.analysis.planes import chosen_axes, marginal_plane
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.datasets.titles import axis_title
 from bayesviz.figures.captions import space_caption
 from bayesviz.figures.theme import NEUTRAL, ROSE, Figure, Json, axis, class_style, packed, plain, shortened
 from bayesviz.geometry.contours import contour_radius
 from bayesviz.geometry.planes import Plane, extent
 from bayesviz.geometry.surfaces import boundary_mesh, crossings, region_mesh
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles
+from bayesviz.wording.names import axis_label, class_styles
 from bayesviz.wording.numbers import number
 
 SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # the solid markers that Plotly has in 3-D
@@ -35,7 +35,7 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
     solid = len(plane.axes) == 3
     radius = contour_radius(max(settings.mass), 3) if solid else SKIRT
     ranges = [extent(plane, index, radius) for index in range(len(plane.axes))]
-    titles = [shortened(axis_title(analysis.dataset, name, t)) for name in plane.axes]
+    titles = [shortened(axis_label(analysis, name, t)) for name in plane.axes]
 
     styles = class_styles(analysis, t).values()
     data: list[Json] = []
@@ -54,7 +54,10 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         data += _undecided(analysis, plane, ranges, t) if settings.reject else []
     data += _explained(analysis, plane, ranges, t)
 
-    axes = [axis(title, range=span) for title, span in zip(titles, ranges, strict=True)]
+    axes = [
+        axis(title, range=span, **(_log_ticks(*span) if analysis.columns.kind(name) == "logged" else {}))
+        for name, title, span in zip(plane.axes, titles, ranges, strict=True)
+    ]
     axes += [] if solid else [axis(t("space.height"), rangemode="tozero")]
     scene = {
         **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
@@ -69,6 +72,13 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         "showlegend": True,
     }
     return Figure(data, layout, space_caption(analysis, plane, t))
+
+
+def _log_ticks(low: float, high: float) -> Json:
+    """Round values in the feature's own units, for an axis along which its logarithm runs."""
+    digits = max(1, 1 - math.floor(math.log10((high - low) / 4)))
+    values = sorted({float(f"{value:.{digits}g}") for value in np.exp(np.linspace(low, high, 7)[1:-1])})
+    return {"tickvals": np.log(values).tolist(), "ticktext": [number(value, 10) for value in values]}
 
 
 def _xyz(points: Floats) -> Json:
@@ -146,7 +156,7 @@ def _undecided(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) 
 def _explained(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) -> list[Json]:
     """Lines that cross at the explained point, or one line if a coordinate is open."""
     explanation = explain(analysis)
-    place = [explanation.measured.get(name, np.nan) if explanation else np.nan for name in plane.axes]
+    place = [explanation.place.get(name, np.nan) if explanation else np.nan for name in plane.axes]
     if len(place) == 2:
         peaks = analysis.rule.priors * np.exp([gaussian.log_peak for gaussian in plane.gaussians])
         place, ranges = [*place, np.nan], [*ranges, (0.0, float(peaks.max()))]

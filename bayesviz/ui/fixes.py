@@ -1,4 +1,4 @@
-"""Say why a model cannot be fitted, and offer each way out as one click."""
+"""Say why a model cannot be fitted or its score may flatter, and offer each way out as one click."""
 
 import streamlit as st
 
@@ -16,4 +16,13 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
             words = t("fix.and").join(map(t.say, fix.steps))
             if fix.held_out:
                 words = t("fix.scoring", fix=words, correct=fix.held_out[0], rows=fix.held_out[1])
+            else:
+                words = t("fix.unscored", fix=words)
             change_button(words, fix.change, key=f"fix_{index}", wrap=True)
+
+
+def offer_group(analysis: Analysis, t: Translator) -> None:
+    if column := analysis.columns.suggested_group:
+        locked = "table" in analysis.settings.lock
+        button = "" if locked else markup.change_link(t("scheme.use_group", column=column), {"group": column})
+        markup.show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))

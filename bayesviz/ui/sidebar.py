@@ -12,16 +12,18 @@ from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.titles import feature_title
-from bayesviz.settings import SAMPLE, SERVED, UPLOAD
+from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label
-from bayesviz.wording.names import class_styles, class_title, model_title, table_title
+from bayesviz.wording.names import class_styles, class_title, plain_model_title, table_title
+from bayesviz.wording.numbers import number
 
 # With more features the list gets All and None, and with many more it becomes a search box.
 FEW_FEATURES, MOST_CHECKBOXES = 6, 40
+SMOOTHINGS = (LEAST_SMOOTHING, 0.1, 0.5, 1.0, 5.0)
 
 
 def draw(analysis: Analysis | None, t: Translator) -> None:
@@ -63,7 +65,7 @@ def _table(t: Translator) -> None:
 
 
 def _features(analysis: Analysis, t: Translator) -> None:
-    columns, title = analysis.dataset.columns, partial(feature_title, analysis.dataset, t=t)
+    columns, title = analysis.columns.tickable, partial(_feature_label, analysis, t=t)
 
     def toggled(name: str, ticked: bool) -> dict[str, Any]:
         # Read afresh: several boxes can change in one run.
@@ -88,16 +90,25 @@ def _features(analysis: Analysis, t: Translator) -> None:
             )
 
 
+def _feature_label(analysis: Analysis, name: str, t: Translator) -> str:
+    title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))
+
+
 def model(analysis: Analysis, t: Translator, title: str) -> None:
     def chosen(name: str) -> dict[str, Any]:
         return vars(current().settings.recipe.as_model(name)) if name in NAMED_MODELS else {}
 
     titles = {name: t(f"model.short.{name}") for name in NAMED_MODELS} | {
-        analysis.model_name: model_title(analysis, t)
+        analysis.model_name: plain_model_title(analysis, t)
     }
     choice = bound_choice(f"model_{titles.get('custom', '')}", [*titles], analysis.model_name, chosen)
     st.selectbox(title, format_func=titles.__getitem__, **choice)
-    markup.show(markup.note(t(f"model.about.{analysis.model_name}")))
+    about = [t(f"model.about.{analysis.model_name}")]
+    if shrinkage := analysis.settings.shrinkage:
+        about.append(t("model.about_shrinkage", shrinkage=shrinkage))
+    only_tables = analysis.categories and not analysis.measured
+    markup.show(markup.note(t("model.about_tables") if only_tables else t.sentences(about)))
 
 
 def _priors(analysis: Analysis, t: Translator) -> None:
@@ -122,6 +133,22 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
     st.radio(t("sidebar.shape"), format_func=lambda name: t(f"shape.{name}"), **shape)
     pooling = bound("pooling", settings.pooling)
     st.slider(t("sidebar.pooling"), 0.0, 1.0, step=0.05, help=t("sidebar.pooling_help"), **pooling)
+    shrinkage = bound("shrinkage", settings.shrinkage)
+    st.slider(t("sidebar.shrinkage"), 0.0, 1.0, step=0.01, help=t("sidebar.shrinkage_help"), **shrinkage)
+    if "pages" not in settings.lock:
+        change_button(
+            t("sidebar.see_shrinkage"),
+            {"page": "evaluate", "tab": "shrinkage"},
+            key="see_shrinkage",
+            type="tertiary",
+        )
+    if analysis.categories:
+        amounts = sorted({*SMOOTHINGS, settings.smoothing})
+        smoothing = bound_choice("smoothing", amounts, settings.smoothing)
+        st.selectbox(
+            t("sidebar.smoothing"), format_func=number, help=t("sidebar.smoothing_help"), **smoothing
+        )
+    _folds(settings, t)
     ddof = bound_choice("ddof", (0, 1), settings.ddof)
     st.radio(t("sidebar.ddof"), format_func=lambda n: t(f"sidebar.ddof_{n}"), **ddof)
     if (spare := len(analysis.dataset.classes) - 2) > 0:
@@ -133,3 +160,13 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
             format_func=partial(class_title, analysis.dataset, t=t),
             **omit,
         )
+
+
+def _folds(settings: Settings, t: Translator) -> None:
+    one_by_one = t("sidebar.each_group", column=settings.group) if settings.group else t("sidebar.each_row")
+    counts = sorted({5, 10, settings.folds or 10})
+    titles = {0: one_by_one} | {count: t("sidebar.in_folds", count=count) for count in counts}
+    choice = bound_choice(
+        f"folds_{one_by_one}", [*titles], settings.folds or 0, lambda new: {"folds": new or None}
+    )
+    st.selectbox(t("sidebar.folds"), format_func=titles.__getitem__, **choice)

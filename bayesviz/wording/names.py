@@ -2,6 +2,7 @@
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.titles import axis_title
 from bayesviz.text import Translator
 
 
@@ -19,7 +20,32 @@ def class_styles(analysis: Analysis, t: Translator) -> dict[str, int]:
     return {class_title(dataset, name, t): dataset.classes.index(name) for name in analysis.classes}
 
 
+def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
+    """Where a feature's values are read off in their own units."""
+    title, kind = axis_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    if kind == "indicator":
+        return t(
+            "feature.indicator",
+            name=title,
+            **dict(zip(("zero", "one"), analysis.columns.levels(name), strict=True)),
+        )
+    return t("feature.log_scale", name=title) if kind == "logged" else title
+
+
+def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
+    """A feature's title where a number of the fit is given, such as a mean."""
+    return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
+
+
 def model_title(analysis: Analysis, t: Translator) -> str:
+    if analysis.categories and not analysis.measured:  # the covariance then plays no part
+        return t("model.short.naive_bayes")
+    shrinkage, title = analysis.settings.shrinkage, plain_model_title(analysis, t)
+    return t("model.shrunk", model=title, shrinkage=shrinkage) if shrinkage else title
+
+
+def plain_model_title(analysis: Analysis, t: Translator) -> str:
+    """By its shape and pooling alone."""
     settings = analysis.settings
     shape = t(f"shape.{settings.covariance}")
     return t(f"model.short.{analysis.model_name}", shape=shape, pooling=settings.pooling)

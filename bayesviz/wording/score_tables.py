@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trials import Rival, Trial, error_bound, least_error
+from bayesviz.analysis.trials import Rival, Trial, error_bound, least_error, single_rows_trial
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.bayes_error import Estimate
-from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.evaluation.score import Score
 from bayesviz.text import Translator
-from bayesviz.wording.names import model_title
+from bayesviz.wording.names import class_styles, plain_model_title
 from bayesviz.wording.numbers import fraction, number, percent
 
 NOTHING = "–"
@@ -44,10 +43,32 @@ def summary_grid(trials: Sequence[Trial], t: Translator) -> Grid:
     ]
     for trial in trials:
         score = trial.score
-        interval = interval_text(wilson_interval(score.correct, score.rows), t)
+        interval = interval_text(trial.interval, t)
         shares = [percent(score.correct / score.rows), interval, percent(score.weighted_accuracy)]
-        grid.append([t(f"trial.{trial.kind}"), _count(score), *shares, *_extra_cells(score, extras)])
+        grid.append([t.say(trial.title), _count(score), *shares, *_extra_cells(score, extras)])
     return grid
+
+
+def commonest_class(analysis: Analysis, t: Translator) -> tuple[str, int]:
+    """Its title, and the rows that always guessing it gets right."""
+    counts = analysis.counts
+    return list(class_styles(analysis, t))[counts.argmax()], int(counts.max())
+
+
+def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
+    """What the held-out score should be set against."""
+    (name, count), held_out, rule = commonest_class(analysis, t), analysis.held_out, analysis.rule
+    rows = int(analysis.counts.sum())
+    lines = [t("scores.commonest", name=name, score=fraction(count, rows), share=percent(count / rows))]
+    # With costs or rejection, the count of right rows is not what the rule aims at.
+    if held_out and held_out.correct <= count and rule.costs is None and not rule.reject:
+        lines.append(t("scores.no_better"))
+    if analysis.settings.group and (single := single_rows_trial(analysis)) and held_out:
+        key = (
+            "scores.single_rows_flatter" if single.score.correct > held_out.correct else "scores.single_rows"
+        )
+        lines.append(t(key, score=_count(single.score), column=analysis.settings.group))
+    return lines
 
 
 def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
@@ -62,13 +83,14 @@ def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     return [*grid, [t("scores.precision"), *map(percent, score.precision), *[""] * (len(extra) + 1)]]
 
 
-def rivals_grid(rivals: Sequence[Rival], rule: Rule, t: Translator) -> Grid:
-    extras = _extras(rule)
-    grid = [[t("scores.model"), t("scores.parameters"), t("trial.training"), t("trial.leave_one_out")]]
+def rivals_grid(rivals: Sequence[Rival], analysis: Analysis, t: Translator) -> Grid:
+    extras = _extras(analysis.rule_for(analysis.counts))
+    held_out = t.say(analysis.complete_rows(analysis.features).scheme.words("title"))
+    grid = [[t("scores.model"), t("scores.parameters"), t("trial.training"), held_out]]
     grid[0] += [t(f"scores.held_out_{key}") for key in extras]
     for rival in rivals:
         scores = [_count(rival.training), _count(rival.held_out), *_extra_cells(rival.held_out, extras)]
-        grid.append([model_title(rival.analysis, t), f"{rival.parameters:,}", *scores])
+        grid.append([plain_model_title(rival.analysis, t), f"{rival.parameters:,}", *scores])
     return grid
 
 
@@ -78,7 +100,7 @@ def least_error_lines(analysis: Analysis, t: Translator) -> list[str]:
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]
     if bound is not None:
         lines.append(t("bayes.bound", value=_fine_percent(bound)))
-    return [*lines, t("bayes.only_if")]
+    return [*lines, t("bayes.only_if_tables" if analysis.categories else "bayes.only_if")]
 
 
 def with_margin(estimate: Estimate) -> tuple[str, str]:

@@ -3,20 +3,19 @@
 import numpy as np
 import pytest
 
-from bayesviz import core
 from bayesviz.analysis.fixes import suggested_fixes
 from bayesviz.session import Launch, Session
 from tests.analyses import analysis_at, dataset_of
-from tests.oracles import IRIS_X, IRIS_Y
+from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_held_out
 
 FEW = np.r_[0:4, 50:54, 100:104]
 WIDE = np.random.default_rng(0).normal(size=(12, 40))
 TABLES = [
     (np.c_[IRIS_X, np.full(150, 0.1)], IRIS_Y, {"drop"}),
-    (np.c_[IRIS_X, IRIS_Y * np.arange(150) ** 2], IRIS_Y, {"drop", "pool", "omit"}),
-    (IRIS_X[:103], IRIS_Y[:103], {"pool", "naive", "omit"}),
-    (WIDE, IRIS_Y[FEW], {"naive"}),
-    (WIDE[:9], IRIS_Y[FEW][:9], {"naive omit"}),
+    (np.c_[IRIS_X, IRIS_Y * np.arange(150) ** 2], IRIS_Y, {"drop", "pool", "shrink"}),
+    (IRIS_X[:103], IRIS_Y[:103], {"pool", "naive", "shrink"}),
+    (WIDE, IRIS_Y[FEW], {"naive", "shrink"}),
+    (WIDE[:9], IRIS_Y[FEW][:9], {"shrink omit", "shrink"}),
 ]
 
 
@@ -54,18 +53,20 @@ def test_every_refusal_has_fixes_and_each_gives_its_score_best_first(seed):
     merits = []
     for fix in fixes:
         after = fixed(analysis, fix)
-        rows, recipe = after.fit.rows, vars(after.settings.recipe)
-        priors, everyone = np.bincount(rows.codes), np.arange(len(rows.X))
-        refits = (core.fit(rows.X[everyone != i], rows.codes[everyone != i], **recipe) for i in everyone)
-        right = sum(model.predict(rows.X[[i]], priors)[0] == rows.codes[i] for i, model in enumerate(refits))
-        assert fix.held_out == (right, len(everyone))
+        rows = after.fit.rows
+        if fix.held_out is None:  # a class of one row, which only shrinkage keeps
+            assert (fix, list(fix.change), after.counts.min()) == (fixes[-1], ["shrinkage"], 1)
+            continue
+        refits = plain_held_out(rows.X, rows.codes, None, *vars(after.settings.recipe).values())
+        right = (plain_decide(refits, np.bincount(rows.codes)) == rows.codes).sum()
+        assert fix.held_out == (right, len(rows.X))
         merits.append((len(after.classes), right))
     assert merits == sorted(merits, reverse=True)
 
 
 def test_leaving_a_class_out_keeps_the_priors_and_costs_of_the_others():
     analysis = analysis_at("priors=1,2,3&costs=0,4,5,6,0,7,8,9,0", dataset_of(IRIS_X[:101], IRIS_Y[:101]))
-    (fix,) = suggested_fixes(analysis)
+    fix, _ = suggested_fixes(analysis)
     after = fixed(analysis, fix).settings
     assert (after.omit, after.priors, after.costs) == (("k2",), (1, 2), (0, 4, 6, 0))
 

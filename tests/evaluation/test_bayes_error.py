@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from scipy.stats import chi2, multivariate_normal, norm
@@ -138,3 +140,19 @@ def test_the_bound_survives_determinants_that_underflow():
 def test_unusable_priors():
     with pytest.raises(InputError, match="2 priors"):
         bayes_error(DUDA_HART_STORK, [0, 0])
+
+
+@pytest.mark.parametrize(("d", "categories"), [(0, 2), (1, 2), (2, 1), (3, 1), (1, 3)])
+def test_categories_are_summed_over(d, categories):
+    generator, priors = np.random.default_rng(d), np.array([0.3, 0.7])
+    tables = [generator.dirichlet(np.ones(3), size=2) for _ in range(categories)]
+    gaussians = [Gaussian(np.full(d, shift), np.eye(d)) for shift in (0.0, 1.0)]
+    expected = 0.0
+    for levels in itertools.product(range(3), repeat=categories):
+        a, b = priors * np.prod(
+            [table[:, level] for table, level in zip(tables, levels, strict=True)], axis=0
+        )
+        cut = d**0.5 / 2 + np.log(a / b) / d**0.5 if d else None
+        expected += a * norm.sf(cut) + b * norm.cdf(cut - d**0.5) if d else min(a, b)
+    found = bayes_error(gaussians, priors, tables)
+    assert found.value == pytest.approx(expected, abs=max(1.5 * found.uncertainty, 1e-9))

@@ -7,6 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
+from bayesviz.core.design import Design
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import fitted
 from bayesviz.evaluation import curves
@@ -18,6 +19,10 @@ from tests.oracles import plain_decide, plain_log_likelihood, random_table
 RULE = Rule.of(np.bincount(y))
 
 
+def design(name, codes):
+    return Design(np.unique(codes), NAMED_MODELS[name])
+
+
 @pytest.fixture
 def samples(monkeypatch):
     """The rows and labels of every fit that a learning curve makes."""
@@ -27,7 +32,7 @@ def samples(monkeypatch):
         seen.append((rows, labels))
         return fitted(rows, labels, *model)
 
-    monkeypatch.setattr(curves, "fitted", recording_fit)
+    monkeypatch.setattr("bayesviz.core.design.fitted", recording_fit)
     return seen
 
 
@@ -35,7 +40,7 @@ def test_the_learning_curve_agrees_with_scikit_learn_on_the_same_draws(samples):
     rows, labels = random_table(0, d=2)
     counts = np.bincount(labels)
     priors = np.arange(1, len(counts) + 1) / sum(range(len(counts) + 1))
-    curve = learning_curve(rows, labels, NAMED_MODELS["lda"], Rule.of(counts, priors))
+    curve = learning_curve(rows, labels, design("lda", labels), Rule.of(counts, priors))
     for step in (3, -1):
         accuracies = []
         for sample, sample_labels in (pair for pair in samples if len(pair[0]) == curve.sizes[step]):
@@ -50,7 +55,7 @@ def test_the_learning_curve_agrees_with_scikit_learn_on_the_same_draws(samples):
 
 
 def test_models_get_the_same_draws_and_the_simpler_wins_on_few_rows(samples):
-    qda, lda = (learning_curve(X, y, NAMED_MODELS[name], RULE) for name in ("qda", "lda"))
+    qda, lda = (learning_curve(X, y, design(name, y), RULE) for name in ("qda", "lda"))
     fitted = [rows.tolist() for rows, _ in samples]
     assert fitted[: len(fitted) // 2] == fitted[len(fitted) // 2 :]
     assert (np.diff(qda.sizes) > 0).all()
@@ -59,19 +64,19 @@ def test_models_get_the_same_draws_and_the_simpler_wins_on_few_rows(samples):
 
 
 def test_the_seed_decides_the_draws():
-    first, other = (learning_curve(X, y, NAMED_MODELS["equal_spheres"], RULE, seed) for seed in (0, 1))
+    first, other = (learning_curve(X, y, design("equal_spheres", y), RULE, seed) for seed in (0, 1))
     assert (first.mean_accuracy != other.mean_accuracy).any()
 
 
 def test_a_long_table_is_sampled(monkeypatch):
     monkeypatch.setattr(curves, "MOST_ROWS", 60)
-    assert learning_curve(X, y, NAMED_MODELS["lda"], RULE).sizes[-1] == 48
+    assert learning_curve(X, y, design("lda", y), RULE).sizes[-1] == 48
 
 
 @pytest.mark.parametrize("labels", [[0, 1], [0, 0, 1, 1], [0, 0, 0, 0, 0, 1]])
 def test_a_tiny_table_gives_gaps_and_no_error(labels):
     codes = np.array(labels)
-    curve = learning_curve(X[: len(codes)], codes, NAMED_MODELS["qda"], Rule.of(np.bincount(codes)))
+    curve = learning_curve(X[: len(codes)], codes, design("qda", codes), Rule.of(np.bincount(codes)))
     assert np.isnan(curve.mean_accuracy).all()
 
 

@@ -62,7 +62,7 @@ def test_figures_are_valid_and_keep_names_as_text_under_awkward_settings():
     table = replace(IRIS, bundled=False, classes=names[:3], columns=names, default_features=names)
     analysis = Analysis(table, Settings(priors=(0, 0, 1), reject=0.9, costs=(0, 1, 1, 1, 0, 9, 1, 1, 0)))
     figures = [make(analysis, k, t) for make in (roc_figure, sweep_figure, quantile_figure) for k in range(3)]
-    for figure in [*figures, sizes(analysis), learning_figure(learning_job(analysis).result(), t)]:
+    for figure in [*figures, sizes(analysis), learning_figure(learning_job(analysis).result(), None, t)]:
         shown = [{**trace, "customdata": None} for trace in figure.data]
         text = json.dumps([shown, figure.layout], allow_nan=False)
         assert "<a " not in text

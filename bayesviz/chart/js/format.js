@@ -65,3 +65,14 @@ export function percent(share) {
 export function rounded(value, decimals) {
   return Number((Math.round(value * 10 ** decimals) / 10 ** decimals).toPrecision(15));
 }
+
+/**
+ * A place on an axis as a round value in the feature's own units.
+ * @param {{log?: boolean, decimals: number}} axis
+ * @param {number} place
+ * @param {number} more Further digits.
+ */
+export function ownValue({ log, decimals }, place, more = 0) {
+  if (!log) return rounded(place, decimals + more);
+  return Number(Math.exp(place).toPrecision(Math.min(Math.max(decimals, 1) + 1 + more, 15)));
+}

@@ -5,10 +5,14 @@
  * @typedef {Record<string, string>} Texts
  * @typedef {{name: string, colour: string, symbol: string, glyph: string}} ClassStyle
  * @typedef {{mean: number[], covariance: number[][], logWeight: number}} Gaussian
- * @typedef {{id: string, title: string, range: number[], span?: number[], decimals: number, values: Packed}} Axis
- *   Its range may run backwards. Its span holds the least and the largest value of all rows.
+ * @typedef {{id: string, title: string, log?: boolean, levels?: string[] | null, values?: Packed}} Feature
+ *   Its values are in its own units. That of a category is a position among its levels.
+ * @typedef {{id: string, title: string, log?: boolean, range: number[], span?: number[], decimals: number, values: Packed}} Axis
+ *   Its range may run backwards. Its span holds the least and the largest value of all rows. Where it is
+ *   logged, all its numbers are natural logarithms.
+ * @typedef {{id: string, levels: number[], probabilities: number[][]}} LevelTable By class, then by level.
  * @typedef {{text: string, hint: string, details: string}} Caption See figures/theme.py.
- * @typedef {{id: string, title: string, range: number[], decimals: number, value: number}} HiddenSlider
+ * @typedef {Feature & {range: number[], decimals: number, value: number}} HiddenSlider
  * @typedef {{edges: number[], densities: number[][]}} Histogram
  *
  * @typedef {object} Panel
@@ -55,8 +59,18 @@
  * @property {number | null} reject
  * @property {string[]} [locked] Controls that a shared link hides.
  *
+ * @typedef {object} Holdout What is said of the held-out score.
+ * @property {string} title
+ * @property {string} help
+ * @property {string} note
+ * @property {{text: string, change: Change} | null} offer
+ * @property {{correct: number, text: string}} commonest What always guessing one class scores.
+ *
  * @typedef {RuleScene & {
- *   features: {id: string, title: string, values?: Packed}[],
+ *   features: Feature[],
+ *   tables?: LevelTable[],
+ *   caption?: Caption | null,
+ *   holdout: Holdout,
  *   rows: Rows,
  *   picture: Picture | null,
  *   holdoutProblem: string | null,
@@ -65,7 +79,7 @@
  *   intro?: string | null,
  *   untaught?: string[],
  *   sandbox?: Edits,
- * }} Scene
+ * }} Scene It has a caption of its own where the tables take the picture's place.
  *
  * @typedef {{correct: number, rejected: number, cost: number}} Tally
  * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores
@@ -74,8 +88,11 @@
  * @typedef {object} Explanation
  * @property {Record<string, number>} measured
  * @property {Record<string, number>} place
+ * @property {number} dimensions
  * @property {number[]} distances
  * @property {number[]} logDeterminants
+ * @property {number[]} logDensities
+ * @property {[string, number[]][]} factors
  * @property {number[]} logLikelihoods
  * @property {boolean} far
  * @property {number | null} row

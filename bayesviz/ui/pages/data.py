@@ -16,10 +16,11 @@ from bayesviz.datasets.writing import csv_text
 from bayesviz.figures.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 from bayesviz.ui import markup
-from bayesviz.ui.fixes import offer_fixes
+from bayesviz.ui.fixes import offer_fixes, offer_group
 from bayesviz.ui.pages.data_class import ask_class_column
+from bayesviz.ui.pages.data_roles import roles_table
 from bayesviz.ui.state import current
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices, table_input
 from bayesviz.ui.widgets import change_button, label
@@ -44,13 +45,7 @@ def page(analysis: Analysis | None, t: Translator) -> None:
 
 
 def _take(source: Source) -> None:
-    session = current()
-    if session.awaits(source):
-        source = source.read_as(session.settings.read)
-    if isinstance(source.dataset, Dataset):
-        session.adopt(source, source.dataset)
-    else:
-        session.sources[FAILED] = source
+    current().take(source)
 
 
 def _forget_failure() -> None:
@@ -63,6 +58,8 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
         keep = t("data.keep", name=table_title(analysis.dataset, t))
         st.button(label(keep), on_click=_forget_failure)
     _reading(source, t, [])
+    if isinstance(source.table, Table):
+        markup.show(_preview(source.table.names, source.table.preview(PREVIEW_ROWS), t))
 
 
 def _in_use(analysis: Analysis, t: Translator) -> None:
@@ -82,25 +79,30 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
         markup.show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
         change_button(t("data.explore"), {"page": "explore"}, type="primary")
-    skipped: list[int] = []
+    skipped: list[Message] = []
     try:
-        skipped = analysis.complete_rows(analysis.features).skipped.tolist()
+        skipped = analysis.complete_rows(analysis.features).notes
         fitted = bool(analysis.fit)
     except InputError as problem:
         fitted = False
         offer_fixes(problem.message, analysis, t)
     if fitted and analysis.fit.holdout_problem:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
+    offer_group(analysis, t)
     if skipped:
-        markup.show(
-            markup.tag("p", t("explore.skipped", count=len(skipped), rows=skipped), class_="bv-warning")
-        )
-    notes = _notes([t.say(note) for note in dataset.notes], t)
-    if analysis.settings.data == UPLOAD:
-        _reading(current().sources[UPLOAD], t, notes)
-    else:
+        markup.show(*(markup.tag("p", t.say(note), class_="bv-warning") for note in skipped))
+    notes = _notes([t.say(note) for note in (*dataset.notes, *analysis.columns.notes(analysis.features))], t)
+    source = current().sources[UPLOAD] if analysis.settings.data == UPLOAD else None
+    if source:
+        _reading(source, t, notes)
+    elif notes:
+        markup.show(*notes)
+    left, right = st.container(key="columns").columns(2, gap="medium")
+    with left:
+        roles_table(analysis, source, t)
+    with right:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
-        markup.show(*notes, _dataset_preview(dataset, t), markup.note(credit))
+        markup.show(_dataset_preview(dataset, t), markup.note(credit))
     if fitted:
         _new_rows(analysis, t)
 
@@ -114,7 +116,7 @@ def _notes(notes: list[str], t: Translator) -> list[Markup]:
 
 
 def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
-    """The reader's guesses with their reasons, the controls that overrule them, and a preview."""
+    """The reader's guesses, and the controls that overrule them."""
     if not isinstance(table := source.table, Table):
         with st.container(horizontal=True):
             reading_choices(UPLOAD, source, _take, t)
@@ -136,19 +138,6 @@ def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
     if notes:
         markup.show(*notes)
     offer_encodings(UPLOAD, source, _take, t)
-    reasons = (
-        [
-            shortened(each.name),
-            markup.cell(t(f"data.role_{each.role}"), class_=f"bv-{each.role}-role"),
-            t.say(each.reason),
-        ]
-        for each in source.assignment.roles
-    )
-    header = [t("data.column"), t("data.role"), t("data.why")]
-    guesses = markup.table(header, reasons, t("data.roles"))
-    preview = _preview(table.names, table.preview(PREVIEW_ROWS), t)
-    both = markup.tag("div", guesses, preview, class_="bv-reading")
-    markup.show(both, markup.note(t("data.features_help")))
 
 
 def _class_case(source: Source, t: Translator) -> None:
@@ -163,6 +152,8 @@ def _class_case(source: Source, t: Translator) -> None:
 
 
 def _dataset_preview(dataset: Dataset, t: Translator) -> Markup:
+    if dataset.table:
+        return _preview(dataset.table.names, dataset.table.preview(PREVIEW_ROWS), t)
     rows = [
         ["" if code == NO_CLASS else dataset.classes[code], *("" if x != x else f"{x:.10g}" for x in values)]
         for values, code in zip(dataset.values[:PREVIEW_ROWS], dataset.codes, strict=False)
@@ -175,7 +166,8 @@ def _preview(names: tuple[str, ...], rows: list[list[str]], t: Translator) -> Ma
         "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide", columns=PREVIEW_COLUMNS
     )
     numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in enumerate(rows, 1))
-    return markup.table([t("data.row"), *map(shortened, names[:PREVIEW_COLUMNS])], numbered, caption)
+    table = markup.table([t("data.row"), *map(shortened, names[:PREVIEW_COLUMNS])], numbered, caption)
+    return markup.tag("div", table, class_="bv-framed")
 
 
 def _new_rows(analysis: Analysis, t: Translator) -> None:

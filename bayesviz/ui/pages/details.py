@@ -13,7 +13,7 @@ from bayesviz.ui import markup
 from bayesviz.ui.components import copy_button
 from bayesviz.ui.widgets import folded
 from bayesviz.wording.equations import equation, variable
-from bayesviz.wording.names import class_styles
+from bayesviz.wording.names import as_fitted, class_styles
 from bayesviz.wording.numbers import number
 from bayesviz.wording.script import TABLE_FILE, rows_csv, script
 
@@ -21,14 +21,20 @@ MOST_FEATURES, MOST_PAIRS = 30, 45
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
-    if len(skipped := analysis.fit.rows.skipped):
-        markup.show(markup.note(t("explore.skipped", count=len(skipped), rows=skipped.tolist())))
-    if analysis.settings.plane == "fisher" and analysis.settings.view == "map":
+    rows = analysis.fit.rows
+    if len(rows.skipped):
+        markup.show(markup.note(t.say(rows.notes[0])))
+    if analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map":
         _loadings(analysis, t)
-    for name, section in (("gaussians", _gaussians), ("boundaries", _boundaries), ("code", _code)):
+    of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
+    for name, section in (*of_gaussians, ("code", _code)):
         if (expander := folded(t(f"details.{name}"), name)).open:
             with expander:
                 section(analysis, t)
+
+
+def _title(analysis: Analysis, name: str, t: Translator) -> str:
+    return as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)
 
 
 def _loadings(analysis: Analysis, t: Translator) -> None:
@@ -36,7 +42,7 @@ def _loadings(analysis: Analysis, t: Translator) -> None:
         order = abs(fisher.loadings).max(axis=1).argsort()[::-1][:MOST_FEATURES]
         rows = (
             [
-                feature_title(analysis.dataset, analysis.features[i], t),
+                _title(analysis, analysis.measured[i], t),
                 *(number(round(x, 3), 3) for x in fisher.loadings[i]),
             ]
             for i in order
@@ -50,8 +56,8 @@ def _loadings(analysis: Analysis, t: Translator) -> None:
 
 
 def _gaussians(analysis: Analysis, t: Translator) -> None:
-    model, count = analysis.fit.model, len(analysis.features)
-    titles = [feature_title(analysis.dataset, name, t) for name in analysis.features[:MOST_FEATURES]]
+    model, count = analysis.fit.model, len(analysis.measured)
+    titles = [_title(analysis, name, t) for name in analysis.measured[:MOST_FEATURES]]
     shown = len(titles)
     tables = []
     for k, (name, style) in enumerate(class_styles(analysis, t).items()):
@@ -88,7 +94,7 @@ def _boundaries(analysis: Analysis, t: Translator) -> None:
     titles = (
         [t("details.axis_x"), t("details.axis_y")]
         if plane.fisher
-        else [axis_title(analysis.dataset, name, t) for name in plane.axes]
+        else [as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t) for name in plane.axes]
     )
     variables = [
         t("details.variable", symbol=variable(index), title=title) for index, title in enumerate(titles)

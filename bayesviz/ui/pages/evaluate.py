@@ -2,12 +2,15 @@
 
 import streamlit as st
 
-from bayesviz.analysis.classification import table_trial
+from bayesviz.analysis.classification import marked_trial, table_trial
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.curves import comparable_error, focus_class
+from bayesviz.analysis.shrinkage import shrinkage_job
+from bayesviz.analysis.skew import worth_logging
 from bayesviz.analysis.trials import trials
 from bayesviz.core import InputError
-from bayesviz.figures.evaluation import quantile_figure, roc_figure, sweep_figure
+from bayesviz.datasets.titles import feature_title
+from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui import markup
@@ -15,6 +18,7 @@ from bayesviz.ui.components import figure
 from bayesviz.ui.markup import tag
 from bayesviz.ui.pages import evaluate_models, evaluate_scores
 from bayesviz.ui.uploads import table_input
+from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound_choice, bound_picks
 from bayesviz.wording.names import class_title
 from bayesviz.wording.numbers import percent
@@ -28,6 +32,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         "scores": evaluate_scores.draw,
         "class": _one_against_the_rest,
         "models": evaluate_models.draw,
+        "shrinkage": _shrinkage,
         "bayes": _bayes_error,
         "test": _test_table,
     }
@@ -40,7 +45,10 @@ def page(analysis: Analysis, t: Translator) -> None:
         **tab,
     )
     with st.container(key=f"tab_{analysis.settings.tab}"):
-        sections[analysis.settings.tab](analysis, t)
+        if analysis.settings.tab in ("models", "shrinkage") and analysis.categories and not analysis.measured:
+            markup.show(markup.note(t("evaluate.no_gaussians")))
+        else:
+            sections[analysis.settings.tab](analysis, t)
 
 
 def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
@@ -68,6 +76,14 @@ def _choose_class(analysis: Analysis, t: Translator) -> int:
     return k
 
 
+def _shrinkage(analysis: Analysis, t: Translator) -> None:
+    markup.show(markup.heading(t("evaluate.shrinkage_title")), markup.note(t("evaluate.shrinkage_help")))
+    if finished(job := shrinkage_job(analysis), "shrinkage", t):
+        if not job.result().training:
+            _ = analysis.fit  # the shell says why, and offers fixes
+        figure("shrinkage", shrinkage_figure(analysis, job.result(), t), t)
+
+
 def _bayes_error(analysis: Analysis, t: Translator) -> None:
     estimate, *others = least_error_lines(analysis, t)
     if (seen := comparable_error(analysis)) is not None:
@@ -75,7 +91,29 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
     if analysis.rule.costs is not None or analysis.rule.reject:
         others.append(t("bayes.no_costs"))
     markup.show(tag("p", estimate, class_="bv-lead"), *(tag("p", line) for line in others))
+    if analysis.measured:
+        _quantiles(analysis, t)
+
+
+def _quantiles(analysis: Analysis, t: Translator) -> None:
     markup.show(markup.heading(t("evaluate.gaussian_title")), markup.note(t("evaluate.gaussian_help")))
+    if skewed := worth_logging(analysis):
+        titles = [feature_title(analysis.dataset, name, t) for name in skewed]
+        change = {"log": (*analysis.settings.log, *skewed)}
+        button = (
+            ""
+            if "features" in analysis.settings.lock
+            else markup.change_link(t("evaluate.take_logs"), change)
+        )
+        markup.show(
+            tag(
+                "p",
+                t("evaluate.skewed", count=len(titles), features=titles),
+                " ",
+                button,
+                class_="bv-warning",
+            )
+        )
     count = len(analysis.classes)
     shown = list(range(count)) if count <= MOST_QUANTILE_PLOTS else [_choose_class(analysis, t)]
     for place, (column, k) in enumerate(zip(st.columns(max(2, len(shown))), shown, strict=False)):
@@ -85,16 +123,19 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
 
 def _test_table(analysis: Analysis, t: Translator) -> None:
     found, _ = trials(analysis)
-    markup.show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
-    if (table := table_input("test", t)) is None:
-        return
-    try:
-        trial = table_trial(analysis, table)
-    except InputError as problem:
-        markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
-        return
+    if analysis.settings.test_where:
+        trial, name = marked_trial(analysis), analysis.settings.test_where
+    else:
+        markup.show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
+        if (table := table_input("test", t)) is None:
+            return
+        try:
+            trial, name = table_trial(analysis, table), table.name
+        except InputError as problem:
+            markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
+            return
     markup.show(
-        markup.heading(t("evaluate.test_title", name=table.name)),
+        markup.heading(t("evaluate.test_title", name=name)),
         *([markup.bullets(map(t.say, trial.notes))] if trial.notes else []),
         evaluate_scores.summary(analysis, [*found.values(), trial], t),
     )

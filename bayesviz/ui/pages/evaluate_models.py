@@ -28,12 +28,11 @@ MOST_POINTS, MOST_CLASSES = 600, 8  # more would bury the boundaries of so small
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
-    rule = analysis.rule_for(analysis.counts)
     crowded = len(analysis.classes) > MOST_CLASSES
     hide = ("points", "contours") if crowded else ("points",) if analysis.counts.sum() > MOST_POINTS else ()
     plain = replace(analysis.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
     compared = rivals(replace(analysis, settings=plain))
-    (_, *titles), *rows = rivals_grid(compared, rule, t)
+    (_, *titles), *rows = rivals_grid(compared, analysis, t)
     maps = _maps(compared, t)
     with st.container(key="rivals"):
         for column, rival, (name, *cells) in zip(st.columns(len(compared)), compared, rows, strict=True):
@@ -45,21 +44,26 @@ def draw(analysis: Analysis, t: Translator) -> None:
                     markup.show(markup.note(t.say(rival.problem)))
     if maps:
         classes = tag("div", *class_labels(class_styles(analysis, t)), class_="bv-legend")
-        count = len(analysis.features)
+        count, drawn_count = len(analysis.features), min(len(analysis.measured), 2)
         shown = {
-            "whole": count <= 2,
-            "marginal": count > 2,
+            "whole": count == drawn_count,
+            "marginal": count > drawn_count,
+            "shrunk": bool(plain.shrinkage),
             "rings": not hide,
             "diamonds": count > 2 and not hide and "diamonds" in plain.show,
             "dashed": bool(plain.priors),
         }
-        notes = (t(f"evaluate.maps_{key}", count=count) for key, applies in shown.items() if applies)
+        notes = (
+            t(f"evaluate.maps_{key}", count=count, drawn=drawn_count, shrinkage=plain.shrinkage)
+            for key, applies in shown.items()
+            if applies
+        )
         markup.show(classes, markup.note(caption_of(analysis, notes, t).text))
 
     markup.show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
     if finished(job, "learning", t):
-        if curves := learning_figure(job.result(), t):
+        if curves := learning_figure(job.result(), analysis.settings.group, t):
             figure("learning", curves, t)
         else:
             markup.show(markup.note(t("evaluate.no_learning")))

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
+from bayesviz.analysis.classification import marked_trial
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.trials import Trial, fairest_trial, trials
+from bayesviz.core import InputError
 from bayesviz.text import Translator
 from bayesviz.ui import markup
-from bayesviz.ui.fixes import offer_fixes
+from bayesviz.ui.fixes import offer_fixes, offer_group
 from bayesviz.ui.markup import class_labels, tag
-from bayesviz.ui.widgets import bound_picks, recalled
+from bayesviz.ui.widgets import bound_picks, label, recalled
 from bayesviz.wording.names import class_styles
 from bayesviz.wording.numbers import percent, probability
-from bayesviz.wording.score_tables import confusion_grid, mistakes, summary_grid
+from bayesviz.wording.score_tables import confusion_grid, mistakes, score_remarks, summary_grid
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
 MOST_MISTAKES = 100
@@ -23,26 +24,34 @@ MOST_MISTAKES = 100
 
 def draw(analysis: Analysis, t: Translator) -> None:
     found, problems = trials(analysis)
-    notes = [t.say(note) for note in rows_note("skipped", analysis.fit.rows.skipped)]
+    notes = list(analysis.fit.rows.notes)
+    if analysis.settings.test_where:
+        try:
+            found["test"] = marked_trial(analysis)
+            notes += found["test"].notes
+        except InputError as problem:
+            problems.append(problem.message)
     if unheld := analysis.fit.holdout_problem:
         offer_fixes(unheld, analysis, t)
+    offer_group(analysis, t)
     markup.show(
         *(markup.warning(t.say(problem)) for problem in problems if problem != unheld),
         summary(analysis, list(found.values()), t),
-        *map(markup.note, notes),
+        *(markup.note(t.say(note)) for note in notes),
     )
     few = len(analysis.classes) <= FEW_CLASSES
     if few:
         markup.show(matrices(analysis, list(found.values()), t))
     chosen = recalled("trial", fairest_trial(analysis).kind, list(found))
+    titles = {kind: t.say(trial.title) for kind, trial in found.items()}
     with st.container(horizontal=True, vertical_alignment="center", key="mistakes_toolbar"):
         markup.show(markup.heading(t("evaluate.mistakes" if few else "evaluate.matrix_and_mistakes")))
         kind = st.segmented_control(
             t("scores.scored_on"),
-            format_func=lambda kind: t(f"trial.{kind}"),
+            format_func=lambda kind: label(titles[kind]),
             required=True,
             label_visibility="collapsed",
-            **bound_picks(f"trial_{len(found)}", list(found), *chosen),
+            **bound_picks(f"trial_{hash(tuple(titles.values()))}", list(found), *chosen),
         )
     trial = found[kind or "training"]
     markup.show(*([] if few else [matrices(analysis, [trial], t)]), wrong_rows(analysis, trial, t))
@@ -53,10 +62,15 @@ def summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup
     for trial, row in zip(shown, rows, strict=True):
         seed = analysis.settings.seed
         again = markup.change_link(t("evaluate.new_split"), {"seed": (seed + 1) % 10**9})
-        about = tag("small", t(f"evaluate.about_{trial.kind}", seed=seed))
+        about = tag("small", t.say(trial.about))
         row[0] = tag("span", row[0], about, again if trial.kind == "split" else "")
+    helps = [
+        t("evaluate.weighted_help"),
+        *([t("evaluate.wider_intervals")] if analysis.settings.group else []),
+    ]
+    remarks = tag("p", t.sentences(score_remarks(analysis, t)))
     return tag(
-        "div", markup.table(header, rows), markup.note(t("evaluate.weighted_help")), class_="bv-summary"
+        "div", markup.table(header, rows), remarks, markup.note(t.sentences(helps)), class_="bv-summary"
     )
 
 
@@ -69,8 +83,8 @@ def matrices(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Marku
 def _matrix(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
     header, *rows, precision = confusion_grid(trial.score, analysis.classes, t)
     K, confusion = len(analysis.classes), trial.score.confusion
-    for k, (label, row) in enumerate(zip(class_labels(class_styles(analysis, t)), rows, strict=True)):
-        row[0] = header[1 + k] = label
+    for k, (name, row) in enumerate(zip(class_labels(class_styles(analysis, t)), rows, strict=True)):
+        row[0] = header[1 + k] = name
         for j in range(K):
             look = "bv-same" if not confusion[k, j] else "bv-good" if j == k else "bv-alert"
             row[1 + j] = markup.cell(row[1 + j], class_=look)
@@ -79,7 +93,7 @@ def _matrix(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
     else:  # beside the recall, where it does not widen every column
         header.append(precision[0])
         rows = [[*row, percent(share)] for row, share in zip(rows, trial.score.precision, strict=True)]
-    return markup.table(header, rows, t(f"trial.{trial.kind}"))
+    return markup.table(header, rows, t.say(trial.title))
 
 
 def wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
@@ -95,7 +109,7 @@ def wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
         if few
         else [t("scores.p_truth"), t("scores.p_decision")]
     )
-    labels = [markup.cell(label, class_="bv-words") for label in class_labels(class_styles(analysis, t))]
+    labels = [markup.cell(each, class_="bv-words") for each in class_labels(class_styles(analysis, t))]
     view = {} if "view" in analysis.settings.lock else {"view": "map"}
     rows = []
     for each in mistakes(trial, MOST_MISTAKES):

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_features
+from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_features, planes_of
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
-from bayesviz.settings import EXTRAS, LAYERS, PLANES, VIEWS, Names
+from bayesviz.settings import EXTRAS, LAYERS, VIEWS, Names
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
@@ -33,7 +33,7 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
         return
     if not plain:
         with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-            if "view" not in analysis.settings.lock:
+            if "view" not in analysis.settings.lock and analysis.measured:
                 _toolbar(analysis, t)
     mount("board", "board", drawn)
 
@@ -45,7 +45,7 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
 
 
 def _toolbar(analysis: Analysis, t: Translator) -> None:
-    settings, count, view = analysis.settings, len(analysis.features), shown_view(analysis)
+    settings, count, view = analysis.settings, len(analysis.measured), shown_view(analysis)
     views = bound_picks("view", VIEWS, view)
     st.segmented_control(
         t("explore.view"),
@@ -56,20 +56,21 @@ def _toolbar(analysis: Analysis, t: Translator) -> None:
         **views,
     )
     fisher = view == "map" and count > 2 and settings.plane == "fisher"
-    if view != "pairs" and count > 1:
+    if view != "pairs" and len(analysis.features) > 1:
         markup.fold(t("explore.axes"))
-    if view == "map" and count > 2:
+    if view == "map" and len(planes := planes_of(analysis)) > 1:
+        plane = settings.plane if settings.plane in planes else planes[0]
         st.selectbox(
             t("explore.plane"),
             format_func=lambda name: t(f"explore.plane_{name}"),
             label_visibility="collapsed",
             filter_mode=None,
-            **bound_choice("plane", PLANES, settings.plane),
+            **bound_choice(f"plane_{len(planes)}", planes, plane, lambda new: {"plane": new}),
         )
     if view == "pairs" and count > MOST_PAIRS:
         with st.popover(t("explore.pairs")):
             title = partial(feature_title, analysis.dataset, t=t)
-            shown = bound_picks("pairs", analysis.features, list(pair_features(analysis)))
+            shown = bound_picks("pairs", analysis.measured, list(pair_features(analysis)))
             st.multiselect(
                 t("explore.pairs"), format_func=title, max_selections=MOST_PAIRS, width=420, **shown
             )
@@ -93,12 +94,12 @@ def _axes(analysis: Analysis, axes: Names, t: Translator) -> None:
         }
 
     for position, (letter, name) in enumerate(zip("xyz", axes, strict=False)):
-        titles = {each: f"{letter}: {feature_title(analysis.dataset, each, t)}" for each in analysis.features}
+        titles = {each: f"{letter}: {feature_title(analysis.dataset, each, t)}" for each in analysis.measured}
         st.selectbox(
             t("explore.axis", letter=letter),
             format_func=titles.__getitem__,
             label_visibility="collapsed",
-            **bound_choice(f"axis_{letter}", analysis.features, name, partial(chosen, position)),
+            **bound_choice(f"axis_{letter}", analysis.measured, name, partial(chosen, position)),
         )
 
 
@@ -117,8 +118,8 @@ def _display(analysis: Analysis, t: Translator) -> None:
         st.checkbox(
             t(f"explore.layer_{layer}"), **bound(layer, layer not in settings.hide, partial(toggled, layer))
         )
-    count = len(analysis.features)
-    for extra in ("histogram", "error") if count == 1 else ("equal_scales", "diamonds")[: count - 1]:
+    flat = ("equal_scales", "diamonds")[: len(analysis.features) - 1]
+    for extra in ("histogram", "error") if len(analysis.measured) == 1 else flat:
         st.checkbox(t(f"explore.{extra}"), **bound(extra, extra in settings.show, partial(added, extra)))
     shading = bound_choice("shading", ("flat", "posterior"), settings.shading)
     st.radio(t("explore.shading"), format_func=lambda name: t(f"explore.shading_{name}"), **shading)

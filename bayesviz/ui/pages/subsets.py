@@ -6,6 +6,7 @@ from itertools import islice
 import streamlit as st
 from markupsafe import Markup
 
+from bayesviz.analysis import selection
 from bayesviz.analysis.add_or_drop import AddOrDrop, Choice, add_or_drop_job, is_light
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import Ranked, in_table_order, ranking_job
@@ -17,13 +18,14 @@ from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import figure
+from bayesviz.ui.fixes import offer_group
 from bayesviz.ui.markup import tag
 from bayesviz.ui.pages.subsets_ranking import opening, ranking_legend, ranking_table
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound, bound_choice, folded, recalled
 from bayesviz.wording.names import model_title
 from bayesviz.wording.numbers import fraction, number
-from bayesviz.wording.ranking import ranking_csv, remarks, rows_remarks
+from bayesviz.wording.ranking import ranking_csv, remarks, rows_remarks, selection_sentences
 
 LENGTHS = (15, 50, 200)
 MOST_REASONS = 50
@@ -46,6 +48,8 @@ def page(analysis: Analysis, t: Translator) -> None:
         length, size = _extent(ranked, t)
         _download(ranked, t)
 
+    offer_group(analysis, t)
+    above = st.container(key="selection") if len(ranked) > 1 else None
     about = [t.say(remark) for remark in remarks(ranked)]
     markup.show(
         *([] if ranked.ranking.exhaustive else [markup.warning(about.pop(0))]),
@@ -62,12 +66,29 @@ def page(analysis: Analysis, t: Translator) -> None:
             figure("sizes", sizes_figure(analysis, ranked, partial(opening, analysis), t), t)
         with right:
             _one_more_or_less(analysis, candidates, t)
+    if above is not None:  # last, so that nothing else waits for it
+        with above:
+            _after_selection(analysis, ranked, t)
+
+
+def _after_selection(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
+    job, words = selection.selection_job(analysis, ranked.candidates), st.empty()
+    if not finished(job, "selection", t, unasked=selection.is_light(ranked)):
+        with words:
+            markup.show(tag("p", t("subsets.optimistic")))
+        return
+    try:
+        first, *others = selection_sentences(ranked, job.result(), t)
+    except InputError as problem:
+        first, others = t("subsets.optimistic"), [t.say(problem.message)]
+    with words:
+        markup.show(tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note")))
 
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:
     """The table's usual features and any other that is ticked, or on request the ticked ones alone."""
     ticked = in_table_order(analysis, analysis.features)
-    every = in_table_order(analysis, [*ticked, *analysis.dataset.default_features])
+    every = in_table_order(analysis, [*ticked, *analysis.columns.usual])
     if not ticked or ticked == every:
         return every
     try:

@@ -61,7 +61,7 @@ def ranking_table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], 
             *in_order(scores, dots, tag("td", _interval(entry, ranked.rows, ticks, t), class_="bv-range")),
             title=change and about,
             data_bv_change=change and json.dumps(change),
-            data_close=str(entry.as_good_as_best).lower(),
+            data_close=str(entry.as_good_as_best is not False).lower(),
             aria_current="true" if entry == mine else None,
         )
 
@@ -88,6 +88,9 @@ def ranking_legend(analysis: Analysis, t: Translator) -> Markup:
         "training": sample("trained"),
         "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
     }
+    if analysis.settings.group:  # no test sets a subset apart from the top
+        entries = {"grouped": entries.pop("close"), **entries}
+        del entries["behind"]
     parts = [tag("span", mark, t(f"subsets.legend_{key}")) for key, mark in entries.items()]
     hint = (
         [tag("span", t("subsets.click"), class_="bv-hint")] if "page" in (opening(analysis, ()) or {}) else []
@@ -127,10 +130,8 @@ def _along(share: float, ticks: Sequence[float]) -> str:
 
 def _interval(entry: Entry, rows: int, ticks: Sequence[float], t: Translator) -> Markup:
     low, high = (_along(share, ticks) for share in entry.interval)
-    words = t(
-        f"subsets.interval_{'close' if entry.as_good_as_best else 'behind'}",
-        range=interval_text(entry.interval, t),
-    )
+    standing = {True: "close", False: "behind", None: "grouped"}[entry.as_good_as_best]
+    words = t(f"subsets.interval_{standing}", range=interval_text(entry.interval, t))
     marks = [
         tag("i", class_="bv-span", style=f"left:{low};right:calc(100% - {high})"),
         tag("i", class_="bv-trained", style=f"left:{_along(entry.training_correct / rows, ticks)}"),

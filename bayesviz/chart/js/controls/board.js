@@ -135,12 +135,12 @@ export class Board {
     const { text, features, picture } = scene;
     const priors = this.priorsFor(scene);
     const sliders = picture?.sliders;
-    this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene));
+    this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene, this.send));
     this.slice =
       sliders &&
       this.part(
         "slice",
-        [sliders.map(({ id }) => id), text],
+        [sliders.map(({ id, log, levels }) => [id, log, levels]), text],
         () => new SlicePanel(scene, sliders, this.canSlice ? this.send : null),
       );
     // The answer to one control must not undo what the user has since done to the next.
@@ -149,7 +149,13 @@ export class Board {
     const canSlice = this.canSlice && !scene.locked?.includes("view");
     const explain = this.part(
       "explain",
-      [features.map(({ id }) => id), text, canSlice, scene.lastRow],
+      [
+        features.map(({ id, log, levels }) => [id, log, levels]),
+        text,
+        canSlice,
+        scene.lastRow,
+        !scene.caption,
+      ],
       () => new Explain(scene, this.send, canSlice),
     );
     explain.scene = scene;
@@ -163,6 +169,8 @@ export class Board {
       explains && explain.summary,
     ]);
     arrange(this.area.corner, [explains && explain.brief]);
+    arrange(this.area.instead, [Boolean(scene.caption) && explain.tables]);
+    arrange(explain.foldedTables, [explain.tablesTitle, !scene.caption && explain.tables]);
     arrange(this.below, [explains && explain.element]);
     return priors;
   }
@@ -184,7 +192,7 @@ export class Board {
     if (this.area.flat.drawing) this.slice?.paint(this.area.flat.drawing, rule);
     this.explain?.paint(rule, priors.ratios);
     // The 3-D view is redrawn on release, and says so by fading meanwhile.
-    assign(this.area.frame, { "data-stale": this.ahead && !scene.picture });
+    assign(this.area.frame, { "data-stale": this.ahead && Boolean(result.figure) });
   }
 
   dispose() {

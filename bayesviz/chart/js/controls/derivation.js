@@ -22,7 +22,7 @@ function expectedCosts({ costs }, rule, logPosteriors) {
  * @param {Explanation} explanation
  * @param {Rule} rule
  */
-export function termsTable(scene, { distances, logLikelihoods }, rule) {
+export function termsTable(scene, { dimensions, distances, logLikelihoods }, rule) {
   const { text, classes } = scene;
   const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
   const risks = expectedCosts(scene, rule, posteriors);
@@ -35,7 +35,11 @@ export function termsTable(scene, { distances, logLikelihoods }, rule) {
       "tr",
       { class: k === decision && "bv-winner" },
       html("th", { scope: "row" }, classLabel(style)),
-      html("td", {}, distances[k] < 1e6 ? fixed(distances[k], 3) : fromLog(Math.log(distances[k]))),
+      html(
+        "td",
+        {},
+        !dimensions ? "–" : distances[k] < 1e6 ? fixed(distances[k], 3) : fromLog(Math.log(distances[k])),
+      ),
       html("td", {}, fixed(logLikelihoods[k], 3)),
       withBar(fromLog(logLikelihoods[k]), logLikelihoods[k] - likeliest),
       withBar(fromLog(rule.logPriors[k]), rule.logPriors[k]),
@@ -63,6 +67,47 @@ export function termsTable(scene, { distances, logLikelihoods }, rule) {
     html("thead", {}, html("tr", {}, ...headings)),
     html("tbody", {}, ...rows),
     html("tfoot", {}, total),
+  );
+}
+
+/**
+ * Where there are categories: a line for each factor of the likelihood, and a column for each class.
+ * @param {Scene} scene
+ * @param {Explanation} explanation
+ */
+export function factorsTable({ text, classes, features, tables = [] }, explanation) {
+  const { measured, dimensions, logDensities, factors, logLikelihoods } = explanation;
+  const known = new Map(factors);
+  const lines = tables.map(({ id }) => {
+    const { title: name, levels } = features.find((feature) => feature.id === id) ?? { title: id };
+    const fields = { name, level: levels?.[measured[id]] ?? "" };
+    const key = known.has(id)
+      ? "factor_level"
+      : Object.hasOwn(measured, id)
+        ? "factor_unseen"
+        : "factor_unmeasured";
+    return { title: say(text, key, fields), logs: known.get(id) };
+  });
+  if (dimensions) lines.unshift({ title: text.factor_gaussian, logs: logDensities });
+  /** @type {(title: string, logs: number[] | undefined, look?: string) => HTMLElement} */
+  const row = (title, logs, look) =>
+    html(
+      "tr",
+      { class: look },
+      html("th", { scope: "row", class: "bv-words" }, title),
+      ...classes.map((_, k) => html("td", {}, logs ? fromLog(logs[k]) : "1")),
+    );
+  const headings = classes.map((style) => html("th", { scope: "col" }, classLabel(style)));
+  return html(
+    "table",
+    { class: "bv-table bv-factors" },
+    html("thead", {}, html("tr", {}, html("th", { scope: "col" }, text.factor), ...headings)),
+    html(
+      "tbody",
+      {},
+      ...lines.map(({ title, logs }, index) => row(index ? `× ${title}` : title, logs)),
+      row(`= ${text.term_likelihood}`, logLikelihoods, "bv-winner"),
+    ),
   );
 }
 
@@ -102,9 +147,12 @@ export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios
  * @param {Explanation} explanation
  * @param {Rule} rule
  */
-export function formulas({ text, classes }, { measured, distances, logDeterminants, logLikelihoods }, rule) {
+export function formulas({ text, classes, features }, explanation, rule) {
+  const { measured, dimensions: d, distances, logDeterminants, factors, logLikelihoods } = explanation;
   const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
-  const d = Object.keys(measured).length;
+  const logged = features
+    .filter(({ id, log }) => log && Object.hasOwn(measured, id))
+    .map(({ title }) => title);
   /** @type {(top: string, bottom: string) => HTMLElement} */
   const over = (top, bottom) =>
     html(
@@ -118,14 +166,23 @@ export function formulas({ text, classes }, { measured, distances, logDeterminan
     html("div", { class: "bv-formula" }, ...parts.map((part) => html("span", {}, part)));
   const power = d === 1 ? "2π" : `(2π)${String(d).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
   return [
-    html("h3", {}, text.formula_likelihood),
-    line("p(x | k) =", over("exp(−D² / 2)", "√((2π)ᵈ |Σ|)"), ",", "D² = (x − μ)ᵀ Σ⁻¹ (x − μ)"),
+    html("h3", {}, text[d ? (factors.length ? "formula_mixed" : "formula_likelihood") : "formula_levels"]),
+    logged.length > 0 &&
+      html("p", { class: "bv-note" }, say(text, "formula_logged", { names: logged.join(", ") })),
+    d > 0 &&
+      line(
+        "p(x | k) =",
+        over("exp(−D² / 2)", "√((2π)ᵈ |Σ|)"),
+        factors.length ? text.formula_times_levels : ",",
+        "D² = (x − μ)ᵀ Σ⁻¹ (x − μ)",
+      ),
     ...classes.map(({ name }, k) => {
       const filled = over(
         `exp(−${short(distances[k], 6)}² / 2)`,
         `√(${power} × ${fromLog(logDeterminants[k])})`,
       );
-      return line(`p(x | ${name}) =`, filled, `= ${fromLog(logLikelihoods[k])}`);
+      const levels = factors.map(([, logs], index) => `${index || d ? "× " : ""}${fromLog(logs[k])}`);
+      return line(`p(x | ${name}) =`, ...(d ? [filled] : []), ...levels, `= ${fromLog(logLikelihoods[k])}`);
     }),
     html("h3", {}, text.formula_evidence),
     line(

@@ -2,7 +2,15 @@
 
 import { button, html, refill, setText } from "../dom.js";
 import { say } from "../format.js";
-import { decisionSentence, flipSentence, formulas, posteriorBars, termsTable } from "./derivation.js";
+import {
+  decisionSentence,
+  factorsTable,
+  flipSentence,
+  formulas,
+  posteriorBars,
+  termsTable,
+} from "./derivation.js";
+import { LevelBox, levelTables } from "./levels.js";
 import { between, NumberBox, notice } from "./number_box.js";
 
 const LARGEST_NUMBER = 1e100;
@@ -42,10 +50,18 @@ export class Explain {
       optional: true,
       advice: text.type_number,
     };
-    this.boxes = features.map(({ id }) => {
+    const positive = { ...measurement, min: 1 / LARGEST_NUMBER, advice: text.type_positive };
+    this.send = send;
+    this.boxes = features.map(({ id, log, levels }) => {
+      if (levels) return new LevelBox(levels, text.not_measured, { name: id }, () => this.typed());
       const attributes = { name: id, placeholder: text.not_measured };
-      return new NumberBox({ text, notice: measuring }, measurement, attributes, () => this.typed(send));
+      return new NumberBox({ text, notice: measuring }, log ? positive : measurement, attributes, () =>
+        this.typed(),
+      );
     });
+    this.tables = html("div", { class: "bv-level-tables" });
+    this.tablesTitle = html("summary", {}, text.level_tables);
+    this.foldedTables = html("details");
     this.row = new NumberBox(
       { text, notice: finding },
       { ...between(text, 1, scene.lastRow, true), optional: true },
@@ -55,7 +71,7 @@ export class Explain {
     const sliceHere = () =>
       send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
     this.slice = button(text.slice_here, sliceHere);
-    this.canSlice = canSlice && features.length > 2;
+    this.canSlice = canSlice;
     this.answer = html("div");
     this.actions = html(
       "div",
@@ -84,18 +100,18 @@ export class Explain {
       "section",
       { class: "bv-explain" },
       html("h2", {}, text.working),
-      html("p", { class: "bv-note" }, text.working_help),
+      html("p", { class: "bv-note" }, scene.caption ? text.working_help_levels : text.working_help),
       html("div", { class: "bv-fields bv-measurements" }, ...fields),
       measuring,
       this.derivation,
       this.folded,
+      this.foldedTables,
     );
   }
 
-  /** @param {import("../types.js").Send} send */
-  typed(send) {
+  typed() {
     const filled = this.boxes.filter(({ value }) => Number.isFinite(value));
-    send(explaining({ point: filled.map(({ element, value }) => [element.name, value]) }));
+    this.send(explaining({ point: filled.map(({ element, value }) => [element.name, value]) }));
   }
 
   /**
@@ -110,7 +126,25 @@ export class Explain {
       this.row.show(row);
     }
     for (const part of [this.clear, this.actions, this.folded, this.brief]) part.hidden = !explanation;
-    this.slice.hidden = !this.canSlice || this.boxes.some(({ element }) => !measured.has(element.name));
+    const { features, tables = [], caption } = this.scene;
+    const hidesSome = !caption && (features.length > 2 || tables.length > 0);
+    this.slice.hidden = !this.canSlice || !hidesSome || features.some(({ id }) => !measured.has(id));
+    this.foldedTables.hidden = Boolean(caption) || !tables.length;
+    this.showTables(measured);
+  }
+
+  /** @param {Map<string, number>} measured */
+  showTables(measured) {
+    const choose = (/** @type {string} */ id, /** @type {number} */ level) => {
+      this.boxes.find(({ element }) => element.name === id)?.show(level);
+      this.typed();
+    };
+    const focused = document.activeElement?.getAttribute("data-level");
+    refill(
+      this.tables,
+      ...levelTables(this.scene, measured, this.scene.locked?.includes("explain") ? null : choose),
+    );
+    [...this.tables.querySelectorAll("button")].find((each) => each.dataset.level === focused)?.focus();
   }
 
   /**
@@ -124,7 +158,7 @@ export class Explain {
       const { value: row } = this.row;
       const hint = row
         ? say(text, "empty_row", { row })
-        : text[explainsSpots(scene) ? "why_hint" : "why_hint_row"];
+        : text[scene.caption ? "why_hint_level" : explainsSpots(scene) ? "why_hint" : "why_hint_row"];
       if (this.answer.textContent !== hint) refill(this.answer, html("p", { class: "bv-note" }, hint));
       if (this.derivation.firstChild) refill(this.derivation);
       return;
@@ -149,6 +183,8 @@ export class Explain {
     );
     refill(
       this.derivation,
+      Boolean(scene.tables?.length) &&
+        html("div", { class: "bv-scroll", tabindex: 0 }, factorsTable(scene, explanation)),
       html("div", { class: "bv-scroll", tabindex: 0 }, termsTable(scene, explanation, rule)),
       html(
         "p",

@@ -1,32 +1,47 @@
 /** The training and held-out scores, side by side. */
 
 import { unpack } from "../arrays.js";
-import { assign, html, setText } from "../dom.js";
+import { assign, button, html, setText } from "../dom.js";
 import { percent, say, short } from "../format.js";
 import { Rule } from "../maths/rule.js";
 
 export class ScorePanel {
-  /** @param {import("../types.js").Scene} scene */
-  constructor(scene) {
-    const { text } = scene;
+  /**
+   * @param {import("../types.js").Scene} scene
+   * @param {import("../types.js").Send} send
+   */
+  constructor(scene, send) {
+    const { text, holdout } = scene;
+    const { offer } = holdout;
     this.scene = scene;
     this.atFrequencies = new Rule(scene.frequencies, scene).decideAll(unpack(scene.rows.training));
-    this.cards = ["training", "held_out"].map((name) => {
+    const training = { title: text.training, help: text.training_help };
+    this.cards = Object.entries({ training, held_out: holdout }).map(([name, { title, help }]) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
-      const attributes = { class: "bv-score", "data-score": name, title: text[`${name}_help`] };
+      const attributes = { class: "bv-score", "data-score": name, title: help };
       return {
         count,
         share,
         extra,
-        element: html("div", attributes, html("h2", {}, text[name]), count, " ", share, extra),
+        element: html("div", attributes, html("h2", {}, title), count, " ", share, extra),
       };
     });
     this.changed = html("p", { class: "bv-changed", title: text.changed_help });
+    this.noBetter = html("p", { class: "bv-warning", hidden: true }, holdout.commonest.text);
     this.element = html(
       "div",
       { class: "bv-scores" },
       ...this.cards.map(({ element }) => element),
       this.changed,
+      this.noBetter,
+      holdout.note &&
+        html(
+          "p",
+          { class: "bv-note" },
+          holdout.note,
+          " ",
+          offer && button(offer.text, () => send(offer.change)),
+        ),
       scene.holdoutProblem && html("p", { class: "bv-warning" }, scene.holdoutProblem),
     );
   }
@@ -74,6 +89,9 @@ export class ScorePanel {
       ];
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
+    // With costs or rejection, the count of right rows is not what the rule aims at.
+    const beaten = heldOut && !costs && !reject && heldOut.correct <= this.scene.holdout.commonest.correct;
+    assign(this.noBetter, { hidden: !beaten });
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
     setText(this.changed, own ? text.own_priors : say(text, "changed", { count: changed }));
     assign(this.element, { "data-source": source });

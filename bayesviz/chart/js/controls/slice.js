@@ -1,8 +1,9 @@
 /** The sliders that move a slice, and how likely their values make each class. */
 
 import { html, refill } from "../dom.js";
-import { rounded, say, short } from "../format.js";
+import { ownValue, say, short } from "../format.js";
 import { posteriorBars } from "./derivation.js";
+import { LevelBox } from "./levels.js";
 
 export class SlicePanel {
   /**
@@ -12,29 +13,31 @@ export class SlicePanel {
    */
   constructor(scene, sliders, send) {
     this.values = sliders.map(({ value }) => value);
-    this.rows = sliders.map(({ title, decimals }, index) => {
-      const output = html("span");
+    const moved = () => send?.({ slice: sliders.map(({ id }, i) => [id, this.values[i]]) });
+    this.rows = sliders.map((hidden, index) => {
+      const { title, levels } = hidden;
+      const [output, attributes] = [html("span"), { disabled: !send, "aria-label": title }];
+      const chosen = (/** @type {number} */ level) => {
+        this.values[index] = level;
+        moved();
+      };
+      const box = levels && new LevelBox(levels, null, attributes, chosen);
       const slider = html("input", {
         type: "range",
         step: "any",
-        disabled: !send,
-        "aria-label": title,
+        ...attributes,
         oninput: () => {
-          this.values[index] = rounded(slider.valueAsNumber, decimals);
+          this.values[index] = ownValue(hidden, slider.valueAsNumber);
           output.textContent = short(this.values[index]);
         },
-        onchange: () => send?.({ slice: sliders.map(({ id }, i) => [id, this.values[i]]) }),
+        onchange: moved,
       });
+      const name = html("span", { class: "bv-class", title }, title);
       return {
+        box,
         slider,
         output,
-        element: html(
-          "div",
-          { class: "bv-prior" },
-          html("span", { class: "bv-class", title }, title),
-          slider,
-          output,
-        ),
+        element: html("div", { class: "bv-prior" }, name, ...(box ? [box.element] : [slider, output])),
       };
     });
     this.given = html("div");
@@ -53,11 +56,13 @@ export class SlicePanel {
    * @param {boolean} outdated True if a newer answer is due.
    */
   show(sliders, outdated) {
-    for (const [index, { value, range }] of sliders.entries()) {
-      const { slider, output } = this.rows[index];
+    for (const [index, { value, range, log }] of sliders.entries()) {
+      const { box, slider, output } = this.rows[index];
       if (slider.matches(":active")) continue;
       if (!outdated) this.values[index] = value;
-      Object.assign(slider, { min: range[0], max: range[1], value: this.values[index] });
+      const place = log ? Math.log(this.values[index]) : this.values[index];
+      box?.show(place);
+      Object.assign(slider, { min: range[0], max: range[1], value: place });
       output.textContent = short(this.values[index]);
     }
   }

@@ -22,12 +22,20 @@ export function axisNames(picture, panel) {
   return [axisId("xaxis", column), axisId("yaxis", row)];
 }
 
+/**
+ * What one of Plotly's axes shows, as it is fitted. Plotly's own logarithms are to the base 10.
+ * @param {{type: string, range: number[]}} axis
+ */
+export const fittedRange = ({ type, range }) => range.map((end) => (type === "log" ? end * Math.LN10 : end));
+
 /** @param {import("./panel.js").Drawing} drawing */
 export function traces({ scene, picture, theme }) {
   const pairs = picture.kind === "pairs";
   const count = unpack(scene.rows.numbers).length;
   const order = doubtfulLast(scene, count);
   const ordered = (/** @type {ArrayLike<number>} */ values) => order.map((row) => values[row]);
+  /** @type {(axis: import("../types.js").Axis) => number[]} */
+  const along = ({ values, log }) => ordered(unpack(values)).map((place) => (log ? Math.exp(place) : place));
   const styles = ordered(unpack(scene.rows.truth)).map((k) => scene.classes[k]);
   const nearness = picture.nearness && ordered(unpack(picture.nearness)).map((near) => 0.12 + 0.88 * near);
   const size = theme.zoom * (pairs ? 4.5 : 8) * crowding(count);
@@ -41,8 +49,8 @@ export function traces({ scene, picture, theme }) {
   return picture.panels.map((panel) => {
     const [xaxis, yaxis] = axisNames(picture, panel).map((name) => name.replace("axis", ""));
     const empty = picture.hide.includes("points") || (pairs && panel.y === null);
-    const x = empty ? [] : ordered(unpack(picture.axes[panel.x].values));
-    const y = ordered(panel.y === null ? rugHeights(scene) : unpack(picture.axes[panel.y].values));
+    const x = empty ? [] : along(picture.axes[panel.x]);
+    const y = panel.y === null ? ordered(rugHeights(scene)) : along(picture.axes[panel.y]);
     return { type: "scatter", mode: "markers", x, y, xaxis, yaxis, marker, customdata: order };
   });
 }
@@ -70,15 +78,16 @@ function doubtfulLast({ rows, classes }, count) {
 export function axes({ scene, picture, theme }, size) {
   const count = picture.axes.length;
   const [wide, tall] = size.map((length) => length - 75 * theme.zoom);
-  /** @type {(shown: {title: string, range: number[]}[], room: number, size?: number) => object[]} */
+  /** @type {(shown: {title: string, range: number[], log?: boolean}[], room: number, size?: number) => object[]} */
   const titled = (shown, room, size = 15) => {
     const titles = shown.map(({ title }) => title);
     const fit = fitted(titles, room, size * theme.zoom, theme.font);
-    return shown.map(({ range }, index) => ({
+    return shown.map(({ range, log }, index) => ({
       title: { text: fit.lines[index].map(plain).join("<br>"), standoff: 6, font: { size: fit.size } },
       tickfont: { size: (size - 1.5) * theme.zoom },
-      range: [...range],
-      type: "linear",
+      range: range.map((end) => (log ? end / Math.LN10 : end)),
+      type: log ? "log" : "linear",
+      minorloglabels: "complete",
       showgrid: false,
       ticks: "outside",
       ticklen: 3,
@@ -89,7 +98,7 @@ export function axes({ scene, picture, theme }, size) {
     const [[xaxis], [yaxis]] = [titled([x], wide), titled([y], tall)];
     if (count === 1)
       return { xaxis, yaxis: { ...yaxis, fixedrange: true, showticklabels: false, ticks: "" } };
-    const square = picture.show.includes("equal_scales");
+    const square = picture.show.includes("equal_scales") && !x.log === !picture.axes[1].log;
     return { xaxis, yaxis: square ? { ...yaxis, scaleanchor: "x" } : yaxis };
   }
   const gap = 0.008;

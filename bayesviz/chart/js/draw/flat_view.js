@@ -2,7 +2,7 @@
 
 import { assign, html, refill, svg } from "../dom.js";
 import { dataAt } from "../maths/field.js";
-import { axes, axisNames, traces } from "./flat_figure.js";
+import { axes, axisNames, fittedRange, traces } from "./flat_figure.js";
 import { LinePanel } from "./line_panel.js";
 import { PlanePanel } from "./plane_panel.js";
 import { config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
@@ -136,7 +136,7 @@ export class FlatView {
       // The one use of Plotly's internals: where it put each axis. The browser tests guard it.
       const [x, y] = axisNames(drawing.picture, panel).map((name) => this.graph._fullLayout[name]);
       const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
-      const frame = { ...place, xRange: [...x.range], yRange: [...y.range] };
+      const frame = { ...place, xRange: fittedRange(x), yRange: fittedRange(y) };
       return new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing);
     });
     refill(this.layer, ...this.panels.map(({ element }) => element));

@@ -2,7 +2,7 @@
 
 import { unpack } from "../arrays.js";
 import { assign, refill, svg } from "../dom.js";
-import { rounded, short } from "../format.js";
+import { ownValue, short } from "../format.js";
 import { dataAt, pixelX, point } from "../maths/field.js";
 import { traceIntervals } from "../maths/regions.js";
 import { REJECTED } from "../maths/rule.js";
@@ -149,10 +149,10 @@ export class LinePanel extends Panel {
         i > 0 && svg("text", { class: "bv-height", x: 9, y: y + 4 }, short(i * step, 3)),
       );
     });
-    const { decimals } = this.drawing.picture.axes[0];
+    const [axis] = this.drawing.picture.axes;
     const values = intervals.slice(1, 7).map(({ from }, i) => {
       const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
-      const text = short(rounded(dataAt(this.frame, from, 0)[0], decimals));
+      const text = short(ownValue(axis, dataAt(this.frame, from, 0)[0]));
       return svg(
         "text",
         { ...place, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" },

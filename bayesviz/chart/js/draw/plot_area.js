@@ -3,7 +3,7 @@
 import { unpack } from "../arrays.js";
 import { explaining, explainsSpots } from "../controls/explain.js";
 import { assign, button, html, refill, setText } from "../dom.js";
-import { rounded, say } from "../format.js";
+import { ownValue, say } from "../format.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
 import { classEntries, legendItem, markEntries } from "./legend.js";
@@ -43,7 +43,9 @@ export class PlotArea {
       this.pointer = event;
     };
     this.corner = html("div");
-    const graphs = [this.flat.graph, this.solid.graph];
+    /** Holds what stands in for a picture. */
+    this.instead = html("div", { class: "bv-instead" });
+    const graphs = [this.flat.graph, this.solid.graph, this.instead];
     this.frame = html("div", { class: "bv-frame", onpointermove: track }, ...graphs, this.corner);
     this.legend = html("div", { class: "bv-legend" });
     this.tools = html("span");
@@ -79,15 +81,18 @@ export class PlotArea {
   async show(scene, figure) {
     const { picture, text, rows } = scene;
     this.flat.graph.hidden = !picture;
-    this.solid.graph.hidden = Boolean(picture);
+    this.solid.graph.hidden = Boolean(picture ?? scene.caption);
+    this.instead.hidden = !scene.caption;
+    this.tools.hidden = Boolean(scene.caption);
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.solid.show(figure, text);
     this.scene = scene;
     this.listed = undefined;
     this.tooltip.element.hidden = true;
     const drawn = unpack(rows.numbers).length;
-    const sampled = drawn < rows.total ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
-    const caption = (picture ?? figure)?.caption;
+    const sampled =
+      drawn < rows.total && !scene.caption ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
+    const caption = scene.caption ?? (picture ?? figure)?.caption;
     setText(this.caption, caption?.text + sampled);
     setText(this.hint, caption?.hint ?? "");
     this.details = caption?.details ?? "";
@@ -174,7 +179,7 @@ export class PlotArea {
   explainRow(row) {
     if (!this.scene) return;
     // Only the server has all of the row's values.
-    const through = this.scene.picture?.kind === "slice" && { slice: "row" };
+    const through = this.scene.picture?.sliders && { slice: "row" };
     this.explain({ row: unpack(this.scene.rows.numbers)[row], ...through });
   }
 
@@ -184,9 +189,7 @@ export class PlotArea {
     if (!picture) return;
     const axes = (panel.y === null ? [panel.x] : [panel.x, panel.y]).map((index) => picture.axes[index]);
     // Zoomed in, a click means more digits than the table's own.
-    const values = axes.map(({ decimals }, index) =>
-      rounded(place[index], decimals + (this.flat.zoomed ? 2 : 0)),
-    );
+    const values = axes.map((axis, index) => ownValue(axis, place[index], this.flat.zoomed ? 2 : 0));
     if (rows.length) this.explainRow(this.wrongFirst(rows)[0]);
     else if (this.opensPanels) this.send({ view: null, plane: null, axes: axes.map(({ id }) => id) });
     else if (picture.kind === "fisher") this.explain({ spot: values });

@@ -22,9 +22,12 @@ export class Tooltip {
     const [row] = rows;
     const numbers = unpack(scene.rows.numbers);
     const [logLikelihoods, at] = [unpack(scene.rows.training), row * classes.length];
-    const values = features.flatMap(({ title, values }) =>
+    const values = features.flatMap(({ title, levels, values }) =>
       values
-        ? [html("span", { class: "bv-class" }, title), html("span", {}, short(unpack(values)[row]))]
+        ? [
+            html("span", { class: "bv-class" }, title),
+            html("span", {}, levels?.[unpack(values)[row]] ?? short(unpack(values)[row])),
+          ]
         : [],
     );
     const others = rows.slice(1, 7).map((other) => numbers[other]);

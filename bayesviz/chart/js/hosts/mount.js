@@ -6,6 +6,7 @@ import { CopyButton } from "../controls/copy.js";
 import { CostEditor } from "../controls/costs.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Records } from "../controls/records.js";
+import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
 import { html } from "../dom.js";
 import { FigureCard } from "../draw/figure_card.js";
@@ -79,6 +80,20 @@ const WIDGETS = {
   },
   costs: (parent, data) => withTyped(parent, new CostEditor(data, link.send), ["costs", "reject"]),
   records: (parent, data) => withTyped(parent, new Records(data, link.send), ["records"]),
+  roles(parent, data) {
+    const roles = new Roles(data, link.send, pending);
+    let latest = data;
+    const show = () => roles.show(latest);
+    parent.append(roles.element);
+    link.addEventListener("result", show);
+    return {
+      update(now) {
+        latest = now;
+        show();
+      },
+      dispose: () => link.removeEventListener("result", show),
+    };
+  },
   copy(parent, { text }) {
     const copier = new CopyButton(text);
     parent.append(copier.element);

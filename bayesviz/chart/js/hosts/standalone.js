@@ -81,15 +81,16 @@ function show() {
   setText(problem, fit ? (fit.problem ?? "") : words.no_features);
   board.element.hidden = Boolean(problem.textContent);
   problem.hidden = !problem.textContent;
-  const flat = problem.hidden && ids.length > 1;
-  const views = ["map", "pairs", ...(fit?.plane ? ["plane"] : [])];
+  const measured = fit?.measured ?? [];
+  const flat = problem.hidden && measured.length > 1;
+  const views = ["map", ...(flat ? ["pairs"] : []), ...(fit?.plane ? ["plane"] : [])];
   const shown = views.find((name) => name === choice.view) ?? "map";
   view.offer(
     views.map((name) => [name, words[name]]),
-    flat ? shown : undefined,
+    views.length > 1 ? shown : undefined,
   );
   for (const [position, { offer }] of axes.entries()) {
-    const options = ids.map((id) => [id, column(contents, id).name]);
+    const options = measured.map((id) => [id, column(contents, id).name]);
     offer(options, flat && shown === "map" ? axesOf(contents, choice)[position] : undefined);
   }
   if (!problem.hidden) return;

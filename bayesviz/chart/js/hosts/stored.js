@@ -11,6 +11,10 @@ import { evaluate, marginal } from "../maths/gaussian.js";
  * @property {import("../types.js").Gaussian[]} gaussians
  * @property {import("../types.js").Rows} rows
  * @property {string | null} holdoutProblem
+ * @property {import("../types.js").Holdout} holdout
+ * @property {import("../types.js").LevelTable[]} tables
+ * @property {import("../types.js").Caption | null} caption If it is there, there is no picture.
+ * @property {string[]} measured The features of the Gaussians.
  * @property {{range: number[], decimals: number}[]} scales
  * @property {string[]} axes
  * @property {string[]} pairs
@@ -19,7 +23,7 @@ import { evaluate, marginal } from "../maths/gaussian.js";
  * @property {import("../types.js").Picture | null} plane A slice, or Fisher's plane.
  * @property {{origin: number[], axes: number[][]} | null} projection Onto Fisher's plane.
  *
- * @typedef {{id: string, name: string, title: string, switchable: boolean, values: import("../types.js").Packed}} Column
+ * @typedef {import("../types.js").Feature & {name: string, label: string, switchable: boolean, values: import("../types.js").Packed}} Column
  *
  * @typedef {object} Choice
  * @property {number} subset Negative while no feature is ticked.
@@ -58,12 +62,47 @@ export const column = ({ columns }, id) => /** @type {Column} */ (columns.find((
  * @param {Contents} contents
  * @param {Choice} choice
  */
-export function axesOf({ subsets, models }, { subset, model, axes = [] }) {
-  const usual = models[model].fits[subset].axes;
-  return [...new Set([...axes.filter((id) => subsets[subset].includes(id)), ...usual])].slice(
-    0,
-    usual.length,
-  );
+export function axesOf({ models }, { subset, model, axes = [] }) {
+  const { axes: usual, measured } = models[model].fits[subset];
+  return [...new Set([...axes.filter((id) => measured.includes(id)), ...usual])].slice(0, usual.length);
+}
+
+/** @type {(column: Column, value: number) => number} */
+const asFitted = ({ log }, value) => (log ? Math.log(value) : value);
+
+/** @type {(column: Column, fit: Fit) => Float64Array} */
+const drawn = ({ values }, { rows }) =>
+  Float64Array.from(unpack(rows.numbers), (number) => unpack(values)[number - 1]);
+
+/**
+ * @param {Contents} contents
+ * @param {Choice} choice
+ * @returns {import("../types.js").Picture}
+ */
+function pictureOf(contents, choice) {
+  const [ids, fit] = [contents.subsets[choice.subset], contents.models[choice.model].fits[choice.subset]];
+  // A recorded slice cannot be moved, so it gives no hint on how to.
+  if (choice.view === "plane" && fit.plane)
+    return { ...fit.plane, caption: { ...fit.plane.caption, hint: "" } };
+  const pairs = choice.view === "pairs" && fit.measured.length > 1;
+  const shown = pairs ? fit.pairs : axesOf(contents, choice);
+  /** @type {(x: number, y: number) => import("../types.js").Panel} */
+  const panel = (x, y) => {
+    const keep = [...new Set([x, y])].map((axis) => fit.measured.indexOf(shown[axis]));
+    return { x, y: x === y ? null : y, gaussians: fit.gaussians.map((gaussian) => marginal(gaussian, keep)) };
+  };
+  return {
+    ...contents.style,
+    histogram: fit.histogram,
+    kind: pairs ? "pairs" : shown.length === 1 ? "line" : ids.length === 2 ? "whole" : "marginal",
+    axes: shown.map((id) => {
+      const feature = column(contents, id);
+      const values = pack(drawn(feature, fit).map((value) => asFitted(feature, value)));
+      return { id, title: feature.label, log: feature.log, ...fit.scales[fit.measured.indexOf(id)], values };
+    }),
+    panels: pairs ? shown.flatMap((_, y) => shown.map((_, x) => panel(x, y))) : [panel(0, shown.length - 1)],
+    caption: fit.captions[pairs ? "pairs" : "map"],
+  };
 }
 
 /**
@@ -73,48 +112,21 @@ export function axesOf({ subsets, models }, { subset, model, axes = [] }) {
  */
 export function sceneOf(contents, choice) {
   const [ids, fit] = [contents.subsets[choice.subset], contents.models[choice.model].fits[choice.subset]];
-  const pairs = choice.view === "pairs" && ids.length > 1;
-  const shown = pairs ? fit.pairs : axesOf(contents, choice);
-  const drawn = (/** @type {string} */ id) => {
-    const all = unpack(column(contents, id).values);
-    return pack(Float64Array.from(unpack(fit.rows.numbers), (number) => all[number - 1]));
-  };
-  /** @type {(x: number, y: number) => import("../types.js").Panel} */
-  const panel = (x, y) => {
-    const keep = [...new Set([x, y])].map((axis) => ids.indexOf(shown[axis]));
-    return { x, y: x === y ? null : y, gaussians: fit.gaussians.map((gaussian) => marginal(gaussian, keep)) };
-  };
-  const kinds = /** @type {const} */ (["line", "whole", "marginal"]);
-  const marginals = {
-    ...contents.style,
-    histogram: fit.histogram,
-    kind: pairs ? /** @type {const} */ ("pairs") : kinds[Math.min(ids.length, 3) - 1],
-    axes: shown.map((id) => ({
-      id,
-      title: column(contents, id).title,
-      ...fit.scales[ids.indexOf(id)],
-      values: drawn(id),
-    })),
-    panels: pairs ? shown.flatMap((_, y) => shown.map((_, x) => panel(x, y))) : [panel(0, shown.length - 1)],
-    caption: fit.captions[pairs ? "pairs" : "map"],
-  };
-  const plane = choice.view === "plane" && fit.plane;
-  // A recorded slice cannot be moved, so it gives no hint on how to.
-  const chosen = plane ? { ...plane, caption: { ...plane.caption, hint: "" } } : marginals;
-  const picture = { ...chosen, show: choice.show ?? chosen.show };
+  const picture = fit.caption
+    ? null
+    : { ...pictureOf(contents, choice), show: choice.show ?? contents.style.show };
+  const shown = picture?.axes.map(({ id }) => id) ?? [];
   const { text, classes, costs, reject, nearMass, lastRow, intro } = contents;
+  const { frequencies, rows, tables, caption, holdout, holdoutProblem } = fit;
   return {
-    ...{ text, classes, costs, reject, nearMass, lastRow, intro, picture },
-    stamp: JSON.stringify([choice.subset, choice.model, picture.kind, shown, picture.show]),
-    frequencies: fit.frequencies,
-    features: ids.map((id, i) => ({
-      id,
-      title: column(contents, id).title,
-      values: i < MOST_HOVER_FEATURES ? drawn(id) : undefined,
-    })),
-    rows: fit.rows,
-    holdoutProblem: fit.holdoutProblem,
-    locked: shown.every((id) => column(contents, id).switchable) ? ["pages"] : ["pages", "features"],
+    ...{ text, classes, costs, reject, nearMass, lastRow, intro: picture && intro, picture },
+    ...{ frequencies, rows, tables, caption, holdout, holdoutProblem },
+    stamp: JSON.stringify([choice.subset, choice.model, picture?.kind, choice.view, shown, picture?.show]),
+    features: ids.map((id, i) => {
+      const feature = column(contents, id);
+      return { ...feature, values: i < MOST_HOVER_FEATURES ? pack(drawn(feature, fit)) : undefined };
+    }),
+    locked: shown.every((id) => column(contents, id)?.switchable) ? ["pages"] : ["pages", "features"],
   };
 }
 
@@ -129,28 +141,47 @@ export function explanationOf(contents, { subset, model, view, row, point, spot 
   const fisher = view === "plane" && fit.projection && fit.plane && { ...fit.plane, ...fit.projection };
   const axes = fit.plane?.axes.map(({ id }) => id) ?? [];
   const onPlane = fisher && !row && spot?.length;
-  const ids = onPlane ? axes : contents.subsets[subset];
   const measure = (/** @type {string} */ id) =>
     row ? unpack(column(contents, id).values)[row - 1] : (new Map(point).get(id) ?? Number.NaN);
-  const values = onPlane ? spot : ids.map(measure);
-  const keep = [...ids.keys()].filter((index) => !Number.isNaN(values[index]));
+  const given = (onPlane ? axes : contents.subsets[subset]).map((id, i) => [
+    id,
+    onPlane ? spot[i] : measure(id),
+  ]);
+  /** @type {Record<string, number>} */
+  const measured = Object.fromEntries(given.filter(([, value]) => !Number.isNaN(value)));
+  const ids = onPlane ? axes : fit.measured;
+  const values = onPlane ? spot : ids.map((id) => asFitted(column(contents, id), measure(id)));
+  const keep = [...ids.keys()].filter((index) => Object.hasOwn(measured, ids[index]));
   const place = keep.map((index) => values[index]);
   const terms = (onPlane ? fisher.panels[0] : fit).gaussians.map((gaussian) =>
     evaluate(marginal(gaussian, keep), place),
   );
-  if (!keep.length || !terms.every(({ logLikelihood }) => Number.isFinite(logLikelihood))) return null;
-  const measured = Object.fromEntries(keep.map((index) => [ids[index], values[index]]));
+  if (!Object.keys(measured).length || !terms.every(({ logLikelihood }) => Number.isFinite(logLikelihood)))
+    return null;
+  /** @type {[string, number[]][]} */
+  const factors = fit.tables
+    .filter(({ id, levels }) => levels.includes(measured[id]))
+    .map(({ id, levels, probabilities }) => [
+      id,
+      probabilities.map((of) => Math.log(of[levels.indexOf(measured[id])])),
+    ]);
   /** @type {(weights: number[], origin: number[]) => number} NaN unless all features are measured. */
   const along = (weights, origin) => weights.reduce((sum, w, i) => sum + w * (values[i] - origin[i]), 0);
   const shadow =
     fisher && !onPlane ? fisher.axes.map((each, i) => [axes[i], along(each, fisher.origin)]) : [];
   const truth = row ? unpack(contents.truth)[row - 1] : -1;
+  const logDensities = terms.map(({ logLikelihood }) => logLikelihood);
   return {
     measured,
-    place: { ...measured, ...Object.fromEntries(shadow) },
+    place: Object.fromEntries([...keep.map((index) => [ids[index], values[index]]), ...shadow]),
+    dimensions: keep.length,
     distances: terms.map(({ distance }) => distance),
     logDeterminants: terms.map(({ logDeterminant }) => logDeterminant),
-    logLikelihoods: terms.map(({ logLikelihood }) => logLikelihood),
+    logDensities,
+    factors,
+    logLikelihoods: logDensities.map((density, k) =>
+      factors.reduce((sum, [, logs]) => sum + logs[k], density),
+    ),
     far: terms.every(({ distance }) => distance > contents.nearRadii[keep.length - 1]),
     row,
     truth: truth < 0 ? null : truth,

@@ -1,0 +1,116 @@
+"""What each column is under the settings, and the one step from a table's values to those that are fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.core import InputError
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.levels import Levels, levels_of
+from bayesviz.lazy import lazy
+from bayesviz.settings import Names, Settings
+from bayesviz.text import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    dataset: Dataset
+    settings: Settings
+
+    @lazy
+    def _numeric(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.dataset.columns)}
+
+    def kind(self, name: str) -> str:
+        """What the column is as a feature."""
+        if name in self.settings.indicator:
+            return "indicator"
+        if name in self.settings.category or name not in self._numeric:
+            return "category"
+        return "logged" if name in self.settings.log else "measurement"
+
+    def levels(self, name: str) -> Names:
+        """Empty unless it is a category or an indicator."""
+        return levels_of(self.dataset, name).names if self.kind(name) in ("category", "indicator") else ()
+
+    @lazy
+    def test_marker(self) -> tuple[str, str] | None:
+        """The column and the value that mark the test rows."""
+        where = self.settings.test_where or ""
+        column = max(
+            (name for name in self.dataset.names if where.startswith(f"{name}=")), key=len, default=None
+        )
+        return None if column is None else (column, where[len(column) + 1 :])
+
+    @property
+    def reserved(self) -> Names:
+        """Those that cannot be features."""
+        return tuple(filter(None, [self.settings.group, self.test_marker and self.test_marker[0]]))
+
+    @lazy
+    def usual(self) -> Names:
+        """The features where none are named."""
+        return self._among(
+            {*self.dataset.default_features, *self.settings.category, *self.settings.indicator}
+        )
+
+    @lazy
+    def tickable(self) -> Names:
+        return self._among(
+            {*self._numeric, *self.dataset.worded, *self.usual, *(self.settings.features or ())}
+        )
+
+    def _among(self, names: set[str]) -> Names:
+        """In the table's order."""
+        return tuple(name for name in self.dataset.names if name in names and name not in self.reserved)
+
+    @lazy
+    def is_test(self) -> Bools:
+        """(all rows,)"""
+        if self.test_marker is None:
+            return np.zeros(len(self.dataset.codes), dtype=bool)
+        column, value = self.test_marker
+        levels = levels_of(self.dataset, column)
+        return np.asarray(levels.codes == levels.names.index(value))
+
+    @property
+    def groups(self) -> Levels | None:
+        return None if self.settings.group is None else levels_of(self.dataset, self.settings.group)
+
+    @property
+    def suggested_group(self) -> str | None:
+        """A column that looks like a subject or a site, while no column is the group."""
+        return None if self.settings.group else next(iter(self.dataset.subjects), None)
+
+    def values(self, features: Names) -> Floats:
+        """(all rows, features) in their own units, with a level as its position, and NaN where missing."""
+        values = np.empty((len(self.dataset.codes), len(features)), order="F")
+        for at, name in enumerate(features):
+            worded = self.kind(name) in ("category", "indicator")
+            values[:, at] = (
+                levels_of(self.dataset, name).values
+                if worded
+                else self.dataset.values[:, self._numeric[name]]
+            )
+        return values
+
+    def as_fitted(self, values: Floats, features: Names, numbers: Ints | None = None) -> Floats:
+        """The same with logarithms taken. A refusal calls the rows by their `numbers`, or else from 1."""
+        logged = [at for at, name in enumerate(features) if self.kind(name) == "logged"]
+        if not logged:
+            return values
+        if len(bad := np.argwhere(values[:, logged] <= 0)):
+            row, at = bad[0, 0], logged[bad[0, 1]]
+            number = int(row + 1 if numbers is None else numbers[row])
+            raise InputError(
+                "not_positive", row=number, features=[features[at]], value=f"{values[row, at]:.10g}"
+            )
+        fitted = values.copy()
+        fitted[:, logged] = np.log(values[:, logged])
+        return fitted
+
+    def notes(self, features: Names) -> list[Message]:
+        """On how the levels of these features, and of the reserved columns, were read."""
+        worded = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
+        return [note for name in worded for note in levels_of(self.dataset, name).notes]

@@ -1,0 +1,52 @@
+"""The scores against the amount of shrinkage."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.rows import Rows
+from bayesviz.caching.jobs import Job, shared_job
+from bayesviz.core import InputError
+from bayesviz.core.decision import Rule
+from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.evaluation.score import Score
+from bayesviz.text import Message
+
+AMOUNTS = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+
+
+@dataclass(frozen=True)
+class ShrinkageCurve:
+    """Correct rows by amount. One at which there is no such score is absent."""
+
+    training: dict[float, int]
+    held_out: dict[float, int]
+    rows: int
+    how: Message  # the rows were held out, alike for every amount
+
+
+def shrinkage_job(analysis: Analysis) -> Job[ShrinkageCurve]:
+    extra = () if analysis.settings.shrinkage in AMOUNTS else (analysis.settings.shrinkage,)
+    return _plan(analysis.but(shrinkage=1.0), tuple(sorted((*AMOUNTS, *extra))))
+
+
+@shared_job
+def _plan(analysis: Analysis, amounts: tuple[float, ...]) -> Callable[[], Steps[ShrinkageCurve]]:
+    return partial(
+        _scores, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts), amounts
+    )
+
+
+def _scores(rows: Rows, rule: Rule, amounts: tuple[float, ...]) -> Steps[ShrinkageCurve]:
+    curve = ShrinkageCurve({}, {}, len(rows.codes), rows.scheme.words("how"))
+    for done, amount in enumerate(amounts):
+        yield done / len(amounts)
+        design = replace(rows.design, recipe=replace(rows.design.recipe, shrinkage=amount))
+        with suppress(InputError):
+            training = design.fit(rows.values, rows.codes).log_likelihood(rows.values)
+            curve.training[amount] = Score.of(training, rows.codes, rule).correct
+            held_out = design.held_out(rows.values, rows.codes, rows.scheme.folds)
+            curve.held_out[amount] = Score.of(held_out, rows.codes, rule).correct
+    return curve

@@ -1,0 +1,55 @@
+/** The Data page's table of roles: a select box for each column. */
+
+import { assign, html, refill, setText } from "../dom.js";
+import { say } from "../format.js";
+
+/**
+ * What ui/pages/data_roles.py sends.
+ * @typedef {{name: string, setting: string, role: string, roles: string[][], why: string}} Column
+ * @typedef {{text: import("../types.js").Texts, columns: Column[], locked: boolean}} Data
+ */
+
+export class Roles {
+  /**
+   * @param {Data} data
+   * @param {import("../types.js").Send} send
+   * @param {import("../types.js").Pending} pending
+   */
+  constructor({ text, columns }, send, pending) {
+    this.pending = pending;
+    this.rows = columns.map(({ name, setting }) => {
+      const onchange = () => send({ [setting]: box.value });
+      const box = html("select", { "aria-label": say(text, "role_of", { name }), onchange });
+      const why = html("td");
+      const element = html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, box), why);
+      return { box, why, element, offered: "" };
+    });
+    const headings = ["column", "role", "why"].map((key) => html("th", { scope: "col" }, text[key]));
+    const table = html(
+      "table",
+      { class: "bv-table" },
+      html("caption", {}, text.roles),
+      html("thead", {}, html("tr", {}, ...headings)),
+      html("tbody", {}, ...this.rows.map(({ element }) => element)),
+    );
+    const scroll = html("div", { class: "bv-scroll", tabindex: 0 }, table);
+    this.element = html("div", { class: "bv bv-framed bv-roles" }, scroll);
+  }
+
+  /**
+   * The boxes stay, so that the focus and the scroll position do.
+   * @param {Data} data
+   */
+  show({ columns, locked }) {
+    for (const [index, { setting, role, roles, why }] of columns.entries()) {
+      const row = this.rows[index];
+      if (this.pending(setting)) continue;
+      if (row.offered !== String(roles))
+        refill(row.box, ...roles.map(([value, title]) => html("option", { value }, title)));
+      row.offered = String(roles);
+      Object.assign(row.box, { value: role, disabled: locked || roles.length === 1 });
+      assign(row.element, { "data-role": role });
+      setText(row.why, why);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+"""Roles as one choice for each column, and what is suggested."""
+
+import random
+from urllib.parse import urlencode
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from bayesviz.analysis.planes import map_plane
+from bayesviz.analysis.roles import role_of, roles_for
+from bayesviz.analysis.shrinkage import shrinkage_job
+from bayesviz.analysis.skew import worth_logging
+from bayesviz.datasets.source import Source
+from bayesviz.session import Session
+from tests.analyses import analysis_at, dataset_of
+from tests.clinic import Plain, clinic, clinic_at
+
+SOURCE = Source("clinic.csv", clinic().to_csv(index=False).encode())
+
+
+def uploaded():
+    session = Session()
+    session.take(SOURCE)
+    return session
+
+
+def roles(session):
+    return {name: role_of(session.analysis(), name) for name in SOURCE.table.names}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(seed):
+    generator, session = random.Random(seed), uploaded()
+    for _ in range(12):
+        before, name = roles(session), generator.choice(session.dataset.names)
+        role = generator.choice(roles_for(session.analysis(), name, relabel=False))
+        session.change({f"role:{name}": role})
+        sole = role[:5] if role.startswith(("group", "test=")) else "nothing"
+        replaced = {other: "unused" for other, old in before.items() if old.startswith(sole)}
+        assert roles(session) == before | replaced | {name: role}, urlencode(session.parameters())
+        assert not session.problems
+    later = Session()
+    later.open(session.parameters())
+    later.take(SOURCE)
+    assert roles(later) == roles(session)
+
+
+def test_another_column_can_be_made_the_class():
+    session = uploaded()
+    session.change({"role:smoker": "class"})
+    assert session.analysis().classes == ("no", "yes")
+
+
+def test_an_unticked_category_of_numbers_is_a_category_when_ticked_again():
+    session = uploaded()
+    session.change({"role:grade": "category"})
+    session.change({"features": ["height"]})
+    assert session.analysis().features == ("height",)
+    session.change({"features": ["height", "grade"]})
+    assert session.analysis().categories == ("grade",)
+
+
+def test_a_slice_at_a_level_and_a_logged_value_shows_the_true_likelihoods():
+    query, row = "log=dose&category=ward", clinic().iloc[10]
+    level = sorted(set(clinic().ward)).index(row.ward)
+    analysis = clinic_at(f"{query}&plane=slice&axes=height,pulse&slice=dose:{row.dose},ward:{level}")
+    found = map_plane(analysis).log_likelihood(np.array([[row.height, row.pulse]]))
+    np.testing.assert_allclose(found[0], Plain(query).log_likelihood()[10])
+
+
+def test_the_shrinkage_curve_is_that_of_refits():
+    curve = shrinkage_job(clinic_at("group=patient&shrinkage=0.25")).result()
+    for amount in (0, 0.25, 1):
+        expected = Plain(f"group=patient&shrinkage={amount}").scores()[:2]
+        assert (curve.training[amount], curve.held_out[amount]) == expected
+
+
+def test_logarithms_are_suggested_for_the_log_normal_feature_alone():
+    y = np.arange(400) % 2
+    X = multivariate_normal([9, 0], seed=0).rvs(400) + y[:, None]
+    assert worth_logging(analysis_at("", dataset_of(X + 9, y))) == ()
+    skewed = dataset_of(np.c_[X[:, 0], np.exp(X[:, 1])], y)
+    assert worth_logging(analysis_at("", skewed)) == ("x1",)
+    assert worth_logging(analysis_at("log=x1", skewed)) == ()

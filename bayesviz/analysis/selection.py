@@ -20,7 +20,7 @@ from bayesviz.evaluation.intervals import interval_of
 from bayesviz.evaluation.score import Score
 from bayesviz.settings import Names
 
-LIGHT_WORK = 20_000_000  # of one search, as core/fast/subsets/budget.py counts it
+LIGHT_WORK = 30_000_000  # of one search, as core/fast/subsets/budget.py counts it
 
 
 @dataclass(frozen=True, eq=False)

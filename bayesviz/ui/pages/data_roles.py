@@ -38,7 +38,7 @@ def roles_table(analysis: Analysis, source: Source | None, t: Translator) -> Non
         }
 
     names = dataset.table.names if dataset.table else (dataset.label, *dataset.columns)
-    text = {key: t(f"data.{key}") for key in ("roles", "column", "role", "why", "role_of")}
+    text = {key: t.section("data")[key] for key in ("roles", "column", "role", "why", "role_of")}
     data = {"text": text, "columns": list(map(column, names)), "locked": "features" in analysis.settings.lock}
     mount("roles", f"roles:{t.language}:{session.dataset_key}", data)
     markup.show(markup.note(t("data.roles_help")))

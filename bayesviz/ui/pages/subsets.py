@@ -49,7 +49,13 @@ def page(analysis: Analysis, t: Translator) -> None:
         _download(ranked, t)
 
     offer_group(analysis, t)
-    above = st.container(key="selection") if len(ranked) > 1 else None
+    if (scheme := ranked.table.scheme).kind != "leave_one_out":
+        markup.show(markup.note(t.say(scheme.words("help"))))
+    above = (
+        st.container(key="selection", horizontal=True, vertical_alignment="center")
+        if len(ranked) > 1
+        else None
+    )
     about = [t.say(remark) for remark in remarks(ranked)]
     markup.show(
         *([] if ranked.ranking.exhaustive else [markup.warning(about.pop(0))]),

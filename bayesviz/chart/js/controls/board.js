@@ -51,8 +51,8 @@ export class Board {
     this.below = html("div", { class: "bv-below" });
     const column = html("div", { class: "bv-column" }, this.side);
     this.intro = html("p", { class: "bv-intro", hidden: true });
-    const screen = html("div", { class: "bv-screen" }, this.intro, this.area.element, column);
-    this.element = html("div", { class: "bv bv-board" }, screen, this.below);
+    this.screen = html("div", { class: "bv-screen" }, this.intro, this.area.element, column);
+    this.element = html("div", { class: "bv bv-board" }, this.screen, this.below);
     parent.append(this.element);
     this.resizes = new ResizeObserver(() => this.latest && this.show(...this.latest));
     this.resizes.observe(this.area.frame);
@@ -105,7 +105,8 @@ export class Board {
    * Before the picture is measured, since this takes some of its room.
    * @param {Scene} scene
    */
-  introduce({ intro, text, locked, untaught }) {
+  introduce({ intro, text, locked, untaught, caption }) {
+    assign(this.screen, { "data-tables": Boolean(caption) });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
     this.intro.hidden = !intro;
     this.part("intro", [intro, locked], () =>

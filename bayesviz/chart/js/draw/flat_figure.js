@@ -87,7 +87,8 @@ export function axes({ scene, picture, theme }, size) {
       tickfont: { size: (size - 1.5) * theme.zoom },
       range: range.map((end) => (log ? end / Math.LN10 : end)),
       type: log ? "log" : "linear",
-      minorloglabels: "complete",
+      // Left to itself, Plotly writes 0.9 as a power of ten, and crowds every digit of a decade.
+      ...(log && { tickformat: ",~g", nticks: range[1] - range[0] > Math.LN10 ? 4 : 0 }),
       showgrid: false,
       ticks: "outside",
       ticklen: 3,

@@ -60,3 +60,13 @@ def measurement(text: str) -> tuple[str, float]:
 
 def record(*parts: Parser) -> Parser:
     return lambda text: tuple(parse(part) for parse, part in zip(parts, text.split(":"), strict=True))
+
+
+def either(first: Parser, second: Parser) -> Parser:
+    def parse(text: str) -> Any:
+        try:
+            return first(text)
+        except ValueError:
+            return second(text)
+
+    return parse

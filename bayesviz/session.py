@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from bayesviz.analysis.checks import checked
+from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import slice_through_row
 from bayesviz.analysis.roles import giving_role, roles_for
@@ -86,8 +86,9 @@ class Session:
     @property
     def dataset_key(self) -> str:
         """Changes whenever columns, classes or rows may have."""
-        settings = self.settings
-        return f"{settings.data}:{self.uploads}:{as_text(settings.omit)}:{len(Sandbox(settings).classes)}"
+        settings, sandbox = self.settings, Sandbox(self.settings)
+        of_sandbox = f"{len(sandbox.classes)}x{len(sandbox.columns)}"
+        return f"{settings.data}:{self.uploads}:{as_text(settings.omit)}:{of_sandbox}"
 
     def analysis(self) -> Analysis | None:
         if (dataset := self.dataset) is None:
@@ -97,11 +98,8 @@ class Session:
         return Analysis(dataset, self.settings)
 
     def sandbox(self) -> Sandbox:
-        try:
-            _ = Sandbox(self.settings).rule
-        except InputError as problem:
-            self.settings = self.settings.with_defaults(["shares"])
-            self.problems.append(problem)
+        self.settings, problems = checked_sandbox(self.settings)
+        self.problems += problems
         return Sandbox(self.settings)
 
     @property

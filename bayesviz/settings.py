@@ -14,7 +14,7 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.core.covariance import SHAPES, Recipe
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.parsing import Parser, choice, matching, measurement, number, record, several, whole
+from bayesviz.parsing import Parser, choice, either, matching, measurement, number, record, several, whole
 from bayesviz.text import LANGUAGES
 
 # Tables that are not bundled: a visitor's own, the one given to `bayesviz serve`, the sandbox's sample.
@@ -28,7 +28,9 @@ LAYERS = ("regions", "contours", "points")
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds")
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
-MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS, FARTHEST, THINNEST = 5, 1000, 100, 1000.0, 0.01
+MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS = 5, 1000, 100
+FARTHEST, THINNEST = 1000.0, 0.01  # of `gaussians`
+LARGEST_MEAN, LEAST_VARIANCE, LARGEST_VARIANCE, MOST_CORRELATION = 1e9, 1e-12, 1e18, 1 - 1e-9  # of `normals`
 
 Names = tuple[str, ...]
 Numbers = tuple[float, ...]
@@ -67,8 +69,22 @@ _CLASSES, _TABLE, _STEP = Reset.CLASSES, Reset.TABLE, Reset.STEP
 _NAMES, _WEIGHTS, _VALUES = several(str.strip), several(number(0)), several(measurement)
 _PLACE, _SPREAD = number(-FARTHEST, FARTHEST), number(THINNEST, FARTHEST)
 _GAUSSIAN = record(_PLACE, _PLACE, _SPREAD, _SPREAD, number(-360, 360))
-_POINT = record(whole(1, MOST_GAUSSIANS), _PLACE, _PLACE)
+_MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, LARGEST_VARIANCE)
+_NORMAL = either(record(_MEAN, _VARIANCE), record(_MEAN, _MEAN, _VARIANCE, number(), _VARIANCE))
+_POINT = record(whole(1, MOST_GAUSSIANS), number(), number())
 _READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_case):.+")
+
+
+def _normals(text: str) -> Records:
+    normals: Records = several(_NORMAL, least=2, most=MOST_GAUSSIANS)(text)
+    flat = (
+        each
+        for each in normals
+        if len(each) == 5 and abs(each[3]) > MOST_CORRELATION * (each[2] * each[4]) ** 0.5
+    )
+    if len(set(map(len, normals))) > 1 or any(flat):
+        raise ValueError(text)
+    return normals
 
 
 @dataclass(frozen=True)
@@ -109,6 +125,7 @@ class Settings:
     hide: Names = _is((), several(choice(*LAYERS)), _STEP)
     show: Names = _is((), several(choice(*EXTRAS)), _STEP)
     mass: Numbers = _is((0.5, 0.95), several(number(0.01, 0.9999), least=1, most=6), _STEP)
+    sigmas: Numbers = _is((), several(number(0.1, 6), most=6), _STEP)  # contours by these, and not by mass
     scale: str = _is("linear", choice("linear", "log_odds"), _STEP, live=True)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
     row: int | None = _is(None, whole(1, 10**7), _TABLE, live=True)
@@ -119,12 +136,19 @@ class Settings:
     seed: int = _is(0, whole(0, 10**9), part=FIT, flag="N")  # of the folds and the split
     focus: str | None = _is(None, str.strip, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
-    gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS))
-    shares: Numbers | None = _is(None, _WEIGHTS, live=True)  # its priors
-    sample: int = _is(0, whole(0, LARGEST_SAMPLE))
-    draw: int = _is(0, whole(0, 10**9))  # the sample's seed
-    added: Records = _is((), several(_POINT, most=MOST_EDITS))  # class from 1, x, y
-    removed: tuple[int, ...] = _is((), several(whole(1, LARGEST_SAMPLE), most=MOST_EDITS))
+    gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
+    normals: Records = _is(
+        (), _normals, _STEP, error="normals"
+    )  # μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂, which overrule those
+    shares: Numbers | None = _is(None, _WEIGHTS, _STEP, live=True)  # its priors
+    losses: Numbers | None = _is(None, several(number()), _STEP, error="costs_text")
+    reject_below: float | None = _is(None, number(0, 1), _STEP, error="reject")
+    # The explained point. A coordinate that is not measured is "".
+    probe: tuple[float | str, ...] = _is((), several(either(number(), choice("")), most=2), _STEP, live=True)
+    sample: int = _is(0, whole(0, LARGEST_SAMPLE), _STEP)
+    draw: int = _is(0, whole(0, 10**9), _STEP)  # the sample's seed
+    added: Records = _is((), several(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
+    removed: tuple[int, ...] = _is((), several(whole(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
     # Lessons. Lesson 0 is the list of them.
     lesson: int = _is(0, whole(0, 99))
     step: int = _is(1, whole(1, 99))

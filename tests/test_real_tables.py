@@ -150,6 +150,11 @@ def test_an_interval_with_groups_is_wilsons_on_the_effective_rows(run):
     assert next(each for each in subsets if len(each["features"]) == 3)["interval"] == pytest.approx(ends)
 
 
+def test_no_note_calls_a_column_unused_that_has_a_role(run):
+    notes = run("evaluate clinic.csv", "category=ward&group=patient")[1]
+    assert ("smoker" in notes, "ward" in notes, "patient" in notes) == (True, False, False)
+
+
 def test_logged_iris(run):
     found = run("evaluate --json --log sepal_length,sepal_width,petal_length,petal_width")[0]
     assert (found["training"]["correct"], found["held_out"]["correct"]) == (147, 146)

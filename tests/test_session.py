@@ -129,7 +129,7 @@ def test_a_cached_result_sees_only_the_settings_that_key_it():
 def test_the_sandbox_says_when_its_counts_and_its_errors_weigh_the_classes_differently(shares, told):
     session = Session()
     session.open({"page": "sandbox", "sample": "30", "shares": shares})
-    assert ("other shares" in str(session.result()["notes"])) == told
+    assert ("other shares" in str(session.result()["sandbox"]["notes"])) == told
 
 
 def test_back_restores_how_the_upload_was_read():

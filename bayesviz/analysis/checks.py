@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.columns import Columns
+from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.levels import levels_of
 from bayesviz.datasets.names import find_name
-from bayesviz.settings import Names, Settings
+from bayesviz.settings import Names, Settings, as_text
 
 
 def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputError]]:
@@ -71,6 +72,19 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
             name, lambda pairs: tuple(_possible(Columns(dataset, settings), column(f), x) for f, x in pairs)
         )
     return settings, problems
+
+
+def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
+    """The same for the sandbox's own settings, against its Gaussians."""
+    sandbox, problems = Sandbox(settings), {}
+    for name, part in (("shares", "priors"), ("losses", "costs")):
+        try:
+            _rule_part(len(sandbox.classes), **{part: getattr(settings, name)})
+        except InputError as problem:
+            problems[name] = problem
+    if len(settings.probe) > len(sandbox.columns):
+        problems["probe"] = InputError("setting", name="probe", value=as_text(settings.probe))
+    return settings.with_defaults(problems), list(problems.values())
 
 
 def _with_features_settled(columns: Columns) -> Settings:

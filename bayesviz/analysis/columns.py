@@ -111,6 +111,15 @@ class Columns:
         return fitted
 
     def notes(self, features: Names) -> list[Message]:
-        """On how the levels of these features, and of the reserved columns, were read."""
+        """The reader's, less what it says of defaults that no longer hold, and then those on levels."""
+        in_use, notes = {*features, *self.reserved}, []
+        for note in self.dataset.notes:
+            if note.key == "note.not_numeric":
+                unused = [name for name in note.fields["columns"] if name not in in_use]
+                notes += [Message(note.key, {"columns": unused})] if unused else []
+            elif note.key == "note.not_a_feature":
+                notes += [] if note.fields["column"] in in_use else [note]
+            elif features == self.usual or note.key not in ("note.categories_alone", "note.last_resort"):
+                notes.append(note)
         worded = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
-        return [note for name in worded for note in levels_of(self.dataset, name).notes]
+        return notes + [note for name in worded for note in levels_of(self.dataset, name).notes]

@@ -13,12 +13,13 @@ from bayesviz.core.decision import Rule
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.evaluation.bayes_error import bayes_error, bhattacharyya_bound
+from bayesviz.evaluation.outcomes import outcomes
 from bayesviz.lazy import lazy
 from bayesviz.settings import LARGEST_SAMPLE, SAMPLE, Names, Numbers, Records, Settings
 
 CLASS_NAMES = "ABCDE"
 COLUMNS = ("x1", "x2")
-SIMULATED_PER_CLASS = 20_000
 
 PRESETS: dict[str, Records] = {
     "spheres": ((-2, -0.5, 1.2, 1.2, 0), (2, 0.5, 1.2, 1.2, 0)),
@@ -29,19 +30,24 @@ PRESETS: dict[str, Records] = {
     # Duda, Hart and Stork, Pattern Classification, chapter 2, example 1.
     "duda": ((3, 6, 0.70710678, 1.41421356, 0), (3, -2, 1.41421356, 1.41421356, 0)),
 }
+LINE_PRESETS: dict[str, Records] = {"equal": ((-2, 1.44), (2, 1.44)), "unequal": ((-0.5, 0.5), (1, 4))}
 NEWCOMERS: Records = ((0, 3.5, 1, 1, 0), (0, -3.5, 1.4, 0.7, 0), (4, 3.5, 0.7, 0.7, 0))
 
 
-def gaussian_of(shape: Numbers) -> Gaussian:
-    """Σ = R S² Rᵀ, for standard deviations S along axes that R has turned."""
+def normal_of(shape: Numbers) -> Numbers:
+    """From a record of `gaussians` to one of `normals`: Σ = R S² Rᵀ, for spreads S and a rotation R."""
     x, y, first, second, angle = shape
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     factor = np.array([[cos, -sin], [sin, cos]]) * [first, second]
-    return Gaussian(np.array([x, y], dtype=float), factor @ factor.T)
+    (across, both), (_, up) = (factor @ factor.T).tolist()
+    return x, y, across, both, up
 
 
-def with_class_count(shapes: Records, count: int) -> Records:
-    return (*shapes, *NEWCOMERS[len(shapes) - 2 :])[:count]
+def gaussian_of(normal: Numbers) -> Gaussian:
+    if len(normal) == 2:
+        return Gaussian(np.array(normal[:1], dtype=float), np.array([normal[1:]], dtype=float))
+    x, y, across, both, up = normal
+    return Gaussian(np.array([x, y], dtype=float), np.array([[across, both], [both, up]], dtype=float))
 
 
 def renumbered(removed: tuple[int, ...], before: int, after: int) -> tuple[int, ...]:
@@ -56,34 +62,49 @@ class Sandbox:
     settings: Settings
 
     @property
-    def shapes(self) -> Records:
-        return self.settings.gaussians or PRESETS["spheres"]
+    def shapes(self) -> Records | None:
+        """None where the Gaussians are given by their matrices."""
+        return None if self.settings.normals else self.settings.gaussians or PRESETS["spheres"]
+
+    @lazy
+    def normals(self) -> Records:
+        return self.settings.normals or tuple(map(normal_of, self.shapes or ()))
 
     @property
     def classes(self) -> Names:
-        return tuple(CLASS_NAMES[: len(self.shapes)])
+        return tuple(CLASS_NAMES[: len(self.normals)])
+
+    @property
+    def columns(self) -> Names:
+        return COLUMNS[: len(self.gaussians[0].mean)]
 
     @lazy
     def gaussians(self) -> list[Gaussian]:
-        return [gaussian_of(shape) for shape in self.shapes]
+        return list(map(gaussian_of, self.normals))
 
     @lazy
     def rule(self) -> Rule:
-        """Raises InputError if the shares do not suit the classes."""
-        return Rule.of(np.ones(len(self.shapes), dtype=np.intp), self.settings.shares)
+        """Raises InputError if the shares or the losses do not suit the classes."""
+        settings, equal = self.settings, np.ones(len(self.normals), dtype=np.intp)
+        return Rule.of(equal, settings.shares, settings.losses, settings.reject_below)
+
+    @property
+    def probe(self) -> dict[str, float]:
+        """The measured coordinates of the explained point."""
+        pairs = zip(self.columns, self.settings.probe, strict=False)
+        return {name: value for name, value in pairs if not isinstance(value, str)}
 
     @lazy
     def sample(self) -> tuple[Dataset, Ints]:
         """The points, and their numbers before any was deleted. Added ones are numbered after the drawn."""
         settings = self.settings
-        return _sample(self.shapes, settings.sample, settings.draw, settings.added, settings.removed)
+        return _sample(self.normals, settings.sample, settings.draw, settings.added, settings.removed)
 
     @lazy
     def analysis(self) -> Analysis:
-        """The chosen model on the sample, under the sandbox's priors."""
-        settings = replace(
-            self.settings.on_table(SAMPLE), priors=tuple(self.rule.priors.tolist()), reject=None
-        )
+        """The chosen model on the sample, under the sandbox's own rule."""
+        priors, own = tuple(self.rule.priors.tolist()), self.settings
+        settings = replace(own.on_table(SAMPLE), priors=priors, costs=own.losses, reject=own.reject_below)
         return Analysis(self.sample[0], settings)
 
     def fit_problem(self) -> InputError | None:
@@ -99,37 +120,70 @@ class Sandbox:
     def log_likelihood(self, points: Floats) -> Floats:
         return log_densities(self.gaussians, points)
 
-    def excess_error(self) -> float:
-        """How much more often the fitted rule errs than the true one, on new points, by seeded simulation.
+    @lazy
+    def bayes_error(self) -> float:
+        """The least error at these priors, whatever the losses are."""
+        return bayes_error(self.gaussians, self.rule.priors).value
 
-        Averaging the true posterior that it gives up cannot come out below 0, as a count of errors could.
-        """
-        generator, excess = np.random.default_rng(0), 0.0
-        for prior, gaussian in zip(self.rule.priors, self.gaussians, strict=True):
-            points = gaussian.sample(SIMULATED_PER_CLASS, generator)
-            posterior = self.rule.posterior(self.log_likelihood(points))
-            decisions = self.rule.decide(self.analysis.fit.model.log_likelihood(points))
-            excess += prior * (posterior.max(axis=1) - posterior[np.arange(len(points)), decisions]).mean()
-        return float(excess)
+    @property
+    def bound(self) -> float | None:
+        """Bhattacharyya's, for two classes."""
+        first, second, *more = self.gaussians
+        return None if more else bhattacharyya_bound(first, second, self.rule.priors)
+
+    @lazy
+    def outcomes(self) -> Floats:
+        """(K, K + 1): P(decision | class) under the true rule, with rejection last."""
+        return outcomes(self.gaussians, self.rule)
+
+    @property
+    def fitted_outcomes(self) -> Floats:
+        """The same for new points under the rule that was fitted to the sample, to about four places."""
+        return outcomes(self.gaussians, self.rule, self.analysis.gaussians, tolerance=1e-4)
+
+    def with_class_count(self, count: int) -> dict[str, Records]:
+        """As a change of settings. Beside Gaussians that were typed, a newcomer takes their scale."""
+        if self.shapes:
+            return {"gaussians": (*self.shapes, *NEWCOMERS[len(self.shapes) - 2 :])[:count]}
+        normals, d = list(self.normals), len(self.columns)
+        while len(normals) < count:
+            spreads = np.mean([normal[d:] for normal in normals], axis=0)
+            mean = np.mean([normal[:d] for normal in normals], axis=0)
+            mean[-1] = max(normal[d - 1] for normal in normals) + 3 * math.sqrt(spreads[-1])
+            normals.append(_tidy((*mean, *spreads)))
+        return {"normals": tuple(normals[:count])}
+
+    def in_dimensions(self, d: int) -> Records:
+        """As `normals`: the marginals on x₁, or round Gaussians with the same spread."""
+        if d == len(self.columns):
+            return self.normals
+        return tuple(_tidy((n[0], n[2]) if d == 1 else (n[0], 0, n[1], 0, n[1])) for n in self.normals)
+
+
+def _tidy(numbers: Numbers) -> Numbers:
+    return tuple(float(f"{number:.8g}") for number in numbers)
 
 
 @lru_cache(maxsize=32)
 def _sample(
-    shapes: Records, size: int, seed: int, added: Records, removed: tuple[int, ...]
+    normals: Records, size: int, seed: int, added: Records, removed: tuple[int, ...]
 ) -> tuple[Dataset, Ints]:
-    K = len(shapes)
+    gaussians = list(map(gaussian_of, normals))
+    K, d = len(gaussians), len(gaussians[0].mean)
     # The classes take turns and each has its own stream, so a larger sample holds every smaller one.
-    codes, points = np.arange(size) % K, np.empty((size, 2))
-    for k, shape in enumerate(shapes):
-        points[k::K] = gaussian_of(shape).sample(len(codes[k::K]), np.random.default_rng([seed, k]))
+    codes, points = np.arange(size) % K, np.empty((size, d))
+    for k, gaussian in enumerate(gaussians):
+        points[k::K] = gaussian.sample(len(codes[k::K]), np.random.default_rng([seed, k]))
+    thinnest = math.sqrt(min(np.diag(gaussian.covariance).min() for gaussian in gaussians))
+    decimals = max(4, 2 - math.floor(math.log10(thinnest) + 1e-9))
     extra = np.array(added, dtype=float).reshape(-1, 3)
     codes, points = (
         np.append(codes, extra[:, 0].astype(np.intp) - 1),
-        np.vstack([points.round(4), extra[:, 1:]]),
+        np.vstack([points.round(decimals), extra[:, 1 : 1 + d]]),
     )
     numbers = np.arange(len(codes)) + 1
     kept = (codes < K) & ((numbers > size) | ~np.isin(numbers, removed))
-    classes = tuple(CLASS_NAMES[:K])
+    classes, columns = tuple(CLASS_NAMES[:K]), COLUMNS[:d]
     return Dataset(
-        SAMPLE, "class", classes, codes[kept], COLUMNS, points[kept], COLUMNS, COLUMNS, bundled=True
+        SAMPLE, "class", classes, codes[kept], columns, points[kept], columns, columns, bundled=True
     ), numbers[kept]

@@ -1,5 +1,6 @@
 """How good the classifier is: the numbers of the Evaluate page and of `bayesviz evaluate`."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,8 +12,10 @@ from bayesviz.analysis.scheme import Scheme, affords_single_rows
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.covariance import NAMED_MODELS
+from bayesviz.core.decision import Rule
+from bayesviz.core.design_effect import design_effect
 from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
-from bayesviz.evaluation.intervals import interval_of
+from bayesviz.evaluation.intervals import Z_95, interval_of
 from bayesviz.evaluation.roc import Roc, log_odds, roc_curve
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import stratified_split
@@ -71,6 +74,16 @@ def fairest_trial(analysis: Analysis) -> Trial:
     return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
 
 
+def most_by_luck(analysis: Analysis) -> int:
+    """The highest held-out score whose interval still holds that of always guessing the commonest class."""
+    fit, effect = analysis.fit, 1.0
+    rows, commonest = len(fit.rows.codes), int(fit.model.counts.max())
+    if fit.held_out is not None and fit.rows.scheme.groups is not None:
+        right = Rule.of(fit.model.counts).decide(fit.held_out) == fit.rows.codes
+        effect = float(design_effect(right, fit.rows.scheme.groups))
+    return int(commonest + Z_95 * math.sqrt(effect * commonest * (rows - commonest) / rows))
+
+
 def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Trial:
     rows, words = analysis.fit.rows, (scheme.words("title"), scheme.words("about"))
     score = Score.of(log_likelihood, rows.codes, analysis.rule)
@@ -98,11 +111,18 @@ def split_trial(analysis: Analysis) -> Trial:
     """Fit to a seeded share of every class, and score the rest under the same priors."""
     rows, (test, log_likelihood) = analysis.fit.rows, _split(analysis)
     score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.on(test)
-    key = "evaluate.about_split_groups" if scheme.column else "evaluate.about_split"
-    about = Message(key, {"seed": scheme.seed, "column": scheme.column})
-    return Trial(
-        "split", Message("trial.split"), about, rows.numbers[test], log_likelihood, score, scheme.groups
-    )
+    words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
+    if scheme.column:  # whole groups seldom make it 70 and 30
+        fields = {
+            "seed": scheme.seed,
+            "groups": rows.scheme.units,
+            "fitted": rows.scheme.units - scheme.units,
+        }
+        words = (
+            Message("trial.split_groups", {"column": scheme.column}),
+            Message("evaluate.about_split_groups", fields),
+        )
+    return Trial("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
 
 
 @cached(FIT)

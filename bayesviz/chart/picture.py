@@ -22,7 +22,8 @@ HISTOGRAM_BINS = 14
 
 
 def style(settings: Settings) -> Json:
-    contours = [{"mass": mass, "radius": contour_radius(mass, 2)} for mass in sorted(set(settings.mass))]
+    by_mass = [{"mass": mass, "radius": contour_radius(mass, 2)} for mass in sorted(set(settings.mass))]
+    contours = [{"mass": None, "radius": radius} for radius in sorted(set(settings.sigmas))] or by_mass
     return {
         "shading": settings.shading,
         "hide": settings.hide,

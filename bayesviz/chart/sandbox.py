@@ -1,34 +1,41 @@
 """What the sandbox's board is sent."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from bayesviz.analysis.sandbox import COLUMNS, Sandbox
+from bayesviz import settings as limits
+from bayesviz.analysis.explanation import NEAR_MASS
+from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.chart.picture import gaussian_payload, style
 from bayesviz.chart.scene import rule_payload
-from bayesviz.evaluation.bayes_error import bayes_error
+from bayesviz.evaluation.outcomes import error_rates, risk_of
 from bayesviz.figures.theme import Caption, Json, packed
-from bayesviz.geometry.boundary import boundary, conic_name
-from bayesviz.settings import DEFAULTS, FARTHEST, MOST_EDITS, THINNEST
+from bayesviz.geometry.contours import contour_radius
 from bayesviz.text import Translator
-from bayesviz.wording.equations import equation, split_at_terms, variable
+from bayesviz.wording.decision_rule import as_latex, boundaries, discriminants, summary
+from bayesviz.wording.equations import split_at_terms, variable
 from bayesviz.wording.names import class_styles, model_title
-from bayesviz.wording.numbers import fraction, number
+from bayesviz.wording.numbers import fraction, percent
 
-# The frame grows in a few steps only, so that it holds still through most drags.
-FRAMES = (7, 10, 15, 20, 30, 50, 100, 300, 1000, 5000)
+USUAL_HALF = 7.0  # of the frame around 0 that the presets are made for
+ROUND_HALVES = (1, 1.5, 2, 3, 5, 7, 10)
+MOST_STRETCH = 5  # if one axis needs this many times the other's range, each gets a scale of its own
 
 
 def scene(sandbox: Sandbox, t: Translator) -> Json:
     settings, (table, numbers) = sandbox.settings, sandbox.sample
-    problem = sandbox.fit_problem()
-    panel: Json = {"x": 0, "y": 1, "gaussians": [gaussian_payload(g) for g in sandbox.gaussians]}
-    caption = [t("sandbox.caption")]
-    hints = [
-        t("hint.handles"),
-        *([t("hint.points")] if len(numbers) and "table" not in settings.lock else []),
-    ]
+    problem, flat = sandbox.fit_problem(), len(sandbox.columns) == 2
+    panel: Json = {
+        "x": 0,
+        "y": 1 if flat else None,
+        "gaussians": list(map(gaussian_payload, sandbox.gaussians)),
+    }
+    caption = [t("sandbox.caption" if flat else "sandbox.caption_line")]
+    caption += [t("sandbox.caption_losses")] * (sandbox.rule.costs is not None)
+    hints = [t("hint.handles" if flat else "hint.handles_line")]
+    hints += [t("hint.points")] if len(numbers) and "table" not in settings.lock else []
     if problem is None:
         panel["fitted"] = [gaussian_payload(g) for g in sandbox.analysis.gaussians]
         caption.append(
@@ -36,24 +43,24 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
         )
     elif len(numbers):
         caption.append(t.say(problem.message))
-    reach = max(float((abs(g.mean) + 2.45 * np.sqrt(np.diag(g.covariance))).max()) for g in sandbox.gaussians)
-    half = next(frame for frame in FRAMES if frame >= max(reach, abs(table.values).max(initial=0)))
+    ranges, equal_scales = frame(sandbox)
     axes = [
         {
             "id": name,
             "title": variable(i),
-            "range": [-half, half],
-            "decimals": 2,
+            "range": ranges[i],
+            "decimals": 2 - math.floor(math.log10((ranges[i][1] - ranges[i][0]) / 2)),
             "values": packed(table.values[:, i]),
         }
-        for i, name in enumerate(COLUMNS)
+        for i, name in enumerate(sandbox.columns)
     ]
-    edits = {name: getattr(settings, name) for name in ("sample", "added", "removed")}
-    limits = {"edits": MOST_EDITS, "farthest": FARTHEST, "thinnest": THINNEST}
+    # A circle must look like one. Links that were made with other layers and masses in them show these.
+    shown = replace(
+        limits.DEFAULTS, show=("equal_scales",) * equal_scales + ("error",), sigmas=settings.sigmas
+    )
+    equal = np.ones(len(sandbox.classes), dtype=np.intp)
     return {
-        **rule_payload(
-            class_styles(sandbox.analysis, t), np.ones(len(sandbox.classes), dtype=np.intp), sandbox.rule, t
-        ),
+        **rule_payload(class_styles(sandbox.analysis, t), equal, sandbox.rule, t),
         "features": [{"id": axis["id"], "title": axis["title"], "values": axis["values"]} for axis in axes],
         "rows": {
             "total": len(numbers),
@@ -63,49 +70,84 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
             "heldOut": None,
         },
         "picture": {
-            "kind": "whole",
+            "kind": "whole" if flat else "line",
             "axes": axes,
             "panels": [panel],
             "caption": vars(Caption(t.sentences(caption), t.sentences(hints))),
-            **style(replace(DEFAULTS, show=("equal_scales",))),  # a circle must look like one
+            **style(shown),
             "dashed": None if problem else "fitted",
             "handles": True,
         },
-        "text": t.section("browser") | t.section("sandbox_legend"),
-        "locked": (*settings.lock, "explain"),
-        "sandbox": {"gaussians": sandbox.shapes, **edits, "limits": limits},
+        "text": t.section("browser") | t.section("sandbox_board"),
+        "locked": settings.lock,
+        "lastRow": 0,
+        "nearMass": percent(NEAR_MASS),
+        "sandbox": _edits(sandbox),
     }
+
+
+def _edits(sandbox: Sandbox) -> Json:
+    return {
+        "shapes": sandbox.shapes,
+        "normals": sandbox.normals,
+        **{name: getattr(sandbox.settings, name) for name in ("sample", "added", "removed")},
+        "nearRadii": [contour_radius(NEAR_MASS, d) for d in (1, 2)],
+        "limits": {
+            "edits": limits.MOST_EDITS,
+            "farthest": limits.FARTHEST,
+            "thinnest": limits.THINNEST,
+            "mean": limits.LARGEST_MEAN,
+            "variances": [limits.LEAST_VARIANCE, limits.LARGEST_VARIANCE],
+            "correlation": limits.MOST_CORRELATION,
+        },
+    }
+
+
+def frame(sandbox: Sandbox) -> tuple[list[list[float]], bool]:
+    """Each axis's range, and whether both have one scale. It moves in steps, so most drags leave it still."""
+    means = np.array([gaussian.mean for gaussian in sandbox.gaussians])
+    radius = max((*sandbox.settings.sigmas, 2.45 if len(sandbox.columns) == 2 else 3))
+    reach = radius * np.sqrt([np.diag(gaussian.covariance) for gaussian in sandbox.gaussians])
+    ends = np.vstack([means - reach, means + reach, sandbox.sample[0].values])
+    centres, halves = (ends.max(axis=0) + ends.min(axis=0)) / 2, np.ptp(ends, axis=0) / 2
+    if np.abs(ends).max() <= USUAL_HALF and halves.max() >= USUAL_HALF / 2.5:
+        return [[-USUAL_HALF, USUAL_HALF]] * len(halves), True
+    equal_scales = bool(halves.max() <= MOST_STRETCH * halves.min())
+    ranges = []
+    for centre, needed in zip(centres.tolist(), halves.tolist(), strict=True):
+        needed = 1.12 * (float(halves.max()) if equal_scales else needed)
+        unit = 10.0 ** math.floor(math.log10(needed))
+        half = next(unit * factor for factor in ROUND_HALVES if unit * factor >= needed)
+        centre = half / 5 * round(5 * centre / half)
+        ranges.append([centre - half, centre + half])
+    return ranges, equal_scales
 
 
 def result(sandbox: Sandbox, t: Translator) -> Json:
-    rule = sandbox.rule
-    least = bayes_error(sandbox.gaussians, rule.priors).value
-    facts = [[t("sandbox.bayes_error"), _share(least)]]
-    notes = []
+    rule, notes, fitted = sandbox.rule, summary(sandbox, t), None
     if sandbox.fit_problem() is None:
-        analysis = sandbox.analysis
-        scores = [
-            fraction(score.correct, score.rows) if score else "–"
-            for score in (analysis.training, analysis.held_out)
-        ]
-        facts += [[t("sandbox.fitted_error"), "≈ " + _share(least + sandbox.excess_error(), 2)]]
-        facts += [[t("browser.training"), scores[0]], [t("browser.held_out"), scores[1]]]
+        analysis, shares = sandbox.analysis, sandbox.fitted_outcomes
+        scores = (analysis.training, analysis.held_out)
+        fitted = {
+            "error": float(rule.priors @ error_rates(shares)),
+            "risk": risk_of(shares, rule),
+            "scores": [fraction(score.correct, score.rows) if score else "–" for score in scores],
+        }
         if not np.allclose(rule.priors, analysis.counts / analysis.counts.sum(), atol=0.02):
             notes.append(t("sandbox.other_shares"))
-    if len(rule.priors) == 2 and rule.priors.all():
-        arguments = (sandbox.gaussians[0], sandbox.gaussians[1], float(rule.log_priors @ [1, -1]))
-        curve = conic_name(*arguments)
-        notes.append(
-            t("sandbox.no_boundary" if curve == "nowhere" else "sandbox.boundary", curve=t(f"conic.{curve}"))
-        )
-        notes += [] if curve == "nowhere" else [equation(boundary(*arguments))]
+    written = [discriminants(sandbox, t), boundaries(sandbox, t)]
     return {
         "priors": rule.priors.tolist(),
-        "facts": facts,
-        "notes": [split_at_terms(note) for note in notes],
+        "sandbox": {
+            "bayesError": sandbox.bayes_error,
+            "bound": sandbox.bound,
+            "outcomes": sandbox.outcomes.tolist(),
+            "fitted": fitted,
+            "probe": sandbox.probe,
+            "notes": list(map(split_at_terms, notes)),
+            "written": [
+                {"about": each.about, "lines": list(map(split_at_terms, each.lines))} for each in written
+            ],
+            "latex": as_latex([line for each in written for line in each.lines]),
+        },
     }
-
-
-def _share(value: float, digits: int = 4) -> str:
-    """Below this the quadrature's own error would be what is shown."""
-    return "< 10⁻⁶ %" if 0 < value < 1e-8 else f"{number(100 * value, digits)}%"

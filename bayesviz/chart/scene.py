@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
+from bayesviz.analysis.trials import most_by_luck
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
@@ -91,13 +92,14 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
                 "text": t("scheme.use_group", column=column_of_groups),
                 "change": {"group": column_of_groups},
             }
-    no_better = t("scheme.no_better", name=name, score=fraction(count, len(scheme.codes)))
+    limits = {"no_better": count, "not_clearly_better": most_by_luck(analysis)}
+    fields = {"name": name, "score": fraction(count, len(scheme.codes))}
     return {
         "title": t.say(scheme.words("card")),
         "help": t.say(scheme.words("help")),
         "note": t.sentences(notes),
         "offer": offer,
-        "commonest": {"correct": count, "text": no_better},
+        "doubts": [{"upTo": limit, "text": t(f"scheme.{key}", **fields)} for key, limit in limits.items()],
     }
 
 

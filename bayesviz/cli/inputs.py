@@ -31,9 +31,9 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         raise problems[0]
     _read_options(request)  # an unusable flag is refused even where no file is read
     dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
-    tell(dataset.notes, t, dataset.name)
     settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
+        tell(dataset.notes, t, dataset.name)
         raise problems[0]
     analysis = Analysis(dataset, settings)
     idle = [

@@ -15,6 +15,6 @@ from bayesviz.core.errors import InputError
 from bayesviz.core.fast.subsets.ranking import Ranking
 from bayesviz.core.fast.subsets.search import rank_subsets
 from bayesviz.core.holdout import leave_one_out
-from bayesviz.core.model import Model, fit
+from bayesviz.core.model import Model, fit, from_parameters
 
-__all__ = ["InputError", "Model", "Ranking", "fit", "leave_one_out", "rank_subsets"]
+__all__ = ["InputError", "Model", "Ranking", "fit", "from_parameters", "leave_one_out", "rank_subsets"]

@@ -14,7 +14,9 @@ def design_effect(right: Bools, groups: Ints) -> Floats:
     _, starts, sizes = np.unique(groups[order], return_index=True, return_counts=True)
     counts = np.add.reduceat(right[..., order], starts, axis=-1, dtype=np.intp)
     p, G = counts.sum(axis=-1) / len(groups), len(sizes)
-    between = G / max(G - 1, 1) * ((counts - p[..., None] * sizes) ** 2).sum(axis=-1)
+    if G == 1:  # nothing shows how groups differ, so it counts as one row
+        return np.full(np.shape(p), float(len(groups)))
+    between = G / (G - 1) * ((counts - p[..., None] * sizes) ** 2).sum(axis=-1)
     independent = len(groups) * p * (1 - p)
     effect: Floats = np.maximum(between / np.where(independent > 0, independent, 1), 1)
     return effect

@@ -14,6 +14,7 @@ from bayesviz.core.checks.fit import check_gaussians, check_rows
 from bayesviz.core.checks.frozen import FrozenArrays
 from bayesviz.core.checks.inputs import check_densities, query_rows, training_table
 from bayesviz.core.checks.labels import Names, feature_names, in_class_order, naming_features
+from bayesviz.core.checks.parameters import given_gaussians
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast import many_rows
@@ -53,6 +54,21 @@ def fitted(X: ArrayLike, y: ArrayLike, recipe: Recipe) -> Model:
     covariances = recipe.covariances(scatter)
     check_gaussians(classes, scatter, covariances, recipe)
     return Model(classes, scatter.counts, scatter.means, covariances, feature_names(X))
+
+
+def from_parameters(means: ArrayLike, covariances: ArrayLike, classes: ArrayLike | None = None) -> Model:
+    """The classifier of Gaussians that are given and not fitted. Its default priors are equal (DHS 2.6).
+
+    Args:
+        means: (K, d), or (K,) in one dimension.
+        covariances: (K, d, d), each symmetric and positive definite, or (K,) variances in one dimension.
+        classes: (K,) names, which are sorted with their parameters. None is 0, 1, ...
+
+    >>> from_parameters([10, 0], [36, 36]).posterior([4], priors=[0.8, 0.2]).round(4).tolist()
+    [[0.7519, 0.2481]]
+    """
+    classes, means, covariances = given_gaussians(means, covariances, classes)
+    return Model(classes, np.ones(len(classes), dtype=np.intp), means, covariances)
 
 
 def log_densities(gaussians: Sequence[Gaussian], rows: Floats) -> Floats:

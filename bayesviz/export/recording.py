@@ -7,7 +7,6 @@ from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.planes import chosen_axes, map_plane, marginal_plane, pair_features
 from bayesviz.chart.picture import feature_payload, gaussian_payload, style
 from bayesviz.core.errors import InputError
-from bayesviz.datasets.titles import feature_title
 from bayesviz.export.plan import export_plan
 from bayesviz.figures.captions import map_caption, pairs_caption
 from bayesviz.figures.theme import Json, packed
@@ -16,7 +15,7 @@ from bayesviz.geometry.planes import extent, useful_decimals
 from bayesviz.session import Launch, Session
 from bayesviz.settings import ABOUT, SERVED
 from bayesviz.text import Translator
-from bayesviz.wording.names import axis_label, model_title
+from bayesviz.wording.names import axis_label, feature_label, model_title
 
 # These parts of a scene are the same for every fit, and those after them are not.
 COMMON = ("text", "classes", "costs", "reject", "nearMass", "lastRow", "intro")
@@ -40,7 +39,7 @@ def recording(analysis: Analysis, t: Translator) -> Json:
         "columns": [
             {
                 **feature_payload(analysis, name, t),
-                "name": feature_title(dataset, name, t),
+                "name": feature_label(analysis, name, t),
                 "label": axis_label(analysis, name, t),
                 "switchable": name in plan.switches,
                 "values": packed(analysis.columns.values((name,))),

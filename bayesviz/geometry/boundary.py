@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Floats
+from bayesviz.core.decision import Rule
 from bayesviz.core.gaussian import Gaussian
 
 # Terms that cancel leave rounding behind, which would turn a line into a conic. Below this they are 0.
@@ -19,6 +20,13 @@ class Boundary:
     quadratic: Floats  # A (d, d)
     linear: Floats  # b (d,)
     constant: float  # c
+    near: Floats  # (d,) a place among the classes
+
+    @property
+    def digits(self) -> int:
+        """How many the coefficients need. Far from 0 the terms are large, and all but cancel."""
+        size = max(abs(self.constant), float(np.abs(self.linear * self.near).max()), 1)
+        return min(4 + max(0, math.floor(math.log10(size)) - 1), 15)
 
 
 def boundary(first: Gaussian, second: Gaussian, log_prior_odds: float) -> Boundary:
@@ -35,7 +43,7 @@ def boundary(first: Gaussian, second: Gaussian, log_prior_odds: float) -> Bounda
     linear = slope - 2 * quadratic @ mean
     linear[np.abs(linear) < NEGLIGIBLE * scale] = 0
     constant = float(height - slope @ mean + mean @ quadratic @ mean)
-    return Boundary(quadratic, linear, 0.0 if abs(constant) < NEGLIGIBLE else constant)
+    return Boundary(quadratic, linear, 0.0 if abs(constant) < NEGLIGIBLE else constant, mean)
 
 
 def conic_name(first: Gaussian, second: Gaussian, log_prior_odds: float) -> str:
@@ -65,3 +73,27 @@ def conic_name(first: Gaussian, second: Gaussian, log_prior_odds: float) -> str:
         return "parallel_lines"
     (a, b), (_, c) = boundary(first, second, 0).quadratic
     return "circle" if b == 0 and abs(a - c) < NEGLIGIBLE * abs(a) else "ellipse"
+
+
+def discriminant(gaussian: Gaussian, log_weight: float) -> Boundary:
+    """g(x) = ln p(x | k) + the log weight, less the term -d ln(2π) / 2 that all classes share (DHS 2.6)."""
+    precision = gaussian.whitener.T @ gaussian.whitener
+    scale = np.sqrt(np.diag(precision))
+    precision[np.abs(precision) < NEGLIGIBLE * np.outer(scale, scale)] = 0
+    linear = precision @ gaussian.mean
+    constant = float(log_weight - (gaussian.log_determinant + linear @ gaussian.mean) / 2)
+    linear[np.abs(linear) < NEGLIGIBLE * scale] = 0
+    return Boundary(-precision / 2, linear, 0.0 if abs(constant) < NEGLIGIBLE else constant, gaussian.mean)
+
+
+def loss_weights(rule: Rule) -> Floats | None:
+    """(K,) factors on the priors under which the likeliest class is the cheapest; None if there are none.
+
+    They exist if each class's errors all cost the same, and more than being right. Each is that difference.
+    """
+    if rule.costs is None:
+        return np.ones(len(rule.priors))
+    extra = (rule.costs - np.diag(rule.costs)[:, None])[~np.eye(len(rule.costs), dtype=bool)].reshape(
+        len(rule.costs), -1
+    )
+    return extra[:, 0] if (extra == extra[:, :1]).all() and (extra > 0).all() else None

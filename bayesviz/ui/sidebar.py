@@ -11,14 +11,13 @@ from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.datasets.titles import feature_title
 from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label
-from bayesviz.wording.names import class_styles, class_title, plain_model_title, table_title
+from bayesviz.wording.names import class_styles, class_title, feature_label, plain_model_title, table_title
 from bayesviz.wording.numbers import number
 
 # With more features the list gets All and None, and with many more it becomes a search box.
@@ -38,9 +37,9 @@ def draw(analysis: Analysis | None, t: Translator) -> None:
         model(analysis, t, t("sidebar.model"))
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(analysis, t)
-    if "costs" not in settings.lock and (risk := folded(t("sidebar.risk"), "risk")).open:
-        with risk:
-            _risk(analysis, t)
+    if "costs" not in settings.lock and (fold := folded(t("sidebar.risk"), "risk")).open:
+        with fold:
+            risk(analysis, t)
     if "model" not in settings.lock and (advanced := folded(t("sidebar.advanced"), "advanced")).open:
         with advanced:
             _advanced(analysis, t)
@@ -65,7 +64,7 @@ def _table(t: Translator) -> None:
 
 
 def _features(analysis: Analysis, t: Translator) -> None:
-    columns, title = analysis.columns.tickable, partial(_feature_label, analysis, t=t)
+    columns, title = analysis.columns.tickable, partial(feature_label, analysis, t=t)
 
     def toggled(name: str, ticked: bool) -> dict[str, Any]:
         # Read afresh: several boxes can change in one run.
@@ -90,11 +89,6 @@ def _features(analysis: Analysis, t: Translator) -> None:
             )
 
 
-def _feature_label(analysis: Analysis, name: str, t: Translator) -> str:
-    title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
-    return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))
-
-
 def model(analysis: Analysis, t: Translator, title: str) -> None:
     def chosen(name: str) -> dict[str, Any]:
         return vars(current().settings.recipe.as_model(name)) if name in NAMED_MODELS else {}
@@ -103,11 +97,11 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
         analysis.model_name: plain_model_title(analysis, t)
     }
     choice = bound_choice(f"model_{titles.get('custom', '')}", [*titles], analysis.model_name, chosen)
-    st.selectbox(title, format_func=titles.__getitem__, **choice)
+    only_tables = bool(analysis.categories and not analysis.measured)
+    st.selectbox(title, format_func=titles.__getitem__, disabled=only_tables, **choice)
     about = [t(f"model.about.{analysis.model_name}")]
     if shrinkage := analysis.settings.shrinkage:
         about.append(t("model.about_shrinkage", shrinkage=shrinkage))
-    only_tables = analysis.categories and not analysis.measured
     markup.show(markup.note(t("model.about_tables") if only_tables else t.sentences(about)))
 
 
@@ -121,10 +115,15 @@ def _priors(analysis: Analysis, t: Translator) -> None:
         )
 
 
-def _risk(analysis: Analysis, t: Translator) -> None:
+def risk(analysis: Analysis, t: Translator, names: tuple[str, str] = ("costs", "reject")) -> None:
+    """`names` are the settings that hold the costs and the threshold."""
     markup.show(markup.note(t("sidebar.costs_help")))
-    editor = {"classes": class_payload(class_styles(analysis, t)), "text": t.section("browser")}
-    mount("costs", f"costs:{t.language}:{current().dataset_key}", editor)
+    editor = {
+        "classes": class_payload(class_styles(analysis, t)),
+        "text": t.section("browser"),
+        "names": names,
+    }
+    mount("costs", f"{names[0]}:{t.language}:{current().dataset_key}", editor)
 
 
 def _advanced(analysis: Analysis, t: Translator) -> None:

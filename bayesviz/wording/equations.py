@@ -7,6 +7,7 @@ from bayesviz.geometry.boundary import Boundary
 from bayesviz.wording.numbers import number
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₁₂₃₄₅₆₇₈₉", "-0123456789123456789")
 _TERM = re.compile(
     r"([Pp]\([^()]*\)|(?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₉]²?)+|(?= [−+=])|$))"
 )
@@ -24,20 +25,38 @@ def variable(index: int) -> str:
 def equation(g: Boundary) -> str:
     """Solved for the last variable where textbooks do so (threshold, line, parabola); else "... = 0"."""
     d = len(g.linear)
-    constant = [(g.constant, "")]
-    linear = [(float(g.linear[i]), variable(i)) for i in range(d)]
-    squares = [(float(g.quadratic[i, i]), variable(i) + "²") for i in range(d)]
-    products = [
-        (2 * float(g.quadratic[i, j]), variable(i) + variable(j))
-        for i, j in itertools.combinations(range(d), 2)
-    ]
     if d <= 2 and g.linear[-1] and not g.quadratic[-1].any():
+        squares, _, linear, constant = _terms(g)
         solved = [(-factor / g.linear[-1], name) for factor, name in constant + linear[:-1] + squares]
-        return f"{variable(d - 1)} = {_sum(solved)}"
-    return f"{_sum(squares + products + linear + constant)} = 0"
+        return f"{variable(d - 1)} = {weighted_sum(solved, g.digits)}"
+    return f"{polynomial(g)} = 0"
 
 
-def _sum(terms: list[tuple[float, str]]) -> str:
-    written = [f"{'−' if f < 0 else '+'} {number(abs(f))} {name}".strip() for f, name in terms if f]
+def polynomial(g: Boundary) -> str:
+    return weighted_sum([term for terms in _terms(g) for term in terms], g.digits)
+
+
+def latex(line: str) -> str:
+    """One of these equations, for pasting into a report."""
+    line = re.sub(r" × 10([⁻⁰¹²³⁴-⁹]+)", lambda power: rf" \times 10^{{{power[1].translate(_PLAIN)}}}", line)
+    line = re.sub(r"[₁-₉]", lambda index: f"_{index[0].translate(_PLAIN)}", line).replace("²", "^2")
+    return re.sub(r"(?<=\d) (?=x|e\^)", r"\\,", re.sub(r"exp\((g_\w\(x\))\)", r"e^{\1}", line)).replace(
+        "−", "-"
+    )
+
+
+def _terms(g: Boundary) -> list[list[tuple[float, str]]]:
+    """The squares, the products, the linear terms and the constant."""
+    each, pairs = range(len(g.linear)), itertools.combinations(range(len(g.linear)), 2)
+    return [
+        [(float(g.quadratic[i, i]), variable(i) + "²") for i in each],
+        [(2 * float(g.quadratic[i, j]), variable(i) + variable(j)) for i, j in pairs],
+        [(float(g.linear[i]), variable(i)) for i in each],
+        [(g.constant, "")],
+    ]
+
+
+def weighted_sum(terms: list[tuple[float, str]], digits: int = 10) -> str:
+    written = [f"{'−' if f < 0 else '+'} {number(abs(f), digits)} {name}".strip() for f, name in terms if f]
     text = " ".join(written).removeprefix("+ ")
     return "−" + text[2:] if text.startswith("− ") else text or "0"

@@ -2,7 +2,7 @@
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.titles import axis_title
+from bayesviz.datasets.titles import axis_title, feature_title
 from bayesviz.text import Translator
 
 
@@ -49,3 +49,9 @@ def plain_model_title(analysis: Analysis, t: Translator) -> str:
     settings = analysis.settings
     shape = t(f"shape.{settings.covariance}")
     return t(f"model.short.{analysis.model_name}", shape=shape, pooling=settings.pooling)
+
+
+def feature_label(analysis: Analysis, name: str, t: Translator) -> str:
+    """Where it is ticked."""
+    title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trials import Rival, Trial, error_bound, least_error, single_rows_trial
+from bayesviz.analysis.trials import Rival, Trial, error_bound, fairest_trial, least_error, single_rows_trial
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.bayes_error import Estimate
 from bayesviz.evaluation.score import Score
@@ -61,8 +61,13 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
     rows = int(analysis.counts.sum())
     lines = [t("scores.commonest", name=name, score=fraction(count, rows), share=percent(count / rows))]
     # With costs or rejection, the count of right rows is not what the rule aims at.
-    if held_out and held_out.correct <= count and rule.costs is None and not rule.reject:
-        lines.append(t("scores.no_better"))
+    if (
+        held_out
+        and rule.costs is None
+        and not rule.reject
+        and fairest_trial(analysis).interval[0] <= count / rows
+    ):
+        lines.append(t("scores.no_better" if held_out.correct <= count else "scores.not_clearly_better"))
     if analysis.settings.group and (single := single_rows_trial(analysis)) and held_out:
         key = (
             "scores.single_rows_flatter" if single.score.correct > held_out.correct else "scores.single_rows"

@@ -90,7 +90,7 @@ def test_skipped_rows_are_in_sight_and_the_heading_counts_what_is_used(visit):
         for i in range(150)
     ]
     upload(visitor, "noted.csv", "\n".join(map(",".join, [[*(f"x{j}" for j in range(20)), "class"], *rows])))
-    expect(visitor.page.get_by_text("are skipped")).to_be_in_viewport(ratio=1)
+    expect(visitor.page.get_by_text("were skipped")).to_be_in_viewport(ratio=1)
     page = visit("page=data&omit=setosa").page
     expect(page.get_by_role("heading", name="Iris: 100 rows in 2 classes, without setosa")).to_be_visible()
 

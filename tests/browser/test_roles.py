@@ -18,7 +18,8 @@ def expect_working(page, plain, row):
     posteriors = page.locator(".bv-terms tbody td:last-child")
     expect(page.locator(".bv-factors")).to_contain_text(f"P(ward = {clinic().ward[row - 1]} | class)")
     expected = plain_posterior(plain.log_likelihood(), plain.priors)[row - 1]
-    assert list(map(float, posteriors.all_inner_texts())) == pytest.approx(expected, rel=1e-5)
+    shown = (0 if "×" in text else float(text) for text in posteriors.all_inner_texts())
+    assert list(shown) == pytest.approx(expected, abs=1e-4)
 
 
 def test_roles_reach_every_page(visit):
@@ -30,7 +31,9 @@ def test_roles_reach_every_page(visit):
     visitor.press("Hold out by patient")
     visitor.click_text("Evaluate")
     expect(page.locator(".bv-summary tr").filter(has_text="Test table")).to_contain_text(f"{test}/24")
-    expect(page.locator(".bv-summary tr").filter(has_text="by patient")).to_contain_text(f"{held_out}/72")
+    expect(page.locator(".bv-summary tr").filter(has_text="Held out by patient")).to_contain_text(
+        f"{held_out}/72"
+    )
     visitor.click_text("Feature subsets")
     expect(page.locator(".bv-ranking [aria-current]")).to_contain_text(f"{held_out}/72{training}/72")
     expect(page.get_by_text("On new rows, expect about")).to_be_visible()

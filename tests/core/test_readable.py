@@ -17,6 +17,7 @@ TEXTBOOK = [
 MODEL = core.Model
 PUBLIC = [
     core.fit,
+    core.from_parameters,
     core.leave_one_out,
     core.rank_subsets,
     MODEL.log_likelihood,

@@ -185,3 +185,4 @@ def test_the_design_effect_is_the_ratio_of_the_two_variances():
     shares, p = [is_right[groups == g].mean() for g in range(10)], is_right.mean()
     assert design_effect(is_right, groups) == pytest.approx(np.var(shares, ddof=1) / 10 / (p * (1 - p) / 200))
     assert design_effect(np.array([[True, False] * 4, [True] * 8]), np.arange(8) // 2).tolist() == [1, 1]
+    assert design_effect(is_right, 0 * groups) == 200

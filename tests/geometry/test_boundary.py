@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 
 from bayesviz import core
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import gaussians_of
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import projected
+from bayesviz.wording.equations import equation
 from tests.oracles import IRIS_X, IRIS_Y, NINE_MODELS, random_table
 
 STANDARD = Gaussian(np.zeros(2), np.eye(2))
@@ -87,3 +88,14 @@ def test_a_class_of_a_wholly_different_size():
         conic_name(uncorrelated([0, 0], [1e200, 2e200]), uncorrelated([0, 0], [1e-200, 3e-200]), 0)
         == "ellipse"
     )
+
+
+@pytest.mark.parametrize("offset", [0, 8, 100, 1e4])
+def test_a_printed_equation_crosses_where_the_densities_do(offset):
+    first, second = (
+        Gaussian(np.array([offset + x]), np.array([[v]])) for x, v in ((0.21, 0.0147), (0.53, 0.0098))
+    )
+    written = equation(boundary(first, second, 0.2)).replace("− ", "-").replace("−", "-").replace("+ ", "")
+    root = min(np.roots([float(word) for word in written.split()[:5:2]]))
+    odds = 0.2 + norm.logpdf(root, offset + 0.21, 0.0147**0.5) - norm.logpdf(root, offset + 0.53, 0.0098**0.5)
+    assert odds == pytest.approx(0, abs=0.02)

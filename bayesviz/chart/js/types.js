@@ -31,7 +31,7 @@
  * @property {string[]} show
  * @property {"frequencies" | "fitted" | null} dashed Which other boundary is drawn: see Panel.fitted.
  * @property {boolean} [handles] They lie over it, and take any drag.
- * @property {{mass: number, radius: number}[]} contours
+ * @property {{mass: number | null, radius: number}[]} contours Without a mass, one is named by its radius.
  * @property {Packed} [nearness] In a slice, how near each drawn row is to it.
  * @property {HiddenSlider[]} [sliders]
  * @property {Histogram | null} [histogram]
@@ -44,11 +44,23 @@
  * @property {Packed | null} heldOut
  *
  * @typedef {object} Edits The sandbox's settings, as the address has them.
- * @property {number[][]} gaussians Each is x, y, two standard deviations and an angle in degrees.
+ * @property {number[][] | null} shapes Null where the address holds matrices. See maths/normals.js.
+ * @property {number[][]} normals
+ * @property {number[]} nearRadii
  * @property {number} sample Rows above this number were added by hand.
  * @property {number[][]} added Each is a class from 1, x and y.
  * @property {number[]} removed
- * @property {{edits: number, farthest: number, thinnest: number}} limits
+ * @property {{edits: number, farthest: number, thinnest: number, mean: number, variances: number[], correlation: number}} limits
+ *
+ * @typedef {object} SandboxResult Texts with formulas come as the pieces that dom.js's `maths` takes.
+ * @property {number} bayesError
+ * @property {number | null} bound
+ * @property {number[][]} outcomes
+ * @property {{error: number, risk: number, scores: string[]} | null} fitted
+ * @property {Record<string, number>} probe
+ * @property {string[][]} notes
+ * @property {{about: string, lines: string[][]}[]} written
+ * @property {string} latex
  *
  * @typedef {object} RuleScene
  * @property {string} stamp Pairs a scene with its results.
@@ -64,7 +76,7 @@
  * @property {string} help
  * @property {string} note
  * @property {{text: string, change: Change} | null} offer
- * @property {{correct: number, text: string}} commonest What always guessing one class scores.
+ * @property {{upTo: number, text: string}[]} doubts What is said of a score that guessing could match, rising.
  *
  * @typedef {RuleScene & {
  *   features: Feature[],
@@ -106,8 +118,7 @@
  * @property {number | null} [row] The one that was asked for, even if it has no values to explain.
  * @property {Explanation | null} [explanation]
  * @property {Figure | null} [figure]
- * @property {string[][]} [facts] In the sandbox, labelled results from the core.
- * @property {string[][]} [notes] Each as the pieces that dom.js's `maths` takes.
+ * @property {SandboxResult} [sandbox]
  *
  * @typedef {Record<string, unknown>} Change Settings by their names in the address; null resets one.
  * @typedef {(change: Change) => void} Send

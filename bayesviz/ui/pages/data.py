@@ -91,7 +91,7 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
     offer_group(analysis, t)
     if skipped:
         markup.show(*(markup.tag("p", t.say(note), class_="bv-warning") for note in skipped))
-    notes = _notes([t.say(note) for note in (*dataset.notes, *analysis.columns.notes(analysis.features))], t)
+    notes = _notes([t.say(note) for note in analysis.columns.notes(analysis.features)], t)
     source = current().sources[UPLOAD] if analysis.settings.data == UPLOAD else None
     if source:
         _reading(source, t, notes)

@@ -7,7 +7,7 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.curves import comparable_error, focus_class
 from bayesviz.analysis.shrinkage import shrinkage_job
 from bayesviz.analysis.skew import worth_logging
-from bayesviz.analysis.trials import trials
+from bayesviz.analysis.trials import least_error, trials
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
 from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
@@ -25,6 +25,7 @@ from bayesviz.wording.numbers import percent
 from bayesviz.wording.score_tables import least_error_lines
 
 MOST_QUANTILE_PLOTS = 4
+FAR_ABOVE = 0.05  # beyond twice the Bayes error
 
 
 def page(analysis: Analysis, t: Translator) -> None:
@@ -88,6 +89,8 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
     estimate, *others = least_error_lines(analysis, t)
     if (seen := comparable_error(analysis)) is not None:
         others.append(t("bayes.seen", value=percent(seen)))
+        if seen > 2 * least_error(analysis).value + FAR_ABOVE:
+            others.append(t("bayes.far_above"))
     if analysis.rule.costs is not None or analysis.rule.reject:
         others.append(t("bayes.no_costs"))
     markup.show(tag("p", estimate, class_="bv-lead"), *(tag("p", line) for line in others))
@@ -97,6 +100,8 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
 
 def _quantiles(analysis: Analysis, t: Translator) -> None:
     markup.show(markup.heading(t("evaluate.gaussian_title")), markup.note(t("evaluate.gaussian_help")))
+    if analysis.settings.shrinkage:
+        markup.show(markup.warning(t("evaluate.shrunk_quantiles")))
     if skewed := worth_logging(analysis):
         titles = [feature_title(analysis.dataset, name, t) for name in skewed]
         change = {"log": (*analysis.settings.log, *skewed)}

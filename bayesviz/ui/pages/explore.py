@@ -21,6 +21,7 @@ from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks
 
 MASSES = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99)
+SIGMAS = (1.0, 2.0, 3.0)
 
 
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
@@ -123,10 +124,21 @@ def _display(analysis: Analysis, t: Translator) -> None:
         st.checkbox(t(f"explore.{extra}"), **bound(extra, extra in settings.show, partial(added, extra)))
     shading = bound_choice("shading", ("flat", "posterior"), settings.shading)
     st.radio(t("explore.shading"), format_func=lambda name: t(f"explore.shading_{name}"), **shading)
-    offered, masses = sorted({*MASSES, *settings.mass}), sorted(set(settings.mass))
+    offered, masses = (
+        sorted({*MASSES, *settings.mass}),
+        [] if settings.sigmas and shown_view(analysis) != "3d" else sorted(set(settings.mass)),
+    )
     st.pills(
         t("explore.mass"),
         selection_mode="multi",
         format_func=lambda mass: f"{100 * mass:g}%",
-        **bound_picks("mass", offered, masses, lambda picked: {"mass": sorted(picked)[:6] or None}),
+        **bound_picks(
+            "mass", offered, masses, lambda picked: {"mass": sorted(picked)[:6] or None, "sigmas": None}
+        ),
     )
+    if shown_view(analysis) != "3d":
+        offered, sigmas = sorted({*SIGMAS, *settings.sigmas}), sorted(set(settings.sigmas))
+        picks = bound_picks("sigmas", offered, sigmas, lambda picked: {"sigmas": sorted(picked)[:6]})
+        st.pills(
+            t("explore.sigmas"), selection_mode="multi", format_func=lambda radius: f"{radius:g}σ", **picks
+        )

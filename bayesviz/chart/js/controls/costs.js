@@ -10,14 +10,17 @@ const LONGEST_HEADING = 20;
 
 export class CostEditor {
   /**
-   * @param {{classes: import("../types.js").ClassStyle[], text: import("../types.js").Texts}} scene
+   * @param {{classes: import("../types.js").ClassStyle[], text: import("../types.js").Texts, names: string[]}} scene
+   *   The names are those of the settings for the costs and the threshold.
    * @param {import("../types.js").Send} send
    */
-  constructor({ classes, text }, send) {
+  constructor({ classes, text, names }, send) {
+    const [costs, reject] = names;
+    this.names = names;
     const [group, rejecting] = [notice(), notice()].map((notice) => ({ text, notice }));
     const edited = () => {
       const plain = this.boxes.every((row, i) => row.every((box, j) => box.value === Number(i !== j)));
-      send({ costs: plain ? null : this.boxes.flat().map(({ value }) => value) });
+      send({ [costs]: plain ? null : this.boxes.flat().map(({ value }) => value) });
     };
     const cost = between(text, -LARGEST_COST, LARGEST_COST);
     /** @type {NumberBox[][]} */
@@ -31,7 +34,7 @@ export class CostEditor {
       rejecting,
       { ...between(text, 0, 1), optional: true },
       { placeholder: text.reject_off },
-      (value) => send({ reject: value || null }),
+      (value) => send({ [reject]: value || null }),
     );
     const head = html(
       "thead",
@@ -63,7 +66,7 @@ export class CostEditor {
       "div",
       { class: "bv bv-costs" },
       html("div", { class: "bv-scroll" }, table),
-      button(text.cost_reset, () => send({ costs: null })),
+      button(text.cost_reset, () => send({ [costs]: null })),
       group.notice,
       html("label", { class: "bv-reject" }, text.reject, this.reject.element),
       rejecting.notice,
@@ -71,8 +74,9 @@ export class CostEditor {
     );
   }
 
-  /** @param {{costs: number[] | null, reject: number | null}} rule Costs go row by row. */
-  show({ costs, reject }) {
+  /** @param {Record<string, any>} settings Costs go row by row. */
+  show(settings) {
+    const [costs, reject] = this.names.map((name) => settings[name]);
     this.reject.show(reject);
     for (const [i, row] of this.boxes.entries()) {
       for (const [j, box] of row.entries()) box.show(costs ? costs[i * row.length + j] : Number(i !== j));

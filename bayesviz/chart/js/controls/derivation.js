@@ -41,7 +41,7 @@ export function termsTable(scene, { dimensions, distances, logLikelihoods }, rul
         !dimensions ? "–" : distances[k] < 1e6 ? fixed(distances[k], 3) : fromLog(Math.log(distances[k])),
       ),
       html("td", {}, fixed(logLikelihoods[k], 3)),
-      withBar(fromLog(logLikelihoods[k]), logLikelihoods[k] - likeliest),
+      withBar(fromLog(logLikelihoods[k], scene.sandbox ? 6 : 4), logLikelihoods[k] - likeliest),
       withBar(fromLog(rule.logPriors[k]), rule.logPriors[k]),
       withBar(fromLog(products[k]), products[k] - Math.max(...products)),
       withBar(fromLog(posteriors[k], 6), posteriors[k]),
@@ -147,12 +147,9 @@ export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios
  * @param {Explanation} explanation
  * @param {Rule} rule
  */
-export function formulas({ text, classes, features }, explanation, rule) {
-  const { measured, dimensions: d, distances, logDeterminants, factors, logLikelihoods } = explanation;
+export function formulas({ text, classes }, explanation, rule) {
+  const { dimensions: d, distances, logDeterminants, factors, logLikelihoods } = explanation;
   const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
-  const logged = features
-    .filter(({ id, log }) => log && Object.hasOwn(measured, id))
-    .map(({ title }) => title);
   /** @type {(top: string, bottom: string) => HTMLElement} */
   const over = (top, bottom) =>
     html(
@@ -167,8 +164,6 @@ export function formulas({ text, classes, features }, explanation, rule) {
   const power = d === 1 ? "2π" : `(2π)${String(d).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
   return [
     html("h3", {}, text[d ? (factors.length ? "formula_mixed" : "formula_likelihood") : "formula_levels"]),
-    logged.length > 0 &&
-      html("p", { class: "bv-note" }, say(text, "formula_logged", { names: logged.join(", ") })),
     d > 0 &&
       line(
         "p(x | k) =",

@@ -80,7 +80,12 @@ export class Explain {
       this.slice,
     );
     this.clear = button(text.clear, () => send(NOTHING));
-    const row = html("label", { class: "bv-find", title: text.find_row }, text.row, this.row.element);
+    const row = html(
+      "label",
+      { class: "bv-find", title: text.find_row, hidden: !scene.lastRow },
+      text.row,
+      this.row.element,
+    );
     const heading = html("div", { class: "bv-heading" }, html("h2", {}, text.why), row, this.clear);
     this.summary = html("div", { class: "bv-why" }, heading, finding, this.answer, this.actions);
     const toSummary = () => this.summary.scrollIntoView({ behavior: "smooth", block: "center" });
@@ -165,6 +170,7 @@ export class Explain {
     }
     this.repaint = () => this.paint(rule, ratios);
     const decision = rule.decide(explanation.logLikelihoods);
+    const logged = scene.features.filter(({ id, log }) => log && Object.hasOwn(explanation.measured, id));
     const decided = decisionSentence(scene, decision);
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
     const warning = (/** @type {string} */ key) =>
@@ -196,6 +202,12 @@ export class Explain {
         flipSentence(scene, explanation, rule, ratios),
       ),
       warning("far"),
+      logged.length > 0 &&
+        html(
+          "p",
+          { class: "bv-note" },
+          say(text, "of_logarithms", { names: logged.map(({ title }) => title).join(", ") }),
+        ),
     );
     if (this.folded.open) refill(this.formula, ...formulas(scene, explanation, rule));
   }

@@ -7,7 +7,12 @@ import { dataAt, pixelX, pixelY } from "../maths/field.js";
 /** @typedef {import("../types.js").Edits} Edits */
 /** @typedef {import("../draw/panel.js").Panel} Panel */
 
+/** @typedef {{panel: Panel, shapes: number[][], limits: Edits["limits"]}} Shown */
+
 const SNAP_PIXELS = 6;
+
+/** @param {number} k In one dimension, the share of the height at which its handles lie. */
+const lane = (k) => 0.88 - 0.07 * k;
 
 /** For one drag: makes a spread equal to another that is near, as circles and straight boundaries need. */
 class Magnet {
@@ -39,7 +44,7 @@ export class Handles {
     visibility: "hidden",
   });
   element = svg("svg", { class: "bv-handles", "aria-hidden": "true" }, this.points, this.grips, this.ghost);
-  /** @type {{panel: Panel, edits: Edits} | undefined} */
+  /** @type {Shown | undefined} */
   shown;
 
   /** @param {{reshape(k: number, shape: number[]): void, release(): void, drop(row: number, place: number[] | null): void}} listener */
@@ -50,12 +55,13 @@ export class Handles {
 
   /**
    * @param {Panel} panel
-   * @param {Edits} edits
+   * @param {number[][]} shapes
+   * @param {Edits["limits"]} limits
    */
-  show(panel, edits) {
+  show(panel, shapes, limits) {
     const { frame, drawing, zoom } = panel;
     const before = this.shown?.panel;
-    this.shown = { panel, edits };
+    this.shown = { panel, shapes, limits };
     assign(this.element, {
       width: frame.width,
       height: frame.height,
@@ -73,10 +79,16 @@ export class Handles {
     if (this.grips.children.length !== classes.length)
       refill(this.grips, ...classes.map(({ colour }, k) => grips(k, colour)));
     for (const [k, group] of [...this.grips.children].entries()) {
-      const [x, y, first, second, angle] = edits.gaussians[k];
+      const flat = shapes[k].length > 2;
+      const [x, y, first, second, angle] = flat
+        ? shapes[k]
+        : [shapes[k][0], lane(k), shapes[k][1], shapes[k][1], 0];
       const places = [0, first, second].map((spread, part) => {
-        const [turn, length] = [((angle + 90 * (part - 1)) * Math.PI) / 180, spread * this.radius];
-        return `${pixelX(frame, x + length * Math.cos(turn))},${pixelY(frame, y + length * Math.sin(turn))}`;
+        const [turn, length] = [
+          ((angle + (flat ? 90 : 180) * (part - 1)) * Math.PI) / 180,
+          spread * this.radius,
+        ];
+        return `${pixelX(frame, x + length * Math.cos(turn))},${pixelY(frame, flat ? y + length * Math.sin(turn) : y)}`;
       });
       const [spokes, ...handles] = group.children;
       assign(spokes, { d: `M${places[1]}L${places[0]}L${places[2]}` });
@@ -85,9 +97,10 @@ export class Handles {
     }
   }
 
-  /** The ends lie on the outer contour. */
+  /** The ends lie on the outer contour, and in one dimension a standard deviation from the mean. */
   get radius() {
-    return this.shown?.panel.drawing.picture.contours.at(-1)?.radius ?? 1;
+    const picture = this.shown?.panel.drawing.picture;
+    return picture?.kind === "line" ? 1 : (picture?.contours.at(-1)?.radius ?? 1);
   }
 
   /** @param {PointerEvent} down */
@@ -128,26 +141,37 @@ export class Handles {
 
   /**
    * A class's shape once its mean (part 0) or the end of an axis (1 or 2) is at a place.
-   * @param {{panel: Panel, edits: Edits}} shown
+   * @param {Shown} shown
    * @param {number} k
    * @param {number} part
    * @param {number[]} place
    * @param {Magnet} magnet
    */
-  pulled({ panel, edits: { gaussians, limits } }, k, part, place, magnet) {
-    const shape = gaussians[k];
+  pulled({ panel, shapes, limits }, k, part, place, magnet) {
+    const [shape, { axes }] = [shapes[k], panel.drawing.picture];
+    const d = axes.length;
     if (part === 0)
       return [
-        ...place.map((value) => rounded(clamp(value, -limits.farthest, limits.farthest), 2)),
-        ...shape.slice(2),
+        ...axes.map(({ decimals }, i) => rounded(clamp(place[i], -limits.mean, limits.mean), decimals)),
+        ...shape.slice(d),
       ];
-    const [dx, dy] = [place[0] - shape[0], place[1] - shape[1]];
-    const spread = rounded(clamp(Math.hypot(dx, dy) / this.radius, 10 * limits.thinnest, limits.farthest), 2);
-    const angle = Math.round((Math.atan2(dy, dx) * 180) / Math.PI) - 90 * (part - 1);
-    const others = gaussians.flatMap((each, j) => (j === k ? [] : each.slice(2, 4)));
-    const reach = SNAP_PIXELS / this.radius / (pixelX(panel.frame, 1) - pixelX(panel.frame, 0));
+    const [dx, dy] = [place[0] - shape[0], d === 2 ? place[1] - shape[1] : 0];
+    const decimals = Math.max(...axes.map((axis) => axis.decimals));
+    const spread = rounded(Math.max(Math.hypot(dx, dy) / this.radius, 10 ** (1 - decimals)), decimals);
+    const others = shapes.flatMap((each, j) => (j === k ? [] : each.slice(d, 2 * d)));
+    const [wide, tall] = [
+      pixelX(panel.frame, 1) - pixelX(panel.frame, 0),
+      pixelY(panel.frame, 0) - pixelY(panel.frame, 1),
+    ];
+    const reach = SNAP_PIXELS / this.radius / (d === 2 ? Math.max(wide, tall) : wide);
+    if (d === 1) return [shape[0], magnet.pull(shape[1], spread, others, reach)];
+    // Where the axes have scales of their own, a whole degree would be a wide turn on the screen.
+    const degrees = rounded(
+      (Math.atan2(dy, dx) * 180) / Math.PI - 90 * (part - 1),
+      Math.round(Math.abs(Math.log10(wide / tall))),
+    );
     const snapped = magnet.pull(shape[1 + part], spread, [shape[4 - part], ...others], reach);
-    return shape.with(1 + part, snapped).with(4, angle < -180 ? angle + 360 : angle);
+    return shape.with(1 + part, snapped).with(4, degrees < -180 ? degrees + 360 : degrees);
   }
 }
 

@@ -1,25 +1,47 @@
 /** The sandbox's board: Gaussians and points that follow the hand, and the core's word on them. */
 
 import { unpack } from "../arrays.js";
-import { assign, button, classLabel, html, maths, refill } from "../dom.js";
+import { assign, button, classLabel, html, refill } from "../dom.js";
 import { rounded, say } from "../format.js";
+import { explained } from "../maths/gaussian.js";
+import { gaussianOf, isUsable, normalOf, shapeOf, tidy } from "../maths/normals.js";
+import { outcomes, totals } from "../maths/outcomes.js";
+import { Rule } from "../maths/rule.js";
 import { arrange, Board } from "./board.js";
+import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
-import { gaussianOf, ShapeFields } from "./shapes.js";
+import { SandboxFacts } from "./sandbox_facts.js";
+import { ShapeFields } from "./shapes.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").Edits} Edits */
+/** @typedef {import("../types.js").Change} Change */
 
 const DELETE = "delete";
+const COLUMNS = ["x1", "x2"];
+
+/**
+ * The board's controls speak of a table's settings, and the sandbox has its own.
+ * @param {Change} change
+ */
+function ownChange({ priors, point, row, spot, ...rest }) {
+  const at = new Map(/** @type {[string, number][] | null | undefined} */ (point));
+  const probe = at.size ? COLUMNS.slice(0, at.has("x2") ? 2 : 1).map((id) => at.get(id) ?? "") : null;
+  return { ...rest, ...(priors !== undefined && { shares: priors }), ...(point !== undefined && { probe }) };
+}
 
 export class Sandbox extends Board {
   /** @type {Edits | undefined} Runs ahead of the scene while a change is on its way. */
   edits;
+  /** @type {number[][]} Each class's spreads and angle, also where the address holds its matrix. */
+  shapes = [];
   /** @type {number | typeof DELETE | null} What a click does: add a point of this class, or delete one. */
   tool = null;
   reshaped = false;
   /** @type {ShapeFields | undefined} */
   fields;
+  /** @type {SandboxFacts | undefined} */
+  facts;
   /** @type {HTMLElement | undefined} Says that no more points can be edited. */
   full;
 
@@ -29,18 +51,19 @@ export class Sandbox extends Board {
    * @param {import("../types.js").Pending} pending
    */
   constructor(parent, send, pending) {
-    super(parent, (change) => send("priors" in change ? { shares: change.priors } : change), { pending });
-    this.edited = () => pending("gaussians", "added", "removed");
-    this.facts = html("div", { class: "bv-scores" });
+    super(parent, (change) => send(ownChange(change)), { pending });
+    this.edited = () => pending("gaussians", "normals", "added", "removed");
     this.tools = html("div", { class: "bv-why" });
     this.handles = new Handles({
       reshape: (k, shape) => this.reshape(k, shape),
-      release: () => this.send({ gaussians: this.edits?.gaussians }),
+      release: () => this.sendGaussians(),
       drop: (row, place) => this.dropped(row, place),
     });
     this.area.frame.append(this.handles.element);
-    this.area.clicked = ({ place }) =>
-      typeof this.tool === "number" && this.edit(null, [this.tool + 1, ...place]);
+    this.area.clicked = (hit) =>
+      typeof this.tool === "number"
+        ? this.edit(null, [this.tool + 1, ...hit.place])
+        : this.area.click({ ...hit, rows: [] });
     this.area.painted = () => this.placeHandles();
   }
 
@@ -48,31 +71,81 @@ export class Sandbox extends Board {
    * @param {Scene} scene
    * @param {import("../types.js").Result} result
    */
-  furnish(scene, { facts = [], notes = [] }) {
-    const { classes, text } = scene;
+  furnish(scene, result) {
+    const { classes, text, features, locked } = scene;
     const priors = this.priorsFor(scene);
     priors.fromData.hidden = true;
-    if (!this.edits || !(this.handles.busy || this.edited())) this.edits = structuredClone(scene.sandbox);
-    const { gaussians, limits } = /** @type {Edits} */ (this.edits);
-    const typed = (/** @type {number} */ k, /** @type {number[]} */ shape) => {
-      this.reshape(k, shape);
-      this.send({ gaussians: this.edits?.gaussians });
+    if (!this.edits || !(this.handles.busy || this.edited())) this.take(/** @type {Edits} */ (scene.sandbox));
+    const edits = /** @type {Edits} */ (this.edits);
+    const typed = {
+      shape: (/** @type {number} */ k, /** @type {number[]} */ shape) => {
+        this.reshape(k, shape);
+        this.sendGaussians();
+      },
+      normal: (/** @type {number} */ k, /** @type {number[]} */ normal) => {
+        this.retype(k, normal);
+        this.sendGaussians();
+      },
     };
-    this.fields = this.part("fields", [classes, text], () => new ShapeFields(scene, limits, typed));
-    this.reshaped = JSON.stringify(gaussians) !== JSON.stringify(scene.sandbox?.gaussians);
-    this.fields.show(gaussians);
-    const cards = facts.map(([name, value]) =>
-      html("div", { class: "bv-score" }, html("h2", {}, name), html("strong", {}, value)),
+    this.fields = this.part(
+      "fields",
+      [classes, text, features.length],
+      () => new ShapeFields(scene, edits, typed),
     );
-    refill(this.facts, ...cards, ...notes.map((note) => html("p", { class: "bv-changed" }, ...maths(note))));
+    this.reshaped = String(edits.normals) !== String(scene.sandbox?.normals);
+    this.fields.show({ normals: edits.normals, shapes: this.shapes });
+    this.facts = this.part("facts", [text], () => new SandboxFacts(text));
+    if (result.sandbox) this.facts.write(scene, new Rule(result.priors, scene), result.sandbox);
+    this.explain = this.part("explain", [text, features.length], () => new Explain(scene, this.send, false));
+    this.explain.scene = scene;
+    this.explain.show(
+      { ...result, explanation: this.explanation() },
+      result !== this.latest?.[1] || this.pending("probe"),
+    );
     this.part("tools", [classes, text], () => this.buildTools(scene));
+    const explains = !locked?.includes("explain");
     arrange(this.side, [
       priors.element,
-      this.facts,
       this.fields.element,
-      !scene.locked?.includes("table") && this.tools,
+      this.facts.beside,
+      explains && this.explain.summary,
+      !locked?.includes("table") && this.tools,
     ]);
+    arrange(this.area.corner, [explains && this.explain.brief]);
+    arrange(this.below, [explains && this.explain.element, explains && this.facts.below]);
     return priors;
+  }
+
+  /** @param {Edits} edits */
+  take(edits) {
+    this.edits = structuredClone(edits);
+    // A matrix does not say which axis is the first, so a shape that still fits it stays.
+    const fitting = (/** @type {number[]} */ normal, /** @type {number} */ k) =>
+      this.shapes[k] && String(tidy(normalOf(this.shapes[k]))) === String(normal)
+        ? this.shapes[k]
+        : shapeOf(normal);
+    this.shapes = this.edits.shapes ?? edits.normals.map(fitting);
+  }
+
+  /** Worked out here, so that it follows the handles. */
+  explanation() {
+    const [measured, edits] = [this.result?.sandbox?.probe ?? {}, /** @type {Edits} */ (this.edits)];
+    const terms = explained(
+      edits.normals.map(gaussianOf),
+      COLUMNS.map((id) => measured[id] ?? Number.NaN),
+      edits.nearRadii,
+    );
+    return terms?.dimensions
+      ? {
+          ...terms,
+          measured,
+          place: measured,
+          factors: [],
+          logLikelihoods: terms.logDensities,
+          row: null,
+          truth: null,
+        }
+      : null;
   }
 
   /** @param {Scene} scene */
@@ -105,29 +178,85 @@ export class Sandbox extends Board {
    * @param {number[]} shape
    */
   reshape(k, shape) {
+    const { edits } = this;
+    const normal = tidy(normalOf(shape));
+    if (!edits || !isUsable(normal, edits.limits)) return;
+    const { farthest, thinnest } = edits.limits;
+    // The address's shorter form has narrower limits.
+    if (shape.some((value) => Math.abs(value) > farthest) || Math.min(shape[2], shape[3]) < thinnest)
+      edits.shapes = null;
+    this.set(k, shape, normal);
+  }
+
+  /**
+   * @param {number} k
+   * @param {number[]} normal
+   */
+  retype(k, normal) {
     if (!this.edits) return;
-    this.edits.gaussians[k] = shape;
+    const d = normal.length === 2 ? 1 : 2;
+    const moved = [...normal.slice(0, d), ...this.shapes[k].slice(d)];
+    const sameMatrix = String(normal.slice(d)) === String(this.edits.normals[k].slice(d));
+    if (sameMatrix && this.edits.shapes) return this.reshape(k, moved);
+    this.edits.shapes = null;
+    this.set(k, sameMatrix ? moved : shapeOf(normal), normal);
+  }
+
+  /**
+   * @param {number} k
+   * @param {number[]} shape
+   * @param {number[]} normal
+   */
+  set(k, shape, normal) {
+    if (!this.edits) return;
+    this.shapes[k] = shape;
+    this.edits.normals[k] = normal;
     this.reshaped = true;
     this.frameRequest ||= requestAnimationFrame(() => this.paint());
   }
 
+  sendGaussians() {
+    const { edits, shapes } = this;
+    const before = this.scene?.sandbox;
+    if (!edits) return;
+    // Matrices that came from shapes have digits that nobody typed.
+    const normals = edits.normals.map((normal, k) =>
+      before?.shapes && String(normal) === String(before.normals[k]) ? tidy(normalOf(shapes[k])) : normal,
+    );
+    this.send(edits.shapes ? { gaussians: shapes, normals: null } : { gaussians: null, normals });
+  }
+
   paint() {
-    const { edits, area } = this;
+    const { edits, area, scene, result, priors, explain } = this;
     const picture = area.flat.drawing?.picture;
-    if (this.reshaped && edits && picture?.panels[0].gaussians.length === edits.gaussians.length) {
-      picture.panels[0].gaussians = edits.gaussians.map(gaussianOf);
+    if (!edits || !scene || !result?.sandbox || !priors || !explain) return;
+    const gaussians = edits.normals.map(gaussianOf);
+    if (this.reshaped && picture?.panels[0].gaussians.length === gaussians.length) {
+      picture.panels[0].gaussians = gaussians;
       area.flat.arrange();
-      this.fields?.show(edits.gaussians);
+      this.fields?.show({ normals: edits.normals, shapes: this.shapes });
     }
+    explain.explanation = this.explanation();
     super.paint();
-    // The sample and the error belong to the last shapes until the core has answered.
-    assign(this.facts, { "data-source": this.ahead || this.reshaped || this.edited() ? "stale" : "core" });
+    const rule = new Rule(priors.values, scene);
+    if (this.ahead || this.reshaped || this.edited()) {
+      const [shares, likeliest] = [
+        outcomes(gaussians, rule),
+        new Rule(priors.values, { costs: null, reject: null }),
+      ];
+      const bayesError = totals(
+        rule.costs || rule.reject ? outcomes(gaussians, likeliest) : shares,
+        likeliest,
+      ).error;
+      this.facts?.show(scene, rule, { ...result.sandbox, outcomes: shares, bayesError }, "browser");
+    } else this.facts?.show(scene, rule, result.sandbox, "core");
+    // The sample belongs to the last shapes until the core has answered.
     assign(this.element, { "data-reshaped": this.reshaped });
   }
 
   placeHandles() {
     const [panel] = this.area.flat.panels;
-    if (panel && this.edits) this.handles.show(panel, this.edits);
+    if (panel && this.edits) this.handles.show(panel, this.shapes, this.edits.limits);
   }
 
   /**
@@ -139,6 +268,10 @@ export class Sandbox extends Board {
     const { numbers, truth } = this.scene.rows;
     if (this.tool === DELETE) this.edit(unpack(numbers)[row], null);
     else if (place) this.edit(unpack(numbers)[row], [unpack(truth)[row] + 1, ...place]);
+    else
+      this.area.explain({
+        point: this.scene.features.map(({ id, values }) => [id, values && unpack(values)[row]]),
+      });
   }
 
   /**
@@ -156,11 +289,14 @@ export class Sandbox extends Board {
       const index = added.findIndex((each) => String(each) === shown);
       added = added.filter((_, i) => i !== index);
     }
-    if (point)
+    if (point) {
+      const [k, ...place] = point;
+      const axes = this.scene?.picture?.axes ?? [];
       added = [
         ...added,
-        point.map((value) => rounded(Math.max(-limits.farthest, Math.min(limits.farthest, value)), 2)),
+        [k, ...place.map((value, i) => (axes[i] ? rounded(value, Math.max(axes[i].decimals, 2)) : 0))],
       ];
+    }
     this.full.hidden = Math.max(added.length, removed.length) <= limits.edits;
     if (!this.full.hidden) return;
     Object.assign(this.edits, { added, removed });

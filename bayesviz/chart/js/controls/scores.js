@@ -27,7 +27,7 @@ export class ScorePanel {
       };
     });
     this.changed = html("p", { class: "bv-changed", title: text.changed_help });
-    this.noBetter = html("p", { class: "bv-warning", hidden: true }, holdout.commonest.text);
+    this.noBetter = html("p", { class: "bv-warning", hidden: true });
     this.element = html(
       "div",
       { class: "bv-scores" },
@@ -90,8 +90,10 @@ export class ScorePanel {
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
     // With costs or rejection, the count of right rows is not what the rule aims at.
-    const beaten = heldOut && !costs && !reject && heldOut.correct <= this.scene.holdout.commonest.correct;
-    assign(this.noBetter, { hidden: !beaten });
+    const doubt =
+      heldOut && !costs && !reject && this.scene.holdout.doubts.find(({ upTo }) => heldOut.correct <= upTo);
+    assign(this.noBetter, { hidden: !doubt });
+    setText(this.noBetter, doubt ? doubt.text : "");
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
     setText(this.changed, own ? text.own_priors : say(text, "changed", { count: changed }));
     assign(this.element, { "data-source": source });

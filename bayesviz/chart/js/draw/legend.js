@@ -22,12 +22,19 @@ export function markEntries({ scene, picture }, view) {
   const look = strokes(0.9);
   const [regions, contours] = ["regions", "contours"].map((layer) => !picture.hide.includes(layer));
   const flat = picture.kind !== "line";
-  const masses = picture.contours.map(({ mass }) => `${short(100 * mass)}%`).join(", ");
+  const masses = picture.contours
+    .map(({ mass, radius }) => (mass ? `${short(100 * mass)}%` : `${short(radius)}σ`))
+    .join(", ");
+  const bySigma = !picture.contours[0].mass;
   const grey = { fill: UNDECIDED, opacity: 0.5 };
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
   /** @type {Record<string, [boolean, string, object]>} */
   const marks = {
-    contour: [contours && flat, oval, { ...look.contour, stroke: UNDECIDED }],
+    contour: [
+      contours && (flat || bySigma),
+      flat ? oval : "M7,4V17M15,9V17",
+      { ...look.contour, stroke: UNDECIDED },
+    ],
     mean: [contours && flat, cross(11, 10, 4.5), look.mean],
     histogram: [Boolean(picture.histogram), "M3,17V10H9V3H15V17Z", grey],
     error: [showsError(picture), "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
@@ -42,7 +49,7 @@ export function markEntries({ scene, picture }, view) {
     .filter(([, [possible]]) => possible)
     .map(([mark, [, d, style]]) => ({
       sample: svg("path", { d, ...style }),
-      label: say(scene.text, `legend_${mark}`, { masses }),
+      label: say(scene.text, mark === "contour" && bySigma ? "legend_sigmas" : `legend_${mark}`, { masses }),
       absent: !view.shows(mark),
     }));
 }

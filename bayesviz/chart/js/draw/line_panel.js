@@ -3,7 +3,7 @@
 import { unpack } from "../arrays.js";
 import { assign, refill, svg } from "../dom.js";
 import { ownValue, short } from "../format.js";
-import { dataAt, pixelX, point } from "../maths/field.js";
+import { dataAt, Field, pixelX, point } from "../maths/field.js";
 import { traceIntervals } from "../maths/regions.js";
 import { REJECTED } from "../maths/rule.js";
 import { Panel } from "./panel.js";
@@ -41,7 +41,9 @@ export class LinePanel extends Panel {
     this.floor = frame.height * (1 - (alone ? rugShare(scene.classes.length) : 0));
     this.labels = svg("g", { fill: "currentColor", "font-size": 13 * this.zoom });
     if (alone) this.element.append(this.labels);
-    assign(this.reference, { d: this.thresholds(traceIntervals(this.field, this.atFrequencies)) });
+    this.fittedField = panel.fitted && new Field(panel.fitted, this.frame);
+    if (picture.dashed === "frequencies")
+      assign(this.reference, { d: this.thresholds(traceIntervals(this.field, this.atFrequencies)) });
   }
 
   /** @param {Intervals} intervals */
@@ -59,6 +61,8 @@ export class LinePanel extends Panel {
       regions.set(decision, `${regions.get(decision) ?? ""}M${from},0H${to}V${this.frame.height}H${from}Z`);
     }
     this.paintRegions(rule, { regions, boundary: this.thresholds(intervals) });
+    if (this.fittedField)
+      assign(this.reference, { d: this.thresholds(traceIntervals(this.fittedField, rule)) });
 
     // The scale holds still until a curve would leave the frame, so that a prior visibly scales its curve.
     const top = Math.max(1.3 * this.tallest(scene.frequencies), 1.08 * this.tallest(rule.priors));
@@ -86,6 +90,14 @@ export class LinePanel extends Panel {
           }),
         !picture.hide.includes("contours") &&
           svg("path", { class: "bv-curve", d: `M${this.curve(k, scale, 0, this.frame.width)}`, ...curve }),
+        !picture.hide.includes("contours") &&
+          !picture.contours[0].mass &&
+          svg("path", {
+            class: "bv-contour",
+            d: this.sigmaLines(k, scale),
+            ...this.strokes.contour,
+            stroke: colour,
+          }),
       ];
     });
     refill(this.bells, ...shapes);
@@ -116,6 +128,19 @@ export class LinePanel extends Panel {
       .sort((left, right) => left - right)
       .map((x) => point(x, this.floor - scale * Math.exp(peak - (a * (x - mean)) ** 2 / 2)))
       .join("L");
+  }
+
+  /**
+   * Lines from the floor to a class's curve, at so many standard deviations on either side of its mean.
+   * @param {number} k
+   * @param {number} scale
+   */
+  sigmaLines(k, scale) {
+    const { x: mean, a, peak } = this.field.bells[k];
+    const steps = this.drawing.picture.contours.flatMap(({ radius }) => [-radius, radius]);
+    return steps
+      .map((z) => `M${mean + z / a},${this.floor}v${-scale * Math.exp(peak - z ** 2 / 2)}`)
+      .join("");
   }
 
   /**

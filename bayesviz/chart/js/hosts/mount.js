@@ -78,7 +78,7 @@ const WIDGETS = {
       () => {},
     );
   },
-  costs: (parent, data) => withTyped(parent, new CostEditor(data, link.send), ["costs", "reject"]),
+  costs: (parent, data) => withTyped(parent, new CostEditor(data, link.send), data.names),
   records: (parent, data) => withTyped(parent, new Records(data, link.send), ["records"]),
   roles(parent, data) {
     const roles = new Roles(data, link.send, pending);

@@ -1,7 +1,7 @@
 /** Scenes and explanations put together from an exported file's stored fits. Nothing here fits. */
 
 import { pack, unpack } from "../arrays.js";
-import { evaluate, marginal } from "../maths/gaussian.js";
+import { explained, marginal } from "../maths/gaussian.js";
 
 /**
  * What export/recording.py writes.
@@ -151,13 +151,10 @@ export function explanationOf(contents, { subset, model, view, row, point, spot 
   const measured = Object.fromEntries(given.filter(([, value]) => !Number.isNaN(value)));
   const ids = onPlane ? axes : fit.measured;
   const values = onPlane ? spot : ids.map((id) => asFitted(column(contents, id), measure(id)));
-  const keep = [...ids.keys()].filter((index) => Object.hasOwn(measured, ids[index]));
-  const place = keep.map((index) => values[index]);
-  const terms = (onPlane ? fisher.panels[0] : fit).gaussians.map((gaussian) =>
-    evaluate(marginal(gaussian, keep), place),
-  );
-  if (!Object.keys(measured).length || !terms.every(({ logLikelihood }) => Number.isFinite(logLikelihood)))
-    return null;
+  const known = ids.flatMap((id, i) => (Object.hasOwn(measured, id) ? [[id, values[i]]] : []));
+  const terms = explained((onPlane ? fisher.panels[0] : fit).gaussians, values, contents.nearRadii);
+  // A row that is not fitted may lack a logarithm.
+  if (!terms || !Object.keys(measured).length || terms.dimensions < known.length) return null;
   /** @type {[string, number[]][]} */
   const factors = fit.tables
     .filter(({ id, levels }) => levels.includes(measured[id]))
@@ -170,19 +167,14 @@ export function explanationOf(contents, { subset, model, view, row, point, spot 
   const shadow =
     fisher && !onPlane ? fisher.axes.map((each, i) => [axes[i], along(each, fisher.origin)]) : [];
   const truth = row ? unpack(contents.truth)[row - 1] : -1;
-  const logDensities = terms.map(({ logLikelihood }) => logLikelihood);
   return {
+    ...terms,
     measured,
-    place: Object.fromEntries([...keep.map((index) => [ids[index], values[index]]), ...shadow]),
-    dimensions: keep.length,
-    distances: terms.map(({ distance }) => distance),
-    logDeterminants: terms.map(({ logDeterminant }) => logDeterminant),
-    logDensities,
+    place: Object.fromEntries([...known, ...shadow]),
     factors,
-    logLikelihoods: logDensities.map((density, k) =>
+    logLikelihoods: terms.logDensities.map((density, k) =>
       factors.reduce((sum, [, logs]) => sum + logs[k], density),
     ),
-    far: terms.every(({ distance }) => distance > contents.nearRadii[keep.length - 1]),
     row,
     truth: truth < 0 ? null : truth,
   };

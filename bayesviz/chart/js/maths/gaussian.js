@@ -45,3 +45,23 @@ export function marginal({ mean, covariance, logWeight }, keep) {
     logWeight,
   };
 }
+
+/**
+ * The Gaussians' terms of an explanation. Null if the point lies too far away to have any.
+ * @param {import("../types.js").Gaussian[]} gaussians
+ * @param {number[]} values NaN where a feature was not measured.
+ * @param {number[]} nearRadii For each number of dimensions, from 1.
+ */
+export function explained(gaussians, values, nearRadii) {
+  const keep = [...values.keys()].filter((index) => !Number.isNaN(values[index]));
+  const place = keep.map((index) => values[index]);
+  const terms = gaussians.map((gaussian) => evaluate(marginal(gaussian, keep), place));
+  if (!terms.every(({ logLikelihood }) => Number.isFinite(logLikelihood))) return null;
+  return {
+    dimensions: keep.length,
+    distances: terms.map(({ distance }) => distance),
+    logDeterminants: terms.map(({ logDeterminant }) => logDeterminant),
+    logDensities: terms.map(({ logLikelihood }) => logLikelihood),
+    far: terms.every(({ distance }) => distance > nearRadii[keep.length - 1]),
+  };
+}

@@ -1,0 +1,144 @@
+/** The sandbox's results: a few beside the picture, which follow a drag, and the whole rule written out below. */
+
+import { assign, classLabel, html, maths, refill } from "../dom.js";
+import { fixed, say, short } from "../format.js";
+import { totals } from "../maths/outcomes.js";
+import { CopyButton } from "./copy.js";
+
+/** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {import("../types.js").SandboxResult} SandboxResult */
+/** @typedef {import("../maths/rule.js").Rule} Rule */
+
+/**
+ * Below 1e-8, the quadrature's own error would be what is shown.
+ * @param {number} value
+ */
+const share = (value, digits = 4) =>
+  value > 0 && value < 1e-8 ? "< 10⁻⁶ %" : `${short(100 * value, digits)}%`;
+
+/** @param {string[]} pieces As `maths` takes them. A class's name after an underscore is a subscript. */
+const formula = (pieces) =>
+  maths(pieces).flatMap((piece) =>
+    typeof piece === "string"
+      ? piece.split(/_(\w)/).map((part, i) => (i % 2 ? html("sub", {}, part) : part))
+      : piece,
+  );
+
+export class SandboxFacts {
+  beside = html("div", { class: "bv-scores" });
+  sheet = html("div", { class: "bv-sheet" });
+
+  /** @param {import("../types.js").Texts} text */
+  constructor(text) {
+    this.copier = new CopyButton(text);
+    this.below = html("section", { class: "bv-explain" }, html("h2", {}, text.rule_title), this.sheet);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Rule} rule
+   * @param {SandboxResult} result
+   * @param {"core" | "browser"} source While the browser's, what it has not worked out is faded.
+   */
+  show({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes, fitted, notes }, source) {
+    const { rates, error, risk, rejected } = totals(outcomes, rule);
+    const digits = source === "core" ? 4 : 3;
+    /** @type {(title: string, value: string, look?: string) => HTMLElement} */
+    const card = (title, value, look = "") =>
+      html("div", { class: `bv-score ${look}` }, html("h2", {}, title), html("strong", {}, value));
+    const ofFit = fitted && [
+      [
+        costs ? text.fitted_risk : text.fitted_error,
+        `≈ ${costs ? short(fitted.risk, 2) : share(fitted.error, 2)}`,
+      ],
+      [text.training, fitted.scores[0]],
+      [text.held_out, fitted.scores[1]],
+    ];
+    refill(
+      this.beside,
+      card(text.bayes_error, share(bayesError, digits)),
+      costs && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
+      Boolean(costs || reject) && card(text.rule_error, share(error, digits)),
+      Boolean(reject) && card(text.rule_rejected, share(rejected, digits)),
+      ...(ofFit ?? []).map(([title, value]) => card(title, value, "bv-settled")),
+      html(
+        "p",
+        { class: "bv-changed bv-rates" },
+        text.error_rates,
+        ...rates.map((rate, k) => html("span", {}, classLabel(classes[k]), share(rate, 3))),
+      ),
+      bound !== null &&
+        html("p", { class: "bv-changed bv-settled" }, say(text, "bound_short", { value: share(bound) })),
+      ...notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
+    );
+    for (const part of [this.beside, this.sheet]) assign(part, { "data-source": source });
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Rule} rule
+   * @param {SandboxResult} result
+   */
+  write({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes, written, latex }) {
+    const { rates, error, risk, rejected } = totals(outcomes, rule);
+    // Among three or more classes, such a rule's changes are searched for, and the thinnest regions may be missed.
+    const decimals = classes.length > 2 && (costs || reject) ? 4 : 6;
+    const probability = (/** @type {number} */ value) =>
+      Math.abs(value) < 1e3 ? fixed(value, decimals) : short(value, decimals);
+    const titles = [...classes.map(classLabel), ...(reject ? [text.legend_undecided] : []), text.error_rate];
+    const rows = outcomes.map((row, k) =>
+      html(
+        "tr",
+        {},
+        html("th", { scope: "row" }, classLabel(classes[k])),
+        ...[...(reject ? row : row.slice(0, -1)), rates[k]].map((value) =>
+          html("td", {}, probability(value)),
+        ),
+      ),
+    );
+    const head = html(
+      "tr",
+      {},
+      html("th", { scope: "col" }, text.cost_truth),
+      ...titles.map((title) => html("th", { scope: "col" }, title)),
+    );
+    /** @type {[string, number | null][]} */
+    const numbers = [
+      [text.bayes_error, bayesError],
+      [text.bound, bound],
+      [reject ? text.rule_risk : text.bayes_risk, risk],
+      [text.rule_error, costs || reject ? error : null],
+      [text.rule_rejected, reject ? rejected : null],
+    ];
+    const lines = numbers.map(
+      ([title, value]) =>
+        value !== null &&
+        html("tr", {}, html("th", { scope: "row" }, title), html("td", {}, probability(value))),
+    );
+    const tables = [
+      html(
+        "table",
+        { class: "bv-table" },
+        html("caption", {}, text.outcomes),
+        html("thead", {}, head),
+        html("tbody", {}, ...rows),
+      ),
+      html("table", { class: "bv-table" }, html("caption", {}, text.overall), html("tbody", {}, ...lines)),
+    ];
+    this.copier.show({ label: text.copy_latex, content: latex });
+    refill(
+      this.sheet,
+      ...written.flatMap(({ about, lines }) => [
+        html("p", { class: "bv-note" }, ...formula([about])),
+        ...lines.map((line) => html("p", { class: "bv-equation" }, ...formula(line))),
+      ]),
+      this.copier.element,
+      html(
+        "div",
+        { class: "bv-level-tables" },
+        ...tables.map((table) => html("div", { class: "bv-scroll", tabindex: 0 }, table)),
+      ),
+      html("p", { class: "bv-note" }, text[reject ? "risk_help_reject" : "risk_help"]),
+    );
+  }
+}

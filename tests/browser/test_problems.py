@@ -1,0 +1,97 @@
+"""Textbook problems, typed into the sandbox as they are printed."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy.stats import norm
+
+from bayesviz.evaluation.outcomes import outcomes
+from tests.browser.driving import along, drag, on_screen, plots
+from tests.evaluation.test_outcomes import random_problem
+
+IN_BROWSER = """async (problems) => {
+    const {href} = document.querySelector("link[href$='hosts/mount.js']");
+    const {outcomes} = await import(new URL("../maths/outcomes.js", href));
+    const {Rule} = await import(new URL("../maths/rule.js", href));
+    return problems.map(({gaussians, priors, ...risk}) => outcomes(gaussians, new Rule(priors, risk)));
+}"""
+
+
+def type_in(visitor, entries):
+    for label, text in entries.items():
+        box = visitor.page.get_by_label(label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+    visitor.settle()
+
+
+def column(page, place):
+    return page.locator(f".bv-terms tbody td:nth-of-type({place})")
+
+
+def test_two_gaussians_on_a_line_and_then_with_losses(visit):
+    visitor = visit("page=sandbox")
+    page, facts = visitor.page, visitor.page.locator(".bv-scores")
+    visitor.click_text("One")
+    given = {"Mean of A": "10", "Variance of A": "36", "Mean of B": "0", "Standard deviation of B": "6"}
+    type_in(visitor, {**given, "Exact prior of A": "0.8", "x₁": "4"})
+    assert visitor.address == {"page": "sandbox", "normals": "10:36,0:36", "shares": "0.8,0.2", "probe": "4"}
+    expect(column(page, 6).first).to_have_text("0.751852")
+    expect(facts).to_contain_text("Threshold: 0.009340")
+    expect(page.get_by_role("row", name="Bayes error")).to_contain_text("0.138232")
+
+    slider = page.get_by_role("slider", name="Prior of A")
+    drag(page, along(slider, 0.78), along(slider, 0.5), release=False)
+    expect(facts).to_contain_text(f"Bayes error{100 * norm.cdf(-5 / 6):.3g}%")
+    page.mouse.up()
+    visitor.click_text("Losses and rejection")
+    type_in(visitor, {"Exact prior of A": "0.8", "Cost of deciding A when the truth is B": "5"})
+    expect(facts).to_contain_text("Threshold: 5.803317")
+    risk = 0.8 * norm.cdf(5.803317, 10, 6) + 0.2 * 5 * norm.sf(5.803317, 0, 6)
+    expect(facts).to_contain_text(f"Bayes risk{risk:.4g}")
+    expect(page.locator(".bv-equation").last).to_have_text("gA = gB: x₁ = 5.803")
+
+
+def test_two_gaussians_in_the_plane_and_a_matrix_that_is_none(visit):
+    visitor = visit("page=sandbox")
+    page = visitor.page
+    type_in(visitor, {"Covariance of A (Σ₁₂)": "2"})
+    expect(page.get_by_role("alert")).to_contain_text("not positive definite")
+    assert visitor.address == {"page": "sandbox"}
+    for name, given in {"A": "0 0 2 1 4", "B": "3 1 1 -0.5 1"}.items():
+        x, y, across, both, up = given.split()
+        means = {f"Horizontal mean of {name}": x, f"Vertical mean of {name}": y}
+        variances = {f"Variance of {name} along x₁ (Σ₁₁)": across, f"Variance of {name} along x₂ (Σ₂₂)": up}
+        type_in(visitor, {**means, **variances, f"Covariance of {name} (Σ₂₁)": both})
+    type_in(visitor, {"x₁": "1", "x₂": "1"})
+    assert visitor.address == {"page": "sandbox", "normals": "0:0:2:1:4,3:1:1:-0.5:1", "probe": "1,1"}
+    assert list(map(float, column(page, 3).all_inner_texts())) == pytest.approx(
+        [0.045205, 0.012769], abs=1e-6
+    )
+    expect(column(page, 6).first).to_have_text("0.779741")
+    expect(page.get_by_label("Standard deviation of B along its first axis")).to_have_value(f"{1.5**0.5:.4g}")
+
+    type_in(visitor, {"Angle of the first axis of B, in degrees": "90"})
+    assert visitor.address["normals"] == "0:0:2:1:4,3:1:0.5:0:1.5"
+    drag(page, along(page.locator("[data-k='1'][data-part='0']"), 0.5), on_screen(plots(page)[0], 4, -2))
+    visitor.settle()
+    visitor.click_at(-4, 5)
+    assert [float(x) for x in visitor.address["normals"].split(",")[1].split(":")] == pytest.approx(
+        [4, -2, 0.5, 0, 1.5], abs=0.05
+    )
+    assert [float(x) for x in visitor.address["probe"].split(",")] == pytest.approx([-4, 5], abs=0.05)
+
+
+def test_the_browser_works_out_the_outcomes_that_python_does(visit):
+    problems = [random_problem(seed) for seed in range(24)]
+    sent = [
+        {
+            "gaussians": [{"mean": g.mean.tolist(), "covariance": g.covariance.tolist()} for g in gaussians],
+            "priors": rule.priors.tolist(),
+            "costs": None if rule.costs is None else rule.costs.tolist(),
+            "reject": rule.reject,
+        }
+        for gaussians, rule in problems
+    ]
+    for problem, found in zip(problems, visit("page=sandbox").page.evaluate(IN_BROWSER, sent), strict=True):
+        np.testing.assert_allclose(found, outcomes(*problem), atol=1e-4)

@@ -20,10 +20,12 @@ from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.figures.theme import Json
-from bayesviz.lessons.course import POSITION, check_position, in_lesson, settings_for_step
+from bayesviz.lessons.course import POSITION, Course, in_lesson
+from bayesviz.lessons.lesson import Step
 from bayesviz.settings import (
     ABOUT,
     DEFAULTS,
+    LESSON,
     SAMPLE,
     SERVED,
     UPLOAD,
@@ -46,12 +48,13 @@ class Launch:
 
     settings: Settings = DEFAULTS
     dataset: Dataset | None = None
+    course: Course = field(default_factory=Course)
 
 
 FAILED = "failed"  # among the sources, a table that could not be read
 THROUGH_ROW = "row"  # as a change of `slice`: through the explained row
 ROLE = "role:"  # a change of this and a column's name gives that column a role
-WITH_BOARD = ("explore", "sandbox", "lessons")  # pages
+WITH_BOARD = ("explore", "sandbox")
 
 
 @dataclass
@@ -72,11 +75,27 @@ class Session:
         return Translator(self.settings.lang, flags=False)
 
     @property
+    def step(self) -> Step | None:
+        """That of the lesson which is open."""
+        return self.launch.course.step(self.settings) if in_lesson(self.settings) else None
+
+    @property
+    def shows(self) -> str:
+        """The page, or in a lesson what its step shows."""
+        return step.shows(self.settings.reveal) if (step := self.step) else self.settings.page
+
+    @property
+    def _staged(self) -> Settings:
+        return step.staged(self.settings) if (step := self.step) else self.settings
+
+    @property
     def dataset(self) -> Dataset | None:
         """None if the address names a table that this visitor does not have."""
         return self.dataset_named(self.settings.data)
 
     def dataset_named(self, data: str) -> Dataset | None:
+        if data == LESSON:
+            return step.table if (step := self.step) else None
         if data == SAMPLE:
             return Sandbox(self.settings).sample[0] if self.settings.sample or self.settings.added else None
         return (
@@ -88,46 +107,45 @@ class Session:
         """Changes whenever columns, classes or rows may have."""
         settings, sandbox = self.settings, Sandbox(self.settings)
         of_sandbox = f"{len(sandbox.classes)}x{len(sandbox.columns)}"
-        return f"{settings.data}:{self.uploads}:{as_text(settings.omit)}:{of_sandbox}"
+        version = f"{settings.lesson}.{settings.step}" if settings.data == LESSON else self.uploads
+        return f"{settings.data}:{version}:{as_text(settings.omit)}:{of_sandbox}"
 
     def analysis(self) -> Analysis | None:
         if (dataset := self.dataset) is None:
             return None
         self.settings, problems = checked(self.settings, dataset)
         self.problems += problems
-        return Analysis(dataset, self.settings)
+        return Analysis(dataset, self._staged)
 
     def sandbox(self) -> Sandbox:
         self.settings, problems = checked_sandbox(self.settings)
         self.problems += problems
-        return Sandbox(self.settings)
+        return Sandbox(self._staged)
 
     @property
     def stamp(self) -> str:
         """Names the scene that the settings call for. It stays while only the scores need to follow."""
-        live = [name for name, about in ABOUT.items() if about.live and self.settings.page in WITH_BOARD]
+        live = [name for name, about in ABOUT.items() if about.live and self.shows in WITH_BOARD]
         return hashlib.sha256(
             repr((self.settings.with_defaults(live), self.dataset_key)).encode()
         ).hexdigest()[:12]
 
     def scene(self, offline: bool = False) -> Json:
         """What the page's board draws. Raises InputError if the model cannot be fitted."""
-        if self.settings.page == "sandbox":
+        if self.shows == "sandbox":
             return {**sandbox_chart.scene(self.sandbox(), self.t), "stamp": self.stamp}
         analysis = self.analysis()
         assert analysis is not None, "a page without its table has no board"
-        if in_lesson(self.settings):  # nothing there would lead back from another view or other features
-            analysis = analysis.but(lock=(*self.settings.lock, "view", "features"))
         return {**chart.scene(analysis, self.t, offline), "stamp": self.stamp}
 
     def result(self) -> Json | None:
         """The core's answer for the live settings: the priors, and for a board the scores and explanation."""
         try:
-            if self.settings.page == "sandbox":
+            if self.shows == "sandbox":
                 found = sandbox_chart.result(self.sandbox(), self.t)
             elif (analysis := self.analysis()) is None:
                 return None
-            elif self.settings.page in WITH_BOARD:
+            elif self.shows in WITH_BOARD:
                 found = chart.result(analysis, self.t)
             else:
                 found = {"priors": analysis.rule_for(analysis.counts).priors.tolist()}
@@ -234,12 +252,16 @@ class Session:
         if self.settings.data != before.data:
             self.sources.pop(FAILED, None)
         try:
-            check_position(self.settings)
+            step = self.launch.course.step(self.settings)
         except InputError as problem:
             self.settings = self.settings.with_defaults(POSITION)
             self.problems.append(problem)
         else:
-            self.settings = decode(texts, settings_for_step(self.settings))[0] if to_step else self.settings
+            self.settings = (
+                decode(texts, step.settings(self.settings.reveal, self.settings))[0]
+                if step and to_step
+                else self.settings
+            )
 
     def parameters(self) -> dict[str, str]:
         """An address without `data`, or an empty one, means what the server was launched with."""

@@ -17,14 +17,29 @@ from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.parsing import Parser, choice, either, matching, measurement, number, record, several, whole
 from bayesviz.text import LANGUAGES
 
-# Tables that are not bundled: a visitor's own, the one given to `bayesviz serve`, the sandbox's sample.
-UPLOAD, SERVED, SAMPLE = "upload", "served", "sample"
+# Tables that are not bundled: a visitor's own, the one given to `serve`, the sandbox's, a lesson's.
+UPLOAD, SERVED, SAMPLE, LESSON = "upload", "served", "sample", "lesson"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
 TABS = ("scores", "class", "models", "shrinkage", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
+SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
 LAYERS = ("regions", "contours", "points")
+# The first lesson's screen leaves out each of these until a step has taught it. board.css knows their names.
+IDEAS = ("prior", "likelihood", "posterior", "deciding", "model")
+OF_SANDBOX = (
+    "gaussians",
+    "normals",
+    "shares",
+    "losses",
+    "reject_below",
+    "probe",
+    "sample",
+    "draw",
+    "added",
+    "removed",
+)
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds")
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
@@ -96,7 +111,7 @@ class Settings:
     present: int = _is(0, whole(0, 1))
     lock: Names = _is((), several(choice(*CONTROLS)))  # controls that a shared link hides
     # The classifier. None means "as the table suggests".
-    data: str = _is("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE), _STEP)
+    data: str = _is("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
     read: Names = _is((), several(_READING), _TABLE)  # see Source.reading
     features: Names | None = _is(None, _NAMES, _TABLE, FIT, "A,B")
     drop: Names = _is((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
@@ -121,19 +136,20 @@ class Settings:
     plane: str = _is("marginal", choice(*PLANES), _STEP)
     slice: Measurements = _is((), _VALUES, _TABLE)
     pairs: Names = _is((), _NAMES, _TABLE)
-    shading: str = _is("flat", choice("flat", "posterior"), _STEP)
+    shading: str = _is("flat", choice(*SHADINGS), _STEP)
     hide: Names = _is((), several(choice(*LAYERS)), _STEP)
     show: Names = _is((), several(choice(*EXTRAS)), _STEP)
     mass: Numbers = _is((0.5, 0.95), several(number(0.01, 0.9999), least=1, most=6), _STEP)
     sigmas: Numbers = _is((), several(number(0.1, 6), most=6), _STEP)  # contours by these, and not by mass
-    scale: str = _is("linear", choice("linear", "log_odds"), _STEP, live=True)
+    scale: str = _is("linear", choice(*SCALES), _STEP, live=True)
+    conceal: Names = _is((), several(choice(*IDEAS)), _STEP)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
     row: int | None = _is(None, whole(1, 10**7), _TABLE, live=True)
     point: Measurements = _is((), _VALUES, _TABLE, live=True)
     spot: Numbers = _is((), several(number(), least=2, most=2), _TABLE, live=True)
     # Evaluation.
-    tab: str = _is("scores", choice(*TABS))
-    seed: int = _is(0, whole(0, 10**9), part=FIT, flag="N")  # of the folds and the split
+    tab: str = _is("scores", choice(*TABS), _STEP)
+    seed: int = _is(0, whole(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
     focus: str | None = _is(None, str.strip, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
     gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
@@ -149,8 +165,8 @@ class Settings:
     draw: int = _is(0, whole(0, 10**9), _STEP)  # the sample's seed
     added: Records = _is((), several(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
     removed: tuple[int, ...] = _is((), several(whole(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
-    # Lessons. Lesson 0 is the list of them.
-    lesson: int = _is(0, whole(0, 99))
+    # Lessons. A built-in one has a number, a teacher's has a name, and 0 is the list of them.
+    lesson: int | str = _is(0, either(whole(0, 99), matching(r"(?=.*\D).{1,100}")))
     step: int = _is(1, whole(1, 99))
     reveal: int = _is(0, whole(0, 1))
     # The ill with the symptom and without, then the healthy.

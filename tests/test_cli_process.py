@@ -82,8 +82,10 @@ def test_serve_is_the_default_and_stays_on_this_computer(monkeypatch):
     calls = []
     monkeypatch.setattr("bayesviz.ui.launch.serve", lambda *arguments: calls.append(arguments))
     assert main([]) == main(["serve", str(IRIS), "--port", "8600", "--no-browser", "--pooling", "1"]) == 0
-    assert [(d.name, s.data, s.pooling, *rest) for d, s, *rest in calls] == [
-        ("iris", "iris", 0, "127.0.0.1", None, True),
+    assert [
+        (at.dataset and at.dataset.name, at.settings.data, at.settings.pooling, *rest) for at, *rest in calls
+    ] == [
+        (None, "iris", 0, "127.0.0.1", None, True),
         ("iris.csv", SERVED, 1, "127.0.0.1", 8600, False),
     ]
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from dataclasses import fields
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,9 @@ def test_every_file_has_a_layer_and_the_manual_lists_them_in_order():
 
 def test_what_is_imported_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = {re.split("[<>=]", line)[0].replace("-", "_") for line in project["dependencies"]}
+    packages = {re.split("[<>=]", line)[0] for line in project["dependencies"]}
+    owners = packages_distributions()
+    declared = {module for module in owners if packages & {name.lower() for name in owners[module]}}
     paths = [ROOT / "app.py", *ROOT.glob("bayesviz/**/*.py")]
     imported = {name.split(".")[0] for path in paths for name in imports(path)}
     assert imported - sys.stdlib_module_names - {"bayesviz"} <= declared

@@ -19,7 +19,7 @@ LINK = (
     "&shares=1,3&sample=20&draw=2&added=1:3:-3&removed=2,5&lesson=4&step=2&reveal=1&records=9,1,5,95"
     "&prevalence=0.01&read=file:0a1b2c3d,label:kind&tab=bayes&drop=ash"
     "&log=hue&category=ash&indicator=sex&group=site&test_where=year%3D2005&shrinkage=0.2&smoothing=0.5&folds=5"
-    "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2"
+    "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2&conceal=model"
 )
 
 

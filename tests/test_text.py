@@ -4,16 +4,12 @@ import ast
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from string import Formatter
 
 import pytest
 
 from bayesviz.datasets.bundled import BUNDLED, bundled
-from bayesviz.lessons.course import LESSONS, settings_for_step
-from bayesviz.lessons.facts import step_text
 from bayesviz.paths import PACKAGE, ROOT
-from bayesviz.settings import Settings
 from bayesviz.text import LANGUAGES, Translator, catalogue
 
 ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
@@ -23,11 +19,6 @@ NAMES_AND_SYMBOLS = {
     *("cm", "mm", "g", "μ₁", "μ₂", "σ₁", "σ₂"),
     *("{name}", "{features}", "{masses}", "{symbol} = {title}", "{number}. {title}"),
 }
-STEPS = [
-    pytest.param(number, index, id=f"{lesson.key}.{step.key}")
-    for number, lesson in enumerate(LESSONS, 1)
-    for index, step in enumerate(lesson.steps, 1)
-]
 
 
 def placeholders(text):
@@ -95,17 +86,6 @@ def test_every_key_in_the_source_exists():
     keys = set(literal_keys())
     assert len(keys) > 200
     assert keys - ENGLISH.keys() == set()
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(("lesson", "step"), STEPS)
-def test_every_lesson_step_renders(lesson, step, language):
-    settings = settings_for_step(replace(Settings(), lesson=lesson, step=step, reveal=1))
-    for part in ("title", "text", "question", "answer"):
-        text = step_text(settings, part, Translator(language, flags=False))
-        assert text
-        assert not re.search(r"[{}]|\bnan\b|object at", text, re.ASCII)
-        assert bool(KANA_OR_KANJI.search(text)) == (language == "ja")
 
 
 def test_evaluate_prints_japanese():

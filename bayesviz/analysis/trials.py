@@ -155,14 +155,18 @@ class Rival:
     problem: Message | None  # why either score is missing
 
 
-def rivals(analysis: Analysis) -> list[Rival]:
-    found, K = [], len(analysis.classes)
-    rows = analysis.complete_rows(analysis.features)
+def parameter_count(analysis: Analysis) -> int:
+    """Known even where the model cannot be fitted."""
+    rows, K, d = analysis.complete_rows(analysis.features), len(analysis.classes), len(analysis.measured)
     of_levels = sum(K * (len(np.unique(rows.values[:, at])) - 1) for at in rows.design.categories)
+    return of_levels + (analysis.settings.recipe.parameter_count(K, d) if d else 0)
+
+
+def rivals(analysis: Analysis) -> list[Rival]:
+    found = []
     for name in NAMED_MODELS:
-        recipe = analysis.settings.recipe.as_model(name)
-        other = analysis.under(recipe)
-        count = of_levels + (recipe.parameter_count(K, len(analysis.measured)) if analysis.measured else 0)
+        other = analysis.under(analysis.settings.recipe.as_model(name))
+        count = parameter_count(other)
         try:
             found.append(Rival(name, other, count, other.training, other.held_out, other.fit.holdout_problem))
         except core.InputError as error:

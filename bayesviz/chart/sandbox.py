@@ -80,6 +80,7 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
         },
         "text": t.section("browser") | t.section("sandbox_board"),
         "locked": settings.lock,
+        "conceal": settings.conceal,
         "lastRow": 0,
         "nearMass": percent(NEAR_MASS),
         "sandbox": _edits(sandbox),

@@ -15,7 +15,7 @@ from bayesviz.evaluation.score import Score
 from bayesviz.figures.captions import tables_caption
 from bayesviz.figures.space import space_figure
 from bayesviz.figures.theme import Json, class_style, packed
-from bayesviz.lessons.course import in_lesson, untaught
+from bayesviz.lessons.course import in_lesson
 from bayesviz.text import Translator
 from bayesviz.wording.names import class_styles
 from bayesviz.wording.numbers import fraction, percent
@@ -51,7 +51,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     drawn = drawn_rows(analysis.but(view="pairs") if offline else analysis)
     flat = view != "3d" and analysis.measured
     picture = (pairs_picture if view == "pairs" else map_picture)(analysis, drawn, t) if flat else None
-    later = untaught(analysis.settings)
+    later = analysis.settings.conceal
     features = [feature_payload(analysis, name, t) for name in analysis.features]
     hovered = analysis.columns.values(analysis.features[:MOST_HOVER_FEATURES])[fit.rows.numbers[drawn] - 1]
     for feature, values in zip(features, hovered.T, strict=False):
@@ -72,7 +72,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         "lastRow": len(analysis.dataset.codes),
         "nearMass": percent(NEAR_MASS),
         "locked": analysis.settings.lock,
-        "untaught": later,
+        "conceal": later,
         "intro": None if in_lesson(analysis.settings) else intro(analysis, t),
     }
 
@@ -85,7 +85,7 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
         column, value = columns.test_marker
         notes.append(t("scheme.set_aside", count=int(columns.is_test.sum()), column=column, value=value))
     offer = None
-    if column_of_groups := columns.suggested_group:
+    if not in_lesson(analysis.settings) and (column_of_groups := columns.suggested_group):
         notes.append(t("scheme.suggestion", column=column_of_groups))
         if not offline and "table" not in analysis.settings.lock:
             offer = {

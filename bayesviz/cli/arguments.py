@@ -44,7 +44,9 @@ class Command:
 
 
 COMMANDS = {
-    "serve": Command("[DATA]", {"--host": "H", "--port": "P", "--no-browser": None}),
+    "serve": Command(
+        "[DATA]", {"--host": "H", "--port": "P", "--no-browser": None, "--lessons": "FILE.toml"}
+    ),
     "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
     "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
     "classify": Command("DATA NEW", {"--bom": None, **SECOND}, most_words=2),
@@ -58,6 +60,7 @@ class Request:
     named: bool  # False if the command was left out
     words: Sequence[str]  # DATA and NEW
     flags: dict[str, str]  # those that were given, without the dashes; "" if they take no value
+    lessons: Sequence[str]  # the one flag that may be repeated
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -84,6 +87,7 @@ class _Parser(argparse.ArgumentParser):
         group = self.add_argument_group(title)
         for flag, shape in flags.items():
             kind: dict[str, Any] = {"metavar": shape} if shape else {"action": "store_const", "const": ""}
+            kind |= {"action": "append"} if flag == "--lessons" else {}
             text = t(f"cli.flag.{flag[2:]}").replace("%", "%%") if t else None
             names = [*SHORT.get(flag, []), flag]
             group.add_argument(*names, dest=flag[2:], default=argparse.SUPPRESS, help=text, **kind)
@@ -123,7 +127,8 @@ def parse(argv: Sequence[str]) -> Request:
         raise InputError("header_twice")
     if "test" in flags and "test-where" in flags:
         raise InputError("test_twice")
-    return Request(name, named, words, flags)
+    lessons = flags.pop("lessons", ())
+    return Request(name, named, words, flags, lessons)
 
 
 def _is_stray(word: str) -> bool:

@@ -40,10 +40,19 @@ def _serve(request: Request, t: Translator) -> None:
     port = request.whole("port", 1, 65535)
     analysis = open_analysis(request, t)
 
+    from bayesviz.lessons.course import Course
+    from bayesviz.session import Launch
+
+    course = Course()
+    if request.lessons:
+        from bayesviz.lessons.loading import load_course
+
+        course = load_course(request.lessons)
+
     from bayesviz.ui.launch import serve
 
-    host = request.flags.get("host") or LOOPBACK
-    serve(analysis.dataset, analysis.settings, host, port, "no-browser" not in request.flags)
+    launch = Launch(analysis.settings, None if analysis.dataset.bundled else analysis.dataset, course)
+    serve(launch, request.flags.get("host") or LOOPBACK, port, "no-browser" not in request.flags)
 
 
 def _evaluate(request: Request, t: Translator) -> None:

@@ -15,6 +15,13 @@ from bayesviz.lazy import lazy
 from bayesviz.text import Message
 
 
+def choices_of(reading: tuple[str, ...]) -> tuple[ReadOptions, str | None]:
+    """The options and the class column in a `Source.reading`."""
+    choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
+    header = {"True": True, "False": False}.get(choices.get("header", ""))
+    return ReadOptions(header, *map(choices.get, WORDED_OPTIONS)), choices.get("label")
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
@@ -30,13 +37,11 @@ class Source:
 
     def read_as(self, reading: tuple[str, ...]) -> "Source":
         """The same file with those choices, if they can be used."""
-        choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
-        header = {"True": True, "False": False}.get(choices.get("header", ""))
         try:
-            options = ReadOptions(header, *map(choices.get, WORDED_OPTIONS))
+            options, label = choices_of(reading)
         except InputError:
             return self
-        chosen = replace(self, options=options, label=choices.get("label"))
+        chosen = replace(self, options=options, label=label)
         return chosen if reading and isinstance(chosen.dataset, Dataset) else self
 
     def reread(self, **options: Any) -> "Source":

@@ -9,7 +9,6 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.titles import feature_title
 from bayesviz.figures.theme import Caption
 from bayesviz.geometry.planes import Plane
-from bayesviz.lessons.course import untaught
 from bayesviz.text import Translator
 from bayesviz.wording.names import class_styles, model_title
 from bayesviz.wording.numbers import percent
@@ -68,7 +67,7 @@ def shows_histogram(analysis: Analysis, plane: Plane) -> bool:
 
 
 def _line_sentences(analysis: Analysis, plane: Plane, t: Translator) -> list[str]:
-    later = untaught(analysis.settings)
+    later = analysis.settings.conceal
     sentences = {
         "bars": shows_histogram(analysis, plane),
         "curves": _shows(analysis, "contours"),

@@ -1,1 +1,1 @@
-"""Guided lessons. A step is a text key and changes to Settings; facts.py computes the numbers in its text."""
+"""Lessons are TOML files. reading.py loads one, facts.py has the numbers that its texts may quote."""

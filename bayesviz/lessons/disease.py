@@ -1,9 +1,13 @@
 """The rare disease. Its counts and prevalence can be edited, so its texts must hold for any of them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from bayesviz.core import InputError
 from bayesviz.core.discrete import Frequencies, SymptomTest
+from bayesviz.lessons.names import check_name
+from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from bayesviz.wording.numbers import number, precise_percent
@@ -13,9 +17,19 @@ RARE = 0.01  # a prevalence up to this counts as rare
 
 @dataclass(frozen=True)
 class Disease:
-    """Asking for anything but `settings` raises InputError if the records cannot be used."""
+    """Asking for a probability raises InputError if the records cannot be used."""
 
     settings: Settings
+    t: Translator
+
+    def check(self) -> None:
+        _ = self.posterior
+
+    def fact(self, quote: Quote) -> Value:
+        check_name("fact", quote.name, FACTS)
+        if quote.keys:
+            raise InputError("lesson_keys", name=quote.name, example=f"{{{quote.name}}}")
+        return FACTS[quote.name](self)
 
     @property
     def test(self) -> SymptomTest:
@@ -39,31 +53,33 @@ def head_count(people: float) -> str:
     return number(people, 2) if 0 < people < 0.1 else f"{people:,.1f}".removesuffix(".0")
 
 
-def given_fields(case: Disease) -> dict[str, str]:
-    """What a step's text and question may quote."""
-    records = case.settings.records
-    return {
-        "ill_records": head_count(sum(records[:2])),
-        "healthy_records": head_count(sum(records[2:])),
-        "one_in": head_count(1 / case.settings.prevalence),
-        "population": head_count(case.population),
-        "sensitivity": precise_percent(case.test.sensitivity),
-        "false_alarm": precise_percent(case.test.false_alarm),
-    }
+def _likelier(case: Disease) -> str:
+    """A moral is drawn only where the numbers bear it out."""
+    if math.isclose(case.posterior, 0.5):
+        return "likelier_neither"
+    if case.posterior > 0.5:
+        return "likelier_ill"
+    return "swamped" if case.test.sensitivity > case.test.false_alarm else "likelier_healthy"
 
 
-def answer_fields(case: Disease, t: Translator) -> dict[str, str]:
-    """What an answer may quote as well. A moral is drawn only where the numbers bear it out."""
-    test, posterior, prevalence = case.test, case.posterior, case.settings.prevalence
-    likelier = "neither" if math.isclose(posterior, 0.5) else "ill" if posterior > 0.5 else "healthy"
-    swamped = likelier == "healthy" and test.sensitivity > test.false_alarm
-    near_ratio = swamped and prevalence <= RARE and posterior < 0.1
-    return {
-        "ill_with": head_count(case.people.ill_with),
-        "healthy_with": head_count(case.people.healthy_with),
-        "posterior": number(posterior, 6),
-        "chance": precise_percent(posterior),
-        "gain": number(posterior / prevalence, 3),
-        "likelier": t("disease.swamped" if swamped else f"disease.likelier_{likelier}"),
-        "factor": t("disease.factor_rare" if near_ratio else "disease.factor"),
-    }
+def _factor(case: Disease) -> str:
+    near_ratio = _likelier(case) == "swamped" and case.settings.prevalence <= RARE and case.posterior < 0.1
+    return "factor_rare" if near_ratio else "factor"
+
+
+# What a text may quote, already written out. The names are public: docs/lessons.md lists them.
+FACTS: dict[str, Callable[[Disease], str]] = {
+    "ill_records": lambda case: head_count(sum(case.settings.records[:2])),
+    "healthy_records": lambda case: head_count(sum(case.settings.records[2:])),
+    "one_in": lambda case: head_count(1 / case.settings.prevalence),
+    "population": lambda case: head_count(case.population),
+    "sensitivity": lambda case: precise_percent(case.test.sensitivity),
+    "false_alarm": lambda case: precise_percent(case.test.false_alarm),
+    "ill_with": lambda case: head_count(case.people.ill_with),
+    "healthy_with": lambda case: head_count(case.people.healthy_with),
+    "posterior": lambda case: number(case.posterior, 6),
+    "chance": lambda case: precise_percent(case.posterior),
+    "gain": lambda case: number(case.posterior / case.settings.prevalence, 3),
+    "likelier": lambda case: case.t(f"disease.{_likelier(case)}"),
+    "factor": lambda case: case.t(f"disease.{_factor(case)}"),
+}

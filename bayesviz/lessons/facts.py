@@ -1,224 +1,234 @@
-"""The numbers in a lesson's text. A text asks for them by name, as in {after.posterior[1]:.3f}."""
+"""Every name that a lesson's text may quote. The names are public: docs/lessons.md lists them."""
 
 import itertools
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.explanation import Explanation, explain
+from bayesviz.analysis.ranking import Ranked, ranking_job
+from bayesviz.analysis.selection import selection_job
+from bayesviz.analysis.trials import error_bound, least_error, parameter_count
+from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.bundled import bundled
+from bayesviz.core.decision import REJECTED
+from bayesviz.datasets.names import find_name
 from bayesviz.datasets.titles import feature_title
-from bayesviz.evaluation.bayes_error import bayes_error
+from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, thresholds
 from bayesviz.evaluation.score import Score
-from bayesviz.geometry.boundary import Boundary, boundary, conic_name
+from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.contours import contour_radius
-from bayesviz.lazy import lazy
-from bayesviz.lessons.course import LESSONS, settings_for_step
-from bayesviz.lessons.disease import Disease, answer_fields, given_fields
-from bayesviz.settings import Settings
-from bayesviz.text import Translator
+from bayesviz.lessons.names import check_name
+from bayesviz.lessons.quoting import Quote, Value
+from bayesviz.lessons.subject import Lacking, Subject
+from bayesviz.settings import Names
+from bayesviz.text import Message
 from bayesviz.wording.equations import equation
-from bayesviz.wording.numbers import fraction, percent
+from bayesviz.wording.names import class_styles
+from bayesviz.wording.numbers import fraction
+
+CLASS, FEATURE = "class", "feature"
 
 
-def step_text(settings: Settings, part: str, t: Translator) -> str:
-    """`part` is title, text, question or answer."""
-    lesson = LESSONS[settings.lesson - 1]
-    key = f"lesson.{lesson.key}.{lesson.steps[settings.step - 1].key}.{part}"
-    if lesson.key == "disease":  # its text follows the class's edits
-        case = Disease(settings)
-        return t(key, **given_fields(case), **(answer_fields(case, t) if part == "answer" else {}))
-    before, after = (settings_for_step(settings, reveal) for reveal in (0, 1))
-    before_facts, after_facts = (Facts(Analysis(bundled(each.data), each), t) for each in (before, after))
-    return t(
-        key,
-        before=before_facts,
-        after=after_facts,
-        old_rule=OldRule(before_facts.analysis, after_facts.analysis),
-    )
+class Fact(NamedTuple):
+    compute: Callable[[Subject], Any]  # an array with an axis for each of the keys
+    keys: Names = ()
 
 
-@dataclass(frozen=True)
-class Tally:
-    score: Score
-
-    def __str__(self) -> str:
-        return fraction(self.score.correct, self.score.rows)
-
-    @property
-    def percent(self) -> str:
-        return percent(self.score.correct / self.score.rows)
-
-    @property
-    def wrong(self) -> int:
-        return len(self.score.wrong)
+def value_of(quote: Quote, subject: Subject) -> Value:
+    check_name("fact", quote.name, FACTS)
+    fact = FACTS[quote.name]
+    try:
+        value = np.asarray(fact.compute(subject))[_places(quote, fact.keys, subject)].item()
+    except Lacking as needs:
+        raise InputError("lesson_lacks", name=quote.name, needs=Message(f"lessons.needs_{needs}")) from None
+    assert isinstance(value, int | float | str)
+    return value
 
 
-@dataclass(frozen=True, eq=False)
-class Facts:
-    analysis: Analysis
-    t: Translator
-
-    @property
-    def rows(self) -> int:
-        return self.analysis.training.rows
-
-    @property
-    def counts(self) -> Ints:
-        return self.analysis.fit.model.counts
-
-    @property
-    def feature_count(self) -> int:
-        return len(self.analysis.features)
-
-    @property
-    def parameters(self) -> int:
-        return self.analysis.settings.recipe.parameter_count(len(self.counts), self.feature_count)
-
-    @property
-    def prior(self) -> Floats:
-        return self.analysis.rule.priors
-
-    @property
-    def mean(self) -> Floats:
-        return self.analysis.fit.model.means
-
-    @property
-    def deviation(self) -> Floats:
-        deviation: Floats = np.sqrt(np.einsum("kii->ki", self.analysis.fit.model.covariances))
-        return deviation
-
-    @property
-    def correlation(self) -> Floats:
-        correlation: Floats = self.analysis.fit.model.covariances[:, 0, 1] / self.deviation.prod(axis=1)
-        return correlation
-
-    @property
-    def training(self) -> Tally:
-        return Tally(self.analysis.training)
-
-    @property
-    def held_out(self) -> Tally:
-        assert self.analysis.held_out is not None
-        return Tally(self.analysis.held_out)
-
-    @property
-    def gap(self) -> int:
-        return self.training.score.correct - self.held_out.score.correct
-
-    # At the explained point.
-
-    @lazy
-    def _explanation(self) -> Explanation:
-        explanation = explain(self.analysis)
-        assert explanation is not None
-        return explanation
-
-    @property
-    def point(self) -> list[float]:
-        return list(self._explanation.measured.values())
-
-    @property
-    def likelihood(self) -> Floats:
-        return np.exp(self._explanation.log_likelihoods)
-
-    @property
-    def product(self) -> Floats:
-        return self.likelihood * self.prior
-
-    @property
-    def evidence(self) -> float:
-        return float(self.product.sum())
-
-    @property
-    def posterior(self) -> Floats:
-        return self.product / self.evidence
-
-    @property
-    def held_out_posterior(self) -> Floats:
-        fit, row = self.analysis.fit, self._explanation.row
-        assert fit.held_out is not None
-        posterior: Floats = self.analysis.rule.posterior(fit.held_out[fit.rows.numbers == row])[0]
-        return posterior
-
-    @property
-    def risk(self) -> Floats:
-        assert self.analysis.rule.costs is not None
-        return self.posterior @ self.analysis.rule.costs
-
-    @property
-    def beyond(self) -> list[int]:
-        """Rows of each class above the threshold, and then of all classes."""
-        rows = self.analysis.fit.rows
-        counts = np.bincount(rows.codes[rows.X[:, 0] > self.threshold], minlength=len(self.counts))
-        return [*counts.tolist(), int(counts.sum())]
-
-    # The boundary between the first two classes.
-
-    @property
-    def _log_odds(self) -> float:
-        return float(np.log(self.prior[0] / self.prior[1]))
-
-    @property
-    def _boundary(self) -> Boundary:
-        return boundary(self.analysis.gaussians[0], self.analysis.gaussians[1], self._log_odds)
-
-    @property
-    def threshold(self) -> float:
-        """On one feature, the crossing that is nearest to the means."""
-        g = self._boundary
-        roots = np.roots([g.quadratic[0, 0], g.linear[0], g.constant]).real
-        return float(roots[abs(roots - self.mean.mean()).argmin()])
-
-    @property
-    def equation(self) -> str:
-        return equation(self._boundary)
-
-    @property
-    def conic(self) -> str:
-        return self.t(
-            "conic." + conic_name(self.analysis.gaussians[0], self.analysis.gaussians[1], self._log_odds)
+def _places(quote: Quote, kinds: Names, subject: Subject) -> tuple[int, ...]:
+    """The only feature need not be named."""
+    options = [subject.classes if kind == CLASS else subject.measured for kind in kinds]
+    words = [word.strip() for word in quote.keys.split(",", len(kinds) - 1)] if quote.keys else []
+    if len(words) == len(kinds) - 1 and len(options[-1]) == 1:
+        words.append(options[-1][0])
+    if len(words) != len(kinds) or not all(options):
+        example = ",".join(names[0] if names else "…" for names in options)
+        raise InputError(
+            "lesson_keys", name=quote.name, example=f"{{{quote.name}{f'[{example}]' * bool(kinds)}}}"
         )
-
-    @property
-    def bayes_error(self) -> str:
-        return percent(bayes_error(self.analysis.gaussians, self.prior).value)
-
-    @property
-    def radius(self) -> float:
-        return contour_radius(max(self.analysis.settings.mass), self.feature_count)
-
-    @property
-    def inside(self) -> int:
-        """Rows within their own class's outer contour."""
-        rows = self.analysis.fit.rows
-        distances = (
-            g.squared_distance(rows.X[rows.codes == k]) for k, g in enumerate(self.analysis.gaussians)
-        )
-        return sum(int((squared <= self.radius**2).sum()) for squared in distances)
-
-    @lazy
-    def best_pair(self) -> "Facts":
-        """By held-out score, and among equals by training score."""
-        pairs = itertools.combinations(self.analysis.features, 2)
-        facts = (Facts(self.analysis.but(features=pair), self.t) for pair in pairs)
-        return max(facts, key=lambda each: (each.held_out.score.correct, each.training.score.correct))
-
-    @property
-    def features(self) -> list[str]:
-        return [feature_title(self.analysis.dataset, name, self.t) for name in self.analysis.features]
+    found = [find_name(word, names) or word for word, names in zip(words, options, strict=True)]
+    for kind, name, names in zip(kinds, found, options, strict=True):
+        check_name(kind, name, names)
+    return tuple(names.index(name) for name, names in zip(found, options, strict=True))
 
 
-@dataclass(frozen=True)
-class OldRule:
+def _of_score(name: str, score: Callable[[Subject], Score]) -> dict[str, Fact]:
+    return {
+        name: Fact(lambda s: fraction(score(s).correct, score(s).rows)),
+        f"{name}_correct": Fact(lambda s: score(s).correct),
+        f"{name}_wrong": Fact(lambda s: len(score(s).wrong)),
+        f"{name}_rejected": Fact(lambda s: score(s).rejected),
+        f"{name}_accuracy": Fact(lambda s: score(s).correct / score(s).rows),
+        f"{name}_weighted": Fact(lambda s: score(s).weighted_accuracy),
+        f"{name}_cost": Fact(lambda s: score(s).cost),
+        f"{name}_confusion": Fact(lambda s: score(s).confusion, (CLASS, CLASS)),
+    }
+
+
+def _costs(s: Subject) -> Floats:
+    return 1 - np.eye(len(s.classes)) if s.rule.costs is None else s.rule.costs
+
+
+def _deviations(s: Subject) -> Floats:
+    return np.sqrt([np.diag(gaussian.covariance) for gaussian in s.gaussians])
+
+
+def _correlations(s: Subject) -> Floats:
+    if len(s.measured) < 2:
+        raise Lacking("two_features")
+    correlations: Floats = [g.covariance[0, 1] for g in s.gaussians] / _deviations(s)[:, :2].prod(axis=1)
+    return correlations
+
+
+def _threshold(s: Subject) -> float:
+    """The change of decision that is nearest to the means."""
+    gaussians = s.only_gaussians(1)
+    if not (places := thresholds(gaussians, s.rule)):
+        raise Lacking("boundary")
+    return min(places, key=lambda place: abs(place - float(np.mean([g.mean[0] for g in gaussians]))))
+
+
+def _beyond(s: Subject) -> Ints:
+    rows = s.analysis.fit.rows
+    return np.bincount(rows.codes[rows.X[:, 0] > _threshold(s)], minlength=len(s.classes))
+
+
+def _radius(s: Subject) -> float:
+    if not s.measured:
+        raise Lacking("few_features")
+    return max(s.settings.sigmas, default=0) or contour_radius(max(s.settings.mass), len(s.measured))
+
+
+def _inside(s: Subject) -> int:
+    rows = s.analysis.fit.rows
+    squared = (gaussian.squared_distance(rows.X[rows.codes == k]) for k, gaussian in enumerate(s.gaussians))
+    return sum(int((each <= _radius(s) ** 2).sum()) for each in squared)
+
+
+def _outcomes(s: Subject) -> Floats:
+    return outcomes(s.only_gaussians(1, 2), s.rule)
+
+
+def _bound(s: Subject) -> float:
+    if (bound := s.sandbox.bound if s.sandbox else error_bound(s.analysis)) is None:
+        raise Lacking("two_classes")
+    return bound
+
+
+def _row(s: Subject) -> int:
+    if s.sandbox or s.settings.row is None or s.settings.row not in s.analysis.fit.rows.numbers:
+        raise Lacking("row")
+    return s.settings.row
+
+
+def _held_out_posterior(s: Subject) -> Floats:
+    fit, _ = s.analysis.fit, s.held_out
+    assert fit.held_out is not None
+    posterior: Floats = s.rule.posterior(fit.held_out[fit.rows.numbers == _row(s)])[0]
+    return posterior
+
+
+def _decision(s: Subject) -> str:
+    k = int(s.rule.decide(s.point[1]))
+    names = s.classes if s.sandbox else list(class_styles(s.analysis, s.t))
+    return s.t("browser.legend_undecided") if k == REJECTED else names[k]
+
+
+def _old_rule(s: Subject) -> Score:
     """The held-out decisions from before the reveal, judged by the priors and costs after it."""
+    after = replace(s, reveal=1)
+    if s.before.classes != after.classes:
+        raise Lacking("same_classes")
+    return replace(s.before.held_out, rule=after.rule)
 
-    before: Analysis
-    after: Analysis
 
-    @property
-    def score(self) -> Score:
-        assert self.before.held_out is not None
-        return replace(self.before.held_out, rule=self.after.rule)
+def _ranked(s: Subject) -> Ranked:
+    """As the page of subsets ranks them."""
+    return ranking_job(s.analysis, [*s.analysis.features, *s.analysis.columns.usual]).result()
+
+
+def _titles(s: Subject, names: Names) -> list[str]:
+    return [feature_title(s.analysis.dataset, name, s.t) for name in names]
+
+
+def _listed(s: Subject, names: Names) -> str:
+    return s.t("list.separator").join(_titles(s, names))
+
+
+def _best_pair(s: Subject) -> str:
+    """By held-out score, and among equals by training score."""
+    others = (s.analysis.but(features=pair) for pair in itertools.combinations(s.analysis.features, 2))
+    scored = {
+        each.features: (each.held_out.correct, each.training.correct)
+        for each in others
+        if not each.refusal and each.held_out
+    }
+    if not scored:
+        raise Lacking("two_features")
+    first, second = _titles(s, max(scored, key=scored.__getitem__))
+    return s.t("lessons.pair", first=first, second=second)
+
+
+FACTS: dict[str, Fact] = {
+    # The table.
+    "rows": Fact(lambda s: s.analysis.counts.sum()),
+    "count": Fact(lambda s: s.analysis.counts, (CLASS,)),
+    "commonest_correct": Fact(lambda s: s.analysis.counts.max()),
+    "features": Fact(lambda s: _listed(s, s.analysis.features)),
+    "feature_count": Fact(lambda s: len(s.measured if s.sandbox else s.analysis.features)),
+    # The model and the rule.
+    "parameters": Fact(lambda s: parameter_count(s.analysis)),
+    "mean": Fact(lambda s: [gaussian.mean for gaussian in s.gaussians], (CLASS, FEATURE)),
+    "deviation": Fact(_deviations, (CLASS, FEATURE)),
+    "variance": Fact(lambda s: _deviations(s) ** 2, (CLASS, FEATURE)),
+    "correlation": Fact(_correlations, (CLASS,)),
+    "prior": Fact(lambda s: s.rule.priors, (CLASS,)),
+    "cost": Fact(_costs, (CLASS, CLASS)),
+    "reject": Fact(lambda s: s.rule.reject or 0.0),
+    "inner_mass": Fact(lambda s: min(s.settings.mass)),
+    "outer_mass": Fact(lambda s: max(s.settings.mass)),
+    "radius": Fact(_radius),
+    "inside": Fact(_inside),
+    "threshold": Fact(_threshold),
+    "beyond": Fact(_beyond, (CLASS,)),
+    "beyond_all": Fact(lambda s: _beyond(s).sum()),
+    "equation": Fact(lambda s: equation(boundary(*s.pair))),
+    "conic": Fact(lambda s: s.only_gaussians(2) and s.t(f"conic.{conic_name(*s.pair)}")),
+    "bayes_error": Fact(lambda s: s.sandbox.bayes_error if s.sandbox else least_error(s.analysis).value),
+    "bayes_risk": Fact(lambda s: risk_of(_outcomes(s), s.rule)),
+    "error_rate": Fact(lambda s: error_rates(_outcomes(s)), (CLASS,)),
+    "bhattacharyya": Fact(_bound),
+    # The explained point.
+    "row": Fact(_row),
+    "point": Fact(lambda s: [s.point[0].get(name, np.nan) for name in s.measured], (FEATURE,)),
+    "likelihood": Fact(lambda s: np.exp(s.point[1]), (CLASS,)),
+    "product": Fact(lambda s: np.exp(s.point[1]) * s.rule.priors, (CLASS,)),
+    "evidence": Fact(lambda s: np.exp(s.point[1]) @ s.rule.priors),
+    "posterior": Fact(lambda s: s.posterior, (CLASS,)),
+    "held_out_posterior": Fact(_held_out_posterior, (CLASS,)),
+    "risk": Fact(lambda s: s.posterior @ _costs(s), (CLASS,)),
+    "decision": Fact(_decision),
+    # The scores.
+    **_of_score("training", lambda s: s.analysis.training),
+    **_of_score("held_out", lambda s: s.held_out),
+    **_of_score("old_rule", _old_rule),
+    **_of_score("after_selection", lambda s: selection_job(s.analysis, _ranked(s).candidates).result().score),
+    "gap": Fact(lambda s: s.analysis.training.correct - s.held_out.correct),
+    "changed": Fact(lambda s: s.analysis.changed),
+    "subsets": Fact(lambda s: len(_ranked(s))),
+    "best_subset": Fact(lambda s: _listed(s, _ranked(s).entry(0).features)),
+    "best_correct": Fact(lambda s: _ranked(s).entry(0).correct),
+    "best_pair": Fact(_best_pair),
+}

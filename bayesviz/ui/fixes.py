@@ -22,7 +22,7 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
 
 
 def offer_group(analysis: Analysis, t: Translator) -> None:
-    if column := analysis.columns.suggested_group:
+    if analysis.settings.page != "lessons" and (column := analysis.columns.suggested_group):
         locked = "table" in analysis.settings.lock
         button = "" if locked else markup.change_link(t("scheme.use_group", column=column), {"group": column})
         markup.show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))

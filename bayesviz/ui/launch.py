@@ -7,10 +7,8 @@ import time
 import webbrowser
 
 from bayesviz.core import InputError
-from bayesviz.datasets.dataset import Dataset
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch
-from bayesviz.settings import SERVED, Settings
 from bayesviz.ui import state, streamlit_internals
 from bayesviz.ui.server import gzipped_plotly
 
@@ -18,9 +16,9 @@ USUAL_PORTS = range(8501, 8601)
 EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def serve(dataset: Dataset, settings: Settings, host: str, port: int | None, open_browser: bool) -> None:
-    """Blocks until the server is stopped. Every visitor starts from `settings`."""
-    state.launch = Launch(settings, dataset if settings.data == SERVED else None)
+def serve(launch: Launch, host: str, port: int | None, open_browser: bool) -> None:
+    """Blocks until the server is stopped. Every visitor starts from its settings."""
+    state.launch = launch
     port = _free_port(host, USUAL_PORTS if port is None else [port])
     threading.Thread(target=gzipped_plotly, daemon=True).start()
     if open_browser:

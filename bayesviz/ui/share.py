@@ -8,6 +8,7 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
 from bayesviz.export.page import export_html
 from bayesviz.export.plan import export_plan
+from bayesviz.lessons.writing import step_toml
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui import markup
@@ -15,16 +16,32 @@ from bayesviz.ui.addresses import completed, is_loopback, own_address
 from bayesviz.ui.components import copy_button
 from bayesviz.ui.markup import tag
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import bound, bound_picks, recalled
+from bayesviz.ui.widgets import bound, bound_picks, folded, recalled
 from bayesviz.wording.names import table_title
 
 
 def panel(analysis: Analysis | None, t: Translator) -> None:
     with st.container(width=640, key="share_panel"):
         _link(t)
-        if analysis and analysis.settings.page != "sandbox":
+        if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
+            with step:
+                _step(t)
+        if analysis:
             st.divider()
             _export(analysis, t)
+
+
+def _step(t: Translator) -> None:
+    session = current()
+    toml = step_toml(session.settings, session.shows, session.dataset, t)
+    own_table = session.shows != "sandbox" and session.dataset and not session.dataset.bundled
+    about = [
+        t("share.step_about", command="bayesviz --lessons FILE.toml"),
+        *([t("share.step_table")] if own_table else []),
+    ]
+    markup.show(markup.note(t.sentences(about)))
+    st.code(toml, language="toml", wrap_lines=True)
+    copy_button("step", t("share.copy_step"), toml, t)
 
 
 def _link(t: Translator) -> None:

@@ -2,19 +2,16 @@
 
 import json
 from functools import cache
-from importlib import import_module
 
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.chart.assets import STYLE
-from bayesviz.core import InputError
-from bayesviz.settings import PAGES, SAMPLE, Settings
+from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Translator
 from bayesviz.ui import markup, share, sidebar
-from bayesviz.ui.components import listen
-from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.pages import explore, lessons, sandbox
+from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.server import STATIC
 from bayesviz.ui.state import arrive
 from bayesviz.ui.widgets import bound_picks, change_button
@@ -22,8 +19,9 @@ from bayesviz.ui.widgets import bound_picks, change_button
 
 def main() -> None:
     session = arrive()
-    analysis = session.analysis() if session.settings.page != "sandbox" else None
-    settings, t = session.sandbox().settings, session.t
+    analysis = session.analysis() if session.shows != "sandbox" else None
+    session.sandbox()  # its settings are checked on every page, since they stay in the address
+    settings, t = session.settings, session.t
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
     features = settings.page != "sandbox" and "features" not in settings.lock
     st.html(_style(t, bool(settings.present), t("sidebar.features" if features else "nav.settings")))
@@ -51,17 +49,7 @@ def _page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
     elif analysis and settings.page == "explore":
         explore.board(analysis, t)
     else:
-        listen()
-        if analysis is None:
-            markup.show(
-                markup.warning(t("data.no_sample" if settings.data == SAMPLE else "data.not_in_link"))
-            )
-        try:
-            # These pages need the table reader, which the first screen should not wait for.
-            import_module(f"bayesviz.ui.pages.{settings.page if analysis else 'data'}").page(analysis, t)
-        except InputError as problem:
-            assert analysis is not None
-            offer_fixes(problem.message, analysis, t)
+        without_board(settings.page, analysis, t)
 
 
 def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) -> None:

@@ -3,8 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from bayesviz.lessons.course import LESSONS
+from bayesviz.lessons.course import Course
 from bayesviz.text import LANGUAGES, Translator
+from benchmarks.servers import Server
+from tests.lessons.test_files import CELLAR, cellar_scores
 
 LINES_OF_EACH_MATCH = """(paragraph, pattern) => {
     const walker = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT), tops = [];
@@ -26,14 +28,14 @@ def test_every_step_of_every_lesson(visit, language):
     visitor = visit(f"page=lessons&lang={language}")
     page = visitor.page
     visitor.press(t("lessons.start", number=1))
-    for lesson in LESSONS:
+    for lesson in Course().lessons:
         for step in lesson.steps:
             for revealed in (0, 1):
-                expect(page.locator(".bv-lesson h2")).to_have_text(t(f"lesson.{lesson.key}.{step.key}.title"))
+                expect(page.locator(".bv-lesson h2")).to_have_text(step.texts["title"][language])
                 expect(page.locator(".bv-answer")).to_have_count(revealed)
                 visitor.settle(looks=1)
                 expect(page.locator(".bv-lesson")).to_be_in_viewport(ratio=1)
-                expect(page.locator(".bv-panel, .bv-fork").first).to_be_visible()
+                expect(page.locator(".bv-panel, .bv-fork, .bv-ranking").first).to_be_visible()
                 assert not page.locator("[data-testid=stException], .st-key-notices p").count()
                 page.keyboard.press("PageDown" if revealed else "ArrowRight")
     expect(page.get_by_role("heading", name=t("lessons.heading"))).to_be_visible()
@@ -112,3 +114,29 @@ def test_no_line_breaks_inside_a_term(visit, language):
             lines = answer.evaluate(LINES_OF_EACH_MATCH, term)
             assert len(lines) > 3
             assert set(lines) == {1}
+
+
+def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_one(visit):
+    before, after = cellar_scores()
+    with Server(*Server.BAYESVIZ, "--lessons", CELLAR) as server:
+        visitor = visit("page=lessons", at=server)
+        page = visitor.page
+        box, verdict = page.get_by_label("Your answer"), page.locator(".bv-verdict")
+        visitor.press("Start “cellar”")
+        expect(page.locator(".bv-lesson math mfrac")).to_be_visible()
+        for typed, said in [(before + 1, "Not yet"), (before, "That is right")]:
+            visitor.enter(box, str(typed))
+            expect(verdict).to_contain_text(said)
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".bv-answer")).to_have_text(f"It was {before}. Now it is {after}.")
+        expect(page.locator("[data-score=held_out] strong")).to_have_text(f"{after}/24")
+        expect(verdict).to_contain_text("That is right")
+        visitor.press("Next")
+        expect(box).to_have_value("")
+        expect(page.locator(".bv-scores")).to_contain_text("Threshold: 0.009340")
+        for typed, said in [("75", "Not yet"), ("75,2", "right"), ("0.752", "right"), ("75.185%", "right")]:
+            box.fill(typed)
+            visitor.press("Check")
+            expect(verdict).to_contain_text(said)
+        assert not visitor.report()
+        page.goto("about:blank")

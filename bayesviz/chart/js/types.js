@@ -89,7 +89,7 @@
  *   nearMass: string,
  *   lastRow: number,
  *   intro?: string | null,
- *   untaught?: string[],
+ *   conceal?: string[],
  *   sandbox?: Edits,
  * }} Scene It has a caption of its own where the tables take the picture's place.
  *

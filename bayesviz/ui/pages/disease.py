@@ -20,7 +20,7 @@ ONE_IN = (2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_
 
 def picture(settings: Settings, t: Translator) -> None:
     _controls(settings, t)
-    case = Disease(settings)
+    case = Disease(settings, t)
     try:
         posterior = case.posterior
     except InputError:

@@ -11,7 +11,7 @@ from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_fe
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
-from bayesviz.settings import EXTRAS, LAYERS, VIEWS, Names
+from bayesviz.settings import EXTRAS, LAYERS, SHADINGS, VIEWS, Names
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
@@ -122,7 +122,7 @@ def _display(analysis: Analysis, t: Translator) -> None:
     flat = ("equal_scales", "diamonds")[: len(analysis.features) - 1]
     for extra in ("histogram", "error") if len(analysis.measured) == 1 else flat:
         st.checkbox(t(f"explore.{extra}"), **bound(extra, extra in settings.show, partial(added, extra)))
-    shading = bound_choice("shading", ("flat", "posterior"), settings.shading)
+    shading = bound_choice("shading", SHADINGS, settings.shading)
     st.radio(t("explore.shading"), format_func=lambda name: t(f"explore.shading_{name}"), **shading)
     offered, masses = (
         sorted({*MASSES, *settings.mass}),

@@ -3,83 +3,81 @@
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.core import InputError
-from bayesviz.lessons.course import LESSONS, POSITION, ROUTE, position
-from bayesviz.lessons.facts import step_text
+from bayesviz.lessons.course import Course, position
+from bayesviz.lessons.lesson import DISEASE, in_language
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
-from bayesviz.ui.markup import tag
-from bayesviz.ui.pages import disease, explore
+from bayesviz.ui.pages import disease, explore, sandbox
+from bayesviz.ui.pages.others import without_board
+from bayesviz.ui.state import current
 from bayesviz.ui.widgets import change_button
 
 
 def page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
-    if not settings.lesson or analysis is None:
-        _contents(t)
+    course, shows = current().launch.course, current().shows
+    if not settings.lesson or (analysis is None and shows != "sandbox"):
+        _contents(course, t)
         listen()
         return
     with st.container(horizontal=True, key="lesson"):
         with st.container(key="lesson_text"):
-            _step(settings, t)
+            _step(course, settings, t)
         with st.container(key="lesson_picture"):
-            if LESSONS[settings.lesson - 1].key == "disease":
+            if shows == DISEASE:
                 listen()
                 disease.picture(settings, t)
-            else:
+            elif shows == "sandbox":
+                sandbox.board()
+            elif analysis and shows == "explore":
                 explore.board(analysis, t, plain=True)
+            else:
+                with st.container(key=f"page_{shows}"):
+                    without_board(shows, analysis, t)
 
 
 def clicker(settings: Settings) -> None:
     """On every page, since Escape ends a presentation anywhere."""
-    route = ROUTE if settings.page == "lessons" else []
+    course = current().launch.course
+    route, at = (course.route, course.stop(settings)) if settings.page == "lessons" else ([], 0)
     if route or settings.present:
-        mount(
-            "clicker",
-            "clicker",
-            {"stops": route, "at": _stop(settings), "presenting": bool(settings.present)},
-        )
+        mount("clicker", "clicker", {"stops": route, "at": at, "presenting": bool(settings.present)})
 
 
-def _stop(settings: Settings) -> int:
-    return ROUTE.index({name: getattr(settings, name) for name in POSITION}) if settings.lesson else 0
+def _contents(course: Course, t: Translator) -> None:
+    from bayesviz.chart.lesson import lesson_title  # it loads Markdown, which the first screen does without
 
-
-def _contents(t: Translator) -> None:
     markup.show(markup.heading(t("lessons.heading")), markup.note(t("lessons.about")))
     with st.container(horizontal=True, key="lesson_cards"):
-        for number, lesson in enumerate(LESSONS, 1):
+        for index, lesson in enumerate(course.lessons):
             with st.container(border=True, width=340, height="stretch"):
-                title = t("lessons.numbered", number=number, title=t(f"lesson.{lesson.key}.title"))
-                markup.show(markup.heading(title), markup.note(t(f"lesson.{lesson.key}.about")))
-                change_button(t("lessons.start", number=number), position(number), key=f"start_{number}")
+                about = (
+                    in_language(lesson.about, t.language)
+                    if lesson.about
+                    else t("lessons.steps", count=len(lesson.steps))
+                )
+                markup.show(markup.heading(lesson_title(lesson, t)), markup.note(about))
+                start = (
+                    t("lessons.start", number=lesson.name)
+                    if isinstance(lesson.name, int)
+                    else t("lessons.start_own", name=lesson.name)
+                )
+                change_button(start, position(lesson.name), key=f"start_{index}")
 
 
-def _step(settings: Settings, t: Translator) -> None:
-    lesson, at = LESSONS[settings.lesson - 1], _stop(settings)
+def _step(course: Course, settings: Settings, t: Translator) -> None:
+    from bayesviz.chart.lesson import step_payload
+
+    lesson, route, at = course.lesson(settings.lesson), course.route, course.stop(settings)
     # The buttons come first, so that they stay under the pointer however long the text is.
     with st.container(horizontal=True, gap="xsmall"):
-        change_button(t("lessons.back"), ROUTE[at - 1], key="lesson_back")
+        change_button(t("lessons.back"), route[at - 1], key="lesson_back")
         onward = (
-            "reveal" if not settings.reveal else "next" if settings.step < len(lesson.steps) else "finish"
+            "reveal" if route[at + 1]["reveal"] else "next" if settings.step < len(lesson.steps) else "finish"
         )
         change_button(
-            t(f"lessons.{onward}"), ROUTE[at + 1], key="lesson_next", type="primary", width="stretch"
+            t(f"lessons.{onward}"), route[at + 1], key="lesson_next", type="primary", width="stretch"
         )
         change_button(t("lessons.all"), position(0), key="lesson_all")
-    title = t("lessons.numbered", number=settings.lesson, title=t(f"lesson.{lesson.key}.title"))
-    parts = [markup.note(t("lessons.where", title=title, step=settings.step, steps=len(lesson.steps)))]
-
-    def words(part: str) -> list[str]:
-        return markup.maths(step_text(settings, part, t))
-
-    try:
-        parts += [tag("h2", *words("title")), tag("p", *words("text"))]
-        predict = tag("strong", t("lessons.predict"))
-        parts.append(tag("p", predict, t("list.space"), *words("question"), class_="bv-question"))
-        if settings.reveal:
-            parts.append(tag("p", *words("answer"), class_="bv-answer", role="status"))
-    except InputError as problem:
-        parts.append(markup.warning(t.say(problem.message)))
-    markup.show(tag("div", *parts, class_="bv-lesson"))
+    mount("lesson", "lesson_words", step_payload(lesson, settings, t))

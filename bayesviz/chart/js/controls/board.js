@@ -105,14 +105,14 @@ export class Board {
    * Before the picture is measured, since this takes some of its room.
    * @param {Scene} scene
    */
-  introduce({ intro, text, locked, untaught, caption }) {
+  introduce({ intro, text, locked, conceal, caption }) {
     assign(this.screen, { "data-tables": Boolean(caption) });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
     this.intro.hidden = !intro;
     this.part("intro", [intro, locked], () =>
       refill(this.intro, intro, " ", !locked?.includes("pages") && button(text.start_lesson, start)),
     );
-    assign(this.element, { "data-untaught": untaught?.join(" ") });
+    assign(this.element, { "data-conceal": conceal?.join(" ") });
   }
 
   /** @param {Scene} scene */

@@ -180,7 +180,7 @@ export class Panel {
 
 /** @param {Pick<Drawing, "scene" | "picture">} drawing */
 export const showsRings = ({ scene, picture }) =>
-  scene.rows.total > 0 && !picture.hide.includes("points") && !scene.untaught?.includes("model");
+  scene.rows.total > 0 && !picture.hide.includes("points") && !scene.conceal?.includes("model");
 
 /**
  * In a slice most rows are off the plane, and their fading already says so.

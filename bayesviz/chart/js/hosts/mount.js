@@ -4,6 +4,7 @@ import { Board } from "../controls/board.js";
 import { Clicker } from "../controls/clicker.js";
 import { CopyButton } from "../controls/copy.js";
 import { CostEditor } from "../controls/costs.js";
+import { LessonText } from "../controls/lesson.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Records } from "../controls/records.js";
 import { Roles } from "../controls/roles.js";
@@ -93,6 +94,11 @@ const WIDGETS = {
       },
       dispose: () => link.removeEventListener("result", show),
     };
+  },
+  lesson(parent) {
+    const words = new LessonText();
+    parent.append(words.element);
+    return words;
   },
   copy(parent, { text }) {
     const copier = new CopyButton(text);

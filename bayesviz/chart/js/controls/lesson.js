@@ -1,0 +1,107 @@
+/** A lesson's words, and the box in which a student answers its question. */
+
+import { assign, button, html, setText } from "../dom.js";
+import { rounded, say } from "../format.js";
+import { arrange } from "./board.js";
+import { NumberBox, notice } from "./number_box.js";
+
+/**
+ * What chart/lesson.py sends.
+ * @typedef {{value: number, decimals: number, percent: boolean}} Exercise
+ *
+ * @typedef {object} Step
+ * @property {string} id
+ * @property {string} where
+ * @property {Record<string, string>} parts HTML that lessons/markdown.py has made safe.
+ * @property {Exercise | null} exercise
+ * @property {string | null} problem
+ * @property {import("../types.js").Texts} text
+ */
+
+/**
+ * Whether it rounds to the printed answer. A percentage may come with its sign or without.
+ * @param {number} typed
+ * @param {Exercise} exercise
+ */
+function isRight(typed, { value, decimals, percent }) {
+  const roundsTo = (/** @type {number} */ x) => Math.sign(x) * rounded(Math.abs(x) * (1 + 1e-12), decimals);
+  return (percent ? [typed, 100 * typed] : [typed]).some(
+    (x) => Math.abs(roundsTo(x) - value) < 0.1 / 10 ** decimals,
+  );
+}
+
+/**
+ * @param {Exercise} exercise
+ * @param {import("../types.js").Texts} text
+ */
+function answerBox(exercise, text) {
+  const { decimals, percent } = exercise;
+  const [problem, verdict] = [notice(), html("p", { class: "bv-verdict", role: "status" })];
+  const judge = (/** @type {number} */ typed) => {
+    const outcome = Number.isNaN(typed) ? null : isRight(typed, exercise) ? "right" : "wrong";
+    setText(assign(verdict, { "data-outcome": outcome }), outcome ? text[outcome] : "");
+  };
+  const kind = { min: -1e300, max: 1e300, optional: true, advice: text.type_number };
+  const box = new NumberBox({ text, notice: problem }, kind, {}, judge);
+  box.element.addEventListener("input", () => judge(Number.NaN));
+  const digits = say(text, decimals > 0 ? "decimals" : decimals ? "nearest" : "whole", {
+    count: decimals,
+    unit: 10 ** -decimals,
+  });
+  const label = html("label", {}, text.answer, box.element, percent && "%");
+  return html(
+    "div",
+    { class: "bv-exercise" },
+    html(
+      "div",
+      { class: "bv-heading" },
+      label,
+      button(text.check, () => box.finish()),
+    ),
+    html("p", { class: "bv-note" }, digits),
+    problem,
+    verdict,
+  );
+}
+
+export class LessonText {
+  element = html("div", { class: "bv bv-lesson" });
+  /** @type {Map<string, {recipe: string, element: HTMLElement}>} */
+  pieces = new Map();
+
+  /**
+   * A piece stays while its recipe does, so what a student has typed outlasts the reveal.
+   * @param {string} name
+   * @param {unknown} ingredients
+   * @param {() => HTMLElement} build
+   */
+  piece(name, ingredients, build) {
+    const recipe = JSON.stringify(ingredients);
+    if (this.pieces.get(name)?.recipe !== recipe) this.pieces.set(name, { recipe, element: build() });
+    return this.pieces.get(name)?.element;
+  }
+
+  /** @param {Step} step */
+  update({ id, where, parts, exercise, problem, text }) {
+    /** @type {(part: string, tag: "h2" | "div", attributes?: import("../dom.js").Attributes) => HTMLElement | undefined} */
+    const words = (part, tag, attributes = {}) =>
+      parts[part]
+        ? this.piece(part, parts[part], () =>
+            Object.assign(html(tag, attributes), { innerHTML: parts[part] }),
+          )
+        : undefined;
+    const question = words("question", "div", { class: "bv-question" });
+    const lead = question?.querySelector(":scope > p:first-child") ?? question;
+    if (!exercise && lead && !lead.querySelector(".bv-predict"))
+      lead.prepend(html("strong", { class: "bv-predict" }, text.predict));
+    arrange(this.element, [
+      this.piece("where", where, () => html("p", { class: "bv-note" }, where)),
+      words("title", "h2"),
+      words("text", "div"),
+      question,
+      exercise !== null && this.piece("exercise", [id, exercise, text], () => answerBox(exercise, text)),
+      words("answer", "div", { class: "bv-answer", role: "status" }),
+      problem !== null && html("p", { class: "bv-warning", role: "alert" }, problem),
+    ]);
+  }
+}

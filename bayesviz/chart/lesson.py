@@ -1,0 +1,35 @@
+"""What the browser is sent of a lesson's step. chart/js/controls/lesson.js shows it."""
+
+from bayesviz.core import InputError
+from bayesviz.figures.theme import Json
+from bayesviz.lessons.lesson import Lesson, in_language
+from bayesviz.lessons.texts import StepTexts
+from bayesviz.settings import Settings
+from bayesviz.text import Translator
+
+
+def lesson_title(lesson: Lesson, t: Translator) -> str:
+    title = in_language(lesson.title, t.language)
+    return t("lessons.numbered", number=lesson.name, title=title) if isinstance(lesson.name, int) else title
+
+
+def step_payload(lesson: Lesson, settings: Settings, t: Translator) -> Json:
+    """The parts are HTML that is safe to show."""
+    texts = StepTexts(lesson.steps[settings.step - 1], settings, t)
+    parts, exercise, problem = {}, None, None
+    try:
+        for part in ("title", "text", "question", *["answer"] * settings.reveal):
+            parts[part] = texts.html(part)
+        exercise = texts.exercise()
+    except InputError as error:  # the class has edited the rare disease's records
+        problem = t.say(error.message)
+    return {
+        "id": f"{lesson.name}:{settings.step}",
+        "where": t(
+            "lessons.where", title=lesson_title(lesson, t), step=settings.step, steps=len(lesson.steps)
+        ),
+        "parts": parts,
+        "exercise": exercise and exercise._asdict(),
+        "problem": problem,
+        "text": t.section("exercise") | {"which_number": t.section("browser")["which_number"]},
+    }

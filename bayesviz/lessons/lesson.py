@@ -1,0 +1,64 @@
+"""A lesson as it was read from its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.settings import DEFAULTS, LESSON, Reset, Settings, decode, reset_by
+
+Words = Mapping[str, str]  # by language
+Parameters = Mapping[str, str | None]  # as `decode` takes them
+PAGES = ("explore", "sandbox", "subsets", "evaluate")  # those that a step can show
+DISEASE = "disease"
+PARTS = ("title", "text", "question", "ask", "answer")
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    texts: Mapping[str, Words]  # by part. Each may be absent
+    before: Parameters  # while the class predicts
+    after: Parameters  # with the answer
+    table: Dataset | None  # unless it is a bundled one
+
+    @property
+    def reveals(self) -> bool:
+        return "answer" in self.texts or self.before != self.after
+
+    def parameters(self, reveal: int) -> Parameters:
+        return self.after if reveal else self.before
+
+    def shows(self, reveal: int) -> str:
+        """One of PAGES, or DISEASE."""
+        parameters = self.parameters(reveal)
+        return parameters.get("page") or (DISEASE if {"prevalence", "records"} & {*self.after} else PAGES[0])
+
+    def settings(self, reveal: int, base: Settings = DEFAULTS) -> Settings:
+        """`base` with every control as the step asks. What the step hides is no part of the address."""
+        parameters = {
+            name: text for name, text in self.parameters(reveal).items() if name not in ("page", "lock")
+        }
+        return decode(parameters, replace(base.with_defaults(reset_by(Reset.STEP)), reveal=reveal))[0]
+
+    def staged(self, settings: Settings) -> Settings:
+        """With what the step hides, and the controls from which nothing in a lesson would lead back."""
+        own = decode(self.parameters(settings.reveal))[0]
+        return replace(
+            settings, conceal=own.conceal, lock=(*settings.lock, *own.lock, "pages", "view", "features")
+        )
+
+    def dataset(self, data: str) -> Dataset | None:
+        return bundled(data) if data in BUNDLED else self.table if data == LESSON else None
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: int | str  # as the setting `lesson` has it
+    title: Words
+    about: Words | None
+    steps: tuple[Step, ...]
+
+
+def in_language(words: Words, language: str) -> str:
+    """Or in whichever language it is given."""
+    return words.get(language) or next(iter(words.values()))

@@ -1,0 +1,171 @@
+"""From a TOML file to a Lesson. docs/lessons.md describes the format, which must stay readable."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+from bayesviz.core import InputError
+from bayesviz.core.covariance import SHAPES
+from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.lessons.lesson import PAGES, PARTS, Lesson, Parameters, Step, Words
+from bayesviz.lessons.names import check_name, nearest
+from bayesviz.settings import (
+    ABOUT,
+    CONTROLS,
+    DEFAULTS,
+    EXTRAS,
+    IDEAS,
+    LAYERS,
+    LESSON,
+    PLANES,
+    SAMPLE,
+    SCALES,
+    SHADINGS,
+    TABS,
+    VIEWS,
+    Names,
+    Reset,
+    decode,
+    reset_by,
+)
+from bayesviz.text import LANGUAGES
+
+FORMAT = 1
+MOST_BYTES, MOST_STEPS = 1_000_000, 99
+DEFAULT = "*"  # as a setting's value, where an address would leave the parameter out
+_SHARED_KEYS = ("data", "label", "settings")
+_SETTABLE = (*reset_by(Reset.STEP), "page", "lock", "records")
+_CHOICES = {
+    "covariance": SHAPES,
+    "view": VIEWS,
+    "plane": PLANES,
+    "hide": LAYERS,
+    "show": EXTRAS,
+    "tab": TABS,
+    "lock": CONTROLS,
+    "conceal": IDEAS,
+    "shading": SHADINGS,
+    "scale": SCALES,
+}
+
+Tables = dict[tuple[Path, str | None, Names], Dataset]  # by file, class column and reading
+
+
+@contextmanager
+def about(path: Path, step: int | None = None) -> Iterator[None]:
+    """Within it, a refusal names the file and the step."""
+    try:
+        yield
+    except InputError as cause:
+        if step is None:
+            raise InputError("in_file", name=path.name, cause=cause) from None
+        raise InputError("in_step", name=path.name, step=step, cause=cause) from None
+
+
+def read_lesson(path: Path, name: int | str) -> Lesson:
+    """Its settings and texts are not yet held against its tables: see loading.py."""
+    with about(path):
+        file = _contents(path)
+        _check_keys(file, ("format", "title", "about", *_SHARED_KEYS, "step"))
+        given = file.get("step")
+        if not isinstance(given, list) or not 0 < len(given) <= MOST_STEPS:
+            raise InputError("lesson_steps", limit=MOST_STEPS)
+        title, summary = _words(file, "title") or {LANGUAGES[0]: str(name)}, _words(file, "about")
+        shared = _parameters(file, "settings")
+    tables: Tables = {}
+    steps = []
+    for number, step in enumerate(given, 1):
+        with about(path, number):
+            steps.append(_step(step, file, shared, path.parent, tables))
+    return Lesson(name, title, summary, tuple(steps))
+
+
+def _contents(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise InputError("lesson_too_large", limit=MOST_BYTES)
+        file = tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError("file_unreadable", path=str(path), why=error.strerror) from None
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("lesson_toml", why=str(error)) from None
+    if type(version := file.get("format")) is not int or version < 1:
+        raise InputError("lesson_format", known=FORMAT)
+    if version > FORMAT:
+        raise InputError("lesson_newer", found=version, known=FORMAT)
+    return file
+
+
+def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, tables: Tables) -> Step:
+    if not isinstance(step, dict):
+        raise InputError("lesson_steps", limit=MOST_STEPS)
+    _check_keys(step, (*PARTS, *_SHARED_KEYS, "reveal"))
+    own, reveal = _parameters(step, "settings"), _parameters(step, "reveal")
+    owner = step if "data" in step else file
+    data, label = _text(owner, "data") or DEFAULTS.data, _text(step, "label") or _text(owner, "label")
+    # A step's own `data` overrules the lesson's settings, and a table in its own settings overrules both.
+    before = {**shared, **({"data": None} if "data" in step else {}), **own}
+    table = None
+    if before.get("data") is None and data not in BUNDLED:
+        key = (folder / data, label, decode(before)[0].read)
+        table = tables[key] = tables.get(key) or _table(*key)
+    before["data"] = before.get("data") or (LESSON if table else data)
+    texts = {part: words for part in PARTS if (words := _words(step, part))}
+    return Step(texts, before, {**before, **reveal}, table)
+
+
+def _table(path: Path, label: str | None, reading: Names) -> Dataset:
+    # The reader loads Arrow, which most lessons do without.
+    from bayesviz.datasets.reader import read_file
+    from bayesviz.datasets.roles import build_dataset
+    from bayesviz.datasets.source import choices_of
+
+    if not path.exists():
+        raise InputError("no_such_table", path=str(path), tables=BUNDLED)
+    with about(path):
+        options, chosen = choices_of(reading)
+        return build_dataset(read_file(str(path), options), label or chosen)
+
+
+def _check_keys(table: Mapping[str, Any], known: Names) -> None:
+    for key in table:
+        check_name("key", key, known)
+
+
+def _text(table: Mapping[str, Any], key: str) -> str:
+    if not isinstance(text := table.get(key, ""), str):
+        raise InputError("lesson_not_text", key=key)
+    return text
+
+
+def _words(table: Mapping[str, Any], key: str) -> Words | None:
+    given = table.get(key)
+    if isinstance(given, dict):
+        _check_keys(given, LANGUAGES)
+        return {language: text for language in given if (text := _text(given, language))} or None
+    return {LANGUAGES[0]: text} if (text := _text(table, key)) else None
+
+
+def _parameters(table: Mapping[str, Any], key: str) -> Parameters:
+    pairs = parse_qsl(_text(table, key).strip().removeprefix("?"), keep_blank_values=True)
+    parameters = {name.strip(): None if text == DEFAULT else text for name, text in pairs}
+    for name in parameters:
+        if name in ABOUT and name not in _SETTABLE:
+            raise InputError("lesson_not_settable", name=name)
+        check_name("setting", name, _SETTABLE)
+    for name, options in (("page", PAGES), ("data", (*BUNDLED, SAMPLE))):
+        if (value := parameters.get(name)) is not None and value not in options:
+            raise InputError(
+                f"lesson_{name}", name=value[:60], nearest=nearest(value, options), names=options
+            )
+    for problem in decode(parameters)[1]:
+        words = _CHOICES.get(problem.fields["name"], ())
+        wrong = next((word for word in problem.fields["value"].split(",") if word not in words), "")
+        raise InputError("with_nearest", cause=problem, nearest=nearest(wrong, words)) if words else problem
+    return parameters

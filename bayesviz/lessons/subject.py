@@ -1,0 +1,124 @@
+"""What a step's numbers are about: a table, or the sandbox, under the step's own settings."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesviz.analysis.checks import checked, checked_sandbox
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.explanation import explain
+from bayesviz.analysis.sandbox import Sandbox
+from bayesviz.core import InputError
+from bayesviz.core.arrays import Floats
+from bayesviz.core.decision import Rule
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.evaluation.score import Score
+from bayesviz.geometry.boundary import loss_weights
+from bayesviz.lazy import lazy
+from bayesviz.lessons.lesson import Step
+from bayesviz.lessons.names import nearest
+from bayesviz.settings import Names, Settings
+from bayesviz.text import Translator
+
+
+class Lacking(Exception):
+    """A fact does not exist under these settings. The argument completes the key of what it needs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """In the sandbox the Gaussians are the true ones, while rows and scores are those of its sample."""
+
+    step: Step
+    reveal: int
+    t: Translator
+
+    def check(self) -> None:
+        """Raises InputError if the step could not be drawn."""
+        if self.sandbox is None:
+            _ = self.analysis.fit
+
+    @lazy
+    def sandbox(self) -> Sandbox | None:
+        in_sandbox = self.step.shows(self.reveal) == "sandbox"
+        return Sandbox(_suited(*checked_sandbox(self.step.settings(self.reveal)))) if in_sandbox else None
+
+    @lazy
+    def analysis(self) -> Analysis:
+        if self.sandbox:
+            if problem := self.sandbox.fit_problem():
+                raise problem
+            return self.sandbox.analysis
+        settings = self.step.settings(self.reveal)
+        dataset = self.step.dataset(settings.data) or Sandbox(settings).sample[0]
+        return Analysis(dataset, _suited(*checked(settings, dataset)))
+
+    @property
+    def before(self) -> "Subject":
+        return replace(self, reveal=0)
+
+    @property
+    def settings(self) -> Settings:
+        return (self.sandbox or self.analysis).settings
+
+    @property
+    def classes(self) -> Names:
+        return (self.sandbox or self.analysis).classes
+
+    @property
+    def measured(self) -> Names:
+        return self.sandbox.columns if self.sandbox else self.analysis.measured
+
+    @property
+    def gaussians(self) -> list[Gaussian]:
+        return list((self.sandbox or self.analysis).gaussians)
+
+    @property
+    def rule(self) -> Rule:
+        return (self.sandbox or self.analysis).rule
+
+    @property
+    def held_out(self) -> Score:
+        if self.analysis.held_out is None:
+            raise self.analysis.refusal or Lacking("rows")
+        return self.analysis.held_out
+
+    def only_gaussians(self, *dimensions: int) -> list[Gaussian]:
+        """Where there are so many measurements, and no category that they would leave out."""
+        if len(self.measured) not in dimensions or (not self.sandbox and self.analysis.categories):
+            raise Lacking("one_feature" if dimensions == (1,) else "few_features")
+        return self.gaussians
+
+    @property
+    def pair(self) -> tuple[Gaussian, Gaussian, float]:
+        """The first two classes, and the log odds that decide between them."""
+        weights, (first, second, *_) = loss_weights(self.rule), self.only_gaussians(1, 2)
+        if weights is None or not self.rule.priors[:2].all():
+            raise Lacking("boundary")
+        return first, second, float(np.log(self.rule.priors[:2] * weights[:2]) @ [1, -1])
+
+    @lazy
+    def point(self) -> tuple[dict[str, float], Floats]:
+        """The explained point's values, and its log-likelihoods."""
+        if self.sandbox and (probe := self.sandbox.probe):
+            return probe, self.sandbox.log_likelihood(
+                np.array([[probe.get(name, np.nan) for name in self.measured]])
+            )[0]
+        if self.sandbox or (explanation := explain(self.analysis)) is None:
+            raise Lacking("point")
+        return explanation.measured, np.array(explanation.log_likelihoods)
+
+    @property
+    def posterior(self) -> Floats:
+        return self.rule.posterior(self.point[1])
+
+
+def _suited(settings: Settings, problems: list[InputError]) -> Settings:
+    for problem in problems:
+        wrong, known = problem.fields.get("value", problem.fields.get("name")), problem.fields.get("names")
+        raise (
+            InputError("with_nearest", cause=problem, nearest=nearest(wrong, known))
+            if wrong and known
+            else problem
+        )
+    return settings

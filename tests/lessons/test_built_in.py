@@ -1,0 +1,92 @@
+"""The lessons that come with the product are files like any teacher's."""
+
+import html
+import itertools
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bayesviz.lessons.course import BUILT_IN, built_in
+from bayesviz.lessons.loading import tried
+from bayesviz.lessons.texts import StepTexts
+from bayesviz.text import LANGUAGES, Translator
+from tests.oracles import plain_decide, plain_held_out
+
+
+def words(lesson, step, part, language="en", **edits):
+    step = built_in(lesson).steps[step - 1]
+    texts = StepTexts(step, replace(step.settings(1), **edits), Translator(language))
+    return html.unescape(re.sub("<[^>]+>", "", texts.html(part)))
+
+
+@pytest.mark.parametrize("number", range(1, len(BUILT_IN) + 1))
+def test_it_loads_as_a_teachers_would_and_speaks_both_languages(number):
+    lesson = tried(built_in(number), BUILT_IN[number - 1])
+    for (index, step), language in itertools.product(enumerate(lesson.steps, 1), LANGUAGES):
+        for part in ("title", "text", "question", "answer"):
+            text = words(number, index, part, language)
+            assert not re.search(r"[{}\\]|\bnan\b", text)
+            assert bool(re.search("[ぁ-ヿ一-鿿]", text)) == (language == "ja")
+            assert len({frozenset(re.findall(r"\{.*?\}", each)) for each in step.texts[part].values()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("lesson", "step", "said"),
+    [
+        (2, 3, "P(ill | symptom) = 0.00179695"),
+        (5, 1, "petal length with petal width"),
+        (5, 3, "Training gives 147/150, or 98.0%, and held out 146/150"),
+    ],
+)
+def test_published_numbers_are_quoted(lesson, step, said):
+    assert said in words(lesson, step, "answer")
+
+
+def test_the_tables_that_flatter_are_pure_noise():
+    noise, repeats = (pd.read_csv(BUILT_IN[0].with_name(name)) for name in ("noise.csv", "repeats.csv"))
+    np.testing.assert_allclose(noise.iloc[:, :-1], np.random.default_rng(3).normal(size=(60, 12)).round(2))
+    generator, person = np.random.default_rng(0), np.arange(128) // 8
+    X = (generator.normal(size=(16, 5))[person] + 0.15 * generator.normal(size=(128, 5))).round(2)
+    np.testing.assert_allclose(repeats.iloc[:, :5], X)
+    for part, folds in (("text", None), ("answer", person)):
+        right = (plain_decide(plain_held_out(X, person % 2, folds), [1, 1]) == person % 2).sum()
+        assert f"{right}/128" in words(7, 3, part)
+
+
+def test_the_subset_that_is_shown_as_the_winner_is_the_winner():
+    step = built_in(7).steps[1]
+    quoting = replace(step, texts={"title": {"en": "{features} = {best_subset}"}})
+    shown, best = StepTexts(quoting, step.settings(0), Translator()).html("title").split(" = ")
+    assert shown == best
+
+
+def disease_text(step, language="en", **edits):
+    return " ".join(words(2, step, part, language, **edits) for part in ("text", "answer"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_disease_is_told_in_ordinary_numbers_for_any_records(language):
+    records = [(90, 10, 0, 950), (10**9, 1, 1, 10**9), (1, 10**9, 997, 3), (0, 5, 5, 0)]
+    for step, counts, prevalence in itertools.product(range(1, 5), records, (1e-5, 0.2, 0.99)):
+        assert not re.search(
+            r"\de[-+]\d", disease_text(step, language, records=counts, prevalence=prevalence)
+        )
+
+
+@pytest.mark.parametrize("one_in", [2, 5, 19, 20, 10_000])
+def test_the_moral_agrees_with_the_numbers(one_in):
+    ill, healthy = 18, one_in - 1  # with the symptom, among 20 × one_in people
+    text = disease_text(3, prevalence=1 / one_in)
+    assert ("more likely ill" in text, "outnumbers the ill" in text) == (ill > healthy, ill < healthy)
+    assert ("ratio of the two likelihoods" in disease_text(4, prevalence=1 / one_in)) == (one_in > 100)
+
+
+def test_no_step_says_now_of_a_prior_that_its_answer_moves():
+    for number in range(1, len(BUILT_IN) + 1):
+        for index, step in enumerate(built_in(number).steps, 1):
+            if step.settings(0).priors != step.settings(1).priors:
+                assert not re.search(r"\bnow\b", words(number, index, "text"), re.IGNORECASE)
+                assert "いま" not in words(number, index, "text", "ja").replace("います", "")

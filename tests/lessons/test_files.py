@@ -1,0 +1,274 @@
+"""Lessons that teachers write: what they may say, and how a slip is refused."""
+
+import html
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from bayesviz.chart.lesson import step_payload
+from bayesviz.cli import main
+from bayesviz.core import InputError
+from bayesviz.datasets.source import Source
+from bayesviz.lessons import disease, facts
+from bayesviz.lessons.loading import load_course
+from bayesviz.lessons.writing import step_toml
+from bayesviz.paths import ROOT
+from bayesviz.session import Launch, Session
+from tests.clinic import clinic
+from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out
+
+CELLAR = Path(__file__).parent / "format_1" / "cellar.toml"
+
+
+def cellar_scores():
+    """Held out, before the first step's reveal and after it."""
+    table = pd.read_csv(CELLAR.with_suffix(".csv"))
+    X, y = table[["sugar", "acid"]].to_numpy(), (table.grape == "white").to_numpy()
+    return [(plain_decide(plain_leave_one_out(X, y), priors) == y).sum() for priors in ([1, 1], [1, 50])]
+
+
+def opened(path, **position):
+    session = Session(Launch(course=load_course([str(path)])))
+    session.open(
+        {"page": "lessons", "lesson": path.stem, **{key: str(value) for key, value in position.items()}}
+    )
+    assert not session.problems
+    return session
+
+
+def shown(session):
+    return step_payload(session.launch.course.lesson(session.settings.lesson), session.settings, session.t)
+
+
+def plain(markup):
+    return html.unescape(re.sub("<[^>]+>", "", markup)).strip()
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    def write(step, top="format = 1"):
+        (tmp_path / "mine.toml").write_text(f"{top}\n[[step]]\ntext = 'First.'\n[[step]]\n{step}", "utf-8")
+        return tmp_path / "mine.toml"
+
+    return write
+
+
+def test_a_lesson_of_format_1_opens_whole():
+    before, after = cellar_scores()
+    first = shown(opened(CELLAR, reveal=1))
+    assert (first["parts"]["title"], first["exercise"]) == (
+        "24 bottles",
+        {"value": before, "decimals": 0, "percent": False},
+    )
+    assert plain(first["parts"]["answer"]) == f"It was {before}. Now it is {after}."
+    sugar = pd.read_csv(CELLAR.with_suffix(".csv")).query("grape == 'red'").sugar.mean()
+    for part in (
+        '<strong><span class="bv-term">24</span></strong>',
+        "<mfrac>",
+        f"<li>red: 12, with {sugar:.2f} g",
+        "braces: {so}",
+    ):
+        assert part in first["parts"]["text"]
+    sandbox = opened(CELLAR, step=2, reveal=1, lang="ja")
+    assert (sandbox.shows, shown(sandbox)["exercise"]) == (
+        "sandbox",
+        {"value": 75.2, "decimals": 1, "percent": True},
+    )
+    assert plain(shown(sandbox)["parts"]["answer"]) == "The threshold goes from 0.0093 to 5.8033."
+    assert ("priors" in sandbox.scene()["locked"], "lock" in sandbox.parameters()) == (True, False)
+    assert plain(shown(opened(CELLAR, step=3))["parts"]["text"]) == "The chance is 0.18%."
+    assert plain(shown(opened(CELLAR, step=4))["parts"]["text"]) == "Iris scores 146/150."
+    assert [opened(CELLAR, step=4, reveal=reveal).shows for reveal in (0, 1)] == ["explore", "subsets"]
+
+
+def test_its_address_opens_the_same_step_and_leaving_it_brings_the_users_sandbox_back():
+    session = Session(Launch(course=load_course([str(CELLAR)])))
+    session.open({"page": "sandbox", "normals": "1:1,2:2", "sample": "10"})
+    own = session.parameters()
+    for stop in session.launch.course.route[1:8]:
+        session.change({"page": "lessons", **stop})
+        other = Session(session.launch)
+        other.open(session.parameters())
+        assert (other.result(), other.problems) == (session.result(), [])
+    assert session.after({"page": "sandbox"}).parameters() == own
+
+
+def test_the_manuals_lesson_has_ten_lines_and_loads(tmp_path):
+    (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/teaching.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "cellar.toml").write_text(text, "utf-8")
+    assert len(text.splitlines()) <= 10
+    assert shown(opened(tmp_path / "cellar.toml"))["exercise"]["value"] > 150
+
+
+def test_the_manual_lists_every_name():
+    listed = set(re.findall(r"`(\w+)", (ROOT / "docs/lessons.md").read_text("utf-8")))
+    listed |= {score + ending for score in listed for ending in listed if ending.startswith("_")}
+    assert {*facts.FACTS, *disease.FACTS} <= listed
+
+
+SETOSA = IRIS_X[IRIS_Y == 0]
+LINE = "page=sandbox&normals=10:36,0:36&shares=0.8,0.2&probe=4"
+
+
+@pytest.mark.parametrize(
+    ("settings", "quote", "value"),
+    [
+        ("", "mean[Setosa, Petal Length]", SETOSA[:, 2].mean()),
+        ("ddof=1&features=petal_width", "variance[setosa]", SETOSA[:, 3].var(ddof=1)),
+        ("", "correlation[setosa]", np.corrcoef(SETOSA.T)[0, 1]),
+        ("", "parameters", 3 * (4 + 10)),
+        ("row=84", "posterior[versicolor]", 0.147358),
+        ("", "held_out_confusion[versicolor,virginica]", 3),
+        (LINE, "likelihood[B]", norm.pdf(4, 0, 6)),
+        (LINE, "evidence", 0.8 * norm.pdf(4, 10, 6) + 0.2 * norm.pdf(4, 0, 6)),
+        (LINE, "bayes_error", 0.138232),
+        (LINE, "error_rate[A]", norm.cdf(0.009340, 10, 6)),
+        (LINE, "bhattacharyya", 0.4 * np.exp(-100 / 36 / 8)),
+        (f"{LINE}&losses=0,1,5,0", "risk[A]", 5 * (1 - 0.751852)),
+        (f"{LINE}&losses=0,1,5,0", "bayes_risk", 0.8 * norm.cdf(5.803317, 10, 6) + norm.sf(5.803317, 0, 6)),
+    ],
+)
+def test_a_quoted_number_is_right(settings, quote, value, lesson):
+    step = shown(opened(lesson(f"settings = '{settings}'\nask = '{{{quote}:.8f}}'"), step=2))
+    assert step["exercise"]["value"] == pytest.approx(value, abs=3e-6)
+
+
+@pytest.mark.parametrize("settings", ["", "features=petal_width&row=71", f"{LINE}&sample=20", "page=sandbox"])
+def test_every_name_gives_a_text_or_a_refusal(settings, lesson):
+    names = {
+        "class": "A" if "sandbox" in settings else "setosa",
+        "feature": "x1" if "sandbox" in settings else "petal_width",
+    }
+    texts = []
+    for name, fact in facts.FACTS.items():
+        quote = name + f"[{','.join(map(names.get, fact.keys))}]" * bool(fact.keys)
+        try:
+            texts.append(
+                plain(
+                    shown(opened(lesson(f"settings = '{settings}'\ntext = '{{{quote}}}'"), step=2))["parts"][
+                        "text"
+                    ]
+                )
+            )
+        except InputError as refusal:
+            assert refusal.fields["cause"].code in ("lesson_lacks", "no_points"), name  # noqa: PT017
+    assert len(texts) > 15
+    assert not re.search(r"nan|\[|object|None", " ".join(texts))
+
+
+@pytest.mark.parametrize(
+    ("ask", "expected"),
+    [
+        ("{prior[setosa]}", (0.25, 4)),
+        ("{prior[setosa]:.0%}", (25, 0)),
+        ("-1,200", (-1200, 0)),
+        ("1.5e-5", (1.5e-5, 6)),
+    ],
+)
+def test_an_exercise_goes_by_the_digits_that_are_printed(ask, expected, lesson):
+    exercise = shown(opened(lesson(f"settings = 'priors=1,1,2'\nask = '{ask}'"), step=2))["exercise"]
+    assert (exercise["value"], exercise["decimals"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("settings = 'priros=3,1'", "“priros”. Did you mean “priors”"),
+        ("reveal = 'poling=1'", "“poling”. Did you mean “pooling”"),
+        ("settings = 'features=petal_lenght'", "Did you mean “petal_length”"),
+        ("settings = 'omit=setossa'", "Did you mean “setosa”"),
+        ("settings = 'page=sandbx'", "Did you mean “sandbox”"),
+        ("settings = 'view=pair'", "Did you mean “pairs”"),
+        ("settings = 'priors=3,1'", "Give 3 priors"),
+        ("settings = 'page=sandbox&losses=0,1'", "Give 2 × 2 costs"),
+        ("settings = 'lang=ja'", "cannot set “lang”"),
+        ("settings = 'features='", "No feature is chosen"),
+        ("qestion = 'Why?'", "Did you mean “question”"),
+        ("text = {jp = 'x'}", "Did you mean “ja”"),
+        ("text = 3", "must be text"),
+        ("text = '{held_out_corect}'", "Did you mean “held_out_correct”"),
+        ("answer = {en = '{rows}', ja = '{rwos}'}", "Did you mean “rows”"),
+        ("text = '{prior[virginca]}'", "Did you mean “virginica”"),
+        ("text = '{mean[setosa]}'", "{mean[setosa,sepal_length]}"),
+        ("text = '{posterior[setosa]}'", "needs an explained point"),
+        ("text = '{rows.__class__}'", "not a way to quote"),
+        ("text = '{before.analysis.dataset}'", "not a way to quote"),
+        ("text = '{rows:>999999999}'", "not a way to quote"),
+        ("text = '{held_out:.2f}'", "takes no format"),
+        ("ask = '{held_out}'", "must give one number"),
+        ("text = '![map](http://127.0.0.1/map.png)'", "fetches nothing"),
+        (r"text = '$\frak{a$ and $x^$'", "cannot be read"),
+        (r"text = '$\sigmma$'", "cannot be read"),
+        ("data = 'absent.csv'", "There is no file"),
+    ],
+)
+def test_a_slip_is_refused_at_load_by_file_and_step(step, words, lesson, capsys):
+    assert main(["serve", "--lessons", str(CELLAR), "--lessons", str(lesson(step))]) == 2
+    said = capsys.readouterr().err
+    assert "mine.toml, step 2: " in said
+    assert words in said
+
+
+@pytest.mark.parametrize(
+    ("top", "words"),
+    [
+        ("", "format = 1"),
+        ("format = 2", "Update bayesviz"),
+        ("format = 1\ntitel = 'x'", "“title”"),
+        ("format = ", "not TOML"),
+    ],
+)
+def test_a_file_that_is_no_lesson_of_this_format_is_refused(top, words, lesson):
+    with pytest.raises(InputError, match=f"mine.toml: .*{words}"):
+        load_course([str(lesson("", top))])
+
+
+def test_neither_a_text_nor_a_table_can_bring_html(lesson, tmp_path):
+    clinic().rename(columns={"dose": "<b>*x*</b>"}).to_csv(tmp_path / "t.csv", index=False)
+    text = r"<img src=x> {features} [a](javascript:go()) $\text{<i>} \href{//a}{b} \style{top:0}{c}$"
+    parts = shown(opened(lesson(f"data = 't.csv'\ntitle = '<u>{{features}}'\ntext = '{text}'"), step=2))[
+        "parts"
+    ]
+    tags = re.findall(r"<([^/][^>]*)>", parts["title"] + parts["text"])
+    assert set(tags) <= {"p", 'math display="inline"', "mrow", "mtext", "mi"}
+    assert "<b>*x*</b>" in plain(parts["text"])
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "data=wine&features=alcohol,hue&priors=1,2,5&plane=slice&row=7&lang=ja&lock=model&sample=20",
+        "page=evaluate&tab=class&focus=virginica&folds=5&seed=2",
+        f"{LINE}&losses=0,1,5,0&sample=10&pooling=1&features=petal_width",
+        "data=sample&sample=30&draw=4&priors=1,3",
+        "data=upload&features=height,a%2Bb %26 c&category=grade&drop=grade&group=patient"
+        "&test_where=year=2005",
+        "page=lessons&lesson=1&step=4&reveal=1",
+        "page=lessons&lesson=2&step=3&records=9,1,5,95",
+    ],
+)
+def test_the_step_that_share_offers_shows_the_present_state(query, lesson, tmp_path):
+    session = Session()
+    session.open(dict(parse_qsl(query)))
+    if "upload" in query:
+        clinic().rename(columns={"dose": "a+b & c"}).to_csv(tmp_path / "clinic.csv", index=False, sep=";")
+        session.take(Source("clinic.csv", (tmp_path / "clinic.csv").read_bytes()))
+    state = session.result()
+    assert not session.problems
+    pasted = opened(
+        lesson(
+            step_toml(session.settings, session.shows, session.dataset, session.t).removeprefix("[[step]]")
+        ),
+        step=2,
+    )
+    pasted.change({"lang": session.settings.lang})
+    assert (pasted.shows, {**pasted.result(), "stamp": 0}) == (session.shows, {**state, "stamp": 0})
+    assert all(
+        getattr(pasted.settings, name) == getattr(session.settings, name)
+        for name in ("plane", "tab", "records")
+    )

@@ -35,13 +35,11 @@ def _step(t: Translator) -> None:
     session = current()
     toml = step_toml(session.settings, session.shows, session.dataset, t)
     own_table = session.shows != "sandbox" and session.dataset and not session.dataset.bundled
-    about = [
-        t("share.step_about", command="bayesviz --lessons FILE.toml"),
-        *([t("share.step_table")] if own_table else []),
-    ]
+    about = [t("share.step_about"), *([t("share.step_table")] if own_table else [])]
     markup.show(markup.note(t.sentences(about)))
     st.code(toml, language="toml", wrap_lines=True)
     copy_button("step", t("share.copy_step"), toml, t)
+    markup.show(markup.note(t("share.step_run", command="bayesviz --lessons FILE.toml")))
 
 
 def _link(t: Translator) -> None:

@@ -11,7 +11,8 @@ from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.chart.picture import gaussian_payload, style
 from bayesviz.chart.scene import rule_payload
 from bayesviz.evaluation.outcomes import error_rates, risk_of
-from bayesviz.figures.theme import Caption, Json, packed
+from bayesviz.figures.captions import caption_of
+from bayesviz.figures.theme import Json, packed
 from bayesviz.geometry.contours import contour_radius
 from bayesviz.text import Translator
 from bayesviz.wording.decision_rule import as_latex, boundaries, discriminants, summary
@@ -33,7 +34,6 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
         "gaussians": list(map(gaussian_payload, sandbox.gaussians)),
     }
     caption = [t("sandbox.caption" if flat else "sandbox.caption_line")]
-    caption += [t("sandbox.caption_losses")] * (sandbox.rule.costs is not None)
     hints = [t("hint.handles" if flat else "hint.handles_line")]
     hints += [t("hint.points")] if len(numbers) and "table" not in settings.lock else []
     if problem is None:
@@ -73,7 +73,7 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
             "kind": "whole" if flat else "line",
             "axes": axes,
             "panels": [panel],
-            "caption": vars(Caption(t.sentences(caption), t.sentences(hints))),
+            "caption": vars(caption_of(sandbox.analysis, caption, t, t.sentences(hints))),
             **style(shown),
             "dashed": None if problem else "fitted",
             "handles": True,

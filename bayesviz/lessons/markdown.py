@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bayesviz.core import InputError
+from bayesviz.lessons.facts import FACTS
 from bayesviz.lessons.quoting import BRACES, Quote, filled
 from bayesviz.wording.equations import split_at_terms
 
@@ -23,6 +24,10 @@ _LAYOUT = re.compile(
     r"|[lr]space|(min|max)size|linethickness|width|height|depth|scriptlevel|(row|column)(align|spacing)"
 )
 _CHILDREN = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3}
+# A group in braces is a quote, and not LaTeX's, if it has keys or a format, or is no command's argument.
+_NAME = rf"(?:before\.|after\.)?(?:{'|'.join(FACTS)})"
+_QUOTED = re.compile(rf"\{{{_NAME}[\[:][^{{}}]*\}}|(?<![\w^}}])\{{{_NAME}\}}")
+_JOINTS, _OPENING, _CLOSING = set("=+−<>≤≥≈∝"), set("([{"), set(")]}")
 
 
 def as_html(text: str, write: Callable[[Quote], str]) -> str:
@@ -69,11 +74,32 @@ def _link(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 
 
 def _formula(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
-    source, display = tokens[at].content.strip(), "inline" if tokens[at].type == "math_inline" else "block"
+    source, inline = tokens[at].content.strip(), tokens[at].type == "math_inline"
+    if quoted := _QUOTED.search(source):
+        raise InputError("lesson_in_formula", text=quoted[0][:80])
     try:
-        return _written(convert_to_element(source, display=display))
+        (row,) = convert_to_element(source, display="inline" if inline else "block")
+        terms = ["".join(map(_written, term)) for term in _terms(row)]
     except Exception:  # the converter's errors have no base class of their own
         raise InputError("lesson_formula", text=source[:80]) from None
+    written = "<wbr>".join(f'<math displaystyle="{str(not inline).lower()}">{term}</math>' for term in terms)
+    return written if inline else f'<span class="bv-displayed">{written}</span>'
+
+
+def _terms(row: Element) -> list[list[Element]]:
+    """Browsers do not wrap a formula, so it is cut before each sign that stands between two terms."""
+    terms: list[list[Element]] = [[]]
+    depth, last = 0, "="
+    for part in row:
+        sign = html.unescape(next(leaf for leaf in part.iter() if not len(leaf)).text or "")
+        if part.tag == "mo" and sign in _JOINTS and last not in _JOINTS and not depth:
+            part.set("form", "infix")
+            terms.append([])
+        if part.tag != "mrow":
+            depth += (sign in _OPENING) - (sign in _CLOSING)
+        terms[-1].append(part)
+        last = sign
+    return terms
 
 
 def _written(element: Element) -> str:

@@ -1,7 +1,8 @@
 """From a TOML file to a Lesson. docs/lessons.md describes the format, which must stay readable."""
 
+import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from bayesviz.settings import (
     IDEAS,
     LAYERS,
     LESSON,
+    OF_SANDBOX,
     PLANES,
     SAMPLE,
     SCALES,
@@ -51,6 +53,9 @@ _CHOICES = {
     "shading": SHADINGS,
     "scale": SCALES,
 }
+_IN_SANDBOX = {"priors": "shares", "costs": "losses", "reject": "reject_below", "point": "probe"}
+# What double quotes leave of \beta, \frac and \rho, and in a formula of \theta, \nu or \neq.
+_EATEN_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 
 Tables = dict[tuple[Path, str | None, Names], Dataset]  # by file, class column and reading
 
@@ -81,6 +86,8 @@ def read_lesson(path: Path, name: int | str) -> Lesson:
     for number, step in enumerate(given, 1):
         with about(path, number):
             steps.append(_step(step, file, shared, path.parent, tables))
+    with about(path):
+        _check_heeded(shared, steps)
     return Lesson(name, title, summary, tuple(steps))
 
 
@@ -93,7 +100,9 @@ def _contents(path: Path) -> dict[str, Any]:
         file = tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise InputError("file_unreadable", path=str(path), why=error.strerror) from None
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except UnicodeDecodeError:
+        raise InputError("lesson_encoding") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError("lesson_toml", why=str(error)) from None
     if type(version := file.get("format")) is not int or version < 1:
         raise InputError("lesson_format", known=FORMAT)
@@ -117,7 +126,19 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
         table = tables[key] = tables.get(key) or _table(*key)
     before["data"] = before.get("data") or (LESSON if table else data)
     texts = {part: words for part in PARTS if (words := _words(step, part))}
-    return Step(texts, before, {**before, **reveal}, table)
+    made = Step(texts, before, {**before, **reveal}, table)
+    _check_heeded({**own, **reveal}, [made])
+    return made
+
+
+def _check_heeded(parameters: Parameters, steps: Sequence[Step]) -> None:
+    """The sandbox has settings of its own, and neither it nor a table looks at the other's."""
+    sides = [(step.shows(side), step.parameters(side)["data"]) for step in steps for side in (0, 1)]
+    for name in (name for name, text in parameters.items() if text is not None):
+        if name in _IN_SANDBOX and all(page == "sandbox" for page, _ in sides):
+            raise InputError("lesson_of_table", name=name, twin=_IN_SANDBOX[name])
+        if name in OF_SANDBOX and not any(page == "sandbox" or data == SAMPLE for page, data in sides):
+            raise InputError("lesson_of_sandbox", name=name)
 
 
 def _table(path: Path, label: str | None, reading: Names) -> Dataset:
@@ -141,6 +162,8 @@ def _check_keys(table: Mapping[str, Any], known: Names) -> None:
 def _text(table: Mapping[str, Any], key: str) -> str:
     if not isinstance(text := table.get(key, ""), str):
         raise InputError("lesson_not_text", key=key)
+    if _EATEN_BACKSLASH.search(text):
+        raise InputError("lesson_backslash", key=key)
     return text
 
 

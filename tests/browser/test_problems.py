@@ -95,3 +95,13 @@ def test_the_browser_works_out_the_outcomes_that_python_does(visit):
     ]
     for problem, found in zip(problems, visit("page=sandbox").page.evaluate(IN_BROWSER, sent), strict=True):
         np.testing.assert_allclose(found, outcomes(*problem), atol=1e-4)
+
+
+def test_of_two_handles_that_overlap_the_nearer_is_taken(visit):
+    visitor = visit("page=sandbox&sigmas=1,2&normals=0:0:1:0:1,-1.8:0:1:0:1")
+    mean = along(visitor.page.locator("[data-k='0'][data-part='0']"), 0.5)
+    drag(visitor.page, mean, on_screen(plots(visitor.page)[0], 3, 2))
+    visitor.settle()
+    first, second = visitor.address["normals"].split(",")
+    assert [float(x) for x in first.split(":")] == pytest.approx([3, 2, 1, 0, 1], abs=0.05)
+    assert second == "-1.8:0:1:0:1"

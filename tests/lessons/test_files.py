@@ -204,6 +204,15 @@ def test_an_exercise_goes_by_the_digits_that_are_printed(ask, expected, lesson):
         ("text = '![map](http://127.0.0.1/map.png)'", "fetches nothing"),
         (r"text = '$\frak{a$ and $x^$'", "cannot be read"),
         (r"text = '$\sigmma$'", "cannot be read"),
+        ("settings = 'page=sandbox&priors=7,3'", "Write “shares”"),
+        ("settings = 'page=sandbox'\nreveal = 'costs=0,1,5,0'", "Write “losses”"),
+        ("settings = 'normals=0:1,2:1'", "Add page=sandbox"),
+        *(
+            (f'text = "So $a \\{command}$."', "lost a backslash")
+            for command in ("beta", "frac12", "rho", "times b", "neq b")
+        ),
+        ("text = '$m = {mean[setosa,petal_width]}$'", "inside a formula"),
+        ("text = '$n = {rows}$'", "inside a formula"),
         ("data = 'absent.csv'", "There is no file"),
     ],
 )
@@ -221,11 +230,24 @@ def test_a_slip_is_refused_at_load_by_file_and_step(step, words, lesson, capsys)
         ("format = 2", "Update bayesviz"),
         ("format = 1\ntitel = 'x'", "“title”"),
         ("format = ", "not TOML"),
+        ("format = 1\nsettings = 'shares=1,3'", "Add page=sandbox"),
     ],
 )
 def test_a_file_that_is_no_lesson_of_this_format_is_refused(top, words, lesson):
     with pytest.raises(InputError, match=f"mine.toml: .*{words}"):
         load_course([str(lesson("", top))])
+
+
+@pytest.mark.parametrize(
+    ("formula", "terms"),
+    [
+        (r"g(x) = -\frac12 (x - m)^2 + \ln P", ["g(x)", "=−12(x−m)2", "+lnP"]),
+        (r"-a + \left(b + c\right) < n_{rows} + \text{rows}", ["−a", "+(b+c)", "<nrows", "+rows"]),
+    ],
+)
+def test_a_formula_can_wrap_between_its_terms(formula, terms, lesson):
+    text = shown(opened(lesson(f"text = '$${formula}$$'"), step=2))["parts"]["text"]
+    assert [plain(term) for term in re.findall("<math.*?</math>", text)] == terms
 
 
 def test_neither_a_text_nor_a_table_can_bring_html(lesson, tmp_path):
@@ -235,7 +257,7 @@ def test_neither_a_text_nor_a_table_can_bring_html(lesson, tmp_path):
         "parts"
     ]
     tags = re.findall(r"<([^/][^>]*)>", parts["title"] + parts["text"])
-    assert set(tags) <= {"p", 'math display="inline"', "mrow", "mtext", "mi"}
+    assert set(tags) <= {"p", 'math displaystyle="false"', "mrow", "mtext", "mi"}
     assert "<b>*x*</b>" in plain(parts["text"])
 
 

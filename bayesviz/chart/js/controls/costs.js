@@ -7,6 +7,8 @@ import { between, NumberBox, notice } from "./number_box.js";
 const LARGEST_COST = 1e12;
 /** Beyond this, columns are headed by the marker alone, which the rows explain. */
 const LONGEST_HEADING = 20;
+/** Beyond this, headings stand on end. */
+const WIDEST_HEADING = 2;
 
 export class CostEditor {
   /**
@@ -36,6 +38,7 @@ export class CostEditor {
       { placeholder: text.reject_off },
       (value) => send({ [reject]: value || null }),
     );
+    const upright = classes.some(({ name }) => name.length > WIDEST_HEADING) ? "bv-upright" : null;
     const head = html(
       "thead",
       {},
@@ -49,7 +52,7 @@ export class CostEditor {
         "tr",
         {},
         html("th", { scope: "col" }, text.cost_truth),
-        ...classes.map((style) => html("th", { scope: "col", class: "bv-upright" }, classLabel(style))),
+        ...classes.map((style) => html("th", { scope: "col", class: upright }, classLabel(style))),
       ),
     );
     const rows = classes.map((style, i) =>

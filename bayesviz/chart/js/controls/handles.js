@@ -105,8 +105,10 @@ export class Handles {
 
   /** @param {PointerEvent} down */
   grab(down) {
-    const held = down.target instanceof Element && down.target.closest("[data-row], [data-part]");
-    if (!(held instanceof SVGElement) || down.button !== 0) return;
+    const touched = down.target instanceof Element && down.target.closest("[data-row], [data-part]");
+    if (!(touched instanceof SVGElement) || down.button !== 0) return;
+    // Grips are wider than they look, and the one on top need not be the one that was meant.
+    const held = touched.dataset.row ? touched : nearest(this.grips.querySelectorAll("g[data-part]"), down);
     down.preventDefault();
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     const { row, k, part } = held.dataset;
@@ -193,6 +195,18 @@ function grips(k, colour) {
     ),
   );
   return svg("g", {}, svg("path", { fill: "none", stroke: colour, "stroke-dasharray": "3 3" }), ...handles);
+}
+
+/**
+ * @param {Iterable<Element>} elements
+ * @param {PointerEvent} event
+ */
+function nearest(elements, { clientX, clientY }) {
+  const distance = (/** @type {Element} */ element) => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return Math.hypot(left + width / 2 - clientX, top + height / 2 - clientY);
+  };
+  return /** @type {SVGElement} */ ([...elements].reduce((a, b) => (distance(b) <= distance(a) ? b : a)));
 }
 
 /** @type {(value: number, low: number, high: number) => number} */

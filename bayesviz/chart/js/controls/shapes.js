@@ -85,7 +85,9 @@ export class ShapeFields {
       ),
     );
     const headings =
-      cells === ON_LINE ? { μ: 1, "σ²": 1, σ: 1 } : { μ: 1, Σ: 2, "σ₁, σ₂": 1, [text.shape_angle]: 1 };
+      cells === ON_LINE
+        ? { μ: 1, "σ²": 1, σ: 1 }
+        : { μ: 1, Σ: 2, [text.shape_spreads]: 1, [text.shape_angle]: 1 };
     const head = Object.entries(headings).map(([title, colspan]) =>
       html("th", { scope: "col", colspan }, title),
     );

@@ -40,7 +40,7 @@ export class LinePanel extends Panel {
     super(panel, { ...frame, yRange: [0, 1] }, drawing, rug);
     this.floor = frame.height * (1 - (alone ? rugShare(scene.classes.length) : 0));
     this.labels = svg("g", { fill: "currentColor", "font-size": 13 * this.zoom });
-    if (alone) this.element.append(this.labels);
+    if (alone) this.overlay.append(this.labels);
     this.fittedField = panel.fitted && new Field(panel.fitted, this.frame);
     if (picture.dashed === "frequencies")
       assign(this.reference, { d: this.thresholds(traceIntervals(this.field, this.atFrequencies)) });
@@ -174,13 +174,15 @@ export class LinePanel extends Panel {
         i > 0 && svg("text", { class: "bv-height", x: 9, y: y + 4 }, short(i * step, 3)),
       );
     });
-    const [axis] = this.drawing.picture.axes;
+    const { scene, picture } = this.drawing;
+    // In the sandbox a threshold is a problem's answer: worth more digits, and concealed with the scores.
+    const [more, kind] = scene.sandbox ? [1, "bv-cut bv-solution"] : [0, "bv-cut"];
     const values = intervals.slice(1, 7).map(({ from }, i) => {
       const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
-      const text = short(ownValue(axis, dataAt(this.frame, from, 0)[0]));
+      const text = short(ownValue(picture.axes[0], dataAt(this.frame, from, 0)[0], more));
       return svg(
         "text",
-        { ...place, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" },
+        { ...place, class: kind, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" },
         text,
       );
     });

@@ -106,6 +106,10 @@ class Analysis:
         return tuple(name for name in self.features if self.columns.kind(name) == "category")
 
     @property
+    def only_categories(self) -> bool:
+        return bool(self.categories) and not self.measured
+
+    @property
     def model_name(self) -> str:
         """A key of NAMED_MODELS, or "custom"."""
         recipe = self.settings.recipe

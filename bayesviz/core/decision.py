@@ -39,6 +39,11 @@ class Rule:
         with np.errstate(divide="ignore"):  # log 0 = -inf is meant: that class gets posterior 0
             return np.log(self.priors)
 
+    @property
+    def cost_matrix(self) -> Floats:
+        """(K, K): the costs, or without any, 1 for every error."""
+        return 1 - np.eye(len(self.priors)) if self.costs is None else self.costs
+
     def posterior(self, log_likelihood: Floats) -> Floats:
         """P(k | x) = P(k) p(x | k) / Σ_j P(j) p(x | j). (n, K) -> (n, K)."""
         log_joint = log_likelihood + self.log_priors

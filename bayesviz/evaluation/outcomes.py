@@ -62,13 +62,12 @@ def outcomes(
 def thresholds(gaussians: Sequence[Gaussian], rule: Rule) -> list[float]:
     """In one dimension: where the decision changes, rising."""
     lines = Lines.of(gaussians)
-    return sorted(_changes(lines, rule, *_span(lines, FARTHEST_THRESHOLD), 2 * HALVINGS).place.tolist())
+    return sorted(_changes(lines, rule, *lines.span(FARTHEST_THRESHOLD), 2 * HALVINGS).place.tolist())
 
 
 def risk_of(shares: Floats, rule: Rule) -> float:
     """The expected cost of those outcomes. Without costs it is the error. A rejection costs nothing."""
-    costs = 1 - np.eye(len(shares)) if rule.costs is None else rule.costs
-    return float(rule.priors @ (shares[:, :-1] * costs).sum(axis=1))
+    return float(rule.priors @ (shares[:, :-1] * rule.cost_matrix).sum(axis=1))
 
 
 def error_rates(shares: Floats) -> Floats:
@@ -77,16 +76,10 @@ def error_rates(shares: Floats) -> Floats:
     return rates
 
 
-def _span(lines: Lines, reach: float) -> tuple[Floats, Floats]:
-    return (lines.means - reach * lines.deviations).min(axis=0), (lines.means + reach * lines.deviations).max(
-        axis=0
-    )
-
-
 def _masses(real: Lines, deciding: Lines, rule: Rule) -> Floats:
     """(K, K + 1, m). REJECTED is -1, and so picks the last column."""
     (K, m), weights = real.means.shape, np.exp(real.log_weights)
-    changes, masses = _changes(deciding, rule, *_span(real, REACH), HALVINGS), np.zeros((K, K + 1, m))
+    changes, masses = _changes(deciding, rule, *real.span(REACH), HALVINGS), np.zeros((K, K + 1, m))
     masses[:, changes.last, np.arange(m)] = weights
     for k in range(K):  # at a change, the old decision gains the mass below it, and the new one loses that
         z = (changes.place - real.means[k, changes.line]) / real.deviations[k, 0]

@@ -41,6 +41,11 @@ class Lines(NamedTuple):
         log_weights = -np.log(factors[:, 0, 0] * math.sqrt(2 * math.pi)) - z**2 / 2
         return Lines(log_weights, means[1] + factors[:, 1, 0] * z, factors[:, 1, 1])
 
+    def span(self, reach: float) -> tuple[Floats, Floats]:
+        """Each line's ends (m,), so many standard deviations beyond its outermost classes."""
+        margins = reach * self.deviations
+        return (self.means - margins).min(axis=0), (self.means + margins).max(axis=0)
+
 
 def overlap_on_line(gaussians: Sequence[Gaussian], priors: Floats) -> float:
     return float(_lost_mass(Lines.of(gaussians), priors)[0])
@@ -65,7 +70,7 @@ def _lost_mass(along: Lines, priors: Floats) -> Floats:
         along.deviations,
     )
     log_heights = log_weights - np.log(deviations)
-    low, high = (means - REACH * deviations).min(axis=0), (means + REACH * deviations).max(axis=0)
+    low, high = along.span(REACH)
     crossings = np.fmin(np.fmax(crossings_of(log_heights, means, deviations), low), high)
     edges = np.sort(np.vstack([low, crossings, high]), axis=0)
     middles = (edges[:-1] + edges[1:]) / 2

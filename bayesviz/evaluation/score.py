@@ -43,8 +43,7 @@ class Score:
     @property
     def cost(self) -> float:
         """The total cost. Without a cost matrix each error costs 1. A rejected row costs nothing."""
-        costs = 1 - np.eye(len(self.confusion)) if self.rule.costs is None else self.rule.costs
-        return float((self.confusion * costs).sum())
+        return float((self.confusion * self.rule.cost_matrix).sum())
 
     @property
     def recall(self) -> Floats:

@@ -53,7 +53,7 @@ def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines:
     K = len(rule.priors)
     if K > MOST_SHEETED:
         return decision_mesh(lambda x: rule.decide(log_likelihood(x)), lines)
-    costs = 1 - np.eye(K) if rule.costs is None else rule.costs
+    costs = rule.cost_matrix
 
     def among(decisions: Sequence[int], points: Floats) -> Ints:
         return np.isin(rule.decide(log_likelihood(points)), decisions).astype(np.intp)

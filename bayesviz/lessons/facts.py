@@ -77,10 +77,6 @@ def _of_score(name: str, score: Callable[[Subject], Score]) -> dict[str, Fact]:
     }
 
 
-def _costs(s: Subject) -> Floats:
-    return 1 - np.eye(len(s.classes)) if s.rule.costs is None else s.rule.costs
-
-
 def _deviations(s: Subject) -> Floats:
     return np.sqrt([np.diag(gaussian.covariance) for gaussian in s.gaussians])
 
@@ -195,7 +191,7 @@ FACTS: dict[str, Fact] = {
     "variance": Fact(lambda s: _deviations(s) ** 2, (CLASS, FEATURE)),
     "correlation": Fact(_correlations, (CLASS,)),
     "prior": Fact(lambda s: s.rule.priors, (CLASS,)),
-    "cost": Fact(_costs, (CLASS, CLASS)),
+    "cost": Fact(lambda s: s.rule.cost_matrix, (CLASS, CLASS)),
     "reject": Fact(lambda s: s.rule.reject or 0.0),
     "inner_mass": Fact(lambda s: min(s.settings.mass)),
     "outer_mass": Fact(lambda s: max(s.settings.mass)),
@@ -218,7 +214,7 @@ FACTS: dict[str, Fact] = {
     "evidence": Fact(lambda s: np.exp(s.point[1]) @ s.rule.priors),
     "posterior": Fact(lambda s: s.posterior, (CLASS,)),
     "held_out_posterior": Fact(_held_out_posterior, (CLASS,)),
-    "risk": Fact(lambda s: s.posterior @ _costs(s), (CLASS,)),
+    "risk": Fact(lambda s: s.posterior @ s.rule.cost_matrix, (CLASS,)),
     "decision": Fact(_decision),
     # The scores.
     **_of_score("training", lambda s: s.analysis.training),

@@ -97,7 +97,7 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
         analysis.model_name: plain_model_title(analysis, t)
     }
     choice = bound_choice(f"model_{titles.get('custom', '')}", [*titles], analysis.model_name, chosen)
-    only_tables = bool(analysis.categories and not analysis.measured)
+    only_tables = analysis.only_categories
     st.selectbox(title, format_func=titles.__getitem__, disabled=only_tables, **choice)
     about = [t(f"model.about.{analysis.model_name}")]
     if shrinkage := analysis.settings.shrinkage:

@@ -38,7 +38,7 @@ def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
 
 
 def model_title(analysis: Analysis, t: Translator) -> str:
-    if analysis.categories and not analysis.measured:  # the covariance then plays no part
+    if analysis.only_categories:  # the covariance then plays no part
         return t("model.short.naive_bayes")
     shrinkage, title = analysis.settings.shrinkage, plain_model_title(analysis, t)
     return t("model.shrunk", model=title, shrinkage=shrinkage) if shrinkage else title

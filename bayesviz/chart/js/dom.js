@@ -88,3 +88,16 @@ export function bar(share, colour) {
 export function maths(pieces) {
   return pieces.map((piece, index) => (index % 2 ? html("span", { class: "bv-term" }, piece) : piece));
 }
+
+/**
+ * Makes a store of named parts, each of which is rebuilt only when its ingredients change.
+ * @returns {<T>(name: string, ingredients: unknown, build: () => T) => T}
+ */
+export function keeper() {
+  const parts = new Map();
+  return (name, ingredients, build) => {
+    const recipe = JSON.stringify(ingredients);
+    if (parts.get(name)?.recipe !== recipe) parts.set(name, { recipe, part: build() });
+    return parts.get(name).part;
+  };
+}

@@ -46,7 +46,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         **tab,
     )
     with st.container(key=f"tab_{analysis.settings.tab}"):
-        if analysis.settings.tab in ("models", "shrinkage") and analysis.categories and not analysis.measured:
+        if analysis.settings.tab in ("models", "shrinkage") and analysis.only_categories:
             markup.show(markup.note(t("evaluate.no_gaussians")))
         else:
             sections[analysis.settings.tab](analysis, t)

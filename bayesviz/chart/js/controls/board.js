@@ -1,7 +1,7 @@
 /** The Explore screen: the picture, the priors, the scores and the explanation, kept in step. */
 
 import { unpack } from "../arrays.js";
-import { assign, button, html, refill } from "../dom.js";
+import { assign, button, html, keeper, refill } from "../dom.js";
 import { Queue, themeOf } from "../draw/plot.js";
 import { PlotArea } from "../draw/plot_area.js";
 import { Rule } from "../maths/rule.js";
@@ -34,8 +34,8 @@ export class Board {
   /** Names all that Plotly last drew. */
   plotted = "";
   queue = new Queue();
-  /** @type {Map<string, {recipe: string, part: any}>} */
-  parts = new Map();
+  /** So that a slider keeps the focus, and a drag goes on. */
+  part = keeper();
 
   /**
    * @param {HTMLElement} parent
@@ -56,20 +56,6 @@ export class Board {
     parent.append(this.element);
     this.resizes = new ResizeObserver(() => this.latest && this.show(...this.latest));
     this.resizes.observe(this.area.frame);
-  }
-
-  /**
-   * A part is rebuilt only when its recipe changes, so that a slider keeps the focus and a drag goes on.
-   * @template T
-   * @param {string} name
-   * @param {unknown[]} ingredients
-   * @param {() => T} build
-   * @returns {T}
-   */
-  part(name, ingredients, build) {
-    const recipe = JSON.stringify(ingredients);
-    if (this.parts.get(name)?.recipe !== recipe) this.parts.set(name, { recipe, part: build() });
-    return this.parts.get(name)?.part;
   }
 
   /**

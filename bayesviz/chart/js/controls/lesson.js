@@ -1,6 +1,6 @@
 /** A lesson's words, and the box in which a student answers its question. */
 
-import { assign, button, html, setText } from "../dom.js";
+import { assign, button, html, keeper, setText } from "../dom.js";
 import { rounded, say } from "../format.js";
 import { arrange } from "./board.js";
 import { NumberBox, notice } from "./number_box.js";
@@ -66,40 +66,26 @@ function answerBox(exercise, text) {
 
 export class LessonText {
   element = html("div", { class: "bv bv-lesson" });
-  /** @type {Map<string, {recipe: string, element: HTMLElement}>} */
-  pieces = new Map();
-
-  /**
-   * A piece stays while its recipe does, so what a student has typed outlasts the reveal.
-   * @param {string} name
-   * @param {unknown} ingredients
-   * @param {() => HTMLElement} build
-   */
-  piece(name, ingredients, build) {
-    const recipe = JSON.stringify(ingredients);
-    if (this.pieces.get(name)?.recipe !== recipe) this.pieces.set(name, { recipe, element: build() });
-    return this.pieces.get(name)?.element;
-  }
+  /** So that what a student has typed outlasts the reveal. */
+  part = keeper();
 
   /** @param {Step} step */
   update({ id, where, parts, exercise, problem, text }) {
     /** @type {(part: string, tag: "h2" | "div", attributes?: import("../dom.js").Attributes) => HTMLElement | undefined} */
     const words = (part, tag, attributes = {}) =>
       parts[part]
-        ? this.piece(part, parts[part], () =>
-            Object.assign(html(tag, attributes), { innerHTML: parts[part] }),
-          )
+        ? this.part(part, parts[part], () => Object.assign(html(tag, attributes), { innerHTML: parts[part] }))
         : undefined;
     const question = words("question", "div", { class: "bv-question" });
     const lead = question?.querySelector(":scope > p:first-child") ?? question;
     if (!exercise && lead && !lead.querySelector(".bv-predict"))
       lead.prepend(html("strong", { class: "bv-predict" }, text.predict));
     arrange(this.element, [
-      this.piece("where", where, () => html("p", { class: "bv-note" }, where)),
+      this.part("where", where, () => html("p", { class: "bv-note" }, where)),
       words("title", "h2"),
       words("text", "div"),
       question,
-      exercise !== null && this.piece("exercise", [id, exercise, text], () => answerBox(exercise, text)),
+      exercise !== null && this.part("exercise", [id, exercise, text], () => answerBox(exercise, text)),
       words("answer", "div", { class: "bv-answer", role: "status" }),
       problem !== null && html("p", { class: "bv-warning", role: "alert" }, problem),
     ]);

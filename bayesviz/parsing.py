@@ -1,65 +1,64 @@
 """Parsers for the text of a setting. Each raises ValueError for what it cannot use."""
 
 import csv
-import math
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 LARGEST_NUMBER = 1e100
-Parser = Callable[[str], Any]
+
+
+@dataclass(frozen=True)
+class Parser:
+    parse: Callable[[str], Any]
+    grammar: tuple[
+        Any, ...
+    ]  # its kind and arguments, by which chart/js/offline/address.js reads the same texts
+
+    def __call__(self, text: str) -> Any:
+        return self.parse(text)
+
+
+def _checked(convert: Callable[[str], Any], holds: Callable[[Any], object], *grammar: Any) -> Parser:
+    def parse(text: str) -> Any:
+        if not holds(value := convert(text)):
+            raise ValueError(text)
+        return value
+
+    return Parser(parse, grammar)
 
 
 def choice(*options: str) -> Parser:
-    return lambda text: options[options.index(text.strip().lower())]
+    return _checked(lambda text: text.strip().lower(), options.__contains__, "choice", options)
 
 
 def number(low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER) -> Parser:
-    def parse(text: str) -> float:
-        if not low <= float(text) <= high:
-            raise ValueError(text)
-        return float(text)
-
-    return parse
+    return _checked(float, lambda value: low <= value <= high, "number", low, high)
 
 
 def whole(low: int, high: int) -> Parser:
-    def parse(text: str) -> int:
-        if not low <= int(text) <= high:
-            raise ValueError(text)
-        return int(text)
-
-    return parse
+    return _checked(int, lambda value: low <= value <= high, "whole", low, high)
 
 
 def matching(pattern: str) -> Parser:
-    def parse(text: str) -> str:
-        if not re.fullmatch(pattern, text):
-            raise ValueError(text)
-        return text
-
-    return parse
+    return _checked(str, re.compile(pattern).fullmatch, "matching", pattern)
 
 
-def several(item: Parser, least: int = 0, most: float = math.inf) -> Parser:
+def several(item: Parser, least: int = 0, most: float = LARGEST_NUMBER) -> Parser:
     """Items between commas. A name that itself holds a comma is quoted, as in CSV."""
 
-    def parse(text: str) -> tuple[Any, ...]:
-        items = next(csv.reader([text], skipinitialspace=True), [])
-        if not least <= len(items) <= most:
-            raise ValueError(text)
-        return tuple(item(part) for part in items)
+    def split(text: str) -> tuple[Any, ...]:
+        return tuple(map(item, next(csv.reader([text], skipinitialspace=True), [])))
 
-    return parse
-
-
-def measurement(text: str) -> tuple[str, float]:
-    name, _, value = text.rpartition(":")
-    return name, number()(value)
+    return _checked(split, lambda items: least <= len(items) <= most, "several", item.grammar, least, most)
 
 
 def record(*parts: Parser) -> Parser:
-    return lambda text: tuple(parse(part) for parse, part in zip(parts, text.split(":"), strict=True))
+    def split(text: str) -> tuple[Any, ...]:
+        return tuple(parse(part) for parse, part in zip(parts, text.split(":"), strict=True))
+
+    return Parser(split, ("record", [part.grammar for part in parts]))
 
 
 def either(first: Parser, second: Parser) -> Parser:
@@ -69,4 +68,18 @@ def either(first: Parser, second: Parser) -> Parser:
         except ValueError:
             return second(text)
 
-    return parse
+    return Parser(parse, ("either", first.grammar, second.grammar))
+
+
+def such_that(parser: Parser, holds: Callable[[Any], bool]) -> Parser:
+    """The further condition is no part of the grammar."""
+    return _checked(parser, holds, *parser.grammar)
+
+
+def _measurement(text: str) -> tuple[str, float]:
+    name, _, value = text.rpartition(":")
+    return name, number()(value)
+
+
+measurement = Parser(_measurement, ("measurement", number().grammar))
+any_name = Parser(str.strip, ("name",))

@@ -130,19 +130,19 @@ class Session:
             repr((self.settings.with_defaults(live), self.dataset_key)).encode()
         ).hexdigest()[:12]
 
-    def scene(self, offline: bool = False) -> Json:
+    def scene(self) -> Json:
         """What the page's board draws. Raises InputError if the model cannot be fitted."""
         if self.shows == "sandbox":
             return {**sandbox_chart.scene(self.sandbox(), self.t), "stamp": self.stamp}
         analysis = self.analysis()
         assert analysis is not None, "a page without its table has no board"
-        return {**chart.scene(analysis, self.t, offline), "stamp": self.stamp}
+        return {**chart.scene(analysis, self.t), "stamp": self.stamp}
 
     def result(self) -> Json | None:
         """The core's answer for the live settings: the priors, and for a board the scores and explanation."""
         try:
             if self.shows == "sandbox":
-                found = sandbox_chart.result(self.sandbox(), self.t)
+                found = sandbox_chart.result(self.sandbox())
             elif (analysis := self.analysis()) is None:
                 return None
             elif self.shows in WITH_BOARD:

@@ -14,7 +14,19 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.core.covariance import SHAPES, Recipe
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.parsing import Parser, choice, either, matching, measurement, number, record, several, whole
+from bayesviz.parsing import (
+    Parser,
+    any_name,
+    choice,
+    either,
+    matching,
+    measurement,
+    number,
+    record,
+    several,
+    such_that,
+    whole,
+)
 from bayesviz.text import LANGUAGES
 
 # Tables that are not bundled: a visitor's own, the one given to `serve`, the sandbox's, a lesson's.
@@ -25,6 +37,7 @@ TABS = ("scores", "class", "models", "shrinkage", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
+MASSES, SIGMAS = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99), (1.0, 2.0, 3.0)  # the contours that Display offers
 LAYERS = ("regions", "contours", "points")
 # The first lesson's screen leaves out each of these until a step has taught it. board.css knows their names.
 IDEAS = ("prior", "likelihood", "posterior", "deciding", "model")
@@ -81,7 +94,7 @@ def _is(default: Any, parse: Parser, *details: Any, **more: Any) -> Any:
 
 
 _CLASSES, _TABLE, _STEP = Reset.CLASSES, Reset.TABLE, Reset.STEP
-_NAMES, _WEIGHTS, _VALUES = several(str.strip), several(number(0)), several(measurement)
+_NAMES, _WEIGHTS, _VALUES = several(any_name), several(number(0)), several(measurement)
 _PLACE, _SPREAD = number(-FARTHEST, FARTHEST), number(THINNEST, FARTHEST)
 _GAUSSIAN = record(_PLACE, _PLACE, _SPREAD, _SPREAD, number(-360, 360))
 _MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, LARGEST_VARIANCE)
@@ -90,16 +103,14 @@ _POINT = record(whole(1, MOST_GAUSSIANS), number(), number())
 _READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_case):.+")
 
 
-def _normals(text: str) -> Records:
-    normals: Records = several(_NORMAL, least=2, most=MOST_GAUSSIANS)(text)
-    flat = (
-        each
-        for each in normals
-        if len(each) == 5 and abs(each[3]) > MOST_CORRELATION * (each[2] * each[4]) ** 0.5
-    )
-    if len(set(map(len, normals))) > 1 or any(flat):
-        raise ValueError(text)
-    return normals
+def _are_gaussians(normals: Records) -> bool:
+    """All have the same dimensions, and none is flat."""
+    planar = (each for each in normals if len(each) == 5)
+    flat = (abs(each[3]) > MOST_CORRELATION * (each[2] * each[4]) ** 0.5 for each in planar)
+    return len(set(map(len, normals))) == 1 and not any(flat)
+
+
+_NORMALS = such_that(several(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_gaussians)
 
 
 @dataclass(frozen=True)
@@ -118,7 +129,7 @@ class Settings:
     log: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
     category: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # these two are features, unless they are dropped
     indicator: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
-    group: str | None = _is(None, str.strip, _TABLE, FIT, "COLUMN")
+    group: str | None = _is(None, any_name, _TABLE, FIT, "COLUMN")
     test_where: str | None = _is(None, matching(".+=.+"), _TABLE, FIT, "COLUMN=VALUE", error="test_where")
     omit: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
     covariance: str = _is("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
@@ -132,7 +143,7 @@ class Settings:
     reject: float | None = _is(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     # The picture.
     view: str = _is("map", choice(*VIEWS), _STEP)
-    axes: Names = _is((), several(str.strip, most=3), _TABLE)
+    axes: Names = _is((), several(any_name, most=3), _TABLE)
     plane: str = _is("marginal", choice(*PLANES), _STEP)
     slice: Measurements = _is((), _VALUES, _TABLE)
     pairs: Names = _is((), _NAMES, _TABLE)
@@ -150,12 +161,11 @@ class Settings:
     # Evaluation.
     tab: str = _is("scores", choice(*TABS), _STEP)
     seed: int = _is(0, whole(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
-    focus: str | None = _is(None, str.strip, _CLASSES)  # the class set against the rest
+    focus: str | None = _is(None, any_name, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
     gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
-    normals: Records = _is(
-        (), _normals, _STEP, error="normals"
-    )  # μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂, which overrule those
+    # μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂, which overrule those.
+    normals: Records = _is((), _NORMALS, _STEP, error="normals")
     shares: Numbers | None = _is(None, _WEIGHTS, _STEP, live=True)  # its priors
     losses: Numbers | None = _is(None, several(number()), _STEP, error="costs_text")
     reject_below: float | None = _is(None, number(0, 1), _STEP, error="reject")

@@ -66,6 +66,10 @@ class Translator:
         texts = catalogue(self.language).items()
         return {key.removeprefix(prefix): text for key, text in texts if key.startswith(prefix)}
 
+    def sections(self, *names: str) -> dict[str, str]:
+        """The same for several headings, by their whole keys."""
+        return {f"{name}.{key}": text for name in names for key, text in self.section(name).items()}
+
     def _spell(self, value: Any) -> Any:
         if isinstance(value, Message):
             return self.say(value)

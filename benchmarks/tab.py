@@ -11,7 +11,7 @@ SLIDERS = ".bv-prior input[type=range], [data-testid=stSlider] [role=group]"
 QUIET_MS = 300
 AT_REST = f"""() => probe.frames.length
     && performance.now() - probe.frames.at(-1) > {QUIET_MS}
-    && document.querySelector("[data-test-script-state=notRunning]")
+    && document.querySelector("[data-test-script-state=notRunning], #page")
     && !document.querySelector("[data-bv-link=waiting]")"""
 
 

@@ -1,5 +1,6 @@
 """Short ways to an Analysis."""
 
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -8,7 +9,8 @@ from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.settings import decode
+from bayesviz.session import Launch, Session
+from bayesviz.settings import SERVED, decode
 
 
 def analysis_at(query="", dataset=None):
@@ -18,6 +20,17 @@ def analysis_at(query="", dataset=None):
     settings, unsuited = checked(settings, dataset)
     assert not unparsed + unsuited
     return Analysis(dataset, settings)
+
+
+def session_at(query="", **launch):
+    session = Session(Launch(**launch))
+    session.open(dict(parse_qsl(query)))
+    assert not session.problems
+    return session
+
+
+def session_on(analysis):
+    return Session(Launch(replace(analysis.settings, data=SERVED), analysis.dataset))
 
 
 def dataset_of(X, y):

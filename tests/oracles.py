@@ -91,3 +91,10 @@ def random_table(seed, d=None):
 def by_hand(part, whole):
     """A percentage to one decimal, with a half rounded up, in exact arithmetic."""
     return f"{(Decimal(100 * part) / whole).quantize(Decimal('0.1'), ROUND_HALF_UP)}%"
+
+
+def sepal_scores(prior):
+    """Iris's training and held-out scores on the sepals, at this prior of virginica."""
+    priors, X = [(1 - prior) / 2, (1 - prior) / 2, prior], IRIS_X[:, :2]
+    likelihoods = plain_log_likelihood(X, IRIS_Y, X), plain_leave_one_out(X, IRIS_Y)
+    return [f"{(plain_decide(each, priors) == IRIS_Y).sum()}/150" for each in likelihoods]

@@ -1,17 +1,14 @@
-"""What an exported file offers. tests/browser/test_share.py opens one."""
-
-from urllib.parse import parse_qsl
+"""What an exported file offers. tests/browser/test_file.py opens one."""
 
 import numpy as np
 import pytest
 
+from bayesviz.cli import main
 from bayesviz.core import InputError
+from bayesviz.export.edition import Edition
 from bayesviz.export.page import export_html
 from bayesviz.export.plan import export_plan
-from bayesviz.export.recording import recording
-from bayesviz.session import Session
-from bayesviz.text import Translator
-from tests.analyses import analysis_at, dataset_of
+from tests.analyses import analysis_at, dataset_of, session_at, session_on
 
 
 def test_iris_gets_every_subset_and_every_named_model():
@@ -25,7 +22,7 @@ def test_a_wide_table_keeps_its_present_features_within_the_stated_size():
     assert analysis.features in plan.subsets
     assert analysis.settings.recipe in plan.recipes
     assert {"worst_radius", "worst_concave_points"} < set(plan.switches)
-    assert len(export_html(analysis, Translator()).encode()) < 20e6
+    assert len(export_html(Edition(session_on(analysis), in_cell=True)).encode()) < 20e6
 
 
 def test_a_table_past_the_limit_is_refused():
@@ -43,14 +40,35 @@ def test_spare_switches_go_to_the_features_that_separate_best():
     )
 
 
+def test_the_iris_file_is_small_and_carries_its_notices():
+    page = export_html(Edition(session_at()))
+    assert len(page.encode()) <= 3_000_000
+    for notice in ["Plotly, Inc.", "MapLibre", "David Evans", "C56C76", "C5DW2B", "licenses/by/4.0"]:
+        assert notice in page
+    assert page.count("Permission is hereby granted") == 3
+    assert "Palmer" not in page
+
+
 @pytest.mark.parametrize(
-    "query",
-    ["plane=fisher&show=diamonds", "plane=slice&slice=sepal_width:2.5&show=equal_scales&hide=contours"],
+    ("query", "page", "table"),
+    [
+        ("page=evaluate&data=wine", "explore", "wine"),
+        ("page=data&data=upload&features=a,b", "explore", "iris"),
+        ("page=sandbox&data=penguins", "sandbox", "penguins"),
+        ("page=lessons&lesson=6&step=3", "lessons", "iris"),
+    ],
 )
-def test_the_file_records_the_picture_that_the_dashboard_shows(query):
-    session = Session()
-    session.open(dict(parse_qsl(query)))
-    contents = recording(session.analysis(), session.t)
-    start = contents["start"]
-    assert start["view"] == "plane"
-    assert contents["models"][start["model"]]["fits"][start["subset"]]["plane"] == session.scene()["picture"]
+def test_every_page_can_be_exported(query, page, table):
+    edition = Edition(session_at(query))
+    assert (edition.start.page, edition.analysis.dataset.name) == (page, table)
+    assert edition.analysis.features in edition.plan.subsets
+
+
+def test_a_step_that_the_file_cannot_draw_is_named(tmp_path, capsys):
+    (tmp_path / "marks.toml").write_text(
+        'format = 1\n[[step]]\ntext = "a"\n[[step]]\nsettings = "page=evaluate"'
+    )
+    flags = ["--lessons", str(tmp_path / "marks.toml"), "--features", "petal_width"]
+    assert main(["export", "-o", str(tmp_path / "out.html"), *flags]) == 0
+    assert "Step 2 of lesson “marks” shows Evaluate" in capsys.readouterr().err
+    assert main(["export", "-o", str(tmp_path / "out.html"), "--lock", "nothing"]) == 2

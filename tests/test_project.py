@@ -18,7 +18,8 @@ from bayesviz.settings import Settings
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "paths", "lazy", "parsing", "core", "text", "geometry", "evaluation", "datasets", "settings", "caching",
-    "analysis", "wording", "lessons", "figures", "chart", "session", "export", "ui", "cli", "__main__",
+    "analysis", "wording", "lessons", "figures", "chart", "session", "export", "notebook", "ui",
+    "cli", "__main__",
 ]  # fmt: skip
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 

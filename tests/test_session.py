@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from dataclasses import fields, replace
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -14,22 +13,15 @@ from bayesviz.core.covariance import Recipe
 from bayesviz.datasets.source import Source
 from bayesviz.session import Launch, Session
 from bayesviz.settings import ABOUT, DEFAULTS, FIT, SERVED
-from tests.analyses import analysis_at, dataset_of
+from tests.analyses import analysis_at, dataset_of, session_at
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_log_likelihood
-
-
-def session_at(query=""):
-    session = Session()
-    session.open(dict(parse_qsl(query)))
-    assert not session.problems
-    return session
 
 
 def test_a_session_and_an_export_need_no_streamlit():
     code = (
         "import sys; sys.modules['streamlit'] = None\n"
-        "from bayesviz.export.page import export_html; from bayesviz.session import Session\n"
-        "s = Session(); s.scene(); export_html(s.analysis(), s.t); print(s.result()['scores']['heldOut'])"
+        "import bayesviz; from bayesviz.session import Session\n"
+        "s = Session(); s.scene(); bayesviz.show(); print(s.result()['scores']['heldOut'])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "'correct': 146" in done.stdout

@@ -96,9 +96,8 @@ def _fisher_places(analysis: Analysis) -> Floats:
 def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
     """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian here, and a weight."""
     rows, chosen = analysis.fit.rows, dict(analysis.settings.slice)
-    columns = zip(analysis.features, rows.values.T, strict=True)
     fixed = {
-        name: chosen.get(name, _usual(analysis, name, values)) for name, values in columns if name not in axes
+        name: chosen.get(name, usual) for name, usual in usual_values(analysis).items() if name not in axes
     }
     at = analysis.columns.as_fitted(
         np.array([[fixed.get(name, np.nan) for name in rows.features]]), rows.features
@@ -118,6 +117,12 @@ def slice_through_row(analysis: Analysis) -> Measurements:
         return ()
     values = zip(analysis.features, analysis.columns.values(analysis.features)[row - 1].tolist(), strict=True)
     return tuple((name, value) for name, value in values if not np.isnan(value))
+
+
+def usual_values(analysis: Analysis) -> dict[str, float]:
+    """Where a slice holds each feature until it is moved."""
+    columns = zip(analysis.features, analysis.fit.rows.values.T, strict=True)
+    return {name: _usual(analysis, name, values) for name, values in columns}
 
 
 def _usual(analysis: Analysis, name: str, values: Floats) -> float:

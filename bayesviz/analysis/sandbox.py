@@ -31,6 +31,8 @@ PRESETS: dict[str, Records] = {
     "duda": ((3, 6, 0.70710678, 1.41421356, 0), (3, -2, 1.41421356, 1.41421356, 0)),
 }
 LINE_PRESETS: dict[str, Records] = {"equal": ((-2, 1.44), (2, 1.44)), "unequal": ((-0.5, 0.5), (1, 4))}
+SAMPLE_SIZES = (0, 6, 10, 20, 50, 100, 200, 500, LARGEST_SAMPLE)
+CONTOURS = ((), (1.0,), (1.0, 2.0), (1.0, 2.0, 3.0))  # as `sigmas`
 NEWCOMERS: Records = ((0, 3.5, 1, 1, 0), (0, -3.5, 1.4, 0.7, 0), (4, 3.5, 0.7, 0.7, 0))
 
 
@@ -134,7 +136,9 @@ class Sandbox:
     @lazy
     def outcomes(self) -> Floats:
         """(K, K + 1): P(decision | class) under the true rule, with rejection last."""
-        return outcomes(self.gaussians, self.rule)
+        # The page shows six decimals, or four where the changes of decision must be searched for.
+        searched = len(self.normals) > 2 and (self.rule.costs is not None or self.rule.reject)
+        return outcomes(self.gaussians, self.rule, tolerance=1e-7 if searched else 1e-9)
 
     @property
     def fitted_outcomes(self) -> Floats:

@@ -1,9 +1,10 @@
 """The files that a browser needs to draw."""
 
+import gzip
 import json
 import posixpath
 import re
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,9 +12,15 @@ from bayesviz.paths import PACKAGE
 from bayesviz.text import LANGUAGES, Translator
 
 SCRIPTS = PACKAGE / "chart" / "js"
-STYLE = PACKAGE / "chart" / "board.css"
+STYLES = [PACKAGE / "chart" / f"{name}.css" for name in ("board", "evaluation", "lessons", "page")]
+PRESENTING = PACKAGE / "chart" / "present.css"
 # The plotly package carries plotly.js. Importing the package is slow, and nothing else of it is needed.
 PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
+
+
+@cache
+def gzipped_plotly() -> bytes:
+    return gzip.compress(PLOTLY.read_bytes(), compresslevel=6, mtime=0)
 
 
 def browser_check(language: str) -> str:

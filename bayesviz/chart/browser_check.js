@@ -11,6 +11,7 @@
     CSS.supports("color", "color-mix(in srgb, red, blue)") &&
     CSS.supports("selector(:has(a))") &&
     "toSorted" in Array.prototype &&
+    "DecompressionStream" in window &&
     "Segmenter" in Intl;
   if (able) return;
   const asked = Object.keys(sentences).find((language) => location.search.includes(`lang=${language}`));

@@ -4,7 +4,6 @@ from bayesviz.core import InputError
 from bayesviz.figures.theme import Json
 from bayesviz.lessons.lesson import Lesson, in_language
 from bayesviz.lessons.texts import StepTexts
-from bayesviz.settings import Settings
 from bayesviz.text import Translator
 
 
@@ -13,9 +12,23 @@ def lesson_title(lesson: Lesson, t: Translator) -> str:
     return t("lessons.numbered", number=lesson.name, title=title) if isinstance(lesson.name, int) else title
 
 
-def step_payload(lesson: Lesson, settings: Settings, t: Translator) -> Json:
+def card_payload(lesson: Lesson, t: Translator) -> dict[str, str]:
+    """Its entry in the list of lessons."""
+    numbered = isinstance(lesson.name, int)
+    return {
+        "title": lesson_title(lesson, t),
+        "about": in_language(lesson.about, t.language)
+        if lesson.about
+        else t("lessons.steps", count=len(lesson.steps)),
+        "start": t("lessons.start", number=lesson.name)
+        if numbered
+        else t("lessons.start_own", name=lesson.name),
+    }
+
+
+def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
     """The parts are HTML that is safe to show."""
-    texts = StepTexts(lesson.steps[settings.step - 1], settings, t)
+    settings, t = texts.now, texts.t
     parts, exercise, problem = {}, None, None
     try:
         for part in ("title", "text", "question", *["answer"] * settings.reveal):

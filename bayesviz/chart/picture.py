@@ -6,14 +6,14 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import is_mirrored, map_plane, marginal_plane, nearness, pair_features
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.datasets.titles import axis_title
-from bayesviz.figures.captions import map_caption, pairs_caption, shows_histogram
+from bayesviz.datasets.titles import axis_title, feature_title
 from bayesviz.figures.theme import Json, packed
 from bayesviz.geometry.contours import contour_radius
+from bayesviz.geometry.fisher import FisherPlane
 from bayesviz.geometry.planes import Plane, extent, useful_decimals
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.names import axis_label
+from bayesviz.wording.names import as_fitted, axis_label, class_styles
 from bayesviz.wording.numbers import percent
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
@@ -46,16 +46,18 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
     flat = len(plane.axes) == 2
     picture = {
         "kind": plane.kind if flat else "line",
-        "axes": [_axis(analysis, plane, index, drawn, t) for index in range(len(plane.axes))],
+        "axes": [axis_payload(analysis, plane, index, drawn, t) for index in range(len(plane.axes))],
         "panels": [_panel(plane, 0, 1 if flat else None)],
-        "caption": vars(map_caption(analysis, plane, t)),
+        "separation": plane.fisher and separation(plane.fisher),
         **style(analysis.settings),
     }
     if not flat:
-        picture["histogram"] = _histogram(analysis) if shows_histogram(analysis, plane) else None
+        # A slice's curves are weighted for one level, while the bars would count every row.
+        wanted = "histogram" in analysis.settings.show and plane.kind != "slice"
+        picture["histogram"] = histogram(analysis) if wanted else None
     if plane.kind == "slice":
         picture["nearness"] = packed(nearness(analysis, plane)[drawn], "f4")
-        picture["sliders"] = [_slider(analysis, name, value, t) for name, value in plane.fixed.items()]
+        picture["sliders"] = [slider_payload(analysis, name, value, t) for name, value in plane.fixed.items()]
     return picture
 
 
@@ -68,14 +70,35 @@ def pairs_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
     ]
     return {
         "kind": "pairs",
-        "axes": [_axis(analysis, marginal_plane(analysis, (name,)), 0, drawn, t) for name in names],
+        "axes": [axis_payload(analysis, marginal_plane(analysis, (name,)), 0, drawn, t) for name in names],
         "panels": panels,
-        "caption": vars(pairs_caption(analysis, t)),
         **style(analysis.settings),
     }
 
 
-def _histogram(analysis: Analysis) -> Json:
+def equations_payload(analysis: Analysis, t: Translator) -> Json:
+    """What chart/js/controls/equations.js needs of the map."""
+    plane, rule = map_plane(analysis), analysis.rule
+    return {
+        "text": t.sections("details", "conic", "list"),
+        "classes": list(class_styles(analysis, t)),
+        "gaussians": _panel(plane, 0, None)["gaussians"],
+        "titles": None if plane.fisher else [fitted_title(analysis, name, t) for name in plane.axes],
+        "whole": plane.kind == "whole",
+        "priors": rule.priors.tolist(),
+        "risky": rule.costs is not None or bool(rule.reject),
+    }
+
+
+def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
+    return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
+
+
+def separation(fisher: FisherPlane) -> str:
+    return percent(min(1.0, round(fisher.shares.sum(), 9)))
+
+
+def histogram(analysis: Analysis) -> Json:
     """Each class's bars have area 1, as its density has."""
     values, codes = analysis.fit.rows.X[:, 0], analysis.fit.rows.codes
     # Measurements are rounded, so each bin takes a whole number of their steps, and no value is on an edge.
@@ -97,7 +120,7 @@ def _panel(plane: Plane, x: int, y: int | None) -> Json:
     }
 
 
-def _axis(analysis: Analysis, plane: Plane, index: int, drawn: Ints, t: Translator) -> Json:
+def axis_payload(analysis: Analysis, plane: Plane, index: int, drawn: Ints, t: Translator) -> Json:
     name, values = plane.axes[index], plane.points[:, index]
     ends = extent(plane, index)
     return {
@@ -118,12 +141,13 @@ def _fisher_title(plane: Plane, index: int, t: Translator) -> str:
     return t("fisher.axis", index=index + 1, share=percent(plane.fisher.shares[index]))
 
 
-def _slider(analysis: Analysis, name: str, value: float, t: Translator) -> Json:
+def slider_payload(analysis: Analysis, name: str, value: float, t: Translator) -> Json:
     """Its value is in the feature's own units, and its range as it is fitted."""
     values = analysis.fit.rows.values[:, analysis.features.index(name)]
     place = float(analysis.columns.as_fitted(np.array([[value]]), (name,))[0, 0])
     return {
         **feature_payload(analysis, name, t),
+        "name": feature_title(analysis.dataset, name, t),
         "value": value,
         "range": [min(float(values.min()), place), max(float(values.max()), place)],
         "decimals": useful_decimals(values) if np.ptp(values) else 0,

@@ -11,19 +11,20 @@ from bayesviz.analysis.trials import most_by_luck
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
+from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.score import Score
-from bayesviz.figures.captions import tables_caption
 from bayesviz.figures.space import space_figure
 from bayesviz.figures.theme import Json, class_style, packed
 from bayesviz.lessons.course import in_lesson
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles
+from bayesviz.wording.names import class_styles, model_title
 from bayesviz.wording.numbers import fraction, percent
 from bayesviz.wording.score_tables import commonest_class
 
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
 MOST_LIVE_CELLS = 200_000
 MOST_HOVER_FEATURES = 8
+OF_CAPTIONS = ("caption", "hint", "list")
 
 
 def class_payload(styles: Mapping[str, int]) -> list[Json]:
@@ -58,7 +59,11 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         feature["values"] = packed(values)
     return {
         **rule_payload(class_styles(analysis, t), fit.model.counts, analysis.rule, t),
-        "text": t.section("browser") | (t.section("first_legend") if "prior" in later else {}),
+        "text": t.section("browser")
+        | t.sections(*OF_CAPTIONS)
+        | (t.section("first_legend") if "prior" in later else {}),
+        "model": model_title(analysis, t),
+        "smoothing": analysis.settings.smoothing,
         "features": features,
         "rows": rows_payload(analysis, drawn, offline),
         "picture": picture,
@@ -66,14 +71,13 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
             {"id": name, "levels": table.levels.tolist(), "probabilities": table.probabilities.tolist()}
             for name, table in fit.tables.items()
         ],
-        "caption": None if analysis.measured else vars(tables_caption(analysis, t)),
         "holdout": _holdout(analysis, t, offline),
         "holdoutProblem": fit.holdout_problem and t.say(fit.holdout_problem),
         "lastRow": len(analysis.dataset.codes),
         "nearMass": percent(NEAR_MASS),
         "locked": analysis.settings.lock,
         "conceal": later,
-        "intro": None if in_lesson(analysis.settings) else intro(analysis, t),
+        "intro": None if in_lesson(analysis.settings) else intro(analysis.dataset, t),
     }
 
 
@@ -103,13 +107,8 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
     }
 
 
-def intro(analysis: Analysis, t: Translator) -> str | None:
+def intro(dataset: Dataset, t: Translator) -> str:
     """What the picture is about and what to try, for one who has never met the topic."""
-    settings, dataset = analysis.settings, analysis.dataset
-    hidden = {"regions", "points"} & set(settings.hide) or "priors" in settings.lock
-    # A slice's side needs the room.
-    if hidden or not analysis.measured or shown_view(analysis) == "3d" or settings.plane == "slice":
-        return None
     return t.get(f"intro.{dataset.name}", t("intro.any")) if dataset.bundled else t("intro.any")
 
 

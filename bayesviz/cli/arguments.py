@@ -50,7 +50,16 @@ COMMANDS = {
     "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
     "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
     "classify": Command("DATA NEW", {"--bom": None, **SECOND}, most_words=2),
-    "export": Command("[DATA] -o FILE.html", {"--output": "FILE.html"}),
+    "export": Command(
+        "[DATA] -o FILE.html",
+        {
+            "--output": "FILE.html",
+            "--lessons": "FILE.toml",
+            "--title": "TEXT",
+            "--text": "TEXT",
+            "--lock": "A,B",
+        },
+    ),
 }
 
 

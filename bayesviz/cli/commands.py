@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from bayesviz.analysis.classifier import Analysis
 from bayesviz.cli import console
 from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
 from bayesviz.cli.inputs import about_file, open_analysis, open_fitted, open_table
@@ -10,6 +13,9 @@ from bayesviz.cli.saving import save_page
 from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
 from bayesviz.text import Message, Translator
+
+if TYPE_CHECKING:
+    from bayesviz.session import Launch
 
 LOOPBACK = "127.0.0.1"
 
@@ -38,21 +44,23 @@ def run(argv: Sequence[str]) -> bool:
 
 def _serve(request: Request, t: Translator) -> None:
     port = request.whole("port", 1, 65535)
-    analysis = open_analysis(request, t)
-
-    from bayesviz.lessons.course import Course
-    from bayesviz.session import Launch
-
-    course = Course()
-    if request.lessons:
-        from bayesviz.lessons.loading import load_course
-
-        course = load_course(request.lessons)
+    launch = _launch(request, open_analysis(request, t))
 
     from bayesviz.ui.launch import serve
 
-    launch = Launch(analysis.settings, None if analysis.dataset.bundled else analysis.dataset, course)
     serve(launch, request.flags.get("host") or LOOPBACK, port, "no-browser" not in request.flags)
+
+
+def _launch(request: Request, analysis: Analysis) -> "Launch":
+    from bayesviz.session import Launch
+
+    launch = Launch(analysis.settings, None if analysis.dataset.bundled else analysis.dataset)
+    if not request.lessons:
+        return launch
+
+    from bayesviz.lessons.loading import load_course
+
+    return replace(launch, course=load_course(request.lessons))
 
 
 def _evaluate(request: Request, t: Translator) -> None:
@@ -130,10 +138,19 @@ def _export(request: Request, t: Translator) -> None:
     if not analysis.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
         raise InputError("export_over_table", path=path)
 
+    from bayesviz.export.edition import Edition
     from bayesviz.export.page import export_html
+    from bayesviz.session import Session
 
-    save_page(path, export_html(analysis, t).encode("utf-8", errors="replace"))
-    console.tell([Message("cli.exported", {"path": path})], t)
+    edition = Edition(
+        Session(_launch(request, analysis)), request.flags.get("title", ""), request.flags.get("text", "")
+    )
+    save_page(path, export_html(edition).encode("utf-8", errors="replace"))
+    unheld = (
+        Message("cli.step_unheld", {"name": lesson.name, "step": step})
+        for lesson, step in edition.unheld_steps
+    )
+    console.tell([*unheld, Message("cli.exported", {"path": path})], t)
 
 
 ACTIONS = {"serve": _serve, "evaluate": _evaluate, "rank": _rank, "classify": _classify, "export": _export}

@@ -12,9 +12,8 @@ from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import tell
 from bayesviz.cli.suggestions import as_flag, suggested_flags
 from bayesviz.core import InputError
-from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions
 from bayesviz.settings import DEFAULTS, SERVED, decode
 from bayesviz.text import Message, Translator
@@ -87,13 +86,7 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
 def _dataset(request: Request, data: str) -> Dataset:
     label = request.flags.get("label")
     if data in BUNDLED or not os.path.exists(data):
-        name = find_name(data, BUNDLED)
-        if name is None:
-            raise InputError("no_such_table", path=data, tables=BUNDLED)
-        dataset = bundled(name)
-        if label is not None and find_name(label, [dataset.label]) is None:
-            raise InputError("bundled_label", table=name, column=dataset.label, name=label)
-        return dataset
+        return bundled_named(data, label)
 
     from bayesviz.datasets.roles import build_dataset
 

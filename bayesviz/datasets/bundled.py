@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 
 from bayesviz.core.checks.frozen import frozen
+from bayesviz.core.errors import InputError
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.names import find_name
 from bayesviz.paths import ROOT
 
 # Each table opens on the first two axes, and its 3-D view adds the third.
@@ -17,6 +19,16 @@ _AXES = {
     "breast_cancer": ("worst_radius", "worst_concave_points", "worst_texture"),
 }
 BUNDLED = tuple(_AXES)
+
+
+def bundled_named(typed: str, label: str | None) -> Dataset:
+    """For a name that is no file's. A class column may be named too, but must be the table's own."""
+    if (name := find_name(typed, BUNDLED)) is None:
+        raise InputError("no_such_table", path=typed, tables=BUNDLED)
+    dataset = bundled(name)
+    if label is not None and find_name(label, [dataset.label]) is None:
+        raise InputError("bundled_label", table=name, column=dataset.label, name=label)
+    return dataset
 
 
 @cache

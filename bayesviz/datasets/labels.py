@@ -104,6 +104,8 @@ def _keys(names: tuple[str, ...], keep_case: bool) -> list[float | str]:
 
 
 def _read(table: Table, column: str, choice: str | None) -> Labels:
+    if typed := table.typed.get(column):
+        return Labels(typed.names, typed.codes, [], [], keeps_case=True)
     spellings, rows = distinct(table.cells[column])
     declared = table.levels.get(column, ())
     # Beside a plus, a dash is the negative class.

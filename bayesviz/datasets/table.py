@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bayesviz.datasets.formats.arrow import Column, pc
 from bayesviz.datasets.formats.cells import QUOTED_NA
 from bayesviz.datasets.formats.numbers import Numbers, quoted, read_numbers, unit_of
+from bayesviz.datasets.levels import Levels
 from bayesviz.datasets.options import ReadOptions
 from bayesviz.text import Message
 
@@ -23,6 +24,8 @@ class Table:
     margins: tuple[int, int]  # how many empty columns were cut from the left and from the right
     sheets: tuple[str, ...] = ()
     notes: tuple[Message, ...] = ()
+    # A DataFrame's columns that hold no numbers, with their levels as its own types have them.
+    typed: Mapping[str, Levels] = field(default_factory=dict)
     _numbers: dict[str, Numbers | None] = field(default_factory=dict, repr=False)
 
     @property

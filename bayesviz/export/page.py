@@ -1,31 +1,44 @@
 """The exported file itself."""
 
 import base64
+import gzip
 import html
 import json
-import re
+from functools import cache
 from pathlib import Path
 from string import Template
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.chart.assets import PLOTLY, STYLE, browser_check, modules
-from bayesviz.export.recording import recording
-from bayesviz.text import Translator
-from bayesviz.wording.names import table_title
+from bayesviz.chart.assets import PRESENTING, STYLES, browser_check, gzipped_plotly, modules
+from bayesviz.export.edition import Edition
+from bayesviz.export.notices import notices
+from bayesviz.export.recording import recording, without_repeats
+
+FOLDER = Path(__file__).parent
 
 
-def export_html(analysis: Analysis, t: Translator) -> str:
-    scripts = {
-        f"bayesviz/{name}": "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
-        for name, source in modules("hosts/standalone.js").items()
-    }
-    return Template(Path(__file__).with_suffix(".html").read_text("utf-8")).substitute(
+def export_html(edition: Edition) -> str:
+    """Raises InputError if the table cannot be fitted, or is too large."""
+    t = edition.session.t
+    return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
         lang=t.language,
-        title=html.escape(t("export.title", name=table_title(analysis.dataset, t))),
+        title=html.escape(edition.page_title),
         check=browser_check(t.language),
-        style=STYLE.read_text("utf-8"),
-        plotly=re.sub(r"<(?=/script|!--)", r"\\x3c", PLOTLY.read_text("utf-8")),
-        modules=json.dumps({"imports": scripts}),
-        # Without a "<", no name in the table can end the script element.
-        data=json.dumps(recording(analysis, t), allow_nan=False).replace("<", "\\u003c"),
+        style="".join(path.read_text("utf-8") for path in [*STYLES, FOLDER / "page.css"]),
+        presenting=PRESENTING.read_text("utf-8"),
+        no_script=html.escape(t("export.no_script")),
+        licences=html.escape(t("export.licences")),
+        notices=notices(edition),
+        contents=_packed(without_repeats(recording(edition))),
+        modules=_packed_modules(),
+        plotly=base64.b64encode(gzipped_plotly()).decode(),
+        start=(FOLDER / "start.js").read_text("utf-8"),
     )
+
+
+def _packed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()
+
+
+@cache
+def _packed_modules() -> str:
+    return _packed(json.dumps(modules("hosts/standalone.js"), ensure_ascii=False))

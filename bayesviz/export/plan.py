@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import chosen_axes
 from bayesviz.analysis.ranking import in_table_order
-from bayesviz.chart.picture import MOST_POINTS
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.geometry.fisher import most_separating
 from bayesviz.settings import Names
 
-# Numbers in the file, at about 11 bytes each: what the choices may take, and what the present fit alone may.
+# Numbers in the file, at about 10 bytes each: what the choices may take, and what the present fit alone may.
 BUDGET, LIMIT = 1_200_000, 4_000_000
 MOST_SWITCHES = 8
 MOST_REFITS = 100_000  # of one class without one fold, over all the choices
@@ -35,8 +34,7 @@ def export_plan(analysis: Analysis) -> Plan:
     refits = 0 if scheme.kind == "leave_one_out" else scheme.count
 
     def numbers(d: int) -> int:
-        own_plane = 0 if analysis.settings.plane == "marginal" else 3 * min(rows, MOST_POINTS)
-        return int(K * (2 * rows + d * d + d) + own_plane)
+        return int(K * (2 * rows + d * d + d))
 
     present = numbers(len(analysis.features))
     if present + len(analysis.dataset.codes) * len(analysis.features) > LIMIT:

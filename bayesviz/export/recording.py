@@ -1,100 +1,112 @@
-"""A session's answers for each choice that an exported file offers. chart/js/hosts/stored.js reads them."""
+"""All that an exported file knows. chart/js/offline/types.js describes it."""
 
-from dataclasses import replace
+import json
+from functools import partial
+from typing import Any
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.explanation import NEAR_MASS
-from bayesviz.analysis.planes import chosen_axes, map_plane, marginal_plane, pair_features
-from bayesviz.chart.picture import feature_payload, gaussian_payload, style
-from bayesviz.core.errors import InputError
-from bayesviz.export.plan import export_plan
-from bayesviz.figures.captions import map_caption, pairs_caption
-from bayesviz.figures.theme import Json, packed
-from bayesviz.geometry.contours import contour_radius
-from bayesviz.geometry.planes import extent, useful_decimals
-from bayesviz.session import Launch, Session
-from bayesviz.settings import ABOUT, SERVED
+from bayesviz import settings as choices
+from bayesviz.analysis import sandbox
+from bayesviz.chart import sandbox as sandbox_chart
+from bayesviz.chart.disease import disease_payload
+from bayesviz.chart.scene import class_payload
+from bayesviz.core.covariance import NAMED_MODELS
+from bayesviz.export.edition import Edition
+from bayesviz.export.fits import fit_record, ranking_record, table_record
+from bayesviz.export.steps import in_each_language, lesson_record
+from bayesviz.figures.theme import Json
+from bayesviz.settings import ABOUT, DEFAULTS, Reset, encode
 from bayesviz.text import Translator
-from bayesviz.wording.names import axis_label, feature_label, model_title
+from bayesviz.wording.names import table_title
 
-# These parts of a scene are the same for every fit, and those after them are not.
-COMMON = ("text", "classes", "costs", "reject", "nearMass", "lastRow", "intro")
-OF_EACH_FIT = ("frequencies", "rows", "tables", "caption", "holdout", "holdoutProblem")
+SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
+ERRORS = (
+    "priors",
+    "costs",
+    "unknown_column",
+    "unknown_row",
+    "no_features",
+    "no_points",
+    "empty_group",
+    "symptom_never",
+)
+SHORTEST_SHARED = 80  # characters
 
 
-def recording(analysis: Analysis, t: Translator) -> Json:
-    plan, dataset, settings = export_plan(analysis), analysis.dataset, analysis.settings
-    # The file is an Explore page with all its controls, wherever it was made.
-    opening = replace(settings, page="explore", lock=(), view="map", data=SERVED, lang=t.language)
-    # A table of its own has a cache of its own, so these fits do not push out the visitors'.
-    session = Session(Launch(opening, replace(dataset)))
-    scene = session.scene(offline=True)
-    names = [name for name in dataset.names if name in {*plan.switches, *analysis.features}]
-    own_plane = settings.plane != "marginal"
+def recording(edition: Edition) -> Json:
+    analysis, plan = edition.analysis, edition.plan
+    models = [analysis.under(recipe) for recipe in plan.recipes]
+    fits = [model.but(features=subset) for model in models for subset in plan.subsets]
+    ranked = models if "subsets" in edition.pages and plan.switches else []
     return {
-        **{key: scene[key] for key in COMMON},
-        "words": {**t.section("export"), "plane": t(f"explore.plane_{settings.plane}")},
-        "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(names))],
-        "style": style(settings),
-        "columns": [
-            {
-                **feature_payload(analysis, name, t),
-                "name": feature_label(analysis, name, t),
-                "label": axis_label(analysis, name, t),
-                "switchable": name in plan.switches,
-                "values": packed(analysis.columns.values((name,))),
-            }
-            for name in names
-        ],
-        "truth": packed(analysis.codes, "i1"),
-        "subsets": plan.subsets,
-        "models": [
-            {
-                "title": model_title(analysis.under(recipe), t),
-                "fits": [_fit(session.after({**vars(recipe), "features": each})) for each in plan.subsets],
-            }
-            for recipe in plan.recipes
-        ],
-        "start": {
-            "subset": [set(each) for each in plan.subsets].index(set(analysis.features)),
-            "model": plan.recipes.index(settings.recipe),
-            "view": "pairs" if settings.view == "pairs" else "plane" if own_plane else "map",
-            **{name: getattr(settings, name) for name, about in ABOUT.items() if about.live},
+        "settings": {name: _about(name) for name in ABOUT},
+        "start": encode(edition.start),
+        "own": encode(analysis.settings),
+        "pages": edition.pages,
+        "inCell": edition.in_cell,
+        "heading": {"title": edition.title, "text": edition.text},
+        "choices": {
+            "controls": choices.CONTROLS,
+            "layers": choices.LAYERS,
+            "shadings": choices.SHADINGS,
+            "masses": choices.MASSES,
+            "sigmas": choices.SIGMAS,
+            "models": {name: [recipe.covariance, recipe.pooling] for name, recipe in NAMED_MODELS.items()},
+            "recipes": [[recipe.covariance, recipe.pooling] for recipe in plan.recipes],
+            "subsets": plan.subsets,
         },
+        "sandbox": {
+            "presets": [sandbox.LINE_PRESETS, sandbox.PRESETS],
+            "newcomers": sandbox.NEWCOMERS,
+            "sizes": sandbox.SAMPLE_SIZES,
+            "contours": sandbox.CONTOURS,
+            "classes": class_payload({name: k for k, name in enumerate(sandbox.CLASS_NAMES)}),
+        },
+        "words": in_each_language(lambda t: _words(edition, t)),
+        "table": {
+            "about": in_each_language(lambda t: table_record(analysis, plan.switches, t)),
+            "fits": [in_each_language(partial(fit_record, each)) for each in fits],
+            "rankings": [
+                in_each_language(partial(ranking_record, each, plan.switches, None)) for each in ranked
+            ],
+        },
+        "lessons": list(map(lesson_record, edition.lessons)),
     }
 
 
-def _fit(session: Session) -> Json:
-    """The page draws any marginal from the Gaussians. A slice or Fisher's plane is recorded whole."""
-    try:
-        scene = session.scene(offline=True)
-    except InputError as problem:
-        return {"problem": session.t.say(problem.message)}
-    analysis, picture, t = session.analysis(), scene["picture"], session.t
-    assert analysis is not None
-    axes, whole = chosen_axes(analysis, 2), marginal_plane(analysis, analysis.measured)
-    recorded = {
-        **{key: scene[key] for key in OF_EACH_FIT},
-        "measured": analysis.measured,
-        "gaussians": [gaussian_payload(gaussian) for gaussian in analysis.gaussians],
-        "axes": axes,
-    }
-    if picture is None:  # categories alone
-        return recorded
-    plane = map_plane(analysis)
+def _about(name: str) -> Json:
+    about = ABOUT[name]
     return {
-        **recorded,
-        "scales": [
-            {"range": extent(whole, i), "decimals": useful_decimals(values)}
-            for i, values in enumerate(whole.points.T)
-        ],
-        "pairs": pair_features(analysis),
-        "captions": {
-            "map": vars(map_caption(analysis, marginal_plane(analysis, axes), t)),
-            "pairs": vars(pairs_caption(analysis, t)),
-        },
-        "histogram": picture.get("histogram"),
-        "plane": picture if plane.kind in ("slice", "fisher") else None,
-        "projection": plane.fisher
-        and {"origin": plane.fisher.origin.tolist(), "axes": plane.fisher.axes.T.tolist()},
+        "usual": getattr(DEFAULTS, name),
+        "grammar": about.parse.grammar,
+        "ofStep": about.reset <= Reset.STEP,
+        "part": about.part,
+        "live": about.live,
+        "error": about.error,
     }
+
+
+def _words(edition: Edition, t: Translator) -> Json:
+    codes, errors = {*ERRORS, *(about.error for about in ABOUT.values())}, t.section("error")
+    return {
+        "text": t.sections(*SECTIONS, "conic", "list", "disease")
+        | {f"error.{code}": errors[code] for code in sorted(codes)},
+        "table": table_title(edition.analysis.dataset, t),
+        "sandbox": sandbox_chart.constants(t),
+        "disease": disease_payload(0, t),
+    }
+
+
+def without_repeats(contents: Json) -> str:
+    """JSON of a list of parts, with the whole last. {"$": i} stands for part i, so each is there once."""
+    places: dict[str, int] = {}
+
+    def shared(value: Any) -> Any:
+        if isinstance(value, dict):
+            value = {key: shared(each) for key, each in value.items()}
+        elif isinstance(value, list | tuple) and not all(isinstance(each, int | float) for each in value):
+            value = list(map(shared, value))
+        text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+        return {"$": places.setdefault(text, len(places))} if len(text) >= SHORTEST_SHARED else value
+
+    shared(contents)
+    return f"[{','.join(places)}]"

@@ -75,17 +75,6 @@ def conic_name(first: Gaussian, second: Gaussian, log_prior_odds: float) -> str:
     return "circle" if b == 0 and abs(a - c) < NEGLIGIBLE * abs(a) else "ellipse"
 
 
-def discriminant(gaussian: Gaussian, log_weight: float) -> Boundary:
-    """g(x) = ln p(x | k) + the log weight, less the term -d ln(2π) / 2 that all classes share (DHS 2.6)."""
-    precision = gaussian.whitener.T @ gaussian.whitener
-    scale = np.sqrt(np.diag(precision))
-    precision[np.abs(precision) < NEGLIGIBLE * np.outer(scale, scale)] = 0
-    linear = precision @ gaussian.mean
-    constant = float(log_weight - (gaussian.log_determinant + linear @ gaussian.mean) / 2)
-    linear[np.abs(linear) < NEGLIGIBLE * scale] = 0
-    return Boundary(-precision / 2, linear, 0.0 if abs(constant) < NEGLIGIBLE else constant, gaussian.mean)
-
-
 def loss_weights(rule: Rule) -> Floats | None:
     """(K,) factors on the priors under which the likeliest class is the cheapest; None if there are none.
 

@@ -10,7 +10,7 @@ from bayesviz.lessons.names import check_name
 from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.numbers import number, precise_percent
+from bayesviz.wording.numbers import half_up, number, precise_percent
 
 RARE = 0.01  # a prevalence up to this counts as rare
 
@@ -50,7 +50,7 @@ class Disease:
 
 
 def head_count(people: float) -> str:
-    return number(people, 2) if 0 < people < 0.1 else f"{people:,.1f}".removesuffix(".0")
+    return number(people, 2) if 0 < people < 0.1 else f"{half_up(people):,.1f}".removesuffix(".0")
 
 
 def _likelier(case: Disease) -> str:

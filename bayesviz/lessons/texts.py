@@ -36,8 +36,11 @@ class StepTexts:
     def _subjects(self) -> list[Subject | Disease]:
         return [subject_of(self.step, reveal, self.now, self.t) for reveal in (0, 1)]
 
-    def _value(self, quote: Quote, part: str) -> Value:
-        subject = self._subjects[SIDES.index(quote.side) if quote.side else part == "answer"]
+    def subject(self, quote: Quote, part: str) -> Subject | Disease:
+        return self._subjects[SIDES.index(quote.side) if quote.side else part == "answer"]
+
+    def value(self, quote: Quote, part: str) -> Value:
+        subject = self.subject(quote, part)
         value = subject.fact(quote) if isinstance(subject, Disease) else value_of(quote, subject)
         if value != value:
             raise InputError("lesson_no_fact", name=quote.name)
@@ -50,7 +53,7 @@ class StepTexts:
         text = in_language(self.step.texts[part], self.t.language)
 
         def write(quote: Quote) -> str:
-            return quote.written(self._value(quote, part))
+            return quote.written(self.value(quote, part))
 
         return str(escape(filled(text, write))) if part == "title" else as_html(text, write)
 
@@ -58,5 +61,5 @@ class StepTexts:
         if "ask" not in self.step.texts:
             return None
         return Exercise.of(
-            in_language(self.step.texts["ask"], self.t.language), lambda quote: self._value(quote, "ask")
+            in_language(self.step.texts["ask"], self.t.language), lambda quote: self.value(quote, "ask")
         )

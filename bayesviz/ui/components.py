@@ -17,7 +17,7 @@ from bayesviz.ui.server import scripts_folder
 from bayesviz.ui.state import current, this_tab
 
 # Settings that are typed into boxes outside a board. They come back with the reply that acknowledges them.
-TYPED = ("costs", "reject", "losses", "reject_below", "records")
+TYPED = ("costs", "reject", "losses", "reject_below", "records", "prevalence")
 
 
 @cache

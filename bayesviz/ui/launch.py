@@ -6,11 +6,11 @@ import threading
 import time
 import webbrowser
 
+from bayesviz.chart.assets import gzipped_plotly
 from bayesviz.core import InputError
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch
 from bayesviz.ui import state, streamlit_internals
-from bayesviz.ui.server import gzipped_plotly
 
 USUAL_PORTS = range(8501, 8601)
 EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}

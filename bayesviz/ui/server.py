@@ -1,6 +1,5 @@
 """Our changes to Streamlit's server. It serves our scripts and Plotly, so a page needs no other host."""
 
-import gzip
 import hashlib
 from contextlib import suppress
 from functools import cache
@@ -12,7 +11,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bayesviz.chart.assets import PLOTLY, SCRIPTS, browser_check, modules
+from bayesviz.chart.assets import PLOTLY, SCRIPTS, browser_check, gzipped_plotly, modules
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
 from bayesviz.ui import state, streamlit_internals
@@ -81,8 +80,3 @@ def _plotly(request: Request) -> Response:
         return Response(PLOTLY.read_bytes(), headers=headers, media_type="text/javascript")
     headers["Content-Encoding"] = "gzip"
     return Response(gzipped_plotly(), headers=headers, media_type="text/javascript")
-
-
-@cache
-def gzipped_plotly() -> bytes:
-    return gzip.compress(PLOTLY.read_bytes(), compresslevel=5)

@@ -1,34 +1,35 @@
 """Pass the present state on: as a link, as a QR code, or as one file that needs no server."""
 
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
+from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
-from bayesviz.export.page import export_html
-from bayesviz.export.plan import export_plan
+from bayesviz.export.edition import Edition
 from bayesviz.lessons.writing import step_toml
+from bayesviz.session import Session
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.addresses import completed, is_loopback, own_address
 from bayesviz.ui.components import copy_button
 from bayesviz.ui.markup import tag
-from bayesviz.ui.state import current
+from bayesviz.ui.state import current, this_tab
 from bayesviz.ui.widgets import bound, bound_picks, folded, recalled
 from bayesviz.wording.names import table_title
 
 
 def panel(analysis: Analysis | None, t: Translator) -> None:
     with st.container(width=640, key="share_panel"):
-        _link(t)
+        linked = _link(t)
         if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
             with step:
                 _step(t)
-        if analysis:
-            st.divider()
-            _export(analysis, t)
+        st.divider()
+        _export(linked, t)
 
 
 def _step(t: Translator) -> None:
@@ -42,7 +43,8 @@ def _step(t: Translator) -> None:
     markup.show(markup.note(t("share.step_run", command="bayesviz --lessons FILE.toml")))
 
 
-def _link(t: Translator) -> None:
+def _link(t: Translator) -> Session:
+    """Gives the session that the link leads to."""
     import segno  # few visitors share, so the others do not wait for it
 
     session = current()
@@ -62,7 +64,8 @@ def _link(t: Translator) -> None:
             format_func=lambda name: t(f"share.lock_{name}"),
             **bound_picks("lock", CONTROLS, *recalled("lock", list(dict.fromkeys(session.settings.lock)))),
         )
-    query = urlencode(session.after({"lock": hidden}).parameters(), safe=",:")
+    linked = session.after({"lock": hidden})
+    query = urlencode(linked.parameters(), safe=",:")
     link = base + (f"?{query}" if query else "")
     with picture:
         try:
@@ -76,17 +79,32 @@ def _link(t: Translator) -> None:
         markup.show(markup.note(t("share.loopback", command="bayesviz --host 0.0.0.0")))
     if session.settings.data == UPLOAD:
         markup.show(markup.warning(t("share.no_file")))
+    return linked
 
 
-def _export(analysis: Analysis, t: Translator) -> None:
-    markup.show(markup.heading(t("share.export", name=table_title(analysis.dataset, t))))
+def _export(session: Session, t: Translator) -> None:
+    edition = Edition(session)
+    markup.show(markup.heading(t("share.export", name=table_title(edition.analysis.dataset, t))))
     try:
-        plan = export_plan(analysis)
+        about = [t("share.export_about", count=len(edition.plan.subsets))]
     except InputError as problem:
         markup.show(markup.warning(t.say(problem.message)))
         return
-    about = t("share.export_about", count=len(plan.subsets))
-    markup.show(markup.note(about), markup.warning(t("share.export_rows")))
-    st.download_button(
-        t("share.download"), lambda: export_html(analysis, t), "bayesviz.html", "text/html", on_click="ignore"
-    )
+    if (page := session.settings.page) not in edition.pages:
+        about.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
+    if shown_view(edition.analysis) == "3d":
+        about.append(t("share.export_solid"))
+    markup.show(markup.note(t.sentences(about)), markup.warning(t("share.export_rows")))
+    if (words := folded(t("share.export_words"), "export_words")).open:
+        with words:
+            st.text_input(t("share.export_title"), **bound("title", *recalled("title", "")))
+            st.text_area(t("share.export_text"), **bound("text", *recalled("text", "")))
+    choices = this_tab().choices
+
+    def page_text() -> str:
+        from bayesviz.export.page import export_html  # it loads Markdown, which the first screen does without
+
+        # Read now: the press itself may have ended the typing.
+        return export_html(replace(edition, title=choices.get("title", ""), text=choices.get("text", "")))
+
+    st.download_button(t("share.download"), page_text, "bayesviz.html", "text/html", on_click="ignore")

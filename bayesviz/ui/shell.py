@@ -6,7 +6,7 @@ from functools import cache
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.chart.assets import STYLE
+from bayesviz.chart.assets import PRESENTING, STYLES
 from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Translator
 from bayesviz.ui import markup, share, sidebar
@@ -81,8 +81,9 @@ def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) ->
 
 @cache
 def _style(t: Translator, presenting: bool, sidebar_title: str) -> str:
-    paths = [path for path in sorted(STATIC.rglob("*.css")) if presenting or path.name != "present.css"]
-    sheets = "".join(path.read_text("utf-8") for path in [STYLE, *paths])
+    paths = [*STYLES, STATIC / "streamlit" / "page.css"]
+    paths += [PRESENTING, STATIC / "streamlit" / "present.css"] if presenting else []
+    sheets = "".join(path.read_text("utf-8") for path in paths)
     # streamlit/page.css puts them on Streamlit's controls.
     labels = {"sidebar": sidebar_title, **t.section("relabel")}
     words = "".join(f"--bv-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in labels.items())

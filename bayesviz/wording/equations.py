@@ -1,4 +1,4 @@
-"""A boundary written out for people."""
+"""A boundary written out for people, as a lesson quotes it. chart/js/equations.js does the same."""
 
 import itertools
 import re
@@ -7,7 +7,6 @@ from bayesviz.geometry.boundary import Boundary
 from bayesviz.wording.numbers import number
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹₁₂₃₄₅₆₇₈₉", "-0123456789123456789")
 _TERM = re.compile(
     r"([Pp]\([^()]*\)|(?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₉]²?)+|(?= [−+=])|$))"
 )
@@ -34,15 +33,6 @@ def equation(g: Boundary) -> str:
 
 def polynomial(g: Boundary) -> str:
     return weighted_sum([term for terms in _terms(g) for term in terms], g.digits)
-
-
-def latex(line: str) -> str:
-    """One of these equations, for pasting into a report."""
-    line = re.sub(r" × 10([⁻⁰¹²³⁴-⁹]+)", lambda power: rf" \times 10^{{{power[1].translate(_PLAIN)}}}", line)
-    line = re.sub(r"[₁-₉]", lambda index: f"_{index[0].translate(_PLAIN)}", line).replace("²", "^2")
-    return re.sub(r"(?<=\d) (?=x|e\^)", r"\\,", re.sub(r"exp\((g_\w\(x\))\)", r"e^{\1}", line)).replace(
-        "−", "-"
-    )
 
 
 def _terms(g: Boundary) -> list[list[tuple[float, str]]]:

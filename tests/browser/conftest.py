@@ -5,8 +5,10 @@ import shutil
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from bayesviz.cli import main
 from benchmarks.servers import Server, launch_chromium
 from tests.browser.driving import Visitor, missing
+from tests.lessons.test_files import CELLAR
 
 # The headless build is the same engine without a window to set up for each visitor.
 PROGRAM = "chromium-headless-shell" if shutil.which("chromium-headless-shell") else "chromium"
@@ -66,3 +68,21 @@ def visit(browser, server, regulars):
         else:
             visitor.context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def course_file(tmp_path_factory):
+    """Iris, with the built-in lessons and a teacher's."""
+    path = tmp_path_factory.mktemp("site") / "bayes" / "week 3" / "course.html"
+    path.parent.mkdir(parents=True)
+    assert main(["export", "--lessons", str(CELLAR), "-o", str(path)]) == 0
+    return path
+
+
+@pytest.fixture
+def offline(browser):
+    """A visitor with no network, who must get by on the file alone."""
+    visitor = Visitor(browser, offline=True)
+    yield visitor
+    assert not [url for url in visitor.requests if not url.startswith(("data:", "blob:", "file:"))]
+    assert not visitor.leave()

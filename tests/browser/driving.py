@@ -19,8 +19,8 @@ LOOKS_BUSY = f"""async () => {{
     await {NEXT_FRAME};
     const board = document.querySelector(".bv-board");
     return Boolean(
-        !document.querySelector("[data-test-script-state=notRunning] .st-key-link")
-        || document.querySelector("html:not([data-bv-link=idle]), .bv-scores:not([data-source=core])")
+        !document.querySelector("[data-test-script-state=notRunning] .st-key-link, #page > main")
+        || document.querySelector("html:not([data-bv-link=idle]), #root .bv-scores:not([data-source=core])")
         || (document.querySelector(".st-key-board") && !board)
         || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp)
     );
@@ -126,6 +126,17 @@ class Visitor:
         faults = self.report()
         self.context.close()
         return faults
+
+
+def state(page):
+    """What is drawn, in the axes' units where it can be, and the numbers beside it."""
+    return (
+        [box.input_value() for box in page.locator(".bv-priors [type=text]").all()],
+        page.locator(".bv-score strong").all_inner_texts(),
+        page.evaluate("[...document.querySelector('.bv-graph').data[0].x].map((x) => x.toPrecision(9))"),
+        [rings.get_attribute("d").count("M") for rings in page.locator(".bv-wrong").all()],
+        page.locator(".bv-answer").count(),
+    )
 
 
 def saved(visitor, kind):

@@ -15,7 +15,7 @@ from selenium.webdriver.support.ui import WebDriverWait
 from bayesviz.cli import main
 from benchmarks.servers import Server
 from tests.browser.driving import Visitor, along, drag, missing
-from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_log_likelihood
+from tests.oracles import sepal_scores
 
 SEPALS = "sepal_length,sepal_width"
 SCORES = "[...document.querySelectorAll('[data-score] strong')].map((each) => each.textContent)"
@@ -57,13 +57,6 @@ def exported(tmp_path_factory):
     return path.as_uri()
 
 
-def scores_at(prior):
-    """Of the sepals, by plain refits, at this prior of virginica."""
-    priors, X = [(1 - prior) / 2, (1 - prior) / 2, prior], IRIS_X[:, :2]
-    likelihoods = plain_log_likelihood(X, IRIS_Y, X), plain_leave_one_out(X, IRIS_Y)
-    return [f"{(plain_decide(each, priors) == IRIS_Y).sum()}/150" for each in likelihoods]
-
-
 @pytest.mark.parametrize("engine", [webkit, firefox])
 def test_a_dragged_prior_gives_new_scores_served_and_exported(engine, exported, tmp_path, monkeypatch):
     for name in ("SE_OFFLINE", "SE_AVOID_STATS"):
@@ -83,7 +76,7 @@ def test_a_dragged_prior_gives_new_scores_served_and_exported(engine, exported, 
             hand.move_to_element_with_offset(slider, -int(0.15 * width), 0).click_and_hold()
             hand.move_by_offset(int(0.2 * width), 0).move_by_offset(int(0.25 * width), 0).release().perform()
             wait_for("document.querySelector('[aria-label=\"Prior of virginica\"]').value > 0.7", True)
-            wait_for(SCORES, scores_at(round(float(slider.get_attribute("value")), 3)))
+            wait_for(SCORES, sepal_scores(round(float(slider.get_attribute("value")), 3)))
             assert driver.find_element(By.CSS_SELECTOR, ".bv-boundary").get_attribute("d") != boundary
             assert len(driver.find_elements(By.CSS_SELECTOR, ".point")) == 150
             if address != exported:
@@ -114,7 +107,7 @@ def test_the_same_in_chromium(browser, server, exported, lacking):
         visitor.expect_scores("120/150", "116/150")
         slider = visitor.page.get_by_role("slider", name="virginica")
         drag(visitor.page, along(slider, 0.35), along(slider, 0.8))
-        visitor.expect_scores(*scores_at(round(float(slider.input_value()), 3)))
+        visitor.expect_scores(*sepal_scores(round(float(slider.input_value()), 3)))
     visitor.settle()
     visitor.choose("Model", "LDA")
     for name in ["Feature subsets", "Evaluate", "Sandbox", "Lessons", "Share"]:

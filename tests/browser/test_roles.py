@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from bayesviz.export.edition import Edition
 from bayesviz.export.page import export_html
-from bayesviz.text import Translator
+from tests.analyses import session_on
 from tests.browser.driving import Visitor, on_screen, plots
 from tests.clinic import Plain, clinic, clinic_at
 from tests.oracles import plain_posterior
@@ -45,7 +46,7 @@ def test_roles_reach_every_page(visit):
 
 def test_the_exported_file_has_a_log_axis_and_the_same_working(browser, tmp_path):
     analysis, plain = clinic_at(f"{QUERY}&shrinkage=0.2&axes=dose,pulse"), Plain(f"{QUERY}&shrinkage=0.2")
-    (tmp_path / "clinic.html").write_text(export_html(analysis, Translator()), "utf-8")
+    (tmp_path / "clinic.html").write_text(export_html(Edition(session_on(analysis))), "utf-8")
     visitor, row = Visitor(browser), clinic().loc[clinic().dose[:72].idxmax()]
     visitor.page.goto((tmp_path / "clinic.html").as_uri())
     visitor.expect_scores(*(f"{correct}/72" for correct in plain.scores()[:2]))

@@ -1,4 +1,4 @@
-"""Links, presentation mode, and the file that works offline."""
+"""Links, presentation mode, and the export from the dashboard."""
 
 import json
 import subprocess
@@ -9,10 +9,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from bayesviz.export.page import export_html
-from bayesviz.text import Translator
-from tests.analyses import analysis_at
-from tests.browser.driving import Visitor, on_screen, plots
+from tests.browser.driving import on_screen, plots, state
 
 STATES = [
     "data=wine&features=alcohol,hue,proline&priors=1,2,5&pooling=1&plane=slice&slice=hue:0.9&axes=alcohol,proline&row=7",
@@ -26,17 +23,6 @@ def shared_link(visitor, name="Share"):
     expect(visitor.page.locator(".bv-qr")).to_be_visible()
     visitor.settle()
     return visitor.page.locator(".st-key-share_panel code").inner_text().strip()
-
-
-def state(page):
-    """What is drawn, in the axes' units where it can be, and the numbers beside it."""
-    return (
-        [box.input_value() for box in page.locator(".bv-priors [type=text]").all()],
-        page.locator(".bv-score strong").all_inner_texts(),
-        page.evaluate("[...document.querySelector('.bv-graph').data[0].x]"),
-        [rings.get_attribute("d").count("M") for rings in page.locator(".bv-wrong").all()],
-        page.locator(".bv-answer").count(),
-    )
 
 
 @pytest.mark.parametrize("query", STATES)
@@ -90,24 +76,21 @@ def scores(*arguments):
     return [f"{report[name]['correct']}/{report['rows']}" for name in ("training", "leave_one_out")]
 
 
-@pytest.fixture
-def offline(browser):
-    visitor = Visitor(browser, offline=True)
-    yield visitor
-    assert len([url for url in visitor.requests if not url.startswith(("data:", "blob:"))]) == 1
-    assert not visitor.leave()
-
-
 def test_the_exported_file_gives_the_command_lines_scores(visit, offline, tmp_path):
     teacher = visit()
     shared_link(teacher)
     expect(teacher.page.get_by_role("alert")).to_contain_text("contains the table’s rows")
+    teacher.click_text("Add a heading and a question")
+    teacher.page.get_by_label("Heading", exact=True).fill("Week 3")
+    teacher.page.keyboard.press("Enter")
+    teacher.settle()
     with teacher.page.expect_download() as download:
         teacher.page.get_by_role("button", name="Export as HTML").click()
     download.value.save_as(tmp_path / "iris.html")
     page = offline.page
     page.goto((tmp_path / "iris.html").as_uri())
     offline.expect_scores("147/150", "146/150")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Week 3")
     page.mouse.click(*on_screen(plots(page)[0], 5.1, 1.6))
     expect(page.locator(".bv-terms")).to_contain_text("0.147358")
 
@@ -118,7 +101,7 @@ def test_the_exported_file_gives_the_command_lines_scores(visit, offline, tmp_pa
     flags = ["--features", "sepal_length,sepal_width", "--priors", "1,1,8"]
     offline.expect_scores(*scores(*flags))
     page.get_by_label("Model").select_option("Equal spheres")
-    page.get_by_label("View").select_option("Pairs")
+    offline.press("Pairs")
     offline.expect_scores(*scores(*flags, "--covariance", "spherical", "--pooling", "1"))
     expect(page.locator(".bv-panel")).to_have_count(4)
     for name in ["sepal length", "sepal width"]:
@@ -128,37 +111,27 @@ def test_the_exported_file_gives_the_command_lines_scores(visit, offline, tmp_pa
     expect(page.locator(".bv-curve")).to_have_count(3)
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "plane=fisher&spot=2,0.5&priors=1,1,8&show=diamonds",
-        "plane=fisher&row=84&pooling=1",
-        "plane=slice&slice=sepal_width:2.5&row=71",
-        "features=petal_width&show=histogram,error&point=petal_width:1.7",
-        "view=pairs&hide=contours&reject=0.9",
-    ],
-)
-def test_the_exported_file_opens_on_what_was_on_the_screen(visit, offline, tmp_path, query):
-    def shown(page):
-        legend, terms = (page.locator(f".bv-{name}").all_inner_texts() for name in ("legend", "terms"))
-        titles = page.locator(".bv-graph :is(.xtitle, .ytitle)").all_text_contents()
-        titles = [title.replace(" ", "") for title in titles]  # they wrap to the room that they have
-        return state(page), legend, terms, titles, page.locator(".bv-area .bv-layer path").count()
-
-    served = visit(query)
-    (tmp_path / "page.html").write_text(export_html(analysis_at(query), Translator()), "utf-8")
-    offline.page.goto((tmp_path / "page.html").as_uri())
-    offline.expect_scores(*served.page.locator("[data-score] strong").all_inner_texts())
-    assert shown(offline.page) == shown(served.page)
-
-
 def test_a_class_named_like_a_tag_does_no_harm_in_the_export(offline, tmp_path):
     names = ["</script><script>window.ran=1</script>", "<!--<script> $data"]
     rows = [f"{i % 7},{i * i % 11 + 4 * (i % 2)},{names[i % 2]}" for i in range(40)]
     (tmp_path / "<i>.csv").write_text("\n".join(["a,</title>,class", *rows, ",3," + names[0]]))
-    bayesviz("export", tmp_path / "<i>.csv", "--costs", "0,1,4,0", "-o", tmp_path / "out.html")
+    bayesviz(
+        "export",
+        tmp_path / "<i>.csv",
+        "--costs",
+        "0,1,4,0",
+        "-o",
+        tmp_path / "out.html",
+        "--title",
+        names[0],
+        "--text",
+        names[1],
+    )
     offline.page.goto((tmp_path / "out.html").as_uri())
     offline.expect_scores(*scores(tmp_path / "<i>.csv", "--costs", "0,1,4,0"))
     expect(offline.page.get_by_role("slider", name=names[0])).to_be_visible()
-    expect(offline.page.get_by_role("heading", level=1)).to_contain_text("<i>.csv")
+    expect(offline.page.locator("header")).to_have_text("".join(names))
+    offline.click_text("The fitted Gaussians")
+    offline.press("Feature subsets")
+    expect(offline.page.locator(".bv-ranking thead")).to_contain_text("</title>")
     assert offline.page.evaluate("window.ran") is None

@@ -84,9 +84,13 @@ export function bar(share, colour) {
   );
 }
 
-/** @param {string[]} pieces Every second one is a term of a formula, inside which a line must not break. */
-export function maths(pieces) {
-  return pieces.map((piece, index) => (index % 2 ? html("span", { class: "bv-term" }, piece) : piece));
+const TERM = /((?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁₂]²?)+|(?= [−+=])|$))/;
+
+/** @param {string} text A line must not break inside a term of its formula, such as − 1.5 x₁². */
+export function maths(text) {
+  return text
+    .split(TERM)
+    .map((piece, index) => (index % 2 ? html("span", { class: "bv-term" }, piece) : piece));
 }
 
 /**

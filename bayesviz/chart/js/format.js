@@ -1,15 +1,36 @@
 /** Numbers and sentences as people read them. */
 
+const LONGEST_LIST = 12;
+
 /**
- * Fill a text's {fields}, choosing its `_one` form when count is 1.
+ * Fill a text's {fields} as text.py does, choosing its `_one` form when count is 1.
  * @param {import("./types.js").Texts} texts
  * @param {string} key
- * @param {Record<string, string | number>} fields
+ * @param {Record<string, string | number | string[]>} fields
+ * @returns {string}
  */
 export function say(texts, key, fields = {}) {
   const text = (fields.count === 1 && texts[`${key}_one`]) || texts[key];
-  return text.replace(/\{(\w+)\}/g, (_, name) => String(fields[name]));
+  return text.replace(/\{(\w+)(?::([^}]*))?\}/g, (_, name, format) => {
+    const value = fields[name];
+    if (!Array.isArray(value)) return format === "," ? value.toLocaleString("en") : String(value);
+    const [items, more] = [
+      value.slice(0, LONGEST_LIST).join(texts["list.separator"]),
+      value.length - LONGEST_LIST,
+    ];
+    return more > 0 ? say(texts, "list.more", { items, more }) : items;
+  });
 }
+
+/**
+ * @param {import("./types.js").Texts} texts
+ * @param {(string | false | null | undefined)[]} parts
+ */
+export const sentences = (texts, parts) => parts.filter(Boolean).join(texts["list.space"]);
+
+/** @param {number} exponent */
+const timesTen = (exponent) =>
+  ` × 10${String(exponent).replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;
 
 /**
  * Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. wording/numbers.py does the same.
@@ -29,8 +50,7 @@ export function fromLog(logarithm, digits = 4) {
   const [mantissa, carry] = (10 ** (power - Math.floor(power)))
     .toExponential(Math.min(digits, 4) - 1)
     .split("e");
-  const exponent = String(Math.floor(power) + Number(carry));
-  return `${mantissa} × 10${exponent.replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;
+  return mantissa + timesTen(Math.floor(power) + Number(carry));
 }
 
 /**
@@ -47,6 +67,24 @@ export function fixed(value, decimals) {
  */
 export function short(value, digits = 10) {
   return String(Number(halfUp(value).toPrecision(digits)));
+}
+
+/**
+ * Significant digits, with a power of ten where that is shorter. The same as `number` in wording/numbers.py.
+ * @param {number} value
+ */
+export function significant(value, digits = 4) {
+  const size = Math.abs(halfUp(value));
+  const [mantissa, power] = size
+    .toExponential(digits - 1)
+    .split("e")
+    .map(Number);
+  const whole = size >= 10 ** digits - 0.5 && size < 1e11;
+  const plain = power >= -4 && power < digits;
+  return (
+    (value < 0 ? "−" : "") +
+    (whole ? size.toFixed(0) : plain ? Number(size.toPrecision(digits)) : mantissa + timesTen(power))
+  );
 }
 
 /**

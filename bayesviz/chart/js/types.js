@@ -12,7 +12,7 @@
  *   logged, all its numbers are natural logarithms.
  * @typedef {{id: string, levels: number[], probabilities: number[][]}} LevelTable By class, then by level.
  * @typedef {{text: string, hint: string, details: string}} Caption See figures/theme.py.
- * @typedef {Feature & {range: number[], decimals: number, value: number}} HiddenSlider
+ * @typedef {Feature & {name: string, range: number[], decimals: number, value: number}} HiddenSlider
  * @typedef {{edges: number[], densities: number[][]}} Histogram
  *
  * @typedef {object} Panel
@@ -25,7 +25,8 @@
  * @property {"whole" | "marginal" | "slice" | "fisher" | "line" | "pairs"} kind
  * @property {Axis[]} axes
  * @property {Panel[]} panels
- * @property {Caption} caption
+ * @property {Caption} [caption] See draw/captions.js.
+ * @property {string | null} [separation] The share of it that Fisher's plane holds.
  * @property {"flat" | "posterior"} shading
  * @property {string[]} hide
  * @property {string[]} show
@@ -52,15 +53,13 @@
  * @property {number[]} removed
  * @property {{edits: number, farthest: number, thinnest: number, mean: number, variances: number[], correlation: number}} limits
  *
- * @typedef {object} SandboxResult Texts with formulas come as the pieces that dom.js's `maths` takes.
+ * @typedef {object} SandboxResult
  * @property {number} bayesError
  * @property {number | null} bound
  * @property {number[][]} outcomes
- * @property {{error: number, risk: number, scores: string[]} | null} fitted
+ * @property {number[] | null} thresholds In one dimension.
+ * @property {{outcomes: number[][], correct: (number | null)[]} | null} fitted In training, and held out.
  * @property {Record<string, number>} probe
- * @property {string[][]} notes
- * @property {{about: string, lines: string[][]}[]} written
- * @property {string} latex
  *
  * @typedef {object} RuleScene
  * @property {string} stamp Pairs a scene with its results.
@@ -82,10 +81,12 @@
  *   features: Feature[],
  *   tables?: LevelTable[],
  *   caption?: Caption | null,
- *   holdout: Holdout,
+ *   model: string,
+ *   smoothing?: number,
+ *   holdout?: Holdout,
  *   rows: Rows,
  *   picture: Picture | null,
- *   holdoutProblem: string | null,
+ *   holdoutProblem?: string | null,
  *   nearMass: string,
  *   lastRow: number,
  *   intro?: string | null,

@@ -11,7 +11,7 @@ from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_fe
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
-from bayesviz.settings import EXTRAS, LAYERS, SHADINGS, VIEWS, Names
+from bayesviz.settings import EXTRAS, LAYERS, MASSES, SHADINGS, SIGMAS, VIEWS, Names
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
@@ -19,9 +19,6 @@ from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.pages import details
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks
-
-MASSES = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99)
-SIGMAS = (1.0, 2.0, 3.0)
 
 
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
+from bayesviz.chart.disease import disease_payload
 from bayesviz.lessons.course import Course, position
-from bayesviz.lessons.lesson import DISEASE, in_language
+from bayesviz.lessons.lesson import DISEASE
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
-from bayesviz.ui.pages import disease, explore, sandbox
+from bayesviz.ui.pages import explore, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import change_button
@@ -27,7 +28,7 @@ def page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
         with st.container(key="lesson_picture"):
             if shows == DISEASE:
                 listen()
-                disease.picture(settings, t)
+                mount("disease", f"disease_{t.language}", disease_payload(settings.reveal, t))
             elif shows == "sandbox":
                 sandbox.board()
             elif analysis and shows == "explore":
@@ -46,28 +47,20 @@ def clicker(settings: Settings) -> None:
 
 
 def _contents(course: Course, t: Translator) -> None:
-    from bayesviz.chart.lesson import lesson_title  # it loads Markdown, which the first screen does without
+    from bayesviz.chart.lesson import card_payload  # it loads Markdown, which the first screen does without
 
     markup.show(markup.heading(t("lessons.heading")), markup.note(t("lessons.about")))
     with st.container(horizontal=True, key="lesson_cards"):
         for index, lesson in enumerate(course.lessons):
             with st.container(border=True, width=340, height="stretch"):
-                about = (
-                    in_language(lesson.about, t.language)
-                    if lesson.about
-                    else t("lessons.steps", count=len(lesson.steps))
-                )
-                markup.show(markup.heading(lesson_title(lesson, t)), markup.note(about))
-                start = (
-                    t("lessons.start", number=lesson.name)
-                    if isinstance(lesson.name, int)
-                    else t("lessons.start_own", name=lesson.name)
-                )
-                change_button(start, position(lesson.name), key=f"start_{index}")
+                card = card_payload(lesson, t)
+                markup.show(markup.heading(card["title"]), markup.note(card["about"]))
+                change_button(card["start"], position(lesson.name), key=f"start_{index}")
 
 
 def _step(course: Course, settings: Settings, t: Translator) -> None:
     from bayesviz.chart.lesson import step_payload
+    from bayesviz.lessons.texts import StepTexts
 
     lesson, route, at = course.lesson(settings.lesson), course.route, course.stop(settings)
     # The buttons come first, so that they stay under the pointer however long the text is.
@@ -80,4 +73,8 @@ def _step(course: Course, settings: Settings, t: Translator) -> None:
             t(f"lessons.{onward}"), route[at + 1], key="lesson_next", type="primary", width="stretch"
         )
         change_button(t("lessons.all"), position(0), key="lesson_all")
-    mount("lesson", "lesson_words", step_payload(lesson, settings, t))
+    mount(
+        "lesson",
+        "lesson_words",
+        step_payload(lesson, StepTexts(lesson.steps[settings.step - 1], settings, t)),
+    )

@@ -4,16 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.analysis.sandbox import LINE_PRESETS, PRESETS, Sandbox, renumbered
-from bayesviz.settings import LARGEST_SAMPLE, MOST_GAUSSIANS, SAMPLE, Reset, reset_by
+from bayesviz.analysis.sandbox import CONTOURS, LINE_PRESETS, PRESETS, SAMPLE_SIZES, Sandbox, renumbered
+from bayesviz.settings import MOST_GAUSSIANS, SAMPLE, Reset, reset_by
 from bayesviz.text import Translator
 from bayesviz.ui import sidebar
 from bayesviz.ui.components import listen, mount
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded
 
-SAMPLE_SIZES = (0, 6, 10, 20, 50, 100, 200, 500, LARGEST_SAMPLE)
-CONTOURS = ((), (1.0,), (1.0, 2.0), (1.0, 2.0, 3.0))
 UNEDITED = {"added": None, "removed": None}
 
 

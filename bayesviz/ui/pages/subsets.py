@@ -12,6 +12,7 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import Ranked, in_table_order, ranking_job
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
+from bayesviz.figures.ranking_table import LENGTHS, opening, ranking_sheet, selection_paragraph
 from bayesviz.figures.subset_sizes import sizes_figure
 from bayesviz.figures.theme import shortened
 from bayesviz.settings import Names
@@ -20,14 +21,12 @@ from bayesviz.ui import markup
 from bayesviz.ui.components import figure
 from bayesviz.ui.fixes import offer_group
 from bayesviz.ui.markup import tag
-from bayesviz.ui.pages.subsets_ranking import opening, ranking_legend, ranking_table
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound, bound_choice, folded, recalled
 from bayesviz.wording.names import model_title
 from bayesviz.wording.numbers import fraction, number
-from bayesviz.wording.ranking import ranking_csv, remarks, rows_remarks, selection_sentences
+from bayesviz.wording.ranking import ranking_csv
 
-LENGTHS = (15, 50, 200)
 MOST_REASONS = 50
 
 
@@ -56,14 +55,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         if len(ranked) > 1
         else None
     )
-    about = [t.say(remark) for remark in remarks(ranked)]
-    markup.show(
-        *([] if ranked.ranking.exhaustive else [markup.warning(about.pop(0))]),
-        ranking_table(analysis, ranked, list(ranked.top(length, size)), t),
-        ranking_legend(analysis, t),
-        tag("p", t.sentences(about)),
-        *(markup.note(t.say(remark)) for remark in rows_remarks(analysis, ranked)),
-    )
+    markup.show(*ranking_sheet(analysis, ranked, list(ranked.top(length, size)), t))
     _left_out(analysis, ranked, t)
     if len(candidates) > 1:
         left, right = st.columns(2, gap="medium")
@@ -83,12 +75,8 @@ def _after_selection(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
         with words:
             markup.show(tag("p", t("subsets.optimistic")))
         return
-    try:
-        first, *others = selection_sentences(ranked, job.result(), t)
-    except InputError as problem:
-        first, others = t("subsets.optimistic"), [t.say(problem.message)]
     with words:
-        markup.show(tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note")))
+        markup.show(selection_paragraph(ranked, job, t))
 
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:

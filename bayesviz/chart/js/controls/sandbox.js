@@ -11,6 +11,7 @@ import { arrange, Board } from "./board.js";
 import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
 import { SandboxFacts } from "./sandbox_facts.js";
+import { COLUMNS } from "./sandbox_scene.js";
 import { ShapeFields } from "./shapes.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
@@ -18,7 +19,6 @@ import { ShapeFields } from "./shapes.js";
 /** @typedef {import("../types.js").Change} Change */
 
 const DELETE = "delete";
-const COLUMNS = ["x1", "x2"];
 
 /**
  * The board's controls speak of a table's settings, and the sandbox has its own.

@@ -1,9 +1,13 @@
 /** The sandbox's results: a few beside the picture, which follow a drag, and the whole rule written out below. */
 
+import { unpack } from "../arrays.js";
 import { assign, classLabel, html, maths, refill } from "../dom.js";
+import { asLatex } from "../equations.js";
 import { fixed, say, short } from "../format.js";
+import { gaussianOf } from "../maths/normals.js";
 import { totals } from "../maths/outcomes.js";
 import { CopyButton } from "./copy.js";
+import { WrittenRule } from "./written_rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").SandboxResult} SandboxResult */
@@ -16,9 +20,9 @@ import { CopyButton } from "./copy.js";
 const share = (value, digits = 4) =>
   value > 0 && value < 1e-8 ? "< 10⁻⁶ %" : `${short(100 * value, digits)}%`;
 
-/** @param {string[]} pieces As `maths` takes them. A class's name after an underscore is a subscript. */
-const formula = (pieces) =>
-  maths(pieces).flatMap((piece) =>
+/** @param {string} text A class's name after an underscore is a subscript. */
+const formula = (text) =>
+  maths(text).flatMap((piece) =>
     typeof piece === "string"
       ? piece.split(/_(\w)/).map((part, i) => (i % 2 ? html("sub", {}, part) : part))
       : piece,
@@ -27,6 +31,10 @@ const formula = (pieces) =>
 export class SandboxFacts {
   beside = html("div", { class: "bv-scores" });
   sheet = html("div", { class: "bv-sheet" });
+  /** @type {string[]} These and the next are of the last result, and do not follow a drag. */
+  notes = [];
+  /** @type {string[][]} */
+  ofFit = [];
 
   /** @param {import("../types.js").Texts} text */
   constructor(text) {
@@ -40,27 +48,19 @@ export class SandboxFacts {
    * @param {SandboxResult} result
    * @param {"core" | "browser"} source While the browser's, what it has not worked out is faded.
    */
-  show({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes, fitted, notes }, source) {
+  show({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes }, source) {
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     const digits = source === "core" ? 4 : 3;
     /** @type {(title: string, value: string, look?: string) => HTMLElement} */
     const card = (title, value, look = "") =>
       html("div", { class: `bv-score ${look}` }, html("h2", {}, title), html("strong", {}, value));
-    const ofFit = fitted && [
-      [
-        costs ? text.fitted_risk : text.fitted_error,
-        `≈ ${costs ? short(fitted.risk, 2) : share(fitted.error, 2)}`,
-      ],
-      [text.training, fitted.scores[0]],
-      [text.held_out, fitted.scores[1]],
-    ];
     refill(
       this.beside,
       card(text.bayes_error, share(bayesError, digits)),
       costs && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
       Boolean(costs || reject) && card(text.rule_error, share(error, digits)),
       Boolean(reject) && card(text.rule_rejected, share(rejected, digits)),
-      ...(ofFit ?? []).map(([title, value]) => card(title, value, "bv-settled")),
+      ...this.ofFit.map(([title, value]) => card(title, value, "bv-settled")),
       html(
         "p",
         { class: "bv-changed bv-rates" },
@@ -69,7 +69,7 @@ export class SandboxFacts {
       ),
       bound !== null &&
         html("p", { class: "bv-changed bv-settled" }, say(text, "bound_short", { value: share(bound) })),
-      ...notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
+      ...this.notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
     );
     for (const part of [this.beside, this.sheet]) assign(part, { "data-source": source });
   }
@@ -79,7 +79,15 @@ export class SandboxFacts {
    * @param {Rule} rule
    * @param {SandboxResult} result
    */
-  write({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes, written, latex }) {
+  write(scene, rule, { bayesError, bound, outcomes, thresholds, fitted }) {
+    const { text, classes, costs, reject } = scene;
+    const wording = new WrittenRule(scene, scene.sandbox?.normals.map(gaussianOf) ?? [], rule);
+    const written = [wording.discriminants, wording.boundaries];
+    this.notes = [
+      ...wording.summary(thresholds),
+      ...(fitted && !sharesAgree(scene, rule) ? [text["sandbox.other_shares"]] : []),
+    ];
+    this.ofFit = fitted ? fitCards(scene, rule, fitted) : [];
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     // Among three or more classes, such a rule's changes are searched for, and the thinnest regions may be missed.
     const decimals = classes.length > 2 && (costs || reject) ? 4 : 6;
@@ -125,11 +133,11 @@ export class SandboxFacts {
       ),
       html("table", { class: "bv-table" }, html("caption", {}, text.overall), html("tbody", {}, ...lines)),
     ];
-    this.copier.show({ label: text.copy_latex, content: latex });
+    this.copier.show({ label: text.copy_latex, content: asLatex(written.flatMap(({ lines }) => lines)) });
     refill(
       this.sheet,
       ...written.flatMap(({ about, lines }) => [
-        html("p", { class: "bv-note" }, ...formula([about])),
+        html("p", { class: "bv-note" }, ...formula(about)),
         ...lines.map((line) => html("p", { class: "bv-equation" }, ...formula(line))),
       ]),
       this.copier.element,
@@ -141,4 +149,31 @@ export class SandboxFacts {
       html("p", { class: "bv-note" }, text[reject ? "risk_help_reject" : "risk_help"]),
     );
   }
+}
+
+/**
+ * Whether the classes' shares of the sample are about their priors.
+ * @param {Scene} scene
+ * @param {Rule} rule
+ */
+function sharesAgree({ rows }, { priors }) {
+  const truth = Array.from(unpack(rows.truth));
+  return priors.every(
+    (prior, k) => Math.abs(prior - truth.filter((each) => each === k).length / rows.total) <= 0.020001,
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Rule} rule
+ * @param {NonNullable<SandboxResult["fitted"]>} fitted
+ */
+function fitCards({ text, rows }, rule, { outcomes, correct }) {
+  const { error, risk } = totals(outcomes, rule);
+  const [training, heldOut] = correct.map((count) => (count === null ? "–" : `${count}/${rows.total}`));
+  return [
+    rule.costs ? [text.fitted_risk, `≈ ${short(risk, 2)}`] : [text.fitted_error, `≈ ${share(error, 2)}`],
+    [text.training, training],
+    [text.held_out, heldOut],
+  ];
 }

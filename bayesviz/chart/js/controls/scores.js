@@ -11,7 +11,8 @@ export class ScorePanel {
    * @param {import("../types.js").Send} send
    */
   constructor(scene, send) {
-    const { text, holdout } = scene;
+    const { text } = scene;
+    const holdout = /** @type {import("../types.js").Holdout} */ (scene.holdout);
     const { offer } = holdout;
     this.scene = scene;
     this.atFrequencies = new Rule(scene.frequencies, scene).decideAll(unpack(scene.rows.training));
@@ -91,7 +92,7 @@ export class ScorePanel {
     }
     // With costs or rejection, the count of right rows is not what the rule aims at.
     const doubt =
-      heldOut && !costs && !reject && this.scene.holdout.doubts.find(({ upTo }) => heldOut.correct <= upTo);
+      heldOut && !costs && !reject && this.scene.holdout?.doubts.find(({ upTo }) => heldOut.correct <= upTo);
     assign(this.noBetter, { hidden: !doubt });
     setText(this.noBetter, doubt ? doubt.text : "");
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);

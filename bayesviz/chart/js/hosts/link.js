@@ -10,7 +10,7 @@ const RESEND_MS = 4000;
 const OUTLAST = ["records", "present"];
 
 /**
- * @typedef {{costs: number[] | null, reject: number | null, records: number[]}} Typed
+ * @typedef {{costs: number[] | null, reject: number | null, records: number[], prevalence: number}} Typed
  *
  * @typedef {object} Reply
  * @property {string} tab

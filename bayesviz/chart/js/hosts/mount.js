@@ -1,15 +1,18 @@
-/** Where Streamlit enters. It calls `mount` again whenever a component's data or the theme changes. */
+/** Where Streamlit and an exported file enter. They call `mount` again when a component's data or the theme changes. */
 
 import { Board } from "../controls/board.js";
 import { Clicker } from "../controls/clicker.js";
 import { CopyButton } from "../controls/copy.js";
 import { CostEditor } from "../controls/costs.js";
+import { Disease } from "../controls/disease.js";
+import { Equations } from "../controls/equations.js";
 import { LessonText } from "../controls/lesson.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
-import { Records } from "../controls/records.js";
 import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
+import { sandboxScene } from "../controls/sandbox_scene.js";
 import { html } from "../dom.js";
+import { captioned } from "../draw/captions.js";
 import { FigureCard } from "../draw/figure_card.js";
 import { loadPlotly } from "../draw/plot.js";
 import { link } from "./link.js";
@@ -23,16 +26,17 @@ loadPlotly();
  * Calls `show` whenever a scene and a result that belong together are both here.
  * @param {(scene: any, result: import("../types.js").Result) => void} show
  * @param {() => void} dispose
+ * @param {(data: any) => {stamp: string}} sceneOf
  * @returns {Widget}
  */
-function withResults(show, dispose) {
+function withResults(show, dispose, sceneOf = (data) => data) {
   /** @type {{stamp: string} | undefined} */
   let scene;
   const pair = () => link.result && link.result.stamp === scene?.stamp && show(scene, link.result);
   link.addEventListener("result", pair);
   return {
     update(data) {
-      scene = data;
+      scene = sceneOf(data);
       pair();
     },
     dispose() {
@@ -59,15 +63,21 @@ function withTyped(parent, boxes, names) {
   return { update, dispose: () => link.removeEventListener("result", update) };
 }
 
+/** @type {(parent: HTMLElement, widget: Widget & {element: HTMLElement}) => Widget} */
+function placed(parent, widget) {
+  parent.append(widget.element);
+  return widget;
+}
+
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
   board(parent) {
     const board = new Board(parent, link.send, { pending });
-    return withResults(board.show.bind(board), () => board.dispose());
+    return withResults(board.show.bind(board), () => board.dispose(), captioned);
   },
   sandbox(parent) {
     const sandbox = new Sandbox(parent, link.send, pending);
-    return withResults(sandbox.show.bind(sandbox), () => sandbox.dispose());
+    return withResults(sandbox.show.bind(sandbox), () => sandbox.dispose(), sandboxScene);
   },
   clicker: () => new Clicker(link.send, () => pending("step")),
   priors(parent, data) {
@@ -80,7 +90,21 @@ const WIDGETS = {
     );
   },
   costs: (parent, data) => withTyped(parent, new CostEditor(data, link.send), data.names),
-  records: (parent, data) => withTyped(parent, new Records(data, link.send), ["records"]),
+  disease(parent, data) {
+    const disease = new Disease(data, link.send);
+    const typed = withTyped(parent, disease, ["records", "prevalence"]);
+    return {
+      update(form) {
+        disease.form = form;
+        typed.update(form);
+      },
+      dispose() {
+        typed.dispose?.();
+        disease.icons.dispose();
+      },
+    };
+  },
+  equations: (parent) => placed(parent, new Equations()),
   roles(parent, data) {
     const roles = new Roles(data, link.send, pending);
     let latest = data;
@@ -95,11 +119,7 @@ const WIDGETS = {
       dispose: () => link.removeEventListener("result", show),
     };
   },
-  lesson(parent) {
-    const words = new LessonText();
-    parent.append(words.element);
-    return words;
-  },
+  lesson: (parent) => placed(parent, new LessonText()),
   copy(parent, { text }) {
     const copier = new CopyButton(text);
     parent.append(copier.element);
@@ -108,7 +128,10 @@ const WIDGETS = {
   figure(parent, data) {
     const card = new FigureCard(data, link.send);
     parent.append(card.element);
-    return { update: (latest) => card.show(latest), dispose: () => card.dispose() };
+    return {
+      update: (latest) => card.show({ ...latest, map: latest.map && captioned(latest.map) }),
+      dispose: () => card.dispose(),
+    };
   },
 };
 

@@ -1,108 +1,99 @@
-/** An exported file's page: the dashboard's board, with plain controls where Streamlit's would be. */
+/** Where an exported file starts. It answers the line that Python answers on the dashboard. */
 
-import { Board } from "../controls/board.js";
-import { normalised } from "../controls/priors.js";
-import { button, html, refill, setText } from "../dom.js";
-import { say } from "../format.js";
-import { axesOf, column, explanationOf, sceneOf } from "./stored.js";
-
-/** @type {import("./stored.js").Contents} */
-const contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
-const { words, subsets, models } = contents;
-const choice = { ...contents.start };
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-
-/** @type {import("../types.js").Send} */
-function change({ features, ...rest }) {
-  Object.assign(choice, rest);
-  if (Array.isArray(features)) {
-    choice.subset = subsets.findIndex(
-      (ids) => ids.length === features.length && ids.every((id) => features.includes(id)),
-    );
-  }
-  show();
-}
+import { arrange } from "../controls/board.js";
+import { assign } from "../dom.js";
+import { queryOf } from "../offline/address.js";
+import { valuesOfRow } from "../offline/explanation.js";
+import { heldFit } from "../offline/holdings.js";
+import { Session } from "../offline/session.js";
+import { wholePage } from "../offline/shell.js";
+import { sweep } from "../offline/widgets.js";
+import { link } from "./link.js";
 
 /**
- * @param {string} name
- * @param {(value: string) => void} chosen
+ * Undoes `without_repeats` in export/recording.py.
+ * @param {string} json
+ * @returns {import("../offline/types.js").Contents}
  */
-function select(name, chosen) {
-  const box = html("select", { "aria-label": name, onchange: () => chosen(box.value) });
-  const element = html("label", {}, name, box);
-  /** @type {(options: string[][], value: string | undefined) => void} */
-  const offer = (options, value) => {
-    element.hidden = value === undefined;
-    refill(
-      box,
-      ...options.map(([id, title]) => html("option", { value: id, selected: id === value }, title)),
-    );
+export function revived(json) {
+  /** @type {any[]} */
+  const parts = JSON.parse(json);
+  /** @type {(value: any) => any} */
+  const whole = (value) => {
+    if (typeof value !== "object" || value === null) return value;
+    if ("$" in value) return parts[value.$];
+    for (const key of Object.keys(value)) value[key] = whole(value[key]);
+    return value;
   };
-  return { element, offer };
+  parts.forEach(whole);
+  return parts.at(-1);
 }
 
-const switches = contents.columns.filter(({ switchable }) => switchable);
-const ticked = () =>
-  change({ features: switches.filter((_, index) => boxes[index].checked).map(({ id }) => id) });
-const boxes = switches.map(() => html("input", { type: "checkbox", onchange: ticked }));
-const wide = subsets.find((ids) => ids.some((id) => !column(contents, id).switchable));
-const all =
-  wide && button(say(words, "all_features", { count: wide.length }), () => change({ features: wide }));
-const model = select(words.model, (index) => change({ model: Number(index) }));
-const view = select(words.view, (name) => change({ view: name }));
-const axes = ["x", "y"].map((letter, position) =>
-  select(letter, (id) => {
-    const now = axesOf(contents, choice);
-    change({ axes: now.map((old, i) => (i === position ? id : old === id ? now[position] : old)) });
-  }),
-);
-const problem = html("p", { class: "bv-warning", role: "alert" });
-main.append(
-  html(
-    "div",
-    { class: "bv-choices" },
-    html("strong", {}, words.features),
-    ...switches.map(({ name }, i) => html("label", {}, boxes[i], name)),
-    all,
-  ),
-  html("div", { class: "bv-choices" }, ...[model, view, ...axes].map(({ element }) => element)),
-  problem,
-);
-const board = new Board(main, change, { canSlice: false });
+/** @param {string} json */
+export function start(json) {
+  const session = new Session(revived(json));
+  const { inCell } = session.contents;
+  const [root, page] = [
+    document.documentElement,
+    /** @type {HTMLElement} */ (document.getElementById("page")),
+  ];
+  // A page that was given to its frame as text has no address.
+  const hasAddress = /^(https?|file):/.test(location.protocol);
+  let replies = 0;
 
-function show() {
-  const [ids, fit] = [subsets[choice.subset] ?? [], models[choice.model].fits[choice.subset]];
-  for (const [index, { id }] of switches.entries()) boxes[index].checked = ids.includes(id);
-  all?.setAttribute("aria-pressed", String(ids === wide));
-  model.offer(
-    models.map(({ title }, index) => [String(index), title]),
-    String(choice.model),
-  );
-  setText(problem, fit ? (fit.problem ?? "") : words.no_features);
-  board.element.hidden = Boolean(problem.textContent);
-  problem.hidden = !problem.textContent;
-  const measured = fit?.measured ?? [];
-  const flat = problem.hidden && measured.length > 1;
-  const views = ["map", ...(flat ? ["pairs"] : []), ...(fit?.plane ? ["plane"] : [])];
-  const shown = views.find((name) => name === choice.view) ?? "map";
-  view.offer(
-    views.map((name) => [name, words[name]]),
-    views.length > 1 ? shown : undefined,
-  );
-  for (const [position, { offer }] of axes.entries()) {
-    const options = measured.map((id) => [id, column(contents, id).name]);
-    offer(options, flat && shown === "map" ? axesOf(contents, choice)[position] : undefined);
+  /** @param {string | null} ack */
+  function draw(ack) {
+    const { columns, result = null } = wholePage(session);
+    const { lang, present } = session.settings;
+    arrange(assign(page, { class: "bv" }), columns);
+    sweep();
+    assign(root, { "data-present": Boolean(present), "data-in-cell": inCell });
+    document.getElementById("presenting")?.setAttribute("media", present ? "all" : "not all");
+    fillWindow();
+    const typed = /** @type {import("./link.js").Typed} */ (session.settings);
+    link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", typed, result }, (message) =>
+      queueMicrotask(() => answer(/** @type {any} */ (message))),
+    );
   }
-  if (!problem.hidden) return;
-  const scene = sceneOf(contents, choice);
-  const priors = normalised(choice.priors ?? fit.frequencies);
-  board.show(scene, {
-    stamp: scene.stamp,
-    priors,
-    scale: choice.scale ?? "",
-    row: choice.row,
-    explanation: explanationOf(contents, choice),
-  });
-}
 
-show();
+  /** @param {{id: string, change: import("../types.js").Change}} message */
+  function answer({ id, change }) {
+    const [before, fit] = [queryOf(session.parameters()), change.slice === "row" && heldFit(session)];
+    if (Object.keys(change).length)
+      session.change({ ...change, ...(fit && { slice: valuesOfRow(fit, Number(change.row)) }) });
+    draw(id);
+    if (queryOf(session.parameters()) !== before) writeAddress();
+  }
+
+  function writeAddress() {
+    try {
+      if (hasAddress) history.pushState(null, "", location.pathname + queryOf(session.parameters()));
+    } catch {
+      // Some browsers forbid it in a file or a frame, and all when it is asked too often. Share still has the link.
+    }
+  }
+
+  function readAddress() {
+    session.open(Object.fromEntries(new URLSearchParams(hasAddress ? location.search : "")));
+    draw(null);
+  }
+
+  /** The board takes what the controls and a teacher's words leave of the window's height. */
+  function fillWindow() {
+    const board = page.querySelector(".bv-board");
+    const above = board instanceof HTMLElement && board.getBoundingClientRect().top + scrollY + 10;
+    // On a phone a lesson's text lies above its picture, and scrolls away.
+    if (above)
+      board.style.setProperty("--bv-above", `${Math.round(above < innerHeight / 3 ? above : 102)}px`);
+  }
+
+  addEventListener("popstate", readAddress);
+  addEventListener("resize", fillWindow);
+  readAddress();
+  if (inCell && frameElement) {
+    const { style } = /** @type {HTMLElement} */ (frameElement);
+    new ResizeObserver(() =>
+      style.setProperty("height", `${Math.ceil(document.body.offsetHeight) + 2}px`),
+    ).observe(document.body);
+  }
+}

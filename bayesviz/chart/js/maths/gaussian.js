@@ -30,7 +30,7 @@ export function evaluate({ mean, covariance, logWeight }, point) {
   const distance = Math.hypot(...white);
   const logDeterminant = L.reduce((sum, row, i) => sum + 2 * Math.log(row[i]), 0);
   const logLikelihood = logWeight - (L.length * Math.log(2 * Math.PI) + logDeterminant + distance ** 2) / 2;
-  return { distance, logDeterminant, logLikelihood };
+  return { white, distance, logDeterminant, logLikelihood };
 }
 
 /**
@@ -65,3 +65,41 @@ export function explained(gaussians, values, nearRadii) {
     far: terms.every(({ distance }) => distance > nearRadii[keep.length - 1]),
   };
 }
+
+/**
+ * In a plane, the contour that holds a mass p lies at the distance √(-2 ln(1 - p)).
+ * @param {number[]} masses
+ * @param {number[]} sigmas If there are any, they stand in for the masses.
+ */
+export function contoursOf(masses, sigmas) {
+  const rising = [...new Set(sigmas.length ? sigmas : masses)].sort((a, b) => a - b);
+  return rising.map((value) =>
+    sigmas.length
+      ? { mass: null, radius: value }
+      : { mass: value, radius: Math.sqrt(-2 * Math.log1p(-value)) },
+  );
+}
+
+/**
+ * The Gaussian of the kept features once the others have known values, weighted by the density of those.
+ * @param {import("../types.js").Gaussian} gaussian
+ * @param {number[]} keep
+ * @param {number[]} given
+ * @param {number[]} values
+ * @returns {import("../types.js").Gaussian}
+ */
+export function conditional(gaussian, keep, given, values) {
+  // With the given features first, Cholesky's factor holds what they explain, and then what is left.
+  const { mean, covariance } = marginal(gaussian, [...given, ...keep]);
+  const [L, known] = [cholesky(covariance), given.length];
+  const { white, logLikelihood } = evaluate(marginal(gaussian, given), values);
+  const rest = L.slice(known).map((row) => row.slice(known));
+  return {
+    mean: rest.map((_, i) => mean[known + i] + dot(white, L[known + i])),
+    covariance: rest.map((row) => rest.map((other) => dot(row, other))),
+    logWeight: logLikelihood,
+  };
+}
+
+/** @type {(a: number[], b: number[]) => number} Over the length of the first. */
+export const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);

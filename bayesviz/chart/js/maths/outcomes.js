@@ -1,6 +1,6 @@
 /** How often a rule makes each decision for each class, repeated from evaluation/outcomes.py to follow a drag. */
 
-import { cholesky } from "./gaussian.js";
+import { cholesky, evaluate } from "./gaussian.js";
 import { REJECTED } from "./rule.js";
 
 /** @typedef {import("../types.js").Gaussian} Gaussian */
@@ -10,7 +10,9 @@ import { REJECTED } from "./rule.js";
 const REACH = 7;
 const GRID = [-6, -4, -3, -2, -1, 0, 1, 2, 3, 4, 6];
 const CUTS = [-REACH, -4, -2, 0, 2, 4, REACH];
-const [HALVINGS, DEEPEST] = [22, 12];
+const [HALVINGS, DEEPEST] = [26, 16];
+/** In standard deviations. */
+const FARTHEST_THRESHOLD = 1000;
 
 /**
  * The standard normal distribution function, by Marsaglia's series, to about 1e-15.
@@ -46,33 +48,29 @@ function crossings(bells, logPriors) {
   return places;
 }
 
+/** @type {(bells: Bell[], steps: number[]) => number[]} So many standard deviations from each mean. */
+const around = (bells, steps) =>
+  bells.flatMap(({ mean, deviation }) => steps.map((z) => mean + z * deviation));
+
 /**
- * Each class's mass on one line, by decision: K rows of K + 1.
+ * Walks up a line, reports each place where the decision changes, and gives the last decision. Rejection is K.
  * @param {Bell[]} bells
  * @param {Rule} rule
+ * @param {number[]} ends The least and the largest of them bound the line.
+ * @param {(y: number, before: number, after: number) => void} change
  */
-function masses(bells, rule) {
+function walk(bells, rule, ends, change, halvings = HALVINGS) {
   const K = bells.length;
-  const [found, logs] = [new Float64Array(K * (K + 1)), new Float64Array(K)];
+  const logs = new Float64Array(K);
   const heights = bells.map(({ logWeight, deviation }) => logWeight - Math.log(deviation));
   const decide = (/** @type {number} */ y) => {
     for (let k = 0; k < K; k++) logs[k] = heights[k] - ((y - bells[k].mean) / bells[k].deviation) ** 2 / 2;
     const decision = rule.decide(logs);
     return decision === REJECTED ? K : decision;
   };
-  /** @type {(y: number, before: number, after: number) => void} */
-  const change = (y, before, after) => {
-    for (const [k, { logWeight, mean, deviation }] of bells.entries()) {
-      const below = Math.exp(logWeight) * normalCdf((y - mean) / deviation);
-      found[k * (K + 1) + before] += below;
-      found[k * (K + 1) + after] -= below;
-    }
-  };
   const plain = !rule.costs && !rule.reject;
-  const around = (/** @type {number[]} */ steps) =>
-    bells.flatMap(({ mean, deviation }) => steps.map((z) => mean + z * deviation));
-  const [low, high] = [Math.min(...around([-REACH])), Math.max(...around([REACH]))];
-  const probes = [...crossings(bells, rule.logPriors), ...(plain || K === 2 ? [] : around(GRID))];
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const probes = [...crossings(bells, rule.logPriors), ...(plain || K === 2 ? [] : around(bells, GRID))];
   const edges = Float64Array.from([low, high, ...probes.filter((y) => y > low && y < high)]).sort();
   let decision = decide(plain ? (edges[0] + edges[1]) / 2 : low);
   for (let i = 1; i < edges.length - Number(plain); i++) {
@@ -80,7 +78,7 @@ function masses(bells, rule) {
     let inner = edges[i - 1];
     for (let turn = 0; decision !== next; turn++) {
       let outer = edges[i];
-      for (let step = 0; !plain && step < HALVINGS; step++) {
+      for (let step = 0; !plain && step < halvings; step++) {
         const middle = (inner + outer) / 2;
         if (decide(middle) === decision) inner = middle;
         else outer = middle;
@@ -90,8 +88,63 @@ function masses(bells, rule) {
       [inner, decision] = [outer, met];
     }
   }
-  for (const [k, { logWeight }] of bells.entries()) found[k * (K + 1) + decision] += Math.exp(logWeight);
+  return decision;
+}
+
+/**
+ * Each class's mass on one line, by decision: K rows of K + 1.
+ * @param {Bell[]} bells
+ * @param {Bell[]} believed Those by which the rule decides.
+ * @param {Rule} rule
+ */
+function masses(bells, believed, rule) {
+  const K = bells.length;
+  const found = new Float64Array(K * (K + 1));
+  const last = walk(believed, rule, around(bells, [-REACH, REACH]), (y, before, after) => {
+    for (const [k, { logWeight, mean, deviation }] of bells.entries()) {
+      const below = Math.exp(logWeight) * normalCdf((y - mean) / deviation);
+      found[k * (K + 1) + before] += below;
+      found[k * (K + 1) + after] -= below;
+    }
+  });
+  for (const [k, { logWeight }] of bells.entries()) found[k * (K + 1) + last] += Math.exp(logWeight);
   return found;
+}
+
+/**
+ * The classes on the one line of one dimension, or where the plane is cut at x.
+ * @param {Gaussian[]} gaussians
+ * @returns {(x: number) => Bell[]}
+ */
+function cutter(gaussians) {
+  const factors = gaussians.map(({ covariance }) => cholesky(covariance));
+  return (x) =>
+    gaussians.map(({ mean }, k) => {
+      const [[deviation], second] = factors[k];
+      if (!second) return { logWeight: 0, mean: mean[0], deviation };
+      const z = (x - mean[0]) / deviation;
+      const logWeight = (-z * z) / 2 - Math.log(deviation * Math.sqrt(2 * Math.PI));
+      return { logWeight, mean: mean[1] + second[0] * z, deviation: second[1] };
+    });
+}
+
+/**
+ * In one dimension: where the decision changes, rising.
+ * @param {Gaussian[]} gaussians
+ * @param {Rule} rule
+ */
+export function thresholds(gaussians, rule) {
+  const bells = cutter(gaussians)(0);
+  /** @type {number[]} */
+  const places = [];
+  walk(
+    bells,
+    rule,
+    around(bells, [-FARTHEST_THRESHOLD, FARTHEST_THRESHOLD]),
+    (y) => places.push(y),
+    2 * HALVINGS,
+  );
+  return places;
 }
 
 /**
@@ -121,21 +174,13 @@ function panelEdges(gaussians) {
  * @param {Gaussian[]} gaussians
  * @param {Rule} rule
  * @param {number} tolerance Of each panel of the integral across the lines.
+ * @param {Gaussian[]} believed Those by which the rule decides, such as were fitted to a sample.
  */
-export function outcomes(gaussians, rule, tolerance = 1e-7) {
+export function outcomes(gaussians, rule, tolerance = 1e-7, believed = gaussians) {
   const K = gaussians.length;
-  const factors = gaussians.map(({ covariance }) => cholesky(covariance));
+  const [real, deciding] = [gaussians, believed].map(cutter);
   const total = new Float64Array(K * (K + 1));
-  const cut = (/** @type {number} */ x) =>
-    masses(
-      gaussians.map(({ mean }, k) => {
-        const [[deviation], [slope, rest]] = factors[k];
-        const z = (x - mean[0]) / deviation;
-        const logWeight = (-z * z) / 2 - Math.log(deviation * Math.sqrt(2 * Math.PI));
-        return { logWeight, mean: mean[1] + slope * z, deviation: rest };
-      }),
-      rule,
-    );
+  const cut = (/** @type {number} */ x) => masses(real(x), deciding(x), rule);
   /** @type {(from: number, to: number, ends: Float64Array[], depth: number) => void} Adaptive Simpson. */
   const add = (from, to, [a, c, e], depth) => {
     const [middle, sixth] = [(from + to) / 2, (to - from) / 6];
@@ -147,15 +192,9 @@ export function outcomes(gaussians, rule, tolerance = 1e-7) {
       add(middle, to, [c, d, e], depth + 1);
     } else for (const i of total.keys()) total[i] += fine[i] + gain[i];
   };
-  if (factors[0].length === 1)
-    total.set(
-      masses(
-        gaussians.map(({ mean }, k) => ({ logWeight: 0, mean: mean[0], deviation: factors[k][0][0] })),
-        rule,
-      ),
-    );
+  if (gaussians[0].mean.length === 1) total.set(cut(0));
   else {
-    const edges = panelEdges(gaussians);
+    const edges = panelEdges([...new Set([...gaussians, ...believed])]);
     const ends = edges.map(cut);
     for (let i = 1; i < edges.length; i++)
       add(edges[i - 1], edges[i], [ends[i - 1], cut((edges[i - 1] + edges[i]) / 2), ends[i]], 0);
@@ -163,6 +202,22 @@ export function outcomes(gaussians, rule, tolerance = 1e-7) {
   return gaussians.map((_, k) =>
     Array.from(total.subarray(k * (K + 1), (k + 1) * (K + 1)), (share) => Math.min(Math.max(share, 0), 1)),
   );
+}
+
+/**
+ * An upper bound on the Bayes error of two classes, as in evaluation/bayes_error.py.
+ * @param {Gaussian[]} gaussians
+ * @param {number[]} priors
+ */
+export function bhattacharyyaBound([first, second], priors) {
+  const covariance = first.covariance.map((row, i) =>
+    row.map((value, j) => (value + second.covariance[i][j]) / 2),
+  );
+  const [between, a, b] = [{ ...first, covariance }, first, second].map((each) =>
+    evaluate(each, second.mean),
+  );
+  const unlike = (between.logDeterminant - (a.logDeterminant + b.logDeterminant) / 2) / 2;
+  return Math.sqrt(priors[0] * priors[1]) * Math.exp(-(between.distance ** 2) / 8 - unlike);
 }
 
 /**

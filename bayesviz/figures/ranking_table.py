@@ -8,14 +8,19 @@ from markupsafe import Markup
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import Entry, Ranked
+from bayesviz.analysis.selection import AfterSelection
+from bayesviz.caching.jobs import Job
+from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
+from bayesviz.figures.markup import note, tag, warning
 from bayesviz.figures.theme import Json, shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
-from bayesviz.ui.markup import tag
 from bayesviz.wording.numbers import fraction, number
+from bayesviz.wording.ranking import remarks, rows_remarks, selection_sentences
 from bayesviz.wording.score_tables import interval_text
 
+LENGTHS = (15, 50, 200)  # how many rows can be asked for
 MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, they stand upright
 MOST_COLUMNS = 30  # with more features, only those in use get a column
 STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
@@ -31,7 +36,29 @@ def opening(analysis: Analysis, features: Names) -> Json | None:
     )
 
 
-def ranking_table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator) -> Markup:
+def ranking_sheet(
+    analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator
+) -> list[Markup]:
+    """The table, with all that is said of it."""
+    about = [t.say(remark) for remark in remarks(ranked)]
+    return [
+        *([] if ranked.ranking.exhaustive else [warning(about.pop(0))]),
+        _table(analysis, ranked, entries, t),
+        _legend(analysis, t),
+        tag("p", t.sentences(about)),
+        *(note(t.say(remark)) for remark in rows_remarks(analysis, ranked)),
+    ]
+
+
+def selection_paragraph(ranked: Ranked, job: Job[AfterSelection], t: Translator) -> Markup:
+    try:
+        first, *others = selection_sentences(ranked, job.result(), t)
+    except InputError as problem:
+        first, others = t("subsets.optimistic"), [t.say(problem.message)]
+    return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
+
+
+def _table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator) -> Markup:
     """The ticked subset is added at the foot if it is not among the entries."""
     mine = ranked.find(analysis.features)
     entries = [*entries, *([mine] if mine and mine not in entries else [])]
@@ -77,7 +104,7 @@ def ranking_table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], 
     return cue + table if len(columns) > 4 else table
 
 
-def ranking_legend(analysis: Analysis, t: Translator) -> Markup:
+def _legend(analysis: Analysis, t: Translator) -> Markup:
     def sample(*marks: str, close: str = "true") -> Markup:
         parts = (tag("i", class_=f"bv-{mark}") for mark in marks)
         return tag("span", *parts, class_="bv-track", data_close=close, aria_hidden="true")

@@ -1,0 +1,112 @@
+/** What a flat view says of itself: the plain thing first, and nothing of a layer that is hidden. */
+
+import { say, sentences, short } from "../format.js";
+
+/** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {import("../types.js").Caption} Caption */
+/** @typedef {Parameters<typeof sentences>[1]} Sentences */
+
+/** Costs or hidden values. More are spelled out only in a saved figure. */
+const MOST_SPELLED = 3;
+
+/**
+ * It also names the costs and the threshold that shaped the decisions, as figures/captions.py does.
+ * @param {Pick<Scene, "text" | "classes" | "costs" | "reject">} scene
+ * @param {Sentences} about
+ * @param {Sentences} details
+ * @returns {Caption}
+ */
+export function captionOf({ text, classes, costs, reject }, about, hint = "", details = []) {
+  const names = classes.map(({ name }) => name);
+  const unusual = (costs ?? []).flatMap((row, i) =>
+    row.flatMap((cost, j) =>
+      cost === Number(i !== j)
+        ? []
+        : say(text, "caption.cost", { truth: names[i], decision: names[j], cost: short(cost) }),
+    ),
+  );
+  const many = unusual.length > MOST_SPELLED;
+  const all = (/** @type {string[]} */ items) => items.join(text["list.separator"]);
+  const matrix = [
+    say(text, "caption.cost_columns", { classes: all(names) }),
+    ...(costs ?? []).map((row, i) =>
+      say(text, "caption.cost_row", { truth: names[i], costs: all(row.map((cost) => short(cost))) }),
+    ),
+  ];
+  const rule = [
+    unusual.length > 0 && say(text, many ? "caption.costs_many" : "caption.costs", { costs: unusual }),
+    reject ? say(text, "caption.reject", { reject: short(reject) }) : null,
+  ];
+  return {
+    text: sentences(text, [...about, ...rule]),
+    hint,
+    details: sentences(text, [...details, ...(many ? matrix : [])]),
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {import("../types.js").Picture} picture
+ */
+function pictureCaption(scene, { kind, hide, histogram, sliders, separation }) {
+  const { text, model, features, tables = [], locked = [], conceal = [] } = scene;
+  const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !hide.includes(layer));
+  /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
+  const words = (key, fields) => say(text, `caption.${key}`, { model, count: features.length, ...fields });
+  const usesAll = words(points ? "rings_use_all" : "scores_use_all");
+  if (sliders) {
+    const fixed = sliders.map(({ name, levels, value }) => `${name} = ${levels?.[value] ?? short(value)}`);
+    const few = fixed.length <= MOST_SPELLED;
+    return captionOf(
+      scene,
+      [words(few ? "slice" : "slice_many", { fixed, hidden: fixed.length }), points && words("slice_points")],
+      points && !locked.includes("explain") ? text["hint.slice"] : "",
+      [!few && words("hidden_values", { fixed: fixed.join(text["list.separator"]) })],
+    );
+  }
+  if (kind === "pairs")
+    return captionOf(
+      scene,
+      [words("pairs"), features.length > 2 && usesAll],
+      locked.includes("view") ? "" : text["hint.pairs"],
+    );
+  if (kind === "marginal") return captionOf(scene, [words("marginal"), usesAll]);
+  if (kind === "whole") return captionOf(scene, [words(regions ? "whole" : "bare")]);
+  if (kind === "fisher") {
+    const seen = words("fisher", { share: separation ?? "", count: features.length - tables.length });
+    return captionOf(scene, [seen, ...(tables.length ? [words("fisher_categories"), usesAll] : [])]);
+  }
+  return captionOf(scene, [
+    histogram && words("bars"),
+    contours && words("curves"),
+    regions && !conceal.includes("deciding") && words("line_regions"),
+    ...(tables.length ? [words("line_marginal"), usesAll] : [!conceal.includes("model") && words("line")]),
+  ]);
+}
+
+/**
+ * A table's scene with its words: a caption, and the introduction only where the picture bears it out.
+ * @template {Scene} T
+ * @param {T} scene
+ * @returns {T}
+ */
+export function captioned(scene) {
+  const { text, picture, features, tables = [], locked = [], smoothing = 1 } = scene;
+  if (tables.length === features.length) {
+    const hint = locked.includes("explain") ? "" : text["hint.tables"];
+    return {
+      ...scene,
+      intro: null,
+      caption: captionOf(scene, [say(text, "caption.tables", { smoothing })], hint),
+    };
+  }
+  if (!picture) return { ...scene, intro: null };
+  // A slice's side needs the room.
+  const quiet =
+    picture.sliders || locked.includes("priors") || picture.hide.some((layer) => layer !== "contours");
+  return {
+    ...scene,
+    intro: quiet ? null : scene.intro,
+    picture: { ...picture, caption: pictureCaption(scene, picture) },
+  };
+}

@@ -1,0 +1,112 @@
+/** Settings to an address's parameters and back, by the table that settings.py holds. */
+
+/** @typedef {import("./types.js").Settings} Settings */
+
+/** As a parameter's value, and as in a lesson file: the setting's default. */
+const DEFAULT = "*";
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @type {<T>(value: T, holds: boolean) => T} */
+function checked(value, holds) {
+  if (!holds) throw new RangeError(String(value));
+  return value;
+}
+
+/** @type {Record<string, (text: string, ...details: any[]) => any>} Those of parsing.py. */
+const PARSERS = {
+  name: (text) => text.trim(),
+  choice: (text, options) => checked(text.trim().toLowerCase(), options.includes(text.trim().toLowerCase())),
+  number: (text, low, high) =>
+    checked(+text, /^\s*[-+.\d][-+.\de]*\s*$/i.test(text) && +text >= low && +text <= high),
+  whole: (text, low, high) => checked(PARSERS.number(text, low, high), !/[.e]/i.test(text)),
+  matching: (text, pattern) => checked(text, new RegExp(`^(?:${pattern})$`, "u").test(text)),
+  several(text, item, least, most) {
+    const cells = text ? [...`,${text}`.matchAll(/, *(?:"((?:[^"]|"")*)"?)?([^,]*)/g)] : [];
+    const items = cells.map(([, quoted = "", plain]) => parse(item, quoted.replaceAll('""', '"') + plain));
+    return checked(items, items.length >= least && items.length <= most);
+  },
+  record: (text, parts) =>
+    checked(text.split(":"), text.split(":").length === parts.length).map((part, i) => parse(parts[i], part)),
+  measurement(text, value) {
+    const cut = text.lastIndexOf(":");
+    return [text.slice(0, Math.max(cut, 0)), parse(value, text.slice(cut + 1))];
+  },
+  either(text, first, second) {
+    try {
+      return parse(first, text);
+    } catch {
+      return parse(second, text);
+    }
+  },
+};
+
+/** @type {(grammar: any[], text: string) => any} */
+const parse = ([kind, ...details], text) => PARSERS[kind](text, ...details);
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function asText(value) {
+  if (!Array.isArray(value)) return String(value);
+  const items = value.map((item) => [item].flat().join(":"));
+  return items.map((item) => (/[",\r\n]/.test(item) ? `"${item.replaceAll('"', '""')}"` : item)).join(",");
+}
+
+export class Address {
+  /** @param {Record<string, import("./types.js").About>} about */
+  constructor(about) {
+    this.about = about;
+    /** @type {Settings} */
+    this.defaults = Object.fromEntries(Object.entries(about).map(([name, { usual }]) => [name, usual]));
+  }
+
+  /** @param {(about: import("./types.js").About) => unknown} holds */
+  names(holds) {
+    return Object.keys(this.about).filter((name) => holds(this.about[name]));
+  }
+
+  /**
+   * Apply parameters to `base`; null resets one. What cannot be used is reported and not applied.
+   * @param {Record<string, string | null>} parameters
+   * @param {import("./types.js").Problem[]} problems
+   */
+  decode(parameters, base = this.defaults, problems = []) {
+    const settings = { ...base };
+    for (const [name, text] of Object.entries(parameters).filter(([name]) =>
+      Object.hasOwn(this.about, name),
+    )) {
+      const { usual, grammar, error } = this.about[name];
+      try {
+        settings[name] = text === null || text === DEFAULT ? usual : parse(grammar, text);
+      } catch {
+        problems.push({ code: error, fields: { name, value: text?.replace(/(.{40}).+/su, "$1…") } });
+      }
+    }
+    return settings;
+  }
+
+  /**
+   * The parameters that lead from `base` to the settings.
+   * @param {Settings} settings
+   * @param {Settings} base
+   * @returns {import("./types.js").Parameters}
+   */
+  encode(settings, base) {
+    const changed = Object.entries(settings).filter(([name, value]) => !same(value, base[name]));
+    return Object.fromEntries(
+      changed.map(([name, value]) => [name, value === null ? DEFAULT : asText(value)]),
+    );
+  }
+}
+
+/** @type {(settings: Settings, names: string[]) => Settings} */
+export const only = (settings, names) => Object.fromEntries(names.map((name) => [name, settings[name]]));
+
+/** @param {import("./types.js").Parameters} parameters */
+export const queryOf = (parameters) =>
+  String(new URLSearchParams(parameters))
+    .replace(/%2C|%3A/g, decodeURIComponent)
+    .replace(/^./, "?$&");

@@ -1,0 +1,81 @@
+/** Fills in what a lesson quotes of the rare disease, whose records can be edited. See lessons/disease.py. */
+
+import { percent, significant } from "../format.js";
+import { diseaseOf, headCount } from "../maths/disease.js";
+
+/** @typedef {import("../maths/disease.js").Case} Case */
+
+const BLANK = /\ue000(\w+):([^\ue001]*)\ue001/g;
+const RARE = 0.01;
+
+/** @param {number} share */
+const precisePercent = (share) =>
+  share > 0.999 && share < 1 ? percent(share) : `${significant(100 * share, 3)}%`;
+
+/** @param {Case} town */
+function likelier({ posterior, ill, healthy }) {
+  if (Math.abs(posterior - 0.5) < 5e-10) return "likelier_neither";
+  return posterior > 0.5 ? "likelier_ill" : ill.rate > healthy.rate ? "swamped" : "likelier_healthy";
+}
+
+/** @type {Record<string, (town: Case, t: (key: string) => string) => string>} */
+const FACTS = {
+  ill_records: ({ ill }) => headCount(ill.records),
+  healthy_records: ({ healthy }) => headCount(healthy.records),
+  one_in: ({ prevalence }) => headCount(1 / prevalence),
+  population: ({ population }) => headCount(population),
+  sensitivity: ({ ill }) => precisePercent(ill.rate),
+  false_alarm: ({ healthy }) => precisePercent(healthy.rate),
+  ill_with: ({ ill }) => headCount(ill.has),
+  healthy_with: ({ healthy }) => headCount(healthy.has),
+  posterior: ({ posterior }) => significant(posterior, 6),
+  chance: ({ posterior }) => precisePercent(posterior),
+  gain: ({ posterior, prevalence }) => significant(posterior / prevalence, 3),
+  likelier: (town, t) => t(`disease.${likelier(town)}`),
+  factor: (town, t) =>
+    t(
+      likelier(town) === "swamped" && town.prevalence <= RARE && town.posterior < 0.1
+        ? "disease.factor_rare"
+        : "disease.factor",
+    ),
+};
+
+/**
+ * @param {string} printed A number, as one of those facts writes it.
+ * @returns {import("../controls/lesson.js").Exercise}
+ */
+function exerciseOf(printed) {
+  const plain = printed.replace(" × 10", "e").normalize("NFKC").replaceAll("−", "-").replace(/[,\s]/g, "");
+  const [, decimals = "", power = 0] = plain.match(/^[-+\d]*(?:\.(\d*))?(?:e(-?\d+))?/) ?? [];
+  return {
+    value: Number.parseFloat(plain),
+    decimals: decimals.length - Number(power),
+    percent: plain.endsWith("%"),
+  };
+}
+
+/**
+ * @param {import("./session.js").Session} session
+ * @param {import("./types.js").Side} side
+ * @returns {import("../controls/lesson.js").Step}
+ */
+export function filledWords({ settings, t }, side) {
+  const words = side.words[settings.lang];
+  const { ill, healthy, posterior } = diseaseOf(settings.records, settings.prevalence);
+  if (side.shows === "disease" && Number.isNaN(posterior))
+    return {
+      ...words,
+      parts: {},
+      problem: t(ill.records && healthy.records ? "error.symptom_never" : "error.empty_group"),
+    };
+  /** @type {(text: string) => string} */
+  const filled = (text) =>
+    text.replace(BLANK, (_, name, prevalence) =>
+      FACTS[name](diseaseOf(settings.records, Number(prevalence) || settings.prevalence), t),
+    );
+  return {
+    ...words,
+    parts: Object.fromEntries(Object.entries(words.parts).map(([part, markup]) => [part, filled(markup)])),
+    exercise: words.ask ? exerciseOf(filled(words.ask)) : words.exercise,
+  };
+}

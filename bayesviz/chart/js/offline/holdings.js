@@ -1,0 +1,143 @@
+/** Finds what an exported file holds for the present settings, and holds those against it. */
+
+import { only, same } from "./address.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./types.js").Settings} Settings */
+
+/** @param {Session} session The step's own first. */
+function tablesOf(session) {
+  const [side, { data }] = [session.sideAt(), session.settings];
+  return [
+    side?.table && data === session.address.decode(side.settings).data && side.table,
+    data === session.exported.data && session.contents.table,
+  ].filter((table) => typeof table === "object");
+}
+
+/** @param {Session} session */
+export const aboutTable = (session) =>
+  (tablesOf(session)[0] ?? session.contents.table).about[session.settings.lang];
+
+/**
+ * @param {Session} session
+ * @param {Settings} settings
+ * @returns {string[]}
+ */
+export function featuresOf(session, { features, category, indicator, drop } = session.settings) {
+  return [...new Set([...(features ?? aboutTable(session).usual), ...category, ...indicator])].filter(
+    (name) => !drop.includes(name),
+  );
+}
+
+/**
+ * @template {{settings: import("./types.js").Parameters}} T
+ * @param {Session} session
+ * @param {Record<string, T>[]} records
+ * @returns {T[]} Those that were fitted as the settings say, whatever their features.
+ */
+function fittedAlike({ address, settings }, records) {
+  const names = address.names(({ part }) => part === "fit").filter((name) => name !== "features");
+  const wanted = only(settings, names);
+  return records
+    .map((each) => each[settings.lang])
+    .filter((each) => same(only(address.decode(each.settings), names), wanted));
+}
+
+/** @param {Session} session */
+export function heldFit(session) {
+  const wanted = featuresOf(session).toSorted();
+  const fits = fittedAlike(
+    session,
+    tablesOf(session).flatMap(({ fits }) => fits),
+  );
+  return fits.find(({ settings }) => same(session.address.decode(settings).features.toSorted(), wanted));
+}
+
+/** @param {Session} session */
+export const heldRanking = (session) =>
+  fittedAlike(
+    session,
+    tablesOf(session).flatMap(({ rankings }) => rankings),
+  ).at(0);
+
+/** @param {Session} session The settings that a 3-D figure is made of. */
+export const ofSolid = ({ address }) => [
+  ...address.names(({ part }) => part),
+  "axes",
+  "hide",
+  "mass",
+  "row",
+  "point",
+];
+
+/** @param {Session} session */
+export function heldSolid(session) {
+  const { solid } = aboutTable(session);
+  /** @param {Settings} settings */
+  const made = (settings) => only({ ...settings, features: featuresOf(session, settings) }, ofSolid(session));
+  return solid && same(made(session.address.decode(solid.settings)), made(session.settings))
+    ? solid.figure
+    : null;
+}
+
+/**
+ * Spell names as the table does, as analysis/checks.py would.
+ * @param {Session} session
+ */
+export function checkNames(session) {
+  const { names, usual } = aboutTable(session);
+  if (!tablesOf(session).length) return;
+  const key = (/** @type {string} */ name) =>
+    name
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s_]+/g, "");
+  const spelled = (/** @type {string} */ name) =>
+    names.includes(name) ? name : names.find((each) => key(each) === key(name));
+  for (const setting of ["features", "drop", "axes", "pairs", "slice", "point"]) {
+    /** @type {any[] | null} */
+    const items = session.settings[setting];
+    const unknown = items?.map((item) => [item].flat()[0]).find((name) => !spelled(name));
+    if (unknown !== undefined)
+      session.refuse([setting], "unknown_column", { name: unknown.slice(0, 60), names });
+    else if (items)
+      session.settings[setting] = items.map((item) =>
+        Array.isArray(item) ? [spelled(item[0]), item[1]] : spelled(item),
+      );
+  }
+  if (same(session.settings.features, usual)) session.settings.features = null;
+}
+
+/**
+ * @param {Session} session
+ * @param {string[]} names Those of the settings for the priors and the costs.
+ * @param {number} classes
+ */
+export function checkRule(session, [priors, costs], classes) {
+  const [weights, matrix] = [session.settings[priors], session.settings[costs]];
+  if (weights && (weights.length !== classes || !weights.some(Boolean)))
+    session.refuse([priors], "priors", { classes });
+  if (matrix && matrix.length !== classes ** 2) session.refuse([costs], "costs", { classes });
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./types.js").Fit} fit
+ */
+export function checkAgainst(session, { scene, columns }) {
+  const { row } = session.settings;
+  checkRule(session, ["priors", "costs"], scene.classes.length);
+  if (row > scene.lastRow) session.refuse(["row"], "unknown_row", { number: row, rows: scene.lastRow });
+  for (const setting of ["slice", "point"]) {
+    /** @type {[string, number][]} */
+    const given = session.settings[setting];
+    const impossible = given.find(([name, value]) => {
+      const column = columns.find(({ id }) => id === name);
+      return (
+        (column?.log && value <= 0) ||
+        (scene.tables?.some(({ id }) => id === name) && !column?.levels?.[value])
+      );
+    });
+    if (impossible) session.refuse([setting], "setting", { name: impossible[0], value: impossible[1] });
+  }
+}

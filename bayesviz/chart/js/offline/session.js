@@ -1,0 +1,164 @@
+/** An exported file's settings, and how changes and addresses move them. It follows session.py. */
+
+import { say } from "../format.js";
+import { Address, asText, only, same } from "./address.js";
+
+/** @typedef {import("./types.js").Settings} Settings */
+/** @typedef {import("./types.js").Parameters} Parameters */
+
+const POSITION = ["lesson", "step", "reveal"];
+/** Of the settings that shape a fit, those among which a file lets its reader choose. */
+const CHOOSABLE = ["features", "covariance", "pooling"];
+
+/** @param {Settings} settings */
+const inLesson = ({ page, lesson }) => page === "lessons" && Boolean(lesson);
+
+export class Session {
+  /** @type {import("./types.js").Problem[]} Settings that could not be used. */
+  problems = [];
+
+  /** @param {import("./types.js").Contents} contents */
+  constructor(contents) {
+    this.contents = contents;
+    this.address = new Address(contents.settings);
+    this.start = this.address.decode(contents.start);
+    this.exported = this.address.decode(contents.own);
+    this.settings = this.start;
+    /** The last settings outside a lesson, which come back when it is left. */
+    this.own = this.exported;
+    this.ofStep = this.address.names(({ ofStep }) => ofStep);
+    const fixed = this.address
+      .names(({ part }) => part === "fit")
+      .filter((name) => !CHOOSABLE.includes(name));
+    /** What an address starts from: the defaults, but for what the file has no other choice of. */
+    this.base = { ...this.address.defaults, ...only(this.exported, [...fixed, "data", "lang", "lock"]) };
+  }
+
+  get words() {
+    return this.contents.words[this.settings.lang];
+  }
+
+  /** @type {(key: string, fields?: Record<string, any>) => string} */
+  t = (key, fields) => say(this.words.text, key, fields);
+
+  /** @param {Settings} settings */
+  lessonAt({ lesson } = this.settings) {
+    return this.contents.lessons.find(
+      ({ name }) => String(name).toLowerCase() === String(lesson).toLowerCase(),
+    );
+  }
+
+  /** The open step's, if a lesson is open. */
+  sideAt(settings = this.settings) {
+    return inLesson(settings)
+      ? this.lessonAt(settings)?.steps[settings.step - 1]?.sides[settings.reveal]
+      : undefined;
+  }
+
+  /** The page, or in a lesson what its step shows. */
+  get shows() {
+    return this.sideAt()?.shows ?? this.settings.page;
+  }
+
+  /**
+   * With what the step hides.
+   * @returns {Settings}
+   */
+  get staged() {
+    const [side, { settings }] = [this.sideAt(), this];
+    return side ? { ...settings, conceal: side.conceal, lock: [...settings.lock, ...side.lock] } : settings;
+  }
+
+  /** Names the scene. It stays while only the scores need to follow. */
+  get stamp() {
+    const live = this.address.names(({ live }) => live);
+    return JSON.stringify(this.address.encode(this.settings, { ...this.base, ...only(this.settings, live) }));
+  }
+
+  /** @param {import("../types.js").Change} values By their names in the address. Null resets one. */
+  change(values) {
+    const texts = Object.fromEntries(
+      Object.entries(values).map(([name, value]) => [name, value === null ? null : asText(value)]),
+    );
+    const leaving = inLesson(this.settings) && !inLesson(this.address.decode(texts, this.settings));
+    const base = { ...this.settings, ...(leaving && only(this.own, this.ofStep)) };
+    this.apply(texts, base, "step" in values || values.page === "lessons");
+    const { features, category, indicator } = this.settings;
+    if ("features" in values && !("drop" in values))
+      this.settings.drop = features
+        ? [...category, ...indicator].filter((name) => !features.includes(name))
+        : [];
+  }
+
+  /** @param {Parameters} parameters */
+  open(parameters) {
+    const known = Object.keys(parameters).some((name) => Object.hasOwn(this.address.about, name));
+    // A lesson's address from the dashboard names its table, and then all else that is not a default.
+    const whole = parameters.page === "lessons" && "data" in parameters;
+    const base = whole ? { ...this.base, ...only(this.address.defaults, this.ofStep) } : this.base;
+    this.apply(parameters, known ? base : this.start, known && !whole);
+  }
+
+  /**
+   * @param {Record<string, string | null>} texts
+   * @param {Settings} base
+   * @param {boolean} toStep Whether an open step sets the controls.
+   */
+  apply(texts, base, toStep) {
+    if (!inLesson(this.settings)) this.own = this.settings;
+    this.problems = [];
+    this.settings = this.address.decode(texts, base, this.problems);
+    const { lesson, step } = this.settings;
+    if (lesson && !this.lessonAt()?.steps[step - 1]) {
+      this.refuse(
+        POSITION,
+        "setting",
+        this.lessonAt() ? { name: "step", value: step } : { name: "lesson", value: lesson },
+      );
+    }
+    if (toStep) this.settings = this.address.decode(texts, this.asItsStep(this.settings));
+  }
+
+  /**
+   * With every control as the open step asks, if there is one.
+   * @param {Settings} settings
+   */
+  asItsStep(settings) {
+    const side = this.sideAt(settings);
+    return side
+      ? this.address.decode(side.settings, { ...settings, ...only(this.address.defaults, this.ofStep) })
+      : settings;
+  }
+
+  /**
+   * Put settings that cannot be used back to their defaults, and say why.
+   * @param {string[]} names
+   * @param {string} code
+   * @param {Record<string, any>} fields
+   */
+  refuse(names, code, fields) {
+    this.settings = { ...this.settings, ...only(this.address.defaults, names) };
+    this.problems.push({ code, fields });
+  }
+
+  /**
+   * Those that `open` takes to these settings. An empty address means the file as it was exported.
+   * @returns {Parameters}
+   */
+  parameters(given = this.settings) {
+    const { address, base, start } = this;
+    if (same(given, start)) return {};
+    const settings = given.page === "lessons" ? given : { ...given, ...only(base, POSITION) };
+    const position = only(settings, ["page", ...POSITION]);
+    const parameters = address.encode(settings, {
+      ...this.asItsStep({ ...base, ...position }),
+      ...only(base, Object.keys(position)),
+    });
+    return Object.keys(parameters).length ? parameters : { page: settings.page };
+  }
+
+  /** @param {string[]} names */
+  toExported(names) {
+    return only(this.asItsStep({ ...this.exported, ...only(this.settings, ["page", ...POSITION]) }), names);
+  }
+}

@@ -1,0 +1,114 @@
+/** What surrounds every page of an exported file: the heading, the navigation, the sidebar and notices. */
+
+import { assign, html } from "../dom.js";
+import { explore, lacking } from "./explore.js";
+import { checkNames } from "./holdings.js";
+import { clicker, lessonList, lessonStep } from "./lessons.js";
+import { sandbox, sandboxSidebar } from "./sandbox.js";
+import { checkSandbox } from "./sandbox_numbers.js";
+import { share } from "./share.js";
+import { tableSidebar } from "./sidebar.js";
+import { subsets } from "./subsets.js";
+import { box, component, folded, isOpen, keep, press, segments, toggle, warning } from "./widgets.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/**
+ * The page's own part, or the picture of a lesson's step.
+ * @param {Session} session
+ * @param {boolean} inLesson
+ * @returns {import("./explore.js").Page}
+ */
+function body(session, inLesson) {
+  const { shows, t, contents, settings, words } = session;
+  if (shows === "disease")
+    return {
+      parts: [
+        component("disease", `disease ${settings.lang}`, { ...words.disease, reveal: settings.reveal }),
+      ],
+    };
+  if (!contents.pages.includes(shows)) {
+    const way = !inLesson && press("to explore", t("nav.explore"), { page: null });
+    return lacking(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
+  }
+  if (shows === "lessons") return { parts: lessonList(session) };
+  return shows === "subsets"
+    ? subsets(session)
+    : (shows === "sandbox" ? sandbox : explore)(session, inLesson);
+}
+
+/**
+ * @param {Session} session
+ * @param {string | undefined} sidebarTitle
+ */
+function navigation(session, sidebarTitle) {
+  const { t, settings, contents } = session;
+  const quiet = { class: "bv-quiet" };
+  if (settings.present)
+    return [
+      press(
+        "leave",
+        "✕",
+        { present: null },
+        { ...quiet, "aria-label": t("nav.leave"), title: t("nav.leave") },
+      ),
+    ];
+  const languages = Object.entries(contents.words).filter(([lang]) => lang !== settings.lang);
+  const whole = !contents.inCell;
+  return [
+    sidebarTitle ? toggle("open sidebar", "sidebar", sidebarTitle) : null,
+    whole &&
+      !settings.lock.includes("pages") &&
+      segments(
+        "pages",
+        t("nav.label"),
+        contents.pages.map((page) => [page, t(`nav.${page}`)]),
+        settings.page,
+        (page) => ({ page }),
+      ),
+    box("stretch", "bv-stretch", []),
+    ...languages.map(([lang, { text }]) =>
+      press("language", text["nav.language"], { lang }, { ...quiet, lang }),
+    ),
+    whole && press("present", t("nav.present"), { present: 1 }, quiet),
+    whole && folded("share", t("nav.share"), () => share(session), "bv-menu"),
+  ];
+}
+
+/** @param {Session} session */
+export function wholePage(session) {
+  checkNames(session);
+  checkSandbox(session);
+  const side = session.sideAt();
+  const { parts, result } = body(session, Boolean(side));
+  const { t, settings, contents, problems } = session;
+  const { title, text } = contents.heading;
+  const choices =
+    settings.page === "lessons"
+      ? []
+      : (settings.page === "sandbox" ? sandboxSidebar : tableSidebar)(session).filter(Boolean);
+  const features = settings.page !== "sandbox" && !settings.lock.includes("features");
+  const sidebarTitle = choices.length ? t(features ? "sidebar.features" : "nav.settings") : undefined;
+  const brand = box("brand", "bv-row", [
+    keep("name", () => html("strong", { class: "bv-brand" }, "bayesviz")),
+    toggle("shut sidebar", "sidebar", t("export.close")),
+  ]);
+  const heading = keep("heading", () =>
+    html("header", {}, title && html("h1", {}, title), text && html("p", { class: "bv-heading-text" }, text)),
+  );
+  const notices = problems.map(({ code, fields }) =>
+    warning(t("nav.ignored", { problem: t(`error.${code}`, fields) })),
+  );
+  const main = [
+    clicker(session),
+    box("navigation", "bv-row st-key-navigation", navigation(session, sidebarTitle), "nav"),
+    // A lesson has its own words.
+    Boolean(title || text) && !side && heading,
+    ...notices,
+    ...(side ? [lessonStep(session, side, parts)] : parts),
+  ];
+  const sidebar =
+    choices.length > 0 &&
+    assign(box("sidebar", "bv-sidebar", [brand, ...choices], "aside"), { "data-open": isOpen("sidebar") });
+  return { columns: [sidebar, box("main", "bv-main", main, "main")], result };
+}

@@ -1,0 +1,110 @@
+/** The choices that define the classifier, as far as the file holds them. */
+
+import { html } from "../dom.js";
+import { same } from "./address.js";
+import { aboutTable, featuresOf, heldFit } from "./holdings.js";
+import { box, component, folded, keep, label, note, press, select, tick, toggled } from "./widgets.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("./types.js").Recipe} Recipe */
+
+/** @type {(session: Session) => Recipe} */
+const recipeOf = ({ settings }) => [settings.covariance, settings.pooling];
+
+/** @type {(session: Session, recipe: Recipe) => string} */
+const nameOf = ({ contents: { choices } }, recipe) =>
+  Object.keys(choices.models).find((name) => same(choices.models[name], recipe)) ?? "custom";
+
+/** @type {(session: Session, recipe: Recipe) => string} */
+const plainTitle = (session, recipe) =>
+  session.t(`model.short.${nameOf(session, recipe)}`, {
+    shape: session.t(`shape.${recipe[0]}`),
+    pooling: recipe[1],
+  });
+
+/** @param {Session} session */
+export function modelTitle(session) {
+  const [model, { shrinkage }] = [plainTitle(session, recipeOf(session)), session.settings];
+  return shrinkage ? session.t("model.shrunk", { model, shrinkage }) : model;
+}
+
+/**
+ * @param {Session} session
+ * @param {string} title
+ * @param {Recipe[]} recipes
+ */
+export function modelChoice(session, title, recipes, onlyTables = false) {
+  const [now, { t }] = [recipeOf(session), session];
+  const offered = recipes.some((each) => same(each, now)) ? recipes : [...recipes, now];
+  const name = nameOf(session, now);
+  return [
+    select(
+      "model",
+      title,
+      offered.map((each) => [each, plainTitle(session, each)]),
+      now,
+      ([covariance, pooling]) => ({ covariance, pooling }),
+      { disabled: onlyTables },
+    ),
+    (onlyTables || name !== "custom") && note(t(onlyTables ? "model.about_tables" : `model.about.${name}`)),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {string} title
+ * @param {string[]} names The settings that hold the costs and the threshold.
+ * @param {Pick<import("../types.js").Scene, "classes" | "text">} scene
+ */
+export const riskChoice = ({ t, settings }, title, names, { classes, text }) =>
+  folded(names[0], title, () => [
+    note(t("sidebar.costs_help")),
+    component("costs", JSON.stringify([names, settings.lang, classes]), { classes, text, names }),
+  ]);
+
+/** @param {Session} session */
+function featureChoice(session) {
+  const { switches } = aboutTable(session);
+  const [ids, ticked, { t }] = [switches.map(([id]) => id), featuresOf(session), session];
+  const wide = session.contents.choices.subsets.find((subset) => subset.some((id) => !ids.includes(id)));
+  const ticks = switches.map(([id, title]) =>
+    tick(`feature ${id}`, title, ticked.includes(id), () => ({
+      features: ids.filter((each) => toggled(ticked, id).includes(each)),
+    })),
+  );
+  const pressed = { "aria-pressed": String(same(wide, ticked)) };
+  return [
+    box("features", "", [label("features", t("sidebar.features")), ...ticks]),
+    wide &&
+      box("wide", "bv-picks", [
+        press("all", t("export.all_features", { count: wide.length }), { features: wide }, pressed),
+      ]),
+    (wide || aboutTable(session).usual.length > ids.length) &&
+      note(t("export.some_features", { count: ids.length })),
+  ];
+}
+
+/** @param {Session} session */
+export function tableSidebar(session) {
+  const { t, settings, words, contents } = session;
+  const [fit, shown] = [
+    heldFit(session),
+    (/** @type {string} */ control) => !settings.lock.includes(control),
+  ];
+  return [
+    shown("table") &&
+      box("table", "bv-field", [
+        label("table", t("sidebar.table")),
+        keep(`table ${words.table}`, () => html("strong", {}, words.table)),
+      ]),
+    ...(shown("features") ? featureChoice(session) : []),
+    ...(shown("model")
+      ? modelChoice(session, t("sidebar.model"), contents.choices.recipes, fit?.views === null)
+      : []),
+    shown("costs") &&
+      settings.page === "explore" &&
+      fit?.scene &&
+      riskChoice(session, t("sidebar.risk"), ["costs", "reject"], fit.scene),
+    shown("pages") && note(t("export.limits")),
+  ];
+}

@@ -1,0 +1,39 @@
+/** The file's Feature subsets: the recorded ranking under the chosen model. */
+
+import { normalised } from "../controls/priors.js";
+import { assign } from "../dom.js";
+import { only, same } from "./address.js";
+import { lacking } from "./explore.js";
+import { featuresOf, heldRanking } from "./holdings.js";
+import { box, press, sheet, warning } from "./widgets.js";
+
+/**
+ * @param {import("./session.js").Session} session
+ * @returns {import("./explore.js").Page}
+ */
+export function subsets(session) {
+  const [{ t, address, settings }, ranking] = [session, heldRanking(session)];
+  if (!ranking) return lacking(session, t("export.no_ranking"));
+  const recorded = only(
+    address.decode(ranking.settings),
+    address.names(({ part }) => part === "rule"),
+  );
+  /** @param {import("./types.js").Settings} rule */
+  const gist = ({ priors, costs, reject }) => [priors && normalised(priors), costs, reject];
+  const table = sheet("ranking", ranking.sheet);
+  for (const row of table.querySelectorAll("tr[data-bv-change]")) {
+    const { features } = JSON.parse(String(row.getAttribute("data-bv-change")));
+    assign(row, { "aria-current": same(features.toSorted(), featuresOf(session).toSorted()) && "true" });
+  }
+  const other = !same(gist(settings), gist(recorded));
+  return {
+    parts: [
+      other &&
+        box("other rule", "bv-row", [
+          warning(t("export.other_rule")),
+          press("rule", t("export.use_rule"), recorded),
+        ]),
+      box("subsets", "st-key-page_subsets", [table]),
+    ],
+  };
+}

@@ -1,0 +1,77 @@
+/**
+ * What bayesviz/export/ records. This file holds types only.
+ *
+ * @typedef {import("../types.js").Gaussian} Gaussian
+ * @typedef {import("../types.js").Axis} Axis
+ * @typedef {Record<string, string>} Parameters Settings as the address has them.
+ * @typedef {Record<string, any>} Settings See settings.py.
+ * @typedef {{usual: any, grammar: any[], ofStep: boolean, part: string | null, live: boolean, error: string}} About
+ * @typedef {{code: string, fields: Record<string, any>}} Problem
+ * @typedef {import("../types.js").Feature & {fittedTitle: string, values: import("../types.js").Packed}} Column Of all rows.
+ *
+ * @typedef {object} Views
+ * @property {string[]} planes
+ * @property {Axis[]} axes One for each measurement, without its values.
+ * @property {number[]} spreads
+ * @property {string[]} usualAxes
+ * @property {string[][]} partners Pairs of axes, by their first.
+ * @property {string[]} usualPairs
+ * @property {number} mostPairs
+ * @property {import("../types.js").Histogram | null} histogram
+ * @property {import("../types.js").HiddenSlider[]} sliders One for each feature.
+ * @property {string} gaussiansSheet HTML, as every sheet is.
+ * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, sheet: string} | null} fisher
+ *
+ * @typedef {object} Fit
+ * @property {Parameters} settings
+ * @property {string} [problem] If it is there, nothing further is.
+ * @property {Omit<import("../types.js").Scene, "features" | "picture">} scene
+ * @property {Column[]} columns
+ * @property {import("../types.js").Packed} truth Of all rows.
+ * @property {Gaussian[]} gaussians
+ * @property {number[]} nearRadii
+ * @property {string | null} skipped
+ * @property {Views | null} views Null for categories alone.
+ *
+ * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Solid
+ *
+ * @typedef {object} Table Each part is there in every language.
+ * @property {Record<string, {names: string[], usual: string[], switches: string[][], solid: Solid | null}>} about
+ * @property {Record<string, Fit>[]} fits
+ * @property {Record<string, {settings: Parameters, sheet: string}>[]} rankings
+ *
+ * @typedef {object} Side A lesson's step before its answer, or with it.
+ * @property {string} shows
+ * @property {Parameters} settings
+ * @property {string[]} lock
+ * @property {string[]} conceal
+ * @property {Record<string, import("../controls/lesson.js").Step & {ask: string | null}>} words
+ * @property {Table} [table]
+ *
+ * @typedef {object} Lesson
+ * @property {string | number} name
+ * @property {Record<string, {title: string, about: string, start: string}>} card
+ * @property {{reveals: boolean, sides: Side[]}[]} steps
+ *
+ * @typedef {object} Words
+ * @property {import("../types.js").Texts} text
+ * @property {string} table
+ * @property {Pick<import("../controls/sandbox_scene.js").SandboxNumbers, "text" | "nearMass" | "nearRadii" | "limits">} sandbox
+ * @property {import("../controls/disease.js").Form} disease
+ *
+ * @typedef {[covariance: string, pooling: number]} Recipe
+ *
+ * @typedef {object} Contents
+ * @property {Record<string, About>} settings
+ * @property {Parameters} start
+ * @property {Parameters} own The settings outside the lessons.
+ * @property {string[]} pages
+ * @property {boolean} inCell
+ * @property {{title: string, text: string}} heading
+ * @property {{controls: string[], layers: string[], shadings: string[], masses: number[], sigmas: number[], models: Record<string, Recipe>, recipes: Recipe[], subsets: string[][]}} choices
+ * @property {{presets: Record<string, number[][]>[], newcomers: number[][], sizes: number[], contours: number[][], classes: import("../types.js").ClassStyle[]}} sandbox
+ * @property {Record<string, Words>} words
+ * @property {Table} table
+ * @property {Lesson[]} lessons
+ */
+export {};

@@ -1,0 +1,132 @@
+"""A table's recorded answers. chart/js/offline/scenes.js makes scenes of them, and fits nothing."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from bayesviz.analysis import selection
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.explanation import NEAR_MASS
+from bayesviz.analysis.planes import (
+    MOST_PAIRS,
+    chosen_axes,
+    map_plane,
+    marginal_plane,
+    pair_features,
+    planes_of,
+    usual_values,
+)
+from bayesviz.analysis.ranking import ranking_job
+from bayesviz.chart import picture
+from bayesviz.chart import scene as chart
+from bayesviz.core import InputError
+from bayesviz.figures.markup import heading, tag, warning
+from bayesviz.figures.parameters import gaussians_sheet, loadings_sheet
+from bayesviz.figures.ranking_table import ranking_sheet, selection_paragraph
+from bayesviz.figures.theme import Json, packed
+from bayesviz.geometry.contours import contour_radius
+from bayesviz.settings import FIT, RULE, Names, encode
+from bayesviz.text import Translator
+from bayesviz.wording.names import feature_label, model_title
+
+MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
+
+
+def fit_record(analysis: Analysis, t: Translator) -> Json:
+    plain = analysis.but(view="map", plane="marginal", show=("histogram",), lock=())
+    named = {"settings": encode(analysis.but(features=analysis.features).settings.only(FIT))}
+    try:
+        scene = chart.scene(plain, t, offline=True)
+    except InputError as problem:
+        return {**named, "problem": t.say(problem.message)}
+    rows = analysis.fit.rows
+    return {
+        **named,
+        "scene": {key: scene[key] for key in scene if key not in ("features", "picture")},
+        "columns": [_column(analysis, name, t) for name in analysis.features],
+        "truth": packed(analysis.codes, "i1"),
+        "gaussians": [picture.gaussian_payload(gaussian) for gaussian in analysis.gaussians],
+        "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(analysis.measured))],
+        "skipped": t.say(rows.notes[0]) if len(rows.skipped) else None,
+        "views": _views(plain, scene["picture"], t) if analysis.measured else None,
+    }
+
+
+def _column(analysis: Analysis, name: str, t: Translator) -> Json:
+    return {
+        **picture.feature_payload(analysis, name, t),
+        "fittedTitle": picture.fitted_title(analysis, name, t),
+        "values": packed(analysis.columns.values((name,))),
+    }
+
+
+def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
+    """All about the flat views that takes a look at the rows."""
+    measured, planes, no_rows = analysis.measured, planes_of(analysis), analysis.codes[:0]
+    whole, firsts = (
+        marginal_plane(analysis, measured),
+        measured if len(measured) <= MOST_PARTNERED else chosen_axes(analysis, 1),
+    )
+    fisher = map_plane(analysis.but(plane="fisher"))
+    return {
+        "planes": planes,
+        "axes": [picture.axis_payload(analysis, whole, i, no_rows, t) for i in range(len(measured))],
+        "spreads": whole.points.std(axis=0).tolist(),
+        "usualAxes": chosen_axes(analysis.but(axes=()), 2),
+        "partners": [chosen_axes(analysis.but(axes=(name,)), 2) for name in firsts],
+        "usualPairs": pair_features(analysis),
+        "mostPairs": MOST_PAIRS,
+        "histogram": marginal.get("histogram"),
+        "sliders": [
+            picture.slider_payload(analysis, name, value, t) for name, value in usual_values(analysis).items()
+        ],
+        "gaussiansSheet": _html(gaussians_sheet(analysis, t)),
+        "fisher": fisher.fisher
+        and {
+            "origin": fisher.fisher.origin.tolist(),
+            "weights": fisher.fisher.axes.T.tolist(),
+            "axes": [picture.axis_payload(analysis, fisher, i, no_rows, t) for i in range(2)],
+            "gaussians": [picture.gaussian_payload(gaussian) for gaussian in fisher.gaussians],
+            "separation": picture.separation(fisher.fisher),
+            "sheet": _html(loadings_sheet(analysis, fisher.fisher, t)),
+        },
+    }
+
+
+def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
+    """Under the present rule, since a ranking is worked out by the core alone."""
+    parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
+    try:
+        ranked = ranking_job(analysis, candidates).result()
+    except InputError as problem:
+        parts.append(warning(t.say(problem.message)))
+    else:
+        if len(ranked) > 1:
+            expected = (
+                selection_paragraph(ranked, selection.selection_job(analysis, candidates), t)
+                if selection.is_light(ranked)
+                else tag("p", t("subsets.optimistic"))
+            )
+            parts.append(tag("div", expected, class_="st-key-selection"))
+        parts += ranking_sheet(analysis, ranked, list(ranked.top(most)), t)
+    return {"settings": encode(analysis.settings.only(FIT, RULE)), "sheet": _html(parts)}
+
+
+def solid_record(analysis: Analysis, t: Translator) -> Json | None:
+    """The 3-D figure, if that is the view. Python makes it whole, so it holds for these settings alone."""
+    if chart.shown_view(analysis) != "3d":
+        return None
+    return {"settings": encode(analysis.settings), "figure": chart.result(analysis, t)["figure"]}
+
+
+def table_record(analysis: Analysis, switches: Names, t: Translator) -> Json:
+    return {
+        "names": analysis.dataset.names,
+        "usual": analysis.columns.usual,
+        "switches": [[name, feature_label(analysis, name, t)] for name in switches],
+        "solid": solid_record(analysis, t),
+    }
+
+
+def _html(parts: Iterable[Markup]) -> str:
+    return str(Markup().join(parts))

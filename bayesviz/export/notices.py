@@ -1,0 +1,48 @@
+"""The licences and credit that an exported file must carry."""
+
+import re
+from importlib.metadata import distribution
+
+from markupsafe import Markup
+
+from bayesviz.chart.assets import PLOTLY, SCRIPTS
+from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.export.edition import Edition
+from bayesviz.figures.markup import tag
+from bayesviz.paths import ROOT
+
+UCI = (
+    " UCI Machine Learning Repository, https://doi.org/10.24432/{}."
+    " CC BY 4.0, https://creativecommons.org/licenses/by/4.0/. The columns are renamed."
+)
+CREDITS = {
+    "iris": "Iris: R. A. Fisher (1936), from Edgar Anderson’s measurements." + UCI.format("C56C76"),
+    "wine": "Wine: S. Aeberhard and M. Forina." + UCI.format("C5PC7J"),
+    "breast_cancer": "Breast Cancer Wisconsin (Diagnostic): W. Wolberg, W. Street and O. Mangasarian."
+    + UCI.format("C5DW2B"),
+    "penguins": "Penguins: Palmer Station LTER, published by A. Horst, A. Hill and K. Gorman."
+    " CC0 1.0, https://creativecommons.org/publicdomain/zero/1.0/.",
+}
+
+
+def notices(edition: Edition) -> Markup:
+    steps = [step for lesson in edition.lessons for step in lesson.steps]
+    tables = {
+        edition.analysis.settings.data,
+        *(step.parameters(side)["data"] for step in steps for side in (0, 1)),
+    }
+    plotly = PLOTLY.read_text("utf-8")
+    # Its own notice opens the script, and those of the libraries inside it close it.
+    comments = [
+        plotly[: plotly.index("*/")],
+        *re.findall(r"^/\*!.*?\*/$", plotly[-10_000:], re.DOTALL | re.MULTILINE),
+    ]
+    licences = {
+        "bayesviz": (ROOT / "LICENSE").read_text("utf-8"),
+        "Plotly": "\n".join([distribution("plotly").read_text("licenses/LICENSE.txt") or "", *comments]),
+        "lean-qr": (SCRIPTS / "vendor" / "lean-qr.LICENSE").read_text("utf-8"),
+    }
+    credits = (tag("p", CREDITS[name]) for name in BUNDLED if name in tables)
+    return Markup().join(
+        [*credits, *(tag("h2", name) + tag("pre", text, tabindex=0) for name, text in licences.items())]
+    )

@@ -1,0 +1,88 @@
+"""The lessons, recorded step by step from a session. chart/js/offline/lessons.js shows them."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
+
+from bayesviz.chart.lesson import card_payload, step_payload
+from bayesviz.export.fits import fit_record, ranking_record, table_record
+from bayesviz.figures.ranking_table import LENGTHS
+from bayesviz.figures.theme import Json
+from bayesviz.lessons.course import Course, position
+from bayesviz.lessons.disease import Disease
+from bayesviz.lessons.lesson import Lesson, in_language
+from bayesviz.lessons.quoting import Exercise, Quote, Value, filled
+from bayesviz.lessons.texts import StepTexts
+from bayesviz.session import Launch, Session
+from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
+from bayesviz.text import LANGUAGES, Translator
+
+T = TypeVar("T")
+
+
+def in_each_language(record: Callable[[Translator], T]) -> dict[str, T]:
+    return {language: record(Translator(language, flags=False)) for language in LANGUAGES}
+
+
+class _WithBlanks(StepTexts):
+    """The rare disease's records can be edited, so the file fills in what is quoted of them."""
+
+    def value(self, quote: Quote, part: str) -> Value:
+        subject = self.subject(quote, part)
+        if not isinstance(subject, Disease):
+            return super().value(quote, part)
+        prevalence = "" if subject.settings is self.now else subject.settings.prevalence
+        return f"\ue000{quote.name}:{prevalence}\ue001"
+
+    def exercise(self) -> Exercise | None:
+        return None if self.blank_ask else super().exercise()
+
+    @property
+    def blank_ask(self) -> str | None:
+        ask = in_language(self.step.texts["ask"], self.t.language) if "ask" in self.step.texts else ""
+        written = filled(ask, lambda quote: quote.written(self.value(quote, "ask")))
+        return written if "\ue000" in written else None
+
+
+@lru_cache(maxsize=32)
+def lesson_record(lesson: Lesson) -> Json:
+    return {
+        "name": lesson.name,
+        "card": in_each_language(lambda t: card_payload(lesson, t)),
+        "steps": [
+            {"reveals": step.reveals, "sides": [_side(lesson, number, reveal) for reveal in (0, 1)]}
+            for number, step in enumerate(lesson.steps, 1)
+        ],
+    }
+
+
+def _side(lesson: Lesson, number: int, reveal: int) -> Json:
+    """A step before its answer, or with it."""
+    session, step = Session(Launch(course=Course((lesson,)))), lesson.steps[number - 1]
+    session.change({"page": "lessons", **position(lesson.name, number, reveal)})
+    analysis = session.analysis() if session.shows in ("explore", "subsets") else None
+    staged = step.staged(session.settings)
+
+    def words(t: Translator) -> Json:
+        texts = _WithBlanks(step, session.settings, t)
+        return {**step_payload(lesson, texts), "ask": texts.blank_ask}
+
+    side: Json = {
+        "shows": session.shows,
+        "settings": encode(DEFAULTS.taking(reset_by(Reset.STEP), session.settings))
+        | ({"records": as_text(staged.records)} if "records" in step.parameters(reveal) else {}),
+        "lock": staged.lock,
+        "conceal": staged.conceal,
+        "words": in_each_language(words),
+    }
+    if analysis:
+        candidates = (*analysis.features, *analysis.columns.usual)
+        ranks = session.shows == "subsets"
+        side["table"] = {
+            "about": in_each_language(lambda t: table_record(analysis, (), t)),
+            "fits": [in_each_language(lambda t: fit_record(analysis, t))],
+            "rankings": [in_each_language(lambda t: ranking_record(analysis, candidates, LENGTHS[0], t))]
+            if ranks
+            else [],
+        }
+    return side

@@ -1,0 +1,1 @@
+"""The calls for a notebook, which take a DataFrame and Python values."""

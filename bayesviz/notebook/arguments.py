@@ -1,0 +1,86 @@
+"""From a call's arguments to a table and its settings."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesviz.analysis.checks import checked
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.core import InputError
+from bayesviz.core.checks.labels import in_class_order
+from bayesviz.datasets.bundled import BUNDLED, bundled_named
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.frames import frame_table
+from bayesviz.datasets.reader import read_file
+from bayesviz.datasets.roles import build_dataset
+from bayesviz.lessons.names import check_name
+from bayesviz.settings import ABOUT, DEFAULTS, SERVED, as_text, decode
+
+TableLike = pd.DataFrame | str | os.PathLike[str]
+OF_CLASSIFIER = tuple(name for name, about in ABOUT.items() if about.flag)
+
+
+def analysis_of(
+    table: TableLike, label: object, given: Mapping[str, Any], known: tuple[str, ...]
+) -> Analysis:
+    """Raises InputError for whatever cannot be used, a fit included. `known` are the settings on offer."""
+    for name in given:
+        check_name("setting", name, known)
+    dataset = _dataset(table, None if label is None else str(label))
+    start = Analysis(dataset, replace(DEFAULTS, data=dataset.name if dataset.bundled else SERVED))
+    # Priors and costs may be keyed by class, and the other settings say which classes there are.
+    analysis = _with(start, {name: value for name, value in given.items() if name not in ("priors", "costs")})
+    priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
+    priors, costs = in_class_order(np.array(analysis.classes), priors=priors, costs=costs)
+    analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
+    _ = analysis.fit
+    return analysis
+
+
+def _dataset(table: TableLike, label: str | None) -> Dataset:
+    if isinstance(table, pd.DataFrame):
+        return build_dataset(frame_table(table), label)
+    if not isinstance(table, str | os.PathLike):
+        raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
+    if table in BUNDLED or not os.path.exists(table):
+        return bundled_named(os.fspath(table), label)
+    return build_dataset(read_file(os.fspath(table)), label)
+
+
+def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
+    texts = {name: as_text(_plain(value)) for name, value in values.items() if value is not None}
+    settings, unparsed = decode(texts, analysis.settings)
+    settings, unsuited = checked(settings, analysis.dataset)
+    for problem in (*unparsed, *unsuited):
+        raise problem
+    return Analysis(analysis.dataset, settings)
+
+
+def _plain(value: Any) -> Any:
+    """Any collection as a list, and a mapping as one of pairs."""
+    value = (
+        value.items() if hasattr(value, "items") else value.tolist() if hasattr(value, "tolist") else value
+    )
+    return (
+        [_plain(each) for each in value]
+        if isinstance(value, Iterable) and not isinstance(value, str)
+        else value
+    )
+
+
+def _flat(costs: Any) -> Any:
+    """A square matrix, row by row. Anything else is left to be refused."""
+    rows = _plain(costs)
+    square = isinstance(rows, list) and all(isinstance(row, list) and len(row) == len(rows) for row in rows)
+    return [cost for row in rows for cost in row] if square else rows
+
+
+def _by_text(values: Any) -> Any:
+    """A table's classes are text, also where the DataFrame has numbers."""
+    if isinstance(values, pd.DataFrame):
+        return values.rename(index=str, columns=str)
+    return {str(key): _by_text(each) for key, each in values.items()} if hasattr(values, "items") else values

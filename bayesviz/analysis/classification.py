@@ -12,6 +12,7 @@ from bayesviz.analysis.trials import Trial
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import REJECTED
+from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.labels import read_levels
 from bayesviz.datasets.names import find_name, unique_names
@@ -53,9 +54,10 @@ class Classified:
 def classify(analysis: Analysis, table: Table) -> Classified:
     fit, new = analysis.fit, match_rows(table, analysis.dataset, analysis.features, levels=_levels(analysis))
     values, unseen = _as_fitted(analysis, new.values, np.arange(table.rows) + 1)
-    log_likelihood = fit.classifier.log_likelihood(values)
+    nearest = np.empty(table.rows)
+    log_likelihood = to_the_end(fit.classifier.log_likelihood_in_steps(values, nearest))
     decisions = analysis.rule.decide(log_likelihood)
-    far = far_from_every_class(fit.rows.design.measurements(values), analysis.gaussians)
+    far = far_from_every_class(nearest, (~np.isnan(fit.rows.design.measurements(values))).sum(axis=1))
     notes = (
         *new.notes,
         *unseen,

@@ -1,6 +1,5 @@
 """The terms of Bayes' rule at one point, as far as they do not depend on the priors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +7,7 @@ import numpy as np
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import FISHER_AXES, map_plane
 from bayesviz.core import InputError
-from bayesviz.core.arrays import Bools, Floats
-from bayesviz.core.fast.many_rows import measured_blocks
-from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.geometry.contours import contour_radius
 
@@ -66,7 +63,8 @@ def explain(analysis: Analysis) -> Explanation | None:
     place = {name: value for name, value in zip(names, values[0].tolist(), strict=True) if name in measured}
     if fisher and names == analysis.measured and len(place) == len(names):
         place.update(zip(FISHER_AXES, ((values[0] - fisher.origin) @ fisher.axes).tolist(), strict=True))
-    _, point, marginals = next(measured_blocks(values, gaussians))
+    keep = np.flatnonzero(~np.isnan(values[0]))
+    point, marginals = values[:, keep], [gaussian.marginal(keep) for gaussian in gaussians]
     with np.errstate(over="ignore"):
         squared = [float(gaussian.squared_distance(point)[0]) for gaussian in marginals]
     if not np.isfinite(squared).all():
@@ -81,17 +79,15 @@ def explain(analysis: Analysis) -> Explanation | None:
         log_densities=densities,
         factors=factors,
         log_likelihoods=np.sum([densities, *(logs for _, logs in factors)], axis=0).tolist(),
-        far=bool(far_from_every_class(values, gaussians)[0]),
+        far=bool(far_from_every_class(np.array([min(squared)]), np.array([len(keep)]))[0]),
         row=settings.row,
         truth=None if truth == NO_CLASS else truth,
     )
 
 
-def far_from_every_class(rows: Floats, gaussians: Sequence[Gaussian]) -> Bools:
-    """(n, d) with NaN for unmeasured cells -> (n,)."""
-    far = np.zeros(len(rows), dtype=bool)
-    for where, measured, marginals in measured_blocks(rows, gaussians):
-        if measured.shape[1]:
-            nearest = np.min([gaussian.squared_distance(measured) for gaussian in marginals], axis=0)
-            far[where] = nearest > contour_radius(NEAR_MASS, measured.shape[1]) ** 2
+def far_from_every_class(nearest: Floats, dimensions: Ints) -> Bools:
+    """From each row's least squared distance (n,), and how many measurements it has (n,)."""
+    counts, places = np.unique(dimensions, return_inverse=True)
+    radii = np.array([contour_radius(NEAR_MASS, count) if count else np.inf for count in counts.tolist()])
+    far: Bools = nearest > radii[places] ** 2
     return far

@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.checks.inputs import is_share
 from bayesviz.core.errors import InputError
+from bayesviz.lazy import lazy
 
 SHAPES = ("full", "diagonal", "spherical")
 
@@ -18,11 +19,11 @@ class Scatter:
 
     counts: Ints  # (K,)
     means: Floats  # (K, d)
-    matrices: Floats  # (K, d, d): S_k = Σ (x - μ_k)(x - μ_k)ᵀ over the rows of class k
+    centred: list[Floats]  # for each class (n_k, d): its rows x - μ_k
 
     @staticmethod
     def of(X: Floats, codes: Ints, n_classes: int) -> "Scatter":
-        means, matrices = [], []
+        means, centred = [], []
         for k in range(n_classes):
             rows = X[codes == k]
             # Centre before multiplying, and on a row first: a constant column then gives exactly 0,
@@ -30,8 +31,18 @@ class Scatter:
             shifted = rows - rows[0]
             centre = shifted.mean(axis=0)
             means.append(rows[0] + centre)
-            matrices.append((shifted - centre).T @ (shifted - centre))
-        return Scatter(np.bincount(codes, minlength=n_classes), np.array(means), np.array(matrices))
+            centred.append(shifted - centre)
+        return Scatter(np.bincount(codes, minlength=n_classes), np.array(means), centred)
+
+    @lazy
+    def matrices(self) -> Floats:
+        """(K, d, d): S_k = Σ (x - μ_k)(x - μ_k)ᵀ over the rows of class k."""
+        return np.array([rows.T @ rows for rows in self.centred])
+
+    @lazy
+    def diagonals(self) -> Floats:
+        """(K, d): the diagonal of each S_k."""
+        return np.array([(rows**2).sum(axis=0) for rows in self.centred])
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,13 @@ import numpy as np
 from bayesviz.core.arrays import Floats, Ints, Labels
 from bayesviz.core.categories import LevelTable, held_out_levels
 from bayesviz.core.checks.holdout import Folds
+from bayesviz.core.checks.inputs import check_densities, query_rows
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.errors import InputError
-from bayesviz.core.holdout import held_out
-from bayesviz.core.model import Model, fitted
+from bayesviz.core.fast.many_rows import log_densities_in_steps
+from bayesviz.core.fast.subsets.progress import Steps, to_the_end
+from bayesviz.core.holdout import fold_by_fold
+from bayesviz.core.model import Model, fitted, gaussians_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,16 @@ class Classifier:
 
     def log_likelihood(self, X: Floats) -> Floats:
         """(n, d) -> (n, K). A NaN cell was not measured."""
-        result = self.model.log_likelihood(np.delete(X, list(self.tables), axis=1) if self.tables else X)
+        return to_the_end(self.log_likelihood_in_steps(X))
+
+    def log_likelihood_in_steps(self, X: Floats, nearest: Floats | None = None) -> Steps[Floats]:
+        """`nearest` (n,) is filled with the measurements' least squared distance from a class."""
+        measurements = np.delete(X, list(self.tables), axis=1) if self.tables else X
+        rows, gaussians = query_rows(measurements, self.model.means.shape[1], None), gaussians_of(self.model)
+        for gaussian in gaussians:
+            _ = gaussian.log_peak  # factorised here, one to a step
+            yield 0
+        result = check_densities((yield from log_densities_in_steps(gaussians, rows, nearest)))
         for column, table in self.tables.items():
             result += table.log_likelihood(X[:, column])
         return result
@@ -61,10 +73,16 @@ class Design:
 
     def held_out(self, X: Floats, codes: Ints, folds: Folds) -> Floats:
         """(n, K) log-likelihoods, each row's from the fit to the rows outside its fold."""
+        self.fit(X, codes)  # what cannot be fitted at all is refused as such
+        return to_the_end(self.held_out_in_steps(X, codes, folds))
+
+    def held_out_in_steps(self, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats]:
+        """The same, for a table that `fit` has accepted."""
         if len(self.categories) < X.shape[1]:
-            groups = None if folds.names is None else folds.names[folds.numbers]
             with self._numbering(X):
-                result = held_out(self.measurements(X), self.classes[codes], self.recipe, groups)
+                result = yield from fold_by_fold(
+                    self.measurements(X), self.classes, codes, self.recipe, folds
+                )
         else:
             folds.check_spare(self.classes, codes)
             result = np.zeros((len(X), len(self.classes)))

@@ -27,6 +27,10 @@ class Gaussian:
     mean: Floats  # (d,)
     covariance: Floats  # (d, d)
 
+    @property
+    def variances(self) -> Floats:
+        return np.diag(self.covariance)
+
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, Floats]:
         return principal_correlations(self.covariance)

@@ -12,6 +12,7 @@ from bayesviz.core.checks.inputs import training_table
 from bayesviz.core.checks.labels import naming_features
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.fast import shortcuts
+from bayesviz.core.fast.subsets.progress import Steps, to_the_end
 from bayesviz.core.model import fitted
 
 
@@ -42,10 +43,15 @@ def leave_one_out(
 def held_out(X: ArrayLike, y: ArrayLike, recipe: Recipe, groups: ArrayLike | None = None) -> Floats:
     fitted(X, y, recipe)  # what cannot be fitted at all is refused as such
     rows, classes, codes = training_table(X, y)
-    folds = Folds.of(groups, len(rows))
+    return to_the_end(fold_by_fold(rows, classes, codes, recipe, Folds.of(groups, len(rows))))
+
+
+def fold_by_fold(rows: Floats, classes: Labels, codes: Ints, recipe: Recipe, folds: Folds) -> Steps[Floats]:
+    """It yields the share that is done, for a progress bar."""
     folds.check_spare(classes, codes)
-    result = shortcuts.held_out(rows, codes, recipe, folds)  # NaN for the rows that no shortcut settles
+    result = yield from shortcuts.held_out(rows, codes, recipe, folds)  # NaN where no shortcut settles a row
     for fold in np.unique(folds.numbers[np.isnan(result).any(axis=1)]).tolist():
+        yield fold / folds.count
         out = folds.numbers == fold
         with holding_out(folds, fold):
             result[out] = refit_without(out, rows, classes, codes, recipe)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Floats
 from bayesviz.core.decision import Rule
+from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.intervals import Z_95
@@ -23,7 +24,7 @@ MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 12
 MOST_INTEGRALS, MOST_CELLS = 12, 2_000_000  # each combination of levels takes an integral, or K cells
 FEWEST_DRAWS, MOST_DRAWS = 2_000, 200_000
 SIMULATION_WORK = 2e9  # multiplications, roughly
-DRAWS_AT_ONCE = 8192
+DRAWS_AT_ONCE, CELLS_AT_ONCE = 8192, 1 << 20
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ def _joint(priors: Floats, tables: Sequence[Floats]) -> Floats:
 
 def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
     """Put each feature's zero at its tightest class, where digits are needed most."""
-    tightest = np.argmin([np.diag(gaussian.covariance) for gaussian in gaussians], axis=0)
+    tightest = np.argmin([gaussian.variances for gaussian in gaussians], axis=0)
     origin = np.array([gaussians[k].mean[feature] for feature, k in enumerate(tightest)])
-    return [Gaussian(gaussian.mean - origin, gaussian.covariance) for gaussian in gaussians]
+    return [moved(gaussian, gaussian.mean - origin) for gaussian in gaussians]
 
 
 def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Estimate:
@@ -79,10 +80,11 @@ def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[F
     draws = np.clip(SIMULATION_WORK / (len(priors) * (d + len(tables)) * (d + 50)), FEWEST_DRAWS, MOST_DRAWS)
     counts = np.maximum(np.ceil(draws * priors), 30).astype(np.intp)
     means, variances = np.empty((2, len(priors)))
+    at_once = min(DRAWS_AT_ONCE, CELLS_AT_ONCE // max(d, 1))
     for k, count in enumerate(counts):
         risks = []
-        for start in range(0, count, DRAWS_AT_ONCE):
-            points = gaussians[k].sample(min(DRAWS_AT_ONCE, count - start), generator)
+        for start in range(0, count, at_once):
+            points = gaussians[k].sample(min(at_once, count - start), generator)
             log_likelihood = log_densities(gaussians, points)
             for table in tables:
                 log_likelihood += np.log(table.T)[generator.choice(table.shape[1], len(points), p=table[k])]
@@ -100,7 +102,11 @@ def bhattacharyya_bound(first: Gaussian, second: Gaussian, priors: ArrayLike) ->
 
     B = (μ₂ - μ₁)ᵀ Σ⁻¹ (μ₂ - μ₁) / 8 + (log |Σ| - (log |Σ₁| + log |Σ₂|) / 2) / 2
     """
-    between = Gaussian(first.mean, (first.covariance + second.covariance) / 2)
+    between = (
+        Diagonal(first.mean, (first.variances + second.variances) / 2)
+        if isinstance(first, Diagonal) and isinstance(second, Diagonal)
+        else Gaussian(first.mean, (first.covariance + second.covariance) / 2)
+    )
     apart = between.squared_distance(second.mean[None])[0] / 8
     unlike = (between.log_determinant - (first.log_determinant + second.log_determinant) / 2) / 2
     return math.sqrt(_normalised(priors, 2).prod()) * math.exp(-apart - unlike)

@@ -22,7 +22,8 @@ def _within_and_offsets(scatter: Scatter) -> tuple[Floats, Floats, Floats]:
     """The pooled covariance W (d, d), the overall mean (d,), and M (K, d) with between-class B = MᵀM."""
     weights = scatter.counts / scatter.counts.sum()
     origin = weights @ scatter.means
-    within = scatter.matrices.sum(axis=0) / scatter.counts.sum()
+    centred = np.concatenate(scatter.centred)
+    within = centred.T @ centred / len(centred)
     return within, origin, np.sqrt(weights)[:, None] * (scatter.means - origin)
 
 

@@ -10,7 +10,8 @@ from scipy.stats import multivariate_normal
 from bayesviz.core import fit, rank_subsets
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast import downdate, many_rows, shortcuts
+from bayesviz.core.fast import distances, downdate, many_rows, shortcuts
+from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.core.fast.subsets.search import problem_of, search
 from bayesviz.core.holdout import held_out, refit_without
 from bayesviz.core.model import gaussians_of, log_densities
@@ -20,7 +21,8 @@ from tests.oracles import NINE_MODELS, plain_decide, plain_fit, random_table
 @pytest.mark.parametrize("blanks", [0, 0.3])
 @pytest.mark.parametrize("seed", range(8))
 def test_blocks_give_the_densities_of_one_row_at_a_time(monkeypatch, seed, blanks):
-    monkeypatch.setattr(many_rows, "BLOCK_ROWS", 7)
+    monkeypatch.setattr(distances, "BLOCK_CELLS", 0)
+    monkeypatch.setattr(distances, "FEWEST_ROWS", 7)
     X, y = random_table(seed)
     gaussians = gaussians_of(fit(X, y))
     X[np.random.default_rng(seed).random(X.shape) < blanks] = np.nan
@@ -42,7 +44,7 @@ def test_the_downdate_gives_the_refits(seed, model):
     (X, y), recipe = random_table(seed), Recipe(*model, ddof=seed % 2)
     assert downdate.applies(recipe)
     refits = [refit_without(np.arange(len(X)) == i, X, np.unique(y), y, recipe)[0] for i in range(len(X))]
-    np.testing.assert_allclose(downdate.held_out(X, y, recipe), refits, rtol=1e-7)
+    np.testing.assert_allclose(to_the_end(downdate.held_out(X, y, recipe)), refits, rtol=1e-7)
 
 
 @pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
@@ -86,10 +88,7 @@ def test_a_new_option_works_at_once_in_leave_one_out_and_in_the_search():
     X, y = random_table(1, d=2)
     np.testing.assert_allclose(held_out(X, y, Ridged()), ridged_leave_one_out(X, y))
 
-    def to_the_end():
-        yield (yield from search(problem_of(X, y, Ridged())))
-
-    *_, ranking = to_the_end()
+    ranking = to_the_end(search(problem_of(X, y, Ridged())))
     priors = np.bincount(y) / len(y)
     assert dict(zip(ranking.subsets, ranking.correct, strict=True)) == {
         subset: (plain_decide(ridged_leave_one_out(X[:, subset], y), priors) == y).sum()

@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.errors import InputError
+from bayesviz.core.fast.gaussians import variances_in
 from bayesviz.core.gaussian import principal_correlations
 
 # A spread this small beside the values themselves is rounding, not variation.
@@ -42,12 +43,20 @@ def check_rows(rows: Floats, classes: Labels, codes: Ints, recipe: Recipe) -> No
     _refuse(column_faults(rows), classes, recipe)
 
 
-def check_gaussians(classes: Labels, scatter: Scatter, covariances: Floats, recipe: Recipe) -> None:
+def check_gaussians(classes: Labels, scatter: Scatter, spreads: Floats, recipe: Recipe) -> None:
     _refuse(shrinkage_faults(scatter, recipe), classes, recipe)
     correlated = range(len(classes) if may_be_singular(scatter.counts, recipe) else 0)
-    variances = np.einsum("kii->ki", covariances)
-    faults = width_faults(scatter.means, variances, correlated, lambda k: dependent(covariances[k]))
+    faults = width_faults(scatter.means, variances_in(spreads), correlated, lambda k: _dependent(spreads[k]))
     _refuse(faults, classes, recipe)
+
+
+def _dependent(covariance: Floats) -> Bools:
+    """As `dependent`. Cholesky's factor shows far sooner that no eigenvalue comes near the limit."""
+    try:
+        np.linalg.cholesky(covariance - 2 * SINGULAR * np.diag(np.diag(covariance)))
+    except np.linalg.LinAlgError:
+        return dependent(covariance)
+    return np.zeros(len(covariance), dtype=bool)
 
 
 def may_be_singular(counts: Ints, recipe: Recipe) -> bool:
@@ -59,7 +68,7 @@ def shrinkage_faults(scatter: Scatter, recipe: Recipe) -> list[Fault]:
     """Shrinkage lends each class some of the pooled variance, so there must be some to lend."""
     if not recipe.shrinkage:
         return []
-    variances = np.einsum("kii->ki", scatter.matrices) / scatter.counts[:, None]
+    variances = scatter.diagonals / scatter.counts[:, None]
     return [Fault("constant_in_classes", np.logical_and.reduce(has_no_width(scatter.means, variances)))]
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 
-def frozen(array: NDArray[Any]) -> NDArray[Any]:
+def frozen(array: ArrayLike) -> NDArray[Any]:
     """A read-only copy."""
     copy = np.array(array)
     copy.flags.writeable = False

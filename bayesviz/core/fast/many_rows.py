@@ -4,59 +4,50 @@ numpy is fastest along a long axis, and on arrays that stay in the processor's c
 blocks, and results lie in memory class by class, an order that the textbook's formulas then keep.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED, Rule
+from bayesviz.core.fast.distances import blocks, terms
+from bayesviz.core.fast.subsets.progress import Steps, to_the_end
 from bayesviz.core.gaussian import Gaussian
 
-BLOCK_ROWS = 16_384
+FEW_FEATURES = 30
 
 
 def applies(rows: Floats) -> bool:
-    return len(rows) > 1
+    """One row is soon done plainly, unless its blanks call for large factorisations."""
+    return len(rows) > 1 or rows.shape[1] > FEW_FEATURES
 
 
 def log_densities(gaussians: Sequence[Gaussian], rows: Floats) -> Floats:
     """As `model.log_densities`."""
-    result = np.empty((len(rows), len(gaussians)), order="F")
-    for where, measured, marginals in measured_blocks(rows, gaussians):
-        for k, gaussian in enumerate(marginals):
-            white = gaussian.whitener @ (measured.T - gaussian.mean[:, None])
-            result[where, k] = gaussian.log_peak - 0.5 * np.einsum("in,in->n", white, white)
-    return result
+    return to_the_end(log_densities_in_steps(gaussians, rows))
 
 
-def measured_blocks(
-    rows: Floats, gaussians: Sequence[Gaussian]
-) -> Iterator[tuple[slice | Ints, Floats, Sequence[Gaussian]]]:
-    """Split rows into blocks that have the same features measured.
-
-    Yields where a block's rows are, their measured cells, and each Gaussian's marginal on those features.
-    """
-    missing = np.isnan(rows)
-    if not missing.any():
-        for block in _blocks(len(rows)):
-            yield block, np.asfortranarray(rows[block]), gaussians
-        return
-    patterns, group, sizes = np.unique(missing, axis=0, return_inverse=True, return_counts=True)
-    groups = np.split(np.argsort(group.ravel(), kind="stable"), np.cumsum(sizes)[:-1])
-    for pattern, where in zip(patterns, groups, strict=True):
-        keep = np.flatnonzero(~pattern)
-        yield where, rows[np.ix_(where, keep)], [gaussian.marginal(keep) for gaussian in gaussians]
+def log_densities_in_steps(
+    gaussians: Sequence[Gaussian], rows: Floats, nearest: Floats | None = None
+) -> Steps[Floats]:
+    """`nearest` (n,) is filled with each row's least squared distance, which is found on the way."""
+    result, done = np.empty((len(gaussians), len(rows))), 0
+    for where, log_peaks, squared in terms(gaussians, rows):
+        if nearest is not None:
+            nearest[where] = squared.min(axis=0)
+        squared *= -0.5
+        squared += log_peaks
+        result[:, where] = squared
+        done += squared.shape[1]
+        yield done / len(rows)
+    return result.T
 
 
 def apply(formula: Callable[[Floats], Floats], values: Floats) -> Floats:
     """`formula(values)`, for one that treats each row alone and keeps its shape. It overwrites `values`."""
-    for block in _blocks(len(values)):
+    for block in blocks(*values.shape):
         values[block] = formula(values[block])
     return values
-
-
-def _blocks(count: int) -> Iterator[slice]:
-    return (slice(start, start + BLOCK_ROWS) for start in range(0, count, BLOCK_ROWS))
 
 
 def decide(rule: Rule, log_likelihood: Floats) -> Ints:

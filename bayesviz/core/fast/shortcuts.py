@@ -6,6 +6,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.checks.holdout import Folds
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.fast import downdate, shrunk_rows, wide
+from bayesviz.core.fast.subsets.progress import Steps
 
 
 def knows(recipe: Recipe) -> bool:
@@ -13,12 +14,12 @@ def knows(recipe: Recipe) -> bool:
     return recipe == Recipe(recipe.covariance, recipe.pooling, recipe.ddof, recipe.shrinkage)
 
 
-def held_out(rows: Floats, codes: Ints, recipe: Recipe, folds: Folds) -> Floats:
+def held_out(rows: Floats, codes: Ints, recipe: Recipe, folds: Folds) -> Steps[Floats]:
     """(n, K), with NaN in each row whose fold must be refitted."""
-    if folds.single and downdate.applies(recipe):
-        return downdate.held_out(rows, codes, recipe)
+    if folds.single and (downdate.applies(recipe) or (knows(recipe) and recipe.covariance != "full")):
+        return (yield from downdate.held_out(rows, codes, recipe))
     if knows(recipe) and wide.applies(rows, recipe):
-        return wide.held_out(rows, codes, recipe, folds)
+        return (yield from wide.held_out(rows, codes, recipe, folds))
     if knows(recipe) and folds.single:
-        return shrunk_rows.held_out(rows, codes, recipe)
+        return (yield from shrunk_rows.held_out(rows, codes, recipe))
     return np.full((len(rows), codes.max() + 1), np.nan)

@@ -1,4 +1,4 @@
-"""Exact leave-one-out with shrinkage.
+"""Exact leave-one-out with shrinkage, for full covariances.
 
 diag(P) changes with every row that leaves, so no factorisation serves twice. Each fold's covariances still
 come from the whole table's scatter by one subtraction (downdate.py), and many are factorised in one call.
@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.covariance import Recipe, Scatter
+from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.core.gaussian import LOG_2PI
 
 # Subtracting costs digits, the more so the smaller g times the share of a variance that is left.
@@ -46,37 +47,33 @@ def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) ->
     return WithoutEach(means, covariances, (recipe.shrinkage * left >= floor).all(axis=1))
 
 
-def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Floats:
+def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
     """(n, K) log-likelihoods, with NaN in each row that must be refitted."""
     (n, d), K = rows.shape, int(codes.max()) + 1
     scatter, result = Scatter.of(rows, codes, K), np.full((n, K), np.nan)
     step = max(BLOCK_CELLS // (K * d * d), 1)
     for start in range(0, n, step):
+        yield start / n
         block = slice(start, start + step)
         means, covariances, trusted = without_each(rows[block], codes[block], scatter, recipe)
         residuals = (rows[block, None] - means)[trusted]
         with np.errstate(over="ignore", invalid="ignore"):
-            result[block][trusted] = _log_densities(covariances[trusted], residuals, recipe.covariance)
+            result[block][trusted] = _log_densities(covariances[trusted], residuals)
     result[np.isinf(result)] = np.nan
     return result
 
 
-def _log_densities(covariances: Floats, residuals: Floats, shape: str) -> Floats:
+def _log_densities(covariances: Floats, residuals: Floats) -> Floats:
     """(b, K, d, d), (b, K, d) -> (b, K)."""
-    d, variances = residuals.shape[-1], np.einsum("bkii->bki", covariances)
-    if shape == "spherical":
-        variances = variances.mean(axis=2, keepdims=True)
-    deviations = np.broadcast_to(np.sqrt(variances), residuals.shape)
-    white = residuals / deviations
-    if shape == "full":
-        # numpy cannot solve a stack of triangular systems, but the factor of [[Σ, r], [rᵀ, c]] ends in L⁻¹ r.
-        bordered = np.empty((*residuals.shape[:2], d + 1, d + 1))
-        bordered[..., :d, :d], bordered[..., d, d] = covariances, CORNER
-        bordered[..., d, :d] = bordered[..., :d, d] = residuals
-        try:
-            factors = np.linalg.cholesky(bordered)
-        except np.linalg.LinAlgError:  # a row lies too far away
-            return np.full(residuals.shape[:2], np.nan)
-        deviations, white = np.einsum("bkii->bki", factors)[..., :d], factors[..., d, :d]
+    d = residuals.shape[-1]
+    # numpy cannot solve a stack of triangular systems, but the factor of [[Σ, r], [rᵀ, c]] ends in L⁻¹ r.
+    bordered = np.empty((*residuals.shape[:2], d + 1, d + 1))
+    bordered[..., :d, :d], bordered[..., d, d] = covariances, CORNER
+    bordered[..., d, :d] = bordered[..., :d, d] = residuals
+    try:
+        factors = np.linalg.cholesky(bordered)
+    except np.linalg.LinAlgError:  # a row lies too far away
+        return np.full(residuals.shape[:2], np.nan)
+    deviations, white = np.einsum("bkii->bki", factors)[..., :d], factors[..., d, :d]
     density: Floats = -0.5 * (d * LOG_2PI + (2 * np.log(deviations) + white**2).sum(axis=2))
     return density

@@ -12,6 +12,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.checks.fit import flat_in_every_class
 from bayesviz.core.checks.holdout import Folds
 from bayesviz.core.covariance import Recipe
+from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.core.gaussian import LOG_2PI
 
 LEAST_SHRINKAGE = 1e-4  # both terms of that difference grow as 1 / g
@@ -21,10 +22,11 @@ def applies(rows: Floats, recipe: Recipe) -> bool:
     return recipe.covariance == "full" and recipe.shrinkage >= LEAST_SHRINKAGE and rows.shape[1] > len(rows)
 
 
-def held_out(rows: Floats, codes: Ints, recipe: Recipe, folds: Folds) -> Floats:
+def held_out(rows: Floats, codes: Ints, recipe: Recipe, folds: Folds) -> Steps[Floats]:
     """(n, K), with NaN in each row whose fold must be refitted."""
     result = np.empty((len(rows), codes.max() + 1))
     for fold in range(folds.count):
+        yield fold / folds.count
         out = folds.numbers == fold
         varied = rows[:, ~flat_in_every_class(rows[~out], codes[~out])]
         with np.errstate(all="ignore"):

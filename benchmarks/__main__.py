@@ -15,7 +15,17 @@ from benchmarks.report import Row, duration, table
 from benchmarks.servers import launch_chromium
 
 IN_CHROMIUM = ("drag", "response")
-NAMES = (*IN_CHROMIUM, "load", "search", "memory", "posteriors", "subsets", "real_tables", "reading")
+NAMES = (
+    *IN_CHROMIUM,
+    "load",
+    "search",
+    "memory",
+    "posteriors",
+    "subsets",
+    "real_tables",
+    "wide_tables",
+    "reading",
+)
 PACKAGES = ("bayesviz", "streamlit", "plotly", "numpy", "pandas", "scikit-learn")
 
 

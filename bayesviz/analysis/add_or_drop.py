@@ -9,7 +9,7 @@ from bayesviz.analysis.rows import Rows
 from bayesviz.caching.jobs import Job, shared_job
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.evaluation.score import Score
 from bayesviz.settings import Names
 from bayesviz.text import Message
@@ -54,13 +54,15 @@ def _plan(analysis: Analysis, chosen: Names) -> Callable[[], Steps[AddOrDrop]]:
 
 
 def _add_or_drop(
-    score: Callable[[Names], Choice], candidates: Names, chosen: Names, rule: Rule, rows: int
+    score: Callable[[Names], Steps[Choice]], candidates: Names, chosen: Names, rule: Rule, rows: int
 ) -> Steps[AddOrDrop]:
-    present, toggled = score(chosen), {}
-    for done, name in enumerate(candidates):
-        yield done / len(candidates)
+    each_share, toggled = 1 / (len(candidates) + 1), {}
+    present = yield from within(0, each_share, score(chosen))
+    for done, name in enumerate(candidates, 1):
+        yield done * each_share
         kept = set(chosen) ^ {name}
-        toggled[name] = score(tuple(each for each in candidates if each in kept))
+        steps = score(tuple(each for each in candidates if each in kept))
+        toggled[name] = yield from within(done * each_share, min((done + 1) * each_share, 1), steps)
 
     def loss(name: str) -> tuple[bool, float]:
         choice = toggled[name]
@@ -69,13 +71,14 @@ def _add_or_drop(
     return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
 
 
-def _score(rows: Rows, rule: Rule, names: Names) -> Choice:
+def _score(rows: Rows, rule: Rule, names: Names) -> Steps[Choice]:
     if not names:
         return Choice(names, problem=Message("subsets.nothing_left"))
     columns = [rows.features.index(name) for name in names]
     chosen = replace(rows, features=names, values=rows.values[:, columns], design=rows.design.on(columns))
     try:
-        score = Score.of(chosen.held_out(), rows.codes, rule)
+        chosen.fit()
+        score = Score.of((yield from chosen.held_out()), rows.codes, rule)
     except InputError as problem:
         return Choice(names, problem=problem.message)
     return Choice(names, score.correct, score.cost)

@@ -1,7 +1,8 @@
 """Classify the rows of a second table, or score them where it gives their classes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,20 +10,32 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.explanation import far_from_every_class
 from bayesviz.analysis.row_notes import partly_measured, rows_note
 from bayesviz.analysis.trials import Trial
+from bayesviz.caching.jobs import held_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.decision import REJECTED
-from bayesviz.core.fast.subsets.progress import to_the_end
+from bayesviz.core.decision import REJECTED, Rule
+from bayesviz.core.fast.many_rows import decide
+from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.labels import read_levels
 from bayesviz.datasets.names import find_name, unique_names
 from bayesviz.datasets.new_rows import match_labels, match_rows
 from bayesviz.datasets.table import Table
+from bayesviz.datasets.writing import csv_text
 from bayesviz.evaluation.score import Score
-from bayesviz.settings import Names
+from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
-ROWS_AT_ONCE = 4096
+CELLS_AT_ONCE = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihoods:
+    """All about new rows that does not depend on the rule."""
+
+    logs: Floats  # (n, K)
+    far: Bools  # (n,)
+    notes: tuple[Message, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +43,8 @@ class Classified:
     table: Table
     classes: Names
     decisions: Ints  # (n,) class numbers, or REJECTED
-    posteriors: Floats  # (n, K)
+    log_likelihood: Floats  # (n, K)
+    rule: Rule
     far: Bools  # (n,)
     notes: tuple[Message, ...]
 
@@ -40,23 +54,45 @@ class Classified:
         added = ("decision", *(f"P({name})" for name in self.classes), "far_from_every_class")
         return (*unique_names([*added, *self.table.names])[len(added) :], *added)
 
-    def rows(self) -> Iterator[list[str | float]]:
+    def posteriors(self, part: slice = slice(None)) -> Floats:
+        return self.rule.posterior(self.log_likelihood[part])
+
+    def rows(self, part: slice = slice(None)) -> Iterator[list[str | float]]:
         """A rejected row's decision is empty, since any word for it could also be a class."""
-        for start in range(0, self.table.rows, ROWS_AT_ONCE):
-            part = slice(start, start + ROWS_AT_ONCE)
-            cells = zip(*(self.table.text(name, part) for name in self.table.names), strict=True)
-            answers = (self.decisions[part].tolist(), self.posteriors[part].tolist(), self.far[part].tolist())
-            for given, decision, posteriors, far in zip(cells, *answers, strict=True):
-                name = "" if decision == REJECTED else self.classes[decision]
-                yield [*given, name, *posteriors, "true" if far else "false"]
+        cells = zip(*(self.table.text(name, part) for name in self.table.names), strict=True)
+        answers = (self.decisions[part].tolist(), self.posteriors(part).tolist(), self.far[part].tolist())
+        for given, decision, posteriors, far in zip(cells, *answers, strict=True):
+            name = "" if decision == REJECTED else self.classes[decision]
+            yield [*given, name, *posteriors, "true" if far else "false"]
+
+    def csv(self) -> Steps[str]:
+        parts, step = [csv_text(self.header, [])], CELLS_AT_ONCE // len(self.header)
+        for start in range(0, self.table.rows, step):
+            yield start / self.table.rows
+            parts.append(csv_text(self.header, self.rows(slice(start, start + step))).removeprefix(parts[0]))
+        return "".join(parts)
 
 
 def classify(analysis: Analysis, table: Table) -> Classified:
-    fit, new = analysis.fit, match_rows(table, analysis.dataset, analysis.features, levels=_levels(analysis))
+    found, rule = likelihoods_job(analysis, table).result(), analysis.rule
+    decisions = decide(rule, found.logs)
+    notes = (*found.notes, *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1))
+    return Classified(table, analysis.classes, decisions, found.logs, rule, found.far, notes)
+
+
+@held_job(FIT)
+def likelihoods_job(analysis: Analysis, table: Table) -> Callable[[], Steps[Likelihoods]]:
+    """The long work behind `classify`."""
+    return partial(_likelihoods, analysis, table)
+
+
+def _likelihoods(analysis: Analysis, table: Table) -> Steps[Likelihoods]:
+    fit = analysis.fit
+    yield from _parse_ahead(analysis, table)
+    new = match_rows(table, analysis.dataset, analysis.features, levels=_levels(analysis))
     values, unseen = _as_fitted(analysis, new.values, np.arange(table.rows) + 1)
     nearest = np.empty(table.rows)
-    log_likelihood = to_the_end(fit.classifier.log_likelihood_in_steps(values, nearest))
-    decisions = analysis.rule.decide(log_likelihood)
+    log_likelihood = yield from fit.classifier.log_likelihood_in_steps(values, nearest)
     far = far_from_every_class(nearest, (~np.isnan(fit.rows.design.measurements(values))).sum(axis=1))
     notes = (
         *new.notes,
@@ -64,28 +100,56 @@ def classify(analysis: Analysis, table: Table) -> Classified:
         *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
         *rows_note("unmeasured", np.flatnonzero(np.isnan(values).all(axis=1)) + 1),
         *rows_note("far", np.flatnonzero(far) + 1),
-        *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1),
     )
-    return Classified(table, analysis.classes, decisions, analysis.rule.posterior(log_likelihood), far, notes)
+    return Likelihoods(log_likelihood, far, notes)
+
+
+def _parse_ahead(analysis: Analysis, table: Table) -> Steps[None]:
+    """A table keeps the numbers that it has read, so a wide one can be read a column to a step."""
+    for name in analysis.measured:
+        if name in table.cells:
+            table.numbers(name)
+            yield 0
 
 
 def table_trial(analysis: Analysis, table: Table) -> Trial:
     """Score a separate test table."""
-    new = match_rows(table, analysis.dataset, analysis.features, True, _levels(analysis))
-    column = analysis.settings.group and find_name(analysis.settings.group, table.names)
-    groups = read_levels(table, column).codes if column else None
-    given, everyone = match_labels(table, analysis.dataset), np.ones(table.rows, dtype=bool)
-    trial = _test_trial(analysis, Message("evaluate.about_test"), everyone, new.values, given, groups)
-    return replace(trial, notes=(*new.notes, *trial.notes))
+    return _under_the_rule(testing_job(analysis, table).result(), analysis)
 
 
 def marked_trial(analysis: Analysis) -> Trial:
     """Score the table's own test rows."""
+    return _under_the_rule(testing_job(analysis, None).result(), analysis)
+
+
+def _under_the_rule(trial: Trial, analysis: Analysis) -> Trial:
+    return replace(trial, score=Score.of(trial.log_likelihood, trial.score.truth, analysis.rule))
+
+
+@held_job(FIT)
+def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Trial]]:
+    """The long work behind `table_trial`, or without a table behind `marked_trial`."""
+    return partial(_marked_trial, analysis) if table is None else partial(_table_trial, analysis, table)
+
+
+def _table_trial(analysis: Analysis, table: Table) -> Steps[Trial]:
+    yield from _parse_ahead(analysis, table)
+    new = match_rows(table, analysis.dataset, analysis.features, True, _levels(analysis))
+    column = analysis.settings.group and find_name(analysis.settings.group, table.names)
+    groups = read_levels(table, column).codes if column else None
+    given, everyone = match_labels(table, analysis.dataset), np.ones(table.rows, dtype=bool)
+    trial = yield from _test_trial(
+        analysis, Message("evaluate.about_test"), everyone, new.values, given, groups
+    )
+    return replace(trial, notes=(*new.notes, *trial.notes))
+
+
+def _marked_trial(analysis: Analysis) -> Steps[Trial]:
     columns = analysis.columns
     assert columns.test_marker is not None
     about = Message("evaluate.about_marked", dict(zip(("column", "value"), columns.test_marker, strict=True)))
     values, groups = columns.values(analysis.features), columns.groups.codes if columns.groups else None
-    trial = _test_trial(analysis, about, columns.is_test, values, analysis.dataset.codes, groups)
+    trial = yield from _test_trial(analysis, about, columns.is_test, values, analysis.dataset.codes, groups)
     if groups is not None and np.isin(groups[trial.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any():
         trial = replace(
             trial, notes=(*trial.notes, Message("note.groups_in_both", {"column": analysis.settings.group}))
@@ -95,7 +159,7 @@ def marked_trial(analysis: Analysis) -> Trial:
 
 def _test_trial(
     analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Ints | None
-) -> Trial:
+) -> Steps[Trial]:
     """A row needs its class and one measurement; the rest are marginalised."""
     truth = analysis.recoded(labels)
     omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
@@ -105,7 +169,7 @@ def _test_trial(
     numbers = np.flatnonzero(used) + 1
     values, unseen = _as_fitted(analysis, given[used], numbers)
     try:
-        log_likelihood = analysis.fit.classifier.log_likelihood(values)
+        log_likelihood = yield from analysis.fit.classifier.log_likelihood_in_steps(values)
     except InputError as error:
         raise error.named(rows=numbers.tolist()) from None
     notes = (

@@ -1,6 +1,8 @@
 """One classifier on one table: the fit, which is cached, and the rule, which is cheap."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,14 @@ import numpy as np
 from bayesviz import core
 from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.rows import Rows
+from bayesviz.caching.jobs import Job, cached_job
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.categories import LevelTable
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.core.decision import Rule
 from bayesviz.core.design import Classifier
+from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import gaussians_of
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
@@ -117,7 +121,12 @@ class Analysis:
 
     @lazy
     def fit(self) -> Fit:
-        return self._fit()
+        return self.fitting.result()
+
+    @lazy
+    def fitting(self) -> Job[Fit]:
+        """For one who would rather watch the fit than wait for it."""
+        return _fit_job(self)
 
     @lazy
     def refusal(self) -> core.InputError | None:
@@ -159,17 +168,28 @@ class Analysis:
         return Rule.of(counts, self.settings.priors, self.settings.costs, self.settings.reject)
 
     def complete_rows(self, features: Names) -> Rows:
-        return Rows.of(self.columns, features, self.classes, self.codes, self.omitted | self.columns.is_test)
+        """Models that differ only in shape, pooling or `ddof` share one copy of the values."""
+        settings = self.settings.with_defaults(["features", "covariance", "pooling", "ddof"])
+        rows = Analysis(self.dataset, settings)._rows(tuple(features))
+        return replace(rows, design=replace(rows.design, recipe=self.settings.recipe))
 
     @cached(FIT)
-    def _fit(self) -> Fit:
-        rows = self.complete_rows(self.features)
-        try:
-            classifier = rows.design.fit(rows.values, rows.codes)
-            training = classifier.log_likelihood(rows.values)
-        except core.InputError as error:
-            raise rows.named(error) from None
-        try:
-            return Fit(rows, classifier, training, rows.held_out(), None)
-        except core.InputError as problem:
-            return Fit(rows, classifier, training, None, problem.named())
+    def _rows(self, features: Names) -> Rows:
+        return Rows.of(self.columns, features, self.classes, self.codes, self.omitted | self.columns.is_test)
+
+
+@cached_job(FIT)
+def _fit_job(analysis: Analysis) -> Callable[[], Steps[Fit]]:
+    return partial(_fit, analysis.complete_rows(analysis.features))
+
+
+def _fit(rows: Rows) -> Steps[Fit]:
+    classifier = rows.fit()
+    try:
+        training = yield from within(0.05, 0.35, classifier.log_likelihood_in_steps(rows.values))
+    except core.InputError as error:
+        raise rows.named(error) from None
+    try:
+        return Fit(rows, classifier, training, (yield from within(0.35, 1, rows.held_out())), None)
+    except core.InputError as problem:
+        return Fit(rows, classifier, training, None, problem.named())

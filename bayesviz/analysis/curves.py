@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.trials import Trial, fairest_trial
-from bayesviz.caching.jobs import Job, shared_job
+from bayesviz.caching.jobs import Job, cached_job, shared_job
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Floats
 from bayesviz.core.covariance import NAMED_MODELS
@@ -37,10 +37,14 @@ def operating_point(trial: Trial, k: int) -> tuple[float, float]:
     return float(decided[~positive].mean()), float(decided[positive].mean())
 
 
-@cached(FIT, RULE)
 def sweep(analysis: Analysis, k: int) -> PriorSweep:
+    return sweep_job(analysis, k).result()
+
+
+@cached_job(FIT, RULE)
+def sweep_job(analysis: Analysis, k: int) -> Callable[[], Steps[PriorSweep]]:
     trial = fairest_trial(analysis)
-    return prior_sweep(trial.log_likelihood, trial.score.truth, analysis.rule, k)
+    return partial(prior_sweep, trial.log_likelihood, trial.score.truth, analysis.rule, k)
 
 
 def priors_with(analysis: Analysis, k: int, prior: float) -> list[float]:

@@ -9,7 +9,8 @@ from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.scheme import Scheme
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.design import Design
+from bayesviz.core.design import Classifier, Design
+from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.options import MAX_LEVELS
 from bayesviz.lazy import lazy
@@ -71,10 +72,16 @@ class Rows:
             *self.scheme.notes,
         ]
 
-    def held_out(self) -> Floats:
-        """(n, K) log-likelihoods by the scheme."""
+    def fit(self) -> Classifier:
         try:
-            return self.design.held_out(self.values, self.codes, self.scheme.folds)
+            return self.design.fit(self.values, self.codes)
+        except InputError as error:
+            raise self.named(error) from None
+
+    def held_out(self) -> Steps[Floats]:
+        """(n, K) log-likelihoods by the scheme, for rows that have been fitted."""
+        try:
+            return (yield from self.design.held_out_in_steps(self.values, self.codes, self.scheme.folds))
         except InputError as error:
             raise self.named(error) from None
 

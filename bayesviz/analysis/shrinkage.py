@@ -10,7 +10,7 @@ from bayesviz.analysis.rows import Rows
 from bayesviz.caching.jobs import Job, shared_job
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.evaluation.score import Score
 from bayesviz.text import Message
 
@@ -42,11 +42,13 @@ def _plan(analysis: Analysis, amounts: tuple[float, ...]) -> Callable[[], Steps[
 def _scores(rows: Rows, rule: Rule, amounts: tuple[float, ...]) -> Steps[ShrinkageCurve]:
     curve = ShrinkageCurve({}, {}, len(rows.codes), rows.scheme.words("how"))
     for done, amount in enumerate(amounts):
-        yield done / len(amounts)
+        start, middle, stop = ((done + part) / len(amounts) for part in (0, 0.3, 1))
+        yield start
         design = replace(rows.design, recipe=replace(rows.design.recipe, shrinkage=amount))
         with suppress(InputError):
-            training = design.fit(rows.values, rows.codes).log_likelihood(rows.values)
+            classifier = design.fit(rows.values, rows.codes)
+            training = yield from within(start, middle, classifier.log_likelihood_in_steps(rows.values))
             curve.training[amount] = Score.of(training, rows.codes, rule).correct
-            held_out = design.held_out(rows.values, rows.codes, rows.scheme.folds)
+            held_out = yield from within(middle, stop, replace(rows, design=design).held_out())
             curve.held_out[amount] = Score.of(held_out, rows.codes, rule).correct
     return curve

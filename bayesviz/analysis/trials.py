@@ -1,22 +1,27 @@
 """How good the classifier is: the numbers of the Evaluate page and of `bayesviz evaluate`."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from bayesviz import core
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.classifier import Analysis, Fit
+from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.scheme import Scheme, affords_single_rows
-from bayesviz.caching.results import cached
+from bayesviz.caching.jobs import Job, cached_job, together
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
 from bayesviz.core.design_effect import design_effect
-from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
+from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.model import gaussians_of
+from bayesviz.evaluation.bayes_error import Estimate, bayes_error_in_steps, bhattacharyya_bound
 from bayesviz.evaluation.intervals import Z_95, interval_of
-from bayesviz.evaluation.roc import Roc, log_odds, roc_curve
+from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import stratified_split
 from bayesviz.settings import FIT, RULE
@@ -60,6 +65,12 @@ def trials(analysis: Analysis) -> tuple[dict[str, Trial], list[Message]]:
     return found, problems
 
 
+def trials_job(analysis: Analysis, single_rows: bool = False) -> Job[None]:
+    """The long work behind `trials`, and, if asked or with groups, behind `single_rows_trial`."""
+    wanted = single_rows or analysis.settings.group
+    return together(analysis.fitting, _split_job(analysis), *([_single_rows_job(analysis)] if wanted else []))
+
+
 def _training(analysis: Analysis) -> Trial:
     rows, words = analysis.fit.rows, (Message("trial.training"), Message("evaluate.about_training"))
     return Trial(
@@ -92,24 +103,29 @@ def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Tri
 
 def single_rows_trial(analysis: Analysis) -> Trial | None:
     """Leave-one-out, whatever the scheme. None where it is impossible, or costs too much."""
-    fit = analysis.fit
-    found = fit.held_out if fit.rows.scheme.kind == "leave_one_out" else _single_rows(analysis)
-    return None if found is None else _held_out(analysis, Scheme(fit.rows.codes), found)
+    found = _single_rows_job(analysis).result()
+    return None if found is None else _held_out(analysis, Scheme(analysis.fit.rows.codes), found)
 
 
-@cached(FIT)
-def _single_rows(analysis: Analysis) -> Floats | None:
-    rows = analysis.fit.rows
-    n, d = rows.X.shape
-    if affords_single_rows(n, len(rows.classes), d, analysis.settings.shrinkage):
+@cached_job(FIT)
+def _single_rows_job(analysis: Analysis) -> Callable[[], Steps[Floats | None]]:
+    return partial(_single_rows, analysis.fitting)
+
+
+def _single_rows(fitting: Job[Fit]) -> Steps[Floats | None]:
+    fit = yield from fitting.steps()
+    rows, (n, d) = fit.rows, fit.rows.X.shape
+    if rows.scheme.kind == "leave_one_out":
+        return fit.held_out
+    if affords_single_rows(n, len(rows.classes), d, rows.design.recipe.shrinkage):
         with suppress(core.InputError):
-            return replace(rows, scheme=Scheme(rows.codes)).held_out()
+            return (yield from replace(rows, scheme=Scheme(rows.codes)).held_out())
     return None
 
 
 def split_trial(analysis: Analysis) -> Trial:
     """Fit to a seeded share of every class, and score the rest under the same priors."""
-    rows, (test, log_likelihood) = analysis.fit.rows, _split(analysis)
+    rows, (test, log_likelihood) = analysis.fit.rows, _split_job(analysis).result()
     score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.on(test)
     words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
     if scheme.column:  # whole groups seldom make it 70 and 30
@@ -125,22 +141,26 @@ def split_trial(analysis: Analysis) -> Trial:
     return Trial("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
 
 
-@cached(FIT)
-def _split(analysis: Analysis) -> tuple[Bools, Floats]:
+@cached_job(FIT)
+def _split_job(analysis: Analysis) -> Callable[[], Steps[tuple[Bools, Floats]]]:
+    return partial(_split, analysis.complete_rows(analysis.features))
+
+
+def _split(rows: Rows) -> Steps[tuple[Bools, Floats]]:
     """The test rows, and their log-likelihoods."""
-    rows = analysis.complete_rows(analysis.features)
     test = stratified_split(rows.codes, TEST_SHARE, rows.scheme.seed, rows.scheme.groups)
     if not test.any():
         raise core.InputError("nothing_to_spare")
     try:
-        return test, rows.design.fit(rows.values[~test], rows.codes[~test]).log_likelihood(rows.values[test])
+        classifier = rows.design.fit(rows.values[~test], rows.codes[~test])
+        return test, (yield from classifier.log_likelihood_in_steps(rows.values[test]))
     except core.InputError as error:
         raise error.named(rows.features, rows.classes, rows.numbers[test].tolist()) from None
 
 
 def roc_areas(trial: Trial) -> list[float]:
     """Of each class against the rest."""
-    return [trial.roc(k).area for k in range(len(trial.score.confusion))]
+    return areas(trial.log_likelihood, trial.score.rule, trial.score.truth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,10 +182,18 @@ def parameter_count(analysis: Analysis) -> int:
     return of_levels + (analysis.settings.recipe.parameter_count(K, d) if d else 0)
 
 
+def _named_models(analysis: Analysis) -> dict[str, Analysis]:
+    return {name: analysis.under(analysis.settings.recipe.as_model(name)) for name in NAMED_MODELS}
+
+
+def rivals_job(analysis: Analysis) -> Job[None]:
+    """The long work behind `rivals`."""
+    return together(*(other.fitting for other in _named_models(analysis).values()))
+
+
 def rivals(analysis: Analysis) -> list[Rival]:
     found = []
-    for name in NAMED_MODELS:
-        other = analysis.under(analysis.settings.recipe.as_model(name))
+    for name, other in _named_models(analysis).items():
         count = parameter_count(other)
         try:
             found.append(Rival(name, other, count, other.training, other.held_out, other.fit.holdout_problem))
@@ -174,11 +202,20 @@ def rivals(analysis: Analysis) -> list[Rival]:
     return found
 
 
-@cached(FIT, RULE)
 def least_error(analysis: Analysis) -> Estimate:
     """The Bayes error of the fitted model. Costs and the reject option play no part in it."""
-    tables = [table.probabilities for table in analysis.fit.tables.values()]
-    return bayes_error(analysis.gaussians, analysis.rule.priors, tables)
+    return least_error_job(analysis).result()
+
+
+@cached_job(FIT, RULE)
+def least_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
+    return partial(_least_error, analysis.fitting, analysis.rule_for(analysis.counts).priors)
+
+
+def _least_error(fitting: Job[Fit], priors: Floats) -> Steps[Estimate]:
+    fit = yield from fitting.steps()
+    tables = [table.probabilities for table in fit.tables.values()]
+    return (yield from bayes_error_in_steps(gaussians_of(fit.model), priors, tables))
 
 
 def error_bound(analysis: Analysis) -> float | None:

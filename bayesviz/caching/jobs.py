@@ -3,19 +3,21 @@
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from threading import Lock
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from bayesviz.caching.results import keyed
+from bayesviz.caching.results import cached, keyed
 from bayesviz.core import InputError
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.settings import FIT, RULE
 
 T = TypeVar("T")
+Plan = Callable[..., Callable[[], Steps[T]]]  # from an Analysis and hashable arguments, how to start the work
 
 MOST_KEPT = 6
 
@@ -23,7 +25,9 @@ MOST_KEPT = 6
 class Job(Generic[T]):
     """It moves only while somebody waits for it. Visitors who ask for the same thing share the work."""
 
-    def __init__(self, start: Callable[[], Steps[T]], when_done: Callable[["Job[T]"], None]) -> None:
+    def __init__(
+        self, start: Callable[[], Steps[T]], when_done: Callable[["Job[T]"], None] | None = None
+    ) -> None:
         self.share = 0.0
         self._start, self._when_done = start, when_done
         self._steps = start()
@@ -51,6 +55,13 @@ class Job(Generic[T]):
             raise _afresh(self._problem)
         return self._result[0]
 
+    def steps(self) -> Steps[T]:
+        """The same, as a part of another job."""
+        while not self.done:
+            yield self.share
+            self._step()
+        return self.result()
+
     def _step(self) -> None:
         with self._lock:
             if self.done:
@@ -64,7 +75,7 @@ class Job(Generic[T]):
             except BaseException:
                 self._steps = self._start()  # a generator that has failed would pass for finished
                 raise
-            if self.done:
+            if self.done and self._when_done:
                 self._when_done(self)
 
 
@@ -83,23 +94,50 @@ class _Shelf:
 
 # Not with the results, whose cache would drop a job that somebody is still waiting for.
 _shelves: WeakKeyDictionary[Dataset, _Shelf] = WeakKeyDictionary()
+_joined: WeakValueDictionary[tuple[Job[Any], ...], Job[None]] = WeakValueDictionary()
 _lock = Lock()
 
 
-def shared_job(plan: Callable[..., Callable[[], Steps[T]]]) -> Callable[..., Job[T]]:
+def shared_job(plan: Plan[T]) -> Callable[..., Job[T]]:
     """Like `cached(FIT, RULE)`, for a function that says how to start long work. It then gives the job.
 
     What it returns must not refer to the table.
     """
+    return _finder(plan, (FIT, RULE), shelved=True)
 
+
+def cached_job(*parts: str) -> Callable[[Plan[T]], Callable[..., Job[T]]]:
+    """The same for work that is mostly quick, and so is kept among the many results."""
+    return lambda plan: cached(*parts)(_finder(plan, parts, shelved=False))
+
+
+def held_job(*parts: str) -> Callable[[Plan[T]], Callable[..., Job[T]]]:
+    """The same for work on a visitor's own file. Only its holder keeps it, so it may refer to any table."""
+    return lambda plan: _finder(plan, parts, shelved=False)
+
+
+def _finder(plan: Plan[T], parts: tuple[str, ...], shelved: bool) -> Callable[..., Job[T]]:
     @wraps(plan)
     def find(analysis: Any, *arguments: Hashable) -> Job[T]:
-        narrowed, key = keyed(plan, (FIT, RULE), analysis, arguments)
+        narrowed, key = keyed(plan, parts, analysis, arguments)
         with _lock:
             shelf = _shelves.setdefault(analysis.dataset, _Shelf())
             job = shelf.jobs.get(key)
-        job = job or Job(plan(narrowed, *arguments), shelf.finished.append)
+        job = job or Job(plan(narrowed, *arguments), shelf.finished.append if shelved else None)
         with _lock:
             return shelf.jobs.setdefault(key, job)
 
     return find
+
+
+def together(*jobs: Job[Any]) -> Job[None]:
+    """One job that does, and holds, all of these. Each keeps its result or its refusal for whoever asks."""
+    with _lock:
+        return _joined.setdefault(jobs, Job(partial(_in_turn, jobs)))
+
+
+def _in_turn(jobs: tuple[Job[Any], ...]) -> Steps[None]:
+    left = [job for job in dict.fromkeys(jobs) if not job.done]
+    for place, job in enumerate(left):
+        with suppress(InputError):
+            yield from within(place / len(left), (place + 1) / len(left), job.steps())

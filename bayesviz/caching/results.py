@@ -55,4 +55,4 @@ def keyed(
 def _room(dataset: Dataset) -> int:
     (rows, columns), classes = dataset.values.shape, len(dataset.classes)
     cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
-    return int(min(MOST_ENTRIES, max(3, MOST_CELLS // cells_per_fit)))
+    return int(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit)))

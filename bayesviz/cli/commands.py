@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from bayesviz.caching.jobs import Job, together
 from bayesviz.cli import console
 from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
 from bayesviz.cli.inputs import about_file, open_analysis, open_fitted, open_table
@@ -56,30 +57,44 @@ def _serve(request: Request, t: Translator) -> None:
 
 
 def _evaluate(request: Request, t: Translator) -> None:
-    from bayesviz.analysis.trials import trials
+    from bayesviz.analysis.trials import least_error_job, rivals_job, trials, trials_job
     from bayesviz.cli.evaluation_report import as_json, as_text
 
     analysis = open_fitted(request, t)
+    # Holding a job keeps its results for the report, however little room the cache has.
+    job = together(
+        trials_job(analysis, "json" in request.flags), rivals_job(analysis), least_error_job(analysis)
+    )
+    console.wait_for(job, "scores", t)
     found, problems = trials(analysis)
     console.tell(problems, t)
-    if flags := suggested_flags(request, analysis, t):
+    with console.busy("fixes", t):
+        flags = suggested_flags(request, analysis, t)
+    if flags:
         console.tell([Message("cli.for_held_out", {"flags": flags})], t)
     if (path := request.flags.get("test")) is not None:
-        from bayesviz.analysis.classification import table_trial
+        from bayesviz.analysis.classification import table_trial, testing_job
 
         with about_file(path, second=True):
-            table = open_table(request, path, second=True)
+            with console.busy("reading", t):
+                table = open_table(request, path, second=True)
+            console.wait_for(_held := testing_job(analysis, table), "testing", t)
             found["test"] = table_trial(analysis, table)
         console.tell(found["test"].notes, t, table.name)
     if analysis.settings.test_where:
-        from bayesviz.analysis.classification import marked_trial
+        from bayesviz.analysis.classification import marked_trial, testing_job
 
+        console.wait_for(_held := testing_job(analysis, None), "testing", t)
         found["test"] = marked_trial(analysis)
         console.tell(found["test"].notes, t)
     if "json" in request.flags:
-        console.show_json(as_json(analysis, found))
+        with console.busy("report", t):
+            text = console.json_text(as_json(analysis, found))
+        console.show_data(text)
     else:
-        console.show_paragraphs(as_text(analysis, found, t))
+        with console.busy("report", t):
+            paragraphs = [list(lines) for lines in as_text(analysis, found, t)]
+        console.show_paragraphs(paragraphs)
 
 
 def _rank(request: Request, t: Translator) -> None:
@@ -109,17 +124,20 @@ def _rank(request: Request, t: Translator) -> None:
 
 
 def _classify(request: Request, t: Translator) -> None:
-    from bayesviz.analysis.classification import classify
-    from bayesviz.datasets.writing import csv_text
+    from bayesviz.analysis.classification import classify, likelihoods_job
 
     if len(request.words) < 2:
         raise InputError("classify_words")
     analysis = open_fitted(request, t)
     with about_file(request.words[1], second=True):
-        classified = classify(analysis, open_table(request, request.words[1], second=True))
-    console.tell(classified.notes, t, classified.table.name)
+        with console.busy("reading", t):
+            table = open_table(request, request.words[1], second=True)
+        console.wait_for(_held := likelihoods_job(analysis, table), "classify", t)
+        classified = classify(analysis, table)
+    console.tell(classified.notes, t, table.name)
+    console.wait_for(writing := Job(classified.csv), "writing", t)
     mark = "\ufeff" if "bom" in request.flags else ""  # it tells Excel that the text is UTF-8
-    console.show_data(mark + csv_text(classified.header, classified.rows()))
+    console.show_data(mark + writing.result())
 
 
 def _export(request: Request, t: Translator) -> None:

@@ -6,11 +6,15 @@ import math
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import Timer
 from typing import Any
 
 from bayesviz.caching.jobs import Job
 from bayesviz.core import InputError
 from bayesviz.text import Message, Translator
+
+PATIENCE = 0.5  # seconds of work before a line is worth showing, and between two of them
 
 
 def prepare() -> None:
@@ -36,11 +40,15 @@ def show_data(text: str) -> None:
 
 
 def show_json(content: dict[str, Any]) -> None:
+    show_data(json_text(content))
+
+
+def json_text(content: dict[str, Any]) -> str:
     """One line for each key: easy to read, without a line for every number."""
     pairs = (
         f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items()
     )
-    show_data("{\n" + ",\n".join(pairs) + "\n}\n")
+    return "{\n" + ",\n".join(pairs) + "\n}\n"
 
 
 def show_paragraphs(paragraphs: Iterable[Iterable[str]]) -> None:
@@ -55,11 +63,37 @@ def tell(messages: Iterable[Message], t: Translator, source: str | None = None) 
 def wait_for(job: Job[Any], name: str, t: Translator) -> None:
     """Show the progress of long work, but only to a person."""
     line = ""
-    while sys.stderr.isatty() and not job.advance(0.5):
-        line = t("cli.progress", work=t(f"waiting.{name}", share=job.share))
-        print(line, end="\r", file=sys.stderr, flush=True)
-    if line:
-        print(" " * width(line), end="\r", file=sys.stderr, flush=True)
+    try:
+        while sys.stderr.isatty() and not job.advance(PATIENCE):
+            _overwrite(line := t("cli.progress", work=t(f"waiting.{name}", share=job.share)))
+    finally:
+        if line:
+            _overwrite(" " * width(line))
+
+
+@contextmanager
+def busy(name: str, t: Translator) -> Iterator[None]:
+    """The same for work that cannot say how far it is. It must print nothing itself."""
+    line, shown = t("cli.progress", work=t(f"waiting.{name}")), []
+
+    def announce() -> None:
+        if sys.stderr.isatty():
+            _overwrite(line)
+            shown.append(line)
+
+    timer = Timer(PATIENCE, announce)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        if shown:
+            _overwrite(" " * width(line))
+
+
+def _overwrite(line: str) -> None:
+    print(line, end="\r", file=sys.stderr, flush=True)
 
 
 def known(value: float) -> float | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import tell
+from bayesviz.cli.console import busy, tell, wait_for
 from bayesviz.cli.suggestions import as_flag, suggested_flags
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
@@ -30,7 +30,8 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
     if problems:
         raise problems[0]
     _read_options(request)  # an unusable flag is refused even where no file is read
-    dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
+    with busy("reading", t):
+        dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
     settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
         tell(dataset.notes, t, dataset.name)
@@ -50,9 +51,12 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
     analysis = open_analysis(request, t)
     try:
         tell(analysis.complete_rows(analysis.features).notes, t)
+        wait_for(analysis.fitting, "fit", t)
         _ = analysis.fit
     except InputError as cause:
-        if flags := suggested_flags(request, analysis, t):
+        with busy("fixes", t):
+            flags = suggested_flags(request, analysis, t)
+        if flags:
             raise InputError("fixable", cause=cause, flags=flags) from None
         raise
     return analysis

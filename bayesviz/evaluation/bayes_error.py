@@ -15,6 +15,7 @@ from bayesviz.core.arrays import Floats
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.fast.many_rows import log_densities
+from bayesviz.core.fast.subsets.progress import Steps, to_the_end
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.intervals import Z_95
 from bayesviz.evaluation.overlap import overlap_in_plane, overlap_on_line
@@ -39,6 +40,12 @@ def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequen
 
     `tables` holds each category's P(level | class), as (K, L). The integral is then also a sum over levels.
     """
+    return to_the_end(bayes_error_in_steps(gaussians, priors, tables))
+
+
+def bayes_error_in_steps(
+    gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequence[Floats]
+) -> Steps[Estimate]:
     weights = _normalised(priors, len(gaussians))
     occurring = np.flatnonzero(weights).tolist()
     classes, tables = _centred([gaussians[k] for k in occurring]), [table[occurring] for table in tables]
@@ -56,7 +63,7 @@ def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequen
             parts = np.array([overlap_in_plane(classes, w) for w in _joint(weights, tables)])
             value, uncertainty = parts.sum(axis=0).tolist()
             return Estimate(value, uncertainty, "quadrature")
-        return _simulated(classes, weights, tables)
+    return (yield from _simulated(classes, weights, tables))
 
 
 def _joint(priors: Floats, tables: Sequence[Floats]) -> Floats:
@@ -74,7 +81,7 @@ def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
     return [moved(gaussian, gaussian.mean - origin) for gaussian in gaussians]
 
 
-def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Estimate:
+def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Steps[Estimate]:
     """Average 1 - max_k P(k | x) over random x of each class. That varies less than a count of errors."""
     d, rule, generator = len(gaussians[0].mean), Rule(priors), np.random.default_rng(0)
     draws = np.clip(SIMULATION_WORK / (len(priors) * (d + len(tables)) * (d + 50)), FEWEST_DRAWS, MOST_DRAWS)
@@ -84,6 +91,7 @@ def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[F
     for k, count in enumerate(counts):
         risks = []
         for start in range(0, count, at_once):
+            yield float((counts[:k].sum() + start) / counts.sum())
             points = gaussians[k].sample(min(at_once, count - start), generator)
             log_likelihood = log_densities(gaussians, points)
             for table in tables:

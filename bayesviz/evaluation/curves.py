@@ -9,6 +9,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import Rule
 from bayesviz.core.design import Design
 from bayesviz.core.errors import InputError
+from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
@@ -95,15 +96,18 @@ class PriorSweep:
     weighted_error: Floats  # Σ_j P(j) × the share of class j that is wrong, under those same priors
 
 
-def prior_sweep(log_likelihood: Floats, truth: Ints, rule: Rule, k: int) -> PriorSweep:
+def prior_sweep(log_likelihood: Floats, truth: Ints, rule: Rule, k: int) -> Steps[PriorSweep]:
     """The error as class k's prior moves and the others keep their ratios. A rejected row is no error."""
     K = len(rule.priors)
     intervals = next((m for m in (100, 50) if m * log_likelihood.size <= SWEEP_WORK), 20)
     swept = np.clip(np.linspace(0, 1, intervals + 1), NEAR_ZERO, 1 - NEAR_ZERO)
     priors = np.outer(1 - swept, shares_of_the_rest(rule.priors, k))
     priors[:, k] = swept
-    scores = (Score.of(log_likelihood, truth, replace(rule, priors=row)) for row in priors)
-    wrong = np.array([score.confusion.sum(axis=1) - score.confusion.diagonal() for score in scores])
+    wrong = np.empty(priors.shape, dtype=np.intp)
+    for done, row in enumerate(priors):
+        yield done / len(priors)
+        confusion = Score.of(log_likelihood, truth, replace(rule, priors=row)).confusion
+        wrong[done] = confusion.sum(axis=1) - confusion.diagonal()
     class_errors = wrong / np.maximum(np.bincount(truth, minlength=K), 1)
     return PriorSweep(swept, wrong.sum(axis=1) / len(truth), (priors * class_errors).sum(axis=1))
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.core.arrays import Bools, Floats
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import Rule
 from bayesviz.core.errors import InputError
+from bayesviz.core.fast.distances import blocks
+
+LEAST_SUM = 1e-290  # a smaller one may have lost terms to underflow
 
 
 def shares_of_the_rest(priors: Floats, k: int) -> Floats:
@@ -31,6 +34,39 @@ def log_odds(log_likelihood: Floats, rule: Rule, k: int) -> Floats:
     prior, prior_of_rest = rule.priors[k], np.delete(rule.priors, k).sum()
     if prior > 0 and prior_of_rest > 0:
         odds += math.log(prior) - math.log(prior_of_rest)
+    return odds
+
+
+def areas(log_likelihood: Floats, rule: Rule, truth: Ints) -> list[float]:
+    """Each class's area under `roc_curve` of its `log_odds`, without drawing the curves."""
+    found = []
+    for k, odds in enumerate(_odds_of_each(log_likelihood, rule)):
+        positive, negative = np.sort(odds[truth == k]), np.sort(odds[truth != k])
+        if not (len(positive) and len(negative)):
+            raise InputError("roc_one_sided")
+        twice_won = negative.searchsorted(positive, "left") + negative.searchsorted(positive, "right")
+        found.append(int(twice_won.sum()) / (2 * len(positive) * len(negative)))
+    return found
+
+
+def _odds_of_each(log_likelihood: Floats, rule: Rule) -> Floats:
+    """(K, n): `log_odds`, up to a constant for each class, from one exponential of each cell instead of K."""
+    n, K = log_likelihood.shape
+    if K == 2 or np.count_nonzero(rule.priors) == 1:
+        return np.array([log_odds(log_likelihood, rule, k) for k in range(K)])
+    odds = np.empty((K, n))
+    for block in blocks(n, K):
+        own = log_likelihood[block].T
+        log_joint = own + rule.log_priors[:, None]
+        top = log_joint.max(axis=0)
+        joint, rest = np.exp(log_joint - top), np.zeros(own.shape)
+        # The classes before each plus those after it, since taking it from the total would cancel.
+        rest[1:] = joint[:-1].cumsum(axis=0)
+        rest[:-1] += joint[:0:-1].cumsum(axis=0)[::-1]
+        odds[:, block] = own - top - np.log(np.maximum(rest, LEAST_SUM))
+        k, row = np.nonzero(rest < LEAST_SUM)
+        log_joint[k, row] = -np.inf
+        odds[k, block.start + row] = own[k, row] - np.logaddexp.reduce(log_joint[:, row], axis=0)
     return odds
 
 

@@ -28,7 +28,7 @@ def keys(notes):
 def test_columns_match_by_name_and_absent_ones_are_marginalised():
     result = classify(iris(priors=(1, 1, 8)), table("Petal Width,sepal_length\n1.7,6.0\n0.2,5.1\n"))
     likelihood = plain_log_likelihood(IRIS_X[:, [3, 0]], IRIS_Y, [[1.7, 6.0], [0.2, 5.1]])
-    assert result.posteriors == pytest.approx(plain_posterior(likelihood, [0.1, 0.1, 0.8]))
+    assert result.posteriors() == pytest.approx(plain_posterior(likelihood, [0.1, 0.1, 0.8]))
     assert keys(result.notes) == ["absent_features"]
 
 

@@ -8,6 +8,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
 from bayesviz.core.design import Design
+from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import fitted
 from bayesviz.evaluation import curves
@@ -91,7 +92,9 @@ def test_a_tiny_table_gives_gaps_and_no_error(labels):
 def test_the_prior_sweep_equals_deciding_at_each_prior(priors, rest, costs, reject):
     rows, labels = X[20:130, :2], y[20:130]
     log_likelihood = plain_log_likelihood(rows, labels, rows)
-    sweep = prior_sweep(log_likelihood, labels, Rule.of(np.bincount(labels), priors, costs, reject), 1)
+    sweep = to_the_end(
+        prior_sweep(log_likelihood, labels, Rule.of(np.bincount(labels), priors, costs, reject), 1)
+    )
     assert 0 < sweep.priors[0] < 0.01 < 0.99 < sweep.priors[-1] < 1
     for prior, error, weighted in zip(sweep.priors, sweep.error, sweep.weighted_error, strict=True):
         swept = (1 - prior) * np.array(rest) + [0, prior, 0]
@@ -102,7 +105,7 @@ def test_the_prior_sweep_equals_deciding_at_each_prior(priors, rest, costs, reje
 
 
 def test_raising_a_prior_on_the_sepals():
-    sweep = prior_sweep(plain_log_likelihood(X[:, :2], y, X[:, :2]), y, RULE, 2)
+    sweep = to_the_end(prior_sweep(plain_log_likelihood(X[:, :2], y, X[:, :2]), y, RULE, 2))
     at = np.abs(sweep.priors - 0.8).argmin()
     assert (round(150 * (1 - sweep.error[at])), round(1 - sweep.weighted_error[at], 3)) == (101, 0.902)
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.analysis.classification import classify
+from bayesviz.analysis.classification import classify, likelihoods_job
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
+from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.datasets import options
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
-from bayesviz.datasets.writing import csv_text
 from bayesviz.figures.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
@@ -23,6 +23,7 @@ from bayesviz.ui.pages.data_class import ask_class_column
 from bayesviz.ui.pages.data_roles import roles_table
 from bayesviz.ui.state import current
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices, table_input
+from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import change_button, label
 from bayesviz.wording.names import class_styles, class_title, table_title
 from bayesviz.wording.numbers import number
@@ -82,7 +83,7 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
     skipped: list[Message] = []
     try:
         skipped = analysis.complete_rows(analysis.features).notes
-        fitted = bool(analysis.fit)
+        fitted = finished(analysis.fitting, "fit", t) and bool(analysis.fit)
     except InputError as problem:
         fitted = False
         offer_fixes(problem.message, analysis, t)
@@ -180,13 +181,15 @@ def _new_rows(analysis: Analysis, t: Translator) -> None:
 
 
 def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
+    if not finished(likelihoods_job(analysis, table), "classify", t):
+        return
     try:
         result = classify(analysis, table)
     except InputError as problem:
         markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
         return
     labels = markup.class_labels(class_styles(analysis, t))
-    given = table.names[:PREVIEW_COLUMNS]
+    given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))
     header = [
         t("data.row"),
         t("data.decision"),
@@ -198,7 +201,7 @@ def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
         [
             row + 1,
             labels[k] if k >= 0 else t("browser.legend_undecided"),
-            *map(_posterior, result.posteriors[row], analysis.rule.priors),
+            *map(_posterior, posteriors[row], analysis.rule.priors),
             markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
             *map(shortened, cells[: len(given)]),
         ]
@@ -212,7 +215,7 @@ def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
     st.download_button(
         t("data.download", count=table.rows),
         # The mark at the start tells Excel that the text is UTF-8.
-        lambda: csv_text(result.header, result.rows()).encode("utf-8-sig"),
+        lambda: to_the_end(result.csv()).encode("utf-8-sig"),
         "classified.csv",
         "text/csv",
         type="primary",

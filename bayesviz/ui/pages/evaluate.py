@@ -1,13 +1,16 @@
 """The Evaluate page. Only the tab that is open is computed."""
 
+from typing import Any
+
 import streamlit as st
 
-from bayesviz.analysis.classification import marked_trial, table_trial
+from bayesviz.analysis.classification import marked_trial, table_trial, testing_job
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.curves import comparable_error, focus_class
+from bayesviz.analysis.curves import comparable_error, focus_class, sweep_job
 from bayesviz.analysis.shrinkage import shrinkage_job
 from bayesviz.analysis.skew import worth_logging
-from bayesviz.analysis.trials import least_error, trials
+from bayesviz.analysis.trials import least_error, least_error_job, rivals_job, trials, trials_job
+from bayesviz.caching.jobs import Job, together
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
 from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
@@ -48,8 +51,25 @@ def page(analysis: Analysis, t: Translator) -> None:
     with st.container(key=f"tab_{analysis.settings.tab}"):
         if analysis.settings.tab in ("models", "shrinkage") and analysis.only_categories:
             markup.show(markup.note(t("evaluate.no_gaussians")))
-        else:
+        elif finished(together(*_long_work(analysis)), "scores", t):
             sections[analysis.settings.tab](analysis, t)
+
+
+def _long_work(analysis: Analysis) -> list[Job[Any]]:
+    """What the open tab needs before it can draw anything."""
+    match analysis.settings.tab:
+        case "scores" | "test":
+            return [
+                trials_job(analysis),
+                *([testing_job(analysis, None)] if analysis.settings.test_where else []),
+            ]
+        case "class":
+            return [analysis.fitting]
+        case "models":
+            return [rivals_job(analysis)]
+        case "bayes":
+            return [analysis.fitting, least_error_job(analysis)]
+    return []
 
 
 def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
@@ -62,7 +82,8 @@ def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
         figure("roc", roc_figure(analysis, k, t), t)
     with right:
         markup.show(markup.heading(t("evaluate.sweep_title")))
-        figure("sweep", sweep_figure(analysis, k, t), t)
+        if finished(sweep_job(analysis, k), "sweep", t):
+            figure("sweep", sweep_figure(analysis, k, t), t)
 
 
 def _choose_class(analysis: Analysis, t: Translator) -> int:
@@ -133,6 +154,8 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
     else:
         markup.show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
         if (table := table_input("test", t)) is None:
+            return
+        if not finished(testing_job(analysis, table), "testing", t):
             return
         try:
             trial, name = table_trial(analysis, table), table.name

@@ -1,0 +1,165 @@
+"""Long work goes in short steps, is done once, and does not outlive those who want it."""
+
+import csv
+import gc
+import io
+import weakref
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import chi2
+from sklearn.metrics import roc_auc_score
+
+from bayesviz.analysis import classification
+from bayesviz.analysis.classification import classify, likelihoods_job, table_trial
+from bayesviz.analysis.rows import Rows
+from bayesviz.analysis.trials import least_error_job, rivals, rivals_job, trials, trials_job
+from bayesviz.caching import results
+from bayesviz.caching.jobs import together
+from bayesviz.cli import console, main
+from bayesviz.core import InputError
+from bayesviz.core.decision import Rule
+from bayesviz.core.design import Classifier, Design
+from bayesviz.core.fast import distances
+from bayesviz.core.fast.subsets.progress import to_the_end
+from bayesviz.datasets.reader import read_table
+from bayesviz.evaluation.roc import areas, log_odds
+from bayesviz.paths import ROOT
+from tests.analyses import analysis_at, dataset_of
+from tests.oracles import plain_decide, plain_fit, plain_held_out, random_table
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(distances, "BLOCK_CELLS", 0)
+    monkeypatch.setattr(distances, "FEWEST_ROWS", 7)
+
+
+def calls_of(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *arguments: calls.append(name) or original(*arguments))
+    return calls
+
+
+def table_of(X, y=None):
+    lines = [
+        [f"x{j}" for j in range(X.shape[1])],
+        *([repr(x) if x == x else "" for x in row] for row in X.tolist()),
+    ]
+    labels = ["class", *(f"k{k}" for k in (np.zeros(len(X), int) if y is None else y))]
+    return read_table(
+        "\n".join(",".join([*a, b]) for a, b in zip(lines, labels, strict=True)).encode(), "new.csv"
+    )
+
+
+@pytest.mark.parametrize("query", ["", "pooling=0.5", "covariance=diagonal&shrinkage=0.2", "folds=5"])
+def test_a_fit_taken_step_by_step_rises_and_gives_the_refits(query):
+    X, y = random_table(3, d=3)
+    analysis, shares = analysis_at(query, dataset_of(X, y)), []
+    while not analysis.fitting.advance(0):
+        shares.append(analysis.fitting.share)
+    assert shares == sorted(shares)
+    assert len(set(shares)) > 8
+    folds, recipe = analysis.fit.rows.scheme.folds.numbers, vars(analysis.settings.recipe).values()
+    assert_allclose(analysis.fit.held_out, plain_held_out(X, y, folds, *recipe), rtol=1e-7)
+
+
+def test_a_held_job_keeps_its_fits_when_the_cache_has_no_room(monkeypatch):
+    monkeypatch.setattr(results, "MOST_ENTRIES", 1)
+    fits, dataset = calls_of(monkeypatch, Design, "fit"), dataset_of(*random_table(0, d=3))
+    first = analysis_at("", dataset)
+    job = together(trials_job(first), rivals_job(first), least_error_job(first))
+    job.result()
+    again = analysis_at("reject=0.6", dataset)
+    assert all(rival.held_out for rival in rivals(again))
+    assert "split" in trials(again)[0]
+    assert len(fits) == 5  # four models and the split
+
+
+def test_all_models_share_one_copy_of_the_rows(monkeypatch):
+    copies = calls_of(monkeypatch, Rows, "of")
+    analysis = analysis_at("", dataset_of(*random_table(0, d=3)))
+    trials(analysis)
+    assert len({rival.analysis.fit.rows.design.recipe for rival in rivals(analysis)}) == 4
+    assert len(copies) == 1
+
+
+def test_one_refusal_does_not_stop_the_jobs_beside_it():
+    X, y = random_table(0, d=2)
+    analysis = analysis_at("", dataset_of(np.column_stack([X, X.sum(axis=1)]), y))
+    rivals_job(analysis).result()
+    assert analysis.but(covariance="diagonal").fitting.done
+    with pytest.raises(InputError):
+        _ = analysis.fit
+
+
+def test_new_rows_are_worked_once_for_all_rules_and_go_with_their_holder(monkeypatch):
+    X, y = random_table(1, d=3)
+    dataset, table = dataset_of(X, y), table_of(X)
+    analysis = analysis_at("", dataset)
+    _ = analysis.fit
+    passes = calls_of(monkeypatch, Classifier, "log_likelihood_in_steps")
+    held = likelihoods_job(analysis, table)
+    assert not held.advance(0)
+    for reject in (0.5, 0.99):
+        expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=reject)
+        assert classify(analysis.but(reject=reject), table).decisions.tolist() == expected.tolist()
+    assert len(passes) == 1
+    upload = weakref.ref(table)
+    del held, table
+    gc.collect()
+    assert upload() is None
+
+
+def test_a_test_table_is_scored_under_the_present_rule():
+    X, y = random_table(1, d=2)
+    analysis = analysis_at("reject=0.9", dataset_of(X, y))
+    expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=0.9)
+    assert table_trial(analysis, table_of(X, y)).score.decisions.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("shape", ["full", "diagonal"])
+def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, shape):
+    monkeypatch.setattr(classification, "CELLS_AT_ONCE", 100)
+    X, y = random_table(0, d=5)
+    new = np.where(np.random.default_rng(0).random(X.shape) < 0.3, np.nan, 3 * X)
+    new[0] = np.nan
+    expected, pairs = [], list(zip(*plain_fit(X, y, shape), strict=True))
+    for row, has in zip(new, ~np.isnan(new), strict=True):
+        nearest = min((row - m)[has] @ np.linalg.solve(c[has][:, has], (row - m)[has]) for m, c in pairs)
+        expected.append("true" if has.any() and nearest > chi2.ppf(0.999, has.sum()) else "false")
+    assert 5 < expected.count("true") < len(new) - 5
+    text = to_the_end(classify(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
+    assert [row["far_from_every_class"] for row in csv.DictReader(io.StringIO(text))] == expected
+
+
+@pytest.mark.parametrize("priors", [[1, 1], [1, 2, 3, 4], [0, 1, 0, 2], [0, 0, 1]])
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_all_roc_areas_at_once_agree_with_scikit_learn_on_ties_and_underflow(priors, scale):
+    generator, K = np.random.default_rng(0), len(priors)
+    log_likelihood = scale * generator.normal(size=(30, K))[generator.integers(30, size=100)]
+    truth, rule = np.arange(100) % K, Rule.of(np.ones(K, dtype=int), priors)
+    expected = [roc_auc_score(truth == k, log_odds(log_likelihood, rule, k)) for k in range(K)]
+    assert_allclose(areas(log_likelihood, rule, truth), expected)
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        (["evaluate"], ["Fitting", "Working out the scores"]),
+        (["classify", "iris", str(ROOT / "data/iris.csv")], ["Classifying", "Writing"]),
+    ],
+)
+def test_only_a_terminal_sees_progress_and_the_output_is_the_same(monkeypatch, capsys, words, shown):
+    monkeypatch.setattr(console, "PATIENCE", 0)
+    words = [*words, "--features", "petal_width", "--pooling", "0.37"]  # a fit that no other test has cached
+    with monkeypatch.context() as terminal:
+        terminal.setattr("sys.stderr.isatty", lambda: True)
+        assert main(words) == 0
+    watched = capsys.readouterr()
+    assert main(words) == 0
+    piped = capsys.readouterr()
+    assert [text for text in shown if text not in watched.err] == []
+    assert watched.err.endswith(" \r")
+    assert (piped.out, "\r" in piped.err) == (watched.out, False)

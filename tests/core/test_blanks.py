@@ -55,24 +55,26 @@ def test_units_only_shift_the_log_likelihood(seed, shape):
     assert_allclose(found, core.fit(X, y, shape).log_likelihood(rows), rtol=1e-8)
 
 
-@pytest.mark.parametrize("blank", [[0], [2, 5], [0, 1], [0, 1, 2], [1, 2, 7]])
-@pytest.mark.parametrize("noise", [1e-1, 1e-2, 1e-3, 1e-4])
-def test_a_near_dependency_that_the_blanks_remove_costs_no_digits(noise, blank):
+@pytest.mark.parametrize("blank", [[3, 9], [0, 5, 10], [3, 4, 9], [0, 3, 4, 5, 11], [4, 5, 9, 10]])
+@pytest.mark.parametrize("noise", [1e-1, 1e-3, 5e-5])
+def test_near_dependencies_that_the_blanks_remove_cost_no_digits(noise, blank):
     generator, y = np.random.default_rng(0), np.arange(200) % 2
     X = generator.normal(size=(200, 12))
-    X[:, 0] = X[:, 1] + X[:, 2] + noise * X[:, 0]
-    rows = 3 * X[:6]
+    X[:, 3] = X[:, 4] + X[:, 5] + noise * X[:, 3]
+    X[:, 9] = X[:, 10] + X[:, 11] + 2 * noise * X[:, 9]
+    rows = 3 * X[:4]
     rows[1:, blank] = np.nan
     model = core.fit(X, y)
     expected = by_scipy(model.means, model.covariances, rows[1:])
-    assert_allclose(model.log_likelihood(rows)[1:], expected, rtol=1e-12)
+    assert_allclose(model.log_likelihood(rows)[1:], expected, rtol=5e-13)
 
 
 @pytest.mark.parametrize("count", [1, 40])
-def test_scattered_blanks_need_no_factorisation_of_their_own(factorised, count):
-    X, y = random_table(0, d=40)
+def test_scattered_blanks_need_no_factorisation_even_where_the_features_nearly_sum_to_0(factorised, count):
+    X, y = np.random.default_rng(0).normal(size=(400, 40)), np.arange(400) % 2
+    X[:, 0] = 1e-3 * X[:, 0] - X[:, 1:].sum(axis=1)
     model, rows = core.fit(X, y), X[:count].copy()
-    rows[np.arange(count), np.arange(count)] = np.nan
+    rows[np.arange(count), np.arange(count)] = rows[np.arange(count), np.arange(count) - 3] = np.nan
     model.posterior(X)
     model.posterior(rows)
     assert factorised == [40] * len(model.classes)
@@ -86,11 +88,12 @@ def test_rows_that_lack_the_same_cells_share_one_marginal(monkeypatch):
     assert_allclose(model.log_likelihood(rows)[-2:], log_densities(gaussians, rows[-2:]))
 
 
+@pytest.mark.parametrize("value", [1e200, 1e308])
 @pytest.mark.parametrize("shape", ["full", "diagonal"])
-def test_a_row_with_blanks_that_is_too_far_is_refused_by_its_number(shape):
+def test_a_row_with_blanks_that_is_too_far_is_refused_by_its_number(shape, value):
     X, y = random_table(0, d=6)
     rows = X[:3].copy()
-    rows[1, :2] = np.nan, 1e200
+    rows[1, :2] = np.nan, value
     with pytest.raises(core.InputError) as refusal:
         core.fit(X, y, shape).posterior(rows)
     assert (refusal.value.code, refusal.value.fields["row"]) == ("too_far", 2)

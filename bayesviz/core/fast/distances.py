@@ -12,6 +12,7 @@ from bayesviz.core.gaussian import LOG_2PI, Gaussian
 
 BLOCK_CELLS = 1 << 15  # so that a block's arrays stay in the processor's cache
 FEWEST_ROWS = 128  # with fewer, a product spends its time on fetching the matrix
+MOST_CELLS = 1 << 21  # even if that means fewer rows
 
 
 class Terms(NamedTuple):
@@ -23,16 +24,16 @@ class Terms(NamedTuple):
 
 
 def blocks(count: int, width: int) -> Iterator[slice]:
-    size = max(BLOCK_CELLS // max(width, 1), FEWEST_ROWS)
+    size = max(BLOCK_CELLS // (width or 1), min(FEWEST_ROWS, MOST_CELLS // (width or 1)), 1)
     return (slice(start, start + size) for start in range(0, count, size))
 
 
 def terms(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
     """Every row comes once, in no particular order. One that is too far away has no finite distance."""
-    missing = np.isnan(rows)
-    if not missing.any():
+    if not np.isnan(rows.min(initial=0)):  # sooner than a mask of all the cells
         yield from _complete(gaussians, rows)
         return
+    missing = np.isnan(rows)
     absent = missing.all(axis=0)
     if all(isinstance(gaussian, Diagonal) for gaussian in gaussians):
         yield from _uncorrelated(gaussians, rows, missing)
@@ -78,12 +79,11 @@ def _correlated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> 
     """Rows that lack the same cells share a marginal if they are many. The others do without one."""
     counts, patterns = missing.sum(axis=1), _patterns(missing)
     alone = blanks.pays(np.bincount(patterns)[patterns], counts, rows.shape[1])
-    shared = ~alone
+    shared, inflation = ~alone, np.array([blanks.inflations(gaussian) for gaussian in gaussians])
     for members in _grouped(np.flatnonzero(alone), counts):
         for block in blocks(len(members), int(counts[members[0]]) * rows.shape[1]):
             where = members[block]
-            with np.errstate(over="ignore", invalid="ignore"):
-                log_peaks, squared = blanks.terms(gaussians, rows[where])
+            log_peaks, squared = blanks.terms(gaussians, inflation, rows[where])
             settled = np.isfinite(squared).all(axis=0)
             shared[where[~settled]] = True
             yield Terms(where[settled], log_peaks[:, settled], squared[:, settled])

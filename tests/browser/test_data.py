@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
@@ -120,3 +123,19 @@ def test_another_encoding_and_the_case_of_classes_are_one_choice_away(visit):
     expect(visitor.page.get_by_role("checkbox", name="длина")).to_be_checked()
     visitor.choose("Letter case of classes", "matters")
     expect(visitor.page.get_by_role("heading", name="30 rows in 3 classes")).to_be_visible()
+
+
+def test_many_new_rows_show_progress_and_can_be_stopped(visit):
+    generator, names = np.random.default_rng(0), [f"x{j}" for j in range(30)]
+    known = pd.DataFrame(generator.normal(size=(1500, 30)).round(1), columns=names)
+    new = pd.DataFrame(generator.normal(size=(20_000, 30)).round(1), columns=names)
+    visitor = visit("page=data")
+    page = visitor.page
+    visitor.upload("known.csv", known.assign(kind=[f"k{i % 30}" for i in range(1500)]).to_csv(index=False))
+    expect(page.get_by_role("heading", name="known.csv: 1,500 rows")).to_be_visible()
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    visitor.upload("new.csv", new.mask(generator.random(new.shape) < 0.6).to_csv(index=False), 1)
+    expect(page.get_by_text("Classifying the rows")).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).click()
+    expect(page.get_by_role("button", name=re.compile("Carry on|Work it out"))).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_have_count(0)

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.report import Row, duration, table
 from benchmarks.servers import launch_chromium
 
-IN_CHROMIUM = ("drag", "response")
+IN_CHROMIUM = ("drag", "response", "course_file")
 NAMES = (
     *IN_CHROMIUM,
     "load",

@@ -163,7 +163,9 @@ def _export(request: Request, t: Translator) -> None:
     edition = Edition(
         Session(_launch(request, analysis)), request.flags.get("title", ""), request.flags.get("text", "")
     )
-    save_page(path, export_html(edition).encode("utf-8", errors="replace"))
+    with console.busy("exporting", t):
+        page = export_html(edition)
+    save_page(path, page.encode("utf-8", errors="replace"))
     unheld = (
         Message("cli.step_unheld", {"name": lesson.name, "step": step})
         for lesson, step in edition.unheld_steps

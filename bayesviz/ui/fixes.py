@@ -4,13 +4,13 @@ import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.fixes import suggested_fixes
+from bayesviz.figures import markup
 from bayesviz.text import Message, Translator
-from bayesviz.ui import markup
-from bayesviz.ui.widgets import change_button
+from bayesviz.ui.widgets import change_button, show
 
 
 def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
-    markup.show(markup.warning(t.say(problem)))
+    show(markup.warning(t.say(problem)))
     with st.container(horizontal=True):
         for index, fix in enumerate(suggested_fixes(analysis)):
             words = t("fix.and").join(map(t.say, fix.steps))
@@ -25,4 +25,4 @@ def offer_group(analysis: Analysis, t: Translator) -> None:
     if analysis.settings.page != "lessons" and (column := analysis.columns.suggested_group):
         locked = "table" in analysis.settings.lock
         button = "" if locked else markup.change_link(t("scheme.use_group", column=column), {"group": column})
-        markup.show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))
+        show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))

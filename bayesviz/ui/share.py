@@ -9,16 +9,16 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.export.edition import Edition
+from bayesviz.figures import markup
+from bayesviz.figures.markup import tag
 from bayesviz.lessons.writing import step_toml
 from bayesviz.session import Session
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.addresses import completed, is_loopback, own_address
 from bayesviz.ui.components import copy_button
-from bayesviz.ui.markup import tag
 from bayesviz.ui.state import current, this_tab
-from bayesviz.ui.widgets import bound, bound_picks, folded, recalled
+from bayesviz.ui.widgets import bound, bound_picks, folded, recalled, show
 from bayesviz.wording.names import table_title
 
 
@@ -37,10 +37,10 @@ def _step(t: Translator) -> None:
     toml = step_toml(session.settings, session.shows, session.dataset, t)
     own_table = session.shows != "sandbox" and session.dataset and not session.dataset.bundled
     about = [t("share.step_about"), *([t("share.step_table")] if own_table else [])]
-    markup.show(markup.note(t.sentences(about)))
+    show(markup.note(t.sentences(about)))
     st.code(toml, language="toml", wrap_lines=True)
     copy_button("step", t("share.copy_step"), toml, t)
-    markup.show(markup.note(t("share.step_run", command="bayesviz --lessons FILE.toml")))
+    show(markup.note(t("share.step_run", command="bayesviz --lessons FILE.toml")))
 
 
 def _link(t: Translator) -> Session:
@@ -55,7 +55,7 @@ def _link(t: Translator) -> Session:
             t("share.base"), help=t("share.base_help"), **bound("base", *recalled("base", own))
         )
         if (base := completed(typed or "", own)) is None:
-            markup.show(markup.warning(t("share.no_address", address=own)))
+            show(markup.warning(t("share.no_address", address=own)))
             base = own
         hidden = st.pills(
             t("share.lock"),
@@ -70,31 +70,31 @@ def _link(t: Translator) -> Session:
     with picture:
         try:
             code = segno.make(link, micro=False).png_data_uri(scale=6, border=4)
-            markup.show(tag("img", src=code, alt=t("share.qr"), class_="bv-qr"))
+            show(tag("img", src=code, alt=t("share.qr"), class_="bv-qr"))
         except segno.DataOverflowError:
-            markup.show(markup.note(t("share.too_long")))
+            show(markup.note(t("share.too_long")))
     st.code(link, language=None, wrap_lines=True)
     copy_button("link", t("share.copy"), link, t)
     if is_loopback(base):
-        markup.show(markup.note(t("share.loopback", command="bayesviz --host 0.0.0.0")))
+        show(markup.note(t("share.loopback", command="bayesviz --host 0.0.0.0")))
     if session.settings.data == UPLOAD:
-        markup.show(markup.warning(t("share.no_file")))
+        show(markup.warning(t("share.no_file")))
     return linked
 
 
 def _export(session: Session, t: Translator) -> None:
     edition = Edition(session)
-    markup.show(markup.heading(t("share.export", name=table_title(edition.analysis.dataset, t))))
+    show(markup.heading(t("share.export", name=table_title(edition.analysis.dataset, t))))
     try:
         about = [t("share.export_about", count=len(edition.plan.subsets))]
     except InputError as problem:
-        markup.show(markup.warning(t.say(problem.message)))
+        show(markup.warning(t.say(problem.message)))
         return
     if (page := session.settings.page) not in edition.pages:
         about.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
     if shown_view(edition.analysis) == "3d":
         about.append(t("share.export_solid"))
-    markup.show(markup.note(t.sentences(about)), markup.warning(t("share.export_rows")))
+    show(markup.note(t.sentences(about)), markup.warning(t("share.export_rows")))
     if (words := folded(t("share.export_words"), "export_words")).open:
         with words:
             st.text_input(t("share.export_title"), **bound("title", *recalled("title", "")))

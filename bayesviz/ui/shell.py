@@ -7,14 +7,15 @@ import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.chart.assets import PRESENTING, STYLES
+from bayesviz.figures import markup
 from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Translator
-from bayesviz.ui import markup, share, sidebar
+from bayesviz.ui import share, sidebar
 from bayesviz.ui.pages import explore, lessons, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.server import STATIC
 from bayesviz.ui.state import arrive
-from bayesviz.ui.widgets import bound_picks, change_button
+from bayesviz.ui.widgets import bound_picks, change_button, fold, show
 
 
 def main() -> None:
@@ -31,9 +32,7 @@ def main() -> None:
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
         if session.problems:
-            markup.show(
-                *(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems)
-            )
+            show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems))
     if settings.page not in ("sandbox", "lessons"):
         with st.sidebar:
             sidebar.draw(analysis, t)
@@ -56,7 +55,7 @@ def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) ->
     if settings.present:
         change_button("✕", {"present": None}, help=t("nav.leave"), key="leave", type="tertiary")
         return
-    markup.fold(t(f"nav.{settings.page}"))
+    fold(t(f"nav.{settings.page}"))
     if "pages" not in settings.lock:
         pages = bound_picks("page", PAGES, settings.page)
         st.segmented_control(

@@ -11,12 +11,12 @@ from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.figures import markup
 from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label
+from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label, show
 from bayesviz.wording.names import class_styles, class_title, feature_label, plain_model_title, table_title
 from bayesviz.wording.numbers import number
 
@@ -37,8 +37,8 @@ def draw(analysis: Analysis | None, t: Translator) -> None:
         model(analysis, t, t("sidebar.model"))
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(analysis, t)
-    if "costs" not in settings.lock and (fold := folded(t("sidebar.risk"), "risk")).open:
-        with fold:
+    if "costs" not in settings.lock and (costs := folded(t("sidebar.risk"), "risk")).open:
+        with costs:
             risk(analysis, t)
     if "model" not in settings.lock and (advanced := folded(t("sidebar.advanced"), "advanced")).open:
         with advanced:
@@ -102,7 +102,7 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
     about = [t(f"model.about.{analysis.model_name}")]
     if shrinkage := analysis.settings.shrinkage:
         about.append(t("model.about_shrinkage", shrinkage=shrinkage))
-    markup.show(markup.note(t("model.about_tables") if only_tables else t.sentences(about)))
+    show(markup.note(t("model.about_tables") if only_tables else t.sentences(about)))
 
 
 def _priors(analysis: Analysis, t: Translator) -> None:
@@ -117,7 +117,7 @@ def _priors(analysis: Analysis, t: Translator) -> None:
 
 def risk(analysis: Analysis, t: Translator, names: tuple[str, str] = ("costs", "reject")) -> None:
     """`names` are the settings that hold the costs and the threshold."""
-    markup.show(markup.note(t("sidebar.costs_help")))
+    show(markup.note(t("sidebar.costs_help")))
     editor = {
         "classes": class_payload(class_styles(analysis, t)),
         "text": t.section("browser"),

@@ -9,11 +9,11 @@ import streamlit as st
 from bayesviz.datasets.options import DECIMALS, ENCODINGS, MAX_BYTES, MEGABYTE, SEPARATORS, ReadOptions
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
+from bayesviz.figures import markup
 from bayesviz.text import Message, Translator
-from bayesviz.ui import markup
 from bayesviz.ui.state import current
 from bayesviz.ui.streamlit_internals import take_upload
-from bayesviz.ui.widgets import label, watched
+from bayesviz.ui.widgets import label, show, watched
 
 Take = Callable[[Source], None]
 GUESS = ""
@@ -35,7 +35,7 @@ def table_input(slot: str, t: Translator) -> Table | None:
     with st.expander(t("upload.choices"), expanded=failed), st.container(horizontal=True):
         reading_choices(slot, source, take, t)
     if isinstance(source.table, Message):
-        markup.show(markup.warning(t("upload.failed", name=source.name, problem=source.table)))
+        show(markup.warning(t("upload.failed", name=source.name, problem=source.table)))
         return None
     offer_encodings(slot, source, take, t)
     return source.table
@@ -100,7 +100,7 @@ def offer_encodings(slot: str, source: Source, take: Take, t: Translator) -> Non
     """After a guess other than Unicode: the same words as each other encoding would read them."""
     if not source.other_encodings:
         return
-    markup.show(markup.note(t("upload.garbled")))
+    show(markup.note(t("upload.garbled")))
     with st.container(horizontal=True, gap="xsmall"):
         for encoding, words in source.other_encodings.items():
             name = t.get(f"upload.encoding_{encoding}", encoding)

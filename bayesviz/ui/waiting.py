@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.caching.jobs import Job
+from bayesviz.figures import markup
 from bayesviz.text import Translator
-from bayesviz.ui import markup
-from bayesviz.ui.widgets import label
+from bayesviz.ui.widgets import label, show
 
 # Seconds: of work before a bar is worth showing, and of each later spell of work.
 PATIENCE, SPELL = 0.8, 0.3
@@ -25,7 +25,7 @@ def finished(job: Job[Any], name: str, t: Translator, unasked: bool = True) -> b
     if state[running]:
         _work(job, name, t)
     else:
-        markup.show(markup.note(t("waiting.stopped", share=job.share) if job.share else t("waiting.heavy")))
+        show(markup.note(t("waiting.stopped", share=job.share) if job.share else t("waiting.heavy")))
     action = "stop" if state[running] else "resume" if job.share else "start"
     st.button(
         t(f"waiting.{action}"),

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
+from bayesviz.figures.markup import tag
 from bayesviz.ui.state import current, this_tab
 
 Change = Callable[[Any], Mapping[str, Any]]
@@ -88,3 +90,13 @@ def change_button(text: str, values: Mapping[str, Any], **options: Any) -> None:
 def folded(title: str, key: str) -> Any:
     """An expander that reports `.open`, so that its content need not be computed while it is shut."""
     return st.expander(label(title), key=f"folded_{key}", on_change="rerun")
+
+
+def show(*parts: Markup) -> None:
+    """HTML of our own."""
+    st.html(tag("div", *parts, class_="bv"))
+
+
+def fold(title: str) -> None:
+    """Shows on a phone only, where the styles hide some of its neighbours until it is opened."""
+    st.html(tag("details", tag("summary", title), class_="bv-fold"))

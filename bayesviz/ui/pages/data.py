@@ -13,18 +13,18 @@ from bayesviz.datasets import options
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
+from bayesviz.figures import markup
 from bayesviz.figures.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
 from bayesviz.text import Message, Translator
-from bayesviz.ui import markup
 from bayesviz.ui.fixes import offer_fixes, offer_group
 from bayesviz.ui.pages.data_class import ask_class_column
 from bayesviz.ui.pages.data_roles import roles_table
 from bayesviz.ui.state import current
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices, table_input
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import change_button, label
+from bayesviz.ui.widgets import change_button, label, show
 from bayesviz.wording.names import class_styles, class_title, table_title
 from bayesviz.wording.numbers import number
 
@@ -37,7 +37,7 @@ def page(analysis: Analysis | None, t: Translator) -> None:
         ask_class_column(session.sources[UPLOAD], _take, t)
     limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
     about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    markup.show(markup.heading(t("data.bring")), markup.note(about))
+    show(markup.heading(t("data.bring")), markup.note(about))
     file_or_paste(UPLOAD, _take, t)
     if failed := session.sources.get(FAILED):
         _failure(failed, analysis, t)
@@ -54,13 +54,13 @@ def _forget_failure() -> None:
 
 
 def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
-    markup.show(markup.warning(t("upload.failed", name=source.name, problem=source.dataset)))
+    show(markup.warning(t("upload.failed", name=source.name, problem=source.dataset)))
     if analysis:
         keep = t("data.keep", name=table_title(analysis.dataset, t))
         st.button(label(keep), on_click=_forget_failure)
     _reading(source, t, [])
     if isinstance(source.table, Table):
-        markup.show(_preview(source.table.names, source.table.preview(PREVIEW_ROWS), t))
+        show(_preview(source.table.names, source.table.preview(PREVIEW_ROWS), t))
 
 
 def _in_use(analysis: Analysis, t: Translator) -> None:
@@ -78,7 +78,7 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
         for k, (name, style) in enumerate(class_styles(analysis, t).items())
     )
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
-        markup.show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
+        show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
         change_button(t("data.explore"), {"page": "explore"}, type="primary")
     skipped: list[Message] = []
     try:
@@ -91,19 +91,19 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
     offer_group(analysis, t)
     if skipped:
-        markup.show(*(markup.tag("p", t.say(note), class_="bv-warning") for note in skipped))
+        show(*(markup.tag("p", t.say(note), class_="bv-warning") for note in skipped))
     notes = _notes([t.say(note) for note in analysis.columns.notes(analysis.features)], t)
     source = current().sources[UPLOAD] if analysis.settings.data == UPLOAD else None
     if source:
         _reading(source, t, notes)
     elif notes:
-        markup.show(*notes)
+        show(*notes)
     left, right = st.container(key="columns").columns(2, gap="medium")
     with left:
         roles_table(analysis, source, t)
     with right:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
-        markup.show(_dataset_preview(dataset, t), markup.note(credit))
+        show(_dataset_preview(dataset, t), markup.note(credit))
     if fitted:
         _new_rows(analysis, t)
 
@@ -137,7 +137,7 @@ def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
         reading_choices(UPLOAD, source, _take, t)
         _class_case(source, t)
     if notes:
-        markup.show(*notes)
+        show(*notes)
     offer_encodings(UPLOAD, source, _take, t)
 
 
@@ -173,7 +173,7 @@ def _preview(names: tuple[str, ...], rows: list[list[str]], t: Translator) -> Ma
 
 def _new_rows(analysis: Analysis, t: Translator) -> None:
     st.divider()
-    markup.show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
+    show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
     above = st.container()  # the answer takes the place where the user was looking
     if (table := table_input("new_rows", t)) is not None:
         with above:
@@ -186,7 +186,7 @@ def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
     try:
         result = classify(analysis, table)
     except InputError as problem:
-        markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
+        show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
         return
     labels = markup.class_labels(class_styles(analysis, t))
     given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))
@@ -211,7 +211,7 @@ def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
         "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
     )
     shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped")
-    markup.show(shown, markup.bullets(map(t.say, result.notes)))
+    show(shown, markup.bullets(map(t.say, result.notes)))
     st.download_button(
         t("data.download", count=table.rows),
         # The mark at the start tells Excel that the text is UTF-8.

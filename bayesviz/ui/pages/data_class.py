@@ -7,11 +7,11 @@ import streamlit as st
 
 from bayesviz.datasets.class_column import Candidate
 from bayesviz.datasets.source import Source
+from bayesviz.figures import markup
 from bayesviz.figures.theme import shortened
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.uploads import Take
-from bayesviz.ui.widgets import label
+from bayesviz.ui.widgets import label, show
 
 UNFOLDED = 4
 
@@ -21,7 +21,7 @@ def ask_class_column(source: Source, take: Take, t: Translator) -> None:
         return
     with st.container(border=True, key="class_question"):
         about = t("data.which_class_help", name=source.name, column=choices[0].name)
-        markup.show(markup.heading(t("data.which_class")), markup.note(about))
+        show(markup.heading(t("data.which_class")), markup.note(about))
         for index, candidate in enumerate(choices[:UNFOLDED]):
             _offer(index, candidate, source, take, t)
         if rest := choices[UNFOLDED:]:
@@ -46,4 +46,4 @@ def _offer(index: int, candidate: Candidate, source: Source, take: Take, t: Tran
             on_click=take,
             args=(replace(source, label=candidate.name),),
         )
-        markup.show(markup.tag("p", t("data.candidate", count=candidate.count, classes=classes)))
+        show(markup.tag("p", t("data.candidate", count=candidate.count, classes=classes)))

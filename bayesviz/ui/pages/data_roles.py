@@ -3,12 +3,13 @@
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.roles import TEST, role_of, roles_for
 from bayesviz.datasets.source import Source
+from bayesviz.figures import markup
 from bayesviz.figures.theme import Json, shortened
 from bayesviz.session import ROLE
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
+from bayesviz.ui.widgets import show
 
 
 def roles_table(analysis: Analysis, source: Source | None, t: Translator) -> None:
@@ -41,4 +42,4 @@ def roles_table(analysis: Analysis, source: Source | None, t: Translator) -> Non
     text = {key: t.section("data")[key] for key in ("roles", "column", "role", "why", "role_of")}
     data = {"text": text, "columns": list(map(column, names)), "locked": "features" in analysis.settings.lock}
     mount("roles", f"roles:{t.language}:{session.dataset_key}", data)
-    markup.show(markup.note(t("data.roles_help")))
+    show(markup.note(t("data.roles_help")))

@@ -5,21 +5,21 @@ import streamlit as st
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import map_plane
 from bayesviz.chart.picture import equations_payload
+from bayesviz.figures import markup
 from bayesviz.figures.parameters import gaussians_sheet, loadings_sheet
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import copy_button, mount
-from bayesviz.ui.widgets import folded
+from bayesviz.ui.widgets import folded, show
 from bayesviz.wording.script import TABLE_FILE, rows_csv, script
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
     rows = analysis.fit.rows
     if len(rows.skipped):
-        markup.show(markup.note(t.say(rows.notes[0])))
+        show(markup.note(t.say(rows.notes[0])))
     if analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map":
         fisher = map_plane(analysis).fisher
-        markup.show(*(loadings_sheet(analysis, fisher, t) if fisher else []))
+        show(*(loadings_sheet(analysis, fisher, t) if fisher else []))
     of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
     for name, section in (*of_gaussians, ("code", _code)):
         if (expander := folded(t(f"details.{name}"), name)).open:
@@ -28,7 +28,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
 
 
 def _gaussians(analysis: Analysis, t: Translator) -> None:
-    markup.show(*gaussians_sheet(analysis, t))
+    show(*gaussians_sheet(analysis, t))
 
 
 def _boundaries(analysis: Analysis, t: Translator) -> None:
@@ -36,7 +36,7 @@ def _boundaries(analysis: Analysis, t: Translator) -> None:
 
 
 def _code(analysis: Analysis, t: Translator) -> None:
-    markup.show(markup.note(t("details.code_help", file=TABLE_FILE)))
+    show(markup.note(t("details.code_help", file=TABLE_FILE)))
     words, code = t("details.code_table", file=TABLE_FILE), script(analysis)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(

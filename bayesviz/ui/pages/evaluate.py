@@ -13,16 +13,16 @@ from bayesviz.analysis.trials import least_error, least_error_job, rivals_job, t
 from bayesviz.caching.jobs import Job, together
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
+from bayesviz.figures import markup
 from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
+from bayesviz.figures.markup import tag
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import figure
-from bayesviz.ui.markup import tag
 from bayesviz.ui.pages import evaluate_models, evaluate_scores
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import bound_choice, bound_picks
+from bayesviz.ui.widgets import bound_choice, bound_picks, show
 from bayesviz.wording.names import class_title
 from bayesviz.wording.numbers import percent
 from bayesviz.wording.score_tables import least_error_lines
@@ -50,7 +50,7 @@ def page(analysis: Analysis, t: Translator) -> None:
     )
     with st.container(key=f"tab_{analysis.settings.tab}"):
         if analysis.settings.tab in ("models", "shrinkage") and analysis.only_categories:
-            markup.show(markup.note(t("evaluate.no_gaussians")))
+            show(markup.note(t("evaluate.no_gaussians")))
         elif finished(together(*_long_work(analysis)), "scores", t):
             sections[analysis.settings.tab](analysis, t)
 
@@ -75,13 +75,13 @@ def _long_work(analysis: Analysis) -> list[Job[Any]]:
 def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
     k = _choose_class(analysis, t)
     if analysis.fit.holdout_problem:
-        markup.show(markup.warning(t("evaluate.training_only", problem=analysis.fit.holdout_problem)))
+        show(markup.warning(t("evaluate.training_only", problem=analysis.fit.holdout_problem)))
     left, right = st.columns(2, gap="medium")
     with left:
-        markup.show(markup.heading(t("evaluate.roc")))
+        show(markup.heading(t("evaluate.roc")))
         figure("roc", roc_figure(analysis, k, t), t)
     with right:
-        markup.show(markup.heading(t("evaluate.sweep_title")))
+        show(markup.heading(t("evaluate.sweep_title")))
         if finished(sweep_job(analysis, k), "sweep", t):
             figure("sweep", sweep_figure(analysis, k, t), t)
 
@@ -99,7 +99,7 @@ def _choose_class(analysis: Analysis, t: Translator) -> int:
 
 
 def _shrinkage(analysis: Analysis, t: Translator) -> None:
-    markup.show(markup.heading(t("evaluate.shrinkage_title")), markup.note(t("evaluate.shrinkage_help")))
+    show(markup.heading(t("evaluate.shrinkage_title")), markup.note(t("evaluate.shrinkage_help")))
     if finished(job := shrinkage_job(analysis), "shrinkage", t):
         if not job.result().training:
             _ = analysis.fit  # the shell says why, and offers fixes
@@ -114,15 +114,15 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
             others.append(t("bayes.far_above"))
     if analysis.rule.costs is not None or analysis.rule.reject:
         others.append(t("bayes.no_costs"))
-    markup.show(tag("p", estimate, class_="bv-lead"), *(tag("p", line) for line in others))
+    show(tag("p", estimate, class_="bv-lead"), *(tag("p", line) for line in others))
     if analysis.measured:
         _quantiles(analysis, t)
 
 
 def _quantiles(analysis: Analysis, t: Translator) -> None:
-    markup.show(markup.heading(t("evaluate.gaussian_title")), markup.note(t("evaluate.gaussian_help")))
+    show(markup.heading(t("evaluate.gaussian_title")), markup.note(t("evaluate.gaussian_help")))
     if analysis.settings.shrinkage:
-        markup.show(markup.warning(t("evaluate.shrunk_quantiles")))
+        show(markup.warning(t("evaluate.shrunk_quantiles")))
     if skewed := worth_logging(analysis):
         titles = [feature_title(analysis.dataset, name, t) for name in skewed]
         change = {"log": (*analysis.settings.log, *skewed)}
@@ -131,7 +131,7 @@ def _quantiles(analysis: Analysis, t: Translator) -> None:
             if "features" in analysis.settings.lock
             else markup.change_link(t("evaluate.take_logs"), change)
         )
-        markup.show(
+        show(
             tag(
                 "p",
                 t("evaluate.skewed", count=len(titles), features=titles),
@@ -152,7 +152,7 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
     if analysis.settings.test_where:
         trial, name = marked_trial(analysis), analysis.settings.test_where
     else:
-        markup.show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
+        show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
         if (table := table_input("test", t)) is None:
             return
         if not finished(testing_job(analysis, table), "testing", t):
@@ -160,12 +160,12 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
         try:
             trial, name = table_trial(analysis, table), table.name
         except InputError as problem:
-            markup.show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
+            show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
             return
-    markup.show(
+    show(
         markup.heading(t("evaluate.test_title", name=name)),
         *([markup.bullets(map(t.say, trial.notes))] if trial.notes else []),
         evaluate_scores.summary(analysis, [*found.values(), trial], t),
     )
-    markup.show(evaluate_scores.matrices(analysis, [trial], t))
-    markup.show(markup.heading(t("evaluate.mistakes")), evaluate_scores.wrong_rows(analysis, trial, t))
+    show(evaluate_scores.matrices(analysis, [trial], t))
+    show(markup.heading(t("evaluate.mistakes")), evaluate_scores.wrong_rows(analysis, trial, t))

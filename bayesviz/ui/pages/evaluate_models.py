@@ -11,14 +11,15 @@ from bayesviz.analysis.curves import learning_job
 from bayesviz.analysis.trials import Rival, rivals
 from bayesviz.chart.picture import drawn_rows
 from bayesviz.chart.scene import scene
+from bayesviz.figures import markup
 from bayesviz.figures.captions import caption_of
 from bayesviz.figures.evaluation import learning_figure
+from bayesviz.figures.markup import class_labels, tag
 from bayesviz.figures.theme import Json, packed
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import figure, mount
-from bayesviz.ui.markup import class_labels, tag
 from bayesviz.ui.waiting import finished
+from bayesviz.ui.widgets import show
 from bayesviz.wording.names import class_styles
 from bayesviz.wording.score_tables import rivals_grid
 
@@ -37,11 +38,11 @@ def draw(analysis: Analysis, t: Translator) -> None:
     with st.container(key="rivals"):
         for column, rival, (name, *cells) in zip(st.columns(len(compared)), compared, rows, strict=True):
             with column:
-                markup.show(_card(analysis, rival, name, list(zip(titles, cells, strict=True)), t))
+                show(_card(analysis, rival, name, list(zip(titles, cells, strict=True)), t))
                 if drawn := maps.get(rival.name):
                     mount("figure", f"rival_{rival.name}_{t.language}", {"text": drawn["text"], "map": drawn})
                 if rival.problem:
-                    markup.show(markup.note(t.say(rival.problem)))
+                    show(markup.note(t.say(rival.problem)))
     if maps:
         classes = tag("div", *class_labels(class_styles(analysis, t)), class_="bv-legend")
         count, drawn_count = len(analysis.features), min(len(analysis.measured), 2)
@@ -58,15 +59,15 @@ def draw(analysis: Analysis, t: Translator) -> None:
             for key, applies in shown.items()
             if applies
         )
-        markup.show(classes, markup.note(caption_of(analysis, notes, t).text))
+        show(classes, markup.note(caption_of(analysis, notes, t).text))
 
-    markup.show(markup.heading(t("evaluate.learning_title")))
+    show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
     if finished(job, "learning", t):
         if curves := learning_figure(job.result(), analysis.settings.group, t):
             figure("learning", curves, t)
         else:
-            markup.show(markup.note(t("evaluate.no_learning")))
+            show(markup.note(t("evaluate.no_learning")))
 
 
 def _card(

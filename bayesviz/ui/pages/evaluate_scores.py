@@ -9,11 +9,11 @@ from bayesviz.analysis.classification import marked_trial
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.trials import Trial, fairest_trial, trials
 from bayesviz.core import InputError
+from bayesviz.figures import markup
+from bayesviz.figures.markup import class_labels, tag
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.fixes import offer_fixes, offer_group
-from bayesviz.ui.markup import class_labels, tag
-from bayesviz.ui.widgets import bound_picks, label, recalled
+from bayesviz.ui.widgets import bound_picks, label, recalled, show
 from bayesviz.wording.names import class_styles
 from bayesviz.wording.numbers import percent, probability
 from bayesviz.wording.score_tables import confusion_grid, mistakes, score_remarks, summary_grid
@@ -34,18 +34,18 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if unheld := analysis.fit.holdout_problem:
         offer_fixes(unheld, analysis, t)
     offer_group(analysis, t)
-    markup.show(
+    show(
         *(markup.warning(t.say(problem)) for problem in problems if problem != unheld),
         summary(analysis, list(found.values()), t),
         *(markup.note(t.say(note)) for note in notes),
     )
     few = len(analysis.classes) <= FEW_CLASSES
     if few:
-        markup.show(matrices(analysis, list(found.values()), t))
+        show(matrices(analysis, list(found.values()), t))
     chosen = recalled("trial", fairest_trial(analysis).kind, list(found))
     titles = {kind: t.say(trial.title) for kind, trial in found.items()}
     with st.container(horizontal=True, vertical_alignment="center", key="mistakes_toolbar"):
-        markup.show(markup.heading(t("evaluate.mistakes" if few else "evaluate.matrix_and_mistakes")))
+        show(markup.heading(t("evaluate.mistakes" if few else "evaluate.matrix_and_mistakes")))
         kind = st.segmented_control(
             t("scores.scored_on"),
             format_func=lambda kind: label(titles[kind]),
@@ -54,7 +54,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             **bound_picks(f"trial_{hash(tuple(titles.values()))}", list(found), *chosen),
         )
     trial = found[kind or "training"]
-    markup.show(*([] if few else [matrices(analysis, [trial], t)]), wrong_rows(analysis, trial, t))
+    show(*([] if few else [matrices(analysis, [trial], t)]), wrong_rows(analysis, trial, t))
 
 
 def summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:

@@ -11,14 +11,14 @@ from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_fe
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
+from bayesviz.figures import markup
 from bayesviz.settings import EXTRAS, LAYERS, MASSES, SHADINGS, SIGMAS, VIEWS, Names
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
 from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.pages import details
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import bound, bound_choice, bound_picks
+from bayesviz.ui.widgets import bound, bound_choice, bound_picks, fold, show
 
 
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
@@ -55,7 +55,7 @@ def _toolbar(analysis: Analysis, t: Translator) -> None:
     )
     fisher = view == "map" and count > 2 and settings.plane == "fisher"
     if view != "pairs" and len(analysis.features) > 1:
-        markup.fold(t("explore.axes"))
+        fold(t("explore.axes"))
     if view == "map" and len(planes := planes_of(analysis)) > 1:
         plane = settings.plane if settings.plane in planes else planes[0]
         st.selectbox(
@@ -73,7 +73,7 @@ def _toolbar(analysis: Analysis, t: Translator) -> None:
                 t("explore.pairs"), format_func=title, max_selections=MOST_PAIRS, width=420, **shown
             )
     elif fisher and map_plane(analysis).fisher is None:
-        markup.show(markup.note(t("explore.no_plane")))
+        show(markup.note(t("explore.no_plane")))
     elif view != "pairs" and count > 1 and not fisher:
         _axes(analysis, chosen_axes(analysis, 3 if view == "3d" else 2), t)
     if (display := st.popover(t("explore.display"), key="display", on_change="rerun")).open:

@@ -4,16 +4,16 @@ import streamlit as st
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.chart.disease import disease_payload
+from bayesviz.figures import markup
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import DISEASE
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import listen, mount
 from bayesviz.ui.pages import explore, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import change_button
+from bayesviz.ui.widgets import change_button, show
 
 
 def page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
@@ -49,12 +49,12 @@ def clicker(settings: Settings) -> None:
 def _contents(course: Course, t: Translator) -> None:
     from bayesviz.chart.lesson import card_payload  # it loads Markdown, which the first screen does without
 
-    markup.show(markup.heading(t("lessons.heading")), markup.note(t("lessons.about")))
+    show(markup.heading(t("lessons.heading")), markup.note(t("lessons.about")))
     with st.container(horizontal=True, key="lesson_cards"):
         for index, lesson in enumerate(course.lessons):
             with st.container(border=True, width=340, height="stretch"):
                 card = card_payload(lesson, t)
-                markup.show(markup.heading(card["title"]), markup.note(card["about"]))
+                show(markup.heading(card["title"]), markup.note(card["about"]))
                 change_button(card["start"], position(lesson.name), key=f"start_{index}")
 
 

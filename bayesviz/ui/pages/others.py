@@ -4,20 +4,19 @@ from importlib import import_module
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
+from bayesviz.figures import markup
 from bayesviz.settings import SAMPLE
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import listen
 from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.state import current
+from bayesviz.ui.widgets import show
 
 
 def without_board(page: str, analysis: Analysis | None, t: Translator) -> None:
     listen()
     if analysis is None:
-        markup.show(
-            markup.warning(t("data.no_sample" if current().settings.data == SAMPLE else "data.not_in_link"))
-        )
+        show(markup.warning(t("data.no_sample" if current().settings.data == SAMPLE else "data.not_in_link")))
     try:
         import_module(f"bayesviz.ui.pages.{page if analysis else 'data'}").page(analysis, t)
     except InputError as problem:

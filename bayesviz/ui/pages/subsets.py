@@ -12,17 +12,17 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import Ranked, in_table_order, ranking_job
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
+from bayesviz.figures import markup
+from bayesviz.figures.markup import tag
 from bayesviz.figures.ranking_table import LENGTHS, opening, ranking_sheet, selection_paragraph
 from bayesviz.figures.subset_sizes import sizes_figure
 from bayesviz.figures.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
-from bayesviz.ui import markup
 from bayesviz.ui.components import figure
 from bayesviz.ui.fixes import offer_group
-from bayesviz.ui.markup import tag
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import bound, bound_choice, folded, recalled
+from bayesviz.ui.widgets import bound, bound_choice, folded, recalled, show
 from bayesviz.wording.names import model_title
 from bayesviz.wording.numbers import fraction, number
 from bayesviz.wording.ranking import ranking_csv
@@ -33,7 +33,7 @@ MOST_REASONS = 50
 def page(analysis: Analysis, t: Translator) -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="subsets_toolbar")
     with toolbar:
-        markup.show(markup.heading(t("subsets.title", model=model_title(analysis, t))))
+        show(markup.heading(t("subsets.title", model=model_title(analysis, t))))
         candidates = _candidates(analysis, t)
     job = ranking_job(analysis, candidates)
     if not finished(job, "ranking", t):
@@ -41,7 +41,7 @@ def page(analysis: Analysis, t: Translator) -> None:
     try:
         ranked = job.result()
     except InputError as problem:
-        markup.show(markup.note(t("subsets.none_scored")))
+        show(markup.note(t("subsets.none_scored")))
         raise problem.fields["cause"] from None  # the shell offers its fixes
     with toolbar:
         length, size = _extent(ranked, t)
@@ -49,18 +49,18 @@ def page(analysis: Analysis, t: Translator) -> None:
 
     offer_group(analysis, t)
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
-        markup.show(markup.note(t.say(scheme.words("help"))))
+        show(markup.note(t.say(scheme.words("help"))))
     above = (
         st.container(key="selection", horizontal=True, vertical_alignment="center")
         if len(ranked) > 1
         else None
     )
-    markup.show(*ranking_sheet(analysis, ranked, list(ranked.top(length, size)), t))
+    show(*ranking_sheet(analysis, ranked, list(ranked.top(length, size)), t))
     _left_out(analysis, ranked, t)
     if len(candidates) > 1:
         left, right = st.columns(2, gap="medium")
         with left:
-            markup.show(markup.heading(t("subsets.sizes_title")))
+            show(markup.heading(t("subsets.sizes_title")))
             figure("sizes", sizes_figure(analysis, ranked, partial(opening, analysis), t), t)
         with right:
             _one_more_or_less(analysis, candidates, t)
@@ -73,10 +73,10 @@ def _after_selection(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
     job, words = selection.selection_job(analysis, ranked.candidates), st.empty()
     if not finished(job, "selection", t, unasked=selection.is_light(ranked)):
         with words:
-            markup.show(tag("p", t("subsets.optimistic")))
+            show(tag("p", t("subsets.optimistic")))
         return
     with words:
-        markup.show(selection_paragraph(ranked, job, t))
+        show(selection_paragraph(ranked, job, t))
 
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:
@@ -88,7 +88,7 @@ def _candidates(analysis: Analysis, t: Translator) -> Names:
     try:
         analysis.complete_rows(every)
     except InputError:
-        markup.show(markup.note(t("subsets.too_many_gaps")))
+        show(markup.note(t("subsets.too_many_gaps")))
         return ticked
     return (
         ticked
@@ -142,11 +142,11 @@ def _left_out(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
         more = [markup.note(t("subsets.more_reasons", count=MOST_REASONS))] if count > MOST_REASONS else []
         with section:
             table = markup.table([t("subsets.features"), t("subsets.reason")], rows)
-            markup.show(tag("div", table, class_="bv-capped bv-reasons"), *more)
+            show(tag("div", table, class_="bv-capped bv-reasons"), *more)
 
 
 def _one_more_or_less(analysis: Analysis, candidates: Names, t: Translator) -> None:
-    markup.show(markup.heading(t("subsets.add_or_drop_title")))
+    show(markup.heading(t("subsets.add_or_drop_title")))
     job = add_or_drop_job(analysis, candidates)
     if not finished(job, "add_or_drop", t, unasked=is_light(analysis, candidates)):
         return
@@ -168,7 +168,7 @@ def _one_more_or_less(analysis: Analysis, candidates: Names, t: Translator) -> N
         "",
     ]
     rows = (_toggled_row(analysis, name, found, t) for name in found.toggled)
-    markup.show(markup.note(intro), tag("div", markup.table(header, rows), class_="bv-capped bv-add-or-drop"))
+    show(markup.note(intro), tag("div", markup.table(header, rows), class_="bv-capped bv-add-or-drop"))
 
 
 def _toggled_row(analysis: Analysis, name: str, found: AddOrDrop, t: Translator) -> list[str]:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bayesviz.core import InputError
+    from bayesviz.notebook.reporting import report
     from bayesviz.notebook.showing import show
 
-__all__ = ["InputError", "show"]
-_HOMES = {"InputError": "core", "show": "notebook.showing"}
+__all__ = ["InputError", "report", "show"]
+_HOMES = {"InputError": "core", "report": "notebook.reporting", "show": "notebook.showing"}
 
 
 def __getattr__(name: str) -> Any:

@@ -19,6 +19,7 @@ from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.options import is_saved_classifier
 from bayesviz.figures.theme import Json
 from bayesviz.lessons.course import POSITION, Course, in_lesson
 from bayesviz.lessons.lesson import Step
@@ -36,9 +37,10 @@ from bayesviz.settings import (
     encode,
     reset_by,
 )
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:  # The reader takes a while to import, and most sessions never need it.
+    from bayesviz.analysis.saved import Saved
     from bayesviz.datasets.source import Source
 
 
@@ -65,6 +67,7 @@ class Session:
     upload: Dataset | None = None
     sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the user gave, by purpose
     uploads: int = 0
+    saved: "tuple[str, Saved | Message] | None" = None  # a classifier's file by name, or why it is unusable
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
     def __post_init__(self) -> None:
@@ -204,13 +207,28 @@ class Session:
         return missing and self.settings.read[:1] in ((), source.reading[:1])
 
     def take(self, source: "Source") -> None:
-        """As the user's own table. If it cannot be used, the table in use stays."""
+        """As the user's own table, or as a saved classifier. If it cannot be used, the table in use stays."""
+        self.put_away()
+        if is_saved_classifier(source.name, source.content):
+            return self._open_saved(source)
         if self.awaits(source):
             source = source.read_as(self.settings.read)
         if isinstance(source.dataset, Dataset):
             self.adopt(source, source.dataset)
         else:
             self.sources[FAILED] = source
+
+    def _open_saved(self, source: "Source") -> None:
+        from bayesviz.analysis.saved import read_saved
+
+        self.sources.pop(FAILED, None)
+        try:
+            self.saved = source.name, read_saved(source.content)
+        except InputError as problem:
+            self.saved = source.name, problem.message
+
+    def put_away(self) -> None:
+        self.saved = None
 
     def adopt(self, source: "Source", dataset: Dataset) -> None:
         same_file = UPLOAD in self.sources and self.sources[UPLOAD].content == source.content

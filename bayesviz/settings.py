@@ -12,7 +12,7 @@ from enum import IntEnum
 from typing import Any
 
 from bayesviz.core import InputError
-from bayesviz.core.covariance import SHAPES, Recipe
+from bayesviz.core.covariance import NAMED_MODELS, SHAPES, Recipe
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.parsing import (
     Parser,
@@ -33,7 +33,7 @@ from bayesviz.text import LANGUAGES
 UPLOAD, SERVED, SAMPLE, LESSON = "upload", "served", "sample", "lesson"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
-TABS = ("scores", "class", "models", "shrinkage", "bayes", "test")
+TABS = ("scores", "report", "class", "models", "shrinkage", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
@@ -53,7 +53,7 @@ OF_SANDBOX = (
     "added",
     "removed",
 )
-EXTRAS = ("histogram", "error", "equal_scales", "diamonds")
+EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows")
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
 MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS = 5, 1000, 100
@@ -120,7 +120,7 @@ class Settings:
     page: str = _is("explore", choice(*PAGES))
     lang: str = _is("en", choice(*LANGUAGES), flag="|".join(LANGUAGES))
     present: int = _is(0, whole(0, 1))
-    lock: Names = _is((), several(choice(*CONTROLS)))  # controls that a shared link hides
+    lock: Names = _is((), several(choice(*CONTROLS)), error="lock")  # controls that a shared link hides
     # The classifier. None means "as the table suggests".
     data: str = _is("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
     read: Names = _is((), several(_READING), _TABLE)  # see Source.reading
@@ -186,6 +186,11 @@ class Settings:
     @property
     def recipe(self) -> Recipe:
         return Recipe(**{each.name: getattr(self, each.name) for each in fields(Recipe)})
+
+    @property
+    def model_name(self) -> str:
+        """A key of NAMED_MODELS, or "custom"."""
+        return next((name for name in NAMED_MODELS if self.recipe.as_model(name) == self.recipe), "custom")
 
     def taking(self, names: Iterable[str], other: "Settings") -> "Settings":
         return replace(self, **{name: getattr(other, name) for name in names})

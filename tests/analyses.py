@@ -6,7 +6,9 @@ from urllib.parse import parse_qsl
 import numpy as np
 
 from bayesviz.analysis.checks import checked
+from bayesviz.analysis.classification import classify
 from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.trained import trained_of
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.session import Launch, Session
@@ -31,6 +33,10 @@ def session_at(query="", **launch):
 
 def session_on(analysis):
     return Session(Launch(replace(analysis.settings, data=SERVED), analysis.dataset))
+
+
+def classified(analysis, table):
+    return classify(trained_of(analysis), analysis.rule, table)
 
 
 def dataset_of(X, y):

@@ -9,6 +9,7 @@ from bayesviz.export.edition import Edition
 from bayesviz.export.page import export_html
 from bayesviz.export.plan import export_plan
 from tests.analyses import analysis_at, dataset_of, session_at, session_on
+from tests.lessons.test_files import CELLAR
 
 
 def test_iris_gets_every_subset_and_every_named_model():
@@ -64,11 +65,13 @@ def test_every_page_can_be_exported(query, page, table):
     assert edition.analysis.features in edition.plan.subsets
 
 
-def test_a_step_that_the_file_cannot_draw_is_named(tmp_path, capsys):
+def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_path, capsys):
     (tmp_path / "marks.toml").write_text(
         'format = 1\n[[step]]\ntext = "a"\n[[step]]\nsettings = "page=evaluate"'
     )
     flags = ["--lessons", str(tmp_path / "marks.toml"), "--features", "petal_width"]
-    assert main(["export", "-o", str(tmp_path / "out.html"), *flags]) == 0
-    assert "Step 2 of lesson “marks” shows Evaluate" in capsys.readouterr().err
+    assert main(["export", "-o", str(tmp_path / "out.html"), *flags, "--lessons", str(CELLAR)]) == 0
+    said = capsys.readouterr().err
+    assert "Step 2 of lesson “marks” shows Evaluate" in said
+    assert "own tables: cellar.csv" in said
     assert main(["export", "-o", str(tmp_path / "out.html"), "--lock", "nothing"]) == 2

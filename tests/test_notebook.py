@@ -52,6 +52,12 @@ def test_a_frames_own_types_are_trusted():
     assert (found.fit.rows.X == X).all()
     assert found.held_out.correct == (plain_decide(plain_leave_one_out(X, codes), [1] * 5) == codes).sum()
     worded = analysis(frame, "kind", features=["b", "digits", "grade", "flag"])
+    assert analysis_of(
+        frame, "kind", {"features": ["b", "grade"], "point": {"grade": 10, "b": 2}}, ("features", "point")
+    ).settings.point == (("grade", 10), ("b", 2))
+    assert analysis_of(
+        frame, "kind", {"features": ["flag"], "point": {"flag": True}}, ("features", "point")
+    ).settings.point == (("flag", 1),)
     assert worded.categories == ("digits", "grade", "flag")
     assert worded.columns.levels("grade")[-3:] == ("8", "9", "10")
 
@@ -66,7 +72,8 @@ def test_missing_cells_of_any_type_are_skipped_and_a_row_number_is_no_feature():
 @pytest.mark.parametrize(
     ("table", "arguments", "words"),
     [
-        (IRIS, {"prior": [1, 1, 8]}, "Did you mean “priors”"),
+        (IRIS, {"prior": [1, 1, 8]}, "no argument “prior”.*priors"),
+        (IRIS, {"label": IRIS.species}, "not of type Series"),
         (IRIS, {"priors": [1, 1]}, "Give 3 priors"),
         (IRIS, {"priors": {"setosa": 1}}, "versicolor"),
         (IRIS, {"costs": [[0, 1], [1, 0], [1]]}, "row by row"),
@@ -96,5 +103,8 @@ def test_the_example_notebook_runs_and_its_picture_can_be_saved(tmp_path):
             exec("\n".join(steps), names)
             shown.append(eval(last, names))
     assert [each._repr_html_()[:7] for each in shown] == ["<iframe"] * 2
+    (tmp_path / "marks.csv").write_text("a,b")
+    with pytest.raises(bayesviz.InputError, match="not a web page"):
+        shown[1].save(tmp_path / "marks.csv")
     shown[1].save(tmp_path / "page.html")
     assert "<title>The Bayes classifier on DataFrame" in (tmp_path / "page.html").read_text("utf-8")

@@ -43,7 +43,8 @@ def test_imports_run_one_way(layer):
                 wording = (path.name, rest[0]) == ("errors.py", "text")
                 assert wording or LAYERS.index(rest[0]) <= LAYERS.index(layer), path
             assert package != "streamlit" or layer == "ui", path
-            assert package not in ("scipy", "sklearn"), path
+            assert package != "sklearn", path
+            assert package != "scipy" or path.name == "discriminant.py", path
 
 
 def test_every_file_has_a_layer_and_the_manual_lists_them_in_order():
@@ -97,7 +98,7 @@ def test_command_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("flowers.csv", "new.csv", "test.csv"):
         Path(name).write_bytes((ROOT / "data/iris.csv").read_bytes())
-    pattern = re.compile(r"^bayesviz ((?:evaluate|rank|classify|export)[^>#\n]*)", re.MULTILINE)
+    pattern = re.compile(r"^bayesviz ((?:evaluate|rank|report|fit|classify|export)[^>#\n]*)", re.MULTILINE)
     lines = [line for _, block in blocks("sh") for line in pattern.findall(block)]
     assert len(lines) > 4
     assert [line for line in lines if main(shlex.split(line)) != 0] == []

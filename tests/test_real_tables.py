@@ -14,9 +14,9 @@ from scipy.stats import norm
 
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
+from bayesviz.export.edition import Edition
 from bayesviz.export.recording import recording
 from bayesviz.session import Launch, Session
-from bayesviz.text import Translator
 from bayesviz.wording.script import TABLE_FILE, rows_csv, script
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at, with_usual_features
 from tests.oracles import plain_decide, plain_posterior
@@ -100,11 +100,14 @@ def test_the_board_and_the_export(query):
         after = session.after(view)
         assert json.dumps([after.scene(), after.result()], allow_nan=False)
     if query in OPTIONS[-4:-1]:
-        recorded = recording(analysis, Translator())
-        fits = recorded["models"][recorded["start"]["model"]]["fits"]
-        for at in (recorded["start"]["subset"], 2):
-            held_out = np.frombuffer(base64.b64decode(fits[at]["rows"]["heldOut"]["bdata"])).reshape(-1, 3)
-            np.testing.assert_allclose(held_out, plain.held_out(recorded["subsets"][at]), rtol=1e-7)
+        fits = recording(Edition(session, in_cell=True))["table"]["fits"]
+        for fit in (fits[0]["en"], fits[2]["ja"]):
+            held_out = np.frombuffer(base64.b64decode(fit["scene"]["rows"]["heldOut"]["bdata"])).reshape(
+                -1, 3
+            )
+            features = [column["id"] for column in fit["columns"]]
+            named = Plain(f"{query}&pooling=0")  # the first model is QDA
+            np.testing.assert_allclose(held_out, named.held_out(features), rtol=1e-7)
 
 
 @pytest.mark.parametrize(

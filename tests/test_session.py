@@ -117,13 +117,6 @@ def test_a_cached_result_sees_only_the_settings_that_key_it():
     assert seen == [(0, None), (1, None)]
 
 
-@pytest.mark.parametrize(("shares", "told"), [("1,9", True), ("1,1", False)])
-def test_the_sandbox_says_when_its_counts_and_its_errors_weigh_the_classes_differently(shares, told):
-    session = Session()
-    session.open({"page": "sandbox", "sample": "30", "shares": shares})
-    assert ("other shares" in str(session.result()["sandbox"]["notes"])) == told
-
-
 def test_back_restores_how_the_upload_was_read():
     session = Session()
     source = Source("t.csv", b"x,site,kind\n" + b"1.5,n,a\n2.5,s,a\n3.1,n,b\n4.5,s,b\n" * 3)

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.explanation import far_from_every_class
 from bayesviz.analysis.row_notes import partly_measured, rows_note
+from bayesviz.analysis.trained import Trained, trained_of
 from bayesviz.analysis.trials import Trial
 from bayesviz.caching.jobs import held_job
 from bayesviz.core import InputError
@@ -19,7 +19,7 @@ from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.labels import read_levels
 from bayesviz.datasets.names import find_name, unique_names
-from bayesviz.datasets.new_rows import match_labels, match_rows
+from bayesviz.datasets.new_rows import match_labels
 from bayesviz.datasets.table import Table
 from bayesviz.datasets.writing import csv_text
 from bayesviz.evaluation.score import Score
@@ -27,15 +27,6 @@ from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
 CELLS_AT_ONCE = 1 << 16
-
-
-@dataclass(frozen=True, eq=False)
-class Likelihoods:
-    """All about new rows that does not depend on the rule."""
-
-    logs: Floats  # (n, K)
-    far: Bools  # (n,)
-    notes: tuple[Message, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,43 +64,11 @@ class Classified:
         return "".join(parts)
 
 
-def classify(analysis: Analysis, table: Table) -> Classified:
-    found, rule = likelihoods_job(analysis, table).result(), analysis.rule
+def classify(trained: Trained, rule: Rule, table: Table) -> Classified:
+    found = trained.likelihoods_job(table).result()
     decisions = decide(rule, found.logs)
     notes = (*found.notes, *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1))
-    return Classified(table, analysis.classes, decisions, found.logs, rule, found.far, notes)
-
-
-@held_job(FIT)
-def likelihoods_job(analysis: Analysis, table: Table) -> Callable[[], Steps[Likelihoods]]:
-    """The long work behind `classify`."""
-    return partial(_likelihoods, analysis, table)
-
-
-def _likelihoods(analysis: Analysis, table: Table) -> Steps[Likelihoods]:
-    fit = analysis.fit
-    yield from _parse_ahead(analysis, table)
-    new = match_rows(table, analysis.dataset, analysis.features, levels=_levels(analysis))
-    values, unseen = _as_fitted(analysis, new.values, np.arange(table.rows) + 1)
-    nearest = np.empty(table.rows)
-    log_likelihood = yield from fit.classifier.log_likelihood_in_steps(values, nearest)
-    far = far_from_every_class(nearest, (~np.isnan(fit.rows.design.measurements(values))).sum(axis=1))
-    notes = (
-        *new.notes,
-        *unseen,
-        *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
-        *rows_note("unmeasured", np.flatnonzero(np.isnan(values).all(axis=1)) + 1),
-        *rows_note("far", np.flatnonzero(far) + 1),
-    )
-    return Likelihoods(log_likelihood, far, notes)
-
-
-def _parse_ahead(analysis: Analysis, table: Table) -> Steps[None]:
-    """A table keeps the numbers that it has read, so a wide one can be read a column to a step."""
-    for name in analysis.measured:
-        if name in table.cells:
-            table.numbers(name)
-            yield 0
+    return Classified(table, trained.classes, decisions, found.logs, rule, found.far, notes)
 
 
 def table_trial(analysis: Analysis, table: Table) -> Trial:
@@ -133,11 +92,11 @@ def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[T
 
 
 def _table_trial(analysis: Analysis, table: Table) -> Steps[Trial]:
-    yield from _parse_ahead(analysis, table)
-    new = match_rows(table, analysis.dataset, analysis.features, True, _levels(analysis))
+    trained = trained_of(analysis)
+    new = yield from trained.matched(table, labelled=True)
     column = analysis.settings.group and find_name(analysis.settings.group, table.names)
     groups = read_levels(table, column).codes if column else None
-    given, everyone = match_labels(table, analysis.dataset), np.ones(table.rows, dtype=bool)
+    given, everyone = match_labels(table, trained.outline), np.ones(table.rows, dtype=bool)
     trial = yield from _test_trial(
         analysis, Message("evaluate.about_test"), everyone, new.values, given, groups
     )
@@ -167,7 +126,7 @@ def _test_trial(
     if not used.any():
         raise InputError("no_test_rows")
     numbers = np.flatnonzero(used) + 1
-    values, unseen = _as_fitted(analysis, given[used], numbers)
+    values, unseen = trained_of(analysis).as_fitted(given[used], numbers)
     try:
         log_likelihood = yield from analysis.fit.classifier.log_likelihood_in_steps(values)
     except InputError as error:
@@ -184,21 +143,6 @@ def _test_trial(
         None if groups is None else groups[used],
     )
     return Trial("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
-
-
-def _levels(analysis: Analysis) -> dict[str, Names]:
-    return {name: levels for name in analysis.features if (levels := analysis.columns.levels(name))}
-
-
-def _as_fitted(analysis: Analysis, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
-    """With NaN for each level that the fit never saw, and notes on those."""
-    values, notes, tables = given.copy(), [], analysis.fit.tables
-    for name in _levels(analysis):
-        column = values[:, analysis.features.index(name)]
-        unseen = ~np.isnan(column) & ~np.isin(column, tables[name].levels if name in tables else (0, 1))
-        column[unseen] = np.nan
-        notes += rows_note("unseen_level", numbers[unseen], column=name)
-    return analysis.columns.as_fitted(values, analysis.features, numbers), notes
 
 
 def _seen_note(rows: Floats, training: Floats) -> list[Message]:

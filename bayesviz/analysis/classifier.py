@@ -14,7 +14,7 @@ from bayesviz.caching.jobs import Job, cached_job
 from bayesviz.caching.results import cached
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.categories import LevelTable
-from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
+from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.decision import Rule
 from bayesviz.core.design import Classifier
 from bayesviz.core.fast.subsets.progress import Steps, within
@@ -115,9 +115,7 @@ class Analysis:
 
     @property
     def model_name(self) -> str:
-        """A key of NAMED_MODELS, or "custom"."""
-        recipe = self.settings.recipe
-        return next((name for name in NAMED_MODELS if recipe.as_model(name) == recipe), "custom")
+        return self.settings.model_name
 
     @lazy
     def fit(self) -> Fit:

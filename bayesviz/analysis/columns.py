@@ -1,5 +1,6 @@
 """What each column is under the settings, and the one step from a table's values to those that are fitted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,18 +98,7 @@ class Columns:
 
     def as_fitted(self, values: Floats, features: Names, numbers: Ints | None = None) -> Floats:
         """The same with logarithms taken. A refusal calls the rows by their `numbers`, or else from 1."""
-        logged = [at for at, name in enumerate(features) if self.kind(name) == "logged"]
-        if not logged:
-            return values
-        if len(bad := np.argwhere(values[:, logged] <= 0)):
-            row, at = bad[0, 0], logged[bad[0, 1]]
-            number = int(row + 1 if numbers is None else numbers[row])
-            raise InputError(
-                "not_positive", row=number, features=[features[at]], value=f"{values[row, at]:.10g}"
-            )
-        fitted = values.copy()
-        fitted[:, logged] = np.log(values[:, logged])
-        return fitted
+        return with_logarithms(values, {name: self.kind(name) for name in features}, numbers)
 
     def notes(self, features: Names) -> list[Message]:
         """The reader's, less what it says of defaults that no longer hold, and then those on levels."""
@@ -123,3 +113,19 @@ class Columns:
                 notes.append(note)
         worded = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
         return notes + [note for name in worded for note in levels_of(self.dataset, name).notes]
+
+
+def with_logarithms(values: Floats, kinds: Mapping[str, str], numbers: Ints | None = None) -> Floats:
+    """`kinds` says what each column is, by its name."""
+    logged = [at for at, kind in enumerate(kinds.values()) if kind == "logged"]
+    if not logged:
+        return values
+    if len(bad := np.argwhere(values[:, logged] <= 0)):
+        row, at = bad[0, 0], logged[bad[0, 1]]
+        number = int(row + 1 if numbers is None else numbers[row])
+        raise InputError(
+            "not_positive", row=number, features=[list(kinds)[at]], value=f"{values[row, at]:.10g}"
+        )
+    fitted = values.copy()
+    fitted[:, logged] = np.log(values[:, logged])
+    return fitted

@@ -7,18 +7,18 @@ from bayesviz.analysis.planes import is_mirrored, map_plane, marginal_plane, nea
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.titles import axis_title, feature_title
-from bayesviz.figures.theme import Json, packed
+from bayesviz.figures.theme import Json, packed, shortened
 from bayesviz.geometry.contours import contour_radius
 from bayesviz.geometry.fisher import FisherPlane
 from bayesviz.geometry.planes import Plane, extent, useful_decimals
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.names import as_fitted, axis_label, class_styles
+from bayesviz.wording.names import axis_label, class_styles, fitted_title
 from bayesviz.wording.numbers import percent
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
 MOST_POINTS, MOST_MARKERS = 1000, 9600
-HISTOGRAM_BINS = 14
+HISTOGRAM_BINS, MOST_ARROWS = 14, 8
 
 
 def style(settings: Settings) -> Json:
@@ -49,6 +49,9 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
         "axes": [axis_payload(analysis, plane, index, drawn, t) for index in range(len(plane.axes))],
         "panels": [_panel(plane, 0, 1 if flat else None)],
         "separation": plane.fisher and separation(plane.fisher),
+        "arrows": arrows(analysis, plane.fisher, t)
+        if plane.fisher and "arrows" in analysis.settings.show
+        else None,
         **style(analysis.settings),
     }
     if not flat:
@@ -90,8 +93,13 @@ def equations_payload(analysis: Analysis, t: Translator) -> Json:
     }
 
 
-def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
-    return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
+def arrows(analysis: Analysis, fisher: FisherPlane, t: Translator) -> list[Json]:
+    longest = np.argsort(-np.hypot(*fisher.structure.T), kind="stable")[:MOST_ARROWS]
+    titles = (shortened(feature_title(analysis.dataset, analysis.measured[at], t)) for at in longest)
+    return [
+        {"title": title, "reach": reach}
+        for title, reach in zip(titles, fisher.structure[longest].tolist(), strict=True)
+    ]
 
 
 def separation(fisher: FisherPlane) -> str:

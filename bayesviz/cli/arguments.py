@@ -10,11 +10,7 @@ from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.settings import ABOUT, decode
 from bayesviz.text import Translator
-
-
-def flag_of(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
-
+from bayesviz.wording.flags import flag_of
 
 # Each flag with the shape of its value, or None if it takes none.
 Flags = dict[str, str | None]
@@ -49,11 +45,13 @@ COMMANDS = {
     ),
     "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
     "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
-    "classify": Command("DATA NEW", {"--bom": None, **SECOND}, most_words=2),
+    "report": Command("[DATA]", {"--json": None, "--output": "FILE", "--rows": "FILE.csv"}),
+    "fit": Command("[DATA] -o MODEL.json", {"--output": "FILE"}),
+    "classify": Command("DATA|MODEL.json NEW", {"--bom": None, **SECOND}, most_words=2),
     "export": Command(
         "[DATA] -o FILE.html",
         {
-            "--output": "FILE.html",
+            "--output": "FILE",
             "--lessons": "FILE.toml",
             "--title": "TEXT",
             "--text": "TEXT",

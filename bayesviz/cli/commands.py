@@ -9,10 +9,10 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.caching.jobs import Job, together
 from bayesviz.cli import console
 from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
-from bayesviz.cli.inputs import about_file, open_analysis, open_fitted, open_table
-from bayesviz.cli.saving import save_page
+from bayesviz.cli.inputs import about_file, open_analysis, open_classifier, open_fitted, open_table
 from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
+from bayesviz.export.saving import save
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
@@ -132,16 +132,16 @@ def _rank(request: Request, t: Translator) -> None:
 
 
 def _classify(request: Request, t: Translator) -> None:
-    from bayesviz.analysis.classification import classify, likelihoods_job
+    from bayesviz.analysis.classification import classify
 
     if len(request.words) < 2:
         raise InputError("classify_words")
-    analysis = open_fitted(request, t)
+    trained, rule = open_classifier(request, t)
     with about_file(request.words[1], second=True):
         with console.busy("reading", t):
             table = open_table(request, request.words[1], second=True)
-        console.wait_for(_held := likelihoods_job(analysis, table), "classify", t)
-        classified = classify(analysis, table)
+        console.wait_for(_held := trained.likelihoods_job(table), "classify", t)
+        classified = classify(trained, rule, table)
     console.tell(classified.notes, t, table.name)
     console.wait_for(writing := Job(classified.csv), "writing", t)
     mark = "\ufeff" if "bom" in request.flags else ""  # it tells Excel that the text is UTF-8
@@ -153,8 +153,7 @@ def _export(request: Request, t: Translator) -> None:
     if not path:
         raise InputError("export_output")
     analysis = open_fitted(request, t)
-    if not analysis.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
-        raise InputError("export_over_table", path=path)
+    _spare_the_table(path, request, analysis)
 
     from bayesviz.export.edition import Edition
     from bayesviz.export.page import export_html
@@ -165,12 +164,64 @@ def _export(request: Request, t: Translator) -> None:
     )
     with console.busy("exporting", t):
         page = export_html(edition)
-    save_page(path, page.encode("utf-8", errors="replace"))
+    save(path, "page", page)
     unheld = (
         Message("cli.step_unheld", {"name": lesson.name, "step": step})
         for lesson, step in edition.unheld_steps
     )
-    console.tell([*unheld, Message("cli.exported", {"path": path})], t)
+    locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
+    console.tell([*unheld, *locked, Message("cli.exported", {"path": path}), *edition.further_rows], t)
 
 
-ACTIONS = {"serve": _serve, "evaluate": _evaluate, "rank": _rank, "classify": _classify, "export": _export}
+def _report(request: Request, t: Translator) -> None:
+    from bayesviz.analysis.report import Report
+    from bayesviz.cli.discriminant_report import as_json, as_text
+    from bayesviz.wording.report_tables import results_csv
+
+    report = Report(analysis := open_fitted(request, t))
+    paths = {flag: request.flags[flag] for flag in ("output", "rows") if flag in request.flags}
+    for flag, path in paths.items():
+        if not path:
+            raise InputError("flag_needs_value", flag=f"--{flag}")
+        _spare_the_table(path, request, analysis)
+    with console.busy("report", t):
+        if "rows" in paths:
+            save(
+                paths["rows"], "rows", "\ufeff" + results_csv(report)
+            )  # the mark tells Excel that it is UTF-8
+        if "output" in paths:
+            from bayesviz.export.report import report_html
+
+            save(paths["output"], "page", report_html(report, Translator(t.language, flags=False)))
+        found, paragraphs = as_json(report, t), [] if paths else list(as_text(report, t))
+    console.tell((Message(f"cli.wrote_{flag}", {"path": path}) for flag, path in paths.items()), t)
+    if "json" in request.flags:
+        console.show_json(found)
+    elif paragraphs:
+        console.show_paragraphs(paragraphs)
+
+
+def _fit(request: Request, t: Translator) -> None:
+    from bayesviz.analysis.saved import saved_text
+
+    if not (path := request.flags.get("output")):
+        raise InputError("fit_output")
+    analysis = open_fitted(request, t)
+    save(path, "classifier", saved_text(analysis))
+    console.tell([*filter(None, [analysis.fit.holdout_problem]), Message("cli.saved", {"path": path})], t)
+
+
+def _spare_the_table(path: str, request: Request, analysis: Analysis) -> None:
+    if not analysis.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
+        raise InputError("export_over_table", path=path)
+
+
+ACTIONS = {
+    "serve": _serve,
+    "evaluate": _evaluate,
+    "rank": _rank,
+    "report": _report,
+    "fit": _fit,
+    "classify": _classify,
+    "export": _export,
+}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,15 +10,18 @@ from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import busy, tell, wait_for
-from bayesviz.cli.suggestions import as_flag, suggested_flags
+from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
+from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions
-from bayesviz.settings import DEFAULTS, SERVED, decode
+from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions, is_saved_classifier
+from bayesviz.settings import ABOUT, DEFAULTS, RULE, SERVED, decode
 from bayesviz.text import Message, Translator
+from bayesviz.wording.flags import as_flag, flag_of
 
 if TYPE_CHECKING:
+    from bayesviz.analysis.trained import Trained
     from bayesviz.datasets.table import Table
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " ": "space", "|": "pipe"}
@@ -40,7 +43,13 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         Message("cli.log_unused", {"name": name}) for name in settings.log if name not in analysis.features
     ]
     tell([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
-    if (column := analysis.columns.suggested_group) and request.command in ("evaluate", "rank", "export"):
+    if (column := analysis.columns.suggested_group) and request.command in (
+        "evaluate",
+        "rank",
+        "report",
+        "fit",
+        "export",
+    ):
         tell([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
     return analysis
 
@@ -59,6 +68,47 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
             raise InputError("fixable", cause=cause, flags=flags) from None
         raise
     return analysis
+
+
+def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
+    """From a saved file, whose rule the flags may overrule, or else by fitting a table."""
+    from bayesviz.analysis.saved import MOST_BYTES, read_saved
+    from bayesviz.analysis.trained import trained_of
+    from bayesviz.wording.saved import saved_sentences
+
+    path = request.words[0]
+    if not is_saved_classifier(path, _start_of(path, 100)):
+        analysis = open_fitted(request, t)
+        return trained_of(analysis), analysis.rule
+    settings, problems = decode(request.parameters)
+    if problems:
+        raise problems[0]
+    for name in request.parameters:
+        if name == "label" or (name in ABOUT and ABOUT[name].part != RULE and name != "lang"):
+            raise InputError("already_fitted", flag=flag_of(name))
+    with about_file(path):
+        saved = read_saved(_start_of(path, MOST_BYTES + 1))
+    given = Rule.of(saved.trained.classifier.model.counts, settings.priors, settings.costs, settings.reject)
+    if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
+        saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
+    tell(
+        [
+            Message(
+                "cli.in_file",
+                {"name": os.path.basename(path), "text": t.sentences(saved_sentences(saved, t))},
+            )
+        ],
+        t,
+    )
+    return saved.trained, saved.rule
+
+
+def _start_of(path: str, count: int) -> bytes:
+    """Empty unless it is a plain file. A pipe can be read only once, and that is left to the reader."""
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as stream:
+            return stream.read(count)
+    return b""
 
 
 def open_table(request: Request, path: str, second: bool = False) -> "Table":

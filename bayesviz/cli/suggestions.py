@@ -1,12 +1,11 @@
 """Suggested fixes as flags, to be added at the end of the command that was given."""
 
-import shlex
-
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.fixes import Fix, suggested_fixes
-from bayesviz.cli.arguments import Request, flag_of
-from bayesviz.settings import as_text, decode
+from bayesviz.cli.arguments import Request
+from bayesviz.settings import decode
 from bayesviz.text import Translator
+from bayesviz.wording.flags import as_flag
 
 
 def suggested_flags(request: Request, analysis: Analysis, t: Translator) -> str:
@@ -29,8 +28,3 @@ def _as_flags(fix: Fix, request: Request, analysis: Analysis) -> str:
             [as_flag("drop", dropped), *([] if comes_back else [flags["features"]])], key=len
         )
     return " ".join(flags.values())
-
-
-def as_flag(name: str, value: object) -> str:
-    text = as_text(value)
-    return f"{flag_of(name)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"

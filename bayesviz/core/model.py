@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Floats, Ints, Labels
 from bayesviz.core.checks.fit import check_gaussians, check_rows
-from bayesviz.core.checks.frozen import FrozenArrays, frozen
+from bayesviz.core.checks.frozen import FrozenArrays
 from bayesviz.core.checks.inputs import check_densities, query_rows, training_table
 from bayesviz.core.checks.labels import Names, feature_names, in_class_order, naming_features
 from bayesviz.core.checks.parameters import given_gaussians
@@ -19,7 +19,7 @@ from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast import many_rows
 from bayesviz.core.fast.gaussians import gaussians_with
-from bayesviz.core.fast.spreads import spreads_of
+from bayesviz.core.fast.spreads import Expanded, spreads_of
 from bayesviz.core.gaussian import Gaussian
 
 
@@ -89,13 +89,8 @@ class Model(FrozenArrays):
     classes: Labels  # (K,) sorted
     counts: Ints  # (K,)
     means: Floats  # (K, d)
-    _spreads: Floats  # the covariances (K, d, d), or their diagonals (K, d) if they have nothing else
+    covariances: Expanded = Expanded()  # (K, d, d), whatever the shape  # noqa: RUF009
     _features: Names = field(default=None, repr=False)
-
-    @cached_property
-    def covariances(self) -> Floats:
-        """(K, d, d), whatever the shape."""
-        return self._spreads if self._spreads.ndim == 3 else frozen([g.covariance for g in self._gaussians])
 
     def log_likelihood(self, X: ArrayLike) -> Floats:
         """log p(x | class), as (n, K) (DHS 2.5.2; for missing features, DHS 2.10.1).
@@ -144,7 +139,7 @@ class Model(FrozenArrays):
 
     @cached_property
     def _gaussians(self) -> tuple[Gaussian, ...]:
-        return gaussians_with(self.means, self._spreads)
+        return gaussians_with(self.means, Expanded.given(self))
 
 
 def gaussians_of(model: Model) -> tuple[Gaussian, ...]:

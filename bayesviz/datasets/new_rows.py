@@ -29,9 +29,28 @@ class NewRows:
     notes: tuple[Message, ...]
 
 
+@dataclass(frozen=True)
+class Outline:
+    """As much of the fitted table as it takes to line another up with it. It holds no row."""
+
+    label: str
+    classes: tuple[str, ...]
+    names: tuple[str, ...]  # every column but the class
+    columns: tuple[str, ...]  # those that hold numbers
+    default_features: tuple[str, ...]
+    class_like: tuple[str, ...]  # the features whose values could be taken for the classes
+    bundled: bool
+
+    @staticmethod
+    def of(dataset: Dataset, features: Sequence[str]) -> "Outline":
+        alike = tuple(name for name in features if _has_class_numbers(dataset, name))
+        parts = (dataset.label, dataset.classes, dataset.names, dataset.columns, dataset.default_features)
+        return Outline(*parts, alike, dataset.bundled)
+
+
 def match_rows(
     table: Table,
-    dataset: Dataset,
+    outline: Outline,
     features: Sequence[str],
     labelled: bool = False,
     levels: Mapping[str, Sequence[str]] | None = None,
@@ -42,11 +61,11 @@ def match_rows(
     """
     notes, levels = list(table.notes), levels or {}
     if table.options.header is False:
-        sources = _by_position(table, dataset, features, labelled)
+        sources = _by_position(table, outline, features, labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
         notes.append(Message("note.by_position", {"pairs": pairs}))
     else:
-        sources = _by_name(table, dataset, features)
+        sources = _by_name(table, outline, features)
     if absent := [name for name in features if name not in sources]:
         notes.append(Message("note.absent_features", {"columns": absent}))
     columns = {
@@ -73,60 +92,60 @@ def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
     return positions
 
 
-def match_labels(table: Table, dataset: Dataset) -> Ints:
-    """(n,) each row's position in dataset.classes, or NO_CLASS."""
+def match_labels(table: Table, outline: Outline) -> Ints:
+    """(n,) each row's position in outline.classes, or NO_CLASS."""
     if table.options.header is False:
-        column = _class_column_by_content(table, dataset)
+        column = _class_column_by_content(table, outline)
     else:
-        column = find_name(dataset.label, table.names)
+        column = find_name(outline.label, table.names)
     if column is None:
-        raise InputError("test_class_column", name=dataset.label, names=table.names)
+        raise InputError("test_class_column", name=outline.label, names=table.names)
     labels = read_labels(table, column, "keep")
     if labels is None:
         count = len(table.cells[column].unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    codes = [find_label(name, dataset.classes) for name in labels.classes]
+    codes = [find_label(name, outline.classes) for name in labels.classes]
     if None in codes:
         row = int(np.argmax(labels.codes == codes.index(None))) + 1
         value = quoted(labels.classes[codes.index(None)])
-        raise InputError("test_class_unknown", line=row, value=value, names=dataset.classes)
+        raise InputError("test_class_unknown", line=row, value=value, names=outline.classes)
     # NO_CLASS is -1, and so picks the last entry.
     return np.array([*codes, NO_CLASS], dtype=np.intp)[labels.codes]
 
 
-def _by_name(table: Table, dataset: Dataset, features: Sequence[str]) -> dict[str, str]:
+def _by_name(table: Table, outline: Outline, features: Sequence[str]) -> dict[str, str]:
     sources = {}
     for feature in features:
-        found = (find_name(name, table.names) for name in (feature, *_titles(dataset, feature)))
+        found = (find_name(name, table.names) for name in (feature, *_titles(outline, feature)))
         column = next(filter(None, found), None)
         # Where a user's table has both x and X, a column x must not stand in for X as well.
-        if column is not None and (dataset.bundled or find_name(column, dataset.names) == feature):
+        if column is not None and (outline.bundled or find_name(column, outline.names) == feature):
             sources[feature] = column
     if not sources:
         raise InputError("no_matching_columns", wanted=list(features), names=table.names)
     return sources
 
 
-def _titles(dataset: Dataset, feature: str) -> list[str]:
+def _titles(outline: Outline, feature: str) -> list[str]:
     """What the axes and the list of features call it, in every language."""
     translators = map(Translator, LANGUAGES)
-    return [title(dataset, feature, t) for t in translators for title in (axis_title, feature_title)]
+    return [title(outline, feature, t) for t in translators for title in (axis_title, feature_title)]
 
 
-def _by_position(table: Table, dataset: Dataset, features: Sequence[str], labelled: bool) -> dict[str, str]:
+def _by_position(table: Table, outline: Outline, features: Sequence[str], labelled: bool) -> dict[str, str]:
     """Every arrangement of the right width must give each feature the same column."""
-    if _has_same_layout(table, dataset) and set(features) <= set(table.names):
+    if _has_same_layout(table, outline) and set(features) <= set(table.names):
         return {name: name for name in features}
-    worded = not set(features) <= set(dataset.columns)  # then columns of text count as well
-    every = dataset.names if worded else dataset.columns
+    worded = not set(features) <= set(outline.columns)  # then columns of text count as well
+    every = outline.names if worded else outline.columns
     numeric = [
         name
         for name in table.names
         if worded or table.numbers(name) or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
     ]
-    class_column = _class_column_by_content(table, dataset)
+    class_column = _class_column_by_content(table, outline)
     unlabelled = [name for name in numeric if name != class_column]
-    arrangements = [features, sorted(features, key=every.index), dataset.default_features, every]
+    arrangements = [features, sorted(features, key=every.index), outline.default_features, every]
 
     def readings(present: Sequence[str]) -> set[tuple[str, ...]]:
         fitting = (each for each in arrangements if len(each) == len(present) and set(features) <= set(each))
@@ -137,7 +156,7 @@ def _by_position(table: Table, dataset: Dataset, features: Sequence[str], labell
     if not labelled and class_column in numeric:  # what looks like class numbers may be a measurement
         for reading in readings(numeric):
             feature = dict(zip(reading, features, strict=True)).get(class_column)
-            if feature is None or table.rows < _TOO_FEW_TO_TELL or _has_class_numbers(dataset, feature):
+            if feature is None or table.rows < _TOO_FEW_TO_TELL or feature in outline.class_like:
                 answers.add(reading)
     answers = answers or readings(others)
     if not answers and any(table.margins):  # then those empty cells were not measured
@@ -157,16 +176,16 @@ def _has_class_numbers(dataset: Dataset, feature: str) -> bool:
     return bool(np.isin(dataset.values[:, dataset.columns.index(feature)], numbers).mean() > 0.5)
 
 
-def _has_same_layout(table: Table, dataset: Dataset) -> bool:
+def _has_same_layout(table: Table, outline: Outline) -> bool:
     """Both tables lack a header, and this one has every column of the other."""
-    names = (*dataset.columns, dataset.label)
+    names = (*outline.columns, outline.label)
     return all(re.fullmatch(r"column_\d+", name) and name in table.cells for name in names)
 
 
-def _class_column_by_content(table: Table, dataset: Dataset) -> str | None:
-    if _has_same_layout(table, dataset):
-        return dataset.label
-    known = set(map(class_key, dataset.classes))
+def _class_column_by_content(table: Table, outline: Outline) -> str | None:
+    if _has_same_layout(table, outline):
+        return outline.label
+    known = set(map(class_key, outline.classes))
     shares = {}
     for name in table.names:
         labels = read_labels(table, name)

@@ -1,5 +1,6 @@
 """The reader's limits, and the guesses that a user can overrule."""
 
+import codecs
 from dataclasses import dataclass
 
 from bayesviz.core.errors import InputError
@@ -49,6 +50,12 @@ class ReadOptions:
 
 
 WORDED_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # all after `header`
+
+
+def is_saved_classifier(name: str, content: bytes) -> bool:
+    """By its start or its name alone, so that a damaged one is refused as such, and not as a table."""
+    start = content[:100].removeprefix(codecs.BOM_UTF8).lstrip()
+    return start.startswith(b"{") and (b'"bayesviz_classifier"' in start or name.lower().endswith(".json"))
 
 
 def check_bytes(size: int) -> None:

@@ -13,7 +13,14 @@ from bayesviz.datasets.formats.decimals import guess_marks
 from bayesviz.datasets.formats.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout, left_out
 from bayesviz.datasets.formats.quotes import mend_quotes
 from bayesviz.datasets.names import unique_names
-from bayesviz.datasets.options import MAX_BYTES, UNSURE_ENCODINGS, ReadOptions, check_bytes, check_extent
+from bayesviz.datasets.options import (
+    MAX_BYTES,
+    UNSURE_ENCODINGS,
+    ReadOptions,
+    check_bytes,
+    check_extent,
+    is_saved_classifier,
+)
 from bayesviz.datasets.table import Table
 from bayesviz.text import Message
 
@@ -44,13 +51,18 @@ def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> 
     """The format is told from the content, because extensions are often wrong."""
     check_bytes(len(content))
     name = re.split(r"[/\\]", name)[-1]
+    if is_saved_classifier("", content):
+        raise InputError("is_classifier")
     if content.startswith(_OTHER_FORMATS):
         raise InputError("other_format")
     read = _read_workbook if content.startswith(workbook.SIGNATURES) else _read_text
     table = read(content, name, options)
     notes = () if options.encoding else _encoding_note(table)
     return replace(
-        table, options=replace(table.options, class_case=options.class_case), notes=notes + table.notes
+        table,
+        options=replace(table.options, class_case=options.class_case),
+        notes=notes + table.notes,
+        overruled=options,
     )
 
 

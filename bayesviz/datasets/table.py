@@ -24,6 +24,7 @@ class Table:
     margins: tuple[int, int]  # how many empty columns were cut from the left and from the right
     sheets: tuple[str, ...] = ()
     notes: tuple[Message, ...] = ()
+    overruled: ReadOptions | None = None  # the guesses that the user overruled; None if it was no file
     # A DataFrame's columns that hold no numbers, with their levels as its own types have them.
     typed: Mapping[str, Levels] = field(default_factory=dict)
     _numbers: dict[str, Numbers | None] = field(default_factory=dict, repr=False)

@@ -12,6 +12,7 @@ from bayesviz.lessons.course import in_lesson
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.session import Session
 from bayesviz.settings import DEFAULTS, SERVED, Settings
+from bayesviz.text import Message
 from bayesviz.wording.names import table_title
 
 HELD_PAGES = ("explore", "subsets", "sandbox", "lessons")
@@ -65,6 +66,13 @@ class Edition:
     def plan(self) -> Plan:
         """Raises InputError if the table cannot be fitted, or is too large."""
         return export_plan(self.analysis)
+
+    @property
+    def further_rows(self) -> list[Message]:
+        """A warning, if a teacher's lessons bring tables of their own."""
+        own = (step.table for lesson in self.session.launch.course.own for step in lesson.steps)
+        names = list(dict.fromkeys(table.name for table in own if table))
+        return [Message("cli.lesson_tables", {"names": names})] if names else []
 
     @property
     def unheld_steps(self) -> list[tuple[Lesson, int]]:

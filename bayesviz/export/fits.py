@@ -20,14 +20,16 @@ from bayesviz.analysis.ranking import ranking_job
 from bayesviz.chart import picture
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
-from bayesviz.figures.markup import heading, tag, warning
+from bayesviz.figures.captions import caption_of
+from bayesviz.figures.markup import heading, note, tag, warning
 from bayesviz.figures.parameters import gaussians_sheet, loadings_sheet
 from bayesviz.figures.ranking_table import ranking_sheet, selection_paragraph
 from bayesviz.figures.theme import Json, packed
 from bayesviz.geometry.contours import contour_radius
 from bayesviz.settings import FIT, RULE, Names, encode
 from bayesviz.text import Translator
-from bayesviz.wording.names import feature_label, model_title
+from bayesviz.wording.names import class_styles, feature_label, fitted_title, model_title
+from bayesviz.wording.numbers import number
 
 MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
 
@@ -55,7 +57,7 @@ def fit_record(analysis: Analysis, t: Translator) -> Json:
 def _column(analysis: Analysis, name: str, t: Translator) -> Json:
     return {
         **picture.feature_payload(analysis, name, t),
-        "fittedTitle": picture.fitted_title(analysis, name, t),
+        "fittedTitle": fitted_title(analysis, name, t),
         "values": packed(analysis.columns.values((name,))),
     }
 
@@ -87,6 +89,7 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
             "weights": fisher.fisher.axes.T.tolist(),
             "axes": [picture.axis_payload(analysis, fisher, i, no_rows, t) for i in range(2)],
             "gaussians": [picture.gaussian_payload(gaussian) for gaussian in fisher.gaussians],
+            "arrows": picture.arrows(analysis, fisher.fisher, t),
             "separation": picture.separation(fisher.fisher),
             "sheet": _html(loadings_sheet(analysis, fisher.fisher, t)),
         },
@@ -96,15 +99,22 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
 def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
     """Under the present rule, since a ranking is worked out by the core alone."""
     parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
+    every = {*analysis.features, *analysis.columns.usual}
+    if partial := not every <= set(candidates):
+        parts.append(warning(t("export.part_ranked", count=len(candidates), total=len(every))))
     try:
         ranked = ranking_job(analysis, candidates).result()
     except InputError as problem:
         parts.append(warning(t.say(problem.message)))
     else:
+        priors = zip(class_styles(analysis, t), ranked.rule.priors.tolist(), strict=True)
+        rule = t("saved.priors", priors=[f"{name} {number(prior, 3)}" for name, prior in priors])
+        parts.append(note(caption_of(analysis, [rule], t).text))
         if len(ranked) > 1:
             expected = (
                 selection_paragraph(ranked, selection.selection_job(analysis, candidates), t)
-                if selection.is_light(ranked)
+                # A search among features that all the rows chose cannot be judged by repeating it alone.
+                if selection.is_light(ranked) and not partial
                 else tag("p", t("subsets.optimistic"))
             )
             parts.append(tag("div", expected, class_="st-key-selection"))

@@ -1,13 +1,13 @@
 """The licences and credit that an exported file must carry."""
 
 import re
+from collections.abc import Container
 from importlib.metadata import distribution
 
 from markupsafe import Markup
 
 from bayesviz.chart.assets import PLOTLY, SCRIPTS
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.export.edition import Edition
 from bayesviz.figures.markup import tag
 from bayesviz.paths import ROOT
 
@@ -25,12 +25,7 @@ CREDITS = {
 }
 
 
-def notices(edition: Edition) -> Markup:
-    steps = [step for lesson in edition.lessons for step in lesson.steps]
-    tables = {
-        edition.analysis.settings.data,
-        *(step.parameters(side)["data"] for step in steps for side in (0, 1)),
-    }
+def notices(tables: Container[str]) -> Markup:
     plotly = PLOTLY.read_text("utf-8")
     # Its own notice opens the script, and those of the libraries inside it close it.
     comments = [

@@ -1,5 +1,6 @@
 /** Unpacks an exported file's scripts and contents, and starts the page. */
 (async () => {
+  const { entry } = document.currentScript.dataset;
   /** @type {(id: string) => Promise<string>} */
   const unpacked = (id) => {
     const text = atob(document.getElementById(id).textContent);
@@ -17,5 +18,5 @@
   ]);
   run("importmap", JSON.stringify({ imports: Object.fromEntries(imports) }));
   run("text/javascript", plotly);
-  (await import("bayesviz/hosts/standalone.js")).start(contents);
+  (await import(`bayesviz/${entry}`)).start(contents);
 })();

@@ -15,6 +15,7 @@ class FisherPlane:
     origin: Floats  # (d,) the mean of all rows
     axes: Floats  # (d, 2): a row's place in the plane is (x - origin) @ axes
     loadings: Floats  # (d, 2): the axes' weights on features scaled to unit spread within classes
+    structure: Floats  # (d, 2): each feature's correlation with each axis, within classes
     shares: Floats  # (2,) each axis's share of the separation; 0 where the second is a principal component
 
 
@@ -27,11 +28,10 @@ def _within_and_offsets(scatter: Scatter) -> tuple[Floats, Floats, Floats]:
     return within, origin, np.sqrt(weights)[:, None] * (scatter.means - origin)
 
 
-def fisher_plane(scatter: Scatter) -> FisherPlane | None:
-    """The two axes a that maximise aᵀ B a / aᵀ W a, or None if there is no such plane.
+def canonical_axes(scatter: Scatter) -> tuple[Floats, Floats, int] | None:
+    """The axes a (d, m) that in turn maximise aᵀ B a / aᵀ W a, those ratios (m,), and the rank of W.
 
-    Once W is whitened, they are the principal directions of the class means. Means that lie on a line,
-    as two always do, give only one, and the second axis then shows the most of what the first leaves.
+    Once W is whitened, they are the principal directions of the class means. None if a feature has no spread.
     """
     within, origin, offsets = _within_and_offsets(scatter)
     if has_no_width(origin, np.diag(within)).any():
@@ -40,17 +40,34 @@ def fisher_plane(scatter: Scatter) -> FisherPlane | None:
     wide = eigenvalues > SINGULAR
     whitener = eigenvectors[:, wide] / np.sqrt(eigenvalues[wide]) / deviations[:, None]
     _, separations, directions = np.linalg.svd(offsets @ whitener, full_matrices=False)
-    if wide.sum() < 2 or separations[0] ** 2 < SINGULAR:
+    return _oriented(whitener @ directions.T, deviations), separations**2, int(wide.sum())
+
+
+def _oriented(axes: Floats, deviations: Floats) -> Floats:
+    """An axis's sign is arbitrary, so point each along its strongest feature."""
+    loadings = axes * deviations[:, None]
+    oriented: Floats = axes * np.sign(loadings[np.abs(loadings).argmax(axis=0), np.arange(axes.shape[1])])
+    return oriented
+
+
+def fisher_plane(scatter: Scatter) -> FisherPlane | None:
+    """The first two canonical axes, or None if there is no such plane.
+
+    Means that lie on a line, as two always do, give only one. The second axis then shows the most of what the
+    first leaves.
+    """
+    if (found := canonical_axes(scatter)) is None:
         return None
-    axes = whitener @ directions[:2].T
-    shares = separations[:2] ** 2 / (separations**2).sum()
+    every, ratios, rank = found
+    if rank < 2 or ratios[0] < SINGULAR:
+        return None
+    within, origin, offsets = _within_and_offsets(scatter)
+    axes, shares, deviations = every[:, :2], ratios[:2] / ratios.sum(), np.sqrt(np.diag(within))[:, None]
     if len(offsets) == 2 or shares[1] < SINGULAR:
         second = _leading_remainder(within + offsets.T @ offsets, axes[:, 0])
         axes[:, 1], shares = second / np.sqrt(second @ within @ second), np.array([1.0, 0.0])
-    loadings = axes * deviations[:, None]
-    # An axis's sign is arbitrary, so point each along its strongest feature.
-    signs = np.sign(loadings[np.abs(loadings).argmax(axis=0), [0, 1]])
-    return FisherPlane(origin, axes * signs, loadings * signs, shares)
+        axes = _oriented(axes, deviations[:, 0])
+    return FisherPlane(origin, axes, axes * deviations, within @ axes / deviations, shares)
 
 
 def _leading_remainder(total: Floats, first: Floats) -> Floats:

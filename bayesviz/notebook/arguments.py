@@ -15,10 +15,12 @@ from bayesviz.core.checks.labels import in_class_order
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.frames import frame_table
+from bayesviz.datasets.labels import find_label
+from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.lessons.names import check_name
 from bayesviz.settings import ABOUT, DEFAULTS, SERVED, as_text, decode
+from bayesviz.text import Message
 
 TableLike = pd.DataFrame | str | os.PathLike[str]
 OF_CLASSIFIER = tuple(name for name, about in ABOUT.items() if about.flag)
@@ -29,16 +31,46 @@ def analysis_of(
 ) -> Analysis:
     """Raises InputError for whatever cannot be used, a fit included. `known` are the settings on offer."""
     for name in given:
-        check_name("setting", name, known)
+        if name not in known:
+            raise InputError("unknown_argument", name=name, names=", ".join(known))
+    if not isinstance(label, str | int | None):
+        raise InputError("label_not_a_name", kind=type(label).__name__)
     dataset = _dataset(table, None if label is None else str(label))
     start = Analysis(dataset, replace(DEFAULTS, data=dataset.name if dataset.bundled else SERVED))
-    # Priors and costs may be keyed by class, and the other settings say which classes there are.
-    analysis = _with(start, {name: value for name, value in given.items() if name not in ("priors", "costs")})
+    # These may name classes and levels, and the other settings say which of those there are.
+    later = ("priors", "costs", "point", "slice")
+    analysis = _with(start, {name: value for name, value in given.items() if name not in later})
+    analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
     priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
     priors, costs = in_class_order(np.array(analysis.classes), priors=priors, costs=costs)
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
     _ = analysis.fit
     return analysis
+
+
+def reading_notes(analysis: Analysis) -> list[Message]:
+    """The reader's notes, less the advice that speaks of the Data page and of flags."""
+    notes = analysis.columns.notes(analysis.features)
+    guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
+    return [
+        guessed if note.key == "note.class_guessed" else note
+        for note in notes
+        if note.key != "note.not_numeric"
+    ]
+
+
+def _by_position(values: Any, analysis: Analysis) -> Any:
+    """The settings know a level by its position."""
+    if not hasattr(values, "items"):
+        return values
+    placed = {}
+    for name, value in values.items():
+        column = find_name(str(name), analysis.features)
+        levels = analysis.columns.levels(column) if column else ()
+        if levels and (value := find_label(typed := str(value), levels)) is None:
+            raise InputError("unknown_level", column=column, value=typed[:60], names=levels)
+        placed[name] = value
+    return placed
 
 
 def _dataset(table: TableLike, label: str | None) -> Dataset:

@@ -3,12 +3,12 @@
 import html
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from bayesviz.export.edition import Edition
 from bayesviz.export.page import export_html
-from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of
+from bayesviz.export.saving import save
+from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of, reading_notes
 from bayesviz.session import Launch, Session
 
 OF_PICTURE = (
@@ -34,7 +34,7 @@ class Shown:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as one web page, which needs no server and no network. It contains the table's rows."""
-        Path(path).write_text(self._page, "utf-8", errors="replace")
+        save(os.fspath(path), "page", self._page)
 
 
 def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -> Shown:
@@ -48,6 +48,6 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     """
     analysis = analysis_of(table, label, settings, (*OF_CLASSIFIER, *OF_PICTURE))
     session = Session(Launch(analysis.settings, analysis.dataset))
-    notes = session.t.sentences(map(session.t.say, analysis.columns.notes(analysis.features)))
+    notes = session.t.sentences(map(session.t.say, reading_notes(analysis)))
     edition = Edition(session, text=notes, in_cell=True)
     return Shown(export_html(edition), edition.page_title)

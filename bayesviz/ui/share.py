@@ -1,6 +1,7 @@
 """Pass the present state on: as a link, as a QR code, or as one file that needs no server."""
 
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -94,11 +95,6 @@ def _export(session: Session, t: Translator) -> None:
         about.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
     if shown_view(edition.analysis) == "3d":
         about.append(t("share.export_solid"))
-    show(markup.note(t.sentences(about)), markup.warning(t("share.export_rows")))
-    if (words := folded(t("share.export_words"), "export_words")).open:
-        with words:
-            st.text_input(t("share.export_title"), **bound("title", *recalled("title", "")))
-            st.text_area(t("share.export_text"), **bound("text", *recalled("text", "")))
     choices = this_tab().choices
 
     def page_text() -> str:
@@ -107,4 +103,18 @@ def _export(session: Session, t: Translator) -> None:
         # Read now: the press itself may have ended the typing.
         return export_html(replace(edition, title=choices.get("title", ""), text=choices.get("text", "")))
 
-    st.download_button(t("share.download"), page_text, "bayesviz.html", "text/html", on_click="ignore")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            t("share.download"),
+            page_text,
+            f"{Path(edition.analysis.dataset.name).stem}.html",
+            "text/html",
+            type="primary",
+            on_click="ignore",
+        )
+        show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, edition.further_rows)])))
+    show(markup.note(t.sentences(about)))
+    if (words := folded(t("share.export_words"), "export_words")).open:
+        with words:
+            st.text_input(t("share.export_title"), **bound("title", *recalled("title", "")))
+            st.text_area(t("share.export_text"), **bound("text", *recalled("text", "")))

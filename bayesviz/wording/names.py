@@ -2,7 +2,8 @@
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.titles import axis_title, feature_title
+from bayesviz.datasets.titles import Titled, axis_title, feature_title
+from bayesviz.settings import Settings
 from bayesviz.text import Translator
 
 
@@ -10,7 +11,7 @@ def table_title(dataset: Dataset, t: Translator) -> str:
     return t(f"table.{dataset.name}") if dataset.bundled else dataset.name
 
 
-def class_title(dataset: Dataset, name: str, t: Translator) -> str:
+def class_title(dataset: Titled, name: str, t: Translator) -> str:
     return t.get(f"class.{name}", name) if dataset.bundled else name
 
 
@@ -37,18 +38,28 @@ def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
     return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
 
 
+def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
+    """What a coefficient multiplies, with its unit."""
+    if analysis.columns.kind(name) == "logged":
+        return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
+    return axis_label(analysis, name, t)
+
+
 def model_title(analysis: Analysis, t: Translator) -> str:
-    if analysis.only_categories:  # the covariance then plays no part
-        return t("model.short.naive_bayes")
-    shrinkage, title = analysis.settings.shrinkage, plain_model_title(analysis, t)
-    return t("model.shrunk", model=title, shrinkage=shrinkage) if shrinkage else title
+    return recipe_title(analysis.settings, analysis.only_categories, t)
 
 
 def plain_model_title(analysis: Analysis, t: Translator) -> str:
     """By its shape and pooling alone."""
-    settings = analysis.settings
+    return recipe_title(analysis.settings.with_defaults(["shrinkage"]), False, t)
+
+
+def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> str:
+    if only_categories:  # the covariance then plays no part
+        return t("model.short.naive_bayes")
     shape = t(f"shape.{settings.covariance}")
-    return t(f"model.short.{analysis.model_name}", shape=shape, pooling=settings.pooling)
+    title = t(f"model.short.{settings.model_name}", shape=shape, pooling=settings.pooling)
+    return t("model.shrunk", model=title, shrinkage=settings.shrinkage) if settings.shrinkage else title
 
 
 def feature_label(analysis: Analysis, name: str, t: Translator) -> str:

@@ -76,6 +76,19 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
     return lines
 
 
+def held_out_sentence(analysis: Analysis, t: Translator) -> str:
+    """For an analysis that has a held-out score."""
+    trial, scheme = fairest_trial(analysis), analysis.fit.rows.scheme
+    return t(
+        "report.held_out",
+        scheme=scheme.words("title"),
+        about=scheme.words("about"),
+        score=_count(trial.score),
+        share=percent(trial.score.correct / trial.score.rows),
+        range=interval_text(trial.interval, t),
+    )
+
+
 def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     """A row for each true class, then one for the precision."""
     K = len(classes)

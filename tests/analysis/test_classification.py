@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from bayesviz.analysis.classification import classify, table_trial
+from bayesviz.analysis.classification import table_trial
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.paths import ROOT
 from bayesviz.settings import Settings
+from tests.analyses import classified
 from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood, plain_posterior
 
 
@@ -26,20 +27,20 @@ def keys(notes):
 
 
 def test_columns_match_by_name_and_absent_ones_are_marginalised():
-    result = classify(iris(priors=(1, 1, 8)), table("Petal Width,sepal_length\n1.7,6.0\n0.2,5.1\n"))
+    result = classified(iris(priors=(1, 1, 8)), table("Petal Width,sepal_length\n1.7,6.0\n0.2,5.1\n"))
     likelihood = plain_log_likelihood(IRIS_X[:, [3, 0]], IRIS_Y, [[1.7, 6.0], [0.2, 5.1]])
     assert result.posteriors() == pytest.approx(plain_posterior(likelihood, [0.1, 0.1, 0.8]))
     assert keys(result.notes) == ["absent_features"]
 
 
 def test_a_row_without_measurements_gets_the_priors_and_can_be_rejected():
-    result = classify(iris(priors=(1, 1, 8), reject=0.9), table("name,petal_width\na,0.2\nb,\nc,2.4\n"))
+    result = classified(iris(priors=(1, 1, 8), reject=0.9), table("name,petal_width\na,0.2\nb,\nc,2.4\n"))
     assert list(result.rows())[1] == ["b", "", "", *map(pytest.approx, [0.1, 0.1, 0.8]), "false"]
     assert keys(result.notes)[-2:] == ["unmeasured", "rejected"]
 
 
 def test_the_added_columns_keep_their_names():
-    header = classify(iris(), table("decision,petal_width\nyes,0.2\n")).header
+    header = classified(iris(), table("decision,petal_width\nyes,0.2\n")).header
     assert header[:3] == ("decision_2", "petal_width", "decision")
 
 

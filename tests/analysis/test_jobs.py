@@ -12,8 +12,9 @@ from scipy.stats import chi2
 from sklearn.metrics import roc_auc_score
 
 from bayesviz.analysis import classification
-from bayesviz.analysis.classification import classify, likelihoods_job, table_trial
+from bayesviz.analysis.classification import table_trial
 from bayesviz.analysis.rows import Rows
+from bayesviz.analysis.trained import trained_of
 from bayesviz.analysis.trials import least_error_job, rivals, rivals_job, trials, trials_job
 from bayesviz.caching import results
 from bayesviz.caching.jobs import together
@@ -26,7 +27,7 @@ from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.datasets.reader import read_table
 from bayesviz.evaluation.roc import areas, log_odds
 from bayesviz.paths import ROOT
-from tests.analyses import analysis_at, dataset_of
+from tests.analyses import analysis_at, classified, dataset_of
 from tests.oracles import plain_decide, plain_fit, plain_held_out, random_table
 
 
@@ -100,11 +101,11 @@ def test_new_rows_are_worked_once_for_all_rules_and_go_with_their_holder(monkeyp
     analysis = analysis_at("", dataset)
     _ = analysis.fit
     passes = calls_of(monkeypatch, Classifier, "log_likelihood_in_steps")
-    held = likelihoods_job(analysis, table)
+    held = trained_of(analysis).likelihoods_job(table)
     assert not held.advance(0)
     for reject in (0.5, 0.99):
         expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=reject)
-        assert classify(analysis.but(reject=reject), table).decisions.tolist() == expected.tolist()
+        assert classified(analysis.but(reject=reject), table).decisions.tolist() == expected.tolist()
     assert len(passes) == 1
     upload = weakref.ref(table)
     del held, table
@@ -130,7 +131,7 @@ def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, sha
         nearest = min((row - m)[has] @ np.linalg.solve(c[has][:, has], (row - m)[has]) for m, c in pairs)
         expected.append("true" if has.any() and nearest > chi2.ppf(0.999, has.sum()) else "false")
     assert 5 < expected.count("true") < len(new) - 5
-    text = to_the_end(classify(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
+    text = to_the_end(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
     assert [row["far_from_every_class"] for row in csv.DictReader(io.StringIO(text))] == expected
 
 

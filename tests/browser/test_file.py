@@ -128,6 +128,9 @@ def test_the_sandbox_is_dragged_typed_and_sampled(offline, course_file):
     offline.settle()
     assert [round(float(x)) for x in offline.address["gaussians"].split(":")[:2]] == [5, 2]
     expect(page.locator(".bv-area figcaption")).to_contain_text("QDA fitted to 20 points")
+    expect(page.locator(".bv-scores")).not_to_contain_text("other shares")
+    offline.enter(page.get_by_label("Exact prior of A"), "0.1")
+    expect(page.locator(".bv-scores")).to_contain_text("other shares")
     for name in ("One", "3"):
         offline.press(name)
     assert len(offline.address["normals"].split(",")) == 3

@@ -127,7 +127,7 @@ def seeded_view(chance, analysis):
         "point": chance.sample(list(zip(names, values, strict=True)), chance.randrange(1, len(names) + 1)),
         "row": chance.randrange(1, 97),
         "spot": [1.5, -0.5],
-        "show": ["histogram", "diamonds"],
+        "show": ["histogram", "diamonds", "arrows"],
         chance.choice(["mass", "sigmas"]): [0.9, 0.25],
     }
     chosen = {name: value for name, value in options.items() if chance.random() < 0.4}

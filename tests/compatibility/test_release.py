@@ -1,13 +1,17 @@
 """Programs written against the first release still work. tests/browser opens its links."""
 
+import dataclasses
 import json
 import pickle
 import re
 
 import pytest
+from scipy.stats import multivariate_normal
 
+from bayesviz import core
 from tests.compatibility import cases
 from tests.compatibility.released import RECORD, RELEASE, assert_kept
+from tests.oracles import IRIS_X, IRIS_Y
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +40,14 @@ def test_a_model_that_the_release_pickled_still_loads():
 def test_the_record_covers_every_released_name():
     covered = set(re.findall(r"[\w-]+", json.dumps(RECORD)))
     assert set((cases.HERE / f"{RELEASE}.names").read_text().split()) - covered == set()
+
+
+@pytest.mark.parametrize("shape", ["full", "diagonal"])
+def test_a_model_can_be_rebuilt_from_its_fields_by_name(shape):
+    model = core.fit(IRIS_X, IRIS_Y, shape)
+    wider = dataclasses.replace(model, covariances=4 * model.covariances)
+    named = core.Model(
+        classes=model.classes, counts=model.counts, means=model.means, covariances=wider.covariances
+    )
+    expected = multivariate_normal(model.means[0], 4 * model.covariances[0]).logpdf(IRIS_X[0])
+    assert named.log_likelihood(IRIS_X[:1])[0, 0] == pytest.approx(expected)

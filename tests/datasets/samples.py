@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import openpyxl
 
+from bayesviz.datasets import new_rows
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import ReadOptions
 from bayesviz.datasets.reader import read_table
@@ -61,3 +62,11 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[Any]]], merged: Sequence[str
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
+
+
+def match_rows(table, dataset, features, **options):
+    return new_rows.match_rows(table, new_rows.Outline.of(dataset, features), features, **options)
+
+
+def match_labels(table, dataset):
+    return new_rows.match_labels(table, new_rows.Outline.of(dataset, ()))

@@ -4,8 +4,7 @@ import pytest
 from bayesviz.core.errors import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import NO_CLASS
-from bayesviz.datasets.new_rows import match_labels, match_rows
-from tests.datasets.samples import BODY, CSV, VALUES, dataset, lines, said, table
+from tests.datasets.samples import BODY, CSV, VALUES, dataset, lines, match_labels, match_rows, said, table
 
 FEATURES = ["length", "width"]
 TREES = dataset(CSV)

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from bayesviz.core.errors import InputError
-from bayesviz.datasets.new_rows import match_labels, match_rows
 from bayesviz.datasets.options import (
     DECIMALS,
     ENCODINGS,
@@ -19,7 +18,7 @@ from bayesviz.datasets.options import (
 )
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.datasets.roles import assign, build_dataset
-from tests.datasets.samples import CSV, NAMES, ROWS, dataset, said, table, workbook
+from tests.datasets.samples import CSV, NAMES, ROWS, dataset, match_labels, match_rows, said, table, workbook
 from tests.datasets.test_layouts import SAME
 
 PIECES = [

@@ -16,6 +16,7 @@ from bayesviz.core import InputError
 from bayesviz.datasets.source import Source
 from bayesviz.lessons import disease, facts
 from bayesviz.lessons.loading import load_course
+from bayesviz.lessons.texts import StepTexts
 from bayesviz.lessons.writing import step_toml
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch, Session
@@ -42,7 +43,10 @@ def opened(path, **position):
 
 
 def shown(session):
-    return step_payload(session.launch.course.lesson(session.settings.lesson), session.settings, session.t)
+    return step_payload(
+        session.launch.course.lesson(session.settings.lesson),
+        StepTexts(session.step, session.settings, session.t),
+    )
 
 
 def plain(markup):

@@ -13,6 +13,7 @@
  * @typedef {{id: string, levels: number[], probabilities: number[][]}} LevelTable By class, then by level.
  * @typedef {{text: string, hint: string, details: string}} Caption See figures/theme.py.
  * @typedef {Feature & {name: string, range: number[], decimals: number, value: number}} HiddenSlider
+ * @typedef {{title: string, reach: number[]}} Arrow A feature's correlations with Fisher's two axes.
  * @typedef {{edges: number[], densities: number[][]}} Histogram
  *
  * @typedef {object} Panel
@@ -26,6 +27,7 @@
  * @property {Axis[]} axes
  * @property {Panel[]} panels
  * @property {Caption} [caption] See draw/captions.js.
+ * @property {Arrow[] | null} [arrows]
  * @property {string | null} [separation] The share of it that Fisher's plane holds.
  * @property {"flat" | "posterior"} shading
  * @property {string[]} hide

@@ -5,10 +5,8 @@ from dataclasses import replace
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.analysis.classification import classify, likelihoods_job
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
-from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.datasets import options
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.source import Source
@@ -20,25 +18,30 @@ from bayesviz.settings import UPLOAD
 from bayesviz.text import Message, Translator
 from bayesviz.ui.fixes import offer_fixes, offer_group
 from bayesviz.ui.pages.data_class import ask_class_column
+from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, by_a_saved_one, by_the_table
 from bayesviz.ui.pages.data_roles import roles_table
 from bayesviz.ui.state import current
-from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices, table_input
+from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import change_button, label, show
 from bayesviz.wording.names import class_styles, class_title, table_title
-from bayesviz.wording.numbers import number
 
-PREVIEW_ROWS, PREVIEW_COLUMNS, RESULT_ROWS, MOST_NOTES = 8, 40, 50, 15
+PREVIEW_ROWS, MOST_NOTES = 8, 15
 
 
 def page(analysis: Analysis | None, t: Translator) -> None:
     session = current()
+    if session.saved and not isinstance(session.saved[1], Message):
+        by_a_saved_one(session.saved[0], session.saved[1], t)
+        return
     if analysis and analysis.settings.data == UPLOAD and FAILED not in session.sources:
         ask_class_column(session.sources[UPLOAD], _take, t)
     limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
     about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    show(markup.heading(t("data.bring")), markup.note(about))
+    show(markup.heading(t("data.bring")), markup.note(t.sentences([about, t("saved.bring")])))
     file_or_paste(UPLOAD, _take, t)
+    if session.saved:
+        show(markup.warning(t("error.in_file", name=session.saved[0], cause=session.saved[1])))
     if failed := session.sources.get(FAILED):
         _failure(failed, analysis, t)
     elif analysis:
@@ -105,7 +108,7 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
         show(_dataset_preview(dataset, t), markup.note(credit))
     if fitted:
-        _new_rows(analysis, t)
+        by_the_table(analysis, t)
 
 
 def _notes(notes: list[str], t: Translator) -> list[Markup]:
@@ -169,60 +172,3 @@ def _preview(names: tuple[str, ...], rows: list[list[str]], t: Translator) -> Ma
     numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in enumerate(rows, 1))
     table = markup.table([t("data.row"), *map(shortened, names[:PREVIEW_COLUMNS])], numbered, caption)
     return markup.tag("div", table, class_="bv-framed")
-
-
-def _new_rows(analysis: Analysis, t: Translator) -> None:
-    st.divider()
-    show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
-    above = st.container()  # the answer takes the place where the user was looking
-    if (table := table_input("new_rows", t)) is not None:
-        with above:
-            _classified(analysis, table, t)
-
-
-def _classified(analysis: Analysis, table: Table, t: Translator) -> None:
-    if not finished(likelihoods_job(analysis, table), "classify", t):
-        return
-    try:
-        result = classify(analysis, table)
-    except InputError as problem:
-        show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
-        return
-    labels = markup.class_labels(class_styles(analysis, t))
-    given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))
-    header = [
-        t("data.row"),
-        t("data.decision"),
-        *(f"P({shortened(name)})" for name in class_styles(analysis, t)),
-        "",
-        *map(shortened, given),
-    ]
-    rows = (
-        [
-            row + 1,
-            labels[k] if k >= 0 else t("browser.legend_undecided"),
-            *map(_posterior, posteriors[row], analysis.rule.priors),
-            markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
-            *map(shortened, cells[: len(given)]),
-        ]
-        for row, (cells, k) in enumerate(zip(table.preview(RESULT_ROWS), result.decisions, strict=False))
-    )
-    caption = t(
-        "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
-    )
-    shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped")
-    show(shown, markup.bullets(map(t.say, result.notes)))
-    st.download_button(
-        t("data.download", count=table.rows),
-        # The mark at the start tells Excel that the text is UTF-8.
-        lambda: to_the_end(result.csv()).encode("utf-8-sig"),
-        "classified.csv",
-        "text/csv",
-        type="primary",
-        on_click="ignore",
-    )
-
-
-def _posterior(value: float, prior: float) -> str:
-    """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
-    return number(value, 3) if value > 1e-300 or prior == 0 else "< 10⁻³⁰⁰"

@@ -19,7 +19,7 @@ from bayesviz.figures.markup import tag
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
-from bayesviz.ui.pages import evaluate_models, evaluate_scores
+from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
@@ -34,6 +34,7 @@ FAR_ABOVE = 0.05  # beyond twice the Bayes error
 def page(analysis: Analysis, t: Translator) -> None:
     sections = {
         "scores": evaluate_scores.draw,
+        "report": evaluate_report.draw,
         "class": _one_against_the_rest,
         "models": evaluate_models.draw,
         "shrinkage": _shrinkage,
@@ -63,7 +64,7 @@ def _long_work(analysis: Analysis) -> list[Job[Any]]:
                 trials_job(analysis),
                 *([testing_job(analysis, None)] if analysis.settings.test_where else []),
             ]
-        case "class":
+        case "class" | "report":
             return [analysis.fitting]
         case "models":
             return [rivals_job(analysis)]
@@ -162,10 +163,7 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
         except InputError as problem:
             show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
             return
-    show(
-        markup.heading(t("evaluate.test_title", name=name)),
-        *([markup.bullets(map(t.say, trial.notes))] if trial.notes else []),
-        evaluate_scores.summary(analysis, [*found.values(), trial], t),
-    )
-    show(evaluate_scores.matrices(analysis, [trial], t))
-    show(markup.heading(t("evaluate.mistakes")), evaluate_scores.wrong_rows(analysis, trial, t))
+    if trial.notes:
+        show(markup.bullets(map(t.say, trial.notes)))
+    others = [each for each in found.values() if each.kind != "split"]
+    evaluate_scores.in_full(analysis, others, trial, t("evaluate.test_title", name=name), t)

@@ -9,18 +9,18 @@ from markupsafe import Markup
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.curves import learning_job
 from bayesviz.analysis.trials import Rival, rivals
-from bayesviz.chart.picture import drawn_rows
-from bayesviz.chart.scene import scene
+from bayesviz.chart.cards import still_map
 from bayesviz.figures import markup
 from bayesviz.figures.captions import caption_of
 from bayesviz.figures.evaluation import learning_figure
 from bayesviz.figures.markup import class_labels, tag
-from bayesviz.figures.theme import Json, packed
+from bayesviz.figures.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure, mount
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import show
+from bayesviz.ui.widgets import csv_button, show
 from bayesviz.wording.names import class_styles
+from bayesviz.wording.score_files import rivals_csv
 from bayesviz.wording.score_tables import rivals_grid
 
 # The small maps are plain ones, whatever Explore shows.
@@ -60,6 +60,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             if applies
         )
         show(classes, markup.note(caption_of(analysis, notes, t).text))
+    csv_button("models", lambda: rivals_csv(compared), t("evaluate.csv"), small=True)
 
     show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
@@ -88,20 +89,9 @@ def _card(
 
 def _maps(compared: Sequence[Rival], t: Translator) -> dict[str, Json]:
     """Of the models that can be fitted, all with the same ranges, so that the eye can compare them."""
-    maps = {rival.name: _map(rival.analysis, t) for rival in compared if rival.training}
+    maps = {rival.name: still_map(rival.analysis, t) for rival in compared if rival.training}
     for axes in zip(*(each["picture"]["axes"] for each in maps.values()), strict=True):
         lows, highs = zip(*(axis["range"] for axis in axes), strict=True)
         for axis in axes:
             axis["range"] = [max(lows), min(highs)]  # the tightest, which still holds every row
     return maps
-
-
-def _map(analysis: Analysis, t: Translator) -> Json:
-    whole, drawn, fit = scene(analysis, t), drawn_rows(analysis), analysis.fit
-    # No score is worked out in the browser here, so it needs the drawn rows only.
-    rows = {
-        "truth": packed(fit.rows.codes[drawn], "i1"),
-        "training": packed(fit.training[drawn]),
-        "heldOut": None,
-    }
-    return {**whole, "rows": whole["rows"] | rows, "priors": analysis.rule.priors.tolist()}

@@ -1,6 +1,7 @@
 """The Evaluate page's scores, confusion matrices and wrong rows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -13,9 +14,10 @@ from bayesviz.figures import markup
 from bayesviz.figures.markup import class_labels, tag
 from bayesviz.text import Translator
 from bayesviz.ui.fixes import offer_fixes, offer_group
-from bayesviz.ui.widgets import bound_picks, label, recalled, show
+from bayesviz.ui.widgets import bound_picks, folded, label, recalled, show, with_csv
 from bayesviz.wording.names import class_styles
 from bayesviz.wording.numbers import percent, probability
+from bayesviz.wording.score_files import confusion_csv, mistakes_csv, scores_csv
 from bayesviz.wording.score_tables import confusion_grid, mistakes, score_remarks, summary_grid
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
@@ -34,30 +36,59 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if unheld := analysis.fit.holdout_problem:
         offer_fixes(unheld, analysis, t)
     offer_group(analysis, t)
-    show(
-        *(markup.warning(t.say(problem)) for problem in problems if problem != unheld),
-        summary(analysis, list(found.values()), t),
-        *(markup.note(t.say(note)) for note in notes),
-    )
-    few = len(analysis.classes) <= FEW_CLASSES
-    if few:
-        show(matrices(analysis, list(found.values()), t))
+    split = found.pop("split", None)
+    of_split = [problem for problem in problems if problem.key == "error.split"]
+    if warnings := [problem for problem in problems if problem not in (unheld, *of_split)]:
+        show(*(markup.warning(t.say(problem)) for problem in warnings))
+    scores(analysis, list(found.values()), "scores", t("evaluate.tab_scores"), t)
+    if notes:
+        show(*(markup.note(t.say(note)) for note in notes))
     chosen = recalled("trial", fairest_trial(analysis).kind, list(found))
     titles = {kind: t.say(trial.title) for kind, trial in found.items()}
-    with st.container(horizontal=True, vertical_alignment="center", key="mistakes_toolbar"):
-        show(markup.heading(t("evaluate.mistakes" if few else "evaluate.matrix_and_mistakes")))
-        kind = st.segmented_control(
-            t("scores.scored_on"),
-            format_func=lambda kind: label(titles[kind]),
-            required=True,
-            label_visibility="collapsed",
-            **bound_picks(f"trial_{hash(tuple(titles.values()))}", list(found), *chosen),
-        )
+    if few := len(analysis.classes) <= FEW_CLASSES:
+        confusions(analysis, list(found.values()), "confusion", t)
+    kind = st.segmented_control(
+        t("scores.scored_on"),
+        format_func=lambda kind: label(titles[kind]),
+        required=True,
+        label_visibility="collapsed",
+        **bound_picks(f"trial_{hash(tuple(titles.values()))}", list(found), *chosen),
+    )
     trial = found[kind or "training"]
-    show(*([] if few else [matrices(analysis, [trial], t)]), wrong_rows(analysis, trial, t))
+    if not few:
+        confusions(analysis, [trial], "confusion", t)
+    mistaken(analysis, trial, "wrong_rows", t)
+    if (section := folded(t.say(split.title) if split else t("trial.split"), "split")).open:
+        with section:
+            if split:
+                in_full(analysis, [], split, t("evaluate.tab_scores"), t)
+            else:
+                show(*(markup.warning(t.say(problem)) for problem in of_split))
 
 
-def summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
+def in_full(analysis: Analysis, others: Sequence[Trial], trial: Trial, title: str, t: Translator) -> None:
+    """One trial's score, beside some others, and then its matrix and its wrong rows."""
+    scores(analysis, [*others, trial], f"{trial.kind}_scores", title, t)
+    confusions(analysis, [trial], f"{trial.kind}_confusion", t)
+    mistaken(analysis, trial, f"{trial.kind}_wrong_rows", t)
+
+
+def scores(analysis: Analysis, shown: Sequence[Trial], name: str, title: str, t: Translator) -> None:
+    with_csv(title, name, partial(scores_csv, shown), t)
+    show(_summary(analysis, shown, t))
+
+
+def confusions(analysis: Analysis, shown: Sequence[Trial], name: str, t: Translator) -> None:
+    with_csv(t("evaluate.confusion"), name, partial(confusion_csv, shown, analysis.classes), t)
+    show(_matrices(analysis, shown, t))
+
+
+def mistaken(analysis: Analysis, trial: Trial, name: str, t: Translator) -> None:
+    with_csv(t("evaluate.mistakes"), name, partial(mistakes_csv, trial, analysis.classes), t)
+    show(_wrong_rows(analysis, trial, t))
+
+
+def _summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
     header, *rows = summary_grid(shown, t)
     for trial, row in zip(shown, rows, strict=True):
         seed = analysis.settings.seed
@@ -74,7 +105,7 @@ def summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup
     )
 
 
-def matrices(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
+def _matrices(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
     tables = markup.side_by_side(_matrix(analysis, trial, t) for trial in shown)
     look = "bv-confusion" if len(analysis.classes) <= FEW_CLASSES else "bv-confusion bv-many"
     return tag("div", tables, markup.note(t("evaluate.confusion_help")), class_=look)
@@ -96,7 +127,7 @@ def _matrix(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
     return markup.table(header, rows, t.say(trial.title))
 
 
-def wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
+def _wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
     count, classes = len(trial.score.wrong), list(class_styles(analysis, t))
     if not count:
         return markup.note(t("evaluate.no_mistakes"))

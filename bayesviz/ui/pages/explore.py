@@ -18,12 +18,16 @@ from bayesviz.ui.components import listen, mount
 from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.pages import details
 from bayesviz.ui.state import current
+from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks, fold, show
 
 
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
     """A lesson's board is `plain`: it has no toolbar, and no folded sections below."""
     try:
+        if not finished(analysis.fitting, "fit", t):
+            listen()
+            return
         drawn = current().scene()
     except InputError as problem:
         offer_fixes(problem.message, analysis, t)
@@ -117,6 +121,9 @@ def _display(analysis: Analysis, t: Translator) -> None:
             t(f"explore.layer_{layer}"), **bound(layer, layer not in settings.hide, partial(toggled, layer))
         )
     flat = ("equal_scales", "diamonds")[: len(analysis.features) - 1]
+    flat += ("arrows",) * (
+        settings.view == "map" and settings.plane == "fisher" and len(analysis.measured) > 2
+    )
     for extra in ("histogram", "error") if len(analysis.measured) == 1 else flat:
         st.checkbox(t(f"explore.{extra}"), **bound(extra, extra in settings.show, partial(added, extra)))
     shading = bound_choice("shading", SHADINGS, settings.shading)

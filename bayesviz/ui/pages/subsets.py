@@ -22,7 +22,7 @@ from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.fixes import offer_group
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import bound, bound_choice, folded, recalled, show
+from bayesviz.ui.widgets import bound, bound_choice, csv_button, folded, recalled, show
 from bayesviz.wording.names import model_title
 from bayesviz.wording.numbers import fraction, number
 from bayesviz.wording.ranking import ranking_csv
@@ -45,7 +45,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         raise problem.fields["cause"] from None  # the shell offers its fixes
     with toolbar:
         length, size = _extent(ranked, t)
-        _download(ranked, t)
+        csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))
 
     offer_group(analysis, t)
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
@@ -117,13 +117,6 @@ def _select(title: str, options: dict[int, str], name: str) -> int:
         title, format_func=options.__getitem__, label_visibility="collapsed", width=135, **choice
     )
     return chosen
-
-
-def _download(ranked: Ranked, t: Translator) -> None:
-    def content() -> bytes:
-        return ranking_csv(ranked, t).encode("utf-8-sig")  # without the mark, Excel garbles non-Latin names
-
-    st.download_button(t("subsets.download"), content, "subsets.csv", "text/csv", on_click="ignore")
 
 
 def _left_out(analysis: Analysis, ranked: Ranked, t: Translator) -> None:

@@ -48,7 +48,7 @@ export function captionOf({ text, classes, costs, reject }, about, hint = "", de
  * @param {Scene} scene
  * @param {import("../types.js").Picture} picture
  */
-function pictureCaption(scene, { kind, hide, histogram, sliders, separation }) {
+function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arrows }) {
   const { text, model, features, tables = [], locked = [], conceal = [] } = scene;
   const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !hide.includes(layer));
   /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
@@ -74,7 +74,14 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation }) {
   if (kind === "whole") return captionOf(scene, [words(regions ? "whole" : "bare")]);
   if (kind === "fisher") {
     const seen = words("fisher", { share: separation ?? "", count: features.length - tables.length });
-    return captionOf(scene, [seen, ...(tables.length ? [words("fisher_categories"), usesAll] : [])]);
+    return captionOf(scene, [
+      seen,
+      ...(tables.length ? [words("fisher_categories"), usesAll] : []),
+      arrows && words("arrows"),
+      arrows &&
+        arrows.length < features.length - tables.length &&
+        words("arrows_longest", { shown: arrows.length }),
+    ]);
   }
   return captionOf(scene, [
     histogram && words("bars"),

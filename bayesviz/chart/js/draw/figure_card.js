@@ -1,11 +1,11 @@
 /** A still figure with its caption and save buttons. */
 
 import { unpack } from "../arrays.js";
-import { html, setText } from "../dom.js";
+import { html, refill, setText } from "../dom.js";
 import { Rule } from "../maths/rule.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
-import { classEntries, markEntries } from "./legend.js";
+import { classEntries, legendItem, markEntries } from "./legend.js";
 import { plotly, Queue } from "./plot.js";
 import { saveButtons } from "./save.js";
 
@@ -14,12 +14,15 @@ import { saveButtons } from "./save.js";
  * @property {import("../types.js").Texts} text
  * @property {import("../types.js").Figure} [figure]
  * @property {import("../types.js").Scene & {priors: number[]}} [map]
+ * @property {number} [height] Of a map.
+ * @property {boolean} [legend] Whether a map has one on the page.
  */
 
 export class FigureCard {
   /** @type {Card | undefined} */
   card;
   queue = new Queue();
+  legend = html("div", { class: "bv-legend", hidden: true });
 
   /**
    * @param {Card} card
@@ -37,7 +40,7 @@ export class FigureCard {
       this.caption,
       saveButtons(text, () => this.sheet()),
     );
-    this.element = html("div", { class: "bv bv-card" }, this.frame, under);
+    this.element = html("div", { class: "bv bv-card" }, this.frame, this.legend, under);
     this.resizes = new ResizeObserver(() => this.card && this.show(this.card));
     this.resizes.observe(this.frame);
   }
@@ -46,11 +49,19 @@ export class FigureCard {
   show(card) {
     const { figure, map } = card;
     this.card = card;
-    this.frame.style.height = `${(figure?.height ?? 250) / 15}em`;
+    this.frame.style.height = `${(figure?.height ?? card.height ?? 250) / 15}em`;
     return this.queue.run(async () => {
       if (this.view instanceof FigureView && figure) await this.view.show(figure, card.text);
       if (this.view instanceof FlatView && map?.picture) await this.view.show(map, map.picture);
       this.paintMap();
+      this.legend.hidden = !card.legend;
+      if (card.legend)
+        refill(
+          this.legend,
+          ...this.sheet()
+            .legend.filter(({ absent }) => !absent)
+            .map(legendItem),
+        );
       const { text, hint } = this.words;
       setText(this.caption, `${text} ${hint}`.trim());
     });

@@ -4,6 +4,7 @@ import { unpack } from "../arrays.js";
 import { assign, html, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
 import { largest, REJECTED, Rule } from "../maths/rule.js";
+import { drawnArrows } from "./arrows.js";
 import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
@@ -81,7 +82,13 @@ export class Panel {
     const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
     this.sights = [halo, svg("path", { class: "bv-chosen", ...this.strokes.chosen })];
     this.above = svg("g");
-    this.overlay = svg("svg", { x, y, width, height }, this.above, ...this.sights);
+    this.overlay = svg(
+      "svg",
+      { x, y, width, height },
+      this.above,
+      picture.arrows && drawnArrows(picture.arrows, frame, theme),
+      ...this.sights,
+    );
   }
 
   /**

@@ -43,6 +43,7 @@ export function start(json) {
 
   /** @param {string | null} ack */
   function draw(ack) {
+    const focused = document.activeElement;
     const { columns, result = null } = wholePage(session);
     const { lang, present } = session.settings;
     arrange(assign(page, { class: "bv" }), columns);
@@ -54,6 +55,11 @@ export function start(json) {
     link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", typed, result }, (message) =>
       queueMicrotask(() => answer(/** @type {any} */ (message))),
     );
+    // Once the board has drawn too: a control that is gone must not send the keyboard back to the top.
+    requestAnimationFrame(() => {
+      if (!focused?.isConnected && document.activeElement === document.body)
+        page.querySelector("main")?.focus({ preventScroll: true });
+    });
   }
 
   /** @param {{id: string, change: import("../types.js").Change}} message */

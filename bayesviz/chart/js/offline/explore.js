@@ -48,7 +48,11 @@ export function explore(session, plain) {
     );
   }
   const lock = [...staged.lock, ...(figure ? ["priors", "explain"] : []), ...unoffered(session, fit)];
-  const scene = keep(`scene ${stamp}`, () => sceneOf(fit, { ...staged, lock }, stamp));
+  const scene = keep(`scene ${stamp}`, () => ({
+    ...sceneOf(fit, { ...staged, lock }, stamp),
+    // A teacher's own question takes the place of the usual one.
+    ...(session.contents.heading.text && !session.contents.inCell && { intro: null }),
+  }));
   const priors = normalised(staged.priors ?? scene.frequencies);
   const parts = [
     !plain && views && !staged.lock.includes("view") && toolbar(session, fit, views, toSolid),

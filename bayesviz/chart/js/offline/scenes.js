@@ -159,7 +159,13 @@ export function mapOf(fit, views, settings) {
       ...axis,
       values: pack(shadows.map((shadow) => shadow[i])),
     }));
-    return { kind: "fisher", axes, gaussians: fisher.gaussians, separation: fisher.separation };
+    return {
+      kind: "fisher",
+      axes,
+      gaussians: fisher.gaussians,
+      separation: fisher.separation,
+      arrows: settings.show.includes("arrows") ? fisher.arrows : null,
+    };
   }
   const ids = axesOf(views, settings);
   return {

@@ -110,5 +110,5 @@ export function wholePage(session) {
   const sidebar =
     choices.length > 0 &&
     assign(box("sidebar", "bv-sidebar", [brand, ...choices], "aside"), { "data-open": isOpen("sidebar") });
-  return { columns: [sidebar, box("main", "bv-main", main, "main")], result };
+  return { columns: [sidebar, assign(box("main", "bv-main", main, "main"), { tabindex: -1 })], result };
 }

@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { same } from "./address.js";
 import { aboutTable, featuresOf, heldFit } from "./holdings.js";
-import { box, component, folded, keep, label, note, press, select, tick, toggled } from "./widgets.js";
+import { box, component, folded, keep, label, note, picks, select, tick, toggled } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Recipe} Recipe */
@@ -72,15 +72,22 @@ function featureChoice(session) {
       features: ids.filter((each) => toggled(ticked, id).includes(each)),
     })),
   );
-  const pressed = { "aria-pressed": String(same(wide, ticked)) };
+  const isWide = Boolean(wide) && same(wide?.toSorted(), ticked.toSorted());
+  /** @type {import("./widgets.js").Option[]} */
+  const extents = [
+    [true, t("export.all_features", { count: wide?.length })],
+    [false, t("export.choose_among", { count: ids.length })],
+  ];
   return [
-    box("features", "", [label("features", t("sidebar.features")), ...ticks]),
+    label("features", t("sidebar.features")),
     wide &&
-      box("wide", "bv-picks", [
-        press("all", t("export.all_features", { count: wide.length }), { features: wide }, pressed),
-      ]),
-    (wide || aboutTable(session).usual.length > ids.length) &&
+      ids.length > 0 &&
+      picks("wide", t("sidebar.features"), extents, [isWide], (all) => ({ features: all ? wide : ids })),
+    !isWide && box("features", "", ticks),
+    !wide &&
+      aboutTable(session).usual.length > ids.length &&
       note(t("export.some_features", { count: ids.length })),
+    isWide && !ids.length && note(extents[0][1]),
   ];
 }
 

@@ -93,7 +93,10 @@ function display({ t, settings, contents: { choices } }, fit, views) {
   const extras =
     views.axes.length === 1
       ? ["histogram", "error"]
-      : ["equal_scales", "diamonds"].slice(0, fit.columns.length - 1);
+      : [
+          ...["equal_scales", "diamonds"].slice(0, fit.columns.length - 1),
+          ...(settings.view === "map" && planeOf(views, settings) === "fisher" ? ["arrows"] : []),
+        ];
   /** @type {number[]} */
   const masses = sigmas.length ? [] : settings.mass;
   /** @type {(now: number[], value: number) => number[]} */

@@ -20,7 +20,7 @@
  * @property {import("../types.js").Histogram | null} histogram
  * @property {import("../types.js").HiddenSlider[]} sliders One for each feature.
  * @property {string} gaussiansSheet HTML, as every sheet is.
- * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, sheet: string} | null} fisher
+ * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, arrows: import("../types.js").Arrow[], sheet: string} | null} fisher
  *
  * @typedef {object} Fit
  * @property {Parameters} settings

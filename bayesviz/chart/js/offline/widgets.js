@@ -115,6 +115,8 @@ for (const kind of ["pointerdown", "keydown"]) {
   const shutMenus = (/** @type {any} */ { target, key }) => {
     for (const menu of document.querySelectorAll("details.bv-menu[open]"))
       if (key ? key === "Escape" : !menu.contains(target)) menu.removeAttribute("open");
+    const outside = key ? key === "Escape" : !target.closest(".bv-sidebar, nav > [aria-expanded]");
+    if (outside && opened.delete("sidebar")) redraw();
   };
   document.addEventListener(kind, shutMenus, { capture: true });
 }

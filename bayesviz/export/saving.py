@@ -1,5 +1,6 @@
-"""Write a page so that no table is overwritten, and a failure leaves the old file whole."""
+"""Write a file so that no table is overwritten, and a failure leaves the old file whole."""
 
+import codecs
 import errno
 import os
 import shutil
@@ -8,24 +9,33 @@ from secrets import token_hex
 
 from bayesviz.core import InputError
 
+# What may be replaced by each kind of file: one with such a suffix, or with such a start.
+KINDS = {
+    "page": ((".html", ".htm"), b"<!doctype html"),
+    "classifier": ((), b'{\n  "bayesviz_classifier"'),
+    "rows": ((), b"row,class,decision"),
+}
 
-def save_page(path: str, page: bytes) -> None:
+
+def save(path: str, kind: str, text: str) -> None:
+    content = text.encode("utf-8", errors="replace")
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
-            Path(path).write_bytes(page)
+            Path(path).write_bytes(content)
             return
         target = Path(path).resolve()  # a link stays a link
-        if target.exists() and not _is_a_page(target):
-            raise InputError("export_other_kind", path=path)
-        _replace(target, page)
+        if target.exists() and not _is_of(kind, target):
+            raise InputError(f"other_than_{kind}", path=path)
+        _replace(target, content)
     except OSError as error:
         raise InputError("file_unwritable", path=path, why=error.strerror) from None
 
 
-def _is_a_page(file: Path) -> bool:
+def _is_of(kind: str, file: Path) -> bool:
+    suffixes, beginning = KINDS[kind]
     with file.open("rb") as stream:
-        start = stream.read(200).lstrip().lower()
-    return file.suffix.lower() in (".html", ".htm") or not start or start.startswith(b"<!doctype html")
+        start = stream.read(200).removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    return file.suffix.lower() in suffixes or not start or start.startswith(beginning)
 
 
 def _replace(target: Path, content: bytes) -> None:

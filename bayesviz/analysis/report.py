@@ -1,0 +1,132 @@
+"""The discriminant report's numbers, which its tab, `bayesviz report` and `bayesviz.report` share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.caching.results import cached
+from bayesviz.core import InputError
+from bayesviz.core.arrays import Floats
+from bayesviz.core.decision import Rule
+from bayesviz.core.design import Classifier
+from bayesviz.core.model import gaussians_of
+from bayesviz.evaluation.discriminant import (
+    BoxM,
+    Canonical,
+    Univariate,
+    linear_functions,
+    singular_class,
+    standard_deviations,
+)
+from bayesviz.lazy import lazy
+from bayesviz.settings import FIT
+from bayesviz.text import Message
+
+FEWEST_DIGITS, MOST_DIGITS, ROWS_TRIED = 6, 15, 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """Of the measurements. One that cannot be worked out is a Message that says why."""
+
+    deviations: Floats
+    univariate: Univariate
+    canonical: Canonical | Message
+    box_m: BoxM | Message
+
+
+@dataclass(frozen=True, eq=False)
+class Functions:
+    """LDA's score for class k is coefficients[k] @ x + constants[k], plus the entries of a row's levels."""
+
+    coefficients: Floats  # (K, d)
+    constants: Floats  # (K,) with the log prior
+    levels: dict[str, dict[str, Floats]]  # by category and level: (K,) log P(level | class)
+    digits: int  # to which the terms must be printed, to give the fitted rows the same classes
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    analysis: Analysis
+
+    @lazy
+    def statistics(self) -> Statistics | None:
+        """None for categories alone."""
+        return _statistics(self.analysis) if self.analysis.measured else None
+
+    @property
+    def canonical(self) -> Canonical | None:
+        found = self.statistics and self.statistics.canonical
+        return found if isinstance(found, Canonical) else None
+
+    @lazy
+    def functions(self) -> Functions | Message:
+        analysis = self.analysis
+        lda = _lda(analysis.under(analysis.settings.recipe.as_model("lda")))
+        return lda if isinstance(lda, Message) else _functions(analysis, lda)
+
+    @property
+    def caveats(self) -> list[Message]:
+        """Where the tests do not hold."""
+        analysis, settings = self.analysis, self.analysis.settings
+        column = settings.group or analysis.columns.suggested_group
+        indicators = [name for name in analysis.features if name in settings.indicator]
+        applying = {
+            "groups": settings.group,
+            "subjects": not settings.group and column,
+            "shrinkage": settings.shrinkage,
+            "chosen": not set(analysis.columns.usual) <= set(analysis.features),
+            "categories": analysis.categories,
+            "indicators": indicators,
+        }
+        fields = {"column": column, "categories": analysis.categories, "indicators": indicators}
+        found = [Message(f"report.caveat_{key}", fields) for key, applies in applying.items() if applies]
+        return found if analysis.measured else [Message("report.no_measurements")]
+
+
+@cached(FIT)
+def _statistics(analysis: Analysis) -> Statistics:
+    scatter, k = analysis.fit.scatter, singular_class(analysis.fit.scatter)
+    (K, d), n = scatter.means.shape, int(scatter.counts.sum())
+    why = "too_few_rows" if n - K < d else "dependent"
+    canonical = Canonical.of(scatter) or Message(f"report.{why}", {"features": d, "needs": d + K, "rows": n})
+    box_m: BoxM | Message
+    if k is None:
+        box_m = BoxM.of(scatter)
+    else:
+        fields = {"label": analysis.classes[k], "rows": int(scatter.counts[k]), "needs": d + 1}
+        box_m = Message("report.small_class" if scatter.counts[k] <= d else "report.flat_class", fields)
+    return Statistics(standard_deviations(scatter), Univariate.of(scatter), canonical, box_m)
+
+
+@cached(FIT)
+def _lda(analysis: Analysis) -> Classifier | Message:
+    try:
+        return analysis.complete_rows(analysis.features).fit()
+    except InputError as problem:
+        return Message("report.no_lda", {"cause": problem.message})
+
+
+def _functions(analysis: Analysis, lda: Classifier) -> Functions:
+    rows, rule = analysis.fit.rows, Rule(analysis.rule.priors)
+    coefficients, constants = linear_functions(gaussians_of(lda.model))
+    constants, tried = constants + rule.log_priors, rows.values[:: 1 + len(rows.values) // ROWS_TRIED]
+    of_levels = sum(table.log_likelihood(tried[:, at]) for at, table in lda.tables.items())
+    decisions, X = rule.decide(lda.log_likelihood(tried)), rows.design.measurements(tried)
+
+    def suffice(digits: int) -> bool:
+        printed = np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])
+        scores = X @ printed(coefficients).T + printed(constants) + printed(of_levels)
+        return bool((scores.argmax(axis=1) == decisions).all())
+
+    levels = {
+        name: {
+            analysis.columns.levels(name)[level]: logs
+            for level, logs in zip(table.levels, np.log(table.probabilities.T), strict=True)
+        }
+        for name, table in analysis.fit.tables.items()
+    }
+    # A row on a boundary is a tie at any length, and then the shortest will do.
+    digits = next(filter(suffice, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)
+    return Functions(coefficients, constants, levels, digits)

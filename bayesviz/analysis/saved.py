@@ -1,0 +1,170 @@
+"""A classifier in a JSON file. docs/report.md describes format 1, which must stay readable."""
+
+import hashlib
+import json
+import math
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.trained import Trained, trained_of
+from bayesviz.analysis.trials import fairest_trial
+from bayesviz.core import InputError, Model
+from bayesviz.core.categories import LevelTable
+from bayesviz.core.decision import Rule
+from bayesviz.core.design import Classifier
+from bayesviz.core.fast.spreads import Expanded
+from bayesviz.datasets.new_rows import Outline
+from bayesviz.datasets.options import MAX_CLASSES, MEGABYTE
+from bayesviz.settings import Settings, as_text, decode
+
+FORMAT, FORMAT_KEY = 1, "bayesviz_classifier"
+MOST_NUMBERS, MOST_BYTES = 4_000_000, 128 * MEGABYTE
+OF_FIT = ("covariance", "pooling", "ddof", "shrinkage", "smoothing")
+KINDS = ("measurement", "logged", "indicator", "category")
+
+Contents = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    table: str  # the name of the one that it was fitted to
+    settings: Settings  # with those in OF_FIT
+    trained: Trained
+    rule: Rule
+    held_out: tuple[int, int] | None  # correct, of how many rows
+
+
+def check_savable(analysis: Analysis) -> None:
+    d, K = len(analysis.measured), 1 if analysis.settings.pooling == 1 else len(analysis.classes)
+    if analysis.settings.covariance == "full" and K * d * d > MOST_NUMBERS:
+        raise InputError("classifier_too_large", limit=MOST_NUMBERS)
+
+
+def saved_text(analysis: Analysis) -> str:
+    check_savable(analysis)
+    trained, rule, model = trained_of(analysis), analysis.rule, analysis.fit.model
+    spreads = Expanded.given(model)[: 1 if analysis.settings.pooling == 1 else None]
+    contents = {
+        FORMAT_KEY: FORMAT,
+        "table": {"name": analysis.dataset.name, **vars(trained.outline)},
+        "classes": trained.classes,
+        "counts": model.counts.tolist(),
+        "features": [_feature(trained, at) for at in range(len(trained.kinds))],
+        "fit": {name: getattr(analysis.settings, name) for name in OF_FIT},
+        "means": model.means.tolist(),
+        "variances" if spreads.ndim == 2 else "covariances": spreads.tolist(),
+        "priors": rule.priors.tolist(),
+        "costs": None if rule.costs is None else rule.costs.tolist(),
+        "reject": rule.reject,
+        "held_out": _held_out(analysis),
+    }
+    lines = (
+        f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in {**contents, "checksum": _checksum(contents)}.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _feature(trained: Trained, at: int) -> Contents:
+    name, table = trained.features[at], trained.classifier.tables.get(at)
+    feature: Contents = {"name": name, "role": trained.kinds[name]}
+    if levels := trained.levels.get(name):
+        feature["levels"] = levels
+    if table and levels:
+        counts = np.zeros((len(trained.classes), len(levels)), dtype=int)
+        counts[:, table.levels] = table.counts
+        feature["counts"] = counts.tolist()
+    return feature
+
+
+def _held_out(analysis: Analysis) -> Contents | None:
+    if (score := analysis.held_out) is None:
+        return None
+    scheme = analysis.fit.rows.scheme
+    return {
+        **{"scheme": scheme.kind, "folds": scheme.count, "group": scheme.column},
+        **{name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")},
+        "interval": fairest_trial(analysis).interval,
+    }
+
+
+def _checksum(contents: Contents) -> str:
+    """Of the values and not of their spelling, so that another program may lay the file out anew."""
+    plain = json.loads(json.dumps(contents), parse_int=float)
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def read_saved(content: bytes) -> Saved:
+    if len(content) > MOST_BYTES:
+        raise InputError("file_too_large", limit=MOST_BYTES // MEGABYTE)
+    try:
+        contents = json.loads(content)
+        version = contents[FORMAT_KEY] if FORMAT_KEY in contents else None  # noqa: SIM401 (it may be a list)
+        if version is not None and version <= FORMAT and contents.pop("checksum") == _checksum(contents):
+            return _restored(contents)
+        code = (
+            "no_classifier"
+            if version is None
+            else "classifier_newer"
+            if version > FORMAT
+            else "classifier_damaged"
+        )
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+        code, version = "classifier_damaged", None
+    raise InputError(code, found=version, known=FORMAT)
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    _require(isinstance(values, list) and all(isinstance(each, str) for each in values))
+    return tuple(values)
+
+
+def _restored(contents: Contents) -> Saved:
+    """Raises one of Python's own errors if the parts do not fit together."""
+    classes, features, table = _texts(contents["classes"]), contents["features"], contents["table"]
+    K, kinds = len(classes), {str(each["name"]): each["role"] for each in features}
+    _require(2 <= K <= MAX_CLASSES and 0 < len(kinds) == len(features) and set(kinds.values()) <= set(KINDS))
+    settings, problems = decode({name: as_text(contents["fit"][name]) for name in OF_FIT})
+    levels = {each["name"]: _texts(each["levels"]) for each in features if each["role"] in KINDS[2:]}
+    tables = {}
+    for at, each in enumerate(features):
+        if each["role"] == "category":
+            counts = np.array(each["counts"], dtype=np.intp).reshape(K, len(each["levels"]))
+            seen = np.flatnonzero(counts.any(axis=0))
+            _require(counts.min() >= 0)
+            tables[at] = LevelTable(seen, counts[:, seen], settings.smoothing)
+    lists = {
+        each.name: _texts(table[each.name])
+        for each in fields(Outline)
+        if each.name not in ("label", "bundled")
+    }
+    outline = Outline(label=str(table["label"]), bundled=bool(table["bundled"]), **lists)
+    _require(not problems and set(kinds) <= set(outline.names) and set(classes) <= set(outline.classes))
+    model, score = _model(contents, K, len(kinds) - len(tables)), contents["held_out"]
+    rule = Rule.of(model.counts, contents["priors"], contents["costs"], contents["reject"])
+    # Normalising them again could move a last digit.
+    if math.isclose(sum(contents["priors"]), 1):
+        rule = Rule(np.array(contents["priors"], dtype=float), rule.costs, rule.reject)
+    trained = Trained(outline, classes, kinds, levels, Classifier(model, tables))
+    return Saved(
+        str(table["name"]), settings, trained, rule, score and (int(score["correct"]), int(score["rows"]))
+    )
+
+
+def _model(contents: Contents, K: int, d: int) -> Model:
+    means, diagonal = np.array(contents["means"], dtype=float).reshape(K, d), "variances" in contents
+    given = np.array(contents["variances" if diagonal else "covariances"], dtype=float)
+    spreads = np.broadcast_to(
+        given.reshape(len(given), *[d] * (1 if diagonal else 2)), (K, *[d] * (1 if diagonal else 2))
+    )
+    _require(np.isfinite(means).all() and np.isfinite(given).all())
+    _require((given > 0).all() if diagonal else np.isfinite(np.linalg.cholesky(spreads[: len(given)])).all())
+    return Model(np.arange(K), np.array(contents["counts"], dtype=np.intp).reshape(K), means, spreads)

@@ -1,0 +1,150 @@
+"""The tables of a discriminant analysis. They divide by n - K and n_k - 1, as SPSS, SAS and R do.
+
+With the scatter W within the classes and B between their means, and the pooled covariance P = W / (n - K).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.checks.fit import dependent, has_no_width
+from bayesviz.core.covariance import Scatter
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.geometry.fisher import canonical_axes
+
+
+def _chi_square_tail(values: Floats, df: Ints) -> Floats:
+    from scipy.special import chdtrc  # late, since nothing else needs SciPy
+
+    return np.asarray(chdtrc(df, values))
+
+
+def _spare(scatter: Scatter) -> int:
+    """n - K."""
+    return int(scatter.counts.sum()) - len(scatter.counts)
+
+
+def _pooled(scatter: Scatter) -> Floats:
+    rows = np.vstack(scatter.centred)
+    pooled: Floats = rows.T @ rows / _spare(scatter)
+    return pooled
+
+
+def _offsets(scatter: Scatter) -> tuple[Floats, Floats]:
+    """The mean of all rows (d,), and each class's mean less that (K, d)."""
+    shifted = scatter.means - scatter.means[0]  # so that a large offset costs no digits
+    centre = np.average(shifted, axis=0, weights=scatter.counts)
+    return scatter.means[0] + centre, shifted - centre
+
+
+def standard_deviations(scatter: Scatter) -> Floats:
+    """(K, d), and NaN for a class of one row."""
+    spare = np.where(scatter.counts > 1, scatter.counts - 1, np.nan)
+    deviations: Floats = np.sqrt(scatter.diagonals / spare[:, None])
+    return deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Univariate:
+    F: Floats  # (d,) (B_jj / (K - 1)) / P_jj. NaN for a feature with no spread within the classes
+    p: Floats
+    df: tuple[int, int]
+
+    @staticmethod
+    def of(scatter: Scatter) -> "Univariate":
+        from scipy.special import fdtrc
+
+        (origin, offsets), df = _offsets(scatter), (len(scatter.counts) - 1, _spare(scatter))
+        within = scatter.diagonals.sum(axis=0) / df[1]
+        ratios = scatter.counts @ offsets**2 / df[0] / np.where(has_no_width(origin, within), np.nan, within)
+        return Univariate(ratios, fdtrc(*df, ratios), df)
+
+
+@dataclass(frozen=True, eq=False)
+class Canonical:
+    """There are m = min(K - 1, d) axes. A row's scores are x @ raw.T + constants."""
+
+    eigenvalues: Floats  # (m,) of W⁻¹ B
+    wilks: Floats  # (m,) Λ = Π 1 / (1 + eigenvalue), from this axis on
+    chi_square: Floats  # (m,) Bartlett's -(n - 1 - (d + K) / 2) ln Λ
+    df: Ints
+    p: Floats
+    origin: Floats  # (d,) the mean of all rows
+    raw: Floats  # (m, d), such that each score has variance 1 under P
+    standardised: Floats  # (m, d) times the features' pooled standard deviations
+    structure: Floats  # (m, d) correlations under P
+    centroids: Floats  # (K, m)
+
+    @staticmethod
+    def of(scatter: Scatter) -> "Canonical | None":
+        """None if P is singular."""
+        (K, d), n = scatter.means.shape, int(scatter.counts.sum())
+        if n - K < d or (found := canonical_axes(scatter)) is None or found[2] < d:
+            return None
+        (origin, offsets), pooled, axis = _offsets(scatter), _pooled(scatter), np.arange(min(K - 1, d))
+        raw, eigenvalues = found[0].T[axis] * np.sqrt((n - K) / n), found[1][axis]
+        log_wilks, deviations = -np.log1p(eigenvalues)[::-1].cumsum()[::-1], np.sqrt(np.diag(pooled))
+        chi_square, df = -(n - 1 - (d + K) / 2) * log_wilks, (d - axis) * (K - 1 - axis)
+        tests = (np.exp(log_wilks), chi_square, df, _chi_square_tail(chi_square, df))
+        return Canonical(
+            eigenvalues, *tests, origin, raw, raw * deviations, raw @ pooled / deviations, offsets @ raw.T
+        )
+
+    @property
+    def shares(self) -> Floats:
+        """Of the separation. NaN if all the means coincide."""
+        shares: Floats = self.eigenvalues / (self.eigenvalues.sum() or np.nan)
+        return shares
+
+    @property
+    def correlations(self) -> Floats:
+        return np.sqrt(self.eigenvalues / (1 + self.eigenvalues))
+
+    @property
+    def constants(self) -> Floats:
+        return -self.raw @ self.origin
+
+    def scores(self, X: Floats) -> Floats:
+        """(n, d) -> (n, m)."""
+        return (X - self.origin) @ self.raw.T
+
+
+@dataclass(frozen=True)
+class BoxM:
+    """M = (n - K) ln |P| - Σ (n_k - 1) ln |C_k|, for each class's own covariance C_k (Box 1949)."""
+
+    m: float
+    chi_square: float
+    df: int
+    p: float
+
+    @staticmethod
+    def of(scatter: Scatter) -> "BoxM":
+        """For a table in which `singular_class` finds none."""
+        (K, d), spare, origin = scatter.means.shape, scatter.counts - 1, scatter.means[0]
+        own = [
+            Gaussian(origin, S / count).log_determinant
+            for S, count in zip(scatter.matrices, spare, strict=True)
+        ]
+        m = max(float(spare @ (Gaussian(origin, _pooled(scatter)).log_determinant - np.array(own))), 0.0)
+        correction = ((1 / spare).sum() - 1 / spare.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
+        chi_square, df = float(m * (1 - correction)), (K - 1) * d * (d + 1) // 2
+        return BoxM(m, chi_square, df, float(_chi_square_tail(np.array(chi_square), np.array(df))))
+
+
+def singular_class(scatter: Scatter) -> int | None:
+    """The first whose own covariance has no inverse."""
+    for k, (count, mean) in enumerate(zip(scatter.counts, scatter.means, strict=True)):
+        flat = count <= len(mean) or has_no_width(mean, scatter.diagonals[k] / count).any()
+        if flat or dependent(scatter.centred[k].T @ scatter.centred[k]).any():
+            return k
+    return None
+
+
+def linear_functions(gaussians: Sequence[Gaussian]) -> tuple[Floats, Floats]:
+    """Under one shared Σ: the coefficients Σ⁻¹ μ_k (K, d), and the constants -μ_kᵀ Σ⁻¹ μ_k / 2 (K,)."""
+    whitener = gaussians[0].whitener
+    white = np.array([gaussian.mean for gaussian in gaussians]) @ whitener.T
+    return white @ whitener, -(white**2).sum(axis=1) / 2

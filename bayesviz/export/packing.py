@@ -1,0 +1,52 @@
+"""A page that works alone, with its styles, scripts and licences packed into it."""
+
+import base64
+import gzip
+import json
+from collections.abc import Container
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from markupsafe import Markup, escape
+
+from bayesviz.chart.assets import STYLES, browser_check, gzipped_plotly, modules
+from bayesviz.export.notices import notices
+from bayesviz.text import Translator
+
+FOLDER = Path(__file__).parent
+
+
+def whole_page(
+    title: str, body: Markup, host: str, contents: str, tables: Container[str], t: Translator
+) -> str:
+    """It calls `start(contents)` of that module in chart/js/hosts/, and credits the bundled `tables`."""
+    return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
+        lang=t.language,
+        title=escape(title),
+        check=browser_check(t.language),
+        style="".join(path.read_text("utf-8") for path in [*STYLES, FOLDER / "page.css"]),
+        body=body,
+        licences=escape(t("export.licences")),
+        notices=notices(tables),
+        scripts=_scripts(f"hosts/{host}.js", contents),
+    )
+
+
+def _scripts(entry: str, contents: str) -> str:
+    parts = {"contents": _gzipped(contents), "modules": _modules(entry), "plotly": gzipped_plotly()}
+    elements = (
+        f'<script type="text/plain" id="{name}">{base64.b64encode(part).decode()}</script>'
+        for name, part in parts.items()
+    )
+    start = f'<script data-entry="{entry}">{(FOLDER / "start.js").read_text("utf-8")}</script>'
+    return "\n".join(["<!-- Each of these is gzipped, and then in base64. -->", *elements, start])
+
+
+def _gzipped(text: str) -> bytes:
+    return gzip.compress(text.encode(errors="replace"), 6, mtime=0)
+
+
+@cache
+def _modules(entry: str) -> bytes:
+    return _gzipped(json.dumps(modules(entry), ensure_ascii=False))

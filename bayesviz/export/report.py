@@ -1,0 +1,60 @@
+"""The discriminant report as one page, made to be printed."""
+
+import json
+
+from markupsafe import Markup
+
+from bayesviz.analysis.report import Report
+from bayesviz.chart.cards import report_map
+from bayesviz.export.packing import FOLDER, whole_page
+from bayesviz.figures.markup import heading, note, tag, warning
+from bayesviz.figures.report import scores_figure, sheet_body
+from bayesviz.text import Translator
+from bayesviz.wording.flags import command_for
+from bayesviz.wording.methods import methods
+from bayesviz.wording.names import table_title
+from bayesviz.wording.report_tables import ReportTables, Sheet
+
+# Columns of numbers: a narrow table shares its line with another, and a wide one is cut into parts.
+NARROW, MOST_COLUMNS = 3, 7
+
+
+def report_html(report: Report, t: Translator) -> str:
+    analysis, histogram = report.analysis, scores_figure(report, t)
+    title = t("report.title", name=table_title(analysis.dataset, t))
+    cards = [
+        report_map(analysis, t),
+        histogram and {"text": t.section("browser"), "figure": histogram.payload()},
+    ]
+    cards = list(filter(None, cards))
+    command = command_for("report", analysis)
+    parts = [
+        tag("h1", title),
+        *(warning(t.say(caveat)) for caveat in report.caveats),
+        tag("section", heading(t("report.methods")), tag("p", methods(report, t))),
+        *(
+            [tag("section", note(t("report.command")), tag("code", f"{command} -o report.html"))]
+            if command
+            else []
+        ),
+        *(_section(sheet, t) for sheet in ReportTables(report, t)),
+        *(
+            tag("section", heading(t("report.figure", index=index + 1)), data_card=index)
+            for index in range(len(cards))
+        ),
+    ]
+    style = tag("style", Markup((FOLDER / "report.css").read_text("utf-8")))
+    body = style + tag("main", *parts, class_="bv bv-report")
+    return whole_page(title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t)
+
+
+def _section(sheet: Sheet, t: Translator) -> Markup:
+    """Paper does not scroll sideways."""
+    first, *others = sheet.in_parts(MOST_COLUMNS)
+    parts = [*sheet_body(first, t), *(sheet_body(part, t)[-1] for part in others)]
+    look = (
+        "bv-sheet-body bv-half"
+        if 0 < len(sheet.columns) <= NARROW and sheet.key != "classification_functions"
+        else "bv-sheet-body"
+    )
+    return tag("section", heading(sheet.title), *parts, class_=look)

@@ -1,0 +1,91 @@
+"""The Data page's new rows, under the classifier at the side or under a saved one."""
+
+import streamlit as st
+
+from bayesviz.analysis.classification import classify
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.saved import Saved
+from bayesviz.analysis.trained import Trained, trained_of
+from bayesviz.core import InputError
+from bayesviz.core.decision import Rule
+from bayesviz.core.fast.subsets.progress import to_the_end
+from bayesviz.datasets.table import Table
+from bayesviz.figures import markup
+from bayesviz.figures.theme import shortened
+from bayesviz.text import Translator
+from bayesviz.ui.pages.saved import save_button
+from bayesviz.ui.state import current
+from bayesviz.ui.uploads import table_input
+from bayesviz.ui.waiting import finished
+from bayesviz.ui.widgets import csv_button, show
+from bayesviz.wording.names import class_title
+from bayesviz.wording.numbers import number
+from bayesviz.wording.saved import saved_sentences
+
+PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
+
+
+def by_the_table(analysis: Analysis, t: Translator) -> None:
+    st.divider()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
+        save_button(analysis, t)
+    _new_rows(trained_of(analysis), analysis.rule, t)
+
+
+def by_a_saved_one(name: str, saved: Saved, t: Translator) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
+        show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("saved.classify_help")))
+        st.button(t("saved.put_away"), on_click=current().put_away)
+    _new_rows(saved.trained, saved.rule, t)
+
+
+def _new_rows(trained: Trained, rule: Rule, t: Translator) -> None:
+    above = st.container()  # the answer takes the place where the user was looking
+    if (table := table_input("new_rows", t)) is not None:
+        with above:
+            _classified(trained, rule, table, t)
+
+
+def _classified(trained: Trained, rule: Rule, table: Table, t: Translator) -> None:
+    if not finished(trained.likelihoods_job(table), "classify", t):
+        return
+    try:
+        result = classify(trained, rule, table)
+    except InputError as problem:
+        show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
+        return
+    styles = {
+        class_title(trained.outline, name, t): trained.outline.classes.index(name) for name in trained.classes
+    }
+    labels = markup.class_labels(styles)
+    given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))
+    header = [
+        t("data.row"),
+        t("data.decision"),
+        *(f"P({shortened(name)})" for name in styles),
+        "",
+        *map(shortened, given),
+    ]
+    rows = (
+        [
+            row + 1,
+            labels[k] if k >= 0 else t("browser.legend_undecided"),
+            *map(_posterior, posteriors[row], rule.priors),
+            markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
+            *map(shortened, cells[: len(given)]),
+        ]
+        for row, (cells, k) in enumerate(zip(table.preview(RESULT_ROWS), result.decisions, strict=False))
+    )
+    caption = t(
+        "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
+    )
+    shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped")
+    show(shown, markup.bullets(map(t.say, result.notes)))
+    csv_button("classified", lambda: to_the_end(result.csv()), t("data.download", count=table.rows))
+
+
+def _posterior(value: float, prior: float) -> str:
+    """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
+    return number(value, 3) if value > 1e-300 or prior == 0 else "< 10⁻³⁰⁰"

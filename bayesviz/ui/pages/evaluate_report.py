@@ -1,0 +1,60 @@
+"""The Evaluate page's discriminant report."""
+
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.report import Report
+from bayesviz.chart.cards import report_map
+from bayesviz.export.report import report_html
+from bayesviz.figures import markup
+from bayesviz.figures.markup import tag
+from bayesviz.figures.report import scores_figure, sheet_body
+from bayesviz.text import Translator
+from bayesviz.ui.components import copy_button, figure, mount
+from bayesviz.ui.pages.saved import save_button
+from bayesviz.ui.widgets import csv_button, show, with_csv
+from bayesviz.wording.flags import command_for
+from bayesviz.wording.methods import methods
+from bayesviz.wording.report_tables import ReportTables, Sheet, results_csv
+
+MOST_ROWS = 60
+
+
+def draw(analysis: Analysis, t: Translator) -> None:
+    report = Report(analysis)
+    sheets = list(ReportTables(report, t))
+    with st.container(horizontal=True):
+        page = partial(report_html, report, t)
+        st.download_button(
+            t("report.download"), page, "report.html", "text/html", type="primary", on_click="ignore"
+        )
+        csv_button("rows", partial(results_csv, report), t("report.download_rows"))
+        save_button(analysis, t)
+    if report.caveats:
+        show(*(markup.warning(t.say(caveat)) for caveat in report.caveats))
+    with st.container(horizontal=True, key="report"):
+        for sheet in sheets:
+            with st.container(key=f"sheet_{sheet.key}"):
+                _sheet(sheet, t)
+        if drawn := report_map(analysis, t):
+            with st.container(key="sheet_map"):
+                mount("figure", f"report_map_{t.language}", drawn)
+        if histogram := scores_figure(report, t):
+            with st.container(key="sheet_scores"):
+                figure("canonical_scores", histogram, t)
+    paragraph = methods(report, t)
+    show(markup.heading(t("report.methods")), tag("p", paragraph))
+    copy_button("methods", t("report.copy_methods"), paragraph, t)
+    if command := command_for("report", analysis):
+        show(markup.note(t("report.command")))
+        st.code(command, language=None, wrap_lines=True)
+
+
+def _sheet(sheet: Sheet, t: Translator) -> None:
+    if sheet.index:
+        with_csv(sheet.title, f"report_{sheet.key}", sheet.csv, t)
+    else:
+        show(markup.heading(sheet.title))
+    show(tag("div", *sheet_body(sheet, t, MOST_ROWS), class_="bv-capped bv-sheet-body"))

@@ -1,0 +1,24 @@
+"""Save the classifier as a file."""
+
+from functools import partial
+
+import streamlit as st
+
+from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.saved import check_savable, saved_text
+from bayesviz.core import InputError
+from bayesviz.figures import markup
+from bayesviz.text import Translator
+from bayesviz.ui.widgets import show
+
+
+def save_button(analysis: Analysis, t: Translator) -> None:
+    try:
+        check_savable(analysis)
+    except InputError as problem:
+        show(markup.note(t.say(problem.message)))
+        return
+    text = partial(saved_text, analysis)
+    st.download_button(
+        t("saved.save"), text, "model.json", "application/json", help=t("saved.save_help"), on_click="ignore"
+    )

@@ -1,0 +1,251 @@
+"""The report as tables: their numbers for files and DataFrames, and their words for people."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bayesviz.analysis.report import Functions, Report, Statistics
+from bayesviz.core.decision import REJECTED
+from bayesviz.datasets.writing import csv_text
+from bayesviz.evaluation.discriminant import BoxM, Canonical
+from bayesviz.lazy import lazy
+from bayesviz.text import Message, Translator
+from bayesviz.wording.names import class_styles, fitted_title, model_title
+from bayesviz.wording.numbers import half_up, number, percent, probability
+from bayesviz.wording.score_tables import NOTHING, Grid, held_out_sentence
+
+Labels = list[tuple[str, str]]  # each with the name that is the same in every language, and its title
+Writer = Callable[[Any], str]
+BOX_LEVEL = 0.001  # the usual threshold for so sensitive a test
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    key: str  # public: it names the DataFrame and the CSV file
+    title: str
+    about: str  # how to read it, or why it has no rows
+    corner: tuple[str, str] = ("", "")
+    columns: Labels = field(default_factory=list)
+    index: Labels = field(default_factory=list)
+    values: Sequence[Sequence[Any]] = ()
+    writers: Sequence[Writer] = ()  # one for each column
+
+    def grid(self, most: int | None = None) -> Grid:
+        rows = (
+            [
+                title,
+                *(
+                    NOTHING if value != value else write(value)
+                    for write, value in zip(self.writers, row, strict=True)
+                ),
+            ]
+            for (_, title), row in zip(self.index[:most], self.values, strict=False)
+        )
+        return [[title for _, title in (self.corner, *self.columns)], *rows]
+
+    def in_parts(self, most: int) -> list["Sheet"]:
+        """With at most so many columns each."""
+        cuts = (slice(start, start + most) for start in range(0, max(len(self.columns), 1), most))
+        return [
+            replace(
+                self,
+                columns=self.columns[cut],
+                values=[row[cut] for row in self.values],
+                writers=self.writers[cut],
+            )
+            for cut in cuts
+        ]
+
+    def csv(self) -> str:
+        rows = ([name, *row] for (name, _), row in zip(self.index, self.values, strict=True))
+        return csv_text([name for name, _ in (self.corner, *self.columns)], rows)
+
+
+def _decimals(value: float) -> str:
+    """For numbers of ordinary size, such as correlations."""
+    return f"{round(half_up(value), 3) + 0.0:.3f}".replace("-", "−") if abs(value) < 1e9 else number(value)
+
+
+def _significant(value: float, digits: int = 5) -> str:
+    return number(value, digits) if math.isfinite(value) else "−∞"
+
+
+@dataclass(frozen=True, eq=False)
+class ReportTables:
+    report: Report
+    t: Translator
+
+    def __iter__(self) -> Iterator[Sheet]:
+        analysis, statistics = self.report.analysis, self.report.statistics
+        counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
+        yield self._sheet(
+            "classes", "class", self._classes, {"rows": str, "prior": partial(number, digits=4)}, counts
+        )
+        if statistics:
+            yield from self._of_features(statistics)
+            yield from self._of_axes(statistics.canonical)
+            yield self._functions(self.report.functions)
+            yield self._box(statistics.box_m)
+        yield self._confusion()
+
+    @lazy
+    def _classes(self) -> Labels:
+        return list(
+            zip(self.report.analysis.classes, class_styles(self.report.analysis, self.t), strict=True)
+        )
+
+    @lazy
+    def _features(self) -> Labels:
+        analysis = self.report.analysis
+        logged = analysis.settings.log
+        return [
+            (f"ln({name})" if name in logged else name, fitted_title(analysis, name, self.t))
+            for name in analysis.measured
+        ]
+
+    def _label(self, name: str) -> tuple[str, str]:
+        return name, self.t(f"report.label_{name}")
+
+    def _sheet(
+        self, key: str, corner: str, index: Labels, columns: dict[str, Writer], rows: Iterable[Iterable[Any]]
+    ) -> Sheet:
+        """One whose columns are named statistics."""
+        sheet = self._matrix(key, corner, index, list(map(self._label, columns)), list(map(list, rows)), str)
+        return replace(sheet, writers=list(columns.values()))
+
+    def _matrix(
+        self, key: str, corner: str, index: Labels, columns: Labels, values: Any, write: Writer
+    ) -> Sheet:
+        rows = values.tolist() if isinstance(values, np.ndarray) else values
+        words = (self.t(f"report.title_{key}"), self.t(f"report.about_{key}"))
+        return Sheet(key, *words, self._label(corner), columns, index, rows, [write] * len(columns))
+
+    def _lacking(self, key: str, why: Message) -> Sheet:
+        return Sheet(key, self.t(f"report.title_{key}"), self.t.say(why))
+
+    def _of_features(self, statistics: Statistics) -> Iterator[Sheet]:
+        means, tests = self.report.analysis.fit.scatter.means, statistics.univariate
+        # Far from 0, five digits would not tell the classes' means apart.
+        spans = np.abs(means).max(axis=0) / np.maximum(
+            np.ptp(means, axis=0), 1e-9 * np.abs(means).max() + 1e-300
+        )
+        digits = int(np.clip(np.log10(max(spans.max(), 1)) + 3, 5, 12))
+        yield self._matrix(
+            "means", "feature", self._features, self._classes, means.T, partial(number, digits=digits)
+        )
+        yield self._matrix(
+            "deviations", "feature", self._features, self._classes, statistics.deviations.T, number
+        )
+        rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
+        yield self._sheet(
+            "univariate",
+            "feature",
+            self._features,
+            {"F": _decimals, "df1": str, "df2": str, "p": probability},
+            rows,
+        )
+
+    def _of_axes(self, found: Canonical | Message) -> Iterator[Sheet]:
+        if isinstance(found, Message):
+            yield self._lacking("canonical", found)
+            return
+        axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
+        columns: dict[str, Writer] = {
+            **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": number},
+            **{"chi_square": _decimals, "df": str, "p": probability},
+        }
+        values = (
+            found.eigenvalues,
+            found.shares,
+            found.correlations,
+            found.wilks,
+            found.chi_square,
+            found.df,
+            found.p,
+        )
+        yield self._sheet(
+            "canonical", "axis", axes, columns, zip(*(each.tolist() for each in values), strict=True)
+        )
+        terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
+        yield self._matrix("raw", "term", terms, axes, raw, _significant)
+        yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, _decimals)
+        yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
+        yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
+
+    def _functions(self, found: Functions | Message) -> Sheet:
+        key, analysis, t = "classification_functions", self.report.analysis, self.t
+        if isinstance(found, Message):
+            return self._lacking(key, found)
+        levels = {
+            f"{name} = {level}": logs for name, table in found.levels.items() for level, logs in table.items()
+        }
+        terms = [*self._features, *((name, name) for name in levels), self._label("constant")]
+        values = np.vstack([found.coefficients.T, *levels.values(), found.constants])
+        sheet = self._matrix(
+            key, "term", terms, self._classes, values, partial(_significant, digits=found.digits)
+        )
+        remarks = {
+            "levels": levels,
+            "other_model": analysis.model_name != "lda",
+            "rule": analysis.rule.costs is not None or analysis.rule.reject,
+        }
+        more = (
+            t(f"report.functions_{name}", model=model_title(analysis, t))
+            for name, applies in remarks.items()
+            if applies
+        )
+        return replace(sheet, about=t.sentences([sheet.about, *more]))
+
+    def _box(self, found: BoxM | Message) -> Sheet:
+        if isinstance(found, Message):
+            return self._lacking("box_m", found)
+        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": probability}
+        sheet = self._sheet("box_m", "test", [self._label("box")], columns, [vars(found).values()])
+        reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
+        return replace(sheet, about=self.t.sentences([sheet.about, reading, self.t("report.box_sensitive")]))
+
+    def _confusion(self) -> Sheet:
+        analysis, score = self.report.analysis, self.report.analysis.held_out
+        if score is None:
+            assert analysis.fit.holdout_problem is not None
+            return self._lacking("confusion", analysis.fit.holdout_problem)
+        columns, counts = self._classes, score.confusion
+        if score.rule.reject:
+            columns = [*columns, self._label("rejected")]
+            counts = np.column_stack([counts, analysis.counts - counts.sum(axis=1)])
+        sheet = self._matrix("confusion", "true_class", self._classes, columns, counts, str)
+        return replace(sheet, about=self.t.sentences([sheet.about, held_out_sentence(analysis, self.t)]))
+
+
+def row_results(report: Report) -> dict[str, list[Any]]:
+    """A column for each result, with an entry for every row, which is empty if the row is not fitted."""
+    analysis, rows, canonical = report.analysis, report.analysis.fit.rows, report.canonical
+    fitted: dict[str, Any] = {"decision": analysis.training.decisions}
+    if analysis.held_out and analysis.fit.held_out is not None:
+        posteriors = analysis.rule.posterior(analysis.fit.held_out).T
+        fitted["held_out_decision"] = analysis.held_out.decisions
+        fitted |= {
+            f"held_out_P({name})": shares for name, shares in zip(analysis.classes, posteriors, strict=True)
+        }
+    if canonical:
+        fitted |= {f"canonical_{i + 1}": scores for i, scores in enumerate(canonical.scores(rows.X).T)}
+    # NO_CLASS and REJECTED are -1, and so pick the last name.
+    names, count = np.array([*analysis.classes, ""], dtype=object), len(analysis.codes)
+    columns = {
+        "row": list(range(1, count + 1)),
+        "class": np.array([*analysis.dataset.classes, ""], dtype=object)[analysis.dataset.codes].tolist(),
+    }
+    for name, values in fitted.items():
+        whole = np.full(count, np.nan if values.dtype.kind == "f" else REJECTED)
+        whole[rows.numbers - 1] = values
+        columns[name] = (whole if values.dtype.kind == "f" else names[whole]).tolist()
+    return columns
+
+
+def results_csv(report: Report) -> str:
+    columns = row_results(report)
+    return csv_text(list(columns), zip(*columns.values(), strict=True))

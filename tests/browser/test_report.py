@@ -1,0 +1,80 @@
+"""The report and a saved classifier, on the dashboard and on paper."""
+
+import io
+import json
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from bayesviz.cli import main
+
+
+def downloaded(visitor, button):
+    with visitor.page.expect_download() as download:
+        button.click()
+    return download.value.path().read_text("utf-8-sig")
+
+
+def test_every_table_of_evaluate_downloads(visit):
+    visitor = visit("page=evaluate")
+    page, tables = visitor.page, {}
+    visitor.click_text("70/30 split")
+    for tab, count in [("Scores", 6), ("Report", 12), ("Four models", 1)]:
+        page.get_by_role("radio", name=tab).click()
+        visitor.settle()
+        expect(buttons := page.get_by_role("button", name="CSV", exact=True)).to_have_count(count)
+        tables[tab] = [pd.read_csv(io.StringIO(downloaded(visitor, each))) for each in buttons.all()]
+    assert tables["Scores"][0].correct.tolist() == [147, 146]
+    assert tables["Scores"][2].row.tolist() == [69, 71, 84, 134]
+    assert tables["Report"][4].eigenvalue.tolist() == pytest.approx([32.19193, 0.28539], abs=1e-5)
+    assert tables["Four models"][0].correct.tolist() == [146, 147, 143, 138]
+
+
+def test_a_classifier_is_saved_and_used_on_the_data_page(visit):
+    visitor = visit("page=evaluate&tab=report&priors=1,1,1&reject=0.7")
+    model = downloaded(visitor, visitor.page.get_by_role("button", name="Save the classifier").first)
+    rows = downloaded(visitor, visitor.page.get_by_role("button", name="Every row’s results"))
+    assert len(rows.splitlines()) == 151
+    other = visit("page=data&data=wine")
+    other.upload("model.json", model.replace("5.006", "5.007"))
+    expect(other.page.get_by_role("alert")).to_contain_text("damaged")
+    other.settle()
+    other.upload("model.json", model)
+    expect(other.page.get_by_text("QDA, fitted to 150 rows of iris")).to_be_visible()
+    other.settle()
+    other.upload("new.csv", "sepal_length,sepal_width,petal_length,petal_width\n6,2.9,4.9,1.7\n6,2.9,4.9,")
+    expect(other.page.locator(".bv-capped tbody tr")).to_contain_text(
+        [re.compile("undecided.*0.3530.647"), re.compile("virginica.*0.2790.721")]
+    )
+    other.press("Put it away")
+    expect(other.page.get_by_text("Wine: 178 rows")).to_be_visible()
+    assert json.loads(model)["reject"] == 0.7
+
+
+def test_arrows_point_as_the_structure_matrix_says(visit):
+    visitor = visit("plane=fisher")
+    visitor.press("Display")
+    visitor.click_text("Features as arrows")
+    ends = visitor.page.locator(".bv-arrows path").evaluate_all(
+        "(all) => all.map((it) => [it.nextSibling.textContent, it.getAttribute('d').match(/[\\d.]+/g)])"
+    )
+    reach = {name: (float(x) - float(x0), float(y0) - float(y)) for name, (x0, y0, x, y, *_) in ends}
+    unit = reach["petal length"][0] / 0.70607
+    assert [length / unit for length in reach["sepal width"]] == pytest.approx([-0.11901, 0.86368], abs=1e-4)
+
+
+@pytest.mark.parametrize("flags", [[], ["breast_cancer", "--lang", "ja"]])
+def test_the_printed_page_has_its_figures_and_nothing_is_cut_off(offline, tmp_path, flags):
+    assert main(["report", *flags, "-o", str(tmp_path / "report.html")]) == 0
+    page = offline.page
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 680, "height": 1000})
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator(".bv-arrows text").first).to_be_visible()
+    expect(page.locator(".barlayer")).to_be_visible()
+    assert page.locator(".bv-scroll").evaluate_all(
+        "(all) => all.every((it) => it.scrollWidth <= it.clientWidth)"
+    )
+    assert 2 < page.pdf(format="A4").count(b"/Type /Page\n") < 12

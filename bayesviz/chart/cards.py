@@ -27,4 +27,4 @@ def report_map(analysis: Analysis, t: Translator) -> Json | None:
     plain = Analysis(analysis.dataset, analysis.settings.only(FIT, RULE))
     plane = "fisher" if "fisher" in planes_of(plain) else "marginal"
     drawn = still_map(plain.but(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
-    return {"text": drawn["text"], "map": drawn, "height": 340, "legend": True}
+    return {"text": drawn["text"], "map": drawn, "height": 400, "legend": True}

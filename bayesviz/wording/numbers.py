@@ -26,13 +26,13 @@ def precise_percent(share: float) -> str:
     return percent(share) if 0.999 < share < 1 else f"{number(100 * share, 3)}%"
 
 
-def number(value: float, digits: int = 4) -> str:
-    """Rounded to significant digits, with a power of ten where that is shorter."""
+def number(value: float, digits: int = 4, zeros: bool = False) -> str:
+    """To significant digits, with a power of ten where that is shorter. `zeros` keeps trailing ones."""
     value = half_up(value)
-    text = f"{value:.0f}" if 10**digits - 0.5 <= abs(value) < 1e11 else f"{value:.{digits}g}"
+    text = f"{value:.0f}" if 10**digits - 0.5 <= abs(value) < 1e11 else f"{value:{'#' * zeros}.{digits}g}"
     mantissa, _, exponent = text.partition("e")
     power = f" × 10{str(int(exponent)).translate(_SUPERSCRIPTS)}" if exponent else ""
-    return mantissa.replace("-", "−") + power
+    return mantissa.removesuffix(".").replace("-", "−") + power
 
 
 def probability(value: float) -> str:

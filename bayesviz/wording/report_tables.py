@@ -71,7 +71,10 @@ def _decimals(value: float) -> str:
 
 
 def _significant(value: float, digits: int = 5) -> str:
-    return number(value, digits) if math.isfinite(value) else "−∞"
+    return number(value, digits, zeros=True) if math.isfinite(value) else "−∞"
+
+
+_SHORT = partial(_significant, digits=4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +85,7 @@ class ReportTables:
     def __iter__(self) -> Iterator[Sheet]:
         analysis, statistics = self.report.analysis, self.report.statistics
         counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
-        yield self._sheet(
-            "classes", "class", self._classes, {"rows": str, "prior": partial(number, digits=4)}, counts
-        )
+        yield self._sheet("classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts)
         if statistics:
             yield from self._of_features(statistics)
             yield from self._of_axes(statistics.canonical)
@@ -129,16 +130,16 @@ class ReportTables:
 
     def _of_features(self, statistics: Statistics) -> Iterator[Sheet]:
         means, tests = self.report.analysis.fit.scatter.means, statistics.univariate
-        # Far from 0, five digits would not tell the classes' means apart.
+        # Far from 0, four digits would not tell the classes' means apart.
         spans = np.abs(means).max(axis=0) / np.maximum(
             np.ptp(means, axis=0), 1e-9 * np.abs(means).max() + 1e-300
         )
-        digits = int(np.clip(np.log10(max(spans.max(), 1)) + 3, 5, 12))
+        digits = int(np.clip(np.log10(max(spans.max(), 1)) + 3, 4, 12))
         yield self._matrix(
-            "means", "feature", self._features, self._classes, means.T, partial(number, digits=digits)
+            "means", "feature", self._features, self._classes, means.T, partial(_significant, digits=digits)
         )
         yield self._matrix(
-            "deviations", "feature", self._features, self._classes, statistics.deviations.T, number
+            "deviations", "feature", self._features, self._classes, statistics.deviations.T, _SHORT
         )
         rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
         yield self._sheet(
@@ -155,7 +156,7 @@ class ReportTables:
             return
         axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
         columns: dict[str, Writer] = {
-            **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": number},
+            **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": _SHORT},
             **{"chi_square": _decimals, "df": str, "p": probability},
         }
         values = (

@@ -27,14 +27,14 @@ PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
 
 def by_the_table(analysis: Analysis, t: Translator) -> None:
     st.divider()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
         save_button(analysis, t)
     _new_rows(trained_of(analysis), analysis.rule, t)
 
 
 def by_a_saved_one(name: str, saved: Saved, t: Translator) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
         show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("saved.classify_help")))
         st.button(t("saved.put_away"), on_click=current().put_away)
@@ -81,7 +81,7 @@ def _classified(trained: Trained, rule: Rule, table: Table, t: Translator) -> No
     caption = t(
         "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
     )
-    shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped")
+    shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped bv-framed")
     show(shown, markup.bullets(map(t.say, result.notes)))
     csv_button("classified", lambda: to_the_end(result.csv()), t("data.download", count=table.rows))
 

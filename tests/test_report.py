@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from statsmodels.multivariate.cancorr import CanCorr
 from statsmodels.multivariate.manova import MANOVA
 from statsmodels.regression.linear_model import OLS
@@ -20,6 +20,7 @@ from statsmodels.stats.multivariate import test_cov_oneway as box_test
 
 import bayesviz
 from bayesviz.analysis.report import Report
+from bayesviz.chart.picture import arrows
 from bayesviz.cli import main
 from bayesviz.geometry.fisher import fisher_plane
 from bayesviz.text import LANGUAGES, Translator
@@ -201,7 +202,42 @@ def test_it_says_why_a_table_cannot_be_worked_out(run):
     assert (found["canonical"], found["classification_functions"]) == (None, None)
     assert "8 features need 10 rows" in found["notes"][0]
     frame_of(np.column_stack([IRIS_X, IRIS_X[:, :2].sum(axis=1)]), IRIS_Y).to_csv("sum.csv", index=False)
-    assert run("report sum.csv --label kind --shrinkage 0.1").count("follows from") == 2
+    said = " ".join(run("report sum.csv --label kind --shrinkage 0.1").split())
+    assert said.count("follows from") == 2
+    assert "one of these: x0, x1, x4." in said
+
+
+def test_the_printed_raw_coefficients_give_the_scores_far_from_zero():
+    X = IRIS_X + np.array([0, 20_000, 0, 0])
+    report = Report(analysis_at("", dataset_of(X, IRIS_Y)))
+    _, *rows = next(sheet for sheet in ReportTables(report, Translator("en")) if sheet.key == "raw").grid()
+    *coefficients, constant = (float(row[1].replace("−", "-").replace(",", "")) for row in rows)
+    published = IRIS_X @ [-0.82938, -1.53447, 2.20121, 2.81046] - 2.10511
+    np.testing.assert_allclose(X @ coefficients + constant, published, atol=3e-3)
+
+
+def test_the_methods_give_what_was_undecided_what_it_cost_and_the_test_score(run):
+    frame_of(IRIS_X, IRIS_Y).assign(part=["fit", "fit", "test"] * 50).to_csv("mine.csv", index=False)
+    found = run("report mine.csv --label kind --test-where part=test --json")
+    tested = np.arange(150) % 3 == 2
+    plain = QuadraticDiscriminantAnalysis().fit(IRIS_X[~tested], IRIS_Y[~tested])
+    assert f"test rows: {(plain.predict(IRIS_X[tested]) == IRIS_Y[tested]).sum()}/50" in found["methods"]
+    assert run("report --json")["training"]["confusion"] == [[50, 0, 0], [0, 48, 2], [0, 1, 49]]
+    assert "total cost was 8." in run("report --costs 0,2,2,2,0,2,2,2,0 --json")["methods"]
+    posteriors = plain_posterior(plain_leave_one_out(IRIS_X, IRIS_Y), [1, 1, 1])
+    sure = posteriors.max(axis=1) >= 0.9
+    said = f"{(~sure).sum()} were undecided and {(sure & (posteriors.argmax(axis=1) != IRIS_Y)).sum()} wrong"
+    assert said in run("report --reject 0.9 --json")["methods"]
+
+
+def test_with_two_classes_the_arrows_are_the_features_of_largest_f():
+    analysis = analysis_at("data=breast_cancer")
+    rows = analysis.fit.rows
+    ratios = stats.f_oneway(rows.X[rows.codes == 0], rows.X[rows.codes == 1]).statistic
+    drawn = arrows(analysis, fisher_plane(analysis.fit.scatter), Translator("en"))
+    assert [each["title"] for each in drawn] == [
+        analysis.measured[at].replace("_", " ") for at in np.argsort(-ratios)[:8]
+    ]
 
 
 def test_every_row_is_written_and_no_table_is_overwritten(run, tmp_path):
@@ -239,7 +275,7 @@ def test_the_pages_command_repeats_it(run, tmp_path, query, language):
         f" --separator pipe --lang {language} -o a.html"
     )
     page = (tmp_path / "a.html").read_text("utf-8")
-    run(html.unescape(re.search("<code>bayesviz (.*?)</code>", page)[1]))
+    run(html.unescape(re.search("<code>bayesviz (.*?)</code>", re.sub("</?span>", "", page))[1]))
     assert (tmp_path / "report.html").read_text("utf-8") == page
 
 

@@ -1,6 +1,7 @@
 """The discriminant report's numbers, which its tab, `bayesviz report` and `bayesviz.report` share."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from bayesviz.evaluation.discriminant import (
     Univariate,
     linear_functions,
     singular_class,
+    singular_features,
     standard_deviations,
 )
 from bayesviz.lazy import lazy
@@ -88,9 +90,7 @@ class Report:
 @cached(FIT)
 def _statistics(analysis: Analysis) -> Statistics:
     scatter, k = analysis.fit.scatter, singular_class(analysis.fit.scatter)
-    (K, d), n = scatter.means.shape, int(scatter.counts.sum())
-    why = "too_few_rows" if n - K < d else "dependent"
-    canonical = Canonical.of(scatter) or Message(f"report.{why}", {"features": d, "needs": d + K, "rows": n})
+    d, canonical = len(analysis.measured), Canonical.of(scatter) or _why_no_axes(analysis)
     box_m: BoxM | Message
     if k is None:
         box_m = BoxM.of(scatter)
@@ -98,6 +98,15 @@ def _statistics(analysis: Analysis) -> Statistics:
         fields = {"label": analysis.classes[k], "rows": int(scatter.counts[k]), "needs": d + 1}
         box_m = Message("report.small_class" if scatter.counts[k] <= d else "report.flat_class", fields)
     return Statistics(standard_deviations(scatter), Univariate.of(scatter), canonical, box_m)
+
+
+def _why_no_axes(analysis: Analysis) -> Message:
+    scatter = analysis.fit.scatter
+    (K, d), n = scatter.means.shape, int(scatter.counts.sum())
+    if n - K < d:
+        return Message("report.too_few_rows", {"features": d, "needs": d + K, "rows": n})
+    named = list(compress(analysis.measured, singular_features(scatter)))
+    return Message("report.dependent", {"features": named or analysis.measured})
 
 
 @cached(FIT)

@@ -34,7 +34,7 @@ class Saved:
     settings: Settings  # with those in OF_FIT
     trained: Trained
     rule: Rule
-    held_out: tuple[int, int] | None  # correct, of how many rows
+    held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
 
 
 def check_savable(analysis: Analysis) -> None:
@@ -154,9 +154,8 @@ def _restored(contents: Contents) -> Saved:
     if math.isclose(sum(contents["priors"]), 1):
         rule = Rule(np.array(contents["priors"], dtype=float), rule.costs, rule.reject)
     trained = Trained(outline, classes, kinds, levels, Classifier(model, tables))
-    return Saved(
-        str(table["name"]), settings, trained, rule, score and (int(score["correct"]), int(score["rows"]))
-    )
+    held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
+    return Saved(str(table["name"]), settings, trained, rule, held_out)
 
 
 def _model(contents: Contents, K: int, d: int) -> Model:

@@ -13,7 +13,7 @@ from bayesviz.geometry.fisher import FisherPlane
 from bayesviz.geometry.planes import Plane, extent, useful_decimals
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.names import axis_label, class_styles, fitted_title
+from bayesviz.wording.names import as_fitted, axis_label, class_styles, fitted_title
 from bayesviz.wording.numbers import percent
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
@@ -94,8 +94,12 @@ def equations_payload(analysis: Analysis, t: Translator) -> Json:
 
 
 def arrows(analysis: Analysis, fisher: FisherPlane, t: Translator) -> list[Json]:
-    longest = np.argsort(-np.hypot(*fisher.structure.T), kind="stable")[:MOST_ARROWS]
-    titles = (shortened(feature_title(analysis.dataset, analysis.measured[at], t)) for at in longest)
+    """Those most correlated with the axes that separate, which for two classes is the first alone."""
+    longest = np.argsort(-np.hypot(*(fisher.structure * (fisher.shares > 0)).T), kind="stable")[:MOST_ARROWS]
+    names = (analysis.measured[at] for at in longest)
+    titles = (
+        shortened(as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)) for name in names
+    )
     return [
         {"title": title, "reach": reach}
         for title, reach in zip(titles, fisher.structure[longest].tolist(), strict=True)

@@ -55,6 +55,10 @@ def as_json(report: Report, t: Translator) -> dict[str, Any]:
         "canonical": canonical and {name: _known(getattr(canonical, name)) for name in OF_AXES},
         "box_m": vars(box_m) if isinstance(box_m, BoxM) else None,
         "classification_functions": _functions(functions) if isinstance(functions, Functions) else None,
+        "training": {
+            **{"correct": analysis.training.correct, "rejected": analysis.training.rejected},
+            "confusion": analysis.training.confusion.tolist(),
+        },
         "held_out": score
         and {
             **{

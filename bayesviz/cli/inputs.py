@@ -76,7 +76,9 @@ def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
     from bayesviz.analysis.trained import trained_of
     from bayesviz.wording.saved import saved_sentences
 
-    path = request.words[0]
+    path, new = request.words[:2]
+    if is_saved_classifier(new, _start_of(new, 100)):
+        raise InputError("classify_words")
     if not is_saved_classifier(path, _start_of(path, 100)):
         analysis = open_fitted(request, t)
         return trained_of(analysis), analysis.rule

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.checks.fit import dependent, has_no_width
 from bayesviz.core.covariance import Scatter
 from bayesviz.core.gaussian import Gaussian
@@ -132,6 +132,13 @@ class BoxM:
         correction = ((1 / spare).sum() - 1 / spare.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
         chi_square, df = float(m * (1 - correction)), (K - 1) * d * (d + 1) // 2
         return BoxM(m, chi_square, df, float(_chi_square_tail(np.array(chi_square), np.array(df))))
+
+
+def singular_features(scatter: Scatter) -> Bools:
+    """(d,) those that leave P with no inverse."""
+    pooled = _pooled(scatter)
+    flat = has_no_width(_offsets(scatter)[0], np.diag(pooled))
+    return flat if flat.any() else dependent(pooled)
 
 
 def singular_class(scatter: Scatter) -> int | None:

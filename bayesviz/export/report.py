@@ -15,9 +15,6 @@ from bayesviz.wording.methods import methods
 from bayesviz.wording.names import table_title
 from bayesviz.wording.report_tables import ReportTables, Sheet
 
-# Columns of numbers: a narrow table shares its line with another, and a wide one is cut into parts.
-NARROW, MOST_COLUMNS = 3, 7
-
 
 def report_html(report: Report, t: Translator) -> str:
     analysis, histogram = report.analysis, scores_figure(report, t)
@@ -32,11 +29,7 @@ def report_html(report: Report, t: Translator) -> str:
         tag("h1", title),
         *(warning(t.say(caveat)) for caveat in report.caveats),
         tag("section", heading(t("report.methods")), tag("p", methods(report, t))),
-        *(
-            [tag("section", note(t("report.command")), tag("code", f"{command} -o report.html"))]
-            if command
-            else []
-        ),
+        *([_command(command, t)] if command else []),
         *(_section(sheet, t) for sheet in ReportTables(report, t)),
         *(
             tag("section", heading(t("report.figure", index=index + 1)), data_card=index)
@@ -50,11 +43,12 @@ def report_html(report: Report, t: Translator) -> str:
 
 def _section(sheet: Sheet, t: Translator) -> Markup:
     """Paper does not scroll sideways."""
-    first, *others = sheet.in_parts(MOST_COLUMNS)
+    first, *others = sheet.in_parts()
     parts = [*sheet_body(first, t), *(sheet_body(part, t)[-1] for part in others)]
-    look = (
-        "bv-sheet-body bv-half"
-        if 0 < len(sheet.columns) <= NARROW and sheet.key != "classification_functions"
-        else "bv-sheet-body"
-    )
-    return tag("section", heading(sheet.title), *parts, class_=look)
+    return tag("section", heading(sheet.title), *parts, class_="bv-sheet-body" + " bv-half" * sheet.is_narrow)
+
+
+def _command(command: str, t: Translator) -> Markup:
+    """A line may break between its words only, or it could not be copied."""
+    words = (tag("span", word) for word in f"{command} -o report.html".split(" "))
+    return tag("section", note(t("report.command")), tag("code", Markup(" ").join(words)))

@@ -12,6 +12,7 @@ from bayesviz.wording.names import class_styles
 from bayesviz.wording.report_tables import Sheet
 
 BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
+LEGEND_LINE = 24
 
 
 def sheet_body(sheet: Sheet, t: Translator, most: int | None = None) -> list[Markup]:
@@ -49,5 +50,8 @@ def scores_figure(report: Report, t: Translator) -> Figure | None:
         for k, (name, style) in enumerate(class_styles(report.analysis, t).items())
     ]
     layout = frame(axis(t("report.axis", index=1)), axis(t("report.label_rows")))
-    layout |= {"barmode": "stack", "bargap": 0.04, "legend": layout["legend"] | {"traceorder": "normal"}}
-    return Figure(data, layout, Caption(t("report.scores_caption")), 340)
+    # Paper cannot scroll a legend, and long names take a line each.
+    room = LEGEND_LINE * len(data)
+    legend = layout["legend"] | {"traceorder": "normal", "maxheight": room + 2 * LEGEND_LINE}
+    layout |= {"barmode": "stack", "bargap": 0.04, "legend": legend}
+    return Figure(data, layout, Caption(t("report.scores_caption")), 270 + room)

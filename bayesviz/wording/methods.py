@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
 
+from bayesviz.analysis.classification import marked_trial
 from bayesviz.analysis.report import Report
+from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
 from bayesviz.wording.names import class_styles, class_title, plain_model_title, table_title
 from bayesviz.wording.numbers import number
-from bayesviz.wording.score_tables import held_out_sentence
+from bayesviz.wording.score_tables import held_out_sentence, trial_sentence
 
 
 def methods(report: Report, t: Translator) -> str:
@@ -65,7 +67,7 @@ def _model(report: Report, t: Translator) -> Iterator[str]:
         if settings.shrinkage:
             yield t("methods.shrinkage", shrinkage=settings.shrinkage)
     priors = _listed(
-        (f"{name} {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)), t
+        (f"{name} = {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)), t
     )
     yield t("methods.frequencies" if settings.priors is None else "methods.priors", priors=priors)
     if rule.costs is None:
@@ -87,6 +89,11 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.wilson_groups" if analysis.settings.group else "methods.wilson")
     else:
         yield t("methods.unscored")
+    if analysis.columns.test_marker:
+        try:
+            yield trial_sentence(t("methods.test"), marked_trial(analysis), t)
+        except InputError as problem:
+            yield t.say(problem.message)
     if statistics:
         yield t("methods.univariate")
         yield from [t("methods.canonical")] if report.canonical else []

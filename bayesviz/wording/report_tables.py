@@ -1,6 +1,7 @@
 """The report as tables: their numbers for files and DataFrames, and their words for people."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,6 +13,7 @@ from bayesviz.analysis.report import Functions, Report, Statistics
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.writing import csv_text
 from bayesviz.evaluation.discriminant import BoxM, Canonical
+from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
 from bayesviz.text import Message, Translator
 from bayesviz.wording.names import class_styles, fitted_title, model_title
@@ -21,6 +23,8 @@ from bayesviz.wording.score_tables import NOTHING, Grid, held_out_sentence
 Labels = list[tuple[str, str]]  # each with the name that is the same in every language, and its title
 Writer = Callable[[Any], str]
 BOX_LEVEL = 0.001  # the usual threshold for so sensitive a test
+WHOLE_LINE, HALF_LINE = 84, 40  # the digits that fit beside the rows' names
+LONGEST_WORD = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +51,27 @@ class Sheet:
         )
         return [[title for _, title in (self.corner, *self.columns)], *rows]
 
-    def in_parts(self, most: int) -> list["Sheet"]:
-        """With at most so many columns each."""
-        cuts = (slice(start, start + most) for start in range(0, max(len(self.columns), 1), most))
+    @lazy
+    def _widths(self) -> list[int]:
+        """Of the columns, in digits and with their margins. A heading wraps between its words."""
+        _, *columns = zip(*self.grid(), strict=True)
+        return [
+            2 + max(map(len, [*cells, *(word[:LONGEST_WORD] for word in title.split())]))
+            for title, *cells in columns
+        ]
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it can share a line with another table."""
+        return 0 < sum(self._widths) <= HALF_LINE
+
+    def in_parts(self) -> list["Sheet"]:
+        """As few as fit across a sheet of paper, and of like sizes."""
+        count = max(len(self.columns), 1)
+        for parts in range(1, count + 1):
+            cuts = [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
+            if all(sum(self._widths[cut]) <= WHOLE_LINE for cut in cuts):
+                break
         return [
             replace(
                 self,
@@ -74,6 +96,11 @@ def _significant(value: float, digits: int = 5) -> str:
     return number(value, digits, zeros=True) if math.isfinite(value) else "−∞"
 
 
+def _p_value(p: float) -> str:
+    """0 is only too small for a float."""
+    return probability(max(p, sys.float_info.min))
+
+
 _SHORT = partial(_significant, digits=4)
 
 
@@ -91,7 +118,8 @@ class ReportTables:
             yield from self._of_axes(statistics.canonical)
             yield self._functions(self.report.functions)
             yield self._box(statistics.box_m)
-        yield self._confusion()
+        yield self._confusion("training_confusion", analysis.training)
+        yield self._held_out()
 
     @lazy
     def _classes(self) -> Labels:
@@ -146,7 +174,7 @@ class ReportTables:
             "univariate",
             "feature",
             self._features,
-            {"F": _decimals, "df1": str, "df2": str, "p": probability},
+            {"F": _decimals, "df1": str, "df2": str, "p": _p_value},
             rows,
         )
 
@@ -157,7 +185,7 @@ class ReportTables:
         axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
         columns: dict[str, Writer] = {
             **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": _SHORT},
-            **{"chi_square": _decimals, "df": str, "p": probability},
+            **{"chi_square": _decimals, "df": str, "p": _p_value},
         }
         values = (
             found.eigenvalues,
@@ -172,7 +200,10 @@ class ReportTables:
             "canonical", "axis", axes, columns, zip(*(each.tolist() for each in values), strict=True)
         )
         terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
-        yield self._matrix("raw", "term", terms, axes, raw, _significant)
+        # Large terms cancel, and a score should still be right to three decimals.
+        largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
+        digits = int(np.clip(np.log10(largest) + 4, 5, 15))
+        yield self._matrix("raw", "term", terms, axes, raw, partial(_significant, digits=digits))
         yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, _decimals)
         yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
         yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
@@ -204,22 +235,25 @@ class ReportTables:
     def _box(self, found: BoxM | Message) -> Sheet:
         if isinstance(found, Message):
             return self._lacking("box_m", found)
-        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": probability}
+        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": _p_value}
         sheet = self._sheet("box_m", "test", [self._label("box")], columns, [vars(found).values()])
         reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
         return replace(sheet, about=self.t.sentences([sheet.about, reading, self.t("report.box_sensitive")]))
 
-    def _confusion(self) -> Sheet:
-        analysis, score = self.report.analysis, self.report.analysis.held_out
-        if score is None:
-            assert analysis.fit.holdout_problem is not None
-            return self._lacking("confusion", analysis.fit.holdout_problem)
+    def _confusion(self, key: str, score: Score) -> Sheet:
         columns, counts = self._classes, score.confusion
         if score.rule.reject:
             columns = [*columns, self._label("rejected")]
-            counts = np.column_stack([counts, analysis.counts - counts.sum(axis=1)])
-        sheet = self._matrix("confusion", "true_class", self._classes, columns, counts, str)
-        return replace(sheet, about=self.t.sentences([sheet.about, held_out_sentence(analysis, self.t)]))
+            counts = np.column_stack([counts, self.report.analysis.counts - counts.sum(axis=1)])
+        return self._matrix(key, "true_class", self._classes, columns, counts, str)
+
+    def _held_out(self) -> Sheet:
+        analysis, t = self.report.analysis, self.t
+        if analysis.held_out is None:
+            assert analysis.fit.holdout_problem is not None
+            return self._lacking("confusion", analysis.fit.holdout_problem)
+        sheet = self._confusion("confusion", analysis.held_out)
+        return replace(sheet, about=t.sentences([sheet.about, held_out_sentence(analysis, t)]))
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:

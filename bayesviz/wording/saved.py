@@ -24,5 +24,11 @@ def saved_sentences(saved: Saved, t: Translator) -> list[str]:
         t("saved.priors", priors=priors),
         *([] if rule.costs is None else [t("caption.costs_many")]),
         *([t("caption.reject", reject=f"{rule.reject:.10g}")] if rule.reject else []),
-        *([t("saved.held_out", score=fraction(*saved.held_out))] if saved.held_out else []),
+        *(_held_out(saved.held_out, t) if saved.held_out else []),
     ]
+
+
+def _held_out(counts: tuple[int, ...], t: Translator) -> list[str]:
+    correct, rejected, rows = counts
+    others = [t("report.undecided", count=rejected, wrong=rows - correct - rejected)] if rejected else []
+    return [t("saved.held_out", score=fraction(correct, rows)), *others]

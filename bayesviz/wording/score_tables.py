@@ -78,15 +78,21 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
 
 def held_out_sentence(analysis: Analysis, t: Translator) -> str:
     """For an analysis that has a held-out score."""
-    trial, scheme = fairest_trial(analysis), analysis.fit.rows.scheme
-    return t(
-        "report.held_out",
-        scheme=scheme.words("title"),
-        about=scheme.words("about"),
-        score=_count(trial.score),
-        share=percent(trial.score.correct / trial.score.rows),
-        range=interval_text(trial.interval, t),
-    )
+    scheme = analysis.fit.rows.scheme
+    opening = t("report.held_out", scheme=scheme.words("title"), about=scheme.words("about"))
+    return trial_sentence(opening, fairest_trial(analysis), t)
+
+
+def trial_sentence(opening: str, trial: Trial, t: Translator) -> str:
+    """With rejection or costs, the count of right rows is not the whole result."""
+    score, interval = trial.score, interval_text(trial.interval, t)
+    share = percent(score.correct / score.rows)
+    said = [t("report.score", opening=opening, score=_count(score), share=share, range=interval)]
+    if score.rejected:
+        said.append(t("report.undecided", count=score.rejected, wrong=len(score.wrong)))
+    if score.rule.costs is not None:
+        said.append(t("report.cost", cost=number(score.cost, 6)))
+    return t.sentences(said)
 
 
 def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:

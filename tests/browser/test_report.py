@@ -4,6 +4,7 @@ import io
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -21,7 +22,7 @@ def test_every_table_of_evaluate_downloads(visit):
     visitor = visit("page=evaluate")
     page, tables = visitor.page, {}
     visitor.click_text("70/30 split")
-    for tab, count in [("Scores", 6), ("Report", 12), ("Four models", 1)]:
+    for tab, count in [("Scores", 6), ("Report", 13), ("Four models", 1)]:
         page.get_by_role("radio", name=tab).click()
         visitor.settle()
         expect(buttons := page.get_by_role("button", name="CSV", exact=True)).to_have_count(count)
@@ -65,16 +66,22 @@ def test_arrows_point_as_the_structure_matrix_says(visit):
     assert [length / unit for length in reach["sepal width"]] == pytest.approx([-0.11901, 0.86368], abs=1e-4)
 
 
-@pytest.mark.parametrize("flags", [[], ["breast_cancer", "--lang", "ja"]])
-def test_the_printed_page_has_its_figures_and_nothing_is_cut_off(offline, tmp_path, flags):
-    assert main(["report", *flags, "-o", str(tmp_path / "report.html")]) == 0
+@pytest.mark.parametrize("flags", [[], ["breast_cancer", "--lang", "ja"], ["oaks.csv", "--pooling", "1"]])
+def test_the_printed_page_has_its_figures_and_nothing_is_cut_off(offline, tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    oaks = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 3)) * [1e-6, 1, 1e7] + [0, 2000, 0])
+    kinds = [f"Quercus robur pedunculiflora {at % 10}" for at in range(100)]
+    oaks.add_prefix("x").assign(kind=kinds).to_csv("oaks.csv", index=False)
+    assert main(["report", *flags, "-o", "report.html"]) == 0
     page = offline.page
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 680, "height": 1000})
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".bv-arrows text").first).to_be_visible()
     expect(page.locator(".barlayer")).to_be_visible()
-    assert page.locator(".bv-scroll").evaluate_all(
-        "(all) => all.every((it) => it.scrollWidth <= it.clientWidth)"
-    )
+    expect(page.locator("figcaption").first).to_contain_text(re.compile("differently|学習データの誤り"))
+    edge = page.locator("main").bounding_box()
+    ends = page.locator("table").evaluate_all("(all) => all.map((it) => it.getBoundingClientRect().right)")
+    assert max(ends) <= edge["x"] + edge["width"] + 1
+    assert page.locator(".legend .scrollbar").get_attribute("height") == "0"
     assert 2 < page.pdf(format="A4").count(b"/Type /Page\n") < 12

@@ -19,7 +19,7 @@ from bayesviz.wording.flags import command_for
 from bayesviz.wording.methods import methods
 from bayesviz.wording.report_tables import ReportTables, Sheet, results_csv
 
-MOST_ROWS = 60
+MOST_ROWS = 40
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
@@ -36,7 +36,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         show(*(markup.warning(t.say(caveat)) for caveat in report.caveats))
     with st.container(horizontal=True, key="report"):
         for sheet in sheets:
-            with st.container(key=f"sheet_{sheet.key}"):
+            with st.container(key=f"sheet_{'narrow' if sheet.is_narrow else 'wide'}_{sheet.key}"):
                 _sheet(sheet, t)
         if drawn := report_map(analysis, t):
             with st.container(key="sheet_map"):
@@ -57,4 +57,4 @@ def _sheet(sheet: Sheet, t: Translator) -> None:
         with_csv(sheet.title, f"report_{sheet.key}", sheet.csv, t)
     else:
         show(markup.heading(sheet.title))
-    show(tag("div", *sheet_body(sheet, t, MOST_ROWS), class_="bv-capped bv-sheet-body"))
+    show(tag("div", *sheet_body(sheet, t, MOST_ROWS), class_="bv-sheet-body"))

@@ -2,6 +2,7 @@
 
 import { unpack } from "../arrays.js";
 import { html, refill, setText } from "../dom.js";
+import { say, sentences } from "../format.js";
 import { Rule } from "../maths/rule.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
@@ -21,6 +22,8 @@ import { saveButtons } from "./save.js";
 export class FigureCard {
   /** @type {Card | undefined} */
   card;
+  /** @type {string[]} What a map with a legend says of its rings, and of points that it would decide otherwise. */
+  remarks = [];
   queue = new Queue();
   legend = html("div", { class: "bv-legend", hidden: true });
 
@@ -63,7 +66,7 @@ export class FigureCard {
             .map(legendItem),
         );
       const { text, hint } = this.words;
-      setText(this.caption, `${text} ${hint}`.trim());
+      setText(this.caption, sentences(card.text, [text, ...this.remarks, hint]));
     });
   }
 
@@ -75,13 +78,23 @@ export class FigureCard {
     const map = this.card?.map;
     if (!map || !(this.view instanceof FlatView)) return;
     const rule = new Rule(map.priors, map);
-    this.view.paint({ rule, decisions: rule.decideAll(unpack(map.rows.training)), place: undefined });
+    const count = this.view.paint({
+      rule,
+      decisions: rule.decideAll(unpack(map.rows.training)),
+      place: undefined,
+    });
+    const differing = `differing_${map.picture?.kind}`;
+    if (this.card?.legend)
+      this.remarks = [map.text["caption.rings"], map.text[differing] && say(map.text, differing, { count })];
   }
 
   /** @returns {import("./save.js").Sheet} */
   sheet() {
     const { view } = this;
-    const [map, caption] = [this.card?.map, `${this.words.text} ${this.words.details}`];
+    const [map, caption] = [
+      this.card?.map,
+      [this.words.text, ...this.remarks, this.words.details].filter(Boolean).join(" "),
+    ];
     if (!map || !(view instanceof FlatView) || !view.drawing)
       return { graph: view.graph, legend: [], caption };
     const legend = [...classEntries(map, map.priors), ...markEntries(view.drawing, view)];

@@ -9,8 +9,7 @@ import webbrowser
 from bayesviz.core import InputError
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch
-from bayesviz.ui import state, streamlit_internals
-from bayesviz.ui.server import gzipped_plotly
+from bayesviz.ui import plotly_script, state, streamlit_internals
 
 USUAL_PORTS = range(8501, 8601)
 EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -20,7 +19,7 @@ def serve(launch: Launch, host: str, port: int | None, open_browser: bool) -> No
     """Blocks until the server is stopped. Every visitor starts from its settings."""
     state.launch = launch
     port = _free_port(host, USUAL_PORTS if port is None else [port])
-    threading.Thread(target=gzipped_plotly, daemon=True).start()
+    threading.Thread(target=plotly_script.gzipped, daemon=True).start()
     if open_browser:
         threading.Thread(
             target=_open_when_ready, args=(EVERY_INTERFACE.get(host, host), port), daemon=True

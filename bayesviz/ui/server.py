@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bayesviz.chart.assets import PLOTLY, SCRIPTS, browser_check, modules
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
-from bayesviz.ui import state, streamlit_internals
+from bayesviz.ui import plotly_script, state, streamlit_internals
 
 STATIC = PACKAGE / "ui" / "static"
 
@@ -78,11 +78,6 @@ class QuietDepartures:
 def _plotly(request: Request) -> Response:
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(PLOTLY.read_bytes(), headers=headers, media_type="text/javascript")
+        return Response(gzip.decompress(plotly_script.gzipped()), headers=headers, media_type="text/javascript")
     headers["Content-Encoding"] = "gzip"
-    return Response(gzipped_plotly(), headers=headers, media_type="text/javascript")
-
-
-@cache
-def gzipped_plotly() -> bytes:
-    return gzip.compress(PLOTLY.read_bytes(), compresslevel=5)
+    return Response(plotly_script.gzipped(), headers=headers, media_type="text/javascript")

@@ -1,7 +1,7 @@
 /** A figure that Python has made whole. */
 
 import { html } from "../dom.js";
-import { asTurned, config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
+import { asTurned, config, loadPlotly, plotly, startKinds, themed, themeOf } from "./plot.js";
 
 export class FigureView {
   /** @param {{hover?(data: any): void, click(data: any): void}} listener Gets the point's customdata. */
@@ -33,6 +33,7 @@ export class FigureView {
       const back = Math.max(1, (1.25 * sized.height) / sized.width);
       for (const letter of "xyz") layout.scene.camera.eye[letter] *= back;
     }
+    startKinds(data);
     const first = !graph.layout;
     await plotly().react(
       graph,

@@ -26,6 +26,15 @@ export function loadPlotly() {
 }
 
 /**
+ * The dashboard's Plotly starts with no kind of trace but scatter: see ui/plotly_script.py.
+ * @param {{type?: string}[]} traces
+ */
+export function startKinds(traces) {
+  const { kinds, register } = plotly();
+  if (kinds) register(traces.map(({ type = "scatter" }) => kinds[type]()));
+}
+
+/**
  * @param {Element} element
  * @returns {Theme}
  */

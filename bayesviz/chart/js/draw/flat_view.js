@@ -2,6 +2,7 @@
 
 import { assign, html, refill, svg } from "../dom.js";
 import { dataAt } from "../maths/field.js";
+import { Rule } from "../maths/rule.js";
 import { axes, axisNames, fittedRange, traces } from "./flat_figure.js";
 import { LinePanel } from "./line_panel.js";
 import { PlanePanel } from "./plane_panel.js";
@@ -76,7 +77,7 @@ export class FlatView {
     const { graph } = this;
     const { clientWidth: width, clientHeight: height } = graph;
     if (!width || !height) return;
-    const drawing = { scene, picture, theme: themeOf(graph) };
+    const drawing = { scene, picture, theme: themeOf(graph), atFrequencies: new Rule(scene.frequencies, scene) };
     // A zoom lasts only while the rows keep their places.
     const subject = JSON.stringify([
       picture.kind === "pairs",
@@ -132,13 +133,14 @@ export class FlatView {
   arrange() {
     const { drawing } = this;
     if (!drawing) return;
-    this.panels = drawing.picture.panels.map((panel) => {
+    this.panels = [];
+    for (const panel of drawing.picture.panels) {
       // The one use of Plotly's internals: where it put each axis. The browser tests guard it.
       const [x, y] = axisNames(drawing.picture, panel).map((name) => this.graph._fullLayout[name]);
       const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
       const frame = { ...place, xRange: fittedRange(x), yRange: fittedRange(y) };
-      return new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing);
-    });
+      this.panels.push(new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing, this.panels));
+    }
     refill(this.layer, ...this.panels.map(({ element }) => element));
     refill(this.overlay, ...this.panels.map(({ overlay }) => overlay));
   }

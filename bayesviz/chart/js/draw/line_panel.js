@@ -3,13 +3,14 @@
 import { unpack } from "../arrays.js";
 import { assign, refill, svg } from "../dom.js";
 import { ownValue, short } from "../format.js";
-import { dataAt, Field, pixelX, point } from "../maths/field.js";
-import { traceIntervals } from "../maths/regions.js";
+import { coordinate, dataAt, Field, pixelX } from "../maths/field.js";
+import { LineTracer } from "../maths/regions.js";
 import { REJECTED } from "../maths/rule.js";
 import { Panel } from "./panel.js";
 
 /** @typedef {import("../maths/rule.js").Rule} Rule */
-/** @typedef {ReturnType<typeof traceIntervals>} Intervals */
+/** @typedef {import("../maths/regions.js").Interval[]} Intervals */
+/** @typedef {(scale: number, intervals: Intervals) => string} Outline The scale is in pixels per unit of density. */
 
 /** @param {number} classes The share of the height that the rug takes. */
 const rugShare = (classes) => Math.min(0.3, 0.045 * classes + 0.02);
@@ -41,9 +42,12 @@ export class LinePanel extends Panel {
     this.floor = frame.height * (1 - (alone ? rugShare(scene.classes.length) : 0));
     this.labels = svg("g", { fill: "currentColor", "font-size": 13 * this.zoom });
     if (alone) this.overlay.append(this.labels);
-    this.fittedField = panel.fitted && new Field(panel.fitted, this.frame);
+    this.shapes = scene.classes.map(({ colour }, k) => this.shapesOf(k, colour));
+    this.bells.append(...this.shapes.flat().map(({ path }) => path));
+    this.tracer = new LineTracer(this.field);
+    this.fittedTracer = panel.fitted && new LineTracer(new Field(panel.fitted, this.frame));
     if (picture.dashed === "frequencies")
-      assign(this.reference, { d: this.thresholds(traceIntervals(this.field, this.atFrequencies)) });
+      assign(this.reference, { d: this.thresholds(this.tracer.trace(drawing.atFrequencies)) });
   }
 
   /** @param {Intervals} intervals */
@@ -55,52 +59,20 @@ export class LinePanel extends Panel {
   paint(state) {
     const { rule } = state;
     const { scene, picture } = this.drawing;
-    const intervals = traceIntervals(this.field, rule);
+    const intervals = this.tracer.trace(rule);
     const regions = new Map();
     for (const { from, to, decision } of intervals) {
       regions.set(decision, `${regions.get(decision) ?? ""}M${from},0H${to}V${this.frame.height}H${from}Z`);
     }
     this.paintRegions(rule, { regions, boundary: this.thresholds(intervals) });
-    if (this.fittedField)
-      assign(this.reference, { d: this.thresholds(traceIntervals(this.fittedField, rule)) });
+    if (this.fittedTracer) assign(this.reference, { d: this.thresholds(this.fittedTracer.trace(rule)) });
 
     // The scale holds still until a curve would leave the frame, so that a prior visibly scales its curve.
     const top = Math.max(1.3 * this.tallest(scene.frequencies), 1.08 * this.tallest(rule.priors));
-    const shapes = scene.classes.flatMap(({ colour }, k) => {
+    for (const [k, shapes] of this.shapes.entries()) {
       const scale = (rule.priors[k] * this.floor) / top;
-      const errors = intervals.filter(({ decision }) => decision !== k && decision !== REJECTED);
-      /** @type {(from: number, to: number) => string} */
-      const area = (from, to) =>
-        `M${from},${this.floor}L${this.curve(k, scale, from, to)}L${to},${this.floor}Z`;
-      const curve = { ...this.strokes.contour, stroke: colour, "stroke-width": 2.5 * this.zoom };
-      return [
-        picture.histogram &&
-          svg("path", {
-            class: "bv-histogram",
-            d: this.bars(picture.histogram, k, scale),
-            fill: colour,
-            opacity: 0.35,
-          }),
-        showsError(picture) &&
-          svg("path", {
-            class: "bv-error",
-            d: errors.map((e) => area(e.from, e.to)).join(""),
-            fill: colour,
-            opacity: 0.8,
-          }),
-        !picture.hide.includes("contours") &&
-          svg("path", { class: "bv-curve", d: `M${this.curve(k, scale, 0, this.frame.width)}`, ...curve }),
-        !picture.hide.includes("contours") &&
-          !picture.contours[0].mass &&
-          svg("path", {
-            class: "bv-contour",
-            d: this.sigmaLines(k, scale),
-            ...this.strokes.contour,
-            stroke: colour,
-          }),
-      ];
-    });
-    refill(this.bells, ...shapes);
+      for (const { path, outline } of shapes) assign(path, { d: outline(scale, intervals) });
+    }
     if (picture.kind === "line") this.paintLabels(top, picture.hide.includes("regions") ? [] : intervals);
     return super.paint(state);
   }
@@ -114,20 +86,71 @@ export class LinePanel extends Panel {
   }
 
   /**
+   * A class's paths, each with what gives its outline. They stay, since new elements would slow a drag.
+   * @param {number} k
+   * @param {string} colour
+   * @returns {{path: SVGElement, outline: Outline}[]}
+   */
+  shapesOf(k, colour) {
+    const { picture } = this.drawing;
+    const { histogram } = picture;
+    const contours = !picture.hide.includes("contours");
+    const line = { ...this.strokes.contour, stroke: colour };
+    const whole = this.curve(k, 0, this.frame.width);
+    /** @type {[import("../dom.js").Attributes, Outline | false | null | undefined][]} */
+    const shapes = [
+      [
+        { class: "bv-histogram", fill: colour, opacity: 0.35 },
+        histogram && ((scale) => this.bars(histogram, k, scale)),
+      ],
+      [
+        { class: "bv-error", fill: colour, opacity: 0.8 },
+        showsError(picture) && ((scale, intervals) => this.errors(k, scale, intervals)),
+      ],
+      [
+        { class: "bv-curve", ...line, "stroke-width": 2.5 * this.zoom },
+        contours && ((scale) => `M${whole(scale)}`),
+      ],
+      [
+        { class: "bv-contour", ...line },
+        contours && !picture.contours[0].mass && ((scale) => this.sigmaLines(k, scale)),
+      ],
+    ];
+    return shapes.flatMap(([look, outline]) => (outline ? [{ path: svg("path", look), outline }] : []));
+  }
+
+  /**
    * Points of a class's curve between two pixels, closest together around its mean.
    * @param {number} k
-   * @param {number} scale Pixels per unit of density.
    * @param {number} from
    * @param {number} to
+   * @returns {(scale: number) => string}
    */
-  curve(k, scale, from, to) {
+  curve(k, from, to) {
     const { x: mean, a, peak } = this.field.bells[k];
     const near = Array.from({ length: 101 }, (_, step) => mean + (step - 50) / 10 / Math.abs(a));
     const even = Array.from({ length: 21 }, (_, step) => from + ((to - from) * step) / 20);
-    return [...near.filter((x) => x > from && x < to), ...even]
-      .sort((left, right) => left - right)
-      .map((x) => point(x, this.floor - scale * Math.exp(peak - (a * (x - mean)) ** 2 / 2)))
-      .join("L");
+    const xs = [...near.filter((x) => x > from && x < to), ...even].sort((left, right) => left - right);
+    const starts = xs.map((x, i) => `${i ? "L" : ""}${coordinate(x)},`);
+    const densities = xs.map((x) => Math.exp(peak - (a * (x - mean)) ** 2 / 2));
+    return (scale) => {
+      let path = "";
+      for (let i = 0; i < xs.length; i++) path += starts[i] + coordinate(this.floor - scale * densities[i]);
+      return path;
+    };
+  }
+
+  /**
+   * The areas under a class's curve where another class is decided.
+   * @param {number} k
+   * @param {number} scale
+   * @param {Intervals} intervals
+   */
+  errors(k, scale, intervals) {
+    return intervals
+      .filter(({ decision }) => decision !== k && decision !== REJECTED)
+      .map(({ from, to }) => `M${from},${this.floor}L${this.curve(k, from, to)(scale)}L${to},${this.floor}Z`)
+      .join("");
   }
 
   /**

@@ -3,15 +3,17 @@
 import { unpack } from "../arrays.js";
 import { assign, html, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
-import { largest, REJECTED, Rule } from "../maths/rule.js";
+import { largest, REJECTED } from "../maths/rule.js";
 import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
+/** @typedef {import("../maths/rule.js").Rule} Rule */
 /**
  * @typedef {object} Drawing What all the panels of a picture share.
  * @property {import("../types.js").Scene} scene
  * @property {import("../types.js").Picture} picture
  * @property {import("./plot.js").Theme} theme
+ * @property {Rule} atFrequencies
  *
  * @typedef {object} State What changes during a drag.
  * @property {Rule} rule
@@ -39,7 +41,6 @@ export class Panel {
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
     this.markZoom = this.zoom * crowding(xs.length);
     this.strokes = strokes(this.zoom);
-    this.atFrequencies = new Rule(scene.frequencies, scene);
 
     const shaded = picture.shading === "posterior";
     const fills = [...scene.classes.map(({ colour }) => colour).entries(), [REJECTED, UNDECIDED]];

@@ -2,7 +2,8 @@
 
 import { unpack } from "../arrays.js";
 import { assign, svg } from "../dom.js";
-import { Field } from "../maths/field.js";
+import { Field, point } from "../maths/field.js";
+import { paths } from "../maths/outlines.js";
 import { Tracer } from "../maths/regions.js";
 import { Panel } from "./panel.js";
 import { cross } from "./strokes.js";
@@ -12,18 +13,43 @@ export class PlanePanel extends Panel {
    * @param {import("../types.js").Panel} panel
    * @param {import("../types.js").Frame} frame
    * @param {import("./panel.js").Drawing} drawing
+   * @param {Panel[]} earlier The picture's panels so far.
    */
-  constructor(panel, frame, drawing) {
+  constructor(panel, frame, drawing, earlier) {
     const { picture, scene } = drawing;
     const places = [panel.x, Number(panel.y)].map((axis) => unpack(picture.axes[axis].values));
     super(panel, frame, drawing, places);
-    this.tracer = new Tracer(this.field);
+    const mirror = earlier.find((other) => other instanceof PlanePanel && other.mirrors(this));
+    /** @type {PlanePanel | undefined} The same pair the other way round, whose outlines serve here too. */
+    this.mirror = /** @type {PlanePanel | undefined} */ (mirror);
+    /** @type {Tracer} */
+    this.tracer = this.mirror?.tracer ?? new Tracer(this.field);
     this.fittedTracer = panel.fitted && new Tracer(new Field(panel.fitted, frame));
     if (picture.dashed === "frequencies")
-      assign(this.reference, { d: this.tracer.trace(this.atFrequencies).boundary });
+      assign(this.reference, { d: this.traced(drawing.atFrequencies).boundary });
     if (!picture.hide.includes("contours")) {
       this.bells.append(...scene.classes.map(({ colour }, k) => this.contours(k, colour)));
     }
+  }
+
+  /**
+   * A zoom moves one column and one row of the pairs, and ends the likeness there.
+   * @param {Panel} other
+   */
+  mirrors({ panel, frame }) {
+    const [ours, theirs] = [
+      [this.panel.x, this.panel.y, this.frame.xRange, this.frame.yRange],
+      [panel.y, panel.x, frame.yRange, frame.xRange],
+    ];
+    return String(ours) === String(theirs);
+  }
+
+  /** @param {import("../maths/rule.js").Rule} rule */
+  traced(rule) {
+    const loops = this.tracer.trace(rule);
+    if (!this.mirror) return paths(loops);
+    const [{ width, height }, theirs] = [this.frame, this.mirror.frame];
+    return paths(loops, (x, y) => point(width * (1 - y / theirs.height), height * (1 - x / theirs.width)));
   }
 
   /**
@@ -53,8 +79,8 @@ export class PlanePanel extends Panel {
   /** @param {import("./panel.js").State} state */
   paint(state) {
     const { rule } = state;
-    this.paintRegions(rule, this.tracer.trace(rule));
-    if (this.fittedTracer) assign(this.reference, { d: this.fittedTracer.trace(rule).boundary });
+    this.paintRegions(rule, this.traced(rule));
+    if (this.fittedTracer) assign(this.reference, { d: paths(this.fittedTracer.trace(rule)).boundary });
     if (this.drawing.picture.kind === "slice") {
       // A class that the hidden values make unlikely has no region here, so its contours must fade too.
       const given = rule.posterior(this.panel.gaussians.map(({ logWeight }) => logWeight));

@@ -75,7 +75,8 @@ export class Field {
     const { bells, slopeX, slopeY, low, high } = this;
     const values = this.at(x, y);
     const top = rule.top(values);
-    const t = values.findIndex((value, k) => value + rule.logPriors[k] === top);
+    let t = 0;
+    while (values[t] + rule.logPriors[t] < top) t++;
     const q = bells[t];
     // Each class's log odds against the top one is a quadratic, so its slope and curvature bound it.
     for (let k = 0; k < bells.length; k++) {
@@ -115,7 +116,8 @@ export class Field {
  * @param {Float64Array} high
  */
 function holdsWithin({ costs, reject }, decision, t, low, high) {
-  const staysTop = high.every((odds, k) => (k < t ? odds < -2 * TIE : odds <= TIE / 2));
+  let staysTop = true;
+  for (let k = 0; k < high.length; k++) staysTop &&= k < t ? high[k] < -2 * TIE : high[k] <= TIE / 2;
   if (!costs && !reject) return staysTop;
   let [leastSum, mostSum] = [0, 0];
   for (let k = 0; k < low.length; k++) {
@@ -137,5 +139,16 @@ function holdsWithin({ costs, reject }, decision, t, low, high) {
   });
 }
 
+const FIFTIETHS = Array.from({ length: 50 }, (_, count) => String(count / 50).slice(1));
+
+/**
+ * To a fiftieth of a pixel. Whole numbers become text several times sooner than fractions do.
+ * @param {number} pixels
+ */
+export function coordinate(pixels) {
+  const count = Math.round(pixels * 50);
+  return count >= 0 && count < 1e9 ? ((count / 50) | 0) + FIFTIETHS[count % 50] : String(count / 50);
+}
+
 /** @type {(x: number, y: number) => string} */
-export const point = (x, y) => `${Math.round(x * 50) / 50},${Math.round(y * 50) / 50}`;
+export const point = (x, y) => `${coordinate(x)},${coordinate(y)}`;

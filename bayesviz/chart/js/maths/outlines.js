@@ -1,91 +1,97 @@
-/** Collect short segments of boundary, and chain them into SVG paths. */
+/** Collect short segments of boundary, chain them into loops, and write those as SVG paths. */
 
 import { point } from "./field.js";
 
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {{to: Point, neighbour: number}} Step */
+/**
+ * @typedef {object} Step A segment, with `decision` on its right-hand side and `neighbour` on its left.
+ * @property {Corner} from
+ * @property {Corner} to
+ * @property {number} decision
+ * @property {number} neighbour
+ * @property {Step | null} sibling Another step from the same corner.
+ * @property {boolean} taken
+ *
+ * @typedef {Step[]} Loop Around a piece of a region, or a hole. Each step goes on from the last one's `to`.
+ */
 
 /** The "decision" beyond a panel's edge. */
 export const OUTSIDE = -2;
 /** Segments that stray less than this many pixels from a line are drawn as one, which is quicker to paint. */
 const STRAY = 0.3;
 
+export class Corner {
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  constructor(x, y) {
+    this.x = x;
+    this.y = y;
+    /** @type {Step | null} One of the steps from here. */
+    this.step = null;
+  }
+}
+
 export class Outlines {
-  /** @type {Map<number, Map<Point, Step[]>>} */
-  byDecision = new Map();
+  /** @type {Step[]} */
+  steps = [];
 
   /**
    * A segment with decision `right` on its right-hand side, and `left` on its left.
-   * @param {Point} from
-   * @param {Point} to
-   * @param {number} right
-   * @param {number} left
+   * @type {(from: Corner, to: Corner, right: number, left: number) => void}
    */
   add(from, to, right, left) {
-    this.note(right, from, { to, neighbour: left });
-    if (left !== OUTSIDE) this.note(left, to, { to: from, neighbour: right });
+    this.note(from, to, right, left);
+    if (left !== OUTSIDE) this.note(to, from, left, right);
   }
 
-  /**
-   * @param {number} decision
-   * @param {Point} from
-   * @param {Step} step
-   */
-  note(decision, from, step) {
-    const onward = this.byDecision.get(decision) ?? new Map();
-    if (!onward.size) this.byDecision.set(decision, onward);
-    if (!onward.get(from)?.push(step)) onward.set(from, [step]);
+  /** @type {(from: Corner, to: Corner, decision: number, neighbour: number) => void} */
+  note(from, to, decision, neighbour) {
+    from.step = { from, to, decision, neighbour, sibling: from.step, taken: false };
+    this.steps.push(from.step);
   }
 
-  paths() {
-    const regions = new Map();
-    let boundary = "";
-    for (const [decision, onward] of this.byDecision) {
-      let path = "";
-      for (const [start, steps] of onward) {
-        if (!steps.length) continue;
-        let [here, drawing] = [point(start.x, start.y), false];
-        path += `M${here}`;
-        for (const { to, neighbour } of loop(start, onward)) {
-          const next = point(to.x, to.y);
-          path += `L${next}`;
-          // Each line is drawn once, by the earlier of its two decisions.
-          if (neighbour > decision) boundary += drawing ? `L${next}` : `M${here}L${next}`;
-          here = next;
-          drawing = neighbour > decision;
-        }
-        path += "Z";
-      }
-      regions.set(decision, path);
-    }
-    return { regions, boundary };
+  loops() {
+    const loops = [];
+    for (const step of this.steps) if (!step.taken) loops.push(loopFrom(step));
+    return loops;
   }
 }
 
 /**
- * Use up the steps that lead from `start` back to it.
- * @param {Point} start
- * @param {Map<Point, Step[]>} onward
+ * Take the steps that lead from this one back to its start.
+ * @param {Step} first
+ * @returns {Loop}
  */
-function loop(start, onward) {
-  /** @type {Step[]} */
-  const kept = [];
-  let [from, towards] = [start, start];
-  for (let step = onward.get(start)?.pop(); step; step = onward.get(step.to)?.pop()) {
-    const last = kept[kept.length - 1];
-    if (last?.neighbour === step.neighbour && continues(from, towards, last.to, step.to)) kept.pop();
+function loopFrom(first) {
+  const kept = [first];
+  let last = first;
+  let from = first.from;
+  let towards = first.to;
+  first.taken = true;
+  for (let step = onward(first); step; step = onward(step)) {
+    step.taken = true;
+    if (last.neighbour === step.neighbour && continues(from, towards, last.to, step.to)) kept.pop();
     else {
-      from = last?.to ?? start;
+      from = last.to;
       towards = step.to;
     }
     kept.push(step);
+    last = step;
   }
   return kept;
 }
 
+/** @param {Step} last */
+function onward({ to, decision }) {
+  let { step } = to;
+  while (step && (step.taken || step.decision !== decision)) step = step.sibling;
+  return step;
+}
+
 /**
  * Whether `next` lies beyond `last` on the line from `from` through `towards`.
- * @type {(from: Point, towards: Point, last: Point, next: Point) => boolean}
+ * @type {(from: Corner, towards: Corner, last: Corner, next: Corner) => boolean}
  */
 function continues(from, towards, last, next) {
   const dx = towards.x - from.x;
@@ -93,4 +99,30 @@ function continues(from, towards, last, next) {
   const aside = dx * (next.y - from.y) - dy * (next.x - from.x);
   const ahead = dx * (next.x - last.x) + dy * (next.y - last.y);
   return ahead > 0 && aside * aside < STRAY * STRAY * (dx * dx + dy * dy);
+}
+
+/**
+ * @param {Loop[]} loops
+ * @param {(x: number, y: number) => string} written How a corner is written.
+ * @returns {{regions: Map<number, string>, boundary: string}} A path per decision, and the lines between.
+ */
+export function paths(loops, written = point) {
+  const regions = new Map();
+  let boundary = "";
+  for (const loop of loops) {
+    const { to: start, decision } = loop[loop.length - 1];
+    let here = written(start.x, start.y);
+    let path = `M${here}`;
+    let drawing = false;
+    for (const { to, neighbour } of loop) {
+      const next = written(to.x, to.y);
+      path += `L${next}`;
+      // Each line is drawn once, by the earlier of its two decisions.
+      if (neighbour > decision) boundary += drawing ? `L${next}` : `M${here}L${next}`;
+      here = next;
+      drawing = neighbour > decision;
+    }
+    regions.set(decision, `${regions.get(decision) ?? ""}${path}Z`);
+  }
+  return { regions, boundary };
 }

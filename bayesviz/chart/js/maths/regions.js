@@ -1,41 +1,43 @@
 /**
- * Trace decision regions as SVG paths.
+ * Trace decision regions as outlines.
  *
  * Boxes in which the decision provably holds are skipped, so the work follows the boundary's length and
  * not the panel's area. In the small cells that remain, crossings are found by bisection on the exact
  * rule and joined, as in marching squares but for any number of classes.
+ *
+ * This runs on every frame of a drag, so the common paths make no closure and hardly an array.
  */
 
-import { OUTSIDE, Outlines } from "./outlines.js";
+import { Corner, OUTSIDE, Outlines } from "./outlines.js";
 
 /** @typedef {import("./field.js").Field} Field */
 /** @typedef {import("./rule.js").Rule} Rule */
-/** @typedef {import("./outlines.js").Point} Point */
-/** @typedef {{at: Point, before: number, after: number}} Crossing */
-/** @typedef {(x: number, y: number) => number} Decide */
+/** @typedef {{at: Corner, before: number, after: number}} Crossing */
+/** @typedef {{from: number, to: number, decision: number}} Interval In pixels. */
 
 const UNKNOWN = -3;
 const BISECTIONS = 7;
+/** @type {Crossing[]} */
+const NONE = [];
 
 /**
- * Every change of decision that bisection meets between two points, in order.
- * @param {Decide} decide
- * @param {Point} from
- * @param {number} before
- * @param {Point} to
- * @param {number} after
- * @returns {Crossing[]}
+ * Add to `found` every change of decision that bisection meets on the step (dx, dy) from (x, y), in order.
+ * @type {(field: Field, rule: Rule, x: number, y: number, dx: number, dy: number,
+ *   before: number, after: number, depth: number, found: Crossing[]) => Crossing[]}
  */
-function crossings(decide, from, before, to, after, depth = BISECTIONS) {
-  if (before === after) return [];
-  const at = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-  if (depth === 0) return [{ at, before, after }];
-  const middle = decide(at.x, at.y);
-  if (middle === before) return crossings(decide, at, middle, to, after, depth - 1);
-  if (middle === after) return crossings(decide, from, before, at, middle, depth - 1);
-  return crossings(decide, from, before, at, middle, depth - 1).concat(
-    crossings(decide, at, middle, to, after, depth - 1),
-  );
+function crossings(field, rule, x, y, dx, dy, before, after, depth, found) {
+  while (depth-- > 0) {
+    dx /= 2;
+    dy /= 2;
+    const middle = rule.decide(field.at(x + dx, y + dy));
+    if (middle === after) continue;
+    if (middle !== before) crossings(field, rule, x, y, dx, dy, before, middle, depth, found);
+    x += dx;
+    y += dy;
+    before = middle;
+  }
+  found.push({ at: new Corner(x + dx / 2, y + dy / 2), before, after });
+  return found;
 }
 
 /**
@@ -53,37 +55,41 @@ function gridLines(length, step, classes) {
   return [...new Set(lines)].filter((line) => line >= 0 && line <= length).sort((a, b) => a - b);
 }
 
-/**
- * The stretches of a one-dimensional field, left to right, in pixels.
- * @param {Field} field
- * @param {Rule} rule
- */
-export function traceIntervals(field, rule) {
-  const { width } = field.frame;
-  /** @type {Decide} */
-  const decide = (x) => rule.decide(field.at(x, 0));
-  const classes = field.bells.map(({ x, a }) => ({ centre: x, spread: Math.abs(1 / a) }));
-  const lines = gridLines(width, 1, classes);
-  const labels = lines.map((x) => decide(x, 0));
-  const intervals = [{ from: 0, to: width, decision: labels[0] }];
-  for (let i = 1; i < lines.length; i++) {
-    const found = crossings(
-      decide,
-      { x: lines[i - 1], y: 0 },
-      labels[i - 1],
-      { x: lines[i], y: 0 },
-      labels[i],
-      14,
-    );
-    for (const { at, after } of found) {
-      intervals[intervals.length - 1].to = at.x;
-      intervals.push({ from: at.x, to: width, decision: after });
-    }
+export class LineTracer {
+  /** @param {Field} field In one dimension. */
+  constructor(field) {
+    const classes = field.bells.map(({ x, a }) => ({ centre: x, spread: Math.abs(1 / a) }));
+    this.field = field;
+    this.xs = gridLines(field.frame.width, 1, classes);
   }
-  return intervals;
+
+  /**
+   * @param {Rule} rule
+   * @returns {Interval[]} From left to right.
+   */
+  trace(rule) {
+    const { field, xs } = this;
+    const { width } = field.frame;
+    let before = rule.decide(field.at(0, 0));
+    const intervals = [{ from: 0, to: width, decision: before }];
+    for (let i = 1; i < xs.length; i++) {
+      const label = rule.decide(field.at(xs[i], 0));
+      if (label === before) continue;
+      const found = crossings(field, rule, xs[i - 1], 0, xs[i] - xs[i - 1], 0, before, label, 14, []);
+      for (const { at, after } of found) {
+        intervals[intervals.length - 1].to = at.x;
+        intervals.push({ from: at.x, to: width, decision: after });
+      }
+      before = label;
+    }
+    return intervals;
+  }
 }
 
 export class Tracer {
+  /** @type {{rule: Rule, loops: import("./outlines.js").Loop[]} | undefined} Two panels may ask. */
+  last;
+
   /** @param {Field} field */
   constructor(field) {
     const { bells, frame } = field;
@@ -97,90 +103,133 @@ export class Tracer {
     this.labels = new Int8Array(this.xs.length * this.ys.length);
   }
 
-  /**
-   * @param {Rule} rule
-   * @returns {{regions: Map<number, string>, boundary: string}} A path per decision, and the lines between.
-   */
+  /** @param {Rule} rule */
   trace(rule) {
-    const { field, xs, ys, labels } = this;
-    const outlines = new Outlines();
-    /** @type {Decide} */
-    const decide = (x, y) => rule.decide(field.at(x, y));
-    /** @type {Map<number, Crossing[]>} */
-    const known = new Map();
-    labels.fill(UNKNOWN);
-
-    /** @type {(i: number, j: number) => number} */
-    const label = (i, j) => {
-      const node = j * xs.length + i;
-      if (labels[node] === UNKNOWN) labels[node] = decide(xs[i], ys[j]);
-      return labels[node];
-    };
-    /**
-     * Crossings on the grid edge right of or below a node. Neighbouring cells get the same point objects.
-     * @type {(i: number, j: number, down: number) => Crossing[]}
-     */
-    const edge = (i, j, down) => {
-      const before = label(i, j);
-      const after = label(i + 1 - down, j + down);
-      if (before === after) return [];
-      const key = 2 * (j * xs.length + i) + down;
-      const found =
-        known.get(key) ??
-        crossings(decide, { x: xs[i], y: ys[j] }, before, { x: xs[i + 1 - down], y: ys[j + down] }, after);
-      known.set(key, found);
-      return found;
-    };
-    /** @type {(i0: number, j0: number, i1: number, j1: number) => Crossing[][]} Clockwise from top left. */
-    const sides = (i0, j0, i1, j1) => {
-      /** @type {Crossing[][]} */
-      const [top, right, bottom, left] = [[], [], [], []];
-      for (let i = i0; i < i1; i++) {
-        top.push(...edge(i, j0, 0));
-        bottom.push(...edge(i, j1, 0));
-      }
-      for (let j = j0; j < j1; j++) {
-        right.push(...edge(i1, j, 1));
-        left.push(...edge(i0, j, 1));
-      }
-      return [top, right, backwards(bottom), backwards(left)];
-    };
-    /** @type {(i0: number, j0: number, i1: number, j1: number) => void} */
-    const visit = (i0, j0, i1, j1) => {
-      const hx = (xs[i1] - xs[i0]) / 2;
-      const hy = (ys[j1] - ys[j0]) / 2;
-      if (i1 - i0 === 1 && j1 - j0 === 1) {
-        const ring = edge(i0, j0, 0).concat(
-          edge(i1, j0, 1),
-          backwards(edge(i0, j1, 0)),
-          backwards(edge(i0, j0, 1)),
-        );
-        if (ring.length) joinInCell(ring, decide, xs[i0] + hx, ys[j0] + hy, outlines);
-      } else if (!field.isUniform(rule, xs[i0] + hx, ys[j0] + hy, hx, hy)) {
-        const wide = i1 - i0 >= j1 - j0;
-        const i = (i0 + i1) >> 1;
-        const j = (j0 + j1) >> 1;
-        visit(i0, j0, wide ? i : i1, wide ? j1 : j);
-        visit(wide ? i : i0, wide ? j0 : j, i1, j1);
-      }
-    };
-
-    const { width, height } = field.frame;
-    visit(0, 0, xs.length - 1, ys.length - 1);
-    const corners = [
-      { x: width, y: 0 },
-      { x: width, y: height },
-      { x: 0, y: height },
-      { x: 0, y: 0 },
-    ];
-    let [last, decision] = [corners[3], label(0, 0)];
-    for (const [index, side] of sides(0, 0, xs.length - 1, ys.length - 1).entries()) {
-      for (const { at, after } of [...side, { at: corners[index], after: side.at(-1)?.after ?? decision }]) {
-        outlines.add(last, at, decision, OUTSIDE);
-        [last, decision] = [at, after];
-      }
+    if (this.last?.rule !== rule) {
+      const sweep = new Sweep(this, rule);
+      sweep.box(0, 0, this.xs.length - 1, this.ys.length - 1);
+      sweep.border();
+      this.last = { rule, loops: sweep.outlines.loops() };
     }
-    return outlines.paths();
+    return this.last.loops;
+  }
+}
+
+/** One pass over a tracer's grid, under one rule. */
+class Sweep {
+  outlines = new Outlines();
+  /** @type {Map<number, Crossing[]>} Neighbouring cells must get the same corners. */
+  known = new Map();
+
+  /**
+   * @param {Tracer} tracer
+   * @param {Rule} rule
+   */
+  constructor({ field, xs, ys, labels }, rule) {
+    this.field = field;
+    this.xs = xs;
+    this.ys = ys;
+    this.labels = labels.fill(UNKNOWN);
+    this.rule = rule;
+  }
+
+  /** @type {(i: number, j: number) => number} */
+  label(i, j) {
+    const { xs, labels } = this;
+    const node = j * xs.length + i;
+    if (labels[node] === UNKNOWN) labels[node] = this.rule.decide(this.field.at(xs[i], this.ys[j]));
+    return labels[node];
+  }
+
+  /**
+   * Crossings on the grid edge right of or below a node.
+   * @type {(i: number, j: number, down: number) => Crossing[]}
+   */
+  edge(i, j, down) {
+    const before = this.label(i, j);
+    const after = this.label(i + 1 - down, j + down);
+    if (before === after) return NONE;
+    const { xs, ys } = this;
+    const key = 2 * (j * xs.length + i) + down;
+    let found = this.known.get(key);
+    if (!found) {
+      const dx = xs[i + 1 - down] - xs[i];
+      const dy = ys[j + down] - ys[j];
+      found = crossings(this.field, this.rule, xs[i], ys[j], dx, dy, before, after, BISECTIONS, []);
+      this.known.set(key, found);
+    }
+    return found;
+  }
+
+  /** @type {(i0: number, j0: number, i1: number, j1: number) => void} */
+  box(i0, j0, i1, j1) {
+    if (i1 - i0 === 1 && j1 - j0 === 1) return this.cell(i0, j0);
+    const { xs, ys } = this;
+    const hx = (xs[i1] - xs[i0]) / 2;
+    const hy = (ys[j1] - ys[j0]) / 2;
+    if (this.field.isUniform(this.rule, xs[i0] + hx, ys[j0] + hy, hx, hy)) return;
+    const wide = i1 - i0 >= j1 - j0;
+    const i = (i0 + i1) >> 1;
+    const j = (j0 + j1) >> 1;
+    this.box(i0, j0, wide ? i : i1, wide ? j1 : j);
+    this.box(wide ? i : i0, wide ? j0 : j, i1, j1);
+  }
+
+  /** @type {(i: number, j: number) => void} */
+  cell(i, j) {
+    const top = this.edge(i, j, 0);
+    const right = this.edge(i + 1, j, 1);
+    const bottom = this.edge(i, j + 1, 0);
+    const left = this.edge(i, j, 1);
+    const count = top.length + right.length + bottom.length + left.length;
+    if (count === 2) {
+      // Nearly always: one line goes through, from one side to another.
+      const first = (top.length ? top : right.length ? right : bottom)[0];
+      const second = (left.length ? left : bottom.length ? bottom : right)[0];
+      if (top.length || right.length) this.outlines.add(first.at, second.at, first.before, first.after);
+      else this.outlines.add(first.at, second.at, first.after, first.before);
+    } else if (count) {
+      const { xs, ys } = this;
+      const centre = this.rule.decide(this.field.at((xs[i] + xs[i + 1]) / 2, (ys[j] + ys[j + 1]) / 2));
+      joinInCell(top.concat(right, backwards(bottom), backwards(left)), centre, this.outlines);
+    }
+  }
+
+  /** Close the regions along the panel's edge, clockwise from the top left. */
+  border() {
+    const { width, height } = this.field.frame;
+    const [columns, rows] = [this.xs.length - 1, this.ys.length - 1];
+    const corners = [new Corner(width, 0), new Corner(width, height), new Corner(0, height), new Corner(0, 0)];
+    const sides = [
+      this.along(0, 0, 0, columns),
+      this.along(columns, 0, 1, rows),
+      backwards(this.along(0, rows, 0, columns)),
+      backwards(this.along(0, 0, 1, rows)),
+    ];
+    let last = corners[3];
+    let decision = this.label(0, 0);
+    for (let side = 0; side < 4; side++) {
+      for (const { at, after } of sides[side]) {
+        this.outlines.add(last, at, decision, OUTSIDE);
+        last = at;
+        decision = after;
+      }
+      this.outlines.add(last, corners[side], decision, OUTSIDE);
+      last = corners[side];
+    }
+  }
+
+  /**
+   * Crossings on so many edges in a line from a node.
+   * @type {(i: number, j: number, down: number, count: number) => Crossing[]}
+   */
+  along(i, j, down, count) {
+    const found = [];
+    for (let step = 0; step < count; step++) {
+      const edge = this.edge(i + step * (1 - down), j + step * down, down);
+      if (edge.length) found.push(...edge);
+    }
+    return found;
   }
 }
 
@@ -190,15 +239,12 @@ function backwards(side) {
 }
 
 /**
- * Join the crossings that lie clockwise around one cell with centre (x, y).
+ * Join the crossings that lie clockwise around one cell.
  * @param {Crossing[]} ring
- * @param {Decide} decide
- * @param {number} x
- * @param {number} y
+ * @param {number} centre The decision there.
  * @param {Outlines} outlines
  */
-function joinInCell(ring, decide, x, y, outlines) {
-  const centre = ring.length > 3 ? decide(x, y) : UNKNOWN;
+function joinInCell(ring, centre, outlines) {
   /** @type {(crossing: Crossing, i: number) => boolean} */
   const returns = (crossing, i) => ring[(i + 1) % ring.length].after === crossing.before;
   // Cut off each stretch that has the same decision on both sides, leaving the centre's own for last.
@@ -210,7 +256,7 @@ function joinInCell(ring, decide, x, y, outlines) {
     ring = ring.filter((crossing) => crossing !== first && crossing !== second);
   }
   // Three or more regions meet in this cell.
-  const meeting = { x: 0, y: 0 };
+  const meeting = new Corner(0, 0);
   for (const { at, before, after } of ring) {
     meeting.x += at.x / ring.length;
     meeting.y += at.y / ring.length;

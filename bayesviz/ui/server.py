@@ -78,6 +78,8 @@ class QuietDepartures:
 def _plotly(request: Request) -> Response:
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(gzip.decompress(plotly_script.gzipped()), headers=headers, media_type="text/javascript")
+        return Response(
+            gzip.decompress(plotly_script.gzipped()), headers=headers, media_type="text/javascript"
+        )
     headers["Content-Encoding"] = "gzip"
     return Response(plotly_script.gzipped(), headers=headers, media_type="text/javascript")

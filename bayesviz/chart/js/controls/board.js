@@ -173,7 +173,7 @@ export class Board {
     if (!scene || !result || !priors || this.area.scene !== scene) return;
     const rule = new Rule(priors.values, scene);
     const decisions = rule.decideAll(unpack(scene.rows.training));
-    this.area.paint({ rule, decisions, place: this.explain?.explanation?.place });
+    this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged: priors.dragged });
     if (!this.ahead && result.scores) this.scores?.show(result.scores, rule, "core");
     else this.scores?.follow(rule, decisions);
     if (this.area.flat.drawing) this.slice?.paint(this.area.flat.drawing, rule);

@@ -2,6 +2,7 @@
 
 import { assign, button, classLabel, html } from "../dom.js";
 import { say } from "../format.js";
+import { grip } from "./grip.js";
 import { NumberBox, notice } from "./number_box.js";
 
 /** The log-odds scale runs from one in a million to a million to one. */
@@ -13,6 +14,10 @@ export const PRIOR_SETTINGS = ["priors", "shares", "scale"];
 export class Priors {
   /** True from the first movement until the value has been sent. */
   busy = false;
+  /** @type {number | null} How often the pressed slider has moved. Null while none is pressed. */
+  moves = null;
+  /** The slider that the browser is moving, which must not be moved under it. */
+  held = -1;
   logOdds = false;
   timer = 0;
   frameRequest = 0;
@@ -36,7 +41,7 @@ export class Priors {
         style: `--colour:${style.colour}`,
         "aria-label": say(text, "prior_of", style),
         oninput: () => this.move(k, this.fromSlider(slider.valueAsNumber)),
-        onpointerdown: () => this.holdUntilRelease(),
+        onpointerdown: (press) => this.holdUntilRelease(k, press),
         // Every arrow key is a change of its own, so wait for a pause.
         onchange: () => this.commitAfter(KEY_PAUSE_MS),
       });
@@ -46,6 +51,7 @@ export class Priors {
         { "aria-label": say(text, "exact_prior_of", style) },
         (prior) => {
           this.move(k, prior, -1);
+          this.draw();
           this.commit();
         },
       );
@@ -84,25 +90,33 @@ export class Priors {
     this.show(frequencies);
   }
 
+  /** True while a slider is dragged, but not for a click on its track. */
+  get dragged() {
+    return (this.moves ?? 0) > 1;
+  }
+
+  /** @param {number[]} values */
+  show(values, logOdds = this.logOdds) {
+    this.logOdds = logOdds;
+    this.take(values, -1);
+    this.draw();
+  }
+
   /**
    * @param {number[]} values
-   * @param {number} held The slider in the user's hand, which must not be moved under it.
+   * @param {number} held
    */
-  show(values, logOdds = this.logOdds, held = -1) {
+  take(values, held) {
     this.values = values;
-    this.logOdds = logOdds;
+    this.held = held;
     this.ratios = this.ratios.map((last, k) =>
       normalised((values.some((value, j) => value && j !== k) ? values : last).with(k, 0)),
     );
-    cancelAnimationFrame(this.frameRequest);
-    // A mouse reports more often than the screen is drawn.
-    if (held < 0) this.draw(held);
-    else this.frameRequest = requestAnimationFrame(() => this.draw(held));
   }
 
-  /** @param {number} held */
-  draw(held) {
-    const { values, logOdds } = this;
+  draw() {
+    const { values, logOdds, held } = this;
+    this.frameRequest = 0;
     this.scale.checked = logOdds;
     for (const [k, { slider, box }] of this.rows.entries()) {
       const rest = values.with(k, 0).reduce((sum, value) => sum + value);
@@ -132,11 +146,13 @@ export class Priors {
     this.busy = true;
     clearTimeout(this.timer);
     assign(this.problem, { hidden: true });
-    this.show(
+    if (this.moves !== null) this.moves++;
+    this.take(
       this.ratios[k].map((share, j) => (j === k ? prior : share * (1 - prior))),
-      this.logOdds,
       held,
     );
+    // A mouse reports more often than the screen is drawn.
+    this.frameRequest ||= requestAnimationFrame(() => this.draw());
     this.moved();
   }
 
@@ -152,11 +168,25 @@ export class Priors {
     this.send({ priors });
   }
 
-  holdUntilRelease() {
+  /**
+   * @param {number} k
+   * @param {PointerEvent} press
+   */
+  holdUntilRelease(k, press) {
+    if (press.button !== 0) return;
     clearTimeout(this.timer);
+    this.moves = 0;
     const done = new AbortController();
+    if (press.pointerType === "mouse")
+      grip(this.rows[k].slider, (position) => this.move(k, this.fromSlider(position), -1), done.signal);
     const release = () => {
       done.abort();
+      if (this.dragged && this.element.isConnected) {
+        // Once more, so that the picture comes to rest without waiting for an answer.
+        this.move(k, this.values[k], this.held);
+        this.draw();
+      }
+      this.moves = null;
       // After the slider's own last events.
       setTimeout(() => this.commit());
     };

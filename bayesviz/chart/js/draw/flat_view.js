@@ -7,6 +7,7 @@ import { axes, axisNames, fittedRange, traces } from "./flat_figure.js";
 import { LinePanel } from "./line_panel.js";
 import { PlanePanel } from "./plane_panel.js";
 import { config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
+import { StillPoints } from "./still_points.js";
 
 /**
  * @typedef {object} Hit What lies under the pointer.
@@ -36,6 +37,8 @@ export class FlatView {
     this.overlay = svg("svg", { class: "bv-layer bv-overlay", "aria-hidden": "true" });
     /** @type {any} */
     this.graph = html("div", { class: "bv-graph" }, this.layer, this.overlay);
+    this.still = new StillPoints(this.graph);
+    this.graph.append(this.still.canvas);
     assign(this.graph, {
       onpointermove: (event) => listener.hover(event.buttons ? null : this.hit(event), event),
       onpointerleave: (event) => listener.hover(null, event),
@@ -77,7 +80,12 @@ export class FlatView {
     const { graph } = this;
     const { clientWidth: width, clientHeight: height } = graph;
     if (!width || !height) return;
-    const drawing = { scene, picture, theme: themeOf(graph), atFrequencies: new Rule(scene.frequencies, scene) };
+    const drawing = {
+      scene,
+      picture,
+      theme: themeOf(graph),
+      atFrequencies: new Rule(scene.frequencies, scene),
+    };
     // A zoom lasts only while the rows keep their places.
     const subject = JSON.stringify([
       picture.kind === "pairs",
@@ -107,9 +115,11 @@ export class FlatView {
     const buttons = touch ? ["zoom2d", reset] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset];
     const options = { ...config(buttons, scene.text), doubleClick: false };
     await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), options);
+    this.still.forget();
     if (first) {
       const moved = (/** @type {object} */ changes) => {
         this.zoomed ||= Object.keys(changes).some((name) => name.includes("range"));
+        this.still.forget();
         this.arrange();
         this.listener.moved();
       };
@@ -150,6 +160,7 @@ export class FlatView {
    * @returns {number} How many drawn rows the picture places in another region than their decision.
    */
   paint(state) {
+    this.still.show(Boolean(state.dragged));
     return this.panels.reduce((differing, panel) => differing + panel.paint(state), 0);
   }
 

@@ -1,6 +1,6 @@
 /** The legend of a flat picture's lines and marks. */
 
-import { html, svg } from "../dom.js";
+import { html, refill, svg } from "../dom.js";
 import { say, short } from "../format.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
@@ -10,6 +10,7 @@ import { cross, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
  * @typedef {object} Entry
  * @property {SVGElement} sample Drawn in a box of 22 × 20.
  * @property {string} label
+ * @property {string} [mark] Its class in the picture, without the prefix.
  * @property {boolean} [absent] The picture has no such mark just now, but a drag or a click may bring one.
  */
 
@@ -48,17 +49,46 @@ export function markEntries({ scene, picture }, view) {
   return Object.entries(marks)
     .filter(([, [possible]]) => possible)
     .map(([mark, [, d, style]]) => ({
+      mark,
       sample: svg("path", { d, ...style }),
       label: say(scene.text, mark === "contour" && bySigma ? "legend_sigmas" : `legend_${mark}`, { masses }),
       absent: !view.shows(mark),
     }));
 }
 
+export class Legend {
+  element = html("div", { class: "bv-legend" });
+  /** @type {{drawing: import("./panel.js").Drawing, priors: string, entries: Entry[]} | undefined} */
+  shown;
+
+  /**
+   * Called on every frame of a drag, and most of those change nothing here.
+   * @param {import("./panel.js").Drawing} drawing
+   * @param {{shows(mark: string): boolean}} view
+   * @param {number[]} priors
+   */
+  paint(drawing, view, priors) {
+    // The sliders are the classes' legend, unless a link hides them.
+    const listed = drawing.scene.locked?.includes("priors") ? priors : null;
+    const { shown } = this;
+    const same = shown?.drawing === drawing && shown.priors === String(listed);
+    if (same && shown.entries.every(({ mark, absent }) => !mark || view.shows(mark) !== absent)) return;
+    const entries = [...(listed ? classEntries(drawing.scene, listed) : []), ...markEntries(drawing, view)];
+    this.shown = { drawing, priors: String(listed), entries };
+    refill(this.element, ...entries.map(legendItem));
+  }
+
+  clear() {
+    this.shown = undefined;
+    refill(this.element);
+  }
+}
+
 /**
  * An absent mark keeps its room, or a drag could resize the picture.
  * @param {Entry} entry
  */
-export function legendItem({ sample, label, absent }) {
+function legendItem({ sample, label, absent }) {
   const icon = svg("svg", { viewBox: "0 0 22 20", "aria-hidden": "true" }, sample);
   return html("span", { style: absent && "visibility:hidden;order:1" }, icon, label);
 }

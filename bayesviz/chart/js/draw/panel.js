@@ -19,6 +19,7 @@ import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.j
  * @property {Rule} rule
  * @property {Int8Array} decisions Of the rows, by the classifier on all ticked features.
  * @property {Record<string, number> | undefined} place The point being explained.
+ * @property {boolean} [dragged] True while a prior is in the hand, when speed counts for more.
  */
 
 const VEIL_PIXELS = 4;

@@ -45,8 +45,8 @@ export class PlanePanel extends Panel {
   }
 
   /** @param {import("../maths/rule.js").Rule} rule */
-  traced(rule) {
-    const loops = this.tracer.trace(rule);
+  traced(rule, rough = false) {
+    const loops = this.tracer.trace(rule, rough);
     if (!this.mirror) return paths(loops);
     const [{ width, height }, theirs] = [this.frame, this.mirror.frame];
     return paths(loops, (x, y) => point(width * (1 - y / theirs.height), height * (1 - x / theirs.width)));
@@ -78,8 +78,8 @@ export class PlanePanel extends Panel {
 
   /** @param {import("./panel.js").State} state */
   paint(state) {
-    const { rule } = state;
-    this.paintRegions(rule, this.traced(rule));
+    const { rule, dragged } = state;
+    this.paintRegions(rule, this.traced(rule, dragged));
     if (this.fittedTracer) assign(this.reference, { d: paths(this.fittedTracer.trace(rule)).boundary });
     if (this.drawing.picture.kind === "slice") {
       // A class that the hidden values make unlikely has no region here, so its contours must fade too.

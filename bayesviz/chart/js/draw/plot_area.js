@@ -6,7 +6,7 @@ import { assign, button, html, refill, setText } from "../dom.js";
 import { ownValue, say } from "../format.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
-import { classEntries, legendItem, markEntries } from "./legend.js";
+import { classEntries, Legend, markEntries } from "./legend.js";
 import { offersDiamonds, showsDiamonds } from "./panel.js";
 import { plotly } from "./plot.js";
 import { saveButtons } from "./save.js";
@@ -20,8 +20,6 @@ export class PlotArea {
   /** What a saved figure adds to the caption. */
   details = "";
   pointer = { clientX: 0, clientY: 0 };
-  /** @type {string | undefined} Names what the legend shows. */
-  listed;
   /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
   clicked = (hit) => this.click(hit);
   painted = () => {};
@@ -47,7 +45,7 @@ export class PlotArea {
     this.instead = html("div", { class: "bv-instead" });
     const graphs = [this.flat.graph, this.solid.graph, this.instead];
     this.frame = html("div", { class: "bv-frame", onpointermove: track }, ...graphs, this.corner);
-    this.legend = html("div", { class: "bv-legend" });
+    this.legend = new Legend();
     this.tools = html("span");
     this.caption = html("span");
     this.differing = html("span", { class: "bv-differing" });
@@ -69,7 +67,7 @@ export class PlotArea {
       { class: "bv-area" },
       this.frame,
       this.tooltip.element,
-      this.legend,
+      this.legend.element,
       html("div", { class: "bv-under" }, caption, this.tools),
     );
   }
@@ -87,7 +85,6 @@ export class PlotArea {
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.solid.show(figure, text);
     this.scene = scene;
-    this.listed = undefined;
     this.tooltip.element.hidden = true;
     const drawn = unpack(rows.numbers).length;
     const sampled =
@@ -108,7 +105,7 @@ export class PlotArea {
     const { scene, flat } = this;
     this.state = state;
     if (!scene?.picture || flat.drawing?.scene !== scene) {
-      refill(this.legend);
+      this.legend.clear();
       setText(this.differing, "");
       return;
     }
@@ -116,12 +113,7 @@ export class PlotArea {
     this.painted();
     const sentence = `differing_${scene.picture.kind}`;
     setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
-    // The sliders are the classes' legend, unless a link hides them.
-    const classes = scene.locked?.includes("priors") ? classEntries(scene, state.rule.priors) : [];
-    const entries = [...classes, ...markEntries(flat.drawing, flat)];
-    const listed = entries.map(({ label, absent }) => label + absent).join();
-    if (listed !== this.listed) refill(this.legend, ...entries.map(legendItem));
-    this.listed = listed;
+    this.legend.paint(flat.drawing, flat, state.rule.priors);
   }
 
   /**

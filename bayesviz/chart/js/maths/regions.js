@@ -17,6 +17,8 @@ import { Corner, OUTSIDE, Outlines } from "./outlines.js";
 
 const UNKNOWN = -3;
 const BISECTIONS = 7;
+/** A rough trace may cross so many cells in one line, where that strays by less than so many pixels. */
+const [LEAP, SAG] = [6, 0.4];
 /** @type {Crossing[]} */
 const NONE = [];
 
@@ -87,7 +89,7 @@ export class LineTracer {
 }
 
 export class Tracer {
-  /** @type {{rule: Rule, loops: import("./outlines.js").Loop[]} | undefined} Two panels may ask. */
+  /** @type {{rule: Rule, rough: boolean, loops: import("./outlines.js").Loop[]} | undefined} Two panels may ask. */
   last;
 
   /** @param {Field} field */
@@ -103,13 +105,16 @@ export class Tracer {
     this.labels = new Int8Array(this.xs.length * this.ys.length);
   }
 
-  /** @param {Rule} rule */
-  trace(rule) {
-    if (this.last?.rule !== rule) {
-      const sweep = new Sweep(this, rule);
+  /**
+   * @param {Rule} rule
+   * @param {boolean} rough Quicker, but it may miss a speck of a region right beside a boundary.
+   */
+  trace(rule, rough = false) {
+    if (this.last?.rule !== rule || this.last.rough !== rough) {
+      const sweep = new Sweep(this, rule, rough);
       sweep.box(0, 0, this.xs.length - 1, this.ys.length - 1);
       sweep.border();
-      this.last = { rule, loops: sweep.outlines.loops() };
+      this.last = { rule, rough, loops: sweep.outlines.loops() };
     }
     return this.last.loops;
   }
@@ -124,13 +129,15 @@ class Sweep {
   /**
    * @param {Tracer} tracer
    * @param {Rule} rule
+   * @param {boolean} rough
    */
-  constructor({ field, xs, ys, labels }, rule) {
+  constructor({ field, xs, ys, labels }, rule, rough) {
     this.field = field;
     this.xs = xs;
     this.ys = ys;
     this.labels = labels.fill(UNKNOWN);
     this.rule = rule;
+    this.leap = rough ? LEAP : 0;
   }
 
   /** @type {(i: number, j: number) => number} */
@@ -168,11 +175,31 @@ class Sweep {
     const hx = (xs[i1] - xs[i0]) / 2;
     const hy = (ys[j1] - ys[j0]) / 2;
     if (this.field.isUniform(this.rule, xs[i0] + hx, ys[j0] + hy, hx, hy)) return;
+    if (i1 - i0 <= this.leap && j1 - j0 <= this.leap && this.leaps(i0, j0, i1, j1)) return;
     const wide = i1 - i0 >= j1 - j0;
     const i = (i0 + i1) >> 1;
     const j = (j0 + j1) >> 1;
     this.box(i0, j0, wide ? i : i1, wide ? j1 : j);
     this.box(wide ? i : i0, wide ? j0 : j, i1, j1);
+  }
+
+  /**
+   * Draw one line through a box, if just one boundary meets its sides and that is as good as straight.
+   * @type {(i0: number, j0: number, i1: number, j1: number) => boolean}
+   */
+  leaps(i0, j0, i1, j1) {
+    const ring = this.sides(i0, j0, i1, j1).flat();
+    if (ring.length !== 2) return false;
+    const { field, rule } = this;
+    const { at: from, before, after } = ring[0];
+    const to = ring[1].at;
+    const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+    const share = SAG / Math.hypot(to.x - from.x, to.y - from.y);
+    const [rightX, rightY] = [share * (from.y - to.y), share * (to.x - from.x)];
+    if (rule.decide(field.at(x + rightX, y + rightY)) !== before) return false;
+    if (rule.decide(field.at(x - rightX, y - rightY)) !== after) return false;
+    this.outlines.add(from, to, before, after);
+    return true;
   }
 
   /** @type {(i: number, j: number) => void} */
@@ -198,14 +225,13 @@ class Sweep {
   /** Close the regions along the panel's edge, clockwise from the top left. */
   border() {
     const { width, height } = this.field.frame;
-    const [columns, rows] = [this.xs.length - 1, this.ys.length - 1];
-    const corners = [new Corner(width, 0), new Corner(width, height), new Corner(0, height), new Corner(0, 0)];
-    const sides = [
-      this.along(0, 0, 0, columns),
-      this.along(columns, 0, 1, rows),
-      backwards(this.along(0, rows, 0, columns)),
-      backwards(this.along(0, 0, 1, rows)),
+    const corners = [
+      new Corner(width, 0),
+      new Corner(width, height),
+      new Corner(0, height),
+      new Corner(0, 0),
     ];
+    const sides = this.sides(0, 0, this.xs.length - 1, this.ys.length - 1);
     let last = corners[3];
     let decision = this.label(0, 0);
     for (let side = 0; side < 4; side++) {
@@ -217,6 +243,16 @@ class Sweep {
       this.outlines.add(last, corners[side], decision, OUTSIDE);
       last = corners[side];
     }
+  }
+
+  /** @type {(i0: number, j0: number, i1: number, j1: number) => Crossing[][]} Clockwise from the top left. */
+  sides(i0, j0, i1, j1) {
+    return [
+      this.along(i0, j0, 0, i1 - i0),
+      this.along(i1, j0, 1, j1 - j0),
+      backwards(this.along(i0, j1, 0, i1 - i0)),
+      backwards(this.along(i0, j0, 1, j1 - j0)),
+    ];
   }
 
   /**

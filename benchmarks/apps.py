@@ -58,6 +58,19 @@ def comparison(work: str, seconds: Mapping[App, float], times: int) -> Row:
     )
 
 
+def against_lean(work: str, seconds: Mapping[App, float], most: float) -> Row:
+    """Ours may take at most that share of the lean baseline's seconds."""
+    ours, lean = seconds[App.OURS], seconds[App.LEAN]
+    return Row(
+        work=f"{work}, against the {App.LEAN}",
+        ours=duration(ours),
+        peer=f"{App.LEAN} {duration(lean)}",
+        result=f"{ours / lean:.2f}x the {App.LEAN}'s",
+        target=f"at most {most}x the {App.LEAN}'s",
+        met=ours <= most * lean,
+    )
+
+
 def of_baselines(words: Callable[[App], str]) -> str:
     return "; ".join(map(words, BASELINES))
 

@@ -1,4 +1,4 @@
-"""Frames a second while the mouse drags a prior in Chromium. Only frames with a new boundary count."""
+"""A prior dragged with the mouse in Chromium: frames a second with a new boundary, and what one costs."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.apps import BASELINES, App, of_baselines, serving
+from benchmarks.frame_cost import FLOOR, frame_seconds
 from benchmarks.mouse import sweep
 from benchmarks.report import Row, table
 from benchmarks.servers import free_port, launch_chromium
@@ -41,11 +42,18 @@ def run() -> list[Row]:
                 _row("the Iris map, CPU throttled 4 times", _drag(browser, server.url, throttle=4), FLUENT),
                 _row("Iris pairs", _drag(browser, f"{server.url}?view=pairs"), FLUENT),
             ]
+            pages = [FLOOR, server.url, f"{server.url}?view=pairs"]
+            floor, of_map, of_pairs = frame_seconds(browser, DEBUGGING_PORT, pages)
         with TemporaryDirectory() as folder:
             (path := Path(folder, "large.csv")).write_bytes(random_csv(ROWS, FEATURES))
             with serving(App.OURS, path) as server:
                 large = _drag(browser, server.url)
-    return [*rows, _row(f"the map of {ROWS:,} rows x {FEATURES} features", large, FLUENT)]
+    return [
+        *rows,
+        _row(f"the map of {ROWS:,} rows x {FEATURES} features", large, FLUENT),
+        _cost_row("the Iris map", of_map, floor, 1.6),
+        _cost_row("Iris pairs", of_pairs, floor, 3),
+    ]
 
 
 def _drag(browser: Browser, url: str, throttle: int = 1) -> Drag:
@@ -74,6 +82,17 @@ def _row(where: str, drag: Drag, least: int, peer: str = "none") -> Row:
         result=f"{drag.rate:.0f} frames/s",
         target=f"{least} frames/s, no server message",
         met=drag.rate >= least and not drag.messages,
+    )
+
+
+def _cost_row(where: str, seconds: float, floor: float, most: float) -> Row:
+    return Row(
+        work=f"Main-thread time per frame of a prior drag on {where}",
+        ours=f"{1000 * seconds:.1f} ms",
+        peer=f"floor page {1000 * floor:.1f} ms",
+        result=f"{seconds / floor:.2f}x the floor's",
+        target=f"at most {most}x the floor's",
+        met=seconds <= most * floor,
     )
 
 

@@ -1,53 +1,60 @@
 """How soon one visitor sees the picture in Chromium, and what a slider costs the server, on Iris."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack
 from statistics import median
 
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.apps import App, comparison, serving
+from benchmarks.apps import App, against_lean, comparison, serving
 from benchmarks.report import Row, table
-from benchmarks.servers import launch_chromium
+from benchmarks.servers import Server, launch_chromium
 from benchmarks.tab import Tab, visiting
 
 VISITS, CLICKS = 5, 16
 FEATURE = "petal width"  # it is on an axis, so that every app must draw another map
 
 
-@dataclass(frozen=True)
-class Seconds:
-    prior: float
-    feature: float
-    first_visit: float
-    cpu: float
-
-
 def run() -> list[Row]:
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
-        taken = {app: _measure(browser, app) for app in App}
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser, ExitStack() as stack:
+        servers = {app: stack.enter_context(serving(app)) for app in App}
+        prior, cpu = {}, {}
+        for app, server in servers.items():
+            prior[app], cpu[app] = _priors(browser, server)
+        with ExitStack() as visits:
+            tabs = {app: visits.enter_context(visiting(browser, servers[app].url)) for app in App}
+            feature = _in_turns(lambda app: tabs[app].click(tabs[app].on_checkbox(FEATURE)), CLICKS)
+        first_visit = _in_turns(lambda app: _first_visit(browser, servers[app]), VISITS)
     return [
-        comparison("Prior change, input to paint, median", {app: taken[app].prior for app in App}, 15),
-        comparison("Ticking a feature, input to paint, median", {app: taken[app].feature for app in App}, 2),
-        comparison("First visit, to a drawn map, median", {app: taken[app].first_visit for app in App}, 1),
-        comparison("Server CPU per slider release, mean", {app: taken[app].cpu for app in App}, 10),
+        comparison("Prior change, input to paint, median", prior, 15),
+        comparison("Ticking a feature, input to paint, median", feature, 2),
+        against_lean("Ticking a feature", feature, 0.4),
+        comparison("First visit, to a drawn map, median", first_visit, 1),
+        against_lean("First visit", first_visit, 0.9),
+        comparison("Server CPU per slider release, mean", cpu, 10),
     ]
 
 
-def _measure(browser: Browser, app: App) -> Seconds:
-    with serving(app) as server:
-        process = psutil.Process(server.process.pid)
-        with visiting(browser, server.url) as tab:
-            tab.click(tab.on_slider(0.6))  # to warm up
-            before = _cpu_seconds(process)
-            priors = [_move_prior(tab, turn) for turn in range(CLICKS)]
-            cpu = (_cpu_seconds(process) - before) / CLICKS
-            features = [tab.click(tab.on_checkbox(FEATURE)) for _ in range(CLICKS)]
-        visits = []
-        for _ in range(VISITS):
-            with visiting(browser, server.url) as tab:
-                visits.append(tab.frames()[0])
-    return Seconds(median(priors), median(features), median(visits), cpu)
+def _in_turns(seconds: Callable[[App], float], count: int) -> dict[App, float]:
+    """Each app's median. They take turns, so that a busy moment does not fall on one alone."""
+    rounds = [{app: seconds(app) for app in App} for _ in range(count)]
+    return {app: median(each[app] for each in rounds) for app in App}
+
+
+def _first_visit(browser: Browser, server: Server) -> float:
+    with visiting(browser, server.url) as tab:
+        return tab.frames()[0]
+
+
+def _priors(browser: Browser, server: Server) -> tuple[float, float]:
+    """The seconds to paint a new prior, and those of the server's CPU."""
+    process = psutil.Process(server.process.pid)
+    with visiting(browser, server.url) as tab:
+        tab.click(tab.on_slider(0.6))  # to warm up
+        before = _cpu_seconds(process)
+        seconds = median(_move_prior(tab, turn) for turn in range(CLICKS))
+        return seconds, (_cpu_seconds(process) - before) / CLICKS
 
 
 def _move_prior(tab: Tab, turn: int) -> float:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, ViewportSize
 
 PROBE = Path(__file__).with_name("probe.js")
 SLIDERS = ".bv-prior input[type=range], [data-testid=stSlider] [role=group]"
+WINDOW = ViewportSize(width=1280, height=720)
 QUIET_MS = 300
 AT_REST = f"""() => probe.frames.length
     && performance.now() - probe.frames.at(-1) > {QUIET_MS}
@@ -55,7 +56,7 @@ class Tab:
 @contextmanager
 def visiting(browser: Browser, url: str) -> Iterator[Tab]:
     """A tab that began with an empty cache, and has drawn its first picture."""
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+    with browser.new_context(viewport=WINDOW) as context:
         context.add_init_script(path=PROBE)
         tab = Tab(context.new_page())
         tab.page.goto(url, wait_until="commit")

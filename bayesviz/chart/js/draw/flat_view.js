@@ -26,6 +26,8 @@ export class FlatView {
   /** @type {Record<string, any>} */
   home = {};
   subject = "";
+  /** Plotly's, as JSON. */
+  options = "";
   zoomed = false;
   /** The timer of a click that may yet turn out to be half of a double-click. */
   halfClick = 0;
@@ -114,7 +116,10 @@ export class FlatView {
     // Without hovering the buttons always show, so there are only as many as fit in the axes' corner.
     const buttons = touch ? ["zoom2d", reset] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset];
     const options = { ...config(buttons, scene.text), doubleClick: false };
-    await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), options);
+    // Given options that differ, if only in a button's function, Plotly throws its figure away and starts anew.
+    const kept = !first && this.options === JSON.stringify(options);
+    this.options = JSON.stringify(options);
+    await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), kept ? undefined : options);
     this.still.forget();
     if (first) {
       const moved = (/** @type {object} */ changes) => {

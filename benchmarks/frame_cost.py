@@ -1,4 +1,4 @@
-"""The main thread's CPU time for one frame of a drag, beside that of the barest page that follows a slider."""
+"""The main thread's CPU time for a frame of a drag, beside that of a bare page with a slider."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack

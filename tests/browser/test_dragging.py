@@ -52,7 +52,7 @@ def inside(plot, margin=0):
 def test_the_pixels_of_a_drag_show_the_cores_decisions(visit, query, panels, risk):
     page = visit(f"{query}&hide=contours,points").page
     page.add_style_tag(content=".bv-reference { display: none }")
-    priors, screen = hold(page, 0.85), pixels(page)
+    priors, screen = hold(page, 0.6), pixels(page)
     page.mouse.up()
     tints = page.locator(".bv-panel").first.locator(".bv-region").evaluate_all(TINTS)
     colours = {

@@ -1,6 +1,6 @@
 """Plotly's script as the dashboard serves it: each kind of trace starts only when a figure has one.
 
-As shipped it starts nearly fifty kinds, which takes longer than all the rest of a first visit.
+As shipped it starts nearly fifty kinds, which takes a third of a first visit.
 """
 
 import gzip

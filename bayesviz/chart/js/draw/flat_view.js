@@ -40,7 +40,6 @@ export class FlatView {
     /** @type {any} */
     this.graph = html("div", { class: "bv-graph" }, this.layer, this.overlay);
     this.still = new StillPoints(this.graph);
-    this.graph.append(this.still.canvas);
     assign(this.graph, {
       onpointermove: (event) => listener.hover(event.buttons ? null : this.hit(event), event),
       onpointerleave: (event) => listener.hover(null, event),

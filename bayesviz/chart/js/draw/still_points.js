@@ -22,6 +22,7 @@ export class StillPoints {
   /** Plotly has drawn again. */
   forget() {
     this.copied = undefined;
+    this.canvas.remove();
     this.show(false);
   }
 
@@ -68,5 +69,6 @@ export class StillPoints {
       }
       pen.restore();
     }
+    graph.append(canvas);
   }
 }

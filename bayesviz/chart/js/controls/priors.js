@@ -18,6 +18,8 @@ export class Priors {
   moves = null;
   /** The slider that the browser is moving, which must not be moved under it. */
   held = -1;
+  /** True from when `grip` first moves a slider until its release is over. */
+  gripped = false;
   logOdds = false;
   timer = 0;
   frameRequest = 0;
@@ -40,7 +42,8 @@ export class Priors {
         step: "any",
         style: `--colour:${style.colour}`,
         "aria-label": say(text, "prior_of", style),
-        oninput: () => this.move(k, this.fromSlider(slider.valueAsNumber)),
+        // Firefox places the handle itself on release, a hair away from the prior that was shown.
+        oninput: () => (this.gripped ? this.draw() : this.move(k, this.fromSlider(slider.valueAsNumber))),
         onpointerdown: (press) => this.holdUntilRelease(k, press),
         // Every arrow key is a change of its own, so wait for a pause.
         onchange: () => this.commitAfter(KEY_PAUSE_MS),
@@ -177,8 +180,11 @@ export class Priors {
     clearTimeout(this.timer);
     this.moves = 0;
     const done = new AbortController();
-    if (press.pointerType === "mouse")
-      grip(this.rows[k].slider, (position) => this.move(k, this.fromSlider(position), -1), done.signal);
+    const follow = (/** @type {number} */ position) => {
+      this.gripped = true;
+      this.move(k, this.fromSlider(position), -1);
+    };
+    if (press.pointerType === "mouse") grip(this.rows[k].slider, follow, done.signal);
     const release = () => {
       done.abort();
       if (this.dragged && this.element.isConnected) {
@@ -188,7 +194,10 @@ export class Priors {
       }
       this.moves = null;
       // After the slider's own last events.
-      setTimeout(() => this.commit());
+      setTimeout(() => {
+        this.gripped = false;
+        this.commit();
+      });
     };
     for (const name of ["pointerup", "touchend"])
       window.addEventListener(name, release, { signal: done.signal });

@@ -1,5 +1,6 @@
 """Our changes to Streamlit's server. It serves our scripts and Plotly, so a page needs no other host."""
 
+import gzip
 import hashlib
 from contextlib import suppress
 from functools import cache
@@ -77,6 +78,6 @@ class QuietDepartures:
 def _plotly(request: Request) -> Response:
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(PLOTLY.read_bytes(), headers=headers, media_type="text/javascript")
+        return Response(gzip.decompress(gzipped_plotly()), headers=headers, media_type="text/javascript")
     headers["Content-Encoding"] = "gzip"
     return Response(gzipped_plotly(), headers=headers, media_type="text/javascript")

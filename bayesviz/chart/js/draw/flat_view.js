@@ -2,10 +2,12 @@
 
 import { assign, html, refill, svg } from "../dom.js";
 import { dataAt } from "../maths/field.js";
+import { Rule } from "../maths/rule.js";
 import { axes, axisNames, fittedRange, traces } from "./flat_figure.js";
 import { LinePanel } from "./line_panel.js";
 import { PlanePanel } from "./plane_panel.js";
 import { config, loadPlotly, plotly, themed, themeOf } from "./plot.js";
+import { StillPoints } from "./still_points.js";
 
 /**
  * @typedef {object} Hit What lies under the pointer.
@@ -24,6 +26,8 @@ export class FlatView {
   /** @type {Record<string, any>} */
   home = {};
   subject = "";
+  /** Plotly's, as JSON. */
+  options = "";
   zoomed = false;
   /** The timer of a click that may yet turn out to be half of a double-click. */
   halfClick = 0;
@@ -35,6 +39,7 @@ export class FlatView {
     this.overlay = svg("svg", { class: "bv-layer bv-overlay", "aria-hidden": "true" });
     /** @type {any} */
     this.graph = html("div", { class: "bv-graph" }, this.layer, this.overlay);
+    this.still = new StillPoints(this.graph);
     assign(this.graph, {
       onpointermove: (event) => listener.hover(event.buttons ? null : this.hit(event), event),
       onpointerleave: (event) => listener.hover(null, event),
@@ -76,7 +81,12 @@ export class FlatView {
     const { graph } = this;
     const { clientWidth: width, clientHeight: height } = graph;
     if (!width || !height) return;
-    const drawing = { scene, picture, theme: themeOf(graph) };
+    const drawing = {
+      scene,
+      picture,
+      theme: themeOf(graph),
+      atFrequencies: new Rule(scene.frequencies, scene),
+    };
     // A zoom lasts only while the rows keep their places.
     const subject = JSON.stringify([
       picture.kind === "pairs",
@@ -105,10 +115,15 @@ export class FlatView {
     // Without hovering the buttons always show, so there are only as many as fit in the axes' corner.
     const buttons = touch ? ["zoom2d", reset] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", reset];
     const options = { ...config(buttons, scene.text), doubleClick: false };
-    await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), options);
+    // Given options that differ, if only in a button's function, Plotly throws its figure away and starts anew.
+    const kept = !first && this.options === JSON.stringify(options);
+    this.options = JSON.stringify(options);
+    await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), kept ? undefined : options);
+    this.still.forget();
     if (first) {
       const moved = (/** @type {object} */ changes) => {
         this.zoomed ||= Object.keys(changes).some((name) => name.includes("range"));
+        this.still.forget();
         this.arrange();
         this.listener.moved();
       };
@@ -132,13 +147,14 @@ export class FlatView {
   arrange() {
     const { drawing } = this;
     if (!drawing) return;
-    this.panels = drawing.picture.panels.map((panel) => {
+    this.panels = [];
+    for (const panel of drawing.picture.panels) {
       // The one use of Plotly's internals: where it put each axis. The browser tests guard it.
       const [x, y] = axisNames(drawing.picture, panel).map((name) => this.graph._fullLayout[name]);
       const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
       const frame = { ...place, xRange: fittedRange(x), yRange: fittedRange(y) };
-      return new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing);
-    });
+      this.panels.push(new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing, this.panels));
+    }
     refill(this.layer, ...this.panels.map(({ element }) => element));
     refill(this.overlay, ...this.panels.map(({ overlay }) => overlay));
   }
@@ -148,6 +164,7 @@ export class FlatView {
    * @returns {number} How many drawn rows the picture places in another region than their decision.
    */
   paint(state) {
+    this.still.show(Boolean(state.dragged));
     return this.panels.reduce((differing, panel) => differing + panel.paint(state), 0);
   }
 

@@ -3,21 +3,24 @@
 import { unpack } from "../arrays.js";
 import { assign, html, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
-import { largest, REJECTED, Rule } from "../maths/rule.js";
+import { largest, REJECTED } from "../maths/rule.js";
 import { drawnArrows } from "./arrows.js";
 import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
+/** @typedef {import("../maths/rule.js").Rule} Rule */
 /**
  * @typedef {object} Drawing What all the panels of a picture share.
  * @property {import("../types.js").Scene} scene
  * @property {import("../types.js").Picture} picture
  * @property {import("./plot.js").Theme} theme
+ * @property {Rule} atFrequencies
  *
  * @typedef {object} State What changes during a drag.
  * @property {Rule} rule
  * @property {Int8Array} decisions Of the rows, by the classifier on all ticked features.
  * @property {Record<string, number> | undefined} place The point being explained.
+ * @property {boolean} [dragged] True while a prior is in the hand, when speed counts for more.
  */
 
 const VEIL_PIXELS = 4;
@@ -40,7 +43,6 @@ export class Panel {
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
     this.markZoom = this.zoom * crowding(xs.length);
     this.strokes = strokes(this.zoom);
-    this.atFrequencies = new Rule(scene.frequencies, scene);
 
     const shaded = picture.shading === "posterior";
     const fills = [...scene.classes.map(({ colour }) => colour).entries(), [REJECTED, UNDECIDED]];

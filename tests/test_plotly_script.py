@@ -1,13 +1,29 @@
-"""The one change that we make to Plotly's script. tests/browser/test_start.py runs the result."""
+"""The changes that we make to Plotly's script. tests/browser/test_start.py runs the result."""
+
+import pytest
 
 from bayesviz.chart.assets import PLOTLY
-from bayesviz.chart.plotly_script import on_demand
+from bayesviz.chart.plotly_script import lightened, on_demand, parsed_once, without_street_maps
+
+BUNDLE = PLOTLY.read_text("utf-8")
 
 
-def test_a_bundle_that_is_built_otherwise_is_served_as_it_is():
-    bundle = PLOTLY.read_text("utf-8")
-    assert len(on_demand(bundle)) != len(bundle)
-    for known in (".register([", 'moduleType:"trace"'):
-        other = bundle.replace(known, f"{known[:-1]} {known[-1]}")
-        unchanged = on_demand(other) == other  # apart, or a failure would compare megabytes
-        assert unchanged, known
+def test_every_change_finds_its_place_in_the_installed_plotly():
+    assert len(on_demand(BUNDLE)) != len(BUNDLE)
+    assert len(parsed_once(BUNDLE)) != len(BUNDLE)
+    assert len(lightened(BUNDLE)) < 0.7 * len(BUNDLE)
+
+
+@pytest.mark.parametrize(
+    ("change", "known"),
+    [
+        (lambda bundle: without_street_maps(on_demand(bundle)), ".register(["),
+        (lambda bundle: without_street_maps(on_demand(bundle)), 'moduleType:"trace"'),
+        (parsed_once, "var Plotly=("),
+        (parsed_once, "return Plotly;"),
+    ],
+)
+def test_a_bundle_that_is_built_otherwise_is_served_as_it_is(change, known):
+    other = BUNDLE.replace(known, f"{known[:-1]} {known[-1]}")
+    unchanged = change(other) == other  # apart, or a failure would compare megabytes
+    assert unchanged

@@ -8,7 +8,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from bayesviz.chart.plotly_script import on_demand
+from bayesviz.chart.plotly_script import lightened
 from bayesviz.paths import PACKAGE
 from bayesviz.text import LANGUAGES, Translator
 
@@ -21,7 +21,7 @@ PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data
 
 @cache
 def gzipped_plotly() -> bytes:
-    return gzip.compress(on_demand(PLOTLY.read_text("utf-8")).encode(), compresslevel=6, mtime=0)
+    return gzip.compress(lightened(PLOTLY.read_text("utf-8")).encode(), compresslevel=6, mtime=0)
 
 
 def browser_check(language: str) -> str:

@@ -1,18 +1,25 @@
-"""Plotly's script as our pages load it: each kind of trace starts only when a figure has one.
+"""Plotly's script as our pages load it. As shipped, starting it is half of a first visit.
 
-As shipped it starts nearly fifty kinds, which takes a third of a first visit.
+Each change leaves a bundle that is built otherwise as it is.
 """
 
 import re
+from itertools import pairwise
 
 # The bundle wraps each module in a function that runs it when first called. Its last lines call them all.
+_MODULE = re.compile(r"var ([\w$]+)=[\w$]+\(\((?:[\w$]+,[\w$]+)?\)=>\{")
 _START_ALL = re.compile(r"\.register\(\[(?:[\w$]+\(\),){20,}[\w$]+\(\)\]\)")
-_MODULE = re.compile(r"var ([\w$]+)=[\w$]+\(\([\w$]+,[\w$]+\)=>\{")
 _KIND = re.compile(r'moduleType:"trace",name:"(\w+)"')
+_FACTORY, _END = ' : this, () => {\n"use strict";var Plotly=(()=>{', "return Plotly;\n}));"
+_LIBRARY_LENGTH = 400_000  # Plotly's own modules, some of which name MapLibre too, are far shorter
+
+
+def lightened(bundle: str) -> str:
+    return parsed_once(without_street_maps(on_demand(bundle)))
 
 
 def on_demand(bundle: str) -> str:
-    """With `Plotly.kinds` for draw/plot.js to register. A bundle that is built otherwise stays as it is."""
+    """No kind of trace starts until draw/plot.js registers it from `Plotly.kinds`."""
     starts = {}
     for kind in _KIND.finditer(bundle):
         # The module that names a kind is the last to begin before the name.
@@ -21,3 +28,22 @@ def on_demand(bundle: str) -> str:
     table = ",".join(f"{kind}:{module}" for kind, module in starts.items())
     changed, count = _START_ALL.subn(f".kinds={{{table}}}", bundle)
     return changed if count == 1 and "scatter" in starts else bundle
+
+
+def without_street_maps(bundle: str) -> str:
+    """MapLibre is a third of the script. Its modules can be empty, so long as nothing starts them."""
+    if ".kinds={" not in bundle:
+        return bundle
+    for module, following in reversed(list(pairwise(_MODULE.finditer(bundle)))):
+        body = bundle[module.end() : following.start()]
+        if len(body) > _LIBRARY_LENGTH and "maplibre" in body and body.endswith("});"):
+            bundle = bundle[: module.end()] + "});" + bundle[following.start() :]
+    return bundle
+
+
+def parsed_once(bundle: str) -> str:
+    """A browser skims a function and parses it again when it is called, unless it stands in brackets."""
+    if _FACTORY not in bundle or _END not in bundle:
+        return bundle
+    eager = ' : this, (function () {\n"use strict";var Plotly=(function(){'
+    return bundle.replace(_FACTORY, eager).replace(_END, "return Plotly;\n})));")

@@ -28,6 +28,7 @@ ERRORS = (
     "no_points",
     "empty_group",
     "symptom_never",
+    "lesson_ask",
 )
 SHORTEST_SHARED = 80  # characters
 

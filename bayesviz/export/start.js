@@ -14,7 +14,7 @@
   const [plotly, modules, contents] = await Promise.all(["plotly", "modules", "contents"].map(unpacked));
   const imports = Object.entries(JSON.parse(modules)).map(([name, source]) => [
     `bayesviz/${name}`,
-    `data:text/javascript;charset=utf-8,${encodeURIComponent(source)}`,
+    `data:text/javascript;charset=utf-8,${source.replace(/[%#\n]/g, encodeURIComponent)}`,
   ]);
   run("importmap", JSON.stringify({ imports: Object.fromEntries(imports) }));
   run("text/javascript", plotly);

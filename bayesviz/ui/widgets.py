@@ -88,9 +88,9 @@ def change_button(text: str, values: Mapping[str, Any], **options: Any) -> None:
     st.button(label(text), on_click=current().change, args=(values,), **options)
 
 
-def folded(title: str, key: str) -> Any:
+def folded(title: str, key: str, at_first_open: bool = False) -> Any:
     """An expander that reports `.open`, so that its content need not be computed while it is shut."""
-    return st.expander(label(title), key=f"folded_{key}", on_change="rerun")
+    return st.expander(label(title), at_first_open, key=f"folded_{key}", on_change="rerun")
 
 
 def show(*parts: Markup) -> None:

@@ -32,7 +32,8 @@ def test_it_serves_the_page_and_refuses_a_taken_port(visit, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_it_evaluates_and_exports(tmp_path):
+def test_it_evaluates_and_exports(tmp_path, offline):
     assert json.loads(run(tmp_path, "evaluate", "--json").stdout)["training"]["correct"] == 147
     assert run(tmp_path, "export", "-o", "iris.html").returncode == 0
-    assert "versicolor" in (tmp_path / "iris.html").read_text("utf-8")
+    offline.open((tmp_path / "iris.html").as_uri())
+    offline.expect_scores("147/150", "146/150")

@@ -11,9 +11,10 @@ def test_a_wrong_row_opens_on_the_map(visit):
     visitor = visit("page=evaluate")
     page = visitor.page
     expect(score(page, "Leave-one-out")).to_contain_text("146/15097.3%93.3% to 99.0%")
-    expect(page.locator(".bv-confusion table")).to_have_count(3)
+    expect(page.locator(".bv-confusion table")).to_have_count(2)
     expect(page.locator(".bv-mistakes button")).to_have_text(["Row 69", "Row 71", "Row 84", "Row 134"])
     visitor.click_text("70/30 split")
+    expect(page.locator(".bv-confusion table")).to_have_count(3)
     visitor.press("Shuffle")
     expect(score(page, "split")).to_contain_text("seed 1")
     visitor.press("Row 71")

@@ -88,7 +88,8 @@ def test_a_slice_through_a_row_agrees_with_its_decision(visit):
 def test_the_fitted_model_is_given_in_numbers(visit):
     visitor = visit("features=petal_length,petal_width&pooling=1")
     visitor.click_text("The fitted Gaussians")
-    expect(visitor.page.get_by_role("table", name="setosa: 50 rows")).to_contain_text("1.462")
+    expect(visitor.page.get_by_role("row", name="setosa: 50 rows")).to_contain_text("1.462")
+    expect(visitor.page.get_by_role("table", name="which all classes share")).to_contain_text("0.1815")
     visitor.click_text("The boundaries as equations")
     expect(visitor.page.get_by_role("cell", name="line", exact=True)).to_have_count(3)
 

@@ -11,7 +11,8 @@ const LONGEST_LIST = 12;
  */
 export function say(texts, key, fields = {}) {
   const text = (fields.count === 1 && texts[`${key}_one`]) || texts[key];
-  return text.replace(/\{(\w+)(?::([^}]*))?\}/g, (_, name, format) => {
+  return text.replace(/\{\{|\}\}|\{(\w+)(?::([^}]*))?\}/g, (found, name, format) => {
+    if (!name) return found[0];
     const value = fields[name];
     if (!Array.isArray(value)) return format === "," ? value.toLocaleString("en") : String(value);
     const [items, more] = [

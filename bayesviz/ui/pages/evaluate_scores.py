@@ -58,7 +58,9 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if not few:
         confusions(analysis, [trial], "confusion", t)
     mistaken(analysis, trial, "wrong_rows", t)
-    if (section := folded(t.say(split.title) if split else t("trial.split"), "split")).open:
+    # A link that names a seed was made to show that split.
+    title, shuffled = t.say(split.title) if split else t("trial.split"), bool(analysis.settings.seed)
+    if (section := folded(title, "split", shuffled)).open:
         with section:
             if split:
                 in_full(analysis, [], split, t("evaluate.tab_scores"), t)

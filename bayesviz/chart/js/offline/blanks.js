@@ -1,5 +1,6 @@
 /** Fills in what a lesson quotes of the rare disease, whose records can be edited. See lessons/disease.py. */
 
+import { html } from "../dom.js";
 import { percent, significant } from "../format.js";
 import { diseaseOf, headCount } from "../maths/disease.js";
 
@@ -11,6 +12,9 @@ const RARE = 0.01;
 /** @param {number} share */
 const precisePercent = (share) =>
   share > 0.999 && share < 1 ? percent(share) : `${significant(100 * share, 3)}%`;
+
+/** @param {string} text */
+const escaped = (text) => html("span", {}, text).innerHTML;
 
 /** @param {Case} town */
 function likelier({ posterior, ill, healthy }) {
@@ -41,17 +45,16 @@ const FACTS = {
 };
 
 /**
- * @param {string} printed A number, as one of those facts writes it.
- * @returns {import("../controls/lesson.js").Exercise}
+ * @param {string} printed A number, as one of those facts writes it. ">99.9%" is none.
+ * @param {import("./session.js").Session["t"]} t
+ * @returns {Partial<import("../controls/lesson.js").Step>}
  */
-function exerciseOf(printed) {
+function asking(printed, t) {
   const plain = printed.replace(" × 10", "e").normalize("NFKC").replaceAll("−", "-").replace(/[,\s]/g, "");
   const [, decimals = "", power = 0] = plain.match(/^[-+\d]*(?:\.(\d*))?(?:e(-?\d+))?/) ?? [];
-  return {
-    value: Number.parseFloat(plain),
-    decimals: decimals.length - Number(power),
-    percent: plain.endsWith("%"),
-  };
+  const value = Number.parseFloat(plain);
+  if (Number.isNaN(value)) return { exercise: null, problem: t("error.lesson_ask", { text: printed }) };
+  return { exercise: { value, decimals: decimals.length - Number(power), percent: plain.endsWith("%") } };
 }
 
 /**
@@ -68,14 +71,15 @@ export function filledWords({ settings, t }, side) {
       parts: {},
       problem: t(ill.records && healthy.records ? "error.symptom_never" : "error.empty_group"),
     };
-  /** @type {(text: string) => string} */
-  const filled = (text) =>
+  /** @type {(text: string, written: (fact: string) => string) => string} */
+  const filled = (text, written) =>
     text.replace(BLANK, (_, name, prevalence) =>
-      FACTS[name](diseaseOf(settings.records, Number(prevalence) || settings.prevalence), t),
+      written(FACTS[name](diseaseOf(settings.records, Number(prevalence) || settings.prevalence), t)),
     );
+  const parts = Object.entries(words.parts).map(([part, markup]) => [part, filled(markup, escaped)]);
   return {
     ...words,
-    parts: Object.fromEntries(Object.entries(words.parts).map(([part, markup]) => [part, filled(markup)])),
-    exercise: words.ask ? exerciseOf(filled(words.ask)) : words.exercise,
+    parts: Object.fromEntries(parts),
+    ...(words.ask && asking(filled(words.ask, String), t)),
   };
 }

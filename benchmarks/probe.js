@@ -7,7 +7,7 @@
 (() => {
   /** Our boundaries, the baseline's (its first contour trace), and the lean baseline's heatmap. */
   const PICTURE = ".bv-boundary, .contourlayer .contour:first-child .contourlevel path, .heatmaplayer image";
-  const probe = { pressed: 0, frames: /** @type {number[]} */ ([]) };
+  const probe = { pressed: 0, frames: /** @type {number[]} */ ([]), watching: true };
   let [last, changed] = ["", false];
 
   const rendered = new MessageChannel();
@@ -20,11 +20,14 @@
     if (changed) probe.frames.push(performance.now());
     changed = false;
     rendered.port2.postMessage(null);
-    requestAnimationFrame(frame);
+    if (probe.watching) requestAnimationFrame(frame);
   };
   requestAnimationFrame(frame);
 
-  const pressed = (/** @type {Event} */ event) => Object.assign(probe, { pressed: event.timeStamp, frames: [] });
+  const pressed = (/** @type {Event} */ event) => {
+    if (!probe.watching) requestAnimationFrame(frame);
+    Object.assign(probe, { pressed: event.timeStamp, frames: [], watching: true });
+  };
   addEventListener("pointerdown", pressed, { capture: true });
   Object.assign(window, { probe });
 })();

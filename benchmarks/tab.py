@@ -32,6 +32,7 @@ class Tab:
     def painted(self) -> float:
         """Wait for a new picture and for the app to come to rest. Gives the time of the last picture."""
         self.page.wait_for_function(AT_REST, polling=100)
+        self.page.evaluate("probe.watching = false")  # or a waiting tab would slow the one that is measured
         return self.frames()[-1]
 
     def on_slider(self, share: float) -> tuple[float, float]:

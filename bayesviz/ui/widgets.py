@@ -119,5 +119,5 @@ def csv_button(name: str, text: Callable[[], str], title: str, small: bool = Fal
 def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> None:
     """A table's heading, with its download."""
     with st.container(horizontal=True, vertical_alignment="center", key=f"heading_{name}"):
-        show(tag("h2", title))
+        st.html(tag("div", tag("h2", title), class_="bv"), width="content")
         csv_button(name, text, t("evaluate.csv"), small=True)

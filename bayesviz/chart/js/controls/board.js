@@ -65,7 +65,9 @@ export class Board {
   show(scene, result) {
     this.latest = [scene, result];
     return this.queue.run(async () => {
+      // The words come before the picture is measured, since they take some of its room.
       this.introduce(scene);
+      this.part("caption", [scene.stamp, result.figure?.caption], () => this.area.describe(scene, result.figure));
       const { clientWidth, clientHeight } = this.area.frame;
       const plotted = JSON.stringify([
         scene.stamp,
@@ -87,10 +89,7 @@ export class Board {
     });
   }
 
-  /**
-   * Before the picture is measured, since this takes some of its room.
-   * @param {Scene} scene
-   */
+  /** @param {Scene} scene */
   introduce({ intro, text, locked, conceal, caption }) {
     assign(this.screen, { "data-tables": Boolean(caption) });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });

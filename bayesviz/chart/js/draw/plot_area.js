@@ -77,21 +77,31 @@ export class PlotArea {
    * @param {import("../types.js").Figure | null | undefined} figure
    */
   async show(scene, figure) {
-    const { picture, text, rows } = scene;
+    const { picture, text } = scene;
     this.flat.graph.hidden = !picture;
     this.solid.graph.hidden = Boolean(picture ?? scene.caption);
     this.instead.hidden = !scene.caption;
-    this.tools.hidden = Boolean(scene.caption);
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.solid.show(figure, text);
     this.scene = scene;
     this.tooltip.element.hidden = true;
+  }
+
+  /**
+   * The words and buttons under the picture.
+   * @param {import("../types.js").Scene} scene
+   * @param {import("../types.js").Figure | null | undefined} figure
+   */
+  describe(scene, figure) {
+    const { picture, text, rows } = scene;
+    this.tools.hidden = Boolean(scene.caption);
     const drawn = unpack(rows.numbers).length;
     const sampled =
       drawn < rows.total && !scene.caption ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
     const caption = scene.caption ?? (picture ?? figure)?.caption;
     setText(this.caption, caption?.text + sampled);
     setText(this.hint, caption?.hint ?? "");
+    this.countDiffering(scene);
     this.details = caption?.details ?? "";
     refill(this.action, ...(picture ? this.actions(scene, picture) : []));
     refill(
@@ -106,14 +116,22 @@ export class PlotArea {
     this.state = state;
     if (!scene?.picture || flat.drawing?.scene !== scene) {
       this.legend.clear();
-      setText(this.differing, "");
       return;
     }
     const count = flat.paint(state);
     this.painted();
-    const sentence = `differing_${scene.picture.kind}`;
-    setText(this.differing, scene.text[sentence] ? say(scene.text, sentence, { count }) : "");
+    this.countDiffering(scene, count);
     this.legend.paint(flat.drawing, flat, state.rule.priors);
+  }
+
+  /**
+   * @param {import("../types.js").Scene} scene
+   * @param {number} [count] Until it is known, the sentence only keeps its room.
+   */
+  countDiffering({ text, picture }, count) {
+    const sentence = `differing_${picture?.kind}`;
+    setText(this.differing, text[sentence] ? say(text, sentence, { count: count ?? 0 }) : "");
+    assign(this.differing, { style: count === undefined && "visibility:hidden" });
   }
 
   /**

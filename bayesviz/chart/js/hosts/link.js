@@ -5,6 +5,8 @@
  * repeats every change that has not been acknowledged yet, and is sent again until it is.
  */
 
+import { assign } from "../dom.js";
+
 const RESEND_MS = 4000;
 /** A lesson's step sets every control but these, so no other change from before it is still wanted. */
 const OUTLAST = ["records", "present"];
@@ -61,7 +63,8 @@ class Link extends EventTarget {
   receive({ tab, number, lang, ack, datasetKey, typed, result }, post) {
     // While one page replaces another, Streamlit may mount the old page's link again. Its `post` leads nowhere.
     if (tab === this.tab && number < this.number) return;
-    document.documentElement.lang = lang;
+    // Setting it to what it already is would restyle the whole page.
+    assign(document.documentElement, { lang });
     // What was meant for the last table must not reach this one.
     if (ack === this.id || (datasetKey !== this.datasetKey && !("step" in this.pending))) {
       clearTimeout(this.timer);

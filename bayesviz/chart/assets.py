@@ -20,8 +20,8 @@ PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data
 
 
 @cache
-def gzipped_plotly() -> bytes:
-    return gzip.compress(lightened(PLOTLY.read_text("utf-8")).encode(), compresslevel=6, mtime=0)
+def gzipped_plotly(with_3d: bool = True) -> bytes:
+    return gzip.compress(lightened(PLOTLY.read_text("utf-8"), with_3d).encode(), compresslevel=6, mtime=0)
 
 
 def browser_check(language: str) -> str:

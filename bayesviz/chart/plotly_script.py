@@ -1,4 +1,4 @@
-"""Plotly's script as our pages load it. As shipped, starting it is half of a first visit.
+"""Plotly's script as our pages load it. As shipped, it is slow to start.
 
 Each change leaves a bundle that is built otherwise as it is.
 """
@@ -11,11 +11,14 @@ _MODULE = re.compile(r"var ([\w$]+)=[\w$]+\(\((?:[\w$]+,[\w$]+)?\)=>\{")
 _START_ALL = re.compile(r"\.register\(\[(?:[\w$]+\(\),){20,}[\w$]+\(\)\]\)")
 _KIND = re.compile(r'moduleType:"trace",name:"(\w+)"')
 _FACTORY, _END = ' : this, () => {\n"use strict";var Plotly=(()=>{', "return Plotly;\n}));"
-_LIBRARY_LENGTH = 400_000  # Plotly's own modules, some of which name MapLibre too, are far shorter
+# Words in the two largest libraries, which are half of the script.
+STREET_MAPS, THREE_D = "maplibre", "gl_plot3d:"
+_LIBRARY_LENGTH = 400_000  # Plotly's own modules, which may have those words too, are far shorter
 
 
-def lightened(bundle: str) -> str:
-    return parsed_once(without_street_maps(on_demand(bundle)))
+def lightened(bundle: str, with_3d: bool) -> str:
+    unused = [STREET_MAPS] if with_3d else [STREET_MAPS, THREE_D]
+    return parsed_once(without(unused, on_demand(bundle)))
 
 
 def on_demand(bundle: str) -> str:
@@ -30,13 +33,13 @@ def on_demand(bundle: str) -> str:
     return changed if count == 1 and "scatter" in starts else bundle
 
 
-def without_street_maps(bundle: str) -> str:
-    """MapLibre is a third of the script. Its modules can be empty, so long as nothing starts them."""
+def without(libraries: list[str], bundle: str) -> str:
+    """Their modules can be empty, so long as they start only on demand."""
     if ".kinds={" not in bundle:
         return bundle
     for module, following in reversed(list(pairwise(_MODULE.finditer(bundle)))):
         body = bundle[module.end() : following.start()]
-        if len(body) > _LIBRARY_LENGTH and "maplibre" in body and body.endswith("});"):
+        if len(body) > _LIBRARY_LENGTH and body.endswith("});") and any(word in body for word in libraries):
             bundle = bundle[: module.end()] + "});" + bundle[following.start() :]
     return bundle
 

@@ -34,7 +34,8 @@ def whole_page(
 
 
 def _scripts(entry: str, contents: str) -> str:
-    parts = {"contents": _gzipped(contents), "modules": _modules(entry), "plotly": gzipped_plotly()}
+    plotly = gzipped_plotly(with_3d="scatter3d" in contents or "mesh3d" in contents)
+    parts = {"contents": _gzipped(contents), "modules": _modules(entry), "plotly": plotly}
     elements = (
         f'<script type="text/plain" id="{name}">{base64.b64encode(part).decode()}</script>'
         for name, part in parts.items()

@@ -67,7 +67,9 @@ export class Board {
     return this.queue.run(async () => {
       // The words come before the picture is measured, since they take some of its room.
       this.introduce(scene);
-      this.part("caption", [scene.stamp, result.figure?.caption], () => this.area.describe(scene, result.figure));
+      this.part("caption", [scene.stamp, result.figure?.caption], () =>
+        this.area.describe(scene, result.figure),
+      );
       const { clientWidth, clientHeight } = this.area.frame;
       const plotted = JSON.stringify([
         scene.stamp,

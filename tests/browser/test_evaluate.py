@@ -15,6 +15,7 @@ def test_a_wrong_row_opens_on_the_map(visit):
     expect(page.locator(".bv-mistakes button")).to_have_text(["Row 69", "Row 71", "Row 84", "Row 134"])
     visitor.click_text("70/30 split")
     expect(page.locator(".bv-confusion table")).to_have_count(3)
+    expect(page.get_by_text("would score 50/150")).to_have_count(1)
     visitor.press("Shuffle")
     expect(score(page, "split")).to_contain_text("seed 1")
     visitor.press("Row 71")

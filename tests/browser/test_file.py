@@ -165,4 +165,8 @@ def test_it_opens_in_3d_if_that_was_exported_and_with_its_locks(offline, tmp_pat
     offline.press("Map")
     offline.enter(offline.page.get_by_label("Exact prior of virginica"), "0.5")
     offline.press("3-D")
+    offline.press("Show the map")
+    expect(offline.page.get_by_label("Exact prior of virginica")).to_have_value("0.500")
+    offline.press("3-D")
+    offline.press("Back to the exported settings")
     assert offline.address == {}

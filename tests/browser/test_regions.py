@@ -192,3 +192,23 @@ def test_the_browsers_rule_equals_the_cores(visit):
                     ],
                 )
                 assert drawn == rule.decide(grid).tolist(), (priors, costs, reject)
+
+
+def test_the_regions_fill_a_panel_of_any_size(visit):
+    sizes = np.random.default_rng(0).uniform(60, 700, (200, 2))
+    areas = visit().page.evaluate(
+        """async ([folder, sizes]) => {
+            const { Tracer } = await import(`/${folder}/maths/regions.js`);
+            const bells = [{ x: 0, y: 0, a: 0.01, b: 0, c: 0.01 }];
+            return sizes.map(([width, height]) => {
+                const frame = { width, height };
+                const field = { bells, frame, at: (x, y) => [x, y], isUniform: () => false };
+                const quarters = { decide: ([x, y]) => (x > 0.43 * width) + 2 * (y > 0.61 * height) };
+                const loops = new Tracer(field).trace(quarters).map((loop) => loop.map(({ to }) => to));
+                const twice = (all) => all.map(({ x, y }, i) => all.at(i - 1).x * y - all.at(i - 1).y * x);
+                return loops.flatMap(twice).reduce((sum, each) => sum + each) / 2;
+            });
+        }""",
+        [scripts_folder(), sizes.tolist()],
+    )
+    assert areas == pytest.approx(sizes.prod(axis=1).tolist(), rel=1e-3)

@@ -124,7 +124,7 @@ def test_a_large_table_draws_a_sample_and_greys_its_scores_in_a_drag(visit, tmp_
     with Server(*Server.BAYESVIZ, tmp_path / "large.csv") as server:
         visitor = visit(at=server)
         page, slider = visitor.page, visitor.page.get_by_role("slider").first
-        expect(page.locator("figcaption")).to_contain_text("of the 70000 rows is drawn")
+        expect(page.locator("figcaption")).to_contain_text("All 70000 rows are scored, but")
         before = page.locator(".bv-boundary").get_attribute("d")
         drag(page, along(slider, 0.35), along(slider, 0.8), release=False)
         expect(page.locator(".bv-scores")).to_have_attribute("data-source", "stale")

@@ -37,7 +37,7 @@ const timesTen = (exponent) =>
  * Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. wording/numbers.py does the same.
  * @param {number} value
  */
-const halfUp = (value) => value * (1 + 1e-12);
+export const halfUp = (value) => value * (1 + 1e-12);
 
 /**
  * A positive number given by its natural logarithm. One too small for a float is still shown, never as 0.

@@ -101,7 +101,8 @@ def _summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Marku
         t("evaluate.weighted_help"),
         *([t("evaluate.wider_intervals")] if analysis.settings.group else []),
     ]
-    remarks = tag("p", t.sentences(score_remarks(analysis, t)))
+    of_whole_table = any(trial.kind == "training" for trial in shown)
+    remarks = tag("p", t.sentences(score_remarks(analysis, t))) if of_whole_table else ""
     return tag(
         "div", markup.table(header, rows), remarks, markup.note(t.sentences(helps)), class_="bv-summary"
     )

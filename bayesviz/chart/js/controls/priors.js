@@ -1,7 +1,7 @@
 /** One slider per class. They always sum to 1. */
 
 import { assign, button, classLabel, html } from "../dom.js";
-import { say } from "../format.js";
+import { halfUp, say } from "../format.js";
 import { grip } from "./grip.js";
 import { NumberBox, notice } from "./number_box.js";
 
@@ -232,5 +232,7 @@ function written(prior, rest) {
   if (smaller === 0) return String(Math.round(prior));
   if (prior < 1e-7) return prior.toExponential(1);
   const decimals = smaller > 0.0095 ? 3 : Math.min(8, 2 - Math.floor(Math.log10(smaller)));
-  return prior.toFixed(decimals).replace(/(\.\d{3,}?)0+$/, "$1");
+  return halfUp(prior)
+    .toFixed(decimals)
+    .replace(/(\.\d{3,}?)0+$/, "$1");
 }

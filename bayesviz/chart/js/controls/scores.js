@@ -31,7 +31,7 @@ export class ScorePanel {
     this.noBetter = html("p", { class: "bv-warning", hidden: true });
     this.element = html(
       "div",
-      { class: "bv-scores" },
+      { class: "bv-scores", style: `--digits:${2 * String(scene.rows.total).length + 1}` },
       ...this.cards.map(({ element }) => element),
       this.changed,
       this.noBetter,

@@ -50,7 +50,8 @@ function crossings(field, rule, x, y, dx, dy, before, after, depth, found) {
  */
 function gridLines(length, step, classes) {
   const count = Math.ceil(length / step);
-  const lines = Array.from({ length: count + 1 }, (_, i) => (length * i) / count);
+  // Dividing first puts the last line exactly on the edge, and not a hair beyond it.
+  const lines = Array.from({ length: count + 1 }, (_, i) => length * (i / count));
   for (const { centre, spread } of classes.filter(({ spread }) => spread < step)) {
     for (let i = -8; i <= 8; i++) lines.push(centre + i * spread);
   }

@@ -36,9 +36,9 @@ export function explore(session, plain) {
   const { staged, stamp } = session;
   const [{ views }, { solid }] = [fit, aboutTable(session)];
   const isSolid = views && viewOf(views, staged) === "3d";
-  const toSolid = solid && only(session.address.decode(solid.settings), [...ofSolid(session), "view"]);
   const figure = isSolid ? heldSolid(session) : null;
   if (isSolid && !figure) {
+    const toSolid = solid && only(session.address.decode(solid.settings), [...ofSolid(session), "view"]);
     const toMap = press("map", t("export.to_map"), { view: null });
     return lacking(
       session,
@@ -55,7 +55,7 @@ export function explore(session, plain) {
   }));
   const priors = normalised(staged.priors ?? scene.frequencies);
   const parts = [
-    !plain && views && !staged.lock.includes("view") && toolbar(session, fit, views, toSolid),
+    !plain && views && !staged.lock.includes("view") && toolbar(session, fit, views, Boolean(solid)),
     figure && note(t("export.solid")),
     component("board", "board", scene),
     ...(plain || staged.lock.includes("explain") ? [] : details(session, fit, priors)),

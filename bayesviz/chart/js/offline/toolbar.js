@@ -26,9 +26,9 @@ const MOST_CONTOURS = 6;
  * @param {Session} session
  * @param {import("./types.js").Fit} fit
  * @param {Views} views
- * @param {import("../types.js").Change | null} toSolid Leads to the one 3-D view that the file holds.
+ * @param {boolean} holdsSolid Whether the file has a 3-D view.
  */
-export function toolbar(session, fit, views, toSolid) {
+export function toolbar(session, fit, views, holdsSolid) {
   const { t, settings } = session;
   const [view, plane, count] = [viewOf(views, settings), planeOf(views, settings), views.axes.length];
   /** @type {(prefix: string, names: string[]) => Option[]} */
@@ -37,7 +37,7 @@ export function toolbar(session, fit, views, toSolid) {
   const features = views.sliders
     .filter(({ id }) => measuredIn(views).includes(id))
     .map(({ id, name }) => [id, name]);
-  const offered = named("view", ["map", ...(count > 1 ? ["pairs"] : []), ...(toSolid ? ["3d"] : [])]);
+  const offered = named("view", ["map", ...(count > 1 ? ["pairs"] : []), ...(holdsSolid ? ["3d"] : [])]);
   const [isMap, bare] = [view === "map", { labelled: false }];
   const axes = axesOf(views, settings);
   const axisChoices = [..."xy"].map((letter, position) =>
@@ -57,14 +57,7 @@ export function toolbar(session, fit, views, toSolid) {
     })),
   ];
   return box("toolbar", "bv-row st-key-toolbar", [
-    offered.length > 1 &&
-      segments(
-        "view",
-        t("explore.view"),
-        offered,
-        view,
-        (name) => (name === "3d" && toSolid) || { view: name },
-      ),
+    offered.length > 1 && segments("view", t("explore.view"), offered, view, (name) => ({ view: name })),
     isMap && fit.columns.length > 1 && toggle("axes", "axes", t("explore.axes")),
     isMap &&
       views.planes.length > 1 &&

@@ -139,3 +139,11 @@ def test_many_new_rows_show_progress_and_can_be_stopped(visit):
     page.get_by_role("button", name="Stop", exact=True).click()
     expect(page.get_by_role("button", name=re.compile("Carry on|Work it out"))).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_line_moves_while_the_server_is_long_at_work(visit):
+    app = visit().page.locator(".stApp")
+    line = "(app) => ['display', 'transform'].map((name) => getComputedStyle(app, '::before')[name])"
+    assert app.evaluate(line) == ["none", "none"]
+    app.evaluate("(app) => { app.dataset.testScriptState = 'running'; }")
+    app.page.wait_for_function(f"({line})(document.querySelector('.stApp'))[1].startsWith('matrix')")

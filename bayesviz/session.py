@@ -111,7 +111,7 @@ class Session:
         settings, sandbox = self.settings, Sandbox(self.settings)
         of_sandbox = f"{len(sandbox.classes)}x{len(sandbox.columns)}"
         version = f"{settings.lesson}.{settings.step}" if settings.data == LESSON else self.uploads
-        return f"{settings.data}:{version}:{as_text(settings.omit)}:{of_sandbox}"
+        return f"{settings.data}:{version}:{settings.omit}:{of_sandbox}"
 
     def analysis(self) -> Analysis | None:
         if (dataset := self.dataset) is None:

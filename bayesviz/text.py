@@ -36,6 +36,12 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + name, value
 
 
+@cache
+def _section(language: str, prefix: str) -> dict[str, str]:
+    texts = catalogue(language).items()
+    return {key.removeprefix(prefix): text for key, text in texts if key.startswith(prefix)}
+
+
 @dataclass(frozen=True)
 class Translator:
     """Passed around as an argument, because visitors with different languages share one process."""
@@ -62,9 +68,7 @@ class Translator:
 
     def section(self, name: str) -> dict[str, str]:
         """The unfilled texts under one heading, for the browser to fill."""
-        prefix = f"{name}."
-        texts = catalogue(self.language).items()
-        return {key.removeprefix(prefix): text for key, text in texts if key.startswith(prefix)}
+        return dict(_section(self.language, f"{name}."))
 
     def sections(self, *names: str) -> dict[str, str]:
         """The same for several headings, by their whole keys."""

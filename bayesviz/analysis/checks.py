@@ -22,9 +22,10 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
 
     def attempt(name: str, check: Callable[[Any], Any]) -> None:
         nonlocal settings
-        if getattr(settings, name) is not None:
+        if (given := getattr(settings, name)) is not None:
             try:
-                settings = replace(settings, **{name: check(getattr(settings, name))})
+                if (spelled := check(given)) != given:
+                    settings = replace(settings, **{name: spelled})
             except InputError as problem:
                 problems.append(problem)
                 settings = settings.with_defaults([name])

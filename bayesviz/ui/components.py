@@ -4,6 +4,7 @@ A page's scene is sent once. The small `link` component sits in a fragment, so t
 only that fragment and resends only a result.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -31,6 +32,7 @@ def _component(runtime: object) -> Callable[..., Any]:
 
 def mount(kind: str, key: str, data: Json, **options: Any) -> None:
     """`kind` names a widget of chart/js/hosts/mount.js."""
+    key = re.sub("_(?=_)", "_.", key)  # it may hold a user's name, and Streamlit refuses "__"
     _component(streamlit_internals.runtime())(key=key, data={"kind": kind, **data}, **options)
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from bayesviz.settings import Settings
 from bayesviz.ui.server import scripts_folder
-from benchmarks.servers import Server
+from benchmarks.servers import ROOT, Server
 from tests.browser.driving import Visitor, along, drag
 
 SEPALS = "features=sepal_length,sepal_width"
@@ -187,3 +187,11 @@ def test_a_component_outlives_the_clean_up_of_an_overtaken_update(visit):
         scripts_folder(),
     )
     assert remaining == [1, 0]
+
+
+def test_a_class_with_two_underscores_can_be_left_out(visit, tmp_path):
+    path = tmp_path / "flowers.csv"
+    path.write_text((ROOT / "data" / "iris.csv").read_text().replace("setosa", "s___setosa"))
+    with Server(*Server.BAYESVIZ, path) as server:
+        page = visit("page=evaluate&omit=s___setosa", at=server).page
+        expect(page.get_by_label("Exact prior of virginica")).to_have_value("0.500")

@@ -12,6 +12,7 @@
   const run = (type, text) =>
     document.head.append(Object.assign(document.createElement("script"), { type, text }));
   const [plotly, modules, contents] = await Promise.all(["plotly", "modules", "contents"].map(unpacked));
+  // Only what a data URL cannot hold is escaped, which keeps the import map short.
   const imports = Object.entries(JSON.parse(modules)).map(([name, source]) => [
     `bayesviz/${name}`,
     `data:text/javascript;charset=utf-8,${source.replace(/[%#\n]/g, encodeURIComponent)}`,

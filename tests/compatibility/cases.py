@@ -9,6 +9,8 @@ import io
 import json
 import re
 import shlex
+import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ import pandas as pd
 from sklearn.datasets import load_iris
 
 HERE = Path(__file__).parent
+
+PATIENTS = "height,ward,dose,smoker,pulse\n0.5,north,2,no,-1\n2,yard,6,yes,\n1,moon,3,no,0\n"
 
 COMMANDS = [
     "evaluate --json",
@@ -37,6 +41,21 @@ COMMANDS = [
     "export flowers.csv --lang ja --priors 1,1,8 --output page.html",
     "evaluate --priors 1,1",
     "rank missing.csv",
+    # Since f061c8f.
+    "evaluate wine --json --drop ash,hue --log proline --shrinkage 0.2 --folds 5 --seed 2",
+    "evaluate visits.csv --json --label species --category site --indicator sex --group plant --smoothing 0.5",
+    "evaluate visits.csv --json --label species --test-where year=2005 --class-case merge",
+    "evaluate visits.csv --json --label species --features site,sex --class-case keep --folds 4 --group plant",
+    "rank visits.csv --json --label species --group plant --top 3 --nested",
+    "rank wine --json --features alcohol,hue,proline --log proline --shrinkage 0.1 --folds 5 --nested",
+    "report --json --pooling 1 --ddof 1",
+    "report visits.csv --json --label species --category site --priors 1,1,8 --reject 0.9",
+    "report penguins --features bill_length_mm,body_mass_g --rows rows.csv -o page.html",
+    "fit visits.csv --label species --log petal_width --category site --reject 0.9 -o model.json",
+    "fit --covariance diagonal --pooling 1 --costs 0,1,1,1,0,10,1,1,0 --output model.json",
+    "classify clinic.json patients.csv --bom",
+    "classify clinic.json patients.csv --priors 1,1,8 --reject 0.7",
+    "export penguins -o page.html --lock pages,model --title Week --text Why --lessons cellar.toml",
 ]
 
 SERVING = "serve flowers.csv --host 127.0.0.1 --port {port} --no-browser --priors 1,1,8 --pooling 1 --lang ja"
@@ -76,7 +95,26 @@ LINKS = [
     "page=lessons&lesson=4&step=5&reveal=1&priors=1,9",
     "page=lessons&lesson=6&step=5&reveal=1",
     "page=lessons&lesson=3&step=4&data=iris&features=sepal_width&omit=virginica",
+    # Since f061c8f.
+    "data=wine&drop=ash,hue&log=proline&shrinkage=0.2&folds=5&seed=2&axes=alcohol,proline&sigmas=1,2",
+    "data=penguins&plane=fisher&show=arrows,diamonds&row=7",
+    "plane=slice&slice=sepal_length:6,sepal_width:2.7&row=84",
+    "plane=slice&slice=sepal_length:7&point=petal_length:5,petal_width:1.6,sepal_length:6",
+    "features=petal_length&conceal=prior,likelihood,posterior,deciding,model",
+    "page=evaluate&tab=report",
+    "page=evaluate&tab=shrinkage",
+    "page=sandbox&normals=10:36,0:36&shares=0.8,0.2&probe=4&sigmas=1",
+    "page=sandbox&normals=3:6:0.5:0:2,3:-2:2:0:2&losses=0,1,5,0&reject_below=0.8&probe=3,&sample=20",
+    "page=lessons&lesson=7&step=3&reveal=1",
 ]
+
+# Commands that start a server, each with the link that is opened on it.
+SERVERS = {
+    SERVING: "",
+    "--port {port} --no-browser --lessons cellar.toml": "page=lessons&lesson=cellar&step=2&reveal=1",
+    "serve visits.csv --port {port} --no-browser --label species": "category=site&indicator=sex&group=plant"
+    "&test_where=year=2005&smoothing=0.5&plane=slice&slice=site:1&point=petal_width:1.7,site:2",
+}
 
 # What a link shows, as numbers and names that no change of wording or layout alters.
 SHOWN = """() => {
@@ -105,6 +143,16 @@ def iris():
     return pd.DataFrame(flowers.data, columns=columns).assign(species=flowers.target_names[flowers.target])
 
 
+def visits():
+    row = np.arange(150)
+    return iris().assign(
+        plant=[f"P{each}" for each in row // 5],
+        site=np.array(["north", "south", "west"])[(row * row // 70) % 3],
+        sex=np.where(row % 7 < 3, "f", "m"),
+        year=2002 + row % 4,
+    )
+
+
 def write_tables(folder):
     table = iris()
     table.to_csv(folder / "flowers.csv", index=False)
@@ -116,6 +164,10 @@ def write_tables(folder):
     with pd.ExcelWriter(folder / "book.xlsx") as book:
         table[::2].to_excel(book, sheet_name="first", index=False)
         table[1::2].to_excel(book, sheet_name="second", index=False)
+    visits().to_csv(folder / "visits.csv", index=False)
+    for stored in [*HERE.parent.glob("**/format_1/*")]:
+        shutil.copy(stored, folder)
+    (folder / "patients.csv").write_text(PATIENTS)
 
 
 def run_command(line):
@@ -127,15 +179,25 @@ def run_command(line):
         result = {"exit": main(shlex.split(line))}
     if "--json" in line:
         result["json"] = json.loads(output.getvalue())
+        for words in {"notes", "methods"} & result["json"].keys():
+            result["json"][words] = type(result["json"][words]).__name__
         for subset in result["json"].get("left_out", []):
             subset["reason"] = bool(subset["reason"])
     elif line.startswith("classify"):
-        result["csv"] = [
-            list(map(_number_or_text, row)) for row in csv.reader(io.StringIO(output.getvalue()))
-        ]
+        result["csv"] = _cells(output.getvalue())
+    elif line.startswith("report"):
+        result["csv"] = _cells(Path("rows.csv").read_text("utf-8"))[::20]
+    elif line.startswith("fit"):
+        # The checksum depends on the last bits of every number.
+        result["saved"] = json.loads(Path("model.json").read_text("utf-8"))
+        result["saved"]["checksum"] = len(result["saved"]["checksum"])
     elif line.startswith("export"):
         result["language"] = re.search('<html lang="(..)"', Path("page.html").read_text("utf-8"))[1]
     return result
+
+
+def _cells(text):
+    return [list(map(_number_or_text, row)) for row in csv.reader(io.StringIO(text))]
 
 
 def _number_or_text(cell):
@@ -174,6 +236,21 @@ def ask_ranking(ranking):
     }
 
 
+def ask_report(tables):
+    def cells(frame):
+        return json.loads(frame[:: 1 + len(frame) // 20].to_json(orient="split", double_precision=12))
+
+    words = {"notes": type(tables.notes).__name__, "methods": type(tables.methods).__name__}
+    return {key: cells(frame) for key, frame in tables.items()} | words
+
+
+def ask_shown(shown):
+    with tempfile.TemporaryDirectory() as folder:
+        shown.save(path=Path(folder, "page.html"))
+        page = Path(folder, "page.html").read_text("utf-8")
+    return [shown._repr_html_().startswith("<iframe"), re.search('<html lang="(..)"', page)[1]]
+
+
 def refusal(call):
     try:
         call()
@@ -199,11 +276,35 @@ CALLS = [
     "refusal(lambda: core.fit(X, y, pooling=2))",
     "refusal(lambda: core.fit(X, y).posterior(X, priors=[0, 0, 0]))",
     "issubclass(core.InputError, ValueError)",
+    # Since f061c8f.
+    "ask_model(core.fit(X, y, 'full', 0.5, 0, 0.2))",
+    "ask_model(core.fit(X, y, covariance='diagonal', shrinkage=0.3))",
+    "core.leave_one_out(X, y, 'full', 0, 0, 0.2, visits().plant)[::15].tolist()",
+    "core.leave_one_out(X, y, shrinkage=0.1, groups=None)[::15].tolist()",
+    "ask_ranking(core.rank_subsets(X, y, 'full', 0, 0, None, None, None, 0.2))",
+    "core.rank_subsets(X, y, shrinkage=0.1, groups=visits().plant).correct.tolist()",
+    "core.rank_subsets(X, y, groups=visits().plant).as_good_as_best",
+    "core.from_parameters([10, 0], [36, 36]).posterior([4], priors=[4, 1]).tolist()",
+    "core.from_parameters(means=[[3, 6], [3, -2]], covariances=[np.diag([0.5, 2]), 2 * np.eye(2)], "
+    "classes=['b', 'a']).predict([[3, 1.8], [3, 1.9]]).tolist()",
+    "ask_report(bayesviz.report('iris', pooling=1, ddof=1))",
+    "ask_report(bayesviz.report(table=visits(), label='species', category=['site'], group='plant', "
+    "test_where='year=2005', log=['petal_width'], priors={'setosa': 1, 'versicolor': 1, 'virginica': 8}, "
+    "costs=COSTS, lang='ja', seed=1))",
+    "ask_shown(bayesviz.show(table=visits(), label='species', features=['petal_width', 'site'], "
+    "point={'petal_width': 1.7, 'site': 'north'}, lock=['model'], lang='ja'))",
+    "refusal(lambda: bayesviz.show(colour='red'))",
+    "bayesviz.InputError is core.InputError",
 ]
+
+# The models that a record pickles, by the ending of the file's name.
+PICKLED = {"": "core.fit(X, y)", "_diagonal": "core.fit(X, y, 'diagonal', 0.5, 1)"}
 
 
 def run_call(code):
+    import bayesviz
     from bayesviz import core
 
     table = iris()
-    return eval(code, globals() | {"core": core, "X": table.iloc[:, :4], "y": table["species"]})
+    names = {"bayesviz": bayesviz, "core": core, "X": table.iloc[:, :4], "y": table["species"]}
+    return eval(code, globals() | names)

@@ -30,21 +30,22 @@ def main(checkout):
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         cases.write_tables(Path(folder))
         record |= {line: cases.run_command(line) for line in cases.COMMANDS}
-        serving = Server(
-            sys.executable, "-m", "bayesviz", *cases.SERVING.split(), cwd=folder, PYTHONPATH=checkout
-        )
-        with sync_playwright() as playwright, Server(cwd=checkout) as server, serving:
+        with sync_playwright() as playwright, Server(cwd=checkout) as server:
             visitor = Visitor(launch_chromium(playwright, program="chromium-headless-shell"))
-            addresses = {f"?{query}": f"{server.url}?{query}" for query in cases.LINKS}
-            for case, address in (addresses | {cases.SERVING: serving.url}).items():
-                visitor.open(address)
-                record[case] = visitor.page.evaluate(cases.SHOWN)
+            for query in cases.LINKS:
+                visitor.open(f"{server.url}?{query}")
+                record[f"?{query}"] = visitor.page.evaluate(cases.SHOWN)
+            for line, query in cases.SERVERS.items():
+                command = [sys.executable, "-m", "bayesviz", *line.split()]
+                with Server(*command, cwd=folder, PYTHONPATH=checkout) as serving:
+                    visitor.open(f"{serving.url}?{query}")
+                    record[line] = visitor.page.evaluate(cases.SHOWN)
     lines = (
         f"{json.dumps(case)}: {json.dumps(result, ensure_ascii=False)}" for case, result in record.items()
     )
     (cases.HERE / f"{commit}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-    table = cases.iris()
-    (cases.HERE / f"{commit}.pickle").write_bytes(pickle.dumps(core.fit(table.iloc[:, :4], table["species"])))
+    for suffix, code in cases.PICKLED.items():
+        (cases.HERE / f"{commit}{suffix}.pickle").write_bytes(pickle.dumps(cases.run_call(code)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The record of the first release, and what it means to still agree with it."""
+"""The record of each release, and what it means to still agree with it."""
 
 import json
 
@@ -6,8 +6,15 @@ import pytest
 
 from tests.compatibility.cases import HERE
 
-RELEASE = "1c21fe3"
-RECORD = json.loads((HERE / f"{RELEASE}.json").read_text("utf-8"))
+RECORDS = {path.stem: json.loads(path.read_text("utf-8")) for path in HERE.glob("*.json")}
+
+
+def assert_as_released(now, case):
+    """Against every release that has a record of the case."""
+    releases = [release for release, record in RECORDS.items() if case in record]
+    assert releases
+    for release in releases:
+        assert_kept(now, RECORDS[release][case], release)
 
 
 def assert_kept(now, then, where="result"):

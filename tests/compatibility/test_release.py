@@ -1,4 +1,4 @@
-"""Programs written against the first release still work. tests/browser opens its links."""
+"""Programs written against a release still work. tests/browser opens its links."""
 
 import dataclasses
 import json
@@ -10,7 +10,7 @@ from scipy.stats import multivariate_normal
 
 from bayesviz import core
 from tests.compatibility import cases
-from tests.compatibility.released import RECORD, RELEASE, assert_kept
+from tests.compatibility.released import RECORDS, assert_as_released
 from tests.oracles import IRIS_X, IRIS_Y
 
 
@@ -24,22 +24,24 @@ def tables(tmp_path_factory):
 @pytest.mark.parametrize("line", cases.COMMANDS)
 def test_a_command_gives_what_it_gave(line, tables, monkeypatch):
     monkeypatch.chdir(tables)
-    assert_kept(cases.run_command(line), RECORD[line])
+    assert_as_released(cases.run_command(line), line)
 
 
 @pytest.mark.parametrize("code", cases.CALLS)
 def test_a_call_gives_what_it_gave(code):
-    assert_kept(cases.run_call(code), RECORD[code])
+    assert_as_released(cases.run_call(code), code)
 
 
-def test_a_model_that_the_release_pickled_still_loads():
-    model = pickle.loads((cases.HERE / f"{RELEASE}.pickle").read_bytes())
-    assert_kept(cases.ask_model(model), RECORD["ask_model(core.fit(X, y))"])
+@pytest.mark.parametrize("path", sorted(cases.HERE.glob("*.pickle")), ids=lambda path: path.stem)
+def test_a_model_that_a_release_pickled_still_loads(path):
+    code = cases.PICKLED[path.stem[7:]]
+    assert_as_released(cases.ask_model(pickle.loads(path.read_bytes())), f"ask_model({code})")
 
 
-def test_the_record_covers_every_released_name():
-    covered = set(re.findall(r"[\w-]+", json.dumps(RECORD)))
-    assert set((cases.HERE / f"{RELEASE}.names").read_text().split()) - covered == set()
+@pytest.mark.parametrize("release", sorted(RECORDS))
+def test_the_record_covers_every_released_name(release):
+    covered = set(re.findall(r"[\w-]+", json.dumps(RECORDS[release])))
+    assert set((cases.HERE / f"{release}.names").read_text().split()) - covered == set()
 
 
 @pytest.mark.parametrize("shape", ["full", "diagonal"])

@@ -43,9 +43,11 @@ COMMANDS = [
     "rank missing.csv",
     # Since f061c8f.
     "evaluate wine --json --drop ash,hue --log proline --shrinkage 0.2 --folds 5 --seed 2",
-    "evaluate visits.csv --json --label species --category site --indicator sex --group plant --smoothing 0.5",
+    "evaluate visits.csv --json --label species --category site --indicator sex "
+    "--group plant --smoothing 0.5",
     "evaluate visits.csv --json --label species --test-where year=2005 --class-case merge",
-    "evaluate visits.csv --json --label species --features site,sex --class-case keep --folds 4 --group plant",
+    "evaluate visits.csv --json --label species --features site,sex --class-case keep "
+    "--folds 4 --group plant",
     "rank visits.csv --json --label species --group plant --top 3 --nested",
     "rank wine --json --features alcohol,hue,proline --log proline --shrinkage 0.1 --folds 5 --nested",
     "report --json --pooling 1 --ddof 1",

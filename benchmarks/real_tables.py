@@ -8,12 +8,11 @@ import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold, cross_val_predict
 
-from bayesviz import core
+from bayesviz import core, progress
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import problem_of
 from bayesviz.analysis.selection import after_selection
-from bayesviz.core.fast.subsets.progress import to_the_end
-from bayesviz.core.fast.subsets.search import search
+from bayesviz.core.search.subsets import search
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.settings import DEFAULTS
@@ -58,7 +57,8 @@ def _nested() -> Row:
     wine = Analysis(bundled("wine"), DEFAULTS)
     rows, rule = wine.fit.rows, wine.rule
     nested, plain = best_seconds(
-        lambda: to_the_end(after_selection(rows, rule)), lambda: to_the_end(search(problem_of(rows, rule)))
+        lambda: progress.run(after_selection(rows, rule)),
+        lambda: progress.run(search(problem_of(rows, rule))),
     )
     result, target = f"{nested / plain:.1f} searches", f"{MOST_SEARCHES} searches"
     peer = f"our plain search, {duration(plain)}"

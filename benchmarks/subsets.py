@@ -15,7 +15,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from bayesviz import core
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.fast.subsets.budget import MOST_EXHAUSTIVE_FEATURES, WORK_BUDGET
+from bayesviz.core.search.subsets import MOST_EXHAUSTIVE_FEATURES, WORK_BUDGET
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.options import MAX_CLASSES
 from benchmarks.report import Row, best_seconds, duration, peak_megabytes, table

@@ -43,3 +43,8 @@ def dataset_of(X, y):
     """Columns x0, x1, ... and classes k0, k1, ..."""
     columns = tuple(f"x{j}" for j in range(X.shape[1]))
     return Dataset("test", "class", tuple(f"k{k}" for k in np.unique(y)), np.asarray(y), columns, X, columns)
+
+
+def without_fast_paths(monkeypatch):
+    for module in ("model", "search.subsets"):
+        monkeypatch.setattr(f"bayesviz.core.{module}.knows", lambda recipe: False)

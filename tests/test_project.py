@@ -1,6 +1,5 @@
 """The shape of the project: which way imports run, what it needs, and that the manual's code works."""
 
-import ast
 import re
 import shlex
 import subprocess
@@ -14,22 +13,15 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.settings import Settings
+from tests.imports import imports
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "paths", "lazy", "parsing", "core", "text", "geometry", "evaluation", "datasets", "settings", "caching",
-    "analysis", "wording", "lessons", "figures", "chart", "session", "export", "notebook", "ui",
-    "cli", "__main__",
+    "paths", "lazy", "parsing", "text", "errors", "progress", "core", "geometry", "evaluation", "datasets",
+    "settings", "caching", "analysis", "wording", "lessons", "figures", "chart", "session", "export",
+    "notebook", "ui", "cli", "__main__",
 ]  # fmt: skip
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -39,9 +31,7 @@ def test_imports_run_one_way(layer):
     for path in paths:
         for package, *rest in (name.split(".") for name in imports(path)):
             if package == "bayesviz":
-                # An error's readable text comes from the catalogue.
-                wording = (path.name, rest[0]) == ("errors.py", "text")
-                assert wording or LAYERS.index(rest[0]) <= LAYERS.index(layer), path
+                assert LAYERS.index(rest[0]) <= LAYERS.index(layer), path
             assert package != "streamlit" or layer == "ui", path
             assert package != "sklearn", path
             assert package != "scipy" or path.name == "discriminant.py", path

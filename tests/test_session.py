@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.covariance import Recipe
 from bayesviz.datasets.source import Source

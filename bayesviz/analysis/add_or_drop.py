@@ -6,11 +6,11 @@ from functools import partial
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.rows import Rows
-from bayesviz.caching.jobs import Job, shared_job
+from bayesviz.caching import long_job
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.evaluation.score import Score
+from bayesviz.progress import Job, Steps, scale_progress
 from bayesviz.settings import Names
 from bayesviz.text import Message
 
@@ -45,7 +45,7 @@ def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
     return _plan(analysis.but(features=candidates), analysis.features)
 
 
-@shared_job
+@long_job
 def _plan(analysis: Analysis, chosen: Names) -> Callable[[], Steps[AddOrDrop]]:
     candidates, rule = analysis.features, analysis.rule_for(analysis.counts)
     rows = analysis.complete_rows(candidates)
@@ -57,12 +57,12 @@ def _add_or_drop(
     score: Callable[[Names], Steps[Choice]], candidates: Names, chosen: Names, rule: Rule, rows: int
 ) -> Steps[AddOrDrop]:
     each_share, toggled = 1 / (len(candidates) + 1), {}
-    present = yield from within(0, each_share, score(chosen))
+    present = yield from scale_progress(0, each_share, score(chosen))
     for done, name in enumerate(candidates, 1):
         yield done * each_share
         kept = set(chosen) ^ {name}
         steps = score(tuple(each for each in candidates if each in kept))
-        toggled[name] = yield from within(done * each_share, min((done + 1) * each_share, 1), steps)
+        toggled[name] = yield from scale_progress(done * each_share, min((done + 1) * each_share, 1), steps)
 
     def loss(name: str) -> tuple[bool, float]:
         choice = toggled[name]
@@ -75,7 +75,9 @@ def _score(rows: Rows, rule: Rule, names: Names) -> Steps[Choice]:
     if not names:
         return Choice(names, problem=Message("subsets.nothing_left"))
     columns = [rows.features.index(name) for name in names]
-    chosen = replace(rows, features=names, values=rows.values[:, columns], design=rows.design.on(columns))
+    chosen = replace(
+        rows, features=names, values=rows.values[:, columns], design=rows.design.for_columns(columns)
+    )
     try:
         chosen.fit()
         score = Score.of((yield from chosen.held_out()), rows.codes, rule)

@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.core import InputError
-from bayesviz.core.decision import Rule
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.levels import levels_of
 from bayesviz.datasets.names import find_name
@@ -146,7 +146,7 @@ def _omitted(names: Names, dataset: Dataset) -> Names:
 def _rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
     if costs is not None and len(costs) != K * K:
         raise InputError("costs", classes=K)
-    Rule.of(np.ones(K, dtype=np.intp), priors)
+    checked_rule(np.ones(K, dtype=np.intp), priors)
     return costs if priors is None else priors
 
 

@@ -10,12 +10,12 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.row_notes import partly_measured, rows_note
 from bayesviz.analysis.trained import Trained, trained_of
 from bayesviz.analysis.trials import Trial
-from bayesviz.caching.jobs import held_job
+from bayesviz.caching import private_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.labels import read_levels
 from bayesviz.datasets.names import find_name, unique_names
@@ -23,6 +23,7 @@ from bayesviz.datasets.new_rows import match_labels
 from bayesviz.datasets.table import Table
 from bayesviz.datasets.writing import csv_text
 from bayesviz.evaluation.score import Score
+from bayesviz.progress import Steps
 from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
@@ -85,7 +86,7 @@ def _under_the_rule(trial: Trial, analysis: Analysis) -> Trial:
     return replace(trial, score=Score.of(trial.log_likelihood, trial.score.truth, analysis.rule))
 
 
-@held_job(FIT)
+@private_job(FIT)
 def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Trial]]:
     """The long work behind `table_trial`, or without a table behind `marked_trial`."""
     return partial(_marked_trial, analysis) if table is None else partial(_table_trial, analysis, table)
@@ -128,7 +129,7 @@ def _test_trial(
     numbers = np.flatnonzero(used) + 1
     values, unseen = trained_of(analysis).as_fitted(given[used], numbers)
     try:
-        log_likelihood = yield from analysis.fit.classifier.log_likelihood_in_steps(values)
+        log_likelihood = yield from log_likelihoods(analysis.fit.classifier, values)
     except InputError as error:
         raise error.named(rows=numbers.tolist()) from None
     notes = (

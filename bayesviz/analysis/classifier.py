@@ -1,6 +1,6 @@
 """One classifier on one table: the fit, which is cached, and the rule, which is cheap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,19 +10,19 @@ import numpy as np
 from bayesviz import core
 from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.rows import Rows
-from bayesviz.caching.jobs import Job, cached_job
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached, cached_job
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.categories import LevelTable
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.decision import Rule
-from bayesviz.core.design import Classifier
-from bayesviz.core.fast.subsets.progress import Steps, within
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.core.model import gaussians_of
+from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
+from bayesviz.progress import Job, Steps, scale_progress
 from bayesviz.settings import FIT, Names, Settings
 from bayesviz.text import Message
 
@@ -38,11 +38,6 @@ class Fit:
     holdout_refusal: core.InputError | None
 
     @property
-    def model(self) -> core.Model:
-        """The Gaussians of the measurements."""
-        return self.classifier.model
-
-    @property
     def tables(self) -> dict[str, LevelTable]:
         """Those of the categories."""
         return {self.rows.features[at]: table for at, table in self.classifier.tables.items()}
@@ -53,7 +48,7 @@ class Fit:
 
     @lazy
     def scatter(self) -> Scatter:
-        return Scatter.of(self.rows.X, self.rows.codes, len(self.model.classes))
+        return Scatter.of(self.rows.X, self.rows.codes, len(self.rows.classes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,8 +130,8 @@ class Analysis:
             return problem.named()  # a copy, whose traceback holds no arrays
 
     @property
-    def gaussians(self) -> tuple[Gaussian, ...]:
-        return gaussians_of(self.fit.model)
+    def gaussians(self) -> Sequence[Gaussian]:
+        return self.fit.classifier.gaussians
 
     @lazy
     def counts(self) -> Ints:
@@ -145,7 +140,7 @@ class Analysis:
 
     @lazy
     def rule(self) -> Rule:
-        return self.rule_for(self.fit.model.counts)
+        return self.rule_for(self.fit.classifier.counts)
 
     @lazy
     def training(self) -> Score:
@@ -159,11 +154,11 @@ class Analysis:
     @property
     def changed(self) -> int:
         """How many rows are decided otherwise than at the data's own priors."""
-        at_frequencies = Rule.of(self.fit.model.counts, None, self.rule.costs, self.rule.reject)
+        at_frequencies = checked_rule(self.fit.classifier.counts, None, self.rule.costs, self.rule.reject)
         return int((at_frequencies.decide(self.fit.training) != self.training.decisions).sum())
 
     def rule_for(self, counts: Ints) -> Rule:
-        return Rule.of(counts, self.settings.priors, self.settings.costs, self.settings.reject)
+        return checked_rule(counts, self.settings.priors, self.settings.costs, self.settings.reject)
 
     def complete_rows(self, features: Names) -> Rows:
         """Models that differ only in shape, pooling or `ddof` share one copy of the values."""
@@ -184,10 +179,10 @@ def _fit_job(analysis: Analysis) -> Callable[[], Steps[Fit]]:
 def _fit(rows: Rows) -> Steps[Fit]:
     classifier = rows.fit()
     try:
-        training = yield from within(0.05, 0.35, classifier.log_likelihood_in_steps(rows.values))
+        training = yield from scale_progress(0.05, 0.35, log_likelihoods(classifier, rows.values))
     except core.InputError as error:
         raise rows.named(error) from None
     try:
-        return Fit(rows, classifier, training, (yield from within(0.35, 1, rows.held_out())), None)
+        return Fit(rows, classifier, training, (yield from scale_progress(0.35, 1, rows.held_out())), None)
     except core.InputError as problem:
         return Fit(rows, classifier, training, None, problem.named())

@@ -9,15 +9,15 @@ import numpy as np
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.trials import Trial, fairest_trial
-from bayesviz.caching.jobs import Job, cached_job, shared_job
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached, cached_job, long_job
 from bayesviz.core.arrays import Floats
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep, learning_curve, prior_sweep, quantile_pairs
 from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
+from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, RULE
 
 MOST_QUANTILES = 200
@@ -28,7 +28,9 @@ def focus_class(analysis: Analysis) -> int:
     if analysis.settings.focus is not None:
         return analysis.classes.index(analysis.settings.focus)
     trial = fairest_trial(analysis)
-    return int(Score.of(trial.log_likelihood, trial.score.truth, Rule.of(analysis.counts)).recall.argmin())
+    return int(
+        Score.of(trial.log_likelihood, trial.score.truth, checked_rule(analysis.counts)).recall.argmin()
+    )
 
 
 def operating_point(trial: Trial, k: int) -> tuple[float, float]:
@@ -59,7 +61,7 @@ def learning_job(analysis: Analysis) -> Job[dict[str, LearningCurve]]:
     return _learning(analysis.under(analysis.settings.recipe.as_model("qda")))
 
 
-@shared_job
+@long_job
 def _learning(analysis: Analysis) -> Callable[[], Steps[dict[str, LearningCurve]]]:
     return partial(_learn, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
 from bayesviz.text import Message
 

@@ -5,12 +5,14 @@ from contextlib import suppress
 import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
 from bayesviz.core.covariance import Scatter
+from bayesviz.core.model import log_likelihoods
 from bayesviz.geometry.fisher import fisher_plane, most_separating
 from bayesviz.geometry.planes import Plane, conditional, projected, useful_decimals
+from bayesviz.progress import run
 from bayesviz.settings import FIT, PLANES, Measurements, Names
 
 FISHER_AXES = ("fisher:1", "fisher:2")
@@ -107,7 +109,12 @@ def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
     values = rows.design.measurements(at)[0, hidden]
     conditionals = [conditional(gaussian, keep, hidden, values) for gaussian in analysis.gaussians]
     return Plane(
-        "slice", axes, rows.X[:, keep], conditionals, analysis.fit.classifier.log_likelihood(at)[0], fixed
+        "slice",
+        axes,
+        rows.X[:, keep],
+        conditionals,
+        run(log_likelihoods(analysis.fit.classifier, at))[0],
+        fixed,
     )
 
 

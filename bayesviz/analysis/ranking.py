@@ -8,16 +8,16 @@ import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.rows import Rows
-from bayesviz.caching.jobs import Job, shared_job
+from bayesviz.caching import long_job
 from bayesviz.core import InputError, Ranking
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps
-from bayesviz.core.fast.subsets.ranking import design_effect_of
-from bayesviz.core.fast.subsets.search import search
-from bayesviz.core.fast.subsets.tally import Problem
+from bayesviz.core.search.ranking import design_effect_of
+from bayesviz.core.search.subsets import search
+from bayesviz.core.search.tally import Problem
 from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.lazy import lazy
+from bayesviz.progress import Job, Steps
 from bayesviz.settings import Names
 from bayesviz.text import Message
 
@@ -124,7 +124,7 @@ def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[Ranked]:
     return _plan(analysis.but(features=in_table_order(analysis, features)))
 
 
-@shared_job
+@long_job
 def _plan(analysis: Analysis) -> Callable[[], Steps[Ranked]]:
     return partial(_rank, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 

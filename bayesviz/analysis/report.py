@@ -6,12 +6,12 @@ from itertools import compress
 import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
-from bayesviz.core.design import Classifier
-from bayesviz.core.model import gaussians_of
+from bayesviz.core.model import log_likelihoods
 from bayesviz.evaluation.discriminant import (
     BoxM,
     Canonical,
@@ -22,6 +22,7 @@ from bayesviz.evaluation.discriminant import (
     standard_deviations,
 )
 from bayesviz.lazy import lazy
+from bayesviz.progress import run
 from bayesviz.settings import FIT
 from bayesviz.text import Message
 
@@ -119,10 +120,10 @@ def _lda(analysis: Analysis) -> Classifier | Message:
 
 def _functions(analysis: Analysis, lda: Classifier) -> Functions:
     rows, rule = analysis.fit.rows, Rule(analysis.rule.priors)
-    coefficients, constants = linear_functions(gaussians_of(lda.model))
+    coefficients, constants = linear_functions(lda.gaussians)
     constants, tried = constants + rule.log_priors, rows.values[:: 1 + len(rows.values) // ROWS_TRIED]
     of_levels = sum(table.log_likelihood(tried[:, at]) for at, table in lda.tables.items())
-    decisions, X = rule.decide(lda.log_likelihood(tried)), rows.design.measurements(tried)
+    decisions, X = rule.decide(run(log_likelihoods(lda, tried))), rows.design.measurements(tried)
 
     def suffice(digits: int) -> bool:
         printed = np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])

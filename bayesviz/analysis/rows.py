@@ -9,11 +9,12 @@ from bayesviz.analysis.row_notes import rows_note
 from bayesviz.analysis.scheme import Scheme
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.design import Classifier, Design
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.classifier import Classifier, Design
+from bayesviz.core.model import fit_classifier, hold_out
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.options import MAX_LEVELS
 from bayesviz.lazy import lazy
+from bayesviz.progress import Steps
 from bayesviz.settings import Names
 from bayesviz.text import Message
 
@@ -74,14 +75,14 @@ class Rows:
 
     def fit(self) -> Classifier:
         try:
-            return self.design.fit(self.values, self.codes)
+            return fit_classifier(self.design, self.values, self.codes)
         except InputError as error:
             raise self.named(error) from None
 
     def held_out(self) -> Steps[Floats]:
         """(n, K) log-likelihoods by the scheme, for rows that have been fitted."""
         try:
-            return (yield from self.design.held_out_in_steps(self.values, self.codes, self.scheme.folds))
+            return (yield from hold_out(self.design, self.values, self.codes, self.scheme.folds))
         except InputError as error:
             raise self.named(error) from None
 

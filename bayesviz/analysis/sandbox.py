@@ -9,6 +9,7 @@ import numpy as np
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
@@ -16,6 +17,7 @@ from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.bayes_error import bayes_error, bhattacharyya_bound
 from bayesviz.evaluation.outcomes import outcomes
 from bayesviz.lazy import lazy
+from bayesviz.progress import run
 from bayesviz.settings import LARGEST_SAMPLE, SAMPLE, Names, Numbers, Records, Settings
 
 CLASS_NAMES = "ABCDE"
@@ -88,7 +90,7 @@ class Sandbox:
     def rule(self) -> Rule:
         """Raises InputError if the shares or the losses do not suit the classes."""
         settings, equal = self.settings, np.ones(len(self.normals), dtype=np.intp)
-        return Rule.of(equal, settings.shares, settings.losses, settings.reject_below)
+        return checked_rule(equal, settings.shares, settings.losses, settings.reject_below)
 
     @property
     def probe(self) -> dict[str, float]:
@@ -120,7 +122,7 @@ class Sandbox:
         return None
 
     def log_likelihood(self, points: Floats) -> Floats:
-        return log_densities(self.gaussians, points)
+        return run(log_densities(self.gaussians, points))
 
     @lazy
     def bayes_error(self) -> float:

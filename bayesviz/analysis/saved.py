@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -11,11 +12,13 @@ import numpy as np
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.trained import Trained, trained_of
 from bayesviz.analysis.trials import fairest_trial
-from bayesviz.core import InputError, Model
+from bayesviz.core import InputError
 from bayesviz.core.categories import LevelTable
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
-from bayesviz.core.design import Classifier
-from bayesviz.core.fast.spreads import Expanded
+from bayesviz.core.fast.gaussians import gaussians_with
+from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.new_rows import Outline
 from bayesviz.datasets.options import MAX_CLASSES, MEGABYTE
 from bayesviz.settings import Settings, as_text, decode
@@ -45,17 +48,21 @@ def check_savable(analysis: Analysis) -> None:
 
 def saved_text(analysis: Analysis) -> str:
     check_savable(analysis)
-    trained, rule, model = trained_of(analysis), analysis.rule, analysis.fit.model
-    spreads = Expanded.given(model)[: 1 if analysis.settings.pooling == 1 else None]
+    trained, rule, classifier = trained_of(analysis), analysis.rule, analysis.fit.classifier
+    diagonal = analysis.settings.covariance != "full" and bool(analysis.measured)
+    distinct = classifier.gaussians[:1] if analysis.settings.pooling == 1 else classifier.gaussians
+    covariances = [
+        (gaussian.variances if diagonal else gaussian.covariance).tolist() for gaussian in distinct
+    ]
     contents = {
         FORMAT_KEY: FORMAT,
         "table": {"name": analysis.dataset.name, **vars(trained.outline)},
         "classes": trained.classes,
-        "counts": model.counts.tolist(),
+        "counts": classifier.counts.tolist(),
         "features": [_feature(trained, at) for at in range(len(trained.kinds))],
         "fit": {name: getattr(analysis.settings, name) for name in OF_FIT},
-        "means": model.means.tolist(),
-        "variances" if spreads.ndim == 2 else "covariances": spreads.tolist(),
+        "means": classifier.means.tolist(),
+        "variances" if diagonal else "covariances": covariances,
         "priors": rule.priors.tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
@@ -148,22 +155,24 @@ def _restored(contents: Contents) -> Saved:
     }
     outline = Outline(label=str(table["label"]), bundled=bool(table["bundled"]), **lists)
     _require(not problems and set(kinds) <= set(outline.names) and set(classes) <= set(outline.classes))
-    model, score = _model(contents, K, len(kinds) - len(tables)), contents["held_out"]
-    rule = Rule.of(model.counts, contents["priors"], contents["costs"], contents["reject"])
+    sizes, score = np.array(contents["counts"], dtype=np.intp).reshape(K), contents["held_out"]
+    classifier = Classifier(sizes, _gaussians(contents, K, len(kinds) - len(tables)), tables)
+    rule = checked_rule(sizes, contents["priors"], contents["costs"], contents["reject"])
     # Normalising them again could move a last digit.
     if math.isclose(sum(contents["priors"]), 1):
         rule = Rule(np.array(contents["priors"], dtype=float), rule.costs, rule.reject)
-    trained = Trained(outline, classes, kinds, levels, Classifier(model, tables))
+    trained = Trained(outline, classes, kinds, levels, classifier)
     held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
     return Saved(str(table["name"]), settings, trained, rule, held_out)
 
 
-def _model(contents: Contents, K: int, d: int) -> Model:
+def _gaussians(contents: Contents, K: int, d: int) -> Sequence[Gaussian]:
     means, diagonal = np.array(contents["means"], dtype=float).reshape(K, d), "variances" in contents
     given = np.array(contents["variances" if diagonal else "covariances"], dtype=float)
-    spreads = np.broadcast_to(
-        given.reshape(len(given), *[d] * (1 if diagonal else 2)), (K, *[d] * (1 if diagonal else 2))
-    )
+    shape = (d,) if diagonal else (d, d)
+    covariances = np.broadcast_to(given.reshape(len(given), *shape), (K, *shape))
     _require(np.isfinite(means).all() and np.isfinite(given).all())
-    _require((given > 0).all() if diagonal else np.isfinite(np.linalg.cholesky(spreads[: len(given)])).all())
-    return Model(np.arange(K), np.array(contents["counts"], dtype=np.intp).reshape(K), means, spreads)
+    _require(
+        (given > 0).all() if diagonal else np.isfinite(np.linalg.cholesky(covariances[: len(given)])).all()
+    )
+    return gaussians_with(means, covariances)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.core.checks.holdout import Folds
+from bayesviz.core.checks.folds import Folds
 from bayesviz.evaluation.split import stratified_folds
 from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings

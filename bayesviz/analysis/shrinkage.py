@@ -7,11 +7,12 @@ from functools import partial
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.rows import Rows
-from bayesviz.caching.jobs import Job, shared_job
+from bayesviz.caching import long_job
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import Steps, within
+from bayesviz.core.model import fit_classifier, log_likelihoods
 from bayesviz.evaluation.score import Score
+from bayesviz.progress import Job, Steps, scale_progress
 from bayesviz.text import Message
 
 AMOUNTS = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -32,7 +33,7 @@ def shrinkage_job(analysis: Analysis) -> Job[ShrinkageCurve]:
     return _plan(analysis.but(shrinkage=1.0), tuple(sorted((*AMOUNTS, *extra))))
 
 
-@shared_job
+@long_job
 def _plan(analysis: Analysis, amounts: tuple[float, ...]) -> Callable[[], Steps[ShrinkageCurve]]:
     return partial(
         _scores, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts), amounts
@@ -46,9 +47,9 @@ def _scores(rows: Rows, rule: Rule, amounts: tuple[float, ...]) -> Steps[Shrinka
         yield start
         design = replace(rows.design, recipe=replace(rows.design.recipe, shrinkage=amount))
         with suppress(InputError):
-            classifier = design.fit(rows.values, rows.codes)
-            training = yield from within(start, middle, classifier.log_likelihood_in_steps(rows.values))
+            classifier = fit_classifier(design, rows.values, rows.codes)
+            training = yield from scale_progress(start, middle, log_likelihoods(classifier, rows.values))
             curve.training[amount] = Score.of(training, rows.codes, rule).correct
-            held_out = yield from within(middle, stop, replace(rows, design=design).held_out())
+            held_out = yield from scale_progress(middle, stop, replace(rows, design=design).held_out())
             curve.held_out[amount] = Score.of(held_out, rows.codes, rule).correct
     return curve

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.curves import quantiles
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.settings import FIT, Names
 

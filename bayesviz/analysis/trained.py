@@ -10,13 +10,13 @@ from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.columns import with_logarithms
 from bayesviz.analysis.explanation import far_from_every_class
 from bayesviz.analysis.row_notes import partly_measured, rows_note
-from bayesviz.caching.jobs import Job
-from bayesviz.caching.results import cached
+from bayesviz.caching import cached
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.design import Classifier
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.classifier import Classifier
+from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.new_rows import NewRows, Outline, match_rows
 from bayesviz.datasets.table import Table
+from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
@@ -69,7 +69,7 @@ class Trained:
         new = yield from self.matched(table)
         values, unseen = self.as_fitted(new.values, np.arange(table.rows) + 1)
         nearest = np.empty(table.rows)
-        log_likelihood = yield from self.classifier.log_likelihood_in_steps(values, nearest)
+        log_likelihood = yield from log_likelihoods(self.classifier, values, nearest)
         measured = np.delete(~np.isnan(values), list(self.classifier.tables), axis=1)
         far = far_from_every_class(nearest, measured.sum(axis=1))
         notes = (

@@ -12,18 +12,18 @@ from bayesviz import core
 from bayesviz.analysis.classifier import Analysis, Fit
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.scheme import Scheme, affords_single_rows
-from bayesviz.caching.jobs import Job, cached_job, together
+from bayesviz.caching import cached_job
 from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.core.decision import Rule
-from bayesviz.core.design_effect import design_effect
-from bayesviz.core.fast.subsets.progress import Steps
-from bayesviz.core.model import gaussians_of
+from bayesviz.core.model import fit_classifier, log_likelihoods
+from bayesviz.core.search.significance import design_effect
 from bayesviz.evaluation.bayes_error import Estimate, bayes_error_in_steps, bhattacharyya_bound
 from bayesviz.evaluation.intervals import Z_95, interval_of
 from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import stratified_split
+from bayesviz.progress import Job, Steps, together
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Message
 
@@ -88,9 +88,9 @@ def fairest_trial(analysis: Analysis) -> Trial:
 def most_by_luck(analysis: Analysis) -> int:
     """The highest held-out score whose interval still holds that of always guessing the commonest class."""
     fit, effect = analysis.fit, 1.0
-    rows, commonest = len(fit.rows.codes), int(fit.model.counts.max())
+    rows, commonest = len(fit.rows.codes), int(fit.classifier.counts.max())
     if fit.held_out is not None and fit.rows.scheme.groups is not None:
-        right = Rule.of(fit.model.counts).decide(fit.held_out) == fit.rows.codes
+        right = checked_rule(fit.classifier.counts).decide(fit.held_out) == fit.rows.codes
         effect = float(design_effect(right, fit.rows.scheme.groups))
     return int(commonest + Z_95 * math.sqrt(effect * commonest * (rows - commonest) / rows))
 
@@ -152,8 +152,8 @@ def _split(rows: Rows) -> Steps[tuple[Bools, Floats]]:
     if not test.any():
         raise core.InputError("nothing_to_spare")
     try:
-        classifier = rows.design.fit(rows.values[~test], rows.codes[~test])
-        return test, (yield from classifier.log_likelihood_in_steps(rows.values[test]))
+        classifier = fit_classifier(rows.design, rows.values[~test], rows.codes[~test])
+        return test, (yield from log_likelihoods(classifier, rows.values[test]))
     except core.InputError as error:
         raise error.named(rows.features, rows.classes, rows.numbers[test].tolist()) from None
 
@@ -215,7 +215,7 @@ def least_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
 def _least_error(fitting: Job[Fit], priors: Floats) -> Steps[Estimate]:
     fit = yield from fitting.steps()
     tables = [table.probabilities for table in fit.tables.values()]
-    return (yield from bayes_error_in_steps(gaussians_of(fit.model), priors, tables))
+    return (yield from bayes_error_in_steps(fit.classifier.gaussians, priors, tables))
 
 
 def error_bound(analysis: Analysis) -> float | None:

@@ -181,6 +181,6 @@ def drawn_rows(analysis: Analysis) -> Ints:
     if len(codes) <= most:
         return np.arange(len(codes))
     shuffled = np.random.default_rng(0).permutation(len(codes))
-    counts = analysis.fit.model.counts
+    counts = analysis.fit.classifier.counts
     quotas = np.maximum(counts * most // len(codes), 5)
     return np.sort(np.concatenate([shuffled[codes[shuffled] == k][:quota] for k, quota in enumerate(quotas)]))

@@ -58,7 +58,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     for feature, values in zip(features, hovered.T, strict=False):
         feature["values"] = packed(values)
     return {
-        **rule_payload(class_styles(analysis, t), fit.model.counts, analysis.rule, t),
+        **rule_payload(class_styles(analysis, t), fit.classifier.counts, analysis.rule, t),
         "text": t.section("browser")
         | t.sections(*OF_CAPTIONS)
         | (t.section("first_legend") if "prior" in later else {}),

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bayesviz.analysis.classifier import Analysis
-from bayesviz.caching.jobs import Job, together
 from bayesviz.cli import console
 from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
 from bayesviz.cli.inputs import about_file, open_analysis, open_classifier, open_fitted, open_table
 from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
 from bayesviz.export.saving import save
+from bayesviz.progress import Job, together
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from threading import Timer
 from typing import Any
 
-from bayesviz.caching.jobs import Job
 from bayesviz.core import InputError
+from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
 PATIENCE = 0.5  # seconds of work before a line is worth showing, and between two of them

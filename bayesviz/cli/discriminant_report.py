@@ -48,7 +48,7 @@ def as_json(report: Report, t: Translator) -> dict[str, Any]:
         "classes": analysis.classes,
         "counts": analysis.counts.tolist(),
         "priors": analysis.rule.priors.tolist(),
-        "means": analysis.fit.model.means.tolist(),
+        "means": analysis.fit.classifier.means.tolist(),
         "deviations": statistics and _known(statistics.deviations),
         "univariate": statistics
         and {name: _known(values) for name, values in vars(statistics.univariate).items()},

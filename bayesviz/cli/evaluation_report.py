@@ -36,7 +36,7 @@ def as_json(analysis: Analysis, trials: Mapping[str, Trial]) -> dict[str, Any]:
         "classes": analysis.classes,
         "priors": analysis.rule.priors.tolist(),
         "measured": analysis.measured,
-        "means": analysis.fit.model.means.tolist(),
+        "means": analysis.fit.classifier.means.tolist(),
         **scores,
         "commonest_class": int(analysis.counts.max()),
         "models": {
@@ -105,7 +105,7 @@ def as_text(analysis: Analysis, trials: Mapping[str, Trial], t: Translator) -> I
 
 
 def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
-    model = analysis.fit.model
+    model = analysis.fit.classifier
     means = zip(analysis.measured, model.means.T.tolist(), strict=True)
     return [
         [t("cli.class"), *analysis.classes],

@@ -12,6 +12,7 @@ from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import busy, tell, wait_for
 from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
@@ -90,7 +91,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
-    given = Rule.of(saved.trained.classifier.model.counts, settings.priors, settings.costs, settings.reject)
+    given = checked_rule(saved.trained.classifier.counts, settings.priors, settings.costs, settings.reject)
     if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
         saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
     tell(

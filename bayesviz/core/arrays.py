@@ -1,4 +1,4 @@
-"""Names for the kinds of array."""
+"""Short names for the types of array."""
 
 from typing import Any
 

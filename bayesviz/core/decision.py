@@ -1,15 +1,13 @@
 """Bayes' rule: from log-likelihoods, priors and costs to posteriors and decisions (DHS 2.2).
 
-chart/js/maths/rule.js repeats this in the browser, and a test holds the two equal.
+chart/js/maths/rule.js repeats this in the browser, and a test checks that the two agree.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.checks.inputs import checked_costs, checked_priors, checked_threshold
 
 REJECTED = -1
 # Scores closer than this are a tie. Otherwise rounding, and so the choice of units, would decide.
@@ -18,36 +16,26 @@ TIE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Rule:
+    """How to decide. It is no part of the fit, so changing it never changes a Gaussian."""
+
     priors: Floats  # (K,), summing to 1
     costs: Floats | None = None  # (K, K): costs[i, j] is the cost of deciding j when the truth is i
-    reject: float | None = None  # the least posterior that is enough for a decision
-
-    @staticmethod
-    def of(
-        counts: Ints,
-        priors: ArrayLike | None = None,
-        costs: ArrayLike | None = None,
-        reject: float | None = None,
-    ) -> "Rule":
-        """From a caller's choices. Priors are normalised, and default to the class frequencies."""
-        K = len(counts)
-        weights = checked_priors(counts if priors is None else priors, K)
-        return Rule(weights / weights.sum(), checked_costs(costs, K), checked_threshold(reject))
+    reject: float | None = None  # a row is rejected if its largest posterior is below this
 
     @property
     def log_priors(self) -> Floats:
-        with np.errstate(divide="ignore"):  # log 0 = -inf is meant: that class gets posterior 0
+        with np.errstate(divide="ignore"):  # log 0 = -inf is right: that class gets posterior 0
             return np.log(self.priors)
 
     @property
     def cost_matrix(self) -> Floats:
-        """(K, K): the costs, or without any, 1 for every error."""
+        """(K, K): the costs. If none are given, every error costs 1."""
         return 1 - np.eye(len(self.priors)) if self.costs is None else self.costs
 
     def posterior(self, log_likelihood: Floats) -> Floats:
         """P(k | x) = P(k) p(x | k) / Σ_j P(j) p(x | j). (n, K) -> (n, K)."""
         log_joint = log_likelihood + self.log_priors
-        # A common factor cancels in the ratio. This one keeps exp from underflowing in every class.
+        # Subtracting the largest does not change the ratio, and stops exp from giving 0 for every class.
         joint = np.exp(log_joint - log_joint.max(axis=-1, keepdims=True))
         posterior: Floats = joint / joint.sum(axis=-1, keepdims=True)
         return posterior
@@ -55,7 +43,7 @@ class Rule:
     def is_best(self, log_likelihood: Floats) -> Bools:
         """(n, K): True for the decision j of least risk Σ_i P(i | x) costs[i, j], and for any tied with it.
 
-        Without costs that is the most probable class, and the evidence need not be worked out.
+        Without costs, that is the class with the largest P(k) p(x | k). The denominator is not needed.
         """
         if self.costs is None:
             log_joint = log_likelihood + self.log_priors

@@ -11,17 +11,6 @@ from bayesviz.core.arrays import Floats, Ints
 LOG_2PI = float(np.log(2 * np.pi))
 
 
-def principal_correlations(covariance: Floats) -> tuple[Floats, Floats, Floats]:
-    """Factor Σ = D V Λ Vᵀ D, and return the standard deviations D (d,), Λ (d,) ascending, and V (d, d).
-
-    Dividing out D first leaves the correlation matrix, so the accuracy does not depend on the units.
-    """
-    deviations = np.sqrt(np.einsum("...ii->...i", covariance))
-    correlations = covariance / (deviations[..., :, None] * deviations[..., None, :])
-    eigenvalues, eigenvectors = np.linalg.eigh(correlations)
-    return deviations, eigenvalues, eigenvectors
-
-
 @dataclass(frozen=True, eq=False)
 class Gaussian:
     mean: Floats  # (d,)
@@ -30,6 +19,16 @@ class Gaussian:
     @property
     def variances(self) -> Floats:
         return np.diag(self.covariance)
+
+    def log_density(self, X: Floats) -> Floats:
+        """log p(x) = -(d log 2π + log |Σ| + (x - μ)ᵀ Σ⁻¹ (x - μ)) / 2, for each row x. (n, d) -> (n,)."""
+        return -0.5 * (len(self.mean) * LOG_2PI + self.log_determinant + self.squared_distance(X))
+
+    def squared_distance(self, X: Floats) -> Floats:
+        """The squared Mahalanobis distance (x - μ)ᵀ Σ⁻¹ (x - μ) = |W (x - μ)|². (n, d) -> (n,)."""
+        whitened = np.inner(X - self.mean, self.whitener)
+        squared: Floats = (whitened**2).sum(axis=-1)
+        return squared
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, Floats]:
@@ -43,11 +42,11 @@ class Gaussian:
         return whitener
 
     @cached_property
-    def colourer(self) -> Floats:
-        """D V Λ^(1/2), shape (d, d). It undoes the whitener: the unit sphere becomes a contour."""
+    def inverse_whitener(self) -> Floats:
+        """W⁻¹ = D V Λ^(1/2), shape (d, d). It turns the unit sphere into a contour of this Gaussian."""
         deviations, eigenvalues, eigenvectors = self._factors
-        colourer: Floats = deviations[:, None] * eigenvectors * np.sqrt(eigenvalues)
-        return colourer
+        inverse: Floats = deviations[:, None] * eigenvectors * np.sqrt(eigenvalues)
+        return inverse
 
     @cached_property
     def log_determinant(self) -> float:
@@ -60,18 +59,8 @@ class Gaussian:
         """The log density at the mean: -(d log 2π + log |Σ|) / 2."""
         return -0.5 * (len(self.mean) * LOG_2PI + self.log_determinant)
 
-    def squared_distance(self, X: Floats) -> Floats:
-        """The squared Mahalanobis distance (x - μ)ᵀ Σ⁻¹ (x - μ) = |W (x - μ)|². (n, d) -> (n,)."""
-        white = np.inner(X - self.mean, self.whitener)
-        squared: Floats = (white**2).sum(axis=-1)
-        return squared
-
-    def log_density(self, X: Floats) -> Floats:
-        """log p(x) = log peak - distance² / 2. (n, d) -> (n,)."""
-        return self.log_peak - 0.5 * self.squared_distance(X)
-
     def marginal(self, keep: Sequence[int] | Ints) -> "Gaussian":
-        """Integrate the other features out, which just drops their rows and columns."""
+        """The Gaussian of some features alone. Integrating the others out drops their rows and columns."""
         index = np.asarray(keep, dtype=np.intp)
         if np.array_equal(index, np.arange(len(self.mean))):
             return self
@@ -83,3 +72,15 @@ class Gaussian:
         L, z = np.linalg.cholesky(self.covariance), generator.standard_normal((count, len(self.mean)))
         points: Floats = self.mean + np.inner(z, L)
         return points
+
+
+def principal_correlations(covariance: Floats) -> tuple[Floats, Floats, Floats]:
+    """Factorise Σ = D V Λ Vᵀ D, and return D (d,), Λ (d,) and V (d, d).
+
+    D holds the standard deviations. Λ and V are the eigenvalues, smallest first, and the eigenvectors of the
+    correlation matrix. Correlations have no units, so the accuracy does not depend on the features' units.
+    """
+    deviations = np.sqrt(np.einsum("...ii->...i", covariance))
+    correlations = covariance / (deviations[..., :, None] * deviations[..., None, :])
+    eigenvalues, eigenvectors = np.linalg.eigh(correlations)
+    return deviations, eigenvalues, eigenvectors

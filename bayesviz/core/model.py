@@ -1,26 +1,41 @@
-"""Fit one Gaussian to each class, and ask the classifier about new rows."""
+"""The way into the classifier: check the input, then take the plain path or a fast one.
+
+The first half is the public interface. The second half does the work, also for the dashboard.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesviz.core.arrays import Floats, Ints, Labels
-from bayesviz.core.checks.fit import check_gaussians, check_rows
-from bayesviz.core.checks.frozen import FrozenArrays
-from bayesviz.core.checks.inputs import check_densities, query_rows, training_table
-from bayesviz.core.checks.labels import Names, feature_names, in_class_order, naming_features
-from bayesviz.core.checks.parameters import given_gaussians
-from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.decision import Rule
-from bayesviz.core.fast import many_rows
-from bayesviz.core.fast.gaussians import gaussians_with
-from bayesviz.core.fast.spreads import Expanded, spreads_of
+from bayesviz.core.arrays import Bools, Floats, Ints, Labels
+from bayesviz.core.checks.fit import check_gaussians, check_rows, flat_in_every_class, given_gaussians
+from bayesviz.core.checks.folds import Folds
+from bayesviz.core.checks.inputs import (
+    Names,
+    check_densities,
+    checked_recipe,
+    checked_rule,
+    feature_names,
+    query_rows,
+    read_only,
+    training_table,
+)
+from bayesviz.core.classifier import Classifier, Design
+from bayesviz.core.fast import downdate, many_rows, shrunk_rows, wide
+from bayesviz.core.fast.gaussians import Diagonal, fast_fit, gaussians_with, knows, simplified
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.holdout import cross_validate
+from bayesviz.errors import InputError
+from bayesviz.progress import Steps, run
+
+# A table is small if it has at most this many cells and columns. The plain path is then fast enough.
+SMALL_CELLS, SMALL_COLUMNS = 4096, 30
 
 
 def fit(
@@ -45,17 +60,14 @@ def fit(
     >>> model.means.tolist(), model.covariances.tolist()
     ([[1.0], [6.0]], [[[1.0]], [[4.0]]])
     """
-    return fitted(X, y, Recipe(covariance, pooling, ddof, shrinkage))
-
-
-@naming_features
-def fitted(X: ArrayLike, y: ArrayLike, recipe: Recipe) -> Model:
-    rows, classes, codes = training_table(X, y)
-    check_rows(rows, classes, codes, recipe)
-    scatter = Scatter.of(rows, codes, len(classes))
-    covariances = spreads_of(scatter, recipe)  # recipe.covariances(scatter), less a diagonal matrix's zeros
-    check_gaussians(classes, scatter, covariances, recipe)
-    return Model(classes, scatter.counts, scatter.means, covariances, feature_names(X))
+    recipe, names = checked_recipe(covariance, pooling, ddof, shrinkage), feature_names(X)
+    try:
+        rows, classes, codes = training_table(X, y)
+        classifier = fit_classifier(Design(classes, recipe), rows, codes)
+    except InputError as error:
+        raise error.named(names) from None
+    covariances = [g.variances if isinstance(g, Diagonal) else g.covariance for g in classifier.gaussians]
+    return Model(classes, classifier.counts, classifier.means, np.array(covariances), names)
 
 
 def from_parameters(means: ArrayLike, covariances: ArrayLike, classes: ArrayLike | None = None) -> Model:
@@ -73,24 +85,70 @@ def from_parameters(means: ArrayLike, covariances: ArrayLike, classes: ArrayLike
     return Model(classes, np.ones(len(classes), dtype=np.intp), means, covariances)
 
 
-def log_densities(gaussians: Sequence[Gaussian], rows: Floats) -> Floats:
-    """(n, d) -> (n, K): each row under each Gaussian's marginal on the features that the row has."""
-    result = np.empty((len(rows), len(gaussians)))
-    for i, row in enumerate(rows):
-        measured = np.flatnonzero(~np.isnan(row))
-        result[i] = [gaussian.marginal(measured).log_density(row[measured]) for gaussian in gaussians]
-    return result
+def leave_one_out(
+    X: ArrayLike,
+    y: ArrayLike,
+    covariance: str = "full",
+    pooling: float = 0.0,
+    ddof: int = 0,
+    shrinkage: float = 0.0,
+    groups: ArrayLike | None = None,
+) -> Floats:
+    """log p(x_i | class) under the model fitted to every row but i, as (n, K) (ESL 7.10.1).
+
+    Args:
+        X: (n, d) measurements.
+        y: (n,) each row's class.
+        covariance: As for `fit`.
+        pooling: As for `fit`.
+        ddof: As for `fit`.
+        shrinkage: As for `fit`.
+        groups: (n,) labels. Rows with the same one, such as a patient's, are held out together.
+
+    When class A is fitted without the third row, that row is more likely under B:
+
+    >>> leave_one_out([[0], [1], [4], [5], [7], [9]], list("AAABBB")).argmax(axis=1).tolist()
+    [0, 0, 1, 0, 1, 1]
+    """
+    recipe = checked_recipe(covariance, pooling, ddof, shrinkage)
+    try:
+        rows, classes, codes = training_table(X, y)
+        design = Design(classes, recipe)
+        fit_classifier(design, rows, codes)  # a table that cannot be fitted at all gets that error first
+        return run(hold_out(design, rows, codes, Folds.of(groups, len(rows))))
+    except InputError as error:
+        raise error.named(feature_names(X)) from None
 
 
-@dataclass(frozen=True, eq=False)
-class Model(FrozenArrays):
-    """The fitted Gaussians. Priors and costs are not part of it, so they can never bend an ellipse."""
+@dataclass(frozen=True, eq=False, init=False)
+class Model:
+    """A fitted classifier that checks its input. Priors and costs are no part of it."""
 
     classes: Labels  # (K,) sorted
     counts: Ints  # (K,)
     means: Floats  # (K, d)
-    covariances: Expanded = Expanded()  # (K, d, d), whatever the shape  # noqa: RUF009
+    covariances: Floats  # (K, d, d), whatever the shape
     _features: Names = field(default=None, repr=False)
+
+    def __init__(
+        self, classes: Labels, counts: Ints, means: Floats, covariances: Floats, _features: Names = None
+    ) -> None:
+        """Pickles call this too. Diagonal matrices may be given by their diagonals (K, d), to save memory."""
+        classes, counts, means, covariances = map(read_only, (classes, counts, means, covariances))
+        if covariances.ndim == 3 and means.shape[1] <= SMALL_COLUMNS:
+            gaussians = tuple(map(Gaussian, means, covariances))
+        else:
+            gaussians = gaussians_with(means, covariances)
+        self._classifier: Classifier
+        vars(self).update(classes=classes, counts=counts, means=means, _features=_features)
+        vars(self).update(_classifier=Classifier(counts, gaussians))
+
+    @cached_property  # type: ignore[no-redef]
+    def covariances(self) -> Floats:
+        return read_only([gaussian.covariance for gaussian in self._classifier.gaussians])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.classes, self.counts, self.means, self.covariances, self._features)
 
     def log_likelihood(self, X: ArrayLike) -> Floats:
         """log p(x | class), as (n, K) (DHS 2.5.2; for missing features, DHS 2.10.1).
@@ -102,9 +160,7 @@ class Model(FrozenArrays):
         [[-2.919, -2.737]]
         """
         rows = query_rows(X, self.means.shape[1], self._features)
-        method = many_rows.log_densities if many_rows.applies(rows) else log_densities
-        with np.errstate(over="ignore", invalid="ignore"):  # a row that far away is refused
-            return check_densities(method(self._gaussians, rows))
+        return run(log_likelihoods(self._classifier, rows))
 
     def posterior(self, X: ArrayLike, priors: ArrayLike | None = None) -> Floats:
         """P(class | x) by Bayes' rule, as (n, K) (DHS 2.1).
@@ -116,7 +172,10 @@ class Model(FrozenArrays):
         >>> fit([[0], [2], [4], [8]], ["A", "A", "B", "B"]).posterior([[3]], [3, 1]).round(3).tolist()
         [[0.714, 0.286]]
         """
-        return many_rows.apply(self._rule(priors).posterior, self.log_likelihood(X))
+        rule, log_likelihood = checked_rule(self.counts, priors, classes=self.classes), self.log_likelihood(X)
+        if is_small(log_likelihood):
+            return rule.posterior(log_likelihood)
+        return many_rows.apply(rule.posterior, log_likelihood)
 
     def predict(
         self, X: ArrayLike, priors: ArrayLike | None = None, costs: ArrayLike | None = None
@@ -132,16 +191,100 @@ class Model(FrozenArrays):
         >>> model.predict([[3]]).tolist(), model.predict([[3]], costs=[[0, 5], [1, 0]]).tolist()
         (['B'], ['A'])
         """
-        return self.classes[self._rule(priors, costs).decide(self.log_likelihood(X))]
-
-    def _rule(self, priors: ArrayLike | None, costs: ArrayLike | None = None) -> Rule:
-        return Rule.of(self.counts, *in_class_order(self.classes, priors=priors, costs=costs))
-
-    @cached_property
-    def _gaussians(self) -> tuple[Gaussian, ...]:
-        return gaussians_with(self.means, Expanded.given(self))
+        rule = checked_rule(self.counts, priors, costs, classes=self.classes)
+        return self.classes[rule.decide(self.log_likelihood(X))]
 
 
-def gaussians_of(model: Model) -> tuple[Gaussian, ...]:
-    """Not a method, because Model's methods are public."""
-    return model._gaussians
+def is_small(X: Floats) -> bool:
+    return X.size <= SMALL_CELLS and X.shape[1] <= SMALL_COLUMNS
+
+
+def fit_classifier(design: Design, X: Floats, codes: Ints) -> Classifier:
+    """As `design.fit`, but a table that gives no Gaussians raises InputError."""
+    if not (counts := np.bincount(codes, minlength=len(design.classes))).all():
+        raise InputError("class_absent", label=design.classes[counts.argmin()])
+    if len(design.categories) == X.shape[1]:  # no measurements, so nothing to check
+        return fast_fit(design, X, codes)
+    try:
+        check_rows(design.measurements(X), design.classes, codes, design.recipe)
+        plain = is_small(X) or not knows(design.recipe)
+        classifier = design.fit(X, codes) if plain else fast_fit(design, X, codes)
+        check_gaussians(design.classes, classifier, design.recipe)
+    except InputError as error:  # it numbers the measurements, and the caller numbers all columns
+        raise error.named([j for j in range(X.shape[1]) if j not in design.categories]) from None
+    return classifier
+
+
+def log_likelihoods(classifier: Classifier, X: Floats, nearest: Floats | None = None) -> Steps[Floats]:
+    """As `classifier.log_likelihood`, but a row that is too far away for floating point raises InputError.
+
+    If `nearest` (n,) is given, it is filled with each row's squared distance from its nearest class.
+    """
+    # The plain path factorises a matrix for every row that has a blank.
+    if nearest is None and is_small(X) and np.isnan(X).any(axis=1).sum() <= 1:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return check_densities(classifier.log_likelihood(X))
+    gaussians = list(map(simplified, classifier.gaussians))
+    for gaussian in gaussians:
+        _ = gaussian.log_peak  # factorising takes time, so each matrix gets a step of its own
+        yield 0
+    measurements = np.delete(X, list(classifier.tables), axis=1) if classifier.tables else X
+    result = check_densities((yield from many_rows.log_densities(gaussians, measurements, nearest)))
+    for column, table in classifier.tables.items():
+        result += table.log_likelihood(X[:, column])
+    return result
+
+
+def hold_out(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats]:
+    """As `cross_validate`, for a table that `fit_classifier` accepts. An error names the fold at fault."""
+    folds.check_spare(design.classes, codes)
+    result = yield from _held_out_by_shortcut(design, X, codes, folds)
+    if result is None:
+        if is_small(X):
+            # If this fails, the loop below finds the fold at fault.
+            with suppress(InputError), np.errstate(over="ignore", invalid="ignore"):
+                plain = cross_validate(partial(fit_classifier, design), X, codes, folds.numbers)
+                return check_densities(plain)
+        result = np.full((len(X), len(design.classes)), np.nan)
+    for fold in np.unique(folds.numbers[np.isnan(result).any(axis=1)]).tolist():
+        yield fold / folds.count
+        out = folds.numbers == fold
+        try:
+            result[out] = _refit(design, X, codes, out)
+        except InputError as cause:
+            raise folds.error(fold, cause) from None
+    return result
+
+
+def _held_out_by_shortcut(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats | None]:
+    """None if no shortcut applies. A row is NaN if the shortcut would lose too many digits on it."""
+    rows, recipe, K = design.measurements(X), design.recipe, len(design.classes)
+    if not knows(recipe):
+        return None
+    if rows.size == 0:
+        result = np.zeros((len(X), K))
+    elif folds.single and (downdate.applies(recipe) or recipe.covariance != "full"):
+        result = yield from downdate.held_out(rows, codes, recipe)
+    elif wide.applies(rows, recipe):
+        result = yield from wide.held_out(rows, codes, recipe, folds)
+    elif folds.single:
+        result = yield from shrunk_rows.held_out(rows, codes, recipe)
+    else:
+        return None
+    for j in design.categories:
+        result += downdate.held_out_levels(X[:, j], codes, K, design.smoothing, folds)
+    return result
+
+
+def _refit(design: Design, X: Floats, codes: Ints, out: Bools) -> Floats:
+    """The log-likelihoods of the rows that are `out`, under the classifier fitted to the others."""
+    columns = list(range(X.shape[1]))
+    if design.recipe.shrinkage:
+        # Shrinkage needs a measurement to vary within some class. If it no longer does, it is left out.
+        flat = flat_in_every_class(X[~out], codes[~out])
+        columns = [j for j in columns if j in design.categories or not flat[j]]
+        design, X = design.for_columns(columns), X[:, columns]
+    try:
+        return run(log_likelihoods(fit_classifier(design, X[~out], codes[~out]), X[out]))
+    except InputError as error:
+        raise error.named(columns) from None

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from bayesviz.core.checks.frozen import frozen
-from bayesviz.core.errors import InputError
+from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.names import find_name
+from bayesviz.errors import InputError
 from bayesviz.paths import ROOT
 
 # Each table opens on the first two axes, and its 3-D view adds the third.
@@ -40,9 +40,9 @@ def bundled(name: str) -> Dataset:
         name=name,
         label=label,
         classes=tuple(classes.tolist()),
-        codes=frozen(codes),
+        codes=read_only(codes),
         columns=tuple(columns),
-        values=frozen(np.array([[float(cell or "nan") for cell in row[:-1]] for row in rows])),
+        values=read_only(np.array([[float(cell or "nan") for cell in row[:-1]] for row in rows])),
         default_features=tuple(columns),
         default_axes=_AXES[name],
         bundled=True,

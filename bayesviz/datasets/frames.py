@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.formats.arrow import Column, pa
 from bayesviz.datasets.formats.numbers import Numbers
@@ -11,6 +10,7 @@ from bayesviz.datasets.levels import Levels
 from bayesviz.datasets.names import unique_names
 from bayesviz.datasets.options import ReadOptions, check_extent
 from bayesviz.datasets.table import Table
+from bayesviz.errors import InputError
 
 NAME = "DataFrame"
 

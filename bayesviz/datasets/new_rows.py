@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted, read_numbers
@@ -17,6 +16,7 @@ from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
 from bayesviz.datasets.titles import axis_title, feature_title
+from bayesviz.errors import InputError
 from bayesviz.text import LANGUAGES, Message, Translator
 
 UNKNOWN_LEVEL = -1

@@ -3,7 +3,7 @@
 import codecs
 from dataclasses import dataclass
 
-from bayesviz.core.errors import InputError
+from bayesviz.errors import InputError
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 50 * MEGABYTE

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats import body, declared, delimited, workbook
 from bayesviz.datasets.formats.arrow import Column, pc
 from bayesviz.datasets.formats.decimals import guess_marks
@@ -22,6 +21,7 @@ from bayesviz.datasets.options import (
     is_saved_classifier,
 )
 from bayesviz.datasets.table import Table
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _GUESS_ALL = ReadOptions()

@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from bayesviz.core.checks.frozen import frozen
-from bayesviz.core.errors import InputError
+from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, rivals
 from bayesviz.datasets.dataset import NO_CLASS, Dataset
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
@@ -15,6 +14,7 @@ from bayesviz.datasets.measurements import looks_like_groups, why_no_measurement
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
 from bayesviz.datasets.table import Table
+from bayesviz.errors import InputError
 from bayesviz.text import LONGEST_LIST, Message
 
 _WORTH_A_NOTE = ("reason.split", "reason.subject")  # even for a column of text
@@ -63,9 +63,11 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
         name=table.name,
         label=chosen,
         classes=labels.classes,
-        codes=frozen(labels.codes),
+        codes=read_only(labels.codes),
         columns=tuple(numeric),
-        values=frozen(np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T),
+        values=read_only(
+            np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T
+        ),
         default_features=default_features,
         notes=(*table.notes, *notes, *labels.notes, *number_notes(numeric)),
         worded=assignment.worded,

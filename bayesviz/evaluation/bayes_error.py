@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Floats
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.fast.many_rows import log_densities
-from bayesviz.core.fast.subsets.progress import Steps, to_the_end
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.intervals import Z_95
 from bayesviz.evaluation.overlap import overlap_in_plane, overlap_on_line
+from bayesviz.progress import Steps, run
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.
 MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 12
@@ -40,7 +41,7 @@ def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequen
 
     `tables` holds each category's P(level | class), as (K, L). The integral is then also a sum over levels.
     """
-    return to_the_end(bayes_error_in_steps(gaussians, priors, tables))
+    return run(bayes_error_in_steps(gaussians, priors, tables))
 
 
 def bayes_error_in_steps(
@@ -93,7 +94,7 @@ def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[F
         for start in range(0, count, at_once):
             yield float((counts[:k].sum() + start) / counts.sum())
             points = gaussians[k].sample(min(at_once, count - start), generator)
-            log_likelihood = log_densities(gaussians, points)
+            log_likelihood = run(log_densities(gaussians, points))
             for table in tables:
                 log_likelihood += np.log(table.T)[generator.choice(table.shape[1], len(points), p=table[k])]
             risks.append(1 - rule.posterior(log_likelihood).max(axis=1))
@@ -121,4 +122,4 @@ def bhattacharyya_bound(first: Gaussian, second: Gaussian, priors: ArrayLike) ->
 
 
 def _normalised(priors: ArrayLike, n_classes: int) -> Floats:
-    return Rule.of(np.ones(n_classes, dtype=np.intp), priors).priors
+    return checked_rule(np.ones(n_classes, dtype=np.intp), priors).priors

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.classifier import Design
 from bayesviz.core.decision import Rule
-from bayesviz.core.design import Design
-from bayesviz.core.errors import InputError
-from bayesviz.core.fast.subsets.progress import Steps
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.model import fit_classifier, log_likelihoods
+from bayesviz.errors import InputError
 from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import units_of
 from bayesviz.geometry.contours import contour_radius
+from bayesviz.progress import Steps, run
 
 MOST_SIZES, MOST_DRAWS = 10, 20
 MOST_ROWS = 10_000  # in one draw, training and scoring together
@@ -60,7 +61,8 @@ def learning_curve(
             training = turn[unit] < quota[strata[unit]]
             sizes[step, draw] = training.sum()
             with suppress(InputError):
-                log_likelihood = design.fit(rows[training], truth[training]).log_likelihood(rows[~training])
+                classifier = fit_classifier(design, rows[training], truth[training])
+                log_likelihood = run(log_likelihoods(classifier, rows[~training]))
                 score = Score.of(log_likelihood, truth[~training], rule)
                 accuracies[step, draw] = score.correct / score.rows if score.rows else np.nan
     mean, standard_error = np.array([_mean_and_error(row) for row in accuracies]).T

@@ -4,7 +4,7 @@ import math
 from statistics import NormalDist
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.core.design_effect import design_effect
+from bayesviz.core.search.significance import design_effect
 
 Z_95 = NormalDist().inv_cdf(0.975)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import Rule
-from bayesviz.core.errors import InputError
-from bayesviz.core.fast.distances import blocks
+from bayesviz.core.fast.many_rows import blocks
+from bayesviz.errors import InputError
 
 LEAST_SUM = 1e-290  # a smaller one may have lost terms to underflow
 

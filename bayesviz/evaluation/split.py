@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.core.errors import InputError
+from bayesviz.errors import InputError
 
 
 def stratified_split(codes: Ints, test_share: float, seed: int, groups: Ints | None = None) -> Bools:

@@ -38,7 +38,7 @@ def gaussians_sheet(analysis: Analysis, t: Translator) -> list[Markup]:
     labels = [
         markup.class_label(style, t("details.gaussian_of", name=name, count=rows))
         for (name, style), rows in zip(
-            class_styles(analysis, t).items(), analysis.fit.model.counts, strict=True
+            class_styles(analysis, t).items(), analysis.fit.classifier.counts, strict=True
         )
     ]
 

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import Entry, Ranked
 from bayesviz.analysis.selection import AfterSelection
-from bayesviz.caching.jobs import Job
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
 from bayesviz.figures.markup import note, tag, warning
 from bayesviz.figures.theme import Json, shortened
+from bayesviz.progress import Job
 from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.wording.numbers import fraction, number

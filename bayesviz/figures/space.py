@@ -102,7 +102,7 @@ def _sheet(grid: Floats, colour: str, opacity: float) -> Json:
 def _ellipsoid(gaussian: Gaussian, radius: float) -> Floats:
     down, around = np.meshgrid(np.linspace(0, np.pi, 19), np.linspace(0, 2 * np.pi, 37))
     sphere = np.stack([np.sin(down) * np.cos(around), np.sin(down) * np.sin(around), np.cos(down)], axis=-1)
-    surface: Floats = gaussian.mean + radius * sphere @ gaussian.colourer.T
+    surface: Floats = gaussian.mean + radius * sphere @ gaussian.inverse_whitener.T
     return surface
 
 
@@ -111,7 +111,7 @@ def _hill(gaussian: Gaussian, prior: float) -> Floats:
     distance, around = np.meshgrid(np.linspace(0, SKIRT, 25), np.linspace(0, 2 * np.pi, 49))
     rings = np.stack([distance * np.cos(around), distance * np.sin(around)], axis=-1)
     height = prior * np.exp(gaussian.log_peak - distance**2 / 2)
-    return np.dstack([gaussian.mean + rings @ gaussian.colourer.T, height])
+    return np.dstack([gaussian.mean + rings @ gaussian.inverse_whitener.T, height])
 
 
 def _grid(plane: Plane, ranges: Ranges, count: int) -> list[Floats]:

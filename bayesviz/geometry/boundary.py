@@ -57,7 +57,7 @@ def conic_name(first: Gaussian, second: Gaussian, log_prior_odds: float) -> str:
     """
     if not math.isfinite(log_prior_odds):
         return "nowhere"
-    turn, s, _ = np.linalg.svd(second.whitener @ first.colourer)
+    turn, s, _ = np.linalg.svd(second.whitener @ first.inverse_whitener)
     t = turn.T @ second.whitener @ (first.mean - second.mean)
     curved = np.abs(s - 1) > NEGLIGIBLE
     if (np.abs(t[~curved]) > NEGLIGIBLE).any():

@@ -9,6 +9,7 @@ from bayesviz.core.arrays import Floats
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.geometry.fisher import FisherPlane
+from bayesviz.progress import run
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Plane:
 
     def log_likelihood(self, places: Floats) -> Floats:
         """(m, axes) -> (m, K): what decides the regions."""
-        return log_densities(self.gaussians, places) + self.log_weights
+        return run(log_densities(self.gaussians, places)) + self.log_weights
 
 
 def extent(plane: Plane, axis: int, radius: float = 2.45) -> tuple[float, float]:

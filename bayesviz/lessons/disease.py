@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bayesviz.analysis.disease import Frequencies, SymptomTest
 from bayesviz.core import InputError
-from bayesviz.core.discrete import Frequencies, SymptomTest
 from bayesviz.lessons.names import check_name
 from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.settings import Settings

@@ -11,7 +11,7 @@ import pandas as pd
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
-from bayesviz.core.checks.labels import in_class_order
+from bayesviz.core.checks.inputs import in_class_order
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.frames import frame_table
@@ -42,7 +42,8 @@ def analysis_of(
     analysis = _with(start, {name: value for name, value in given.items() if name not in later})
     analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
     priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
-    priors, costs = in_class_order(np.array(analysis.classes), priors=priors, costs=costs)
+    classes = np.array(analysis.classes)
+    priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
     _ = analysis.fit
     return analysis

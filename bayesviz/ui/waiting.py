@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.caching.jobs import Job
 from bayesviz.figures import markup
+from bayesviz.progress import Job
 from bayesviz.text import Translator
 from bayesviz.ui.widgets import label, show
 

@@ -17,7 +17,7 @@ def saved_sentences(saved: Saved, t: Translator) -> list[str]:
         t(
             "saved.about",
             model=model,
-            rows=int(trained.classifier.model.counts.sum()),
+            rows=int(trained.classifier.counts.sum()),
             table=saved.table,
             features=trained.features,
         ),

@@ -56,7 +56,7 @@ def _preamble(analysis: Analysis) -> list[str]:
         f"y = table.iloc[:, -1].to_numpy()  # {dict(enumerate(analysis.classes))!r}": True,
         f"recipe = {recipe}": d,
         f"smoothing = {settings.smoothing}": analysis.categories,
-        f"priors = np.array({list(settings.priors or analysis.fit.model.counts.tolist())})": True,
+        f"priors = np.array({list(settings.priors or analysis.fit.classifier.counts.tolist())})": True,
         f"costs = np.array({None if costs is None else costs.tolist()})": costs is not None,
     }
     imports = ["import numpy as np", "import pandas as pd", *["from bayesviz import core"] * bool(d)]

@@ -11,30 +11,29 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2
 from sklearn.metrics import roc_auc_score
 
+from bayesviz import caching
 from bayesviz.analysis import classification
 from bayesviz.analysis.classification import table_trial
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.trained import trained_of
 from bayesviz.analysis.trials import least_error_job, rivals, rivals_job, trials, trials_job
-from bayesviz.caching import results
-from bayesviz.caching.jobs import together
 from bayesviz.cli import console, main
-from bayesviz.core import InputError
-from bayesviz.core.decision import Rule
-from bayesviz.core.design import Classifier, Design
-from bayesviz.core.fast import distances
-from bayesviz.core.fast.subsets.progress import to_the_end
+from bayesviz.core import InputError, model
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.fast import many_rows
 from bayesviz.datasets.reader import read_table
 from bayesviz.evaluation.roc import areas, log_odds
 from bayesviz.paths import ROOT
+from bayesviz.progress import run, together
 from tests.analyses import analysis_at, classified, dataset_of
 from tests.oracles import plain_decide, plain_fit, plain_held_out, random_table
 
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(distances, "BLOCK_CELLS", 0)
-    monkeypatch.setattr(distances, "FEWEST_ROWS", 7)
+    monkeypatch.setattr("bayesviz.core.model.SMALL_CELLS", 0)
+    monkeypatch.setattr(many_rows, "BLOCK_CELLS", 0)
+    monkeypatch.setattr(many_rows, "FEWEST_ROWS", 7)
 
 
 def calls_of(monkeypatch, owner, name):
@@ -67,8 +66,8 @@ def test_a_fit_taken_step_by_step_rises_and_gives_the_refits(query):
 
 
 def test_a_held_job_keeps_its_fits_when_the_cache_has_no_room(monkeypatch):
-    monkeypatch.setattr(results, "MOST_ENTRIES", 1)
-    fits, dataset = calls_of(monkeypatch, Design, "fit"), dataset_of(*random_table(0, d=3))
+    monkeypatch.setattr(caching, "MOST_ENTRIES", 1)
+    fits, dataset = calls_of(monkeypatch, model, "fast_fit"), dataset_of(*random_table(0, d=3))
     first = analysis_at("", dataset)
     job = together(trials_job(first), rivals_job(first), least_error_job(first))
     job.result()
@@ -100,7 +99,7 @@ def test_new_rows_are_worked_once_for_all_rules_and_go_with_their_holder(monkeyp
     dataset, table = dataset_of(X, y), table_of(X)
     analysis = analysis_at("", dataset)
     _ = analysis.fit
-    passes = calls_of(monkeypatch, Classifier, "log_likelihood_in_steps")
+    passes = calls_of(monkeypatch, many_rows, "log_densities")
     held = trained_of(analysis).likelihoods_job(table)
     assert not held.advance(0)
     for reject in (0.5, 0.99):
@@ -131,7 +130,7 @@ def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, sha
         nearest = min((row - m)[has] @ np.linalg.solve(c[has][:, has], (row - m)[has]) for m, c in pairs)
         expected.append("true" if has.any() and nearest > chi2.ppf(0.999, has.sum()) else "false")
     assert 5 < expected.count("true") < len(new) - 5
-    text = to_the_end(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
+    text = run(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
     assert [row["far_from_every_class"] for row in csv.DictReader(io.StringIO(text))] == expected
 
 
@@ -140,7 +139,7 @@ def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, sha
 def test_all_roc_areas_at_once_agree_with_scikit_learn_on_ties_and_underflow(priors, scale):
     generator, K = np.random.default_rng(0), len(priors)
     log_likelihood = scale * generator.normal(size=(30, K))[generator.integers(30, size=100)]
-    truth, rule = np.arange(100) % K, Rule.of(np.ones(K, dtype=int), priors)
+    truth, rule = np.arange(100) % K, checked_rule(np.ones(K, dtype=int), priors)
     expected = [roc_auc_score(truth == k, log_odds(log_likelihood, rule, k)) for k in range(K)]
     assert_allclose(areas(log_likelihood, rule, truth), expected)
 

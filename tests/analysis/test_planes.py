@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.analysis.planes import chosen_axes, map_plane
-from bayesviz.core.decision import Rule
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.figures.space import space_figure
 from bayesviz.geometry.surfaces import boundary_mesh, decision_mesh
@@ -57,7 +57,7 @@ def test_three_walls_end_exactly_where_they_meet():
         return -((points[:, None] - means) ** 2).sum(axis=2)
 
     vertices, triangles = boundary_mesh(
-        Rule.of(np.ones(3, int)), log_likelihood, [np.linspace(-1, 1, 10)] * 3
+        checked_rule(np.ones(3, int)), log_likelihood, [np.linspace(-1, 1, 10)] * 3
     )
     _, second, best = np.sort(log_likelihood(vertices), axis=1).T
     assert best - second == pytest.approx(0, abs=0.01)

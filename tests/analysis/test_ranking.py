@@ -12,7 +12,7 @@ import pytest
 from bayesviz.analysis.add_or_drop import add_or_drop_job
 from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.ranking import ranking_job
-from bayesviz.caching.jobs import MOST_KEPT
+from bayesviz.caching import MOST_KEPT
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.settings import Settings

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bayesviz.core import fit
-from bayesviz.core.decision import Rule
+from bayesviz.core.checks.inputs import checked_rule
 from tests.browser.driving import along, drag, next_frames, plots
 from tests.oracles import IRIS_X, IRIS_Y
 
@@ -78,7 +78,7 @@ def test_the_pixels_of_a_drag_show_the_cores_decisions(visit, query, panels, ris
 
 
 def decided(model, places, priors, risk):
-    return Rule.of(model.counts, priors, **risk).decide(model.log_likelihood(places))
+    return checked_rule(model.counts, priors, **risk).decide(model.log_likelihood(places))
 
 
 def test_the_pairs_look_the_same_in_the_hand_as_at_rest_also_after_a_zoom(visit):

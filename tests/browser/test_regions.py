@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from bayesviz.core.decision import Rule
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.ui.server import scripts_folder
 from benchmarks.servers import Server
 from tests.browser.driving import drag, on_screen, plots
@@ -178,7 +178,7 @@ def test_the_browsers_rule_equals_the_cores(visit):
     for priors in ([1, 1, 1], [2, 1, 1], [0, 1, 1], [0, 0, 1], [1e-6, 1, 3]):
         for costs in (None, [[0, 1, 1], [1, 0, 1], [1, 1, 0]], [[0, 2, 1], [1, 0, 10], [1, 1, -1]]):
             for reject in (None, 0.55, 1.0):
-                rule = Rule.of(np.ones(3, int), priors, costs, reject)
+                rule = checked_rule(np.ones(3, int), priors, costs, reject)
                 drawn = page.evaluate(
                     """async ([folder, priors, risk, values]) => {
                         const { Rule } = await import(`/${folder}/maths/rule.js`);

@@ -15,7 +15,7 @@ SELECTORS = r"""(text) => {
         [-1, ...outerCommas(list)].map((at, i, all) => list.slice(at + 1, all[i + 1]).trim());
     const within = (rule) =>
         rule.selectorText ? split(rule.selectorText) : [...rule.cssRules].flatMap(within);
-    return within(sheet).map((selector) => selector.replace(/::[\w-]+/, ""));
+    return scale_progress(sheet).map((selector) => selector.replace(/::[\w-]+/, ""));
 }"""
 
 

@@ -7,7 +7,6 @@ from scipy.stats import multivariate_normal
 
 from bayesviz import core
 from bayesviz.core.fast import blanks
-from bayesviz.core.model import gaussians_of, log_densities
 from tests.oracles import NINE_MODELS, plain_fit, random_table
 
 
@@ -83,9 +82,9 @@ def test_scattered_blanks_need_no_factorisation_even_where_the_features_nearly_s
 def test_rows_that_lack_the_same_cells_share_one_marginal(monkeypatch):
     monkeypatch.delattr(blanks, "terms")
     X, y = random_table(0, d=4)
-    gaussians, rows = gaussians_of(model := core.fit(X, y)), np.tile(X[:2], (200, 1))
+    model, rows = core.fit(X, y), np.tile(X[:2], (200, 1))
     rows[::2, 1] = np.nan
-    assert_allclose(model.log_likelihood(rows)[-2:], log_densities(gaussians, rows[-2:]))
+    assert_allclose(model.log_likelihood(rows)[-2:], by_scipy(*plain_fit(X, y), rows[-2:]))
 
 
 @pytest.mark.parametrize("value", [1e200, 1e308])

@@ -53,7 +53,7 @@ def test_the_cheap_gaussians_answer_as_the_plain_one(kind):
         lambda g: g.variances,
         lambda g: g.log_density(points),
         lambda g: g.whitener.T @ g.whitener,
-        lambda g: g.colourer @ g.colourer.T,
+        lambda g: g.inverse_whitener @ g.inverse_whitener.T,
         lambda g: g.marginal([3, 1]).covariance,
         lambda g: g.marginal([3, 1]).log_density(points[:, :2]),
         lambda g: g.sample(3, np.random.default_rng(1)),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import BernoulliNB
 
+from bayesviz.analysis.disease import SymptomTest
 from bayesviz.core import InputError
-from bayesviz.core.discrete import SymptomTest
 
 
 def test_a_rare_illness_stays_unlikely():

@@ -7,26 +7,33 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from bayesviz.core import fit, rank_subsets
+from bayesviz.core import rank_subsets
+from bayesviz.core.checks.folds import Folds
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.decision import Rule
-from bayesviz.core.fast import distances, downdate, many_rows, shortcuts
-from bayesviz.core.fast.subsets.progress import to_the_end
-from bayesviz.core.fast.subsets.search import problem_of, search
-from bayesviz.core.holdout import held_out, refit_without
-from bayesviz.core.model import gaussians_of, log_densities
+from bayesviz.core.fast import downdate, many_rows
+from bayesviz.core.fast.gaussians import fast_fit
+from bayesviz.core.holdout import cross_validate
+from bayesviz.core.model import hold_out
+from bayesviz.core.search.subsets import search
+from bayesviz.core.search.tally import Problem
+from bayesviz.progress import run
+from tests.analyses import without_fast_paths
 from tests.oracles import NINE_MODELS, plain_decide, plain_fit, random_table
 
 
 @pytest.mark.parametrize("blanks", [0, 0.3])
 @pytest.mark.parametrize("seed", range(8))
 def test_blocks_give_the_densities_of_one_row_at_a_time(monkeypatch, seed, blanks):
-    monkeypatch.setattr(distances, "BLOCK_CELLS", 0)
-    monkeypatch.setattr(distances, "FEWEST_ROWS", 7)
+    monkeypatch.setattr(many_rows, "BLOCK_CELLS", 0)
+    monkeypatch.setattr(many_rows, "FEWEST_ROWS", 7)
     X, y = random_table(seed)
-    gaussians = gaussians_of(fit(X, y))
+    classifier = Design(np.unique(y), Recipe()).fit(X, y)
     X[np.random.default_rng(seed).random(X.shape) < blanks] = np.nan
-    np.testing.assert_allclose(many_rows.log_densities(gaussians, X), log_densities(gaussians, X), atol=1e-9)
+    np.testing.assert_allclose(
+        run(many_rows.log_densities(classifier.gaussians, X)), classifier.log_likelihood(X), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -35,7 +42,7 @@ def test_counting_gives_the_rules_decisions_ties_included(seed):
     K = int(generator.integers(2, 7))
     log_likelihood = generator.integers(-3, 0, size=(200, K)).astype(float)
     for costs, reject in itertools.product([None, generator.integers(0, 3, size=(K, K))], [None, 0.5]):
-        rule = Rule.of(np.ones(K, dtype=int), None, costs, reject)
+        rule = checked_rule(np.ones(K, dtype=int), None, costs, reject)
         np.testing.assert_array_equal(many_rows.decide(rule, log_likelihood), rule.decide(log_likelihood))
 
 
@@ -43,8 +50,8 @@ def test_counting_gives_the_rules_decisions_ties_included(seed):
 def test_the_downdate_gives_the_refits(seed, model):
     (X, y), recipe = random_table(seed), Recipe(*model, ddof=seed % 2)
     assert downdate.applies(recipe)
-    refits = [refit_without(np.arange(len(X)) == i, X, np.unique(y), y, recipe)[0] for i in range(len(X))]
-    np.testing.assert_allclose(to_the_end(downdate.held_out(X, y, recipe)), refits, rtol=1e-7)
+    refits = cross_validate(Design(np.unique(y), recipe).fit, X, y, np.arange(len(X)))
+    np.testing.assert_allclose(run(downdate.held_out(X, y, recipe)), refits, rtol=1e-7)
 
 
 @pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
@@ -54,8 +61,7 @@ def test_subsets_scored_together_rank_as_those_scored_one_by_one(monkeypatch, se
     K = y.max() + 1
     rule = {"costs": np.random.default_rng(seed).random((K, K)), "reject": 0.6} if seed % 3 else {}
     fast = rank_subsets(X, y, *model, **rule)
-    monkeypatch.setattr(downdate, "applies", lambda _: False)
-    monkeypatch.setattr(shortcuts, "knows", lambda _: False)
+    without_fast_paths(monkeypatch)
     plain = rank_subsets(X, y, *model, **rule)
     assert fast.subsets == plain.subsets
     for name in ("correct", "cost", "rejected", "training_correct", "as_good_as_best"):
@@ -86,11 +92,25 @@ def ridged_leave_one_out(X, y):
 
 def test_a_new_option_works_at_once_in_leave_one_out_and_in_the_search():
     X, y = random_table(1, d=2)
-    np.testing.assert_allclose(held_out(X, y, Ridged()), ridged_leave_one_out(X, y))
+    design, folds = Design(np.unique(y), Ridged()), Folds.of(None, len(y))
+    np.testing.assert_allclose(run(hold_out(design, X, y, folds)), ridged_leave_one_out(X, y))
 
-    ranking = to_the_end(search(problem_of(X, y, Ridged())))
+    ranking = run(search(Problem(X, y, design, checked_rule(np.bincount(y)), folds)))
     priors = np.bincount(y) / len(y)
     assert dict(zip(ranking.subsets, ranking.correct, strict=True)) == {
         subset: (plain_decide(ridged_leave_one_out(X[:, subset], y), priors) == y).sum()
         for subset in [(0,), (1,), (0, 1)]
     }
+
+
+@pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
+@pytest.mark.parametrize("shrinkage", [0, 0.3])
+def test_the_fast_fit_gives_the_plain_gaussians(seed, model, shrinkage):
+    X, y = random_table(seed)
+    options = (*model, seed % 2, shrinkage)
+    fast, (means, covariances) = (
+        fast_fit(Design(np.unique(y), Recipe(*options)), X, y),
+        plain_fit(X, y, *options),
+    )
+    np.testing.assert_allclose(fast.means, means)
+    np.testing.assert_allclose([each.covariance for each in fast.gaussians], covariances, atol=1e-12)

@@ -31,7 +31,9 @@ def test_the_colourer_draws_the_contour_that_holds_the_mass(d):
     rng, peer = np.random.default_rng(d), multivariate_normal(MEAN[:d], COVARIANCE[:d, :d])
     directions = rng.normal(size=(20, d))
     sphere = contour_radius(0.95, d) * directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    heights = peer.logpdf(MEAN[:d] + sphere @ Gaussian(MEAN, COVARIANCE).marginal(range(d)).colourer.T)
+    heights = peer.logpdf(
+        MEAN[:d] + sphere @ Gaussian(MEAN, COVARIANCE).marginal(range(d)).inverse_whitener.T
+    )
     assert_allclose(heights, heights[0])
     assert (peer.logpdf(peer.rvs(100_000, rng)) > heights[0]).mean() == pytest.approx(0.95, abs=0.003)
 

@@ -7,15 +7,16 @@ import pytest
 from sklearn.datasets import load_digits
 
 from bayesviz import core
-from bayesviz.core.checks.holdout import Folds
+from bayesviz.core.checks.folds import Folds
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.decision import Rule
-from bayesviz.core.design import Design
-from bayesviz.core.design_effect import design_effect
-from bayesviz.core.fast import shortcuts
-from bayesviz.core.fast.subsets import by_folds, search, sheet
-from bayesviz.core.fast.subsets.progress import to_the_end
-from bayesviz.core.fast.subsets.tally import Problem
+from bayesviz.core.model import hold_out
+from bayesviz.core.search import by_folds, scorer, subsets
+from bayesviz.core.search.significance import design_effect
+from bayesviz.core.search.tally import Problem
+from bayesviz.progress import run
+from tests.analyses import without_fast_paths
 from tests.oracles import (
     IRIS_X,
     IRIS_Y,
@@ -126,7 +127,7 @@ def mixed_problem(seed, model, shrinkage, grouped, categories):
         levels[5, 1] = 9
         X = np.column_stack([levels[:, 0], X[:, :2], levels[:, 1], X[:, 2]])
     K = y.max() + 1
-    rule = Rule.of(
+    rule = checked_rule(
         generator.random(K) + 0.5, None, *([generator.random((K, K)), 0.5] if seed % 3 == 1 else [])
     )
     folds = Folds.of(np.arange(len(y)) % (4 if shrinkage else 7) if grouped else None, len(y))
@@ -142,12 +143,12 @@ OPTIONS = list(itertools.product([0, 0.3], [False, True], [(), (0, 3)]))[1:]
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_the_search_scores_each_subset_as_the_plain_path_does(seed, model, options, monkeypatch):
     if seed % 2:  # in many blocks, stacks and batches
-        for module, name in itertools.product([sheet, by_folds], ["BLOCK_CELLS", "BATCH_CELLS"]):
+        for module, name in itertools.product([scorer, by_folds], ["BLOCK_CELLS", "BATCH_CELLS"]):
             monkeypatch.setattr(module, name, 40)
     problem = mixed_problem(seed, model, *options)
-    fast = to_the_end(search.search(problem))
-    monkeypatch.setattr(shortcuts, "knows", lambda _: False)
-    plain = to_the_end(search.search(problem))
+    fast = run(subsets.search(problem))
+    without_fast_paths(monkeypatch)
+    plain = run(subsets.search(problem))
     assert fast.subsets == plain.subsets
     for name in ("correct", "cost", "rejected", "training_correct", "as_good_as_best"):
         np.testing.assert_allclose(getattr(fast, name), getattr(plain, name), err_msg=name)
@@ -163,13 +164,13 @@ def test_a_design_equals_refitting(seed, options):
     model, more = vars(design.recipe).values(), {"categories": design.categories, "smoothing": 0.7}
     np.testing.assert_allclose(design.fit(X, y).log_likelihood(X), plain_mixed(X, y, X, *model, **more))
     expected = plain_held_out(X, y, problem.folds.numbers, *model, **more)
-    np.testing.assert_allclose(design.held_out(X, y, problem.folds), expected, rtol=1e-7)
+    np.testing.assert_allclose(run(hold_out(design, X, y, problem.folds)), expected, rtol=1e-7)
 
 
 @pytest.mark.parametrize("shrinkage", [0, 0.2])
 def test_a_beam_over_groups_counts_as_refits_do(shrinkage, monkeypatch):
-    monkeypatch.setattr(search, "is_exhaustive", lambda *shape: False)
-    monkeypatch.setattr(search, "GROUP_COLUMNS", 2)
+    monkeypatch.setattr(subsets, "is_exhaustive", lambda *shape: False)
+    monkeypatch.setattr(subsets, "GROUP_COLUMNS", 2)
     groups = np.arange(150) % 5
     ranking = core.rank_subsets(IRIS_X, IRIS_Y, shrinkage=shrinkage, groups=groups)
     assert (ranking.exhaustive, ranking.as_good_as_best) == (False, None)

@@ -7,8 +7,13 @@ from scipy.stats import binomtest
 from sklearn.datasets import load_breast_cancer, load_wine
 
 from bayesviz import core
+from bayesviz.core.checks.folds import Folds
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.fast.subsets import budget, by_downdate, search, sheet
+from bayesviz.core.search import by_downdate, scorer
+from bayesviz.core.search import subsets as search
+from bayesviz.core.search.tally import Problem
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
 from tests.oracles import (
@@ -199,7 +204,7 @@ def test_gross_outliers_are_refitted(model):
 
 @pytest.mark.parametrize("model", NINE_MODELS)
 def test_a_long_table_is_scored_in_blocks_of_rows(model, monkeypatch):
-    monkeypatch.setattr(sheet, "BLOCK_CELLS", 48)
+    monkeypatch.setattr(scorer, "BLOCK_CELLS", 48)
     monkeypatch.setattr(by_downdate, "BATCH_CELLS", 100)
     rows, labels = random_table(5, d=4)
     rows[-1, 0] = 1e4
@@ -213,14 +218,14 @@ def test_the_budget():
     assert not search.is_exhaustive(rows=569, features=30, classes=2)
     assert not search.is_exhaustive(rows=10, features=1000, classes=2)
     for n, d, K in [(569, 30, 2), (200, 1000, 2), (500_000, 30, 3), (40, 19, 2)]:
-        width, largest = budget.beam_shape(n, d, K)
-        assert width * sum(d - size for size in range(largest)) * n * K <= budget.WORK_BUDGET
+        width, largest = search.beam_shape(n, d, K)
+        assert width * sum(d - size for size in range(largest)) * n * K <= search.WORK_BUDGET
 
 
 @pytest.mark.usefixtures("always_a_beam")
 @pytest.mark.parametrize("model", [("full", 0.0), ("full", 0.5), ("diagonal", 1.0), ("spherical", 0.0)])
 def test_the_beam_extends_the_best_of_each_size(model, monkeypatch):
-    monkeypatch.setattr(budget, "WIDEST_BEAM", 2)
+    monkeypatch.setattr(search, "WIDEST_BEAM", 2)
     rows = WINE_X[::2, :6]
     refits = Refits(rows, WINE_Y[::2], *model)
     correct = {subset: refits.right(subset).sum() for subset in every_subset(6)}
@@ -247,7 +252,7 @@ def test_the_beam_stops_where_nothing_fits():
 
 
 def test_breast_cancer_is_searched_by_a_beam(monkeypatch):
-    monkeypatch.setattr(budget, "WIDEST_BEAM", 3)
+    monkeypatch.setattr(search, "WIDEST_BEAM", 3)
     ranking = core.rank_subsets(*load_breast_cancer(return_X_y=True))
     assert (ranking.exhaustive, ranking.largest) == (False, 30)
     assert scores(ranking, tuple(range(30))) == (544, 25, 0, 555)
@@ -258,7 +263,8 @@ def test_breast_cancer_is_searched_by_a_beam(monkeypatch):
 def test_progress_rises_to_one_and_leaves_numpy_as_it_was(beam, monkeypatch):
     monkeypatch.setattr(search, "is_exhaustive", lambda *shape: not beam)
     before, shares = np.geterr(), []
-    for share in search.search(search.problem_of(WINE_X[:, :10], WINE_Y, Recipe())):
+    design, rule = Design(np.arange(3), Recipe()), checked_rule(np.bincount(WINE_Y))
+    for share in search.search(Problem(WINE_X[:, :10], WINE_Y, design, rule, Folds.of(None, len(WINE_Y)))):
         assert np.geterr() == before
         shares.append(share)
     assert (shares[0], shares[-1]) == (0, 1)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.options import ReadOptions
+from bayesviz.errors import InputError
 from tests.datasets.samples import (
     BODY,
     CSV,

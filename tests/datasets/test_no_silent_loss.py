@@ -7,8 +7,8 @@ import re
 
 import pytest
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.roles import build_dataset
+from bayesviz.errors import InputError
 from tests.datasets.samples import CSV, HEAD, dataset, said, table
 
 ROWS = 30

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.cells import parse_number
+from bayesviz.errors import InputError
 from tests.datasets.samples import BODY, CSV, HEAD, dataset, lines, said, table
 
 

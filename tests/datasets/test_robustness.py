@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.options import (
     DECIMALS,
     ENCODINGS,
@@ -18,6 +17,7 @@ from bayesviz.datasets.options import (
 )
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.datasets.roles import assign, build_dataset
+from bayesviz.errors import InputError
 from tests.datasets.samples import CSV, NAMES, ROWS, dataset, match_labels, match_rows, said, table, workbook
 from tests.datasets.test_layouts import SAME
 

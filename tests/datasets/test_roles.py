@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import assign, build_dataset
+from bayesviz.errors import InputError
 from bayesviz.paths import ROOT
 from bayesviz.text import Translator
 from tests.datasets.samples import CSV, KINDS, NAMES, ROWS, VALUES, assert_trees, dataset, lines, said, table

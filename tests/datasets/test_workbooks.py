@@ -5,8 +5,8 @@ import zipfile
 import pytest
 import xlwt
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.options import ReadOptions
+from bayesviz.errors import InputError
 from tests.datasets.samples import NAMES, ROWS, assert_trees, dataset, said, table, workbook
 
 TREES = [NAMES, *ROWS]

@@ -5,19 +5,19 @@ from scipy.spatial.distance import cdist
 from scipy.stats import chi2
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.core.decision import Rule
-from bayesviz.core.design import Design
-from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.core.model import fitted
+from bayesviz.core.model import fit_classifier
 from bayesviz.evaluation import curves
 from bayesviz.evaluation.curves import learning_curve, prior_sweep, quantile_pairs
+from bayesviz.progress import run
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
 from tests.oracles import plain_decide, plain_log_likelihood, random_table
 
-RULE = Rule.of(np.bincount(y))
+RULE = checked_rule(np.bincount(y))
 
 
 def design(name, codes):
@@ -29,11 +29,11 @@ def samples(monkeypatch):
     """The rows and labels of every fit that a learning curve makes."""
     seen = []
 
-    def recording_fit(rows, labels, *model):
+    def recording_fit(design, rows, labels):
         seen.append((rows, labels))
-        return fitted(rows, labels, *model)
+        return fit_classifier(design, rows, labels)
 
-    monkeypatch.setattr("bayesviz.core.design.fitted", recording_fit)
+    monkeypatch.setattr(curves, "fit_classifier", recording_fit)
     return seen
 
 
@@ -41,7 +41,7 @@ def test_the_learning_curve_agrees_with_scikit_learn_on_the_same_draws(samples):
     rows, labels = random_table(0, d=2)
     counts = np.bincount(labels)
     priors = np.arange(1, len(counts) + 1) / sum(range(len(counts) + 1))
-    curve = learning_curve(rows, labels, design("lda", labels), Rule.of(counts, priors))
+    curve = learning_curve(rows, labels, design("lda", labels), checked_rule(counts, priors))
     for step in (3, -1):
         accuracies = []
         for sample, sample_labels in (pair for pair in samples if len(pair[0]) == curve.sizes[step]):
@@ -77,7 +77,7 @@ def test_a_long_table_is_sampled(monkeypatch):
 @pytest.mark.parametrize("labels", [[0, 1], [0, 0, 1, 1], [0, 0, 0, 0, 0, 1]])
 def test_a_tiny_table_gives_gaps_and_no_error(labels):
     codes = np.array(labels)
-    curve = learning_curve(X[: len(codes)], codes, design("qda", codes), Rule.of(np.bincount(codes)))
+    curve = learning_curve(X[: len(codes)], codes, design("qda", codes), checked_rule(np.bincount(codes)))
     assert np.isnan(curve.mean_accuracy).all()
 
 
@@ -92,8 +92,8 @@ def test_a_tiny_table_gives_gaps_and_no_error(labels):
 def test_the_prior_sweep_equals_deciding_at_each_prior(priors, rest, costs, reject):
     rows, labels = X[20:130, :2], y[20:130]
     log_likelihood = plain_log_likelihood(rows, labels, rows)
-    sweep = to_the_end(
-        prior_sweep(log_likelihood, labels, Rule.of(np.bincount(labels), priors, costs, reject), 1)
+    sweep = run(
+        prior_sweep(log_likelihood, labels, checked_rule(np.bincount(labels), priors, costs, reject), 1)
     )
     assert 0 < sweep.priors[0] < 0.01 < 0.99 < sweep.priors[-1] < 1
     for prior, error, weighted in zip(sweep.priors, sweep.error, sweep.weighted_error, strict=True):
@@ -105,7 +105,7 @@ def test_the_prior_sweep_equals_deciding_at_each_prior(priors, rest, costs, reje
 
 
 def test_raising_a_prior_on_the_sepals():
-    sweep = to_the_end(prior_sweep(plain_log_likelihood(X[:, :2], y, X[:, :2]), y, RULE, 2))
+    sweep = run(prior_sweep(plain_log_likelihood(X[:, :2], y, X[:, :2]), y, RULE, 2))
     at = np.abs(sweep.priors - 0.8).argmin()
     assert (round(150 * (1 - sweep.error[at])), round(1 - sweep.weighted_error[at], 3)) == (101, 0.902)
 

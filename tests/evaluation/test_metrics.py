@@ -6,8 +6,8 @@ from scipy.stats import binomtest
 from sklearn import metrics as sklearn_metrics
 
 from bayesviz.core import InputError
-from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.mcnemar import mcnemar_p
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.search.significance import mcnemar_p
 from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.evaluation.roc import log_odds, roc_curve
 from bayesviz.evaluation.score import Score
@@ -20,7 +20,7 @@ SEPALS = plain_log_likelihood(X[:, :2], y, X[:, :2])
 
 
 def rule_of(priors):
-    return Rule.of(np.bincount(y), priors)
+    return checked_rule(np.bincount(y), priors)
 
 
 def test_the_wilson_interval_of_iris():

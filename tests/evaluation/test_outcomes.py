@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal, norm
 
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.outcomes import outcomes, risk_of, thresholds
@@ -14,7 +15,7 @@ PAIR = [Gaussian(np.array([mean]), np.array([[36.0]])) for mean in (10.0, 0.0)]
 
 @pytest.mark.parametrize(("costs", "threshold"), [(None, 0.009340), ([[0, 1], [5, 0]], 5.803317)])
 def test_the_worked_case_on_a_line(costs, threshold):
-    rule = Rule.of(np.array([4, 1]), costs=costs)
+    rule = checked_rule(np.array([4, 1]), costs=costs)
     assert thresholds(PAIR, rule) == pytest.approx([threshold], abs=1e-6)
     missed, false = norm.cdf(threshold, 10, 6), norm.sf(threshold, 0, 6)
     np.testing.assert_allclose(
@@ -37,7 +38,7 @@ def random_problem(seed):
     factors = np.eye(d) + 0.3 * generator.normal(size=(K, d, d))
     gaussians = [Gaussian(1.5 * generator.normal(size=d), A @ A.T + 0.1 * np.eye(d)) for A in factors]
     costs = generator.integers(1, 6, size=(K, K)) * (1 - np.eye(K)) if seed % 4 > 1 else None
-    return gaussians, Rule.of(generator.random(K) + 0.2, None, costs, 0.7 if seed % 5 < 2 else None)
+    return gaussians, checked_rule(generator.random(K) + 0.2, None, costs, 0.7 if seed % 5 < 2 else None)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from bayesviz import core
-from bayesviz.core.decision import Rule
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.evaluation.score import Score
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
@@ -13,7 +13,7 @@ COSTS = np.array([[0, 1, 1], [1, 0, 10], [1, 1, 0]])
 
 
 def score_of(log_likelihood, **choices):
-    return Score.of(log_likelihood, y, Rule.of(np.bincount(y), **choices))
+    return Score.of(log_likelihood, y, checked_rule(np.bincount(y), **choices))
 
 
 def test_the_wrong_rows_of_iris():

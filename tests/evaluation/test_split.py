@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
-from bayesviz.core.design import Design
 from bayesviz.evaluation.curves import learning_curve
 from bayesviz.evaluation.split import stratified_folds, stratified_split
 

@@ -5,7 +5,6 @@ from scipy.stats import multivariate_normal, norm
 
 from bayesviz import core
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.core.model import gaussians_of
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import projected
 from bayesviz.wording.equations import equation
@@ -38,7 +37,7 @@ def uncorrelated(mean, variances):
 
 def test_the_example_of_duda_hart_and_stork():
     rows = [(3, 4), (2, 6), (4, 6), (3, 8), (3, 0), (1, -2), (3, -4), (5, -2)]
-    pair = gaussians_of(core.fit(rows, [1] * 4 + [2] * 4))
+    pair = core.fit(rows, [1] * 4 + [2] * 4)._classifier.gaussians
     g = boundary(*pair, 0)
     assert np.flatnonzero(g.quadratic).tolist() == [0]
     solved_for_x2 = -np.array([g.constant, g.linear[0], g.quadratic[0, 0]]) / g.linear[1]
@@ -49,7 +48,7 @@ def test_the_example_of_duda_hart_and_stork():
 @pytest.mark.parametrize(("seed", "model"), list(enumerate(NINE_MODELS)))
 def test_the_equation_gives_the_log_odds(seed, model):
     rows, labels = random_table(seed)
-    pair = gaussians_of(core.fit(rows, labels, *model))[:2]
+    pair = core.fit(rows, labels, *model)._classifier.gaussians[:2]
     first, second = (multivariate_normal(each.mean, each.covariance).logpdf(rows) for each in pair)
     g = boundary(*pair, 0.7)
     values = np.einsum("ni,ij,nj->n", rows, g.quadratic, rows) + rows @ g.linear + g.constant
@@ -58,7 +57,7 @@ def test_the_equation_gives_the_log_odds(seed, model):
 
 def test_equal_covariances_give_a_line_in_spite_of_rounding():
     petals = IRIS_X[:50, 2:]
-    pair = gaussians_of(core.fit(np.vstack([petals, petals[::-1] + 0.7]), IRIS_Y[:100]))
+    pair = core.fit(np.vstack([petals, petals[::-1] + 0.7]), IRIS_Y[:100])._classifier.gaussians
     assert not boundary(*pair, 0).quadratic.any()
     assert conic_name(*pair, 0) == "line"
 

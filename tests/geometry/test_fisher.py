@@ -25,7 +25,7 @@ def places(rows, labels):
     return (rows - plane.origin) @ plane.axes
 
 
-def within(rows, labels):
+def scale_progress(rows, labels):
     return plain_fit(rows, labels, "full", 1)[1][0]
 
 
@@ -40,7 +40,7 @@ def test_the_axes_agree_with_scikit_learn(table):
     assert_allclose(plane.axes, peer.scalings_[:, :2] * signs, rtol=1e-7)
     assert_allclose(plane.shares, peer.explained_variance_ratio_[:2])
     assert_allclose(places(*table), peer.transform(table[0])[:, :2] * signs, atol=1e-8)
-    assert_allclose(plane.loadings, plane.axes * np.sqrt(np.diag(within(*table)))[:, None])
+    assert_allclose(plane.loadings, plane.axes * np.sqrt(np.diag(scale_progress(*table)))[:, None])
     assert_allclose(plane.loadings.max(axis=0), np.abs(plane.loadings).max(axis=0))
 
 
@@ -54,7 +54,7 @@ def test_means_on_a_line_get_the_leading_remainder_as_their_second_axis(table):
     standard = (rows - rows.mean(axis=0)) / rows.std(axis=0)
     remainder = standard - np.outer(first, first @ standard) / (first @ first)
     assert_parallel(second, PCA(1, svd_solver="full").fit_transform(remainder)[:, 0])
-    assert_allclose(within(places(rows, labels), labels), np.eye(2), atol=1e-8)
+    assert_allclose(scale_progress(places(rows, labels), labels), np.eye(2), atol=1e-8)
     assert fisher_plane(scatter_of(rows, labels)).shares.tolist() == [1, 0]
 
 
@@ -92,7 +92,7 @@ def test_no_plane(rows):
 @pytest.mark.parametrize("start", [[], [2], [7, 1]])
 def test_each_next_feature_adds_the_most_separation(start):
     rows, labels = WINE
-    pooled, total = within(rows, labels), np.cov(rows.T, ddof=0)
+    pooled, total = scale_progress(rows, labels), np.cov(rows.T, ddof=0)
 
     def separation(features):
         block = np.ix_(features, features)

@@ -1,1 +1,1 @@
-"""What makes input unusable, and why. The textbook files call these and go on."""
+"""Checks that raise InputError for unusable input. model.py calls them."""

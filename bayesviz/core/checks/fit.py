@@ -1,15 +1,14 @@
-"""Refuse data to which no Gaussian fits, and name the cause. No ridge is added unasked to hide it."""
-
-from collections.abc import Callable, Container, Iterable, Iterator
-from typing import NamedTuple
+"""Refuse data or parameters that give no Gaussian, and name the cause. No ridge is added to hide it."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
-from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.errors import InputError
-from bayesviz.core.fast.gaussians import variances_in
+from bayesviz.core.checks.inputs import as_floats, encode_labels
+from bayesviz.core.classifier import Classifier
+from bayesviz.core.covariance import Recipe
 from bayesviz.core.gaussian import principal_correlations
+from bayesviz.errors import InputError
 
 # A spread this small beside the values themselves is rounding, not variation.
 ROUNDING = 4 * float(np.finfo(np.float64).eps)
@@ -21,42 +20,49 @@ INVOLVED = 1e-8
 SMALLEST, LARGEST = 1e-140, 1e140
 # A standard deviation below this has lost digits as a variance, and the inverse of that may overflow.
 NARROWEST = 1e-145
-
-
-class Fault(NamedTuple):
-    """One check's finding. The subset search makes the checks for many subsets at once, along more axes."""
-
-    code: str
-    features: Bools  # (..., d): those that fail it
-    k: int | None = None  # in which class
-
-    def error(self, classes: Labels, features: list[int], recipe: Recipe) -> InputError:
-        if self.k is None:
-            return InputError(self.code, features=features)
-        if recipe.pooling > 0 and self.code == "dependent":  # then it holds in every class
-            return InputError("dependent_pooled", features=features)
-        return InputError(self.code, features=features, label=classes[self.k])
+# Two correlations that should be equal may differ by this much, from rounding.
+ASYMMETRY = 1e-9
 
 
 def check_rows(rows: Floats, classes: Labels, codes: Ints, recipe: Recipe) -> None:
+    """Before the fit. search/shared_fit.py makes these checks, and those below, for many subsets at once."""
     check_counts(classes, np.bincount(codes), rows.shape[1], recipe)
-    _refuse(column_faults(rows), classes, recipe)
+    for code, failing in unusable_columns(rows, codes, recipe).items():
+        if failing.any():
+            raise InputError(code, features=np.flatnonzero(failing).tolist())
 
 
-def check_gaussians(classes: Labels, scatter: Scatter, spreads: Floats, recipe: Recipe) -> None:
-    _refuse(shrinkage_faults(scatter, recipe), classes, recipe)
-    correlated = range(len(classes) if may_be_singular(scatter.counts, recipe) else 0)
-    faults = width_faults(scatter.means, variances_in(spreads), correlated, lambda k: _dependent(spreads[k]))
-    _refuse(faults, classes, recipe)
+def check_gaussians(classes: Labels, classifier: Classifier, recipe: Recipe) -> None:
+    """After the fit. Every class must have some width along each feature, and in every other direction."""
+    flat = np.array([has_no_width(gaussian.mean, gaussian.variances) for gaussian in classifier.gaussians])
+    if flat.all(axis=0).any():
+        raise InputError("constant_in_classes", features=np.flatnonzero(flat.all(axis=0)).tolist())
+    for label, gaussian, constant in zip(classes, classifier.gaussians, flat, strict=True):
+        if constant.any():
+            raise InputError("constant_in_class", features=np.flatnonzero(constant).tolist(), label=label)
+        if may_be_singular(classifier.counts, recipe):
+            try:  # if this works, no eigenvalue is near the limit, and finding them would take far longer
+                np.linalg.cholesky(gaussian.covariance - 2 * SINGULAR * np.diag(gaussian.variances))
+            except np.linalg.LinAlgError:
+                if features := np.flatnonzero(dependent(gaussian.covariance)).tolist():
+                    raise dependence_error(features, label, recipe) from None
 
 
-def _dependent(covariance: Floats) -> Bools:
-    """As `dependent`. Cholesky's factor shows far sooner that no eigenvalue comes near the limit."""
-    try:
-        np.linalg.cholesky(covariance - 2 * SINGULAR * np.diag(np.diag(covariance)))
-    except np.linalg.LinAlgError:
-        return dependent(covariance)
-    return np.zeros(len(covariance), dtype=bool)
+def dependence_error(features: list[int], label: object, recipe: Recipe) -> InputError:
+    if recipe.pooling > 0:  # then the features are dependent in every class
+        return InputError("dependent_pooled", features=features)
+    return InputError("dependent", features=features, label=label)
+
+
+def unusable_columns(rows: Floats, codes: Ints, recipe: Recipe) -> dict[str, Bools]:
+    """For each error code, the columns (d,) that deserve it."""
+    size = np.abs(rows).max(axis=0)
+    out_of_range = (size > LARGEST) | ((size > 0) & (size < SMALLEST))
+    with np.errstate(over="ignore", invalid="ignore"):  # only in a column that is out of range
+        found = {"out_of_range": out_of_range, "constant": np.ptp(rows, axis=0) <= ROUNDING * size}
+        if recipe.shrinkage:  # it gives each class some of the pooled variance, so there must be some
+            found["constant_in_classes"] = flat_in_every_class(rows, codes) & ~out_of_range
+    return found
 
 
 def may_be_singular(counts: Ints, recipe: Recipe) -> bool:
@@ -64,25 +70,11 @@ def may_be_singular(counts: Ints, recipe: Recipe) -> bool:
     return recipe.covariance == "full" and bool(recipe.shrinkage < 2 * SINGULAR * counts.sum())
 
 
-def shrinkage_faults(scatter: Scatter, recipe: Recipe) -> list[Fault]:
-    """Shrinkage lends each class some of the pooled variance, so there must be some to lend."""
-    if not recipe.shrinkage:
-        return []
-    variances = scatter.diagonals / scatter.counts[:, None]
-    return [Fault("constant_in_classes", np.logical_and.reduce(has_no_width(scatter.means, variances)))]
-
-
 def flat_in_every_class(rows: Floats, codes: Ints) -> Bools:
-    """(d,) the features that `shrinkage_faults` would name."""
+    """(d,) the features that vary within no class."""
     by_class = (rows[codes == k] for k in range(codes.max() + 1))
     flat: Bools = np.all([has_no_width(X.mean(axis=0), (X - X[0]).var(axis=0)) for X in by_class], axis=0)
     return flat
-
-
-def _refuse(faults: Iterable[Fault], classes: Labels, recipe: Recipe) -> None:
-    for fault in faults:
-        if fault.features.any():
-            raise fault.error(classes, np.flatnonzero(fault.features).tolist(), recipe)
 
 
 def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
@@ -97,26 +89,6 @@ def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
         )
 
 
-def column_faults(rows: Floats) -> tuple[Fault, Fault]:
-    """Every column must lie within the range of floating point, and vary."""
-    size = np.abs(rows).max(axis=0)
-    out_of_range = (size > LARGEST) | ((size > 0) & (size < SMALLEST))
-    with np.errstate(over="ignore"):  # only in a column that is out of range
-        return Fault("out_of_range", out_of_range), Fault("constant", np.ptp(rows, axis=0) <= ROUNDING * size)
-
-
-def width_faults(
-    means: Floats, variances: Floats, correlated: Container[int], dependent_in: Callable[[int], Bools]
-) -> Iterator[Fault]:
-    """Every class (K, ..., d) must have width along each feature, and if correlated in every direction."""
-    flat = has_no_width(means, variances)
-    yield Fault("constant_in_classes", np.logical_and.reduce(flat))
-    for k in range(len(flat)):
-        yield Fault("constant_in_class", flat[k], k)
-        if k in correlated:
-            yield Fault("dependent", dependent_in(k), k)
-
-
 def has_no_width(means: Floats, variances: Floats) -> Bools:
     flat: Bools = np.sqrt(variances) <= np.maximum(ROUNDING * np.abs(means), NARROWEST)
     return flat
@@ -127,3 +99,47 @@ def dependent(covariances: Floats) -> Bools:
     _, eigenvalues, eigenvectors = principal_correlations(covariances)
     shares: Floats = np.einsum("...ij,...j->...i", eigenvectors**2, eigenvalues < SINGULAR)
     return shares > INVOLVED
+
+
+def given_gaussians(
+    means: ArrayLike, covariances: ArrayLike, classes: ArrayLike | None
+) -> tuple[Labels, Floats, Floats]:
+    """The sorted classes (K,), with their means (K, d) and covariances (K, d, d)."""
+    centres, matrices = as_floats(means, "means"), as_floats(covariances, "covariances")
+    shapes = {"means": str(centres.shape), "covariances": str(matrices.shape)}
+    centres = centres[:, None] if centres.ndim == 1 else centres
+    matrices = matrices[:, None, None] if matrices.ndim == 1 else matrices
+    if (
+        centres.ndim != 2
+        or len(centres) < 2
+        or not centres.size
+        or matrices.shape != (*centres.shape, centres.shape[1])
+    ):
+        raise InputError("parameter_shapes", **shapes)
+    try:
+        labels, codes = encode_labels(np.arange(len(centres)) if classes is None else classes, len(centres))
+    except InputError:
+        labels = np.empty(0)
+    if len(labels) < len(centres):
+        raise InputError("parameter_classes", count=len(centres))
+    for label, mean, matrix in zip(labels[codes], centres, matrices, strict=True):
+        if fault := _fault(mean, matrix):
+            raise InputError(fault, label=label)
+    order = np.argsort(codes)
+    return labels, centres[order], (matrices + matrices.swapaxes(1, 2))[order] / 2
+
+
+def _fault(mean: Floats, matrix: Floats) -> str | None:
+    if not ((np.abs(mean) <= LARGEST).all() and (np.abs(matrix) <= LARGEST**2).all()):
+        return "parameter_range"
+    if np.diag(matrix).min() <= NARROWEST**2:
+        return "not_definite"
+    deviations = np.sqrt(np.diag(matrix))
+    scale = np.outer(deviations, deviations)
+    if (np.abs(matrix - matrix.T) > ASYMMETRY * scale).any():
+        return "not_symmetric"
+    return (
+        "not_definite"
+        if (np.abs(matrix) > 2 * scale).any() or principal_correlations(matrix)[1][0] < SINGULAR
+        else None
+    )

@@ -1,13 +1,20 @@
-"""Turn whatever a caller passes into checked arrays."""
+"""Turn whatever a caller passes into checked arrays and options.
+
+The labels of a pandas table or a dict are respected, without importing pandas. Plain arrays go by position.
+"""
 
 from numbers import Real
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
-from bayesviz.core.checks.labels import Names, in_fitted_order, naming_features
-from bayesviz.core.errors import InputError
+from bayesviz.core.covariance import SHAPES, Recipe
+from bayesviz.core.decision import Rule
+from bayesviz.errors import InputError
+
+Names = tuple[str, ...] | None
 
 TEXT_KINDS = ("str", "object", "category")
 LARGEST_COST = 1e300  # larger ones would add up to infinity
@@ -38,30 +45,39 @@ def training_table(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
         rows = rows[:, None]
     if rows.ndim != 2 or rows.size == 0:
         raise InputError("table_shape", shape=str(rows.shape))
-    _refuse_cells(np.isnan(rows), "cell_missing")
-    _refuse_cells(np.isinf(rows), "cell_infinite")
+    if not np.isfinite(rows).all():
+        _refuse_cells(np.isnan(rows), "cell_missing")
+        _refuse_cells(np.isinf(rows), "cell_infinite")
     classes, codes = encode_labels(y, len(rows))
     if len(classes) < 2:
         raise InputError("one_class", label=classes[0])
     return rows, classes, codes
 
 
-def query_rows(X: ArrayLike, n_features: int, fitted_names: Names) -> Floats:
+def query_rows(X: Any, n_features: int, fitted_names: Names) -> Floats:
     """(n, d), NaN allowed. A flat list is one row, or one column if the model has a single feature."""
-    return _query_rows(in_fitted_order(X, fitted_names), n_features)
-
-
-@naming_features
-def _query_rows(X: ArrayLike, n_features: int) -> Floats:
-    rows = as_floats(X, "X")
-    if rows.ndim < 2:
-        rows = rows.reshape(-1, 1) if n_features == 1 else rows.reshape(1, -1)
-    if rows.ndim != 2:
-        raise InputError("table_shape", shape=str(rows.shape))
-    if rows.shape[1] != n_features:
-        raise InputError("feature_count", expected=n_features, found=rows.shape[1])
-    _refuse_cells(np.isinf(rows), "cell_infinite")
+    if fitted_names and feature_names(X) not in (None, fitted_names):
+        if absent := [name for name in fitted_names if name not in X.columns]:
+            raise InputError("column_absent", features=absent)
+        X = X[list(fitted_names)]
+    try:
+        rows = as_floats(X, "X")
+        if rows.ndim < 2:
+            rows = rows.reshape(-1, 1) if n_features == 1 else rows.reshape(1, -1)
+        if rows.ndim != 2:
+            raise InputError("table_shape", shape=str(rows.shape))
+        if rows.shape[1] != n_features:
+            raise InputError("feature_count", expected=n_features, found=rows.shape[1])
+        if np.isinf(rows).any():
+            _refuse_cells(np.isinf(rows), "cell_infinite")
+    except InputError as error:
+        raise error.named(feature_names(X)) from None
     return rows
+
+
+def feature_names(X: Any) -> Names:
+    names = tuple(getattr(X, "columns", ()))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def _refuse_cells(bad: Bools, code: str) -> None:
@@ -96,29 +112,65 @@ def check_densities(log_likelihood: Floats) -> Floats:
     return log_likelihood
 
 
-def checked_priors(priors: ArrayLike, K: int) -> Floats:
-    """Scaled to at most 1, so that their sum cannot overflow."""
-    weights = as_floats(priors, "priors")
+def checked_recipe(covariance: str, pooling: float, ddof: int, shrinkage: float) -> Recipe:
+    if not isinstance(covariance, str) or covariance not in SHAPES:
+        raise InputError("covariance", value=str(covariance))
+    for name, share in (("pooling", pooling), ("shrinkage", shrinkage)):
+        if not is_share(share):
+            raise InputError(name, value=str(share))
+    if not isinstance(ddof, Real) or ddof not in (0, 1):
+        raise InputError("ddof", value=str(ddof))
+    return Recipe(covariance, pooling, ddof, shrinkage)
+
+
+def checked_rule(
+    counts: Ints,
+    priors: ArrayLike | None = None,
+    costs: ArrayLike | None = None,
+    reject: float | None = None,
+    classes: Labels | None = None,
+) -> Rule:
+    """Priors are normalised, and default to the class frequencies. A flat list of costs goes row by row.
+
+    If `classes` is given, the priors and the costs may be keyed by class.
+    """
+    K = len(counts)
+    if classes is not None and (priors is not None or costs is not None):
+        priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
+    weights = as_floats(counts if priors is None else priors, "priors")
     if weights.shape != (K,) or not np.isfinite(weights).all() or weights.min() < 0 or weights.max() == 0:
         raise InputError("priors", classes=K)
-    return weights / float(weights.max())
-
-
-def checked_costs(costs: ArrayLike | None, K: int) -> Floats | None:
-    """A flat list goes row by row."""
-    if costs is None:
-        return None
-    matrix = as_floats(costs, "costs")
-    if matrix.shape not in ((K, K), (K * K,)) or not (np.abs(matrix) <= LARGEST_COST).all():
-        raise InputError("costs", classes=K)
-    return matrix.reshape(K, K)
-
-
-def checked_threshold(reject: float | None) -> float | None:
+    weights = weights / weights.max()  # so that their sum cannot overflow
+    matrix = None
+    if costs is not None:
+        matrix = as_floats(costs, "costs")
+        if matrix.shape not in ((K, K), (K * K,)) or not (np.abs(matrix) <= LARGEST_COST).all():
+            raise InputError("costs", classes=K)
+        matrix = matrix.reshape(K, K)
     if reject is not None and not is_share(reject):
         raise InputError("reject", value=str(reject))
-    return reject
+    return Rule(weights / weights.sum(), matrix, reject)
+
+
+def in_class_order(values: Any, classes: Labels, name: str) -> Any:
+    """Priors or costs that are keyed by class, as lists in the order of `classes`."""
+    if not hasattr(values, "items"):
+        return values
+    # A DataFrame's items are its columns, but a row of costs belongs to a true class.
+    entries = dict(values.iterrows() if hasattr(values, "iterrows") else values.items())
+    keys = next((each for each in (classes.tolist(), range(len(classes))) if set(each) == set(entries)), None)
+    if keys is None:
+        raise InputError("class_keys", name=name, found=list(entries), classes=classes.tolist())
+    return [in_class_order(entries[key], classes, name) for key in keys]
 
 
 def is_share(value: object) -> bool:
+    """Whether it is a number from 0 to 1."""
     return isinstance(value, Real) and 0 <= float(value) <= 1
+
+
+def read_only(array: ArrayLike) -> NDArray[Any]:
+    """A copy that cannot be changed, so that a result is safe to share."""
+    copy = np.array(array)
+    copy.flags.writeable = False
+    return copy

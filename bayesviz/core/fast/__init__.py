@@ -1,1 +1,1 @@
-"""The textbook's answers, sooner. Each path says when it `applies`, and is tested against the plain one."""
+"""Faster ways to the same answers. model.py chooses them, and each is tested against the plain way."""

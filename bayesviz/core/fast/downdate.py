@@ -16,12 +16,13 @@ from collections.abc import Callable
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.categories import LevelTable
+from bayesviz.core.checks.folds import Folds
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.fast.distances import blocks
-from bayesviz.core.fast.gaussians import gaussian_with, moved
-from bayesviz.core.fast.many_rows import log_densities_in_steps
-from bayesviz.core.fast.subsets.progress import Steps, within
+from bayesviz.core.fast.gaussians import diagonal_weight, gaussian_with, moved, own_weight, pooled_weight
+from bayesviz.core.fast.many_rows import blocks, log_densities
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
+from bayesviz.progress import Steps, scale_progress
 
 # Where a row holds all but this share of some variance, subtracting it would leave mostly rounding
 # error, so that row is refitted plainly. Only a few rows can weigh so much.
@@ -38,8 +39,8 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
     scatter = Scatter.of(rows, codes, codes.max() + 1)
     counts, K = scatter.counts, len(scatter.counts)
     a, size = counts / (counts - 1), (len(rows) - 1, K)
-    pooled_weight = recipe.pooled_weight(*size) + recipe.diagonal_weight(*size)
-    own_base, other_base = (_bases(scatter, recipe, pooled_weight, out) for out in (1, 0))
+    shared_weight = pooled_weight(recipe, *size) + diagonal_weight(recipe, *size)
+    own_base, other_base = (_bases(scatter, recipe, shared_weight, out) for out in (1, 0))
     downdated = {"full": _full, "diagonal": _diagonal, "spherical": _spherical}[recipe.covariance]
 
     others = []
@@ -47,18 +48,18 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
         others.append(other_base(k))
         _ = others[k].log_peak  # factorised here, one to a step
         yield 0.1 * k / K
-    if pooled_weight:
+    if shared_weight:
         result = np.empty((len(rows), K), order="F")
         for block in blocks(*rows.shape):
             x, own = np.ascontiguousarray(rows[block].T), codes[block]
-            v = np.sqrt(pooled_weight * a[own]) * (x - scatter.means.T[:, own])
+            v = np.sqrt(shared_weight * a[own]) * (x - scatter.means.T[:, own])
             for k, base in enumerate(others):
                 result[block, k] = downdated(base, v, x - base.mean[:, None])
             yield 0.1 + 0.8 * block.start / len(rows)
     else:  # a row leaves the other classes as they are
-        result = yield from within(0.1, 0.9, log_densities_in_steps(others, rows))
+        result = yield from scale_progress(0.1, 0.9, log_densities(others, rows))
     for k, u in enumerate(scatter.centred):
-        w = (recipe.own_weight(counts[k] - 1) + pooled_weight) * a[k]
+        w = (own_weight(recipe, counts[k] - 1) + shared_weight) * a[k]
         result[codes == k, k] = downdated(own_base(k), np.sqrt(w) * u.T, a[k] * u.T)
         yield 0.9 + 0.1 * k / K
 
@@ -71,16 +72,16 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
     return result
 
 
-def _bases(scatter: Scatter, recipe: Recipe, pooled_weight: float, out: int) -> Callable[[int], Gaussian]:
+def _bases(scatter: Scatter, recipe: Recipe, shared_weight: float, out: int) -> Callable[[int], Gaussian]:
     """N(μ_k, B) by class, when `out` of that class's own rows leave."""
     S = scatter.matrices if recipe.covariance == "full" else scatter.diagonals
     if recipe.covariance == "spherical":
         S = np.broadcast_to(S.mean(axis=1, keepdims=True), S.shape)
-    pooled = pooled_weight * S.sum(axis=0)
+    pooled = shared_weight * S.sum(axis=0)
     shared = gaussian_with(scatter.means[0], pooled)
 
     def base(k: int) -> Gaussian:
-        mean, weight = scatter.means[k], recipe.own_weight(scatter.counts[k] - out)
+        mean, weight = scatter.means[k], own_weight(recipe, scatter.counts[k] - out)
         return gaussian_with(mean, weight * S[k] + pooled) if weight else moved(shared, mean)
 
     return base
@@ -128,3 +129,19 @@ def lone_rows(rows: Floats) -> dict[int, int]:
     """
     differs = rows != np.median(rows[:3], axis=0)  # two of any three rows hold such a column's usual value
     return {j: int(differs[:, j].argmax()) for j in np.flatnonzero(differs.sum(axis=0) == 1).tolist()}
+
+
+def held_out_levels(column: Floats, codes: Ints, n_classes: int, smoothing: float, folds: Folds) -> Floats:
+    """(n, K): each row under the table of the rows outside its fold."""
+    if folds.single:  # a row takes 1 from its class's count of its level, and a level of its own goes with it
+        table = LevelTable.of(column, codes, n_classes, smoothing)
+        own = codes[:, None] == np.arange(n_classes)
+        others = table.counts.T[table.levels.searchsorted(column)] - own
+        totals = table.counts.sum(axis=1) - own + smoothing * len(table.levels)
+        return np.where(others.any(axis=1, keepdims=True), np.log((others + smoothing) / totals), 0.0)
+    result = np.empty((len(column), n_classes))
+    for fold in range(folds.count):
+        out = folds.numbers == fold
+        table = LevelTable.of(column[~out], codes[~out], n_classes, smoothing)
+        result[out] = table.log_likelihood(column[out])
+    return result

@@ -1,13 +1,13 @@
-"""Gaussians that need no factorisation of their own: diagonal ones, and those that share a covariance.
-
-A *spread* is a covariance matrix (d, d), or just the diagonal (d,) of one that has nothing else.
-"""
+"""Fit Gaussians that need no factorisation of their own: diagonal ones, and those that share a matrix."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.categories import LevelTable
+from bayesviz.core.classifier import Classifier, Design
+from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.lazy import lazy
 
@@ -72,18 +72,59 @@ def moved(gaussian: Gaussian, mean: Floats) -> Gaussian:
     return Diagonal(mean, gaussian.variances) if isinstance(gaussian, Diagonal) else _Moved(mean, gaussian)
 
 
-def gaussian_with(mean: Floats, spread: Floats) -> Gaussian:
-    return Diagonal(mean, spread) if spread.ndim == 1 else Gaussian(mean, spread)
+def gaussian_with(mean: Floats, covariance: Floats) -> Gaussian:
+    """`covariance` is a matrix (d, d), or only the diagonal (d,) of a diagonal matrix."""
+    return Diagonal(mean, covariance) if covariance.ndim == 1 else Gaussian(mean, covariance)
 
 
-def gaussians_with(means: Floats, spreads: Floats) -> tuple[Gaussian, ...]:
-    first = gaussian_with(means[0], spreads[0])
+def gaussians_with(means: Floats, covariances: Floats) -> tuple[Gaussian, ...]:
+    first = gaussian_with(means[0], covariances[0])
     return tuple(
-        moved(first, mean) if np.array_equal(spread, spreads[0]) else gaussian_with(mean, spread)
-        for mean, spread in zip(means, spreads, strict=True)
+        moved(first, mean) if np.array_equal(covariance, covariances[0]) else gaussian_with(mean, covariance)
+        for mean, covariance in zip(means, covariances, strict=True)
     )
 
 
-def variances_in(spreads: Floats) -> Floats:
-    """(K, d, d) or (K, d) -> (K, d)."""
-    return spreads if spreads.ndim == 2 else np.einsum("kii->ki", spreads)
+def simplified(gaussian: Gaussian) -> Gaussian:
+    """A Diagonal, if the covariance matrix has only zeros outside its diagonal."""
+    if isinstance(gaussian, Diagonal) or np.count_nonzero(gaussian.covariance) > len(gaussian.mean):
+        return gaussian
+    return Diagonal(gaussian.mean, gaussian.variances)
+
+
+def knows(recipe: Recipe) -> bool:
+    """Whether the fast paths know all options in use. If one is added to Recipe, they are skipped for it."""
+    return recipe == Recipe(recipe.covariance, recipe.pooling, recipe.ddof, recipe.shrinkage)
+
+
+# Multiplied out, `Recipe.covariances` is a weighted sum of scatter matrices. With S = S_1 + ... + S_K,
+#
+#     Σ_k = own_weight × S_k + pooled_weight × S + diagonal_weight × diag(S)
+
+
+def own_weight(recipe: Recipe, count: int) -> float:
+    return (1 - recipe.shrinkage) * (1 - recipe.pooling) / max(count - recipe.ddof, 1)
+
+
+def pooled_weight(recipe: Recipe, total: int, n_classes: int) -> float:
+    return (1 - recipe.shrinkage) * recipe.pooling / max(total - n_classes * recipe.ddof, 1)
+
+
+def diagonal_weight(recipe: Recipe, total: int, n_classes: int) -> float:
+    return recipe.shrinkage / max(total - n_classes * recipe.ddof, 1)
+
+
+def fast_fit(design: Design, X: Floats, codes: Ints) -> Classifier:
+    """As `design.fit`. Diagonal shapes need no matrices, and equal covariances are factorised once."""
+    K, recipe = len(design.classes), design.recipe
+    scatter = Scatter.of(design.measurements(X), codes, K)
+    if recipe.covariance == "full" and scatter.means.size:
+        covariances = recipe.covariances(scatter)
+    else:
+        own = np.array([[own_weight(recipe, count)] for count in scatter.counts])
+        shared = pooled_weight(recipe, len(X), K) + diagonal_weight(recipe, len(X), K)
+        covariances = own * scatter.diagonals + shared * scatter.diagonals.sum(axis=0)
+        if recipe.covariance == "spherical" and covariances.size:
+            covariances[:] = covariances.mean(axis=1, keepdims=True)
+    tables = {j: LevelTable.of(X[:, j], codes, K, design.smoothing) for j in design.categories}
+    return Classifier(scatter.counts, gaussians_with(scatter.means, covariances), tables)

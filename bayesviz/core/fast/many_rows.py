@@ -4,30 +4,115 @@ numpy is fastest along a long axis, and on arrays that stay in the processor's c
 blocks, and results lie in memory class by class, an order that the textbook's formulas then keep.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import REJECTED, Rule
-from bayesviz.core.fast.distances import blocks, terms
-from bayesviz.core.fast.subsets.progress import Steps, to_the_end
-from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.fast import blanks
+from bayesviz.core.fast.gaussians import Diagonal
+from bayesviz.core.gaussian import LOG_2PI, Gaussian
+from bayesviz.progress import Steps
 
-FEW_FEATURES = 30
-
-
-def applies(rows: Floats) -> bool:
-    """One row is soon done plainly, unless its blanks call for large factorisations."""
-    return len(rows) > 1 or rows.shape[1] > FEW_FEATURES
+BLOCK_CELLS = 1 << 15  # so that a block's arrays stay in the processor's cache
+FEWEST_ROWS = 128  # with fewer, a product spends its time on fetching the matrix
+MOST_CELLS = 1 << 21  # even if that means fewer rows
 
 
-def log_densities(gaussians: Sequence[Gaussian], rows: Floats) -> Floats:
-    """As `model.log_densities`."""
-    return to_the_end(log_densities_in_steps(gaussians, rows))
+class Terms(NamedTuple):
+    """log density = log peak - distance² / 2, for b rows, each on the features that it has."""
+
+    where: slice | Ints
+    log_peaks: Floats  # (K, b), or (K, 1) if the rows have the same features
+    squared: Floats  # (K, b)
 
 
-def log_densities_in_steps(
+def blocks(count: int, width: int) -> Iterator[slice]:
+    size = max(BLOCK_CELLS // (width or 1), min(FEWEST_ROWS, MOST_CELLS // (width or 1)), 1)
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def terms(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
+    """Every row comes once, in no particular order. One that is too far away has no finite distance."""
+    if not np.isnan(rows.min(initial=0)):  # sooner than a mask of all the cells
+        yield from _complete(gaussians, rows)
+        return
+    missing = np.isnan(rows)
+    absent = missing.all(axis=0)
+    if all(isinstance(gaussian, Diagonal) for gaussian in gaussians):
+        yield from _uncorrelated(gaussians, rows, missing)
+    elif absent.any() and not blanks.pays(np.array(len(rows)), absent.sum(), rows.shape[1]):
+        keep = np.flatnonzero(~absent)
+        yield from terms([gaussian.marginal(keep) for gaussian in gaussians], rows[:, keep])
+    else:
+        yield from _correlated(gaussians, rows, missing)
+
+
+def _complete(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
+    log_peaks = np.array([[gaussian.log_peak] for gaussian in gaussians])
+    for block in blocks(*rows.shape):
+        yield Terms(block, log_peaks, _squared(gaussians, rows[block]))
+
+
+def _uncorrelated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> Iterator[Terms]:
+    """Both terms are sums over the features, which just skip a blank."""
+    log_heights = -0.5 * (LOG_2PI + np.log([gaussian.variances for gaussian in gaussians]))
+    for block in blocks(*rows.shape):
+        measured = np.ascontiguousarray(~missing[block].T, dtype=np.float64)
+        filled = np.where(missing[block], 0, rows[block])
+        yield Terms(block, log_heights @ measured, _squared(gaussians, filled, measured))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _squared(gaussians: Sequence[Gaussian], rows: Floats, measured: Floats | None = None) -> Floats:
+    columns, squared = np.ascontiguousarray(rows.T), np.empty((len(gaussians), len(rows)))
+    residuals, white = np.empty((2, *columns.shape))
+    for gaussian, out in zip(gaussians, squared, strict=True):
+        np.subtract(columns, gaussian.mean[:, None], out=residuals)
+        if measured is not None:
+            residuals *= measured
+        if isinstance(gaussian, Diagonal):
+            np.multiply(residuals, 1 / gaussian.deviations[:, None], out=white)
+        else:
+            np.matmul(gaussian.whitener, residuals, out=white)
+        np.einsum("in,in->n", white, white, out=out)
+    return squared
+
+
+def _correlated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> Iterator[Terms]:
+    """Rows that lack the same cells share a marginal if they are many. The others do without one."""
+    counts, patterns = missing.sum(axis=1), _patterns(missing)
+    alone = blanks.pays(np.bincount(patterns)[patterns], counts, rows.shape[1])
+    shared, inflation = ~alone, np.array([blanks.inflations(gaussian) for gaussian in gaussians])
+    for members in _grouped(np.flatnonzero(alone), counts):
+        for block in blocks(len(members), int(counts[members[0]]) * rows.shape[1]):
+            where = members[block]
+            log_peaks, squared = blanks.terms(gaussians, inflation, rows[where])
+            settled = np.isfinite(squared).all(axis=0)
+            shared[where[~settled]] = True
+            yield Terms(where[settled], log_peaks[:, settled], squared[:, settled])
+    for members in _grouped(np.flatnonzero(shared), patterns):
+        keep = np.flatnonzero(~missing[members[0]])
+        marginals = [gaussian.marginal(keep) for gaussian in gaussians]
+        for part in _complete(marginals, rows[np.ix_(members, keep)]):
+            yield part._replace(where=members[part.where])
+
+
+def _patterns(missing: Bools) -> Ints:
+    """(n,) numbers, equal for rows that lack the same cells. Rows sort far sooner as strings of bits."""
+    bits = np.ascontiguousarray(np.packbits(missing, axis=1))
+    width = bits.shape[1]
+    return np.unique(bits.view(f"u{width}" if width <= 2 else f"V{width}").ravel(), return_inverse=True)[1]
+
+
+def _grouped(members: Ints, keys: Ints) -> list[Ints]:
+    members = members[np.argsort(keys[members], kind="stable")]
+    return np.split(members, np.flatnonzero(np.diff(keys[members])) + 1) if len(members) else []
+
+
+def log_densities(
     gaussians: Sequence[Gaussian], rows: Floats, nearest: Floats | None = None
 ) -> Steps[Floats]:
     """`nearest` (n,) is filled with each row's least squared distance, which is found on the way."""

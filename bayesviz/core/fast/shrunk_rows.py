@@ -10,8 +10,9 @@ import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.gaussians import diagonal_weight, own_weight, pooled_weight
 from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.progress import Steps
 
 # Subtracting costs digits, the more so the smaller g times the share of a variance that is left.
 LEAST_FLOOR = 1e-7
@@ -34,10 +35,10 @@ def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) ->
     u = rows - scatter.means[codes]
     lost = (counts / (counts - 1))[codes, None, None] * u[:, :, None] * u[:, None, :]
     left = np.diag(summed) - np.einsum("bii->bi", lost)
-    own, other = (np.array([recipe.own_weight(n - out) for n in counts])[:, None, None] for out in (1, 0))
+    own, other = (np.array([own_weight(recipe, n - out) for n in counts])[:, None, None] for out in (1, 0))
 
-    shared = recipe.pooled_weight(*size) * (summed - lost)
-    np.einsum("bii->bi", shared)[:] += recipe.diagonal_weight(*size) * left
+    shared = pooled_weight(recipe, *size) * (summed - lost)
+    np.einsum("bii->bi", shared)[:] += diagonal_weight(recipe, *size) * left
     covariances = other * scatter.matrices + shared[:, None]
     covariances[each, codes] = own[codes] * (scatter.matrices[codes] - lost) + shared
     means = np.repeat(scatter.means[None], len(rows), axis=0)

@@ -10,10 +10,11 @@ import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.checks.fit import flat_in_every_class
-from bayesviz.core.checks.holdout import Folds
+from bayesviz.core.checks.folds import Folds
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.fast.subsets.progress import Steps
+from bayesviz.core.fast.gaussians import diagonal_weight, own_weight, pooled_weight
 from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.progress import Steps
 
 LEAST_SHRINKAGE = 1e-4  # both terms of that difference grow as 1 / g
 
@@ -41,13 +42,13 @@ def _log_likelihood(rows: Floats, codes: Ints, new: Floats, recipe: Recipe) -> F
     rows, new = rows - rows[0], new - rows[0]  # so that a large offset costs no digits
     means = np.array([rows[codes == k].mean(axis=0) for k in range(len(counts))])
     centred = rows - means[codes]
-    scales = np.sqrt(recipe.diagonal_weight(*size) * (centred**2).sum(axis=0))
+    scales = np.sqrt(diagonal_weight(recipe, *size) * (centred**2).sum(axis=0))
     centred /= scales
     gram, constant = centred @ centred.T, len(scales) * LOG_2PI + 2 * np.log(scales).sum()
 
     result = np.empty((len(new), len(counts)))
     for k, count in enumerate(counts):
-        weights = np.sqrt(recipe.pooled_weight(*size) + recipe.own_weight(count) * (codes == k))
+        weights = np.sqrt(pooled_weight(recipe, *size) + own_weight(recipe, count) * (codes == k))
         used = np.flatnonzero(weights)
         small = np.eye(len(used)) + gram[np.ix_(used, used)] * np.outer(weights[used], weights[used])
         r = (new - means[k]) / scales

@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.arrow import Column, mask, pa, pc, spread
 from bayesviz.datasets.formats.cells import DITTOS, any_number, is_missing, is_number
 from bayesviz.datasets.formats.layout import COMMENT, MARGIN, Layout, Row
 from bayesviz.datasets.formats.numbers import quoted, read_numbers, unit_of
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import check_extent
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _BATCH_CELLS = 5_000

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.arrow import Column, pc, spread
 from bayesviz.datasets.formats.cells import parse_number
 from bayesviz.datasets.formats.numbers import unit_of
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 # Where nothing else tells, follow the spreadsheets: they write semicolons where the comma is taken.

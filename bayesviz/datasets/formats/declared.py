@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.cells import is_number
 from bayesviz.datasets.formats.layout import Layout, Row, left_out
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import check_extent
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)

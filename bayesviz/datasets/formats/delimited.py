@@ -9,11 +9,11 @@ from itertools import islice
 
 import chardet
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.arrow import Column, arrow_csv, pa
 from bayesviz.datasets.formats.cells import any_number
 from bayesviz.datasets.formats.layout import COMMENT, SAMPLE_ROWS, Row
 from bayesviz.datasets.options import MAX_COLUMNS, check_extent
+from bayesviz.errors import InputError
 
 # In order of trust: a comma or a space is often part of a cell, and a tab hardly ever.
 CHARACTERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}

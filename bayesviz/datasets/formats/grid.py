@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.layout import MARGIN
 from bayesviz.datasets.options import check_extent
+from bayesviz.errors import InputError
 
 Place = tuple[int, int]  # a row and a column, from 1
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.cells import DASHES, any_number, column_unit, is_missing, is_number
 from bayesviz.datasets.formats.numbers import quoted
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import check_extent
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 Row = list[str]

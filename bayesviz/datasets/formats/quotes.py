@@ -7,10 +7,10 @@ from statistics import median_high
 
 import numpy as np
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.arrow import mask, pa, pc
 from bayesviz.datasets.formats.cells import DITTO, QUOTED_NA, any_number
 from bayesviz.datasets.formats.layout import SAMPLE_ROWS
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _MOST_LINES_IN_A_CELL, _MOST_STRAYS, _LONGEST_LINE = 100, 500, 200_000

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats import xls, xlsx
 from bayesviz.datasets.formats.cells import is_number
 from bayesviz.datasets.formats.decimals import weigh
@@ -12,6 +11,7 @@ from bayesviz.datasets.formats.grid import Grid
 from bayesviz.datasets.formats.layout import Row
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import ReadOptions
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _XLSX = b"PK\x03\x04"

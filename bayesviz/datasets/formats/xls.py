@@ -6,8 +6,8 @@ from typing import Any
 
 import xlrd  # type: ignore[import-untyped]
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.grid import Grid, check_spread
+from bayesviz.errors import InputError
 
 
 class Book:

@@ -7,9 +7,9 @@ from typing import IO
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bayesviz.core.errors import InputError
 from bayesviz.datasets.formats.grid import Grid, check_spread
 from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE
+from bayesviz.errors import InputError
 
 # A cell that closes itself is only formatted, and takes no room when read.
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")

@@ -8,10 +8,10 @@ from bayesviz.analysis.saved import Saved
 from bayesviz.analysis.trained import Trained, trained_of
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.subsets.progress import to_the_end
 from bayesviz.datasets.table import Table
 from bayesviz.figures import markup
 from bayesviz.figures.theme import shortened
+from bayesviz.progress import run
 from bayesviz.text import Translator
 from bayesviz.ui.pages.saved import save_button
 from bayesviz.ui.state import current
@@ -83,7 +83,7 @@ def _classified(trained: Trained, rule: Rule, table: Table, t: Translator) -> No
     )
     shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped bv-framed")
     show(shown, markup.bullets(map(t.say, result.notes)))
-    csv_button("classified", lambda: to_the_end(result.csv()), t("data.download", count=table.rows))
+    csv_button("classified", lambda: run(result.csv()), t("data.download", count=table.rows))
 
 
 def _posterior(value: float, prior: float) -> str:

@@ -10,12 +10,12 @@ from bayesviz.analysis.curves import comparable_error, focus_class, sweep_job
 from bayesviz.analysis.shrinkage import shrinkage_job
 from bayesviz.analysis.skew import worth_logging
 from bayesviz.analysis.trials import least_error, least_error_job, rivals_job, trials, trials_job
-from bayesviz.caching.jobs import Job, together
 from bayesviz.core import InputError
 from bayesviz.datasets.titles import feature_title
 from bayesviz.figures import markup
 from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
 from bayesviz.figures.markup import tag
+from bayesviz.progress import Job, together
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from bayesviz.core.checks.inputs import is_share
-from bayesviz.core.errors import InputError
+from bayesviz.errors import InputError
 
 
 class Frequencies(NamedTuple):

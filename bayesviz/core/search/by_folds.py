@@ -11,18 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.errors import InputError
 from bayesviz.core.fast.shrunk_rows import without_each
-from bayesviz.core.fast.subsets.progress import Steps, within
-from bayesviz.core.fast.subsets.shared_fit import SharedFit
-from bayesviz.core.fast.subsets.sheet import BATCH_CELLS, BLOCK_CELLS, Sheet
-from bayesviz.core.fast.subsets.sums import Additive, Whitener, log_density, plus, squared
-from bayesviz.core.fast.subsets.tree import Densities, Layer, walk
 from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.core.search.scorer import BATCH_CELLS, BLOCK_CELLS, Scorer
+from bayesviz.core.search.shared_fit import SharedFit
+from bayesviz.core.search.tree import Additive, Densities, Layer, Whitener, log_density, plus, squared, walk
+from bayesviz.errors import InputError
+from bayesviz.progress import Steps, scale_progress
 
 
 class _Stack(NamedTuple):
-    """F fits, each for a run of the sheet's rows. The runs follow one another."""
+    """F fits, each for a run of the scorer's rows. The runs follow one another."""
 
     start: int
     lengths: Ints  # (F,)
@@ -41,49 +40,49 @@ class _Stack(NamedTuple):
         return _Stack(stacks[0].start, *map(np.concatenate, zip(*(each[1:] for each in stacks), strict=True)))
 
 
-def fill(sheet: Sheet, fit: SharedFit, layers: list[Layer]) -> Steps[None]:
-    training = (_Stack.of(fit, *run) for run in _runs(sheet, 0, len(sheet.rows)))
-    folds = _without_each_row(sheet, fit) if sheet.problem.folds.single else _without_each_fold(sheet)
-    yield from within(0.0, 0.2, _score(sheet, training, layers, held_out=False))
-    yield from within(0.2, 1.0, _score(sheet, folds, layers, held_out=True))
+def fill(scorer: Scorer, fit: SharedFit, layers: list[Layer]) -> Steps[None]:
+    training = (_Stack.of(fit, *run) for run in _runs(scorer, 0, len(scorer.rows)))
+    folds = _without_each_row(scorer, fit) if scorer.problem.folds.single else _without_each_fold(scorer)
+    yield from scale_progress(0.0, 0.2, _score(scorer, training, layers, held_out=False))
+    yield from scale_progress(0.2, 1.0, _score(scorer, folds, layers, held_out=True))
 
 
-def _runs(sheet: Sheet, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    return ((first, min(first + sheet.block_rows, stop)) for first in range(start, stop, sheet.block_rows))
+def _runs(scorer: Scorer, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + scorer.block_rows, stop)) for first in range(start, stop, scorer.block_rows))
 
 
-def _fit_without(sheet: Sheet, fold: int) -> SharedFit:
+def _fit_without(scorer: Scorer, fold: int) -> SharedFit:
     """The parts that cannot spare the fold get their errors."""
-    fit = sheet.fit_to(sheet.problem.folds.numbers[sheet.problem.order] != fold)
-    if not fit.refuses_none(int(sheet.sizes.max())):
-        for chosen, subsets in sheet.by_size(sheet.usable):
-            sheet.refuse(fold, chosen, fit.refusals(subsets, in_fold=True))
+    fit = scorer.fit_to(scorer.problem.folds.numbers[scorer.problem.order] != fold)
+    if not fit.refuses_none(int(scorer.sizes.max())):
+        for chosen, subsets in scorer.by_size(scorer.usable):
+            scorer.refuse(fold, chosen, fit.refusals(subsets, in_fold=True))
     return fit
 
 
-def _without_each_fold(sheet: Sheet) -> Iterator[_Stack]:
-    bounds = np.append(0, np.cumsum(np.bincount(sheet.problem.folds.numbers))).tolist()
+def _without_each_fold(scorer: Scorer) -> Iterator[_Stack]:
+    bounds = np.append(0, np.cumsum(np.bincount(scorer.problem.folds.numbers))).tolist()
     waiting: list[_Stack] = []
     for fold in range(len(bounds) - 1):
-        fit = _fit_without(sheet, fold)
-        for start, stop in _runs(sheet, bounds[fold], bounds[fold + 1]):
+        fit = _fit_without(scorer, fold)
+        for start, stop in _runs(scorer, bounds[fold], bounds[fold + 1]):
             longest = max([stop - start, *(each.lengths[0] for each in waiting)])
-            if waiting and len(waiting) >= _most_stacked(sheet, longest):
+            if waiting and len(waiting) >= _most_stacked(scorer, longest):
                 yield _Stack.joined(waiting)
                 waiting = []
             waiting.append(_Stack.of(fit, start, stop))
     yield _Stack.joined(waiting)
 
 
-def _without_each_row(sheet: Sheet, fit: SharedFit) -> Iterator[_Stack]:
-    step = _most_stacked(sheet, 1)
-    for start in range(0, len(sheet.rows), step):
-        rows, codes = sheet.rows[start : start + step], sheet.codes[start : start + step]
+def _without_each_row(scorer: Scorer, fit: SharedFit) -> Iterator[_Stack]:
+    step = _most_stacked(scorer, 1)
+    for start in range(0, len(scorer.rows), step):
+        rows, codes = scorer.rows[start : start + step], scorer.codes[start : start + step]
         with np.errstate(all="ignore"):  # in a refused column, whose variance is 0 and so distrusts no row
             means, covariances, trusted = without_each(rows * fit.in_range, codes, fit.scatter, fit.recipe)
         stack = _Stack(start, np.ones(len(rows), np.intp), means, covariances, np.zeros(rows.shape, bool))
         for at in np.flatnonzero(~trusted).tolist():
-            refit = _fit_without(sheet, int(sheet.problem.order[start + at]))
+            refit = _fit_without(scorer, int(scorer.problem.order[start + at]))
             means[at], covariances[at], stack.left_out[at] = (
                 refit.scatter.means,
                 refit.covariances,
@@ -92,45 +91,45 @@ def _without_each_row(sheet: Sheet, fit: SharedFit) -> Iterator[_Stack]:
         yield stack
 
 
-def _most_stacked(sheet: Sheet, rows_each: int) -> int:
-    return max(BLOCK_CELLS // (sheet.K * max(rows_each, sheet.rows.shape[1])), 1)
+def _most_stacked(scorer: Scorer, rows_each: int) -> int:
+    return max(BLOCK_CELLS // (scorer.K * max(rows_each, scorer.rows.shape[1])), 1)
 
 
-def _score(sheet: Sheet, stacks: Iterable[_Stack], layers: list[Layer], held_out: bool) -> Steps[None]:
-    n, d = sheet.rows.shape
+def _score(scorer: Scorer, stacks: Iterable[_Stack], layers: list[Layer], held_out: bool) -> Steps[None]:
+    n, d = scorer.rows.shape
     for stack in stacks:
         real = np.arange(stack.lengths.max()) < stack.lengths[:, None]  # (F, longest): the rest is padding
         stop = stack.start + int(real.sum())
         rows = np.zeros((*real.shape, d))
-        rows[real] = sheet.rows[stack.start : stop]
-        batch = max(4 * BATCH_CELLS // (len(real) * sheet.K * max(real.shape[1], len(layers) * d // 2)), 1)
+        rows[real] = scorer.rows[stack.start : stop]
+        batch = max(4 * BATCH_CELLS // (len(real) * scorer.K * max(real.shape[1], len(layers) * d // 2)), 1)
         with np.errstate(all="ignore"):
-            root = _of_no_features(sheet, stack, rows)
-        steps = walk(layers, root, batch, partial(_record, sheet, stack.start, real, held_out))
-        yield from within(stack.start / n, stop / n, steps)
+            root = _of_no_features(scorer, stack, rows)
+        steps = walk(layers, root, batch, partial(_record, scorer, stack.start, real, held_out))
+        yield from scale_progress(stack.start / n, stop / n, steps)
 
 
-def _record(sheet: Sheet, start: int, real: Bools, held_out: bool, chosen: Ints, stacked: Floats) -> None:
+def _record(scorer: Scorer, start: int, real: Bools, held_out: bool, chosen: Ints, stacked: Floats) -> None:
     """`stacked` is (F × K, b, longest), or (F, b, K × longest) where the classes share a matrix."""
     (F, longest), b = real.shape, len(chosen)
     by_class = stacked.reshape(F, len(stacked) // F, b, -1, longest).transpose(1, 3, 2, 0, 4)
-    log_likelihood = by_class.reshape(sheet.K, b, F * longest).compress(real.ravel(), axis=2)
+    log_likelihood = by_class.reshape(scorer.K, b, F * longest).compress(real.ravel(), axis=2)
     if not held_out:
-        sheet.add_training(chosen, start, log_likelihood)
+        scorer.add_training(chosen, start, log_likelihood)
         return
     near = np.logical_and.reduce(np.isfinite(log_likelihood))
-    sheet.add_held_out(chosen, start, log_likelihood, near)
-    folds = sheet.problem.folds.numbers
+    scorer.add_held_out(chosen, start, log_likelihood, near)
+    folds = scorer.problem.folds.numbers
     for at in np.flatnonzero(~near.all(axis=1)).tolist():
-        if sheet.errors[chosen[at]] is None:
-            row = sheet.problem.order[start + near[at].argmin()]
+        if scorer.errors[chosen[at]] is None:
+            row = scorer.problem.order[start + near[at].argmin()]
             place = int((folds[: row + 1] == folds[row]).sum())
-            sheet.refuse(int(folds[row]), chosen, {at: InputError("too_far", row=place)})
+            scorer.refuse(int(folds[row]), chosen, {at: InputError("too_far", row=place)})
 
 
-def _of_no_features(sheet: Sheet, stack: _Stack, rows: Floats) -> Densities:
+def _of_no_features(scorer: Scorer, stack: _Stack, rows: Floats) -> Densities:
     """A feature that is left out gets no distance and a variance of 1, the same term in every class."""
-    recipe, (F, K, d), kept = sheet.problem.design.recipe, stack.means.shape, ~stack.left_out
+    recipe, (F, K, d), kept = scorer.problem.design.recipe, stack.means.shape, ~stack.left_out
     r = np.where(kept[:, None, :, None], rows.swapaxes(1, 2)[:, None] - stack.means[..., None], 0.0)
     covariances = np.where((kept[:, :, None] & kept[:, None, :])[:, None], stack.covariances, np.eye(d))
     if recipe.covariance == "full":

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,33 +9,27 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.checks.fit import (
     SINGULAR,
-    Fault,
     check_counts,
-    column_faults,
+    dependence_error,
     dependent,
     has_no_width,
     may_be_singular,
-    shrinkage_faults,
-    width_faults,
+    unusable_columns,
 )
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.errors import InputError
 from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.errors import InputError
 
 
 class SharedFit:
     def __init__(self, rows: Floats, codes: Ints, classes: Labels, recipe: Recipe, columns: Ints) -> None:
         """`rows` is (n, d), and `columns` (d,) are the numbers by which errors name its features."""
         self.classes, self.recipe, self.columns = classes, recipe, columns
-        out_of_range, constant = column_faults(rows)
-        self.in_range = ~out_of_range.features
+        self._unusable = unusable_columns(rows, codes, recipe)
+        self.in_range = ~self._unusable["out_of_range"]
         self.scatter = Scatter.of(rows * self.in_range, codes, len(classes))
-        unshrinkable = shrinkage_faults(self.scatter, recipe)
-        self._column_faults = [out_of_range, constant, *unshrinkable]
         # (d,) the features that a fold with shrinkage goes without.
-        self.flat: Bools = (
-            unshrinkable[0].features & self.in_range if unshrinkable else np.zeros_like(self.in_range)
-        )
+        self.flat = self._unusable.get("constant_in_classes", np.zeros_like(self.in_range))
         self.covariances = replace(recipe, covariance="full").covariances(self.scatter)
         self._variances: Floats = np.einsum("kii->ki", self.covariances)
         deviations = np.sqrt(np.where(self._variances > 0, self._variances, 1))
@@ -56,7 +49,7 @@ class SharedFit:
         return not (
             refusal(check_counts, self.classes, self.scatter.counts, largest, self.recipe)
             or self._may_be_singular
-            or any(fault.features.any() for fault in self._column_faults)
+            or any(columns.any() for columns in self._unusable.values())
             or has_no_width(self.scatter.means, self._variances).any()
         )
 
@@ -67,12 +60,12 @@ class SharedFit:
             return dict.fromkeys(np.flatnonzero(judged.any(axis=1)).tolist(), error)
         found: dict[int, InputError] = {}
         sound = np.ones(len(subsets), dtype=bool)
-        for fault in self._faults(subsets, sound):
-            if (failing := fault.features & judged).any():
+        for code, k, failing in self._checks(subsets, sound):
+            if (failing := failing & judged).any():
                 hit = np.flatnonzero(sound & failing.any(axis=1))
                 named = np.where(failing[hit], self.columns[subsets[hit]], -1).tolist()
                 for position, features in zip(hit.tolist(), named, strict=True):
-                    found[position] = self._error(fault, frozenset(features) - {-1})
+                    found[position] = self._error(code, k, frozenset(features) - {-1})
                 sound[hit] = False
         return found
 
@@ -98,12 +91,19 @@ class SharedFit:
             variances[:] = variances.mean(axis=2, keepdims=True)
         return variances
 
-    def _faults(self, subsets: Ints, sound: Bools) -> Iterator[Fault]:
-        """`fit`'s checks in its order. Only the subsets that are still `sound` need an answer."""
-        for fault in self._column_faults:
-            yield fault._replace(features=fault.features[subsets])
-        means, dependent_in = self.scatter.means[:, subsets], partial(self._dependent, subsets, sound)
-        yield from width_faults(means, self._variances_of(subsets), self._may_be_singular, dependent_in)
+    def _checks(self, subsets: Ints, sound: Bools) -> Iterator[tuple[str, int | None, Bools]]:
+        """The checks of checks/fit.py, in order: an error code, its class, and the features that fail (b, s).
+
+        Only the subsets that are still `sound` need an answer.
+        """
+        for code, columns in self._unusable.items():
+            yield code, None, columns[subsets]
+        flat = has_no_width(self.scatter.means[:, subsets], self._variances_of(subsets))
+        yield "constant_in_classes", None, np.logical_and.reduce(flat)
+        for k in range(len(flat)):
+            yield "constant_in_class", k, flat[k]
+            if k in self._may_be_singular:
+                yield "dependent", k, self._dependent(subsets, sound, k)
 
     def _dependent(self, subsets: Ints, sound: Bools, k: int) -> Bools:
         among = np.flatnonzero(sound)
@@ -114,9 +114,14 @@ class SharedFit:
         found[among[doubtful]] = dependent(matrices[doubtful])
         return found
 
-    def _error(self, fault: Fault, features: frozenset[int]) -> InputError:
-        if (key := (fault.code, fault.k, features)) not in self._errors:
-            self._errors[key] = fault.error(self.classes, sorted(features), self.recipe)
+    def _error(self, code: str, k: int | None, features: frozenset[int]) -> InputError:
+        if (key := (code, k, features)) not in self._errors:
+            if k is None:
+                self._errors[key] = InputError(code, features=sorted(features))
+            elif code == "dependent":
+                self._errors[key] = dependence_error(sorted(features), self.classes[k], self.recipe)
+            else:
+                self._errors[key] = InputError(code, features=sorted(features), label=self.classes[k])
         return self._errors[key]
 
 

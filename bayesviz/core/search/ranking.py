@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.checks.frozen import frozen
+from bayesviz.core.checks.inputs import read_only
 from bayesviz.core.decision import Rule
-from bayesviz.core.design_effect import design_effect
-from bayesviz.core.errors import InputError
-from bayesviz.core.fast.subsets.mcnemar import mcnemar_p
-from bayesviz.core.fast.subsets.progress import Steps
-from bayesviz.core.fast.subsets.tally import Problem, Tally, count_bits
+from bayesviz.core.search.significance import design_effect, mcnemar_p
+from bayesviz.core.search.tally import Problem, Tally, count_bits
+from bayesviz.errors import InputError
+from bayesviz.progress import Steps
 
 SIGNIFICANCE = 0.05
 EQUAL_COSTS = 1e-12  # totals that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
@@ -73,15 +72,15 @@ def ranked(problem: Problem, subsets: list[Subset], tally: Tally, beam_width: in
     cost = n - correct - tally.rejected if problem.rule.costs is None else _with_ties_equal(tally.cost)
     yield 0.4
     groups = problem.groups  # McNemar's test needs independent rows
-    as_good_as_best = frozen(_as_good_as_first(tally, n)) if groups is None else None
+    as_good_as_best = read_only(_as_good_as_first(tally, n)) if groups is None else None
     design_effects = None if groups is None else _design_effects(tally, groups[problem.order])
     yield 0.8
     return Ranking(
         subsets=tuple(subsets[position] for position in order.tolist()),
-        correct=frozen(correct),
-        cost=frozen(cost.astype(np.float64)),
-        rejected=frozen(tally.rejected),
-        training_correct=frozen(tally.training_correct),
+        correct=read_only(correct),
+        cost=read_only(cost.astype(np.float64)),
+        rejected=read_only(tally.rejected),
+        training_correct=read_only(tally.training_correct),
         as_good_as_best=as_good_as_best,
         rows=n,
         exhaustive=beam_width is None,

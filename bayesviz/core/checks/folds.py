@@ -1,7 +1,5 @@
-"""Which rows leave together, and the refusals that name them."""
+"""Which rows are held out together, and the errors that name them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Ints, Labels
 from bayesviz.core.checks.inputs import encode_labels
-from bayesviz.core.errors import InputError
+from bayesviz.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +42,9 @@ class Folds:
             if self.names is not None and folds.min() == folds.max():
                 raise InputError("holdout_one_group", label=label, group=self.names[folds[0]])
 
-    def refusal(self, fold: int, cause: InputError) -> InputError:
+    def error(self, fold: int, cause: InputError) -> InputError:
         """A row that the cause names is counted among those of the fold."""
         cause = cause.named(rows=(np.flatnonzero(self.numbers == fold) + 1).tolist())
         if self.names is None:
             return InputError("holdout", row=fold + 1, cause=cause)
         return InputError("holdout_group", group=self.names[fold], cause=cause)
-
-
-@contextmanager
-def holding_out(folds: Folds, fold: int) -> Iterator[None]:
-    """Within it, a refusal names that fold as the one that cannot be spared."""
-    try:
-        yield
-    except InputError as cause:
-        raise folds.refusal(fold, cause) from None

@@ -1,7 +1,7 @@
-"""The score sheet of many subsets at once.
+"""The score scorer of many subsets at once.
 
 The Gaussians see only a subset's measurements, here called its part, and subsets that differ in their
-categories alone share that work. The sheet adds the categories' terms to what it is given, and decides.
+categories alone share that work. The scorer adds the categories' terms to what it is given, and decides.
 """
 
 from collections.abc import Iterator
@@ -9,22 +9,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.categories import LevelTable, held_out_levels
+from bayesviz.core.categories import LevelTable
 from bayesviz.core.decision import Rule
-from bayesviz.core.errors import InputError
+from bayesviz.core.fast.downdate import held_out_levels
 from bayesviz.core.fast.many_rows import decide
-from bayesviz.core.fast.subsets.progress import Steps
-from bayesviz.core.fast.subsets.shared_fit import SharedFit, refusal
-from bayesviz.core.fast.subsets.tally import Problem, Tally
-from bayesviz.core.fast.subsets.tree import NOTHING, Paths
+from bayesviz.core.search.shared_fit import SharedFit, refusal
+from bayesviz.core.search.tally import Problem, Tally
+from bayesviz.core.search.tree import NOTHING, Paths
+from bayesviz.errors import InputError
 from bayesviz.lazy import lazy
+from bayesviz.progress import Steps
 
 BLOCK_CELLS = 1 << 14  # classes × rows handled together
 BATCH_CELLS = 1 << 16  # classes × rows × subsets in one array: about what the processor's cache holds
 MATRIX_CELLS = 1 << 18  # classes × subsets × size² in one stack of matrices
 
 
-class Sheet:
+class Scorer:
     """It holds a copy of the measurements in use, with the rows in the problem's `order`."""
 
     def __init__(self, problem: Problem, paths: Paths) -> None:
@@ -79,7 +80,7 @@ class Sheet:
 
     def refuse(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
         """Those at these positions among the chosen parts cannot spare the fold."""
-        errors = {cause: self.problem.folds.refusal(fold, cause) for cause in set(causes.values())}
+        errors = {cause: self.problem.folds.error(fold, cause) for cause in set(causes.values())}
         self.errors[chosen[list(causes)]] = [errors[cause] for cause in causes.values()]
 
     def by_size(self, among: Ints) -> Iterator[tuple[Ints, Ints]]:

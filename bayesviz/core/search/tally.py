@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.checks.holdout import Folds
+from bayesviz.core.checks.folds import Folds
+from bayesviz.core.classifier import Design
 from bayesviz.core.decision import REJECTED, Rule
-from bayesviz.core.design import Design
 from bayesviz.lazy import lazy
 
 

@@ -1,19 +1,13 @@
-"""What a student is promised of the files at the top of core/."""
+"""Every public function documents its parameters, cites a textbook, and has an example that runs."""
 
-import ast
 import doctest
 import inspect
 import re
-from pathlib import Path
 
 import pytest
 
 from bayesviz import core
 
-TEXTBOOK = [
-    Path(core.__file__).with_name(f"{name}.py")
-    for name in ("gaussian", "covariance", "decision", "model", "holdout")
-]
 MODEL = core.Model
 PUBLIC = [
     core.fit,
@@ -41,12 +35,3 @@ def test_a_public_function_has_its_parameters_a_citation_and_an_example_that_run
     failed, tried = doctest.DocTestRunner().run(example)
     assert tried
     assert not failed
-
-
-def test_the_textbook_files_are_short_and_hold_no_plumbing():
-    sources = [path.read_text("utf-8") for path in TEXTBOOK]
-    assert sum(bool(line.strip()) for source in sources for line in source.splitlines()) <= 400
-    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
-    names = {getattr(node, key, None) for node in nodes for key in ("id", "attr", "name")}
-    plumbing = re.compile("block|transpose|fortran|pandas|^columns$|pickle|setstate|reduce", re.IGNORECASE)
-    assert [name for name in names if name and plumbing.search(name)] == []

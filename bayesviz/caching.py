@@ -1,0 +1,113 @@
+"""Results and jobs, cached for each dataset. The cache is freed with its dataset, so no upload is kept."""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from threading import Lock
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.progress import Job, Steps
+from bayesviz.settings import FIT, RULE
+
+MOST_ENTRIES, MOST_CELLS = 256, 4_000_000
+T = TypeVar("T")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_caches: WeakKeyDictionary[Dataset, LRUCache[Hashable, Any]] = WeakKeyDictionary()
+_lock = Lock()
+
+
+def cached(*parts: str) -> Callable[[Function], Function]:
+    """For a function of an Analysis and hashable arguments, which depends on these parts of the settings.
+
+    It is shown no other setting, so no key can go stale. Its result must not refer to the table.
+    """
+
+    def decorate(function: Function) -> Function:
+        @wraps(function)
+        def lookup(analysis: Any, *arguments: Hashable) -> Any:
+            narrowed, key = _keyed(function, parts, analysis, arguments)
+            with _lock:
+                if (cache := _caches.get(analysis.dataset)) is None:
+                    cache = _caches[analysis.dataset] = LRUCache(_capacity(analysis.dataset))
+                if key in cache:
+                    return cache[key]
+            # Unlocked: one visitor's large fit must not hold up others.
+            value = function(narrowed, *arguments)
+            with _lock:
+                cache[key] = value
+            return value
+
+        return cast(Function, lookup)
+
+    return decorate
+
+
+def _keyed(
+    function: Hashable, parts: tuple[str, ...], analysis: Any, arguments: Hashable
+) -> tuple[Any, Hashable]:
+    """The analysis with only these parts of its settings, and the key of the function's result for it."""
+    settings = analysis.settings.only(*parts)
+    return replace(analysis, settings=settings), (function, settings, arguments)
+
+
+def _capacity(dataset: Dataset) -> int:
+    (rows, columns), classes = dataset.values.shape, len(dataset.classes)
+    cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
+    return int(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit)))
+
+
+JobFactory = Callable[
+    ..., Callable[[], Steps[T]]
+]  # from an Analysis and hashable arguments, how to start the work
+
+MOST_KEPT = 6
+
+
+@dataclass
+class _Jobs:
+    """A job is found for as long as somebody holds it. The shelf itself holds the last few to finish."""
+
+    by_key: WeakValueDictionary[Hashable, Job[Any]] = field(default_factory=WeakValueDictionary)
+    finished: deque[Job[Any]] = field(default_factory=lambda: deque(maxlen=MOST_KEPT))
+
+
+# Not with the results, whose cache would drop a job that somebody is still waiting for.
+_jobs: WeakKeyDictionary[Dataset, _Jobs] = WeakKeyDictionary()
+
+
+def long_job(factory: JobFactory[T]) -> Callable[..., Job[T]]:
+    """Like `cached(FIT, RULE)`, for a function that says how to start long work. It then gives the job.
+
+    What it returns must not refer to the table.
+    """
+    return _finder(factory, (FIT, RULE), keep_finished=True)
+
+
+def cached_job(*parts: str) -> Callable[[JobFactory[T]], Callable[..., Job[T]]]:
+    """The same for work that is mostly quick, and so is kept among the many results."""
+    return lambda factory: cached(*parts)(_finder(factory, parts, keep_finished=False))
+
+
+def private_job(*parts: str) -> Callable[[JobFactory[T]], Callable[..., Job[T]]]:
+    """The same for work on a visitor's own file. Only its holder keeps it, so it may refer to any table."""
+    return lambda factory: _finder(factory, parts, keep_finished=False)
+
+
+def _finder(factory: JobFactory[T], parts: tuple[str, ...], keep_finished: bool) -> Callable[..., Job[T]]:
+    @wraps(factory)
+    def find(analysis: Any, *arguments: Hashable) -> Job[T]:
+        narrowed, key = _keyed(factory, parts, analysis, arguments)
+        with _lock:
+            jobs = _jobs.setdefault(analysis.dataset, _Jobs())
+            job = jobs.by_key.get(key)
+        job = job or Job(factory(narrowed, *arguments), jobs.finished.append if keep_finished else None)
+        with _lock:
+            return jobs.by_key.setdefault(key, job)
+
+    return find

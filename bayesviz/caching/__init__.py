@@ -1,1 +1,0 @@
-"""Work that is done once for a table: results, and long jobs."""

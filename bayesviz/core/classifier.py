@@ -1,0 +1,76 @@
+"""Fit a Gaussian to each class, and find how likely a new row is under each (DHS 2.5, 3.2).
+
+A row is classified in three steps:
+
+    classifier = Design(classes, Recipe()).fit(X, codes)
+    log_likelihood = classifier.log_likelihood(new_rows)  # log p(x | k), for each row and class
+    decisions = Rule(priors).decide(log_likelihood)  # Bayes' rule, in decision.py
+
+Most features are measurements, and one Gaussian describes them together. Others are categories. Within a
+class, each category is taken to be independent of all other features, so the logs add:
+
+    log p(x | k) = log N(measurements; μ_k, Σ_k) + Σ log P(level | k)
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from bayesviz.core.arrays import Floats, Ints, Labels
+from bayesviz.core.categories import LevelTable
+from bayesviz.core.covariance import Recipe, Scatter
+from bayesviz.core.gaussian import Gaussian
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """What fitting has learnt about each class."""
+
+    counts: Ints  # (K,) training rows of each class
+    gaussians: Sequence[Gaussian]  # one for each class, over the measurements
+    tables: dict[int, LevelTable] = field(default_factory=dict)  # one for each category, by its column
+
+    @property
+    def means(self) -> Floats:
+        return np.array([gaussian.mean for gaussian in self.gaussians])
+
+    def log_likelihood(self, X: Floats) -> Floats:
+        """log p(x | k) for each row x and class k. (n, d) -> (n, K). A NaN cell was not measured."""
+        measurements = np.delete(X, list(self.tables), axis=1)
+        complete = ~np.isnan(measurements).any(axis=1)
+        result = np.empty((len(X), len(self.gaussians)))
+        for k, gaussian in enumerate(self.gaussians):
+            result[complete, k] = gaussian.log_density(measurements[complete])
+            for i in np.flatnonzero(~complete):  # such a row is judged on the features it has (DHS 2.10.1)
+                measured = np.flatnonzero(~np.isnan(measurements[i]))
+                result[i, k] = gaussian.marginal(measured).log_density(measurements[i, measured])
+        for column, table in self.tables.items():
+            result += table.log_likelihood(X[:, column])
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A classifier before it is fitted: its classes, its options, and which columns are categories."""
+
+    classes: Labels  # (K,)
+    recipe: Recipe
+    categories: tuple[int, ...] = ()  # column numbers
+    smoothing: float = 1.0  # of the categories' counts
+
+    def fit(self, X: Floats, codes: Ints) -> Classifier:
+        """X is (n, d), with no blanks. `codes` (n,) holds each row's class as its position in `classes`."""
+        K = len(self.classes)
+        scatter = Scatter.of(self.measurements(X), codes, K)
+        gaussians = tuple(map(Gaussian, scatter.means, self.recipe.covariances(scatter)))
+        tables = {j: LevelTable.of(X[:, j], codes, K, self.smoothing) for j in self.categories}
+        return Classifier(scatter.counts, gaussians, tables)
+
+    def measurements(self, X: Floats) -> Floats:
+        """The columns of X that are not categories."""
+        return np.delete(X, self.categories, axis=1) if self.categories else X
+
+    def for_columns(self, columns: Sequence[int]) -> "Design":
+        """The same design for the table X[:, columns]."""
+        return replace(self, categories=tuple(at for at, j in enumerate(columns) if j in self.categories))

@@ -1,1 +1,0 @@
-"""The search among subsets of the features. Start at search.py."""

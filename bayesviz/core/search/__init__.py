@@ -1,0 +1,1 @@
+"""Rank subsets of the features by their held-out score. Start at subsets.py."""

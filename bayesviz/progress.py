@@ -1,0 +1,112 @@
+"""Long work that reports its progress and can be stopped.
+
+Such work is written as a generator. It yields the share that is done, from 0 to 1, and returns its result.
+`run` does it all at once. A `Job` does it a little at a time, so that a page can show a progress bar.
+"""
+
+import time
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from functools import partial
+from threading import Lock
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
+
+from bayesviz.errors import InputError
+
+T = TypeVar("T")
+Steps = Generator[float, None, T]
+
+
+def scale_progress(start: float, stop: float, steps: Steps[T]) -> Steps[T]:
+    """Run a part of a job, and report its progress from 0 to 1 as going from `start` to `stop`."""
+    while True:
+        try:
+            share = next(steps)
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+        yield min(start + (stop - start) * share, stop)
+
+
+def run(steps: Steps[T]) -> T:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+
+
+class Job(Generic[T]):
+    """It moves only while somebody waits for it. Visitors who ask for the same thing share the work."""
+
+    def __init__(
+        self, start: Callable[[], Steps[T]], when_done: Callable[["Job[T]"], None] | None = None
+    ) -> None:
+        self.share = 0.0
+        self._start, self._when_done = start, when_done
+        self._steps = start()
+        self._result: list[T] = []
+        self._problem: InputError | None = None
+        self._lock = Lock()
+
+    @property
+    def done(self) -> bool:
+        return bool(self._result or self._problem)
+
+    def advance(self, seconds: float) -> bool:
+        """Work for about this long, and say whether the job is done."""
+        end = time.monotonic() + seconds
+        while not self.done:
+            self._step()
+            if time.monotonic() >= end:
+                break
+        return self.done
+
+    def result(self) -> T:
+        while not self.done:
+            self._step()
+        if self._problem:
+            raise self._problem.named()  # a copy, so that tracebacks do not pile up
+        return self._result[0]
+
+    def steps(self) -> Steps[T]:
+        """The same, as a part of another job."""
+        while not self.done:
+            yield self.share
+            self._step()
+        return self.result()
+
+    def _step(self) -> None:
+        with self._lock:
+            if self.done:
+                return
+            try:
+                self.share = next(self._steps)
+            except StopIteration as finished:
+                self._result.append(finished.value)
+            except InputError as problem:
+                self._problem = problem.named()  # a copy without the traceback, which holds the table
+            except BaseException:
+                self._steps = self._start()  # a generator that has failed would pass for finished
+                raise
+            if self.done and self._when_done:
+                self._when_done(self)
+
+
+_joined: WeakValueDictionary[tuple[Job[Any], ...], Job[None]] = WeakValueDictionary()
+_lock = Lock()
+
+
+def together(*jobs: Job[Any]) -> Job[None]:
+    """One job that does, and holds, all of these. Each keeps its result or its refusal for whoever asks."""
+    with _lock:
+        return _joined.setdefault(jobs, Job(partial(_in_turn, jobs)))
+
+
+def _in_turn(jobs: tuple[Job[Any], ...]) -> Steps[None]:
+    left = [job for job in dict.fromkeys(jobs) if not job.done]
+    for place, job in enumerate(left):
+        with suppress(InputError):
+            yield from scale_progress(place / len(left), (place + 1) / len(left), job.steps())

@@ -8,7 +8,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from bayesviz.chart.plotly_script import lightened
+from bayesviz.chart.plotly_script import script_for
 from bayesviz.paths import PACKAGE
 from bayesviz.text import LANGUAGES, Translator
 
@@ -21,7 +21,7 @@ PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data
 
 @cache
 def gzipped_plotly(with_3d: bool = True) -> bytes:
-    return gzip.compress(lightened(PLOTLY.read_text("utf-8"), with_3d).encode(), compresslevel=6, mtime=0)
+    return gzip.compress(script_for(PLOTLY.read_text("utf-8"), with_3d).encode(), compresslevel=6, mtime=0)
 
 
 def browser_check(language: str) -> str:

@@ -1,12 +1,11 @@
 """The licences and credit that an exported file must carry."""
 
-import re
 from collections.abc import Container
-from importlib.metadata import distribution
 
 from markupsafe import Markup
 
 from bayesviz.chart.assets import PLOTLY, SCRIPTS
+from bayesviz.chart.plotly_script import licence_of
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.figures.markup import tag
 from bayesviz.paths import ROOT
@@ -26,15 +25,9 @@ CREDITS = {
 
 
 def notices(tables: Container[str]) -> Markup:
-    plotly = PLOTLY.read_text("utf-8")
-    # Its own notice opens the script, and those of the libraries inside it close it.
-    comments = [
-        plotly[: plotly.index("*/")],
-        *re.findall(r"^/\*!.*?\*/$", plotly[-10_000:], re.DOTALL | re.MULTILINE),
-    ]
     licences = {
         "bayesviz": (ROOT / "LICENSE").read_text("utf-8"),
-        "Plotly": "\n".join([distribution("plotly").read_text("licenses/LICENSE.txt") or "", *comments]),
+        "Plotly": licence_of(PLOTLY.read_text("utf-8")),
         "lean-qr": (SCRIPTS / "vendor" / "lean-qr.LICENSE").read_text("utf-8"),
     }
     credits = (tag("p", CREDITS[name]) for name in BUNDLED if name in tables)

@@ -127,7 +127,7 @@ class Sandbox:
     @lazy
     def bayes_error(self) -> float:
         """The least error at these priors, whatever the losses are."""
-        return bayes_error(self.gaussians, self.rule.priors).value
+        return run(bayes_error(self.gaussians, self.rule.priors)).value
 
     @property
     def bound(self) -> float | None:

@@ -18,7 +18,7 @@ from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.model import fit_classifier, log_likelihoods
 from bayesviz.core.search.significance import design_effect
-from bayesviz.evaluation.bayes_error import Estimate, bayes_error_in_steps, bhattacharyya_bound
+from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
 from bayesviz.evaluation.intervals import Z_95, interval_of
 from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
 from bayesviz.evaluation.score import Score
@@ -215,7 +215,7 @@ def least_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
 def _least_error(fitting: Job[Fit], priors: Floats) -> Steps[Estimate]:
     fit = yield from fitting.steps()
     tables = [table.probabilities for table in fit.tables.values()]
-    return (yield from bayes_error_in_steps(fit.classifier.gaussians, priors, tables))
+    return (yield from bayes_error(fit.classifier.gaussians, priors, tables))
 
 
 def error_bound(analysis: Analysis) -> float | None:

@@ -279,9 +279,8 @@ def _held_out_by_shortcut(design: Design, X: Floats, codes: Ints, folds: Folds) 
 def _refit(design: Design, X: Floats, codes: Ints, out: Bools) -> Floats:
     """The log-likelihoods of the rows that are `out`, under the classifier fitted to the others."""
     columns = list(range(X.shape[1]))
-    if design.recipe.shrinkage:
-        # Shrinkage needs a measurement to vary within some class. If it no longer does, it is left out.
-        flat = flat_in_every_class(X[~out], codes[~out])
+    # Shrinkage needs a measurement to vary within some class. If it no longer does, it is left out.
+    if design.recipe.shrinkage and (flat := flat_in_every_class(X[~out], codes[~out])).any():
         columns = [j for j in columns if j in design.categories or not flat[j]]
         design, X = design.for_columns(columns), X[:, columns]
     try:

@@ -18,11 +18,11 @@ from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.intervals import Z_95
-from bayesviz.evaluation.overlap import overlap_in_plane, overlap_on_line
+from bayesviz.evaluation.outcomes import integrated_error
 from bayesviz.progress import Steps, run
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.
-MOST_CLASSES_ON_LINE, MOST_CLASSES_IN_PLANE = 200, 12
+MOST_CLASSES_INTEGRATED = {1: 200, 2: 12}  # by the number of dimensions
 MOST_INTEGRALS, MOST_CELLS = 12, 2_000_000  # each combination of levels takes an integral, or K cells
 FEWEST_DRAWS, MOST_DRAWS = 2_000, 200_000
 SIMULATION_WORK = 2e9  # multiplications, roughly
@@ -36,17 +36,13 @@ class Estimate:
     method: Literal["exact", "quadrature", "simulation"]
 
 
-def bayes_error(gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequence[Floats] = ()) -> Estimate:
-    """The error of the highest-posterior rule. The same input always gives the same answer.
+def bayes_error(
+    gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequence[Floats] = ()
+) -> Steps[Estimate]:
+    """The error of choosing the most probable class. The same input always gives the same answer.
 
     `tables` holds each category's P(level | class), as (K, L). The integral is then also a sum over levels.
     """
-    return run(bayes_error_in_steps(gaussians, priors, tables))
-
-
-def bayes_error_in_steps(
-    gaussians: Sequence[Gaussian], priors: ArrayLike, tables: Sequence[Floats]
-) -> Steps[Estimate]:
     weights = _normalised(priors, len(gaussians))
     occurring = np.flatnonzero(weights).tolist()
     classes, tables = _centred([gaussians[k] for k in occurring]), [table[occurring] for table in tables]
@@ -58,12 +54,10 @@ def bayes_error_in_steps(
         if d == 0 and K * cells <= MOST_CELLS:
             joint = _joint(weights, tables)
             return Estimate(float((joint.sum(axis=1) - joint.max(axis=1)).sum()), 0.0, "exact")
-        if d == 1 and K <= MOST_CLASSES_ON_LINE and cells <= MOST_INTEGRALS:
-            return Estimate(sum(overlap_on_line(classes, w) for w in _joint(weights, tables)), 0.0, "exact")
-        if d == 2 and K <= MOST_CLASSES_IN_PLANE and cells <= MOST_INTEGRALS:
-            parts = np.array([overlap_in_plane(classes, w) for w in _joint(weights, tables)])
-            value, uncertainty = parts.sum(axis=0).tolist()
-            return Estimate(value, uncertainty, "quadrature")
+        if MOST_CLASSES_INTEGRATED.get(d, 0) >= K and cells <= MOST_INTEGRALS:
+            parts = [integrated_error(classes, joint) for joint in _joint(weights, tables)]
+            value, uncertainty = np.sum(parts, axis=0).tolist()
+            return Estimate(value, uncertainty, "exact" if d == 1 else "quadrature")
     return (yield from _simulated(classes, weights, tables))
 
 

@@ -1,11 +1,14 @@
-"""How often any rule makes each decision for each class, in one and two dimensions.
+"""How often a rule makes each decision for each class, in one and two dimensions.
 
-As in overlap.py the plane is cut into lines, and a class's mass between two changes of decision is a
-difference of normal probabilities. chart/js/maths/outcomes.js repeats this, and a test holds the two equal.
+On a line, two log densities are parabolas, so they cross at most twice. Between two changes of decision,
+a class's mass is a difference of normal probabilities. The plane is cut into such lines, and their results
+are integrated. chart/js/maths/outcomes.js repeats this, and a test checks that the two agree.
 """
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +17,40 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.evaluation.overlap import REACH, Lines, crossings_of, integrate, normal_cdf, panel_edges
 
+REACH = 9.0  # standard deviations, beyond which a Gaussian has no mass that a float could add to 1
+PANEL_WIDTH = 3.0  # standard deviations
+PANEL_TOLERANCE = 1e-9
+MOST_HALVINGS = 30
 FARTHEST_THRESHOLD = 1000.0  # standard deviations
 GRID = np.linspace(-6, 6, 13)  # standard deviations from each mean, at which three or more classes are probed
-HALVINGS, LINES_AT_ONCE = 26, 2000
+BISECTIONS = 26
+MOST_CELLS = 1 << 18  # in one array
+
+
+class Lines(NamedTuple):
+    """K Gaussians along each of m lines, where each has the density w N(y; μ, σ²)."""
+
+    log_weights: Floats  # (K, m)
+    means: Floats  # (K, m)
+    deviations: Floats  # (K, 1)
+
+    @staticmethod
+    def of(gaussians: Sequence[Gaussian], x: Floats | None = None) -> "Lines":
+        """The one line of one dimension, or the plane cut at each x, by p(x, y) = p(x) p(y | x)."""
+        means = np.array([gaussian.mean for gaussian in gaussians]).T[:, :, None]
+        # Cholesky's factor holds the deviation of x, what y gains per such deviation, and that of y given x.
+        factors = np.linalg.cholesky(np.array([gaussian.covariance for gaussian in gaussians]))[..., None]
+        if x is None:
+            return Lines(np.zeros_like(means[0]), means[0], factors[:, 0, 0])
+        z = (x - means[0]) / factors[:, 0, 0]
+        log_weights = -np.log(factors[:, 0, 0] * math.sqrt(2 * math.pi)) - z**2 / 2
+        return Lines(log_weights, means[1] + factors[:, 1, 0] * z, factors[:, 1, 1])
+
+    def span(self, reach: float) -> tuple[Floats, Floats]:
+        """Each line's ends (m,), so many standard deviations beyond its outermost classes."""
+        margins = reach * self.deviations
+        return (self.means - margins).min(axis=0), (self.means + margins).max(axis=0)
 
 
 class _Changes(NamedTuple):
@@ -44,25 +76,34 @@ def outcomes(
         [Gaussian(g.mean - origin, g.covariance) for g in each] for each in (truth, believed or truth)
     )
 
-    def on_lines(x: Floats | None) -> Floats:
-        return _masses(Lines.of(real, x), Lines.of(deciding, x), rule)
-
-    def density(x: Floats) -> Floats:
-        return np.concatenate(
-            [on_lines(x[at : at + LINES_AT_ONCE]) for at in range(0, len(x), LINES_AT_ONCE)], axis=2
-        )
-
+    density = partial(_masses_at, real, deciding, rule)
     with np.errstate(over="ignore"):
         if len(origin) == 1:
-            return on_lines(None)[..., 0].clip(0, 1)
+            return density(None)[..., 0].clip(0, 1)
         pairs = [*itertools.combinations_with_replacement(real, 2), *itertools.combinations(deciding, 2)]
         return integrate(density, panel_edges(pairs), tolerance)[0].clip(0, 1)
+
+
+def integrated_error(gaussians: Sequence[Gaussian], weights: Floats) -> tuple[float, float]:
+    """The error of choosing the largest weight × density, and an estimate of how far off that number is.
+
+    The classes' errors are added before integrating. Their sum has no jumps, so it needs fewer lines.
+    """
+    wrong = weights[:, None] * (1 - np.eye(len(weights), len(weights) + 1))
+
+    def density(x: Floats | None) -> Floats:
+        return np.tensordot(wrong, _masses_at(gaussians, gaussians, Rule(weights), x), axes=2).clip(0)
+
+    if len(gaussians[0].mean) == 1:
+        return float(density(None)[0]), 0.0
+    total, uncertainty = integrate(density, panel_edges(itertools.combinations(gaussians, 2)))
+    return float(total), uncertainty
 
 
 def thresholds(gaussians: Sequence[Gaussian], rule: Rule) -> list[float]:
     """In one dimension: where the decision changes, rising."""
     lines = Lines.of(gaussians)
-    return sorted(_changes(lines, rule, *lines.span(FARTHEST_THRESHOLD), 2 * HALVINGS).place.tolist())
+    return sorted(_changes(lines, rule, *lines.span(FARTHEST_THRESHOLD), 2 * BISECTIONS).place.tolist())
 
 
 def risk_of(shares: Floats, rule: Rule) -> float:
@@ -76,10 +117,20 @@ def error_rates(shares: Floats) -> Floats:
     return rates
 
 
+def _masses_at(
+    real: Sequence[Gaussian], deciding: Sequence[Gaussian], rule: Rule, x: Floats | None
+) -> Floats:
+    """(K, K + 1, m): each class's mass by decision, on the line at each x. None is the line of 1-D."""
+    if x is None:
+        return _masses(Lines.of(real), Lines.of(deciding), rule)
+    parts = np.array_split(x, min(len(x), 1 + len(x) * len(real) ** 3 // MOST_CELLS))
+    return np.concatenate([_masses(Lines.of(real, at), Lines.of(deciding, at), rule) for at in parts], axis=2)
+
+
 def _masses(real: Lines, deciding: Lines, rule: Rule) -> Floats:
     """(K, K + 1, m). REJECTED is -1, and so picks the last column."""
     (K, m), weights = real.means.shape, np.exp(real.log_weights)
-    changes, masses = _changes(deciding, rule, *real.span(REACH), HALVINGS), np.zeros((K, K + 1, m))
+    changes, masses = _changes(deciding, rule, *real.span(REACH), BISECTIONS), np.zeros((K, K + 1, m))
     masses[:, changes.last, np.arange(m)] = weights
     for k in range(K):  # at a change, the old decision gains the mass below it, and the new one loses that
         z = (changes.place - real.means[k, changes.line]) / real.deviations[k, 0]
@@ -89,7 +140,7 @@ def _masses(real: Lines, deciding: Lines, rule: Rule) -> Floats:
     return masses
 
 
-def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, halvings: int) -> _Changes:
+def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, bisections: int) -> _Changes:
     log_heights, (K, m) = lines.log_weights - np.log(lines.deviations), lines.means.shape
 
     def decided(y: Floats, line: Ints) -> Ints:
@@ -112,7 +163,7 @@ def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, halvings: int)
     found, left, right = [], places[at, line], places[at + 1, line]
     for turn in range(2 * K):  # another decision may lie between the two
         inner, outer = left, right
-        for _ in range(halvings if len(line) else 0):
+        for _ in range(bisections if len(line) else 0):
             middle = (inner + outer) / 2
             same = decided(middle, line) == before
             inner, outer = np.where(same, middle, inner), np.where(same, outer, middle)
@@ -133,3 +184,81 @@ def _turns(lines: Lines, low: Floats, high: Floats) -> Floats:
         )
     clipped: Floats = np.fmin(np.fmax(turns, low), high)
     return clipped
+
+
+def crossings_of(log_heights: Floats, means: Floats, deviations: Floats) -> Floats:
+    """(K (K - 1), m) points that include all where two curves cross. Some may be infinite or NaN.
+
+    At y = μ_i + σ_i t, curves i and j are equal where a t² + 2 b t + c = 0.
+    """
+    # Measured from the narrower of the two, a crossing keeps its digits however wide the other is.
+    i, j = deviations[:, 0].argsort()[np.array(np.triu_indices(len(means), 1))]
+    ratio, shift = deviations[i] / deviations[j], (means[i] - means[j]) / deviations[j]
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        a, b, c = ratio**2 - 1, ratio * shift, shift**2 + 2 * (log_heights[i] - log_heights[j])
+        # Curves that never cross give the point where they come closest, so no middle falls on a touch.
+        q = -(b + np.copysign(np.sqrt(np.maximum(b**2 - a * c, 0)), b))
+        return np.vstack([means[i] + deviations[i] * t for t in (q / a, c / q)])
+
+
+def normal_cdf(z: Floats) -> Floats:
+    return np.fromiter(map(math.erfc, (-z / math.sqrt(2)).tolist()), np.float64, len(z)) / 2
+
+
+def panel_edges(pairs: Iterable[tuple[Gaussian, Gaussian]]) -> Floats:
+    """Cuts along x that are close together wherever two classes meet in a narrow place.
+
+    The lower of two densities is at most √(p q), a Gaussian bump with covariance 2 Σ₁ (Σ₁ + Σ₂)⁻¹ Σ₂.
+    Stepping through every bump at its own scale, no tight class or crossing of thin ones is missed.
+    """
+    bumps = []
+    for first, second in pairs:
+        whitener = Gaussian(first.mean, first.covariance + second.covariance).whitener
+        gain = (whitener @ first.covariance[0]) @ whitener
+        centre = first.mean[0] + gain @ (second.mean - first.mean)
+        bumps.append((centre, math.sqrt(2 * abs(gain @ second.covariance[0]))))
+    centres, deviations = np.array(bumps).T
+    starts, ends = centres - REACH * deviations, centres + REACH * deviations
+    edges = [starts.min()]
+    while (ahead := ends > edges[-1]).any():
+        step = (np.maximum(starts, edges[-1]) + PANEL_WIDTH * deviations)[ahead].min()
+        edges.append(max(step, np.nextafter(edges[-1], np.inf)))
+    return np.array(edges)
+
+
+def _clenshaw_curtis(intervals: int) -> tuple[Floats, Floats]:
+    """Nodes on [-1, 1], and the weights that integrate every Chebyshev polynomial up to that degree."""
+    angles = np.linspace(0, np.pi, intervals + 1)
+    degrees = np.arange(intervals + 1)
+    integrals = np.array([0 if degree % 2 else 2 / (1 - degree**2) for degree in degrees])
+    return np.cos(angles), np.linalg.solve(np.cos(np.outer(degrees, angles)), integrals)
+
+
+NODES, WEIGHTS = _clenshaw_curtis(16)
+_, COARSE_WEIGHTS = _clenshaw_curtis(8)  # on every second node
+
+
+def integrate(
+    function: Callable[[Floats], Floats], edges: Floats, tolerance: float = PANEL_TOLERANCE
+) -> tuple[Floats, float]:
+    """The integral of a function (m,) -> (..., m), and its estimated error.
+
+    A panel is halved while a finer and a coarser rule differ.
+    """
+    middles, radii = (edges[:-1] + edges[1:]) / 2, np.diff(edges) / 2
+    most_panels = 100 * len(middles)
+    total, error = np.zeros(()), tolerance
+    for halvings_left in reversed(range(MOST_HALVINGS)):
+        values = function((middles[:, None] + radii[:, None] * NODES).ravel())
+        values = values.reshape(*values.shape[:-1], len(radii), -1)
+        areas = radii * (values @ WEIGHTS)
+        errors = (
+            np.abs(areas - radii * (values[..., ::2] @ COARSE_WEIGHTS)).reshape(-1, len(radii)).max(axis=0)
+        )
+        rough = (errors > tolerance) & (halvings_left > 0 and len(radii) < most_panels)
+        total, error = total + areas[..., ~rough].sum(axis=-1), error + errors[~rough].sum()
+        if not rough.any():
+            break
+        middles, radii = middles[rough], radii[rough] / 2
+        middles, radii = np.append(middles - radii, middles + radii), np.append(radii, radii)
+    return total, float(error)

@@ -148,7 +148,7 @@ export function thresholds(gaussians, rule) {
 }
 
 /**
- * Cuts along x through every class, and through every place where two meet. See evaluation/overlap.py.
+ * Cuts along x through every class, and through every place where two meet. See evaluation/outcomes.py.
  * @param {Gaussian[]} gaussians
  */
 function panelEdges(gaussians) {

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bayesviz.core import InputError
-    from bayesviz.notebook.reporting import report
-    from bayesviz.notebook.showing import show
+    from bayesviz.notebook import report, show
 
 __all__ = ["InputError", "report", "show"]
-_HOMES = {"InputError": "core", "report": "notebook.reporting", "show": "notebook.showing"}
+_HOMES = {"InputError": "core", "report": "notebook", "show": "notebook"}
 
 
 def __getattr__(name: str) -> Any:

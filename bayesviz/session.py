@@ -9,8 +9,8 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
-from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.planes import slice_through_row
 from bayesviz.analysis.roles import giving_role, roles_for
 from bayesviz.analysis.sandbox import Sandbox
@@ -20,9 +20,9 @@ from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import is_saved_classifier
-from bayesviz.figures.theme import Json
 from bayesviz.lessons.course import POSITION, Course, in_lesson
 from bayesviz.lessons.lesson import Step
+from bayesviz.render.theme import Json
 from bayesviz.settings import (
     ABOUT,
     DEFAULTS,

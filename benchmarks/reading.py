@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.settings import Settings

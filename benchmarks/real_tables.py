@@ -9,9 +9,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold, cross_val_predict
 
 from bayesviz import core, progress
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.ranking import problem_of
-from bayesviz.analysis.selection import after_selection
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.ranking import after_selection, problem_of
 from bayesviz.core.search.subsets import search
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset

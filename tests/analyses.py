@@ -5,10 +5,9 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
-from bayesviz.analysis.classification import classify
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trained import trained_of
+from bayesviz.analysis.classification import classify, trained_of
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.session import Launch, Session

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import bayesviz
-from bayesviz.notebook.arguments import OF_CLASSIFIER, analysis_of
+from bayesviz.notebook import OF_CLASSIFIER, analysis_of
 from bayesviz.paths import ROOT
 from tests.oracles import plain_decide, plain_leave_one_out
 

@@ -18,7 +18,7 @@ from tests.imports import imports
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "paths", "lazy", "parsing", "text", "errors", "progress", "core", "geometry", "evaluation", "datasets",
-    "settings", "caching", "analysis", "wording", "lessons", "figures", "chart", "session", "export",
+    "settings", "caching", "analysis", "render", "lessons", "chart", "session", "export",
     "notebook", "ui", "cli", "__main__",
 ]  # fmt: skip
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

@@ -16,8 +16,8 @@ from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
 from bayesviz.export.edition import Edition
 from bayesviz.export.recording import recording
+from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.session import Launch, Session
-from bayesviz.wording.script import TABLE_FILE, rows_csv, script
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at, with_usual_features
 from tests.oracles import plain_decide, plain_posterior
 

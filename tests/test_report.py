@@ -23,8 +23,8 @@ from bayesviz.analysis.report import Report
 from bayesviz.chart.picture import arrows
 from bayesviz.cli import main
 from bayesviz.geometry.fisher import fisher_plane
+from bayesviz.render.report import ReportTables
 from bayesviz.text import LANGUAGES, Translator
-from bayesviz.wording.report_tables import ReportTables
 from tests.analyses import analysis_at, dataset_of
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_posterior

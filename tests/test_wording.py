@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from bayesviz.wording.numbers import number, percent
+from bayesviz.render.numbers import number, percent
 from tests.analyses import analysis_at, dataset_of
 from tests.oracles import by_hand
 

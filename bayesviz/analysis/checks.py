@@ -10,8 +10,7 @@ from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import checked_rule
-from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.levels import levels_of
+from bayesviz.datasets.dataset import Dataset, levels_of
 from bayesviz.datasets.names import find_name
 from bayesviz.settings import Names, Settings, as_text
 

@@ -1,33 +1,106 @@
-"""Classify the rows of a second table, or score them where it gives their classes."""
+"""All that it takes to classify new rows, but for the rule. It comes from a table, or from a saved file."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import partial
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.row_notes import partly_measured, rows_note
-from bayesviz.analysis.trained import Trained, trained_of
-from bayesviz.analysis.trials import Trial
-from bayesviz.caching import private_job
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.columns import with_logarithms
+from bayesviz.analysis.explanation import far_from_every_class
+from bayesviz.analysis.rows import partly_measured, rows_note
+from bayesviz.analysis.scores import Trial
+from bayesviz.caching import cached, private_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.model import log_likelihoods
-from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.labels import read_levels
-from bayesviz.datasets.names import find_name, unique_names
-from bayesviz.datasets.new_rows import match_labels
+from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.names import find_name
+from bayesviz.datasets.new_rows import NewRows, Outline, match_labels, match_rows
 from bayesviz.datasets.table import Table
-from bayesviz.datasets.writing import csv_text
 from bayesviz.evaluation.score import Score
-from bayesviz.progress import Steps
+from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
-CELLS_AT_ONCE = 1 << 16
+
+@dataclass(frozen=True, eq=False)
+class Likelihoods:
+    """All about new rows that does not depend on the rule."""
+
+    logs: Floats  # (n, K)
+    far: Bools  # (n,)
+    notes: tuple[Message, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    outline: Outline
+    classes: Names  # those that are not left out
+    kinds: dict[str, str]  # of the features, in their order
+    levels: dict[str, Names]  # of the categories and the indicators
+    classifier: Classifier
+    _jobs: WeakValueDictionary[Table, Job[Likelihoods]] = field(default_factory=WeakValueDictionary)
+
+    @property
+    def features(self) -> Names:
+        return tuple(self.kinds)
+
+    def likelihoods_job(self, table: Table) -> Job[Likelihoods]:
+        """Only its holder keeps it, since the rows are a visitor's own."""
+        return self._jobs.setdefault(table, Job(partial(self._likelihoods, table)))
+
+    def matched(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
+        # A table keeps the numbers that it has read, so a wide one can be read a column to a step.
+        for name in self.kinds:
+            if name in table.cells and name not in self.levels:
+                table.numbers(name)
+                yield 0
+        return match_rows(table, self.outline, self.features, labelled, self.levels)
+
+    def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
+        """With logarithms, and with NaN for each level that the fit never saw, and notes on those."""
+        values, notes, tables = given.copy(), [], self.classifier.tables
+        for name in self.levels:
+            column = values[:, at := self.features.index(name)]
+            unseen = ~np.isnan(column) & ~np.isin(column, tables[at].levels if at in tables else (0, 1))
+            column[unseen] = np.nan
+            notes += rows_note("unseen_level", numbers[unseen], column=name)
+        return with_logarithms(values, self.kinds, numbers), notes
+
+    def _likelihoods(self, table: Table) -> Steps[Likelihoods]:
+        new = yield from self.matched(table)
+        values, unseen = self.as_fitted(new.values, np.arange(table.rows) + 1)
+        nearest = np.empty(table.rows)
+        log_likelihood = yield from log_likelihoods(self.classifier, values, nearest)
+        measured = np.delete(~np.isnan(values), list(self.classifier.tables), axis=1)
+        far = far_from_every_class(nearest, measured.sum(axis=1))
+        notes = (
+            *new.notes,
+            *unseen,
+            *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
+            *rows_note("unmeasured", np.flatnonzero(np.isnan(values).all(axis=1)) + 1),
+            *rows_note("far", np.flatnonzero(far) + 1),
+        )
+        return Likelihoods(log_likelihood, far, notes)
+
+
+@cached(FIT)
+def trained_of(analysis: Analysis) -> Trained:
+    features, columns = analysis.features, analysis.columns
+    return Trained(
+        Outline.of(analysis.dataset, features),
+        analysis.classes,
+        {name: columns.kind(name) for name in features},
+        {name: levels for name in features if (levels := columns.levels(name))},
+        analysis.fit.classifier,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,29 +113,8 @@ class Classified:
     far: Bools  # (n,)
     notes: tuple[Message, ...]
 
-    @property
-    def header(self) -> Names:
-        """The added names are public, so where one is taken it is the table's own column that is renamed."""
-        added = ("decision", *(f"P({name})" for name in self.classes), "far_from_every_class")
-        return (*unique_names([*added, *self.table.names])[len(added) :], *added)
-
     def posteriors(self, part: slice = slice(None)) -> Floats:
         return self.rule.posterior(self.log_likelihood[part])
-
-    def rows(self, part: slice = slice(None)) -> Iterator[list[str | float]]:
-        """A rejected row's decision is empty, since any word for it could also be a class."""
-        cells = zip(*(self.table.text(name, part) for name in self.table.names), strict=True)
-        answers = (self.decisions[part].tolist(), self.posteriors(part).tolist(), self.far[part].tolist())
-        for given, decision, posteriors, far in zip(cells, *answers, strict=True):
-            name = "" if decision == REJECTED else self.classes[decision]
-            yield [*given, name, *posteriors, "true" if far else "false"]
-
-    def csv(self) -> Steps[str]:
-        parts, step = [csv_text(self.header, [])], CELLS_AT_ONCE // len(self.header)
-        for start in range(0, self.table.rows, step):
-            yield start / self.table.rows
-            parts.append(csv_text(self.header, self.rows(slice(start, start + step))).removeprefix(parts[0]))
-        return "".join(parts)
 
 
 def classify(trained: Trained, rule: Rule, table: Table) -> Classified:

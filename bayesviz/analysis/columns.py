@@ -7,8 +7,8 @@ import numpy as np
 
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.levels import Levels, levels_of
+from bayesviz.datasets.dataset import Dataset, levels_of
+from bayesviz.datasets.levels import Levels
 from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Message

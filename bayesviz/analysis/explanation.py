@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import FISHER_AXES, map_plane
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.datasets.dataset import NO_CLASS
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.geometry.planes import contour_radius
 
 # A point is far from a class if it lies outside the contour that holds this much of it.
 NEAR_MASS = 0.999

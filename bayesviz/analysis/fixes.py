@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.caching import cached
 from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
 from bayesviz.text import Message

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats

@@ -1,25 +1,34 @@
-"""Which features matter: the numbers of the Feature subsets page and of `bayesviz rank`."""
+"""Which features matter: the numbers of the Feature subsets page and of `bayesviz rank`.
+
+There are three jobs. One ranks the subsets. One repeats that search inside folds, to give the winner an
+honest score. One tries adding or dropping a single feature.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.rows import Rows
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.rows import USUAL_FOLDS, Rows
 from bayesviz.caching import long_job
 from bayesviz.core import InputError, Ranking
-from bayesviz.core.arrays import Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import Rule
+from bayesviz.core.model import fit_classifier, log_likelihoods
 from bayesviz.core.search.ranking import design_effect_of
-from bayesviz.core.search.subsets import search
+from bayesviz.core.search.subsets import SearchPlan, search
 from bayesviz.core.search.tally import Problem
-from bayesviz.evaluation.intervals import wilson_interval
+from bayesviz.evaluation.score import Score, interval_of, wilson_interval
 from bayesviz.lazy import lazy
-from bayesviz.progress import Job, Steps
+from bayesviz.progress import Job, Steps, run, scale_progress
 from bayesviz.settings import Names
 from bayesviz.text import Message
+
+# Work below these limits is done without asking.
+QUICK_SEARCH = 30_000_000  # of one search, as core/search/subsets.py counts it
+QUICK_ADD_OR_DROP = 1e9  # multiplications, roughly
 
 
 @dataclass(frozen=True)
@@ -121,11 +130,11 @@ def in_table_order(analysis: Analysis, features: Iterable[str]) -> Names:
 
 def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[Ranked]:
     """Rank the subsets of these features. They need not be a set that can be fitted as a whole."""
-    return _plan(analysis.but(features=in_table_order(analysis, features)))
+    return _ranking_job(analysis.but(features=in_table_order(analysis, features)))
 
 
 @long_job
-def _plan(analysis: Analysis) -> Callable[[], Steps[Ranked]]:
+def _ranking_job(analysis: Analysis) -> Callable[[], Steps[Ranked]]:
     return partial(_rank, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 
 
@@ -138,3 +147,137 @@ def _rank(rows: Rows, rule: Rule) -> Steps[Ranked]:
         return Ranked((yield from search(problem_of(rows, rule))), rows, rule)
     except InputError as error:
         raise InputError("no_subset", cause=rows.named(error)) from None
+
+
+@dataclass(frozen=True, eq=False)
+class AfterSelection:
+    score: Score
+    interval: tuple[float, float]
+    winners: list[Names]  # of each fold
+
+
+def nested_is_quick(ranked: Ranked) -> bool:
+    return SearchPlan.of(problem_of(ranked.table, ranked.rule)).work <= QUICK_SEARCH
+
+
+def selection_job(analysis: Analysis, features: Iterable[str]) -> Job[AfterSelection]:
+    return _nested_job(analysis.but(features=in_table_order(analysis, features)))
+
+
+@long_job
+def _nested_job(analysis: Analysis) -> Callable[[], Steps[AfterSelection]]:
+    return partial(
+        after_selection, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts)
+    )
+
+
+def after_selection(rows: Rows, rule: Rule) -> Steps[AfterSelection]:
+    # Fewer rows could afford a wider search, which would then not be the one that is being judged.
+    plan, outer = SearchPlan.of(problem_of(rows, rule)), replace(rows.scheme, dealt=USUAL_FOLDS)
+    log_likelihood, winners = np.empty((len(rows.codes), len(rows.classes))), []
+    for fold, title in enumerate(outer.fold_titles):
+        out = outer.folds.numbers == fold
+        try:
+            steps = scale_progress(
+                fold / outer.count, (fold + 1) / outer.count, _search_without(rows, out, rule, plan)
+            )
+            winner, log_likelihood[out] = yield from steps
+        except InputError as cause:
+            raise InputError("no_selection", group=title, cause=cause) from None
+        winners.append(winner)
+    score = Score.of(log_likelihood, rows.codes, rule)
+    return AfterSelection(score, interval_of(score.decisions == rows.codes, outer.groups), winners)
+
+
+def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[tuple[Names, Floats]]:
+    """The winner among the other rows, and the log-likelihoods that it gives those that are out."""
+    inner = replace(
+        rows,
+        numbers=rows.numbers[~out],
+        values=rows.values[~out],
+        codes=rows.codes[~out],
+        scheme=rows.scheme.on(~out),
+    )
+    if absent := set(range(len(rows.classes))) - set(inner.codes.tolist()):
+        raise InputError("class_absent", label=rows.classes[min(absent)])
+    try:
+        columns = list((yield from search(problem_of(inner, rule), plan)).subsets[0])
+    except InputError as error:
+        raise inner.named(error) from None
+    winner, classifier = (
+        tuple(rows.features[j] for j in columns),
+        fit_classifier(rows.design.for_columns(columns), inner.values[:, columns], inner.codes),
+    )
+    try:
+        return winner, run(log_likelihoods(classifier, rows.values[out][:, columns]))
+    except InputError as error:
+        raise error.named(rows=rows.numbers[out].tolist()) from None
+
+
+@dataclass(frozen=True)
+class Choice:
+    features: Names
+    correct: int = 0  # when held out
+    cost: float = 0.0
+    problem: Message | None = None  # why there is no score
+
+
+@dataclass(frozen=True)
+class AddOrDrop:
+    present: Choice
+    toggled: dict[str, Choice]  # by the feature that is added or dropped, best first
+    rows: int
+
+
+def add_or_drop_is_quick(analysis: Analysis, candidates: Names) -> bool:
+    """Whether all the choices take a moment only."""
+    d, K, n = len(analysis.features), len(analysis.classes), len(analysis.codes)
+    scheme = analysis.complete_rows(candidates).scheme
+    fits = scheme.count if scheme.dealt or scheme.column or analysis.settings.shrinkage else 1
+    return len(candidates) * K * (n + 10 * d * fits) * d * (d + 50) < QUICK_ADD_OR_DROP
+
+
+def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
+    """Scored on the same rows as the ranking of these candidates, which include the chosen features."""
+    return _add_or_drop_job(analysis.but(features=candidates), analysis.features)
+
+
+@long_job
+def _add_or_drop_job(analysis: Analysis, chosen: Names) -> Callable[[], Steps[AddOrDrop]]:
+    candidates, rule = analysis.features, analysis.rule_for(analysis.counts)
+    rows = analysis.complete_rows(candidates)
+    score = partial(_score_subset, rows, rule)
+    return partial(_add_or_drop, score, candidates, chosen, rule, len(rows.codes))
+
+
+def _add_or_drop(
+    score: Callable[[Names], Steps[Choice]], candidates: Names, chosen: Names, rule: Rule, rows: int
+) -> Steps[AddOrDrop]:
+    each_share, toggled = 1 / (len(candidates) + 1), {}
+    present = yield from scale_progress(0, each_share, score(chosen))
+    for done, name in enumerate(candidates, 1):
+        yield done * each_share
+        kept = set(chosen) ^ {name}
+        steps = score(tuple(each for each in candidates if each in kept))
+        toggled[name] = yield from scale_progress(done * each_share, min((done + 1) * each_share, 1), steps)
+
+    def loss(name: str) -> tuple[bool, float]:
+        choice = toggled[name]
+        return choice.problem is not None, -choice.correct if rule.costs is None else choice.cost
+
+    return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
+
+
+def _score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[Choice]:
+    if not names:
+        return Choice(names, problem=Message("subsets.nothing_left"))
+    columns = [rows.features.index(name) for name in names]
+    chosen = replace(
+        rows, features=names, values=rows.values[:, columns], design=rows.design.for_columns(columns)
+    )
+    try:
+        chosen.fit()
+        score = Score.of((yield from chosen.held_out()), rows.codes, rule)
+    except InputError as problem:
+        return Choice(names, problem=problem.message)
+    return Choice(names, score.correct, score.cost)

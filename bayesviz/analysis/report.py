@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats

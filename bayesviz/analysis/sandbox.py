@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.checks.inputs import checked_rule

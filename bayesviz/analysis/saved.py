@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trained import Trained, trained_of
-from bayesviz.analysis.trials import fairest_trial
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.classification import Trained, trained_of
+from bayesviz.analysis.scores import fairest_trial
 from bayesviz.core import InputError
 from bayesviz.core.categories import LevelTable
 from bayesviz.core.checks.inputs import checked_rule

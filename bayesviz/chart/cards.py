@@ -1,10 +1,10 @@
 """Maps at fixed priors, for chart/js/draw/figure_card.js."""
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import planes_of
 from bayesviz.chart.picture import drawn_rows
 from bayesviz.chart.scene import scene
-from bayesviz.figures.theme import Json, packed
+from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Translator
 

@@ -1,6 +1,6 @@
 """What the rare disease's picture is sent. chart/js/controls/disease.js draws it."""
 
-from bayesviz.figures.theme import Json, class_style
+from bayesviz.render.theme import Json, class_style
 from bayesviz.settings import MOST_RECORDS
 from bayesviz.text import Translator
 

@@ -1,9 +1,9 @@
 """What the browser is sent of a lesson's step. chart/js/controls/lesson.js shows it."""
 
 from bayesviz.core import InputError
-from bayesviz.figures.theme import Json
 from bayesviz.lessons.lesson import Lesson, in_language
 from bayesviz.lessons.texts import StepTexts
+from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 
 

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import is_mirrored, map_plane, marginal_plane, nearness, pair_features
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.datasets.titles import axis_title, feature_title
-from bayesviz.figures.theme import Json, packed, shortened
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.datasets.names import axis_title, feature_title
 from bayesviz.geometry.fisher import FisherPlane
-from bayesviz.geometry.planes import Plane, extent, useful_decimals
+from bayesviz.geometry.planes import Plane, contour_radius, extent, useful_decimals
+from bayesviz.render.names import as_fitted, axis_label, class_styles, fitted_title
+from bayesviz.render.numbers import percent
+from bayesviz.render.theme import Json, packed, shortened
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.names import as_fitted, axis_label, class_styles, fitted_title
-from bayesviz.wording.numbers import percent
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
 MOST_POINTS, MOST_MARKERS = 1000, 9600

@@ -6,11 +6,11 @@ from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.chart.picture import gaussian_payload
 from bayesviz.chart.scene import OF_CAPTIONS, class_payload
 from bayesviz.evaluation.outcomes import thresholds
-from bayesviz.figures.theme import Json, packed
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.geometry.planes import contour_radius
+from bayesviz.render.names import class_styles, model_title
+from bayesviz.render.numbers import percent
+from bayesviz.render.theme import Json, packed
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles, model_title
-from bayesviz.wording.numbers import percent
 
 
 def constants(t: Translator) -> Json:

@@ -5,21 +5,21 @@ from dataclasses import asdict
 
 import numpy as np
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
-from bayesviz.analysis.trials import most_by_luck
+from bayesviz.analysis.scores import most_by_luck
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.score import Score
-from bayesviz.figures.space import space_figure
-from bayesviz.figures.theme import Json, class_style, packed
 from bayesviz.lessons.course import in_lesson
+from bayesviz.render.names import class_styles, model_title
+from bayesviz.render.numbers import fraction, percent
+from bayesviz.render.scores import commonest_class
+from bayesviz.render.space import space_figure
+from bayesviz.render.theme import Json, class_style, packed
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles, model_title
-from bayesviz.wording.numbers import fraction, percent
-from bayesviz.wording.score_tables import commonest_class
 
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
 MOST_LIVE_CELLS = 200_000

@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.render.reproduce import flag_of
 from bayesviz.settings import ABOUT, decode
 from bayesviz.text import Translator
-from bayesviz.wording.flags import flag_of
 
 # Each flag with the shape of its value, or None if it takes none.
 Flags = dict[str, str | None]

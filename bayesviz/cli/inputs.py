@@ -6,23 +6,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.fixes import Fix, suggested_fixes
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import busy, tell, wait_for
-from bayesviz.cli.suggestions import suggested_flags
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions, is_saved_classifier
+from bayesviz.render.reproduce import as_flag, flag_of
 from bayesviz.settings import ABOUT, DEFAULTS, RULE, SERVED, decode
 from bayesviz.text import Message, Translator
-from bayesviz.wording.flags import as_flag, flag_of
 
 if TYPE_CHECKING:
-    from bayesviz.analysis.trained import Trained
+    from bayesviz.analysis.classification import Trained
     from bayesviz.datasets.table import Table
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " ": "space", "|": "pipe"}
@@ -73,9 +73,9 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
 
 def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
     """From a saved file, whose rule the flags may overrule, or else by fitting a table."""
+    from bayesviz.analysis.classification import trained_of
     from bayesviz.analysis.saved import MOST_BYTES, read_saved
-    from bayesviz.analysis.trained import trained_of
-    from bayesviz.wording.saved import saved_sentences
+    from bayesviz.render.classification import saved_sentences
 
     path, new = request.words[:2]
     if is_saved_classifier(new, _start_of(new, 100)):
@@ -161,3 +161,30 @@ def _read_options(request: Request, second: bool = False) -> ReadOptions:
         flags["separator"] = SEPARATOR_NAMES[separator]
     header = True if "header" in flags else False if "no-header" in flags else None
     return ReadOptions(header, *(flags.get(name.replace("_", "-")) for name in WORDED_OPTIONS))
+
+
+def suggested_flags(request: Request, analysis: Analysis, t: Translator) -> str:
+    """Empty if no fix was found."""
+    fixes = [fix for fix in suggested_fixes(analysis) if None not in fix.change.values()]
+    fixes = [fix for fix in fixes if fix.held_out] or fixes  # flags cannot say that they give no score
+    return t("cli.or").join(_as_flags(fix, request, analysis) for fix in fixes)
+
+
+def _as_flags(fix: Fix, request: Request, analysis: Analysis) -> str:
+    flags = {name: as_flag(name, value) for name, value in fix.change.items()}
+    if kept := fix.change.get("features"):
+        # A flag that is given twice counts only the second time, so what was dropped before is named again.
+        dropped = [
+            *decode(request.parameters)[0].drop,
+            *(name for name in analysis.features if name not in kept),
+        ]
+        comes_back = {*analysis.settings.category, *analysis.settings.indicator}.intersection(dropped)
+        flags["features"] = min(
+            [as_flag("drop", dropped), *([] if comes_back else [flags["features"]])], key=len
+        )
+    return " ".join(flags.values())
+
+
+def check_not_the_table(path: str, request: Request, analysis: Analysis) -> None:
+    if not analysis.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
+        raise InputError("export_over_table", path=path)

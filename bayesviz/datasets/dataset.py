@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.text import Message
 
 if TYPE_CHECKING:  # The reader takes a while to import, and a bundled table does without it.
     from bayesviz.datasets.table import Table
-
-NO_CLASS = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +36,39 @@ class Dataset:
     def names(self) -> tuple[str, ...]:
         """Every column but the class."""
         return tuple(name for name in self.table.names if name != self.label) if self.table else self.columns
+
+
+_FIRST_ROWS = 500
+
+
+_known: WeakKeyDictionary[Dataset, dict[str, Levels]] = WeakKeyDictionary()
+
+
+def levels_of(dataset: Dataset, column: str) -> Levels:
+    known = _known.setdefault(dataset, {})
+    if column not in known:
+        known[column] = _read_levels(dataset, column)
+    return known[column]
+
+
+def few_levels(dataset: Dataset, column: str, most: int) -> Levels | None:
+    """None if there is one level, or more than `most`. A column of measurements is told by its first rows."""
+    if column in dataset.columns:
+        first = dataset.values[:_FIRST_ROWS, dataset.columns.index(column)]
+        if len(np.unique(first)) > most + 1:
+            return None
+    elif column not in dataset.worded:
+        return None
+    levels = levels_of(dataset, column)
+    return levels if 1 < len(levels.names) <= most else None
+
+
+def _read_levels(dataset: Dataset, column: str) -> Levels:
+    if dataset.table is not None:
+        from bayesviz.datasets.labels import read_levels  # it loads the reader
+
+        return read_levels(dataset.table, column)
+    values = dataset.values[:, dataset.columns.index(column)]
+    distinct = np.unique(values[~np.isnan(values)])
+    names = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
+    return Levels(names, np.where(np.isnan(values), NO_CLASS, distinct.searchsorted(values)))

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.formats.arrow import Column, pa
 from bayesviz.datasets.formats.numbers import Numbers
-from bayesviz.datasets.levels import Levels
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.names import unique_names
 from bayesviz.datasets.options import ReadOptions, check_extent
 from bayesviz.datasets.table import Table

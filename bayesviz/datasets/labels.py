@@ -11,10 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from bayesviz.core.arrays import Ints
-from bayesviz.datasets.dataset import NO_CLASS
 from bayesviz.datasets.formats.arrow import distinct
 from bayesviz.datasets.formats.cells import DASHES, NO_LABEL, QUOTED_NA, parse_number
-from bayesviz.datasets.levels import Levels
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.names import tidy_name
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table

@@ -1,8 +1,11 @@
-"""Match a typed name to a column or a sheet, and give columns names that differ."""
+"""Names of columns: matching a typed one, making them unique, and their titles on the page."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Protocol
+
+from bayesviz.text import Translator
 
 # Dots and hyphens join words in Sepal.Length, but carry meaning in x1.5 and CD4-.
 _JOINERS = re.compile(r"[\s_]+|(?<=[^\W\d])[.-](?=[^\W\d])")
@@ -50,3 +53,18 @@ def unique_names(header: Sequence[str]) -> tuple[str, ...]:
         taken.add(name)
         names.append(name)
     return tuple(names)
+
+
+class Titled(Protocol):
+    @property
+    def bundled(self) -> bool: ...
+
+
+def feature_title(dataset: Titled, name: str, t: Translator) -> str:
+    """A bundled column in words. A user's column stays exactly as the user wrote it."""
+    return t.get(f"column.{name}", name.replace("_", " ")) if dataset.bundled else name
+
+
+def axis_title(dataset: Titled, name: str, t: Translator) -> str:
+    title, unit = feature_title(dataset, name, t), t.get(f"unit.{name}", "") if dataset.bundled else ""
+    return f"{title} ({unit})" if unit else title

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.dataset import NO_CLASS, Dataset
+from bayesviz.datasets.dataset import Dataset, levels_of
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted, read_numbers
 from bayesviz.datasets.labels import class_key, find_label, read_labels, read_levels
-from bayesviz.datasets.levels import levels_of
-from bayesviz.datasets.names import find_name
+from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.names import axis_title, feature_title, find_name
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
-from bayesviz.datasets.titles import axis_title, feature_title
 from bayesviz.errors import InputError
 from bayesviz.text import LANGUAGES, Message, Translator
 

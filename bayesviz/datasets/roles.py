@@ -7,9 +7,10 @@ import numpy as np
 
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, rivals
-from bayesviz.datasets.dataset import NO_CLASS, Dataset
+from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
 from bayesviz.datasets.labels import Labels, read_labels
+from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.measurements import looks_like_groups, why_no_measurement
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS

@@ -17,8 +17,8 @@ from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.evaluation.intervals import Z_95
 from bayesviz.evaluation.outcomes import integrated_error
+from bayesviz.evaluation.score import Z_95
 from bayesviz.progress import Steps, run
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.

@@ -14,7 +14,7 @@ from bayesviz.errors import InputError
 from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
 from bayesviz.evaluation.split import units_of
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.geometry.planes import contour_radius
 from bayesviz.progress import Steps, run
 
 MOST_SIZES, MOST_DRAWS = 10, 20

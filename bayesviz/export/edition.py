@@ -3,17 +3,17 @@
 from copy import copy
 from dataclasses import dataclass, replace
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
-from bayesviz.analysis.classifier import Analysis
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.export.plan import Plan, export_plan
 from bayesviz.lazy import lazy
 from bayesviz.lessons.course import in_lesson
 from bayesviz.lessons.lesson import Lesson
+from bayesviz.render.names import table_title
 from bayesviz.session import Session
 from bayesviz.settings import DEFAULTS, SERVED, Settings
 from bayesviz.text import Message
-from bayesviz.wording.names import table_title
 
 HELD_PAGES = ("explore", "subsets", "sandbox", "lessons")
 

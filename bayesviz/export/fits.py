@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from bayesviz.analysis import selection
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis import ranking as selection
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.planes import (
     MOST_PAIRS,
@@ -16,20 +16,20 @@ from bayesviz.analysis.planes import (
     planes_of,
     usual_values,
 )
-from bayesviz.analysis.ranking import ranking_job
+from bayesviz.analysis.ranking import nested_is_quick, ranking_job
 from bayesviz.chart import picture
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
-from bayesviz.figures.captions import caption_of
-from bayesviz.figures.markup import heading, note, tag, warning
-from bayesviz.figures.parameters import gaussians_sheet, loadings_sheet
-from bayesviz.figures.ranking_table import ranking_sheet, selection_paragraph
-from bayesviz.figures.theme import Json, packed
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.geometry.planes import contour_radius
+from bayesviz.render.captions import caption_of
+from bayesviz.render.markup import heading, note, tag, warning
+from bayesviz.render.names import class_styles, feature_label, fitted_title, model_title
+from bayesviz.render.numbers import number
+from bayesviz.render.parameters import gaussians_sheet, loadings_sheet
+from bayesviz.render.ranking import ranking_sheet, selection_paragraph
+from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE, Names, encode
 from bayesviz.text import Translator
-from bayesviz.wording.names import class_styles, feature_label, fitted_title, model_title
-from bayesviz.wording.numbers import number
 
 MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
 
@@ -114,7 +114,7 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
             expected = (
                 selection_paragraph(ranked, selection.selection_job(analysis, candidates), t)
                 # A search among features that all the rows chose cannot be judged by repeating it alone.
-                if selection.is_light(ranked) and not partial
+                if nested_is_quick(ranked) and not partial
                 else tag("p", t("subsets.optimistic"))
             )
             parts.append(tag("div", expected, class_="st-key-selection"))

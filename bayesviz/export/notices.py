@@ -7,8 +7,8 @@ from markupsafe import Markup
 from bayesviz.chart.assets import PLOTLY, SCRIPTS
 from bayesviz.chart.plotly_script import licence_of
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.figures.markup import tag
 from bayesviz.paths import ROOT
+from bayesviz.render.markup import tag
 
 UCI = (
     " UCI Machine Learning Repository, https://doi.org/10.24432/{}."

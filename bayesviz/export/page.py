@@ -6,7 +6,7 @@ from bayesviz.chart.assets import PRESENTING
 from bayesviz.export.edition import Edition
 from bayesviz.export.packing import whole_page
 from bayesviz.export.recording import recording, without_repeats
-from bayesviz.figures.markup import tag
+from bayesviz.render.markup import tag
 
 
 def export_html(edition: Edition) -> str:

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import chosen_axes
 from bayesviz.analysis.ranking import in_table_order
 from bayesviz.core import InputError

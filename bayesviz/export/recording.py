@@ -13,10 +13,10 @@ from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.export.edition import Edition
 from bayesviz.export.fits import fit_record, ranking_record, table_record
 from bayesviz.export.steps import in_each_language, lesson_record
-from bayesviz.figures.theme import Json
+from bayesviz.render.names import table_title
+from bayesviz.render.theme import Json
 from bayesviz.settings import ABOUT, DEFAULTS, Reset, encode
 from bayesviz.text import Translator
-from bayesviz.wording.names import table_title
 
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
 ERRORS = (

@@ -7,13 +7,12 @@ from markupsafe import Markup
 from bayesviz.analysis.report import Report
 from bayesviz.chart.cards import report_map
 from bayesviz.export.packing import FOLDER, whole_page
-from bayesviz.figures.markup import heading, note, tag, warning
-from bayesviz.figures.report import scores_figure, sheet_body
+from bayesviz.render.markup import heading, note, tag, warning
+from bayesviz.render.methods import methods
+from bayesviz.render.names import table_title
+from bayesviz.render.report import ReportTables, Sheet, scores_figure, sheet_body
+from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
-from bayesviz.wording.flags import command_for
-from bayesviz.wording.methods import methods
-from bayesviz.wording.names import table_title
-from bayesviz.wording.report_tables import ReportTables, Sheet
 
 
 def report_html(report: Report, t: Translator) -> str:

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from bayesviz.chart.lesson import card_payload, step_payload
 from bayesviz.export.fits import fit_record, ranking_record, table_record
-from bayesviz.figures.ranking_table import LENGTHS
-from bayesviz.figures.theme import Json
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.disease import Disease
 from bayesviz.lessons.lesson import Lesson, in_language
 from bayesviz.lessons.quoting import Exercise, Quote, Value, filled
 from bayesviz.lessons.texts import StepTexts
+from bayesviz.render.ranking import LENGTHS
+from bayesviz.render.theme import Json
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
 from bayesviz.text import LANGUAGES, Translator

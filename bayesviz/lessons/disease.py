@@ -8,9 +8,9 @@ from bayesviz.analysis.disease import Frequencies, SymptomTest
 from bayesviz.core import InputError
 from bayesviz.lessons.names import check_name
 from bayesviz.lessons.quoting import Quote, Value
+from bayesviz.render.numbers import half_up, number, precise_percent
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.numbers import half_up, number, precise_percent
 
 RARE = 0.01  # a prevalence up to this counts as rare
 

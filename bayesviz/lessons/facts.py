@@ -7,26 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesviz.analysis.ranking import Ranked, ranking_job
-from bayesviz.analysis.selection import selection_job
-from bayesviz.analysis.trials import error_bound, least_error, parameter_count
+from bayesviz.analysis.ranking import Ranked, ranking_job, selection_job
+from bayesviz.analysis.scores import error_bound, least_error, parameter_count
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED
-from bayesviz.datasets.names import find_name
-from bayesviz.datasets.titles import feature_title
+from bayesviz.datasets.names import feature_title, find_name
 from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, thresholds
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import boundary, conic_name
-from bayesviz.geometry.contours import contour_radius
+from bayesviz.geometry.planes import contour_radius
 from bayesviz.lessons.names import check_name
 from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.lessons.subject import Lacking, Subject
+from bayesviz.render.names import class_styles
+from bayesviz.render.numbers import equation, fraction
 from bayesviz.settings import Names
 from bayesviz.text import Message
-from bayesviz.wording.equations import equation
-from bayesviz.wording.names import class_styles
-from bayesviz.wording.numbers import fraction
 
 CLASS, FEATURE = "class", "feature"
 

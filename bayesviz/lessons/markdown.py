@@ -16,7 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from bayesviz.core import InputError
 from bayesviz.lessons.facts import FACTS
 from bayesviz.lessons.quoting import BRACES, Quote, filled
-from bayesviz.wording.equations import split_at_terms
+from bayesviz.render.numbers import split_at_terms
 
 # LaTeX can ask for links, classes and styles, so only these attributes, which lay a formula out, are kept.
 _LAYOUT = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bayesviz.core import InputError
-from bayesviz.wording.numbers import half_up, number
+from bayesviz.render.numbers import half_up, number
 
 SIDES = ("before", "after")
 BRACES = re.compile(r"\{\{|\}\}|\{[^{}\n]*\}")

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
-from bayesviz.analysis.classifier import Analysis
 from bayesviz.analysis.explanation import explain
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.core import InputError

@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.figures.theme import Figure, Json
+from bayesviz.render.theme import Figure, Json
 from bayesviz.text import Translator
 from bayesviz.ui import streamlit_internals
 from bayesviz.ui.server import scripts_folder

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.fixes import suggested_fixes
-from bayesviz.figures import markup
+from bayesviz.render import markup
 from bayesviz.text import Message, Translator
 from bayesviz.ui.widgets import change_button, show
 

@@ -6,13 +6,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.export.edition import Edition
-from bayesviz.figures import markup
-from bayesviz.figures.markup import tag
 from bayesviz.lessons.writing import step_toml
+from bayesviz.render import markup
+from bayesviz.render.markup import tag
+from bayesviz.render.names import table_title
 from bayesviz.session import Session
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
@@ -20,7 +21,6 @@ from bayesviz.ui.addresses import completed, is_loopback, own_address
 from bayesviz.ui.components import copy_button
 from bayesviz.ui.state import current, this_tab
 from bayesviz.ui.widgets import bound, bound_picks, folded, recalled, show
-from bayesviz.wording.names import table_title
 
 
 def panel(analysis: Analysis | None, t: Translator) -> None:

@@ -5,9 +5,9 @@ from functools import cache
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.assets import PRESENTING, STYLES
-from bayesviz.figures import markup
+from bayesviz.render import markup
 from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Translator
 from bayesviz.ui import share, sidebar

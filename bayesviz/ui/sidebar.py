@@ -5,20 +5,20 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.scene import class_payload, rule_payload
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.figures import markup
+from bayesviz.render import markup
+from bayesviz.render.names import class_styles, class_title, feature_label, plain_model_title, table_title
+from bayesviz.render.numbers import number
 from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_choice, bound_picks, change_button, folded, label, show
-from bayesviz.wording.names import class_styles, class_title, feature_label, plain_model_title, table_title
-from bayesviz.wording.numbers import number
 
 # With more features the list gets All and None, and with many more it becomes a search box.
 FEW_FEATURES, MOST_CHECKBOXES = 6, 40

@@ -9,7 +9,7 @@ import streamlit as st
 from bayesviz.datasets.options import DECIMALS, ENCODINGS, MAX_BYTES, MEGABYTE, SEPARATORS, ReadOptions
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
-from bayesviz.figures import markup
+from bayesviz.render import markup
 from bayesviz.text import Message, Translator
 from bayesviz.ui.state import current
 from bayesviz.ui.streamlit_internals import take_upload

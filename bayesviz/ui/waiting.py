@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.figures import markup
 from bayesviz.progress import Job
+from bayesviz.render import markup
 from bayesviz.text import Translator
 from bayesviz.ui.widgets import label, show
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.figures.markup import tag
+from bayesviz.render.markup import tag
 from bayesviz.text import Translator
 from bayesviz.ui.state import current, this_tab
 

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.classification import table_trial
-from bayesviz.analysis.classifier import Analysis
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.paths import ROOT
+from bayesviz.render.classification import classified_header
 from bayesviz.settings import Settings
 from tests.analyses import classified
 from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood, plain_posterior
@@ -40,7 +41,7 @@ def test_a_row_without_measurements_gets_the_priors_and_can_be_rejected():
 
 
 def test_the_added_columns_keep_their_names():
-    header = classified(iris(), table("decision,petal_width\nyes,0.2\n")).header
+    header = classified_header(classified(iris(), table("decision,petal_width\nyes,0.2\n")))
     assert header[:3] == ("decision_2", "petal_width", "decision")
 
 

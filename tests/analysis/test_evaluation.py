@@ -9,14 +9,14 @@ from sklearn import metrics
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.analysis import curves as diagnostics
-from bayesviz.analysis import trials as evaluation
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis import scores as evaluation
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.bayes_error import Estimate
+from bayesviz.render.scores import confusion_grid, least_error_lines, with_margin
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.score_tables import confusion_grid, least_error_lines, with_margin
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_posterior
 
 SEPALS = Analysis(bundled("iris"), Settings(features=("sepal_length", "sepal_width"), priors=(1, 3, 6)))

@@ -12,11 +12,9 @@ from scipy.stats import chi2
 from sklearn.metrics import roc_auc_score
 
 from bayesviz import caching
-from bayesviz.analysis import classification
-from bayesviz.analysis.classification import table_trial
+from bayesviz.analysis.classification import table_trial, trained_of
 from bayesviz.analysis.rows import Rows
-from bayesviz.analysis.trained import trained_of
-from bayesviz.analysis.trials import least_error_job, rivals, rivals_job, trials, trials_job
+from bayesviz.analysis.scores import least_error_job, rivals, rivals_job, trials, trials_job
 from bayesviz.cli import console, main
 from bayesviz.core import InputError, model
 from bayesviz.core.checks.inputs import checked_rule
@@ -25,6 +23,8 @@ from bayesviz.datasets.reader import read_table
 from bayesviz.evaluation.roc import areas, log_odds
 from bayesviz.paths import ROOT
 from bayesviz.progress import run, together
+from bayesviz.render import classification
+from bayesviz.render.classification import classified_csv
 from tests.analyses import analysis_at, classified, dataset_of
 from tests.oracles import plain_decide, plain_fit, plain_held_out, random_table
 
@@ -130,7 +130,9 @@ def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, sha
         nearest = min((row - m)[has] @ np.linalg.solve(c[has][:, has], (row - m)[has]) for m, c in pairs)
         expected.append("true" if has.any() and nearest > chi2.ppf(0.999, has.sum()) else "false")
     assert 5 < expected.count("true") < len(new) - 5
-    text = run(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)).csv())
+    text = run(
+        classified_csv(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)))
+    )
     assert [row["far_from_every_class"] for row in csv.DictReader(io.StringIO(text))] == expected
 
 

@@ -11,8 +11,8 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from bayesviz.analysis.planes import chosen_axes, map_plane
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.figures.space import space_figure
 from bayesviz.geometry.surfaces import boundary_mesh, decision_mesh
+from bayesviz.render.space import space_figure
 from bayesviz.text import Translator
 from tests.analyses import analysis_at, dataset_of
 from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_log_likelihood

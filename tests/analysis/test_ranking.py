@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bayesviz.analysis.add_or_drop import add_or_drop_job
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.ranking import ranking_job
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.ranking import add_or_drop_job, ranking_job
 from bayesviz.caching import MOST_KEPT
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
+from bayesviz.render.csv_files import ranking_csv
+from bayesviz.render.ranking import remarks, rows_remarks
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
-from bayesviz.wording.ranking import ranking_csv, remarks, rows_remarks
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out
 
 IRIS = bundled("iris")

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
+from bayesviz.analysis.curves import shrinkage_job
 from bayesviz.analysis.planes import map_plane
-from bayesviz.analysis.roles import role_of, roles_for
-from bayesviz.analysis.shrinkage import shrinkage_job
-from bayesviz.analysis.skew import worth_logging
+from bayesviz.analysis.roles import role_of, roles_for, worth_logging
 from bayesviz.datasets.source import Source
 from bayesviz.session import Session
 from tests.analyses import analysis_at, dataset_of

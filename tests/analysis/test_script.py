@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bayesviz.wording.script import TABLE_FILE, rows_csv, script
+from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from tests.analyses import analysis_at
 from tests.oracles import plain_decide, plain_leave_one_out, plain_log_likelihood
 

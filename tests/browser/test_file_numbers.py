@@ -20,8 +20,8 @@ from bayesviz.lessons.course import Course
 from bayesviz.lessons.disease import FACTS
 from bayesviz.lessons.loading import load_course
 from bayesviz.lessons.texts import StepTexts
+from bayesviz.render.numbers import equation
 from bayesviz.settings import ABOUT, as_text, decode
-from bayesviz.wording.equations import equation
 from tests.analyses import session_at, session_on
 from tests.browser.driving import Visitor
 from tests.clinic import clinic_at

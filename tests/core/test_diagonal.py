@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
 from bayesviz import core
-from bayesviz.analysis.trials import error_bound, least_error, rivals, trials
+from bayesviz.analysis.scores import error_bound, least_error, rivals, trials
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.fast.gaussians import Diagonal, moved
 from bayesviz.core.gaussian import Gaussian

@@ -4,8 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2, multivariate_normal
 
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.geometry.contours import contour_radius, tail
-from bayesviz.geometry.planes import conditional
+from bayesviz.geometry.planes import conditional, contour_radius, tail
 from tests.oracles import IRIS_X
 
 MEAN, COVARIANCE = IRIS_X[50:100].mean(axis=0), np.cov(IRIS_X[50:100].T)

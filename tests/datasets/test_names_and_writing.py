@@ -4,7 +4,7 @@ import io
 import pytest
 
 from bayesviz.datasets.names import find_name
-from bayesviz.datasets.writing import csv_text
+from bayesviz.render.csv_files import csv_text
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bayesviz.datasets.bundled import bundled
-from bayesviz.datasets.dataset import NO_CLASS
+from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.errors import InputError
 from tests.datasets.samples import BODY, CSV, VALUES, dataset, lines, match_labels, match_rows, said, table
 

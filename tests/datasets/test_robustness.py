@@ -126,7 +126,8 @@ def test_a_wrong_encoding_is_named():
 
 
 def test_the_light_modules_load_no_parser():
-    modules = ", ".join(f"bayesviz.datasets.{name}" for name in ("bundled", "names", "options", "writing"))
+    modules = ", ".join(f"bayesviz.datasets.{name}" for name in ("bundled", "names", "options"))
+    modules += ", bayesviz.render.csv_files"
     script = (
         f"import sys, {modules}; assert not {{'pyarrow', 'pandas', 'python_calamine'}} & set(sys.modules)"
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bayesviz.datasets.bundled import BUNDLED, bundled
-from bayesviz.datasets.dataset import NO_CLASS
+from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import assign, build_dataset
 from bayesviz.errors import InputError

@@ -116,7 +116,7 @@ def test_a_far_cell_that_is_only_formatted_does_no_harm():
 
 
 def test_the_unpacked_size_is_capped(monkeypatch):
-    monkeypatch.setattr("bayesviz.datasets.formats.xlsx.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("bayesviz.datasets.formats.workbook.MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="Unpacked"):
         table(workbook({"Data": TREES}))
 

@@ -8,9 +8,8 @@ from sklearn import metrics as sklearn_metrics
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.search.significance import mcnemar_p
-from bayesviz.evaluation.intervals import wilson_interval
 from bayesviz.evaluation.roc import log_odds, roc_curve
-from bayesviz.evaluation.score import Score
+from bayesviz.evaluation.score import Score, wilson_interval
 from bayesviz.evaluation.split import stratified_split
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y

@@ -8,12 +8,12 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.curves import learning_job
 from bayesviz.analysis.ranking import ranking_job
 from bayesviz.datasets.bundled import bundled
-from bayesviz.figures.evaluation import learning_figure, quantile_figure, roc_figure, sweep_figure
-from bayesviz.figures.subset_sizes import sizes_figure
+from bayesviz.render.curves import learning_figure, quantile_figure, roc_figure, sweep_figure
+from bayesviz.render.ranking import sizes_figure
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out

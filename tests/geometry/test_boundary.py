@@ -7,7 +7,7 @@ from bayesviz import core
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import projected
-from bayesviz.wording.equations import equation
+from bayesviz.render.numbers import equation
 from tests.oracles import IRIS_X, IRIS_Y, NINE_MODELS, random_table
 
 STANDARD = Gaussian(np.zeros(2), np.eye(2))

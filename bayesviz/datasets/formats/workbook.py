@@ -1,22 +1,44 @@
-"""One sheet of a workbook, as rows of text."""
+"""One sheet of an Excel workbook (.xlsx or .xls), as rows of text."""
 
+import io
+import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import IO, Any, NamedTuple
 
-from bayesviz.datasets.formats import xls, xlsx
+import xlrd  # type: ignore[import-untyped]
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from bayesviz.datasets.formats.cells import is_number
 from bayesviz.datasets.formats.decimals import weigh
-from bayesviz.datasets.formats.grid import Grid
-from bayesviz.datasets.formats.layout import Row
+from bayesviz.datasets.formats.layout import MARGIN, Row
 from bayesviz.datasets.names import find_name
-from bayesviz.datasets.options import ReadOptions
+from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE, ReadOptions, check_extent
 from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _XLSX = b"PK\x03\x04"
 SIGNATURES = (_XLSX, b"\xd0\xcf\x11\xe0")  # and that of .xls
 _JUDGED_ROWS = 50
+# A cell that closes itself is only formatted, and takes no room when read.
+_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]*?\br=)")
+_ANY_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
+_ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*?\br=["'](\d+))?""")
+_CHUNK = 4 * MEGABYTE
+
+# A rectangle of more cells than this must have one in SPARSEST of them filled.
+ALWAYS_ALLOWED, SPARSEST = 1_000_000, 20
+
+
+Place = tuple[int, int]  # a row and a column, from 1
+
+
+class Grid(NamedTuple):
+    cells: list[list[Any]]
+    merged: list[tuple[int, int, int]]  # the first row, last row and column of each cell merged downwards
 
 
 @dataclass(frozen=True)
@@ -30,7 +52,7 @@ class Sheet:
 
 def read_sheet(content: bytes, options: ReadOptions) -> Sheet:
     try:
-        book = xlsx.Book(content) if content.startswith(_XLSX) else xls.Book(content)
+        book = _XlsxBook(content) if content.startswith(_XLSX) else _XlsBook(content)
         names = book.names
         name = _likeliest(book) if options.sheet is None else find_name(options.sheet, names)
         if name is None:
@@ -50,7 +72,7 @@ def read_sheet(content: bytes, options: ReadOptions) -> Sheet:
     return Sheet(name, names, ([_text(cell, mark) for cell in row] for row in cells), decimal, notes)
 
 
-def _likeliest(book: xls.Book | xlsx.Book) -> str:
+def _likeliest(book: "_XlsBook | _XlsxBook") -> str:
     """The first visible sheet with a fair share of numbers; a sheet of notes has few."""
     visible = list(filter(book.is_visible, book.names)) or list(book.names)
     if len(visible) == 1:
@@ -80,3 +102,123 @@ def _text(cell: object, mark: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", mark)
     return str(cell)
+
+
+class _XlsBook:
+    """Excel 97–2003. xlrd keeps only the filled rows, where calamine would fill a whole rectangle."""
+
+    def __init__(self, content: bytes) -> None:
+        try:
+            self._book = xlrd.open_workbook(
+                file_contents=content,
+                logfile=io.StringIO(),
+                on_demand=True,
+                ragged_rows=True,
+                formatting_info=True,  # for the merged cells
+            )
+        except xlrd.XLRDError:  # a password, or another program's file in the same container
+            raise InputError("other_format") from None
+        self.names: tuple[str, ...] = tuple(self._book.sheet_names())
+
+    def is_visible(self, name: str) -> bool:
+        return not self._book.sheet_by_name(name).visibility
+
+    def grid(self, name: str, count: int | None = None) -> Grid:
+        sheet = self._book.sheet_by_name(name)
+        rows = [
+            {at: self._value(cell.ctype, cell.value) for at, cell in enumerate(row) if cell.value != ""}
+            for row in islice(sheet.get_rows(), count)
+        ]
+        ends = [(number, max(row) + 1) for number, row in enumerate(rows, 1) if row] or [(0, 0)]
+        lowest, rightmost = ends[-1], max(ends, key=lambda end: end[1])
+        check_spread(lowest, rightmost, sum(map(len, rows)))
+        cells = [[row.get(at, "") for at in range(rightmost[1])] for row in rows[: lowest[0]]]
+        merged = [
+            (top, bottom - 1, left) for top, bottom, left, right in sheet.merged_cells if right == left + 1
+        ]
+        return Grid(cells, merged)
+
+    def _value(self, kind: int, value: Any) -> Any:
+        if kind == xlrd.XL_CELL_DATE and 0 <= value < 2_958_000:  # up to the year 9999
+            moment = xlrd.xldate_as_datetime(value, self._book.datemode)
+            return moment if value % 1 else moment.date()
+        if kind == xlrd.XL_CELL_ERROR:
+            return ""
+        return bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value
+
+
+class _XlsxBook:
+    def __init__(self, content: bytes) -> None:
+        _check_size(content)
+        self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        self._sheets = {each.name: each for each in self._book.sheets_metadata}
+        self.names = tuple(name for name, each in self._sheets.items() if each.typ == SheetTypeEnum.WorkSheet)
+
+    def is_visible(self, name: str) -> bool:
+        return self._sheets[name].visible == SheetVisibleEnum.Visible
+
+    def grid(self, name: str, count: int | None = None) -> Grid:
+        sheet = self._book.get_sheet_by_name(name)
+        top, left = sheet.start or (0, 0)
+        merged = [
+            (first - top, last - top, column - left)
+            for (first, column), (last, last_column) in sheet.merged_cell_ranges or []
+            if column == last_column
+        ]
+        return Grid(sheet.to_python(nrows=count), merged)
+
+
+def _check_size(content: bytes) -> None:
+    """Before the workbook is opened: a sheet is loaded as one rectangle out to its farthest cell."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError("other_format")
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError("workbook_too_large", limit=MAX_UNPACKED_BYTES // MEGABYTE)
+        for member in archive.infolist():
+            with archive.open(member) as part:
+                _check_cells(part)
+
+
+def _check_cells(part: IO[bytes]) -> None:
+    """The cells' own addresses count, because the extent that a sheet declares is often wrong."""
+    ends = [(0, 0)]
+    filled = counted = 0
+    overlap = b""
+    while chunk := part.read(_CHUNK):
+        xml, overlap = overlap + chunk, chunk[-1000:]
+        if addresses := _CELL.findall(xml):
+            filled += len(addresses)
+            # Each column's last cell, and the lowest of all, wherever it is listed.
+            ends += [(int(row), _column_number(letters)) for letters, row in dict(addresses).items()]
+            lowest = max({row for _, row in addresses}, key=int)
+            ends.append((int(lowest), _column_number(next(each for each, row in addresses if row == lowest))))
+        if _CELL_WITHOUT_ADDRESS.search(xml):
+            pieces = _ROW.split(xml)
+            counted += len(pieces) // 2
+            widths = [len(_ANY_CELL.findall(row)) for row in pieces[::2]]
+            filled += sum(widths)
+            ends.append((max(counted, *(int(number or 0) for number in pieces[1::2]), 0), max(widths)))
+        check_spread(max(ends), max(ends, key=lambda end: end[::-1]), filled)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper()[:8]:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def check_spread(lowest: Place, rightmost: Place, filled: int) -> None:
+    rows, columns = lowest[0], rightmost[1]
+    if rows * columns > max(ALWAYS_ALLOWED, SPARSEST * filled):
+        raise InputError("far_cell", cells=[_address(*place) for place in sorted({lowest, rightmost})])
+    check_extent(rows, columns, MARGIN)
+
+
+def _address(row: int, column: int) -> str:
+    letters = ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row}"

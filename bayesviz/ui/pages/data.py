@@ -5,14 +5,16 @@ from dataclasses import replace
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
 from bayesviz.datasets import options
-from bayesviz.datasets.dataset import NO_CLASS, Dataset
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
-from bayesviz.figures import markup
-from bayesviz.figures.theme import shortened
+from bayesviz.render import markup
+from bayesviz.render.names import class_styles, class_title, table_title
+from bayesviz.render.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
 from bayesviz.text import Message, Translator
@@ -24,7 +26,6 @@ from bayesviz.ui.state import current
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import change_button, label, show
-from bayesviz.wording.names import class_styles, class_title, table_title
 
 PREVIEW_ROWS, MOST_NOTES = 8, 15
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from bayesviz.datasets.class_column import Candidate
 from bayesviz.datasets.source import Source
-from bayesviz.figures import markup
-from bayesviz.figures.theme import shortened
+from bayesviz.render import markup
+from bayesviz.render.theme import shortened
 from bayesviz.text import Translator
 from bayesviz.ui.uploads import Take
 from bayesviz.ui.widgets import label, show

@@ -2,25 +2,24 @@
 
 import streamlit as st
 
-from bayesviz.analysis.classification import classify
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.classification import Trained, classify, trained_of
 from bayesviz.analysis.saved import Saved
-from bayesviz.analysis.trained import Trained, trained_of
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.table import Table
-from bayesviz.figures import markup
-from bayesviz.figures.theme import shortened
 from bayesviz.progress import run
+from bayesviz.render import markup
+from bayesviz.render.classification import classified_csv, saved_sentences
+from bayesviz.render.names import class_title
+from bayesviz.render.numbers import number
+from bayesviz.render.theme import shortened
 from bayesviz.text import Translator
 from bayesviz.ui.pages.saved import save_button
 from bayesviz.ui.state import current
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import csv_button, show
-from bayesviz.wording.names import class_title
-from bayesviz.wording.numbers import number
-from bayesviz.wording.saved import saved_sentences
 
 PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
 
@@ -83,7 +82,7 @@ def _classified(trained: Trained, rule: Rule, table: Table, t: Translator) -> No
     )
     shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped bv-framed")
     show(shown, markup.bullets(map(t.say, result.notes)))
-    csv_button("classified", lambda: run(result.csv()), t("data.download", count=table.rows))
+    csv_button("classified", lambda: run(classified_csv(result)), t("data.download", count=table.rows))
 
 
 def _posterior(value: float, prior: float) -> str:

@@ -1,10 +1,10 @@
 """The table that gives each column its role."""
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.roles import TEST, role_of, roles_for
 from bayesviz.datasets.source import Source
-from bayesviz.figures import markup
-from bayesviz.figures.theme import Json, shortened
+from bayesviz.render import markup
+from bayesviz.render.theme import Json, shortened
 from bayesviz.session import ROLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import map_plane
 from bayesviz.chart.picture import equations_payload
-from bayesviz.figures import markup
-from bayesviz.figures.parameters import gaussians_sheet, loadings_sheet
+from bayesviz.render import markup
+from bayesviz.render.parameters import gaussians_sheet, loadings_sheet
+from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, mount
 from bayesviz.ui.widgets import folded, show
-from bayesviz.wording.script import TABLE_FILE, rows_csv, script
 
 
 def draw(analysis: Analysis, t: Translator) -> None:

@@ -4,18 +4,20 @@ from typing import Any
 
 import streamlit as st
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.classification import marked_trial, table_trial, testing_job
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.curves import comparable_error, focus_class, sweep_job
-from bayesviz.analysis.shrinkage import shrinkage_job
-from bayesviz.analysis.skew import worth_logging
-from bayesviz.analysis.trials import least_error, least_error_job, rivals_job, trials, trials_job
+from bayesviz.analysis.curves import comparable_error, focus_class, shrinkage_job, sweep_job
+from bayesviz.analysis.roles import worth_logging
+from bayesviz.analysis.scores import least_error, least_error_job, rivals_job, trials, trials_job
 from bayesviz.core import InputError
-from bayesviz.datasets.titles import feature_title
-from bayesviz.figures import markup
-from bayesviz.figures.evaluation import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
-from bayesviz.figures.markup import tag
+from bayesviz.datasets.names import feature_title
 from bayesviz.progress import Job, together
+from bayesviz.render import markup
+from bayesviz.render.curves import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
+from bayesviz.render.markup import tag
+from bayesviz.render.names import class_title
+from bayesviz.render.numbers import percent
+from bayesviz.render.scores import least_error_lines
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
@@ -23,9 +25,6 @@ from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
-from bayesviz.wording.names import class_title
-from bayesviz.wording.numbers import percent
-from bayesviz.wording.score_tables import least_error_lines
 
 MOST_QUANTILE_PLOTS = 4
 FAR_ABOVE = 0.05  # beyond twice the Bayes error

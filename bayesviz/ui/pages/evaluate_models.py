@@ -6,22 +6,22 @@ from dataclasses import replace
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.curves import learning_job
-from bayesviz.analysis.trials import Rival, rivals
+from bayesviz.analysis.scores import Rival, rivals
 from bayesviz.chart.cards import still_map
-from bayesviz.figures import markup
-from bayesviz.figures.captions import caption_of
-from bayesviz.figures.evaluation import learning_figure
-from bayesviz.figures.markup import class_labels, tag
-from bayesviz.figures.theme import Json
+from bayesviz.render import markup
+from bayesviz.render.captions import caption_of
+from bayesviz.render.csv_files import rivals_csv
+from bayesviz.render.curves import learning_figure
+from bayesviz.render.markup import class_labels, tag
+from bayesviz.render.names import class_styles
+from bayesviz.render.scores import rivals_grid
+from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure, mount
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import csv_button, show
-from bayesviz.wording.names import class_styles
-from bayesviz.wording.score_files import rivals_csv
-from bayesviz.wording.score_tables import rivals_grid
 
 # The small maps are plain ones, whatever Explore shows.
 PICTURE = ("view", "plane", "shading")

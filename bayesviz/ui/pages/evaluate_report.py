@@ -4,20 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.report import Report
 from bayesviz.chart.cards import report_map
 from bayesviz.export.report import report_html
-from bayesviz.figures import markup
-from bayesviz.figures.markup import tag
-from bayesviz.figures.report import scores_figure, sheet_body
+from bayesviz.render import markup
+from bayesviz.render.markup import tag
+from bayesviz.render.methods import methods
+from bayesviz.render.report import ReportTables, Sheet, results_csv, scores_figure, sheet_body
+from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, figure, mount
 from bayesviz.ui.pages.saved import save_button
 from bayesviz.ui.widgets import csv_button, show, with_csv
-from bayesviz.wording.flags import command_for
-from bayesviz.wording.methods import methods
-from bayesviz.wording.report_tables import ReportTables, Sheet, results_csv
 
 MOST_ROWS = 40
 

@@ -6,19 +6,19 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.classification import marked_trial
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.trials import Trial, fairest_trial, trials
+from bayesviz.analysis.scores import Trial, fairest_trial, trials
 from bayesviz.core import InputError
-from bayesviz.figures import markup
-from bayesviz.figures.markup import class_labels, tag
+from bayesviz.render import markup
+from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
+from bayesviz.render.markup import class_labels, tag
+from bayesviz.render.names import class_styles
+from bayesviz.render.numbers import percent, probability
+from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summary_grid
 from bayesviz.text import Translator
 from bayesviz.ui.fixes import offer_fixes, offer_group
 from bayesviz.ui.widgets import bound_picks, folded, label, recalled, show, with_csv
-from bayesviz.wording.names import class_styles
-from bayesviz.wording.numbers import percent, probability
-from bayesviz.wording.score_files import confusion_csv, mistakes_csv, scores_csv
-from bayesviz.wording.score_tables import confusion_grid, mistakes, score_remarks, summary_grid
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
 MOST_MISTAKES = 100

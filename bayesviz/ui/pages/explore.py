@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import MOST_PAIRS, chosen_axes, map_plane, pair_features, planes_of
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
-from bayesviz.datasets.titles import feature_title
-from bayesviz.figures import markup
+from bayesviz.datasets.names import feature_title
+from bayesviz.render import markup
 from bayesviz.settings import EXTRAS, LAYERS, MASSES, SHADINGS, SIGMAS, VIEWS, Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import listen, mount

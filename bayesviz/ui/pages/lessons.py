@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.disease import disease_payload
-from bayesviz.figures import markup
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import DISEASE
+from bayesviz.render import markup
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from bayesviz.ui.components import listen, mount

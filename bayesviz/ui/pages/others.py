@@ -2,9 +2,9 @@
 
 from importlib import import_module
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
-from bayesviz.figures import markup
+from bayesviz.render import markup
 from bayesviz.settings import SAMPLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import listen

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from bayesviz.analysis.classifier import Analysis
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.saved import check_savable, saved_text
 from bayesviz.core import InputError
-from bayesviz.figures import markup
+from bayesviz.render import markup
 from bayesviz.text import Translator
 from bayesviz.ui.widgets import show
 

@@ -6,26 +6,33 @@ from itertools import islice
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.analysis import selection
-from bayesviz.analysis.add_or_drop import AddOrDrop, Choice, add_or_drop_job, is_light
-from bayesviz.analysis.classifier import Analysis
-from bayesviz.analysis.ranking import Ranked, in_table_order, ranking_job
+from bayesviz.analysis import ranking as selection
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.ranking import (
+    AddOrDrop,
+    Choice,
+    Ranked,
+    add_or_drop_is_quick,
+    add_or_drop_job,
+    in_table_order,
+    nested_is_quick,
+    ranking_job,
+)
 from bayesviz.core import InputError
-from bayesviz.datasets.titles import feature_title
-from bayesviz.figures import markup
-from bayesviz.figures.markup import tag
-from bayesviz.figures.ranking_table import LENGTHS, opening, ranking_sheet, selection_paragraph
-from bayesviz.figures.subset_sizes import sizes_figure
-from bayesviz.figures.theme import shortened
+from bayesviz.datasets.names import feature_title
+from bayesviz.render import markup
+from bayesviz.render.csv_files import ranking_csv
+from bayesviz.render.markup import tag
+from bayesviz.render.names import model_title
+from bayesviz.render.numbers import fraction, number
+from bayesviz.render.ranking import LENGTHS, opening, ranking_sheet, selection_paragraph, sizes_figure
+from bayesviz.render.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.fixes import offer_group
 from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound, bound_choice, csv_button, folded, recalled, show
-from bayesviz.wording.names import model_title
-from bayesviz.wording.numbers import fraction, number
-from bayesviz.wording.ranking import ranking_csv
 
 MOST_REASONS = 50
 
@@ -71,7 +78,7 @@ def page(analysis: Analysis, t: Translator) -> None:
 
 def _after_selection(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
     job, words = selection.selection_job(analysis, ranked.candidates), st.empty()
-    if not finished(job, "selection", t, unasked=selection.is_light(ranked)):
+    if not finished(job, "selection", t, unasked=nested_is_quick(ranked)):
         with words:
             show(tag("p", t("subsets.optimistic")))
         return
@@ -141,7 +148,7 @@ def _left_out(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
 def _one_more_or_less(analysis: Analysis, candidates: Names, t: Translator) -> None:
     show(markup.heading(t("subsets.add_or_drop_title")))
     job = add_or_drop_job(analysis, candidates)
-    if not finished(job, "add_or_drop", t, unasked=is_light(analysis, candidates)):
+    if not finished(job, "add_or_drop", t, unasked=add_or_drop_is_quick(analysis, candidates)):
         return
     found, by_cost = job.result(), analysis.settings.costs is not None
     present = found.present

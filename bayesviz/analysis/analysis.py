@@ -1,0 +1,189 @@
+"""One classifier on one table: the fit, which is cached, and the rule, which is cheap."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bayesviz import core
+from bayesviz.analysis.columns import Columns
+from bayesviz.analysis.rows import Rows
+from bayesviz.caching import cached, cached_job
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.categories import LevelTable
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.classifier import Classifier
+from bayesviz.core.covariance import Recipe, Scatter
+from bayesviz.core.decision import Rule
+from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.model import log_likelihoods
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.evaluation.score import Score
+from bayesviz.lazy import lazy
+from bayesviz.progress import Job, Steps, scale_progress
+from bayesviz.settings import FIT, Names, Settings
+from bayesviz.text import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """All that depends on the table, the features and the model, and nothing that depends on the priors."""
+
+    rows: Rows
+    classifier: Classifier
+    training: Floats  # (n, K) log-likelihoods
+    held_out: Floats | None  # (n, K), or None where the rows cannot be held out
+    holdout_refusal: core.InputError | None
+
+    @property
+    def tables(self) -> dict[str, LevelTable]:
+        """Those of the categories."""
+        return {self.rows.features[at]: table for at, table in self.classifier.tables.items()}
+
+    @property
+    def holdout_problem(self) -> Message | None:
+        return self.holdout_refusal.message if self.holdout_refusal else None
+
+    @lazy
+    def scatter(self) -> Scatter:
+        return Scatter.of(self.rows.X, self.rows.codes, len(self.rows.classes))
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """`settings` must have been through `checks.checked`. Asking for `fit` may raise InputError."""
+
+    dataset: Dataset
+    settings: Settings
+
+    def but(self, **changes: Any) -> "Analysis":
+        settings = replace(self.settings, **changes)
+        return self if settings == self.settings else Analysis(self.dataset, settings)
+
+    def under(self, recipe: Recipe) -> "Analysis":
+        return self.but(**vars(recipe))
+
+    @lazy
+    def classes(self) -> Names:
+        """Those that are not left out."""
+        return tuple(name for name in self.dataset.classes if name not in self.settings.omit)
+
+    @lazy
+    def codes(self) -> Ints:
+        """(all rows,) each one's position in `classes`, or NO_CLASS."""
+        return self.recoded(self.dataset.codes) if self.settings.omit else self.dataset.codes
+
+    def recoded(self, codes: Ints) -> Ints:
+        """From positions among all of the table's classes."""
+        kept = [
+            self.classes.index(name) if name in self.classes else NO_CLASS for name in self.dataset.classes
+        ]
+        return np.array([*kept, NO_CLASS])[codes]  # NO_CLASS is -1, and so picks the last entry
+
+    @property
+    def omitted(self) -> Bools:
+        """(all rows,) those of the classes that are left out on purpose."""
+        return np.asarray((self.codes == NO_CLASS) & (self.dataset.codes != NO_CLASS))
+
+    @property
+    def features(self) -> Names:
+        return self.columns.usual if self.settings.features is None else self.settings.features
+
+    @lazy
+    def columns(self) -> Columns:
+        return Columns(self.dataset, self.settings)
+
+    @lazy
+    def measured(self) -> Names:
+        """The features that the Gaussians have: all but the categories."""
+        return tuple(name for name in self.features if self.columns.kind(name) != "category")
+
+    @lazy
+    def categories(self) -> Names:
+        return tuple(name for name in self.features if self.columns.kind(name) == "category")
+
+    @property
+    def only_categories(self) -> bool:
+        return bool(self.categories) and not self.measured
+
+    @property
+    def model_name(self) -> str:
+        return self.settings.model_name
+
+    @lazy
+    def fit(self) -> Fit:
+        return self.fitting.result()
+
+    @lazy
+    def fitting(self) -> Job[Fit]:
+        """For one who would rather watch the fit than wait for it."""
+        return _fit_job(self)
+
+    @lazy
+    def refusal(self) -> core.InputError | None:
+        """Why there is no fit, or no held-out score."""
+        try:
+            return self.fit.holdout_refusal
+        except core.InputError as problem:
+            return problem.named()  # a copy, whose traceback holds no arrays
+
+    @property
+    def gaussians(self) -> Sequence[Gaussian]:
+        return self.fit.classifier.gaussians
+
+    @lazy
+    def counts(self) -> Ints:
+        """Rows per class. Known even where the model cannot be fitted."""
+        return np.bincount(self.complete_rows(self.features).codes)
+
+    @lazy
+    def rule(self) -> Rule:
+        return self.rule_for(self.fit.classifier.counts)
+
+    @lazy
+    def training(self) -> Score:
+        return Score.of(self.fit.training, self.fit.rows.codes, self.rule)
+
+    @lazy
+    def held_out(self) -> Score | None:
+        held_out = self.fit.held_out
+        return None if held_out is None else Score.of(held_out, self.fit.rows.codes, self.rule)
+
+    @property
+    def changed(self) -> int:
+        """How many rows are decided otherwise than at the data's own priors."""
+        at_frequencies = checked_rule(self.fit.classifier.counts, None, self.rule.costs, self.rule.reject)
+        return int((at_frequencies.decide(self.fit.training) != self.training.decisions).sum())
+
+    def rule_for(self, counts: Ints) -> Rule:
+        return checked_rule(counts, self.settings.priors, self.settings.costs, self.settings.reject)
+
+    def complete_rows(self, features: Names) -> Rows:
+        """Models that differ only in shape, pooling or `ddof` share one copy of the values."""
+        settings = self.settings.with_defaults(["features", "covariance", "pooling", "ddof"])
+        rows = Analysis(self.dataset, settings)._rows(tuple(features))
+        return replace(rows, design=replace(rows.design, recipe=self.settings.recipe))
+
+    @cached(FIT)
+    def _rows(self, features: Names) -> Rows:
+        return Rows.of(self.columns, features, self.classes, self.codes, self.omitted | self.columns.is_test)
+
+
+@cached_job(FIT)
+def _fit_job(analysis: Analysis) -> Callable[[], Steps[Fit]]:
+    return partial(_fit, analysis.complete_rows(analysis.features))
+
+
+def _fit(rows: Rows) -> Steps[Fit]:
+    classifier = rows.fit()
+    try:
+        training = yield from scale_progress(0.05, 0.35, log_likelihoods(classifier, rows.values))
+    except core.InputError as error:
+        raise rows.named(error) from None
+    try:
+        return Fit(rows, classifier, training, (yield from scale_progress(0.35, 1, rows.held_out())), None)
+    except core.InputError as problem:
+        return Fit(rows, classifier, training, None, problem.named())

@@ -1,0 +1,223 @@
+"""How good the classifier is: the numbers of the Evaluate page and of `bayesviz evaluate`."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from bayesviz import core
+from bayesviz.analysis.analysis import Analysis, Fit
+from bayesviz.analysis.rows import Rows, Scheme, affords_single_rows
+from bayesviz.caching import cached_job
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.covariance import NAMED_MODELS
+from bayesviz.core.model import fit_classifier, log_likelihoods
+from bayesviz.core.search.significance import design_effect
+from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
+from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
+from bayesviz.evaluation.score import Z_95, Score, interval_of
+from bayesviz.evaluation.split import stratified_split
+from bayesviz.progress import Job, Steps, together
+from bayesviz.settings import FIT, RULE
+from bayesviz.text import Message
+
+TEST_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Some rows, and how the classifier did on them."""
+
+    kind: str  # "training", "held_out", "split" or "test"
+    title: Message
+    about: Message
+    numbers: Ints  # (n,) the rows, as the user counts them
+    log_likelihood: Floats  # (n, K)
+    score: Score
+    groups: Ints | None = None  # (n,)
+    notes: tuple[Message, ...] = ()
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return interval_of(self.score.decisions == self.score.truth, self.groups)
+
+    def posteriors(self, positions: Ints) -> Floats:
+        return self.score.rule.posterior(self.log_likelihood[positions])
+
+    def roc(self, k: int) -> Roc:
+        return roc_curve(log_odds(self.log_likelihood, self.score.rule, k), self.score.truth == k)
+
+
+def trials(analysis: Analysis) -> tuple[dict[str, Trial], list[Message]]:
+    """Every way of scoring that the fitted rows allow, by kind, and why they do not allow the others."""
+    found = {trial.kind: trial for trial in (_training(analysis), fairest_trial(analysis))}
+    problems = [analysis.fit.holdout_problem] if analysis.fit.holdout_problem else []
+    try:
+        found["split"] = split_trial(analysis)
+    except core.InputError as cause:
+        problems.append(core.InputError("split", cause=cause).message)
+    return found, problems
+
+
+def trials_job(analysis: Analysis, single_rows: bool = False) -> Job[None]:
+    """The long work behind `trials`, and, if asked or with groups, behind `single_rows_trial`."""
+    wanted = single_rows or analysis.settings.group
+    return together(analysis.fitting, _split_job(analysis), *([_single_rows_job(analysis)] if wanted else []))
+
+
+def _training(analysis: Analysis) -> Trial:
+    rows, words = analysis.fit.rows, (Message("trial.training"), Message("evaluate.about_training"))
+    return Trial(
+        "training", *words, rows.numbers, analysis.fit.training, analysis.training, rows.scheme.groups
+    )
+
+
+def fairest_trial(analysis: Analysis) -> Trial:
+    """The held-out rows, or where that is impossible the training rows."""
+    if analysis.fit.held_out is None:
+        return _training(analysis)
+    return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
+
+
+def most_by_luck(analysis: Analysis) -> int:
+    """The highest held-out score whose interval still holds that of always guessing the commonest class."""
+    fit, effect = analysis.fit, 1.0
+    rows, commonest = len(fit.rows.codes), int(fit.classifier.counts.max())
+    if fit.held_out is not None and fit.rows.scheme.groups is not None:
+        right = checked_rule(fit.classifier.counts).decide(fit.held_out) == fit.rows.codes
+        effect = float(design_effect(right, fit.rows.scheme.groups))
+    return int(commonest + Z_95 * math.sqrt(effect * commonest * (rows - commonest) / rows))
+
+
+def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Trial:
+    rows, words = analysis.fit.rows, (scheme.words("title"), scheme.words("about"))
+    score = Score.of(log_likelihood, rows.codes, analysis.rule)
+    return Trial("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
+
+
+def single_rows_trial(analysis: Analysis) -> Trial | None:
+    """Leave-one-out, whatever the scheme. None where it is impossible, or costs too much."""
+    found = _single_rows_job(analysis).result()
+    return None if found is None else _held_out(analysis, Scheme(analysis.fit.rows.codes), found)
+
+
+@cached_job(FIT)
+def _single_rows_job(analysis: Analysis) -> Callable[[], Steps[Floats | None]]:
+    return partial(_single_rows, analysis.fitting)
+
+
+def _single_rows(fitting: Job[Fit]) -> Steps[Floats | None]:
+    fit = yield from fitting.steps()
+    rows, (n, d) = fit.rows, fit.rows.X.shape
+    if rows.scheme.kind == "leave_one_out":
+        return fit.held_out
+    if affords_single_rows(n, len(rows.classes), d, rows.design.recipe.shrinkage):
+        with suppress(core.InputError):
+            return (yield from replace(rows, scheme=Scheme(rows.codes)).held_out())
+    return None
+
+
+def split_trial(analysis: Analysis) -> Trial:
+    """Fit to a seeded share of every class, and score the rest under the same priors."""
+    rows, (test, log_likelihood) = analysis.fit.rows, _split_job(analysis).result()
+    score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.on(test)
+    words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
+    if scheme.column:  # whole groups seldom make it 70 and 30
+        fields = {
+            "seed": scheme.seed,
+            "groups": rows.scheme.units,
+            "fitted": rows.scheme.units - scheme.units,
+        }
+        words = (
+            Message("trial.split_groups", {"column": scheme.column}),
+            Message("evaluate.about_split_groups", fields),
+        )
+    return Trial("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
+
+
+@cached_job(FIT)
+def _split_job(analysis: Analysis) -> Callable[[], Steps[tuple[Bools, Floats]]]:
+    return partial(_split, analysis.complete_rows(analysis.features))
+
+
+def _split(rows: Rows) -> Steps[tuple[Bools, Floats]]:
+    """The test rows, and their log-likelihoods."""
+    test = stratified_split(rows.codes, TEST_SHARE, rows.scheme.seed, rows.scheme.groups)
+    if not test.any():
+        raise core.InputError("nothing_to_spare")
+    try:
+        classifier = fit_classifier(rows.design, rows.values[~test], rows.codes[~test])
+        return test, (yield from log_likelihoods(classifier, rows.values[test]))
+    except core.InputError as error:
+        raise error.named(rows.features, rows.classes, rows.numbers[test].tolist()) from None
+
+
+def roc_areas(trial: Trial) -> list[float]:
+    """Of each class against the rest."""
+    return areas(trial.log_likelihood, trial.score.rule, trial.score.truth)
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """One of the named models, on the same features and under the same priors and costs."""
+
+    name: str
+    analysis: Analysis
+    parameters: int
+    training: Score | None  # None if it cannot be fitted
+    held_out: Score | None
+    problem: Message | None  # why either score is missing
+
+
+def parameter_count(analysis: Analysis) -> int:
+    """Known even where the model cannot be fitted."""
+    rows, K, d = analysis.complete_rows(analysis.features), len(analysis.classes), len(analysis.measured)
+    of_levels = sum(K * (len(np.unique(rows.values[:, at])) - 1) for at in rows.design.categories)
+    return of_levels + (analysis.settings.recipe.parameter_count(K, d) if d else 0)
+
+
+def _named_models(analysis: Analysis) -> dict[str, Analysis]:
+    return {name: analysis.under(analysis.settings.recipe.as_model(name)) for name in NAMED_MODELS}
+
+
+def rivals_job(analysis: Analysis) -> Job[None]:
+    """The long work behind `rivals`."""
+    return together(*(other.fitting for other in _named_models(analysis).values()))
+
+
+def rivals(analysis: Analysis) -> list[Rival]:
+    found = []
+    for name, other in _named_models(analysis).items():
+        count = parameter_count(other)
+        try:
+            found.append(Rival(name, other, count, other.training, other.held_out, other.fit.holdout_problem))
+        except core.InputError as error:
+            found.append(Rival(name, other, count, None, None, error.message))
+    return found
+
+
+def least_error(analysis: Analysis) -> Estimate:
+    """The Bayes error of the fitted model. Costs and the reject option play no part in it."""
+    return least_error_job(analysis).result()
+
+
+@cached_job(FIT, RULE)
+def least_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
+    return partial(_least_error, analysis.fitting, analysis.rule_for(analysis.counts).priors)
+
+
+def _least_error(fitting: Job[Fit], priors: Floats) -> Steps[Estimate]:
+    fit = yield from fitting.steps()
+    tables = [table.probabilities for table in fit.tables.values()]
+    return (yield from bayes_error(fit.classifier.gaussians, priors, tables))
+
+
+def error_bound(analysis: Analysis) -> float | None:
+    """The Bhattacharyya bound, which exists for two Gaussians only."""
+    if len(analysis.classes) != 2 or analysis.categories:
+        return None
+    return bhattacharyya_bound(analysis.gaussians[0], analysis.gaussians[1], analysis.rule.priors)

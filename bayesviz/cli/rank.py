@@ -1,0 +1,112 @@
+"""The command `bayesviz rank`, and what it prints. The JSON keys are public."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.ranking import AfterSelection, Ranked, ranking_job, selection_job
+from bayesviz.cli import console
+from bayesviz.cli.arguments import Request
+from bayesviz.cli.console import aligned
+from bayesviz.cli.inputs import open_analysis
+from bayesviz.errors import InputError
+from bayesviz.render.names import model_title, table_title
+from bayesviz.render.numbers import fraction, number
+from bayesviz.render.ranking import remarks, selection_sentences
+from bayesviz.render.scores import interval_text
+from bayesviz.settings import as_text
+from bayesviz.text import Translator
+
+USUAL_TOP, MOST_REASONS = 20, 5
+
+
+def main(request: Request, t: Translator) -> None:
+    top = request.whole("top", 1, 10**9)
+    analysis = open_analysis(request, t)
+    job = ranking_job(analysis, analysis.features)
+    console.wait_for(job, "ranking", t)
+    ranked = job.result()
+    console.tell(ranked.table.notes, t)
+    nested, after = "nested" in request.flags, None
+    if nested:
+        console.wait_for(selection := selection_job(analysis, analysis.features), "selection", t)
+        try:
+            after = selection.result()
+        except InputError as problem:
+            console.tell([problem.message], t)
+    if "json" in request.flags:
+        console.show_json(
+            _as_json(ranked, top, t) | ({"after_selection": _nested_json(after)} if nested else {})
+        )
+    else:
+        console.show_paragraphs(_as_text(analysis, ranked, after, top, t))
+
+
+def _as_json(ranked: Ranked, top: int | None, t: Translator) -> dict[str, Any]:
+    return {
+        "rows": ranked.rows,
+        "skipped_rows": ranked.table.skipped.tolist(),
+        "features": ranked.candidates,
+        "scheme": ranked.table.scheme.kind,
+        "folds": ranked.table.scheme.count,
+        "exhaustive": ranked.ranking.exhaustive,
+        "scored": len(ranked),
+        "subsets": [
+            {
+                "features": entry.features,
+                "correct": entry.correct,
+                "interval": entry.interval,
+                "training_correct": entry.training_correct,
+                "rejected": entry.rejected,
+                "cost": entry.cost,
+                "as_good_as_best": entry.as_good_as_best,
+            }
+            for entry in ranked.top(top)
+        ],
+        "left_out": [{"features": names, "reason": t.say(reason)} for names, reason in ranked.left_out()],
+    }
+
+
+def _nested_json(after: AfterSelection | None) -> dict[str, Any] | None:
+    if after is None:
+        return None
+    counts = {name: getattr(after.score, name) for name in ("rows", "correct", "rejected", "cost")}
+    return {**counts, "interval": after.interval, "winners": after.winners}
+
+
+def _as_text(
+    analysis: Analysis, ranked: Ranked, after: AfterSelection | None, top: int | None, t: Translator
+) -> Iterator[Iterable[str]]:
+    """Paragraphs of lines. Features are written as --features takes them."""
+    yield [t("cli.ranked", table=table_title(analysis.dataset, t), model=model_title(analysis, t))]
+    extras, tested = (
+        ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost,
+        analysis.settings.group is None,
+    )
+    keys = [
+        *(f"scores.{key}" for key in ("interval", *extras)),
+        "trial.training",
+        *["subsets.near_top"] * tested,
+    ]
+    grid = [
+        [t("subsets.place"), t.say(ranked.table.scheme.words("title")), *map(t, keys), t("subsets.features")]
+    ]
+    for entry in ranked.top(top or USUAL_TOP):
+        held_out = [fraction(entry.correct, ranked.rows), interval_text(entry.interval, t)]
+        held_out += [number(getattr(entry, key), 6) for key in extras]
+        mark = [t("subsets.yes" if entry.as_good_as_best else "subsets.no")] * tested
+        training = fraction(entry.training_correct, ranked.rows)
+        grid.append([str(entry.place), *held_out, training, *mark, as_text(entry.features)])
+    hidden = len(ranked) - len(grid) + 1
+    yield [
+        *aligned(grid, words=[len(grid[0]) - 1]),
+        *([t("cli.more_subsets", count=hidden)] if hidden else []),
+    ]
+    yield map(t.say, remarks(ranked))
+    yield selection_sentences(ranked, after, t) if after else [t("subsets.optimistic")] * (len(ranked) > 1)
+    if count := len(ranked.ranking.left_out):
+        reasons = islice(ranked.left_out(), MOST_REASONS)
+        lines = [t("cli.in_file", name=as_text(names), text=reason) for names, reason in reasons]
+        more = [t("cli.more_reasons", count=count - MOST_REASONS)] if count > MOST_REASONS else []
+        yield [t("subsets.left_out", count=count), *lines, *more]

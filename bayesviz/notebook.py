@@ -1,0 +1,210 @@
+"""`bayesviz.show` and `bayesviz.report`, which take a DataFrame and Python values."""
+
+import html
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.checks import checked
+from bayesviz.analysis.report import Report
+from bayesviz.core import InputError
+from bayesviz.core.checks.inputs import in_class_order
+from bayesviz.datasets.bundled import BUNDLED, bundled_named
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.frames import frame_table
+from bayesviz.datasets.labels import find_label
+from bayesviz.datasets.names import find_name
+from bayesviz.datasets.reader import read_file
+from bayesviz.datasets.roles import build_dataset
+from bayesviz.export.edition import Edition
+from bayesviz.export.page import export_html
+from bayesviz.export.saving import save
+from bayesviz.render.markup import tag
+from bayesviz.render.methods import methods
+from bayesviz.render.report import ReportTables, Sheet, row_results
+from bayesviz.session import Launch, Session
+from bayesviz.settings import ABOUT, DEFAULTS, SERVED, as_text, decode
+from bayesviz.text import Message, Translator
+
+TableLike = pd.DataFrame | str | os.PathLike[str]
+OF_CLASSIFIER = tuple(name for name, about in ABOUT.items() if about.flag)
+OF_PICTURE = (
+    *("view", "axes", "plane", "slice", "pairs", "shading", "hide", "show", "mass", "sigmas", "scale"),
+    *("row", "point", "spot", "lock"),
+)
+FIRST_HEIGHT = 700  # pixels, until the page has sized its frame
+
+
+@dataclass(frozen=True)
+class Shown:
+    _page: str = field(repr=False)
+    _title: str
+
+    def __repr__(self) -> str:
+        return f"<{self._title}. A trusted notebook draws it, and .save(path) writes it as a web page.>"
+
+    def _repr_html_(self) -> str:
+        # A frame of its own keeps each picture's scripts and styles from the notebook's, and from another's.
+        style = f"display:block;width:100%;height:{FIRST_HEIGHT}px;border:0"
+        page = self._page.replace("&", "&amp;").replace('"', "&quot;")
+        return f'<iframe title="{html.escape(self._title)}" style="{style}" srcdoc="{page}"></iframe>'
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as one web page, which needs no server and no network. It contains the table's rows."""
+        save(os.fspath(path), "page", self._page)
+
+
+def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -> Shown:
+    """The dashboard's Explore page, for a notebook's cell. It starts no server.
+
+    Args:
+        table: A DataFrame, the path of a table, or "iris", "wine", "penguins" or "breast_cancer".
+        label: The column that holds the class. None guesses it.
+        settings: Those of the classifier and the picture, named as in the dashboard's address,
+            such as `features=["a", "b"]` and `priors=[1, 1, 8]`.
+    """
+    analysis = analysis_of(table, label, settings, (*OF_CLASSIFIER, *OF_PICTURE))
+    session = Session(Launch(analysis.settings, analysis.dataset))
+    notes = session.t.sentences(map(session.t.say, reading_notes(analysis)))
+    edition = Edition(session, text=notes, in_cell=True)
+    return Shown(export_html(edition), edition.page_title)
+
+
+class Tables(dict[str, pd.DataFrame]):
+    """Each DataFrame's `attrs` hold its `title` and a sentence `about` it."""
+
+    notes: list[str]
+    methods: str
+
+    def _repr_html_(self) -> str:
+        parts = [tag("p", tag("strong", note)) for note in self.notes]
+        for key, frame in self.items():
+            heading = tag("h4", frame.attrs["title"], " ", tag("code", f"[{key!r}]"))
+            parts += [
+                heading,
+                tag("p", frame.attrs["about"]),
+                Markup(frame.to_html(max_rows=20) if len(frame) else ""),
+            ]
+        # Without these classes, a name between dollar signs would be set as a formula.
+        return str(tag("div", *parts, tag("p", self.methods), class_="tex2jax_ignore mathjax_ignore"))
+
+
+def report(table: TableLike = "iris", label: str | None = None, **settings: Any) -> Tables:
+    """The tables of a discriminant analysis, as a dict of DataFrames. docs/report.md lists them.
+
+    The arguments are those of `show`, without the picture's. A table that cannot be worked out is empty.
+    """
+    analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
+    found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
+    tables = Tables({sheet.key: _frame(sheet) for sheet in ReportTables(found, t)})
+    tables["rows"] = pd.DataFrame(row_results(found)).set_index("row")
+    tables["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
+    tables.notes = list(map(t.say, [*reading_notes(analysis), *found.caveats]))
+    tables.methods = methods(found, t)
+    return tables
+
+
+def _frame(sheet: Sheet) -> pd.DataFrame:
+    index = pd.Index([name for name, _ in sheet.index], name=sheet.corner[0])
+    frame = pd.DataFrame(list(sheet.values), index, [name for name, _ in sheet.columns])
+    frame.attrs = {"title": sheet.title, "about": sheet.about}
+    return frame
+
+
+def analysis_of(
+    table: TableLike, label: object, given: Mapping[str, Any], known: tuple[str, ...]
+) -> Analysis:
+    """Raises InputError for whatever cannot be used, a fit included. `known` are the settings on offer."""
+    for name in given:
+        if name not in known:
+            raise InputError("unknown_argument", name=name, names=", ".join(known))
+    if not isinstance(label, str | int | None):
+        raise InputError("label_not_a_name", kind=type(label).__name__)
+    dataset = _dataset(table, None if label is None else str(label))
+    start = Analysis(dataset, replace(DEFAULTS, data=dataset.name if dataset.bundled else SERVED))
+    # These may name classes and levels, and the other settings say which of those there are.
+    later = ("priors", "costs", "point", "slice")
+    analysis = _with(start, {name: value for name, value in given.items() if name not in later})
+    analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
+    priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
+    classes = np.array(analysis.classes)
+    priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
+    analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
+    _ = analysis.fit
+    return analysis
+
+
+def reading_notes(analysis: Analysis) -> list[Message]:
+    """The reader's notes, less the advice that speaks of the Data page and of flags."""
+    notes = analysis.columns.notes(analysis.features)
+    guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
+    return [
+        guessed if note.key == "note.class_guessed" else note
+        for note in notes
+        if note.key != "note.not_numeric"
+    ]
+
+
+def _by_position(values: Any, analysis: Analysis) -> Any:
+    """The settings know a level by its position."""
+    if not hasattr(values, "items"):
+        return values
+    placed = {}
+    for name, value in values.items():
+        column = find_name(str(name), analysis.features)
+        levels = analysis.columns.levels(column) if column else ()
+        if levels and (value := find_label(typed := str(value), levels)) is None:
+            raise InputError("unknown_level", column=column, value=typed[:60], names=levels)
+        placed[name] = value
+    return placed
+
+
+def _dataset(table: TableLike, label: str | None) -> Dataset:
+    if isinstance(table, pd.DataFrame):
+        return build_dataset(frame_table(table), label)
+    if not isinstance(table, str | os.PathLike):
+        raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
+    if table in BUNDLED or not os.path.exists(table):
+        return bundled_named(os.fspath(table), label)
+    return build_dataset(read_file(os.fspath(table)), label)
+
+
+def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
+    texts = {name: as_text(_plain(value)) for name, value in values.items() if value is not None}
+    settings, unparsed = decode(texts, analysis.settings)
+    settings, unsuited = checked(settings, analysis.dataset)
+    for problem in (*unparsed, *unsuited):
+        raise problem
+    return Analysis(analysis.dataset, settings)
+
+
+def _plain(value: Any) -> Any:
+    """Any collection as a list, and a mapping as one of pairs."""
+    value = (
+        value.items() if hasattr(value, "items") else value.tolist() if hasattr(value, "tolist") else value
+    )
+    return (
+        [_plain(each) for each in value]
+        if isinstance(value, Iterable) and not isinstance(value, str)
+        else value
+    )
+
+
+def _flat(costs: Any) -> Any:
+    """A square matrix, row by row. Anything else is left to be refused."""
+    rows = _plain(costs)
+    square = isinstance(rows, list) and all(isinstance(row, list) and len(row) == len(rows) for row in rows)
+    return [cost for row in rows for cost in row] if square else rows
+
+
+def _by_text(values: Any) -> Any:
+    """A table's classes are text, also where the DataFrame has numbers."""
+    if isinstance(values, pd.DataFrame):
+        return values.rename(index=str, columns=str)
+    return {str(key): _by_text(each) for key, each in values.items()} if hasattr(values, "items") else values

@@ -1,1 +1,0 @@
-"""The calls for a notebook, which take a DataFrame and Python values."""

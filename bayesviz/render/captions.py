@@ -1,0 +1,69 @@
+"""What a figure that Python makes says of itself. chart/js/draw/captions.js has those of the flat views."""
+
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.geometry.planes import Plane
+from bayesviz.render.names import class_styles, model_title
+from bayesviz.render.theme import Caption
+from bayesviz.text import Translator
+
+MOST_SPELLED = 3  # costs. More are spelled out only in a saved figure
+
+
+def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint: str = "") -> Caption:
+    """For a figure of decisions: it also names the costs and the threshold that shaped them."""
+    settings, sentences, details = analysis.settings, list(sentences), []
+    if settings.costs is not None:
+        classes, costs = (
+            list(class_styles(analysis, t)),
+            np.reshape(settings.costs, (len(analysis.classes), -1)),
+        )
+        unusual = [
+            t("caption.cost", truth=classes[i], decision=classes[j], cost=f"{costs[i, j]:.10g}")
+            for i, j in itertools.product(range(len(classes)), repeat=2)
+            if costs[i, j] != (i != j)
+        ]
+        if 0 < len(unusual) <= MOST_SPELLED:
+            sentences.append(t("caption.costs", costs=unusual))
+        elif unusual:
+            sentences.append(t("caption.costs_many"))
+            details.append(t("caption.cost_columns", classes=_all(classes, t)))
+            for name, row in zip(classes, costs, strict=True):
+                details.append(t("caption.cost_row", truth=name, costs=_all((f"{x:.10g}" for x in row), t)))
+    if settings.reject:
+        sentences.append(t("caption.reject", reject=f"{settings.reject:.10g}"))
+    return Caption(t.sentences(sentences), hint, t.sentences(details))
+
+
+def space_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
+    shape = "space" if len(plane.axes) == 3 else "hills"
+    whole = plane.kind == "whole"
+    fields = {
+        "model": model_title(analysis, t),
+        "count": len(analysis.features),
+        "mass": f"{100 * max(analysis.settings.mass):g}%",
+    }
+    sentences = [t(f"caption.{shape}_{plane.kind}", **fields), *([] if whole else [_uses_all(analysis, t)])]
+    if _shows(analysis, "contours"):
+        sentences.append(t(f"caption.{shape}_contours", **fields))
+    if _shows(analysis, "regions"):
+        sentences.append(t(f"caption.{shape}_{'undecided' if analysis.settings.reject else 'regions'}"))
+    return caption_of(analysis, sentences, t, t("hint.turn"))
+
+
+def _shows(analysis: Analysis, layer: str) -> bool:
+    return layer not in analysis.settings.hide
+
+
+def _uses_all(analysis: Analysis, t: Translator) -> str:
+    key = "caption.rings_use_all" if _shows(analysis, "points") else "caption.scores_use_all"
+    return t(key, count=len(analysis.features))
+
+
+def _all(items: Iterable[str], t: Translator) -> str:
+    """A list given to the translator is cut short."""
+    return t("list.separator").join(items)

@@ -1,0 +1,74 @@
+"""Classified rows as a table, and a saved classifier as sentences."""
+
+from collections.abc import Iterator
+
+from bayesviz.analysis.classification import Classified
+from bayesviz.analysis.saved import Saved
+from bayesviz.core.decision import REJECTED
+from bayesviz.datasets.names import unique_names
+from bayesviz.progress import Steps
+from bayesviz.render.csv_files import csv_text
+from bayesviz.render.names import recipe_title
+from bayesviz.render.numbers import fraction, number
+from bayesviz.settings import Names
+from bayesviz.text import Translator
+
+CELLS_AT_ONCE = 1 << 16
+
+
+def classified_header(classified: Classified) -> Names:
+    """The added names are public, so where one is taken it is the table's own column that is renamed."""
+    added = ("decision", *(f"P({name})" for name in classified.classes), "far_from_every_class")
+    return (*unique_names([*added, *classified.table.names])[len(added) :], *added)
+
+
+def classified_rows(classified: Classified, part: slice = slice(None)) -> Iterator[list[str | float]]:
+    """A rejected row's decision is empty, since any word for it could also be a class."""
+    cells = zip(*(classified.table.text(name, part) for name in classified.table.names), strict=True)
+    answers = (
+        classified.decisions[part].tolist(),
+        classified.posteriors(part).tolist(),
+        classified.far[part].tolist(),
+    )
+    for given, decision, posteriors, far in zip(cells, *answers, strict=True):
+        name = "" if decision == REJECTED else classified.classes[decision]
+        yield [*given, name, *posteriors, "true" if far else "false"]
+
+
+def classified_csv(classified: Classified) -> Steps[str]:
+    header = classified_header(classified)
+    parts, step = [csv_text(header, [])], CELLS_AT_ONCE // len(header)
+    for start in range(0, classified.table.rows, step):
+        yield start / classified.table.rows
+        parts.append(
+            csv_text(header, classified_rows(classified, slice(start, start + step))).removeprefix(parts[0])
+        )
+    return "".join(parts)
+
+
+def saved_sentences(saved: Saved, t: Translator) -> list[str]:
+    trained, rule = saved.trained, saved.rule
+    model = recipe_title(saved.settings, len(trained.classifier.tables) == len(trained.kinds), t)
+    priors = [
+        f"{name} {number(prior, 3)}"
+        for name, prior in zip(trained.classes, rule.priors.tolist(), strict=True)
+    ]
+    return [
+        t(
+            "saved.about",
+            model=model,
+            rows=int(trained.classifier.counts.sum()),
+            table=saved.table,
+            features=trained.features,
+        ),
+        t("saved.priors", priors=priors),
+        *([] if rule.costs is None else [t("caption.costs_many")]),
+        *([t("caption.reject", reject=f"{rule.reject:.10g}")] if rule.reject else []),
+        *(_held_out(saved.held_out, t) if saved.held_out else []),
+    ]
+
+
+def _held_out(counts: tuple[int, ...], t: Translator) -> list[str]:
+    correct, rejected, rows = counts
+    others = [t("report.undecided", count=rejected, wrong=rows - correct - rejected)] if rejected else []
+    return [t("saved.held_out", score=fraction(correct, rows)), *others]

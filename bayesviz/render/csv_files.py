@@ -1,0 +1,102 @@
+"""Results as CSV files, with every digit. The headings are the same in every language.
+
+report.py and classification.py write their own tables with `csv_text`.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from bayesviz.analysis.ranking import Ranked
+from bayesviz.analysis.scores import Rival, Trial
+from bayesviz.render.scores import mistakes
+from bayesviz.settings import as_text
+from bayesviz.text import Translator
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_SIGNED_NUMBER = re.compile(r"[+-][.,]?\d[\d.,]*([eE][+-]?\d+)?%?")
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. NaN is an empty cell."""
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(map(_inert, row) for row in chain([header], rows))
+    return output.getvalue()
+
+
+def _inert(cell: str | int | float) -> str | int | float:
+    if not isinstance(cell, str):
+        return cell if cell == cell else ""
+    if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell):
+        cell = f"'{cell}"
+    # The csv module may leave a lone carriage return unquoted, and it would start a new row.
+    return cell.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def scores_csv(trials: Sequence[Trial]) -> str:
+    counts = ("rows", "correct", "rejected", "cost", "weighted_accuracy")
+    rows = (
+        [trial.kind, *(getattr(trial.score, name) for name in counts), *map(float, trial.interval)]
+        for trial in trials
+    )
+    return csv_text(["score", *counts, "interval_low", "interval_high"], rows)
+
+
+def confusion_csv(trials: Sequence[Trial], classes: Sequence[str]) -> str:
+    rows = []
+    for trial in trials:
+        score = trial.score
+        rejected = np.bincount(score.truth, minlength=len(classes)) - score.confusion.sum(axis=1)
+        columns = (score.confusion, rejected, score.recall, score.precision)
+        for name, counts, *more in zip(classes, *(each.tolist() for each in columns), strict=True):
+            rows.append([trial.kind, name, *counts, *more])
+    return csv_text(["score", "true_class", *classes, "rejected", "recall", "precision"], rows)
+
+
+def mistakes_csv(trial: Trial, classes: Sequence[str]) -> str:
+    wrong = mistakes(trial, trial.score.rows)
+    rows: Iterable[list[str | float]] = (
+        [trial.kind, each.number, classes[each.truth], classes[each.decision], *each.posteriors]
+        for each in wrong
+    )
+    return csv_text(["score", "row", "true_class", "decision", *(f"P({name})" for name in classes)], rows)
+
+
+def rivals_csv(rivals: Sequence[Rival]) -> str:
+    held_out = ("rows", "correct", "rejected", "cost")
+    rows = (
+        [
+            rival.name,
+            rival.parameters,
+            getattr(rival.training, "correct", ""),
+            *(getattr(rival.held_out, name, "") for name in held_out),
+        ]
+        for rival in rivals
+    )
+    return csv_text(["model", "parameters", "training_correct", *held_out], rows)
+
+
+def ranking_csv(ranked: Ranked, t: Translator) -> str:
+    """Every subset, and then those left out. The headings are the same in every language."""
+    scores = ("correct", "rows", "interval_low", "interval_high", "training_correct", "rejected", "cost")
+    header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because"]
+
+    def rows() -> Iterator[list[str | int | float]]:
+        for e in ranked.top():
+            numbers = [e.correct, ranked.rows, *e.interval, e.training_correct, e.rejected, e.cost]
+            yield [
+                e.place,
+                as_text(e.features),
+                len(e.features),
+                *numbers,
+                "" if e.as_good_as_best is None else str(e.as_good_as_best).lower(),
+                "",
+            ]
+        for names, reason in ranked.left_out():
+            yield ["", as_text(names), len(names), *[""] * (len(scores) + 1), t.say(reason)]
+
+    return csv_text(header, rows())

@@ -1,0 +1,183 @@
+"""The curves of the Evaluate page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.curves import ShrinkageCurve, leaders, operating_point, priors_with, quantiles, sweep
+from bayesviz.analysis.scores import fairest_trial
+from bayesviz.core.arrays import Floats, Ints
+from bayesviz.evaluation.curves import LearningCurve
+from bayesviz.render.captions import caption_of
+from bayesviz.render.names import class_styles, model_title, plain_model_title
+from bayesviz.render.numbers import fraction, percent, probability
+from bayesviz.render.theme import (
+    ACCENT,
+    INK,
+    NEUTRAL,
+    ROSE,
+    Caption,
+    Figure,
+    Json,
+    axis,
+    class_style,
+    diagonal,
+    frame,
+    line,
+    packed,
+    share_axis,
+    shortened,
+)
+from bayesviz.text import Translator
+
+FINEST_STEP = 0.001  # of an ROC curve, which is less than a pixel
+MODEL_LOOKS = (
+    (ACCENT, "solid", "circle"),
+    (ROSE, "solid", "square"),
+    (INK, "dash", "diamond"),
+    (NEUTRAL, "dot", "x"),
+)
+
+
+def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, dict[str, str]]:
+    name, style = list(class_styles(analysis, t).items())[k]
+    return shortened(name), class_style(style)
+
+
+def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
+    trial, (name, style) = fairest_trial(analysis), _named(analysis, k, t)
+    roc, (false_alarms, hits) = trial.roc(k), operating_point(trial, k)
+    kept = _visible(roc.false_positive_rate + roc.true_positive_rate)
+    hover = "%{x:.1%}, %{y:.1%}<extra></extra>"
+    curve = (roc.false_positive_rate[kept], roc.true_positive_rate[kept])
+    now: Json = {"mode": "markers", "marker": {"size": 13}, "hovertemplate": hover}
+    data = [
+        diagonal(t("evaluate.guessing"), 1),
+        line(t("evaluate.roc"), *curve, style["colour"], hovertemplate=hover, showlegend=False),
+        line(t("evaluate.now"), [false_alarms], [hits], INK, **now),
+    ]
+    span = {"range": [-0.02, 1.02], "dtick": 0.25}
+    layout = frame(share_axis(t("evaluate.false_alarms"), **span), share_axis(t("evaluate.hits"), **span))
+    fields = {
+        "name": name,
+        "model": model_title(analysis, t),
+        "area": probability(roc.area),
+        "how": analysis.fit.rows.scheme.words("how"),
+    }
+    sentences = [
+        t(f"evaluate.roc_{trial.kind}", **fields),
+        t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
+        *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.reject else []),
+    ]
+    return Figure(data, layout, caption_of(analysis, sentences, t), 400)
+
+
+def _visible(travelled: Floats) -> Ints:
+    """Both ends of every step that crosses into a new stretch of the curve."""
+    steps = np.flatnonzero(np.diff(np.floor(travelled / FINEST_STEP)))
+    return np.unique(np.concatenate([[0, len(travelled) - 1], steps, steps + 1]))
+
+
+def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
+    trial, swept, (name, _) = fairest_trial(analysis), sweep(analysis, k), _named(analysis, k, t)
+    changes = [{"change": {"priors": priors_with(analysis, k, prior)}} for prior in swept.priors]
+    options: Json = {"customdata": None if "priors" in analysis.settings.lock else changes}
+    options["hovertemplate"] = "%{x:.3~f}, %{y:.1%}"
+    score, prior = trial.score, analysis.rule.priors[k]
+    wrong_shares = np.bincount(score.truth[score.wrong], minlength=len(analysis.classes)) / analysis.counts
+    now = [len(score.wrong) / score.rows, float(analysis.rule.priors @ wrong_shares)]
+    dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
+    data = [
+        line(t("evaluate.plain_error"), swept.priors, swept.error, NEUTRAL, "dash", **options),
+        line(t("evaluate.weighted_error"), swept.priors, swept.weighted_error, ACCENT, **options),
+        line(t("evaluate.now"), [prior, prior], now, INK, **dot),
+    ]
+    x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
+    layout = frame(x, share_axis(t(f"evaluate.error_{trial.kind}"), rangemode="tozero"))
+    sentences = [
+        t("evaluate.sweep", name=name),
+        *([t("evaluate.sweep_reject")] if analysis.rule.reject else []),
+    ]
+    hint = t("hint.sweep") if options["customdata"] else ""
+    return Figure(data, layout, caption_of(analysis, sentences, t, hint), 400)
+
+
+def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: Translator) -> Figure | None:
+    """None if no model can be fitted to any sample."""
+    if not (ahead := leaders(curves)):
+        return None
+    data = []
+    for (name, curve), (colour, dash, symbol) in zip(curves.items(), MODEL_LOOKS, strict=True):
+        if np.isnan(curve.mean_accuracy).all():
+            continue
+        bars = {"array": packed(curve.standard_error), "thickness": 1, "width": 0}
+        bars["color"] = NEUTRAL if colour == INK else colour
+        title = t(f"model.short.{name}")
+        data.append(line(title, curve.sizes, curve.mean_accuracy, colour, dash, symbol=symbol, error_y=bars))
+    x = axis(
+        t("evaluate.training_rows"),
+        type="log",
+        tickvals=curve.sizes.tolist(),
+        tickformat=",d",
+        showgrid=False,
+    )
+    (few, first), (many, last) = ahead[0], ahead[-1]
+    fields = {"few": few, "many": many, "first": t(f"model.short.{first}"), "last": t(f"model.short.{last}")}
+    caption = t.sentences(
+        [
+            t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
+            t("evaluate.learning_caption"),
+            *([t("evaluate.learning_groups", column=group)] if group else []),
+        ]
+    )
+    return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), Caption(caption), 340)
+
+
+def shrinkage_figure(analysis: Analysis, curve: ShrinkageCurve, t: Translator) -> Figure:
+    changes = "model" not in analysis.settings.lock
+
+    def trace(name: str, scores: dict[float, int], *look: str, **options: Any) -> Json:
+        return line(
+            name,
+            list(scores),
+            [correct / curve.rows for correct in scores.values()],
+            *look,
+            text=[fraction(correct, curve.rows) for correct in scores.values()],
+            hovertemplate="%{x}: %{text}<extra></extra>",
+            customdata=[{"change": {"shrinkage": amount}} for amount in scores] if changes else None,
+            **options,
+        )
+
+    now = {
+        amount: correct for amount, correct in curve.held_out.items() if amount == analysis.settings.shrinkage
+    }
+    data = [
+        trace(t("trial.training"), curve.training, NEUTRAL, "dash", symbol="diamond-open"),
+        trace(t("subsets.held_out"), curve.held_out, ACCENT, symbol="circle"),
+        *([trace(t("evaluate.in_use"), now, INK, mode="markers", marker={"size": 14})] if now else []),
+    ]
+    sentences = [
+        t("evaluate.shrinkage_caption", model=plain_model_title(analysis, t), how=curve.how),
+        *([] if 0 in curve.held_out else [t("evaluate.shrinkage_needed")]),
+    ]
+    layout = frame(
+        axis(t("sidebar.shrinkage"), range=[-0.02, 1.02], dtick=0.1), share_axis(t("scores.accuracy"))
+    )
+    return Figure(
+        data, layout, caption_of(analysis, sentences, t, t("hint.shrinkage") if changes else ""), 380
+    )
+
+
+def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
+    expected, found = quantiles(analysis, k)
+    name, style = _named(analysis, k, t)
+    marker = {"color": style["colour"], "symbol": style["symbol"], "size": 7, "opacity": 0.85}
+    hover = "%{x:.3~g}, %{y:.3~g}<extra></extra>"
+    points = line(name, expected, found, mode="markers", marker=marker, hovertemplate=hover)
+    layout = frame(
+        axis(t("evaluate.expected"), rangemode="tozero"), axis(t("evaluate.found"), rangemode="tozero")
+    )
+    caption = Caption(t("evaluate.quantiles", name=name, count=int(analysis.counts[k])))
+    return Figure([diagonal("", expected.max()), points], {**layout, "showlegend": False}, caption, 280)

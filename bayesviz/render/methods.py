@@ -1,0 +1,100 @@
+"""A report's methods paragraph, which states all that was done."""
+
+from collections.abc import Iterable, Iterator
+from importlib.metadata import PackageNotFoundError, version
+
+from bayesviz.analysis.classification import marked_trial
+from bayesviz.analysis.report import Report
+from bayesviz.core import InputError
+from bayesviz.datasets.names import feature_title
+from bayesviz.evaluation.discriminant import BoxM
+from bayesviz.render.names import class_styles, class_title, plain_model_title, table_title
+from bayesviz.render.numbers import number
+from bayesviz.render.scores import held_out_sentence, trial_sentence
+from bayesviz.settings import as_text
+from bayesviz.text import Translator
+
+
+def methods(report: Report, t: Translator) -> str:
+    try:
+        program = f"bayesviz {version('bayesviz')}"
+    except PackageNotFoundError:  # run from a clone, with only its requirements installed
+        program = "bayesviz"
+    parts = (_rows(report, t), _model(report, t), _scores(report, t), [t("methods.program", program=program)])
+    return t.sentences(sentence for part in parts for sentence in part)
+
+
+def _listed(items: Iterable[str], t: Translator) -> str:
+    """A list given to the translator is cut short."""
+    return t("list.separator").join(items)
+
+
+def _rows(report: Report, t: Translator) -> Iterator[str]:
+    analysis, dataset, rows = report.analysis, report.analysis.dataset, report.analysis.fit.rows
+    sizes = (
+        t("data.class_rows", name=name, count=count)
+        for name, count in zip(class_styles(analysis, t), analysis.counts, strict=True)
+    )
+    yield t(
+        "methods.rows",
+        rows=len(rows.codes),
+        table=table_title(dataset, t),
+        label=dataset.label,
+        classes=_listed(sizes, t),
+    )
+    if omitted := analysis.settings.omit:
+        yield t("methods.omitted", classes=_listed((class_title(dataset, name, t) for name in omitted), t))
+    if marker := analysis.columns.test_marker:
+        yield t(
+            "methods.set_aside", count=int(analysis.columns.is_test.sum()), column=marker[0], value=marker[1]
+        )
+    if len(rows.skipped):
+        yield t("methods.skipped", count=len(rows.skipped))
+    for kind in ("measurement", "logged", "indicator", "category"):
+        if names := [name for name in analysis.features if analysis.columns.kind(name) == kind]:
+            titles = _listed((feature_title(dataset, name, t) for name in names), t)
+            yield t(f"methods.{kind}", features=titles, smoothing=analysis.settings.smoothing)
+
+
+def _model(report: Report, t: Translator) -> Iterator[str]:
+    analysis, settings, rule = report.analysis, report.analysis.settings, report.analysis.rule
+    classes = list(class_styles(analysis, t))
+    if analysis.measured:
+        sharing = {0.0: "own", 1.0: "shared"}.get(settings.pooling, "mixed")
+        fields = {"model": plain_model_title(analysis, t), "shape": t(f"methods.shape_{settings.covariance}")}
+        yield t(f"methods.{sharing}", **fields, pooling=settings.pooling)
+        yield t(f"methods.ddof_{settings.ddof}")
+        if settings.shrinkage:
+            yield t("methods.shrinkage", shrinkage=settings.shrinkage)
+    priors = _listed(
+        (f"{name} = {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)), t
+    )
+    yield t("methods.frequencies" if settings.priors is None else "methods.priors", priors=priors)
+    if rule.costs is None:
+        yield t("methods.likeliest")
+    else:
+        yield t("methods.cheapest")
+        yield t("caption.cost_columns", classes=_listed(classes, t))
+        for name, costs in zip(classes, rule.costs.tolist(), strict=True):
+            yield t("caption.cost_row", truth=name, costs=_listed(map(as_text, costs), t))
+    if rule.reject:
+        yield t("methods.reject", reject=rule.reject)
+
+
+def _scores(report: Report, t: Translator) -> Iterator[str]:
+    analysis, statistics = report.analysis, report.statistics
+    if analysis.held_out:
+        yield t("methods.refitted")
+        yield held_out_sentence(analysis, t)
+        yield t("methods.wilson_groups" if analysis.settings.group else "methods.wilson")
+    else:
+        yield t("methods.unscored")
+    if analysis.columns.test_marker:
+        try:
+            yield trial_sentence(t("methods.test"), marked_trial(analysis), t)
+        except InputError as problem:
+            yield t.say(problem.message)
+    if statistics:
+        yield t("methods.univariate")
+        yield from [t("methods.canonical")] if report.canonical else []
+        yield from [t("methods.box")] if isinstance(statistics.box_m, BoxM) else []

@@ -1,0 +1,68 @@
+"""How tables, classes and models are named, the same on every page."""
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.names import Titled, axis_title, feature_title
+from bayesviz.settings import Settings
+from bayesviz.text import Translator
+
+
+def table_title(dataset: Dataset, t: Translator) -> str:
+    return t(f"table.{dataset.name}") if dataset.bundled else dataset.name
+
+
+def class_title(dataset: Titled, name: str, t: Translator) -> str:
+    return t.get(f"class.{name}", name) if dataset.bundled else name
+
+
+def class_styles(analysis: Analysis, t: Translator) -> dict[str, int]:
+    """Each class's title, and its place in the palette, which stays when other classes are left out."""
+    dataset = analysis.dataset
+    return {class_title(dataset, name, t): dataset.classes.index(name) for name in analysis.classes}
+
+
+def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
+    """Where a feature's values are read off in their own units."""
+    title, kind = axis_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    if kind == "indicator":
+        return t(
+            "feature.indicator",
+            name=title,
+            **dict(zip(("zero", "one"), analysis.columns.levels(name), strict=True)),
+        )
+    return t("feature.log_scale", name=title) if kind == "logged" else title
+
+
+def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
+    """A feature's title where a number of the fit is given, such as a mean."""
+    return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
+
+
+def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
+    """What a coefficient multiplies, with its unit."""
+    if analysis.columns.kind(name) == "logged":
+        return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
+    return axis_label(analysis, name, t)
+
+
+def model_title(analysis: Analysis, t: Translator) -> str:
+    return recipe_title(analysis.settings, analysis.only_categories, t)
+
+
+def plain_model_title(analysis: Analysis, t: Translator) -> str:
+    """By its shape and pooling alone."""
+    return recipe_title(analysis.settings.with_defaults(["shrinkage"]), False, t)
+
+
+def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> str:
+    if only_categories:  # the covariance then plays no part
+        return t("model.short.naive_bayes")
+    shape = t(f"shape.{settings.covariance}")
+    title = t(f"model.short.{settings.model_name}", shape=shape, pooling=settings.pooling)
+    return t("model.shrunk", model=title, shrinkage=settings.shrinkage) if settings.shrinkage else title
+
+
+def feature_label(analysis: Analysis, name: str, t: Translator) -> str:
+    """Where it is ticked."""
+    title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))

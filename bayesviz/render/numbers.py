@@ -1,0 +1,91 @@
+"""Numbers and equations as people read them. chart/js/format.js and equations.js do the same."""
+
+import itertools
+import re
+
+from bayesviz.geometry.boundary import Boundary
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def fraction(correct: int, rows: int) -> str:
+    return f"{correct}/{rows}"
+
+
+def half_up(value: float) -> float:
+    """Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. chart/js/format.js does the same."""
+    return value * (1 + 1e-12)
+
+
+def percent(share: float) -> str:
+    """One decimal, but never 100.0% or 0.0% for a share that is not quite that."""
+    if share != share:
+        return "–"
+    if share < 1 and half_up(share) >= 0.9995:
+        return ">99.9%"
+    return "<0.1%" if 0 < half_up(share) < 0.0005 else f"{half_up(share):.1%}"
+
+
+def precise_percent(share: float) -> str:
+    """Three significant digits, however small the share is."""
+    return percent(share) if 0.999 < share < 1 else f"{number(100 * share, 3)}%"
+
+
+def number(value: float, digits: int = 4, zeros: bool = False) -> str:
+    """To significant digits, with a power of ten where that is shorter. `zeros` keeps trailing ones."""
+    value = half_up(value)
+    text = f"{value:.0f}" if 10**digits - 0.5 <= abs(value) < 1e11 else f"{value:{'#' * zeros}.{digits}g}"
+    mantissa, _, exponent = text.partition("e")
+    power = f" × 10{str(int(exponent)).translate(_SUPERSCRIPTS)}" if exponent else ""
+    return mantissa.removesuffix(".").replace("-", "−") + power
+
+
+def probability(value: float) -> str:
+    """Three decimals, but never 1.000 or 0.000 for a value that is not quite that."""
+    return ">0.999" if 0.9995 <= value < 1 else "<0.001" if 0 < value < 0.0005 else f"{half_up(value):.3f}"
+
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_TERM = re.compile(
+    r"([Pp]\([^()]*\)|(?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₉]²?)+|(?= [−+=])|$))"
+)
+
+
+def split_at_terms(text: str) -> list[str]:
+    """Every second piece is a term, such as P(a | b) or − 1.5 x₁², inside which a line must not break."""
+    return _TERM.split(text)
+
+
+def variable(index: int) -> str:
+    return "x" + str(index + 1).translate(_SUBSCRIPTS)
+
+
+def equation(g: Boundary) -> str:
+    """Solved for the last variable where textbooks do so (threshold, line, parabola); else "... = 0"."""
+    d = len(g.linear)
+    if d <= 2 and g.linear[-1] and not g.quadratic[-1].any():
+        squares, _, linear, constant = _terms(g)
+        solved = [(-factor / g.linear[-1], name) for factor, name in constant + linear[:-1] + squares]
+        return f"{variable(d - 1)} = {weighted_sum(solved, g.digits)}"
+    return f"{polynomial(g)} = 0"
+
+
+def polynomial(g: Boundary) -> str:
+    return weighted_sum([term for terms in _terms(g) for term in terms], g.digits)
+
+
+def _terms(g: Boundary) -> list[list[tuple[float, str]]]:
+    """The squares, the products, the linear terms and the constant."""
+    each, pairs = range(len(g.linear)), itertools.combinations(range(len(g.linear)), 2)
+    return [
+        [(float(g.quadratic[i, i]), variable(i) + "²") for i in each],
+        [(2 * float(g.quadratic[i, j]), variable(i) + variable(j)) for i, j in pairs],
+        [(float(g.linear[i]), variable(i)) for i in each],
+        [(g.constant, "")],
+    ]
+
+
+def weighted_sum(terms: list[tuple[float, str]], digits: int = 10) -> str:
+    written = [f"{'−' if f < 0 else '+'} {number(abs(f), digits)} {name}".strip() for f, name in terms if f]
+    text = " ".join(written).removeprefix("+ ")
+    return "−" + text[2:] if text.startswith("− ") else text or "0"

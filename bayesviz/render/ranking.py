@@ -1,0 +1,293 @@
+"""A ranking of feature subsets as sentences, as a table, and as a figure of score against size.
+
+The table is HTML and not a Plotly figure, so that a keyboard and a screen reader can use it too.
+"""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from math import ceil
+
+import numpy as np
+from markupsafe import Markup
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.ranking import AfterSelection, Entry, Ranked
+from bayesviz.core import InputError
+from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.names import feature_title
+from bayesviz.progress import Job
+from bayesviz.render.captions import caption_of
+from bayesviz.render.markup import note, tag, warning
+from bayesviz.render.numbers import fraction, number, percent
+from bayesviz.render.scores import interval_text
+from bayesviz.render.theme import (
+    ACCENT,
+    NEUTRAL,
+    Figure,
+    Json,
+    axis,
+    frame,
+    line,
+    plain,
+    share_axis,
+    shortened,
+)
+from bayesviz.settings import Names
+from bayesviz.text import Message, Translator
+
+
+def remarks(ranked: Ranked) -> list[Message]:
+    """How the subsets were searched, and how little the winner's lead means."""
+    ranking = ranked.ranking
+    fields = {
+        "count": len(ranked),
+        "features": len(ranked.candidates),
+        "rows": ranked.rows,
+        "how": ranked.table.scheme.words("how"),
+    }
+    if ranking.exhaustive:
+        found = [Message("subsets.all_but_some" if ranking.left_out else "subsets.exhaustive", fields)]
+    else:
+        found = [Message("subsets.beam", {**fields, "width": ranking.beam_width, "largest": ranking.largest})]
+    if ranked.by_cost:
+        found.append(Message("subsets.by_cost"))
+    if ranked.by_cost and ranked.rejects:
+        found.append(Message("subsets.free_rejection"))
+    if ranked.tied > 1:
+        found.append(Message("subsets.tied", {"count": ranked.tied}))
+    if len(ranked) > 1 and ranking.as_good_as_best is not None:
+        alike = int(ranking.as_good_as_best.sum()) - 1
+        found.append(Message("subsets.alike" if alike else "subsets.none_alike", {"count": alike}))
+    return found
+
+
+def selection_sentences(ranked: Ranked, after: AfterSelection, t: Translator) -> list[str]:
+    """What the top row scored, and what it can be expected to."""
+    score, top, rows = after.score, ranked.entry(0), ranked.rows
+    fields = {
+        "top": fraction(top.correct, rows),
+        "top_share": percent(top.correct / rows),
+        "score": fraction(score.correct, rows),
+        "share": percent(score.correct / rows),
+        "range": interval_text(after.interval, t),
+    }
+    commonest = int(np.bincount(score.truth).max())
+    plain = not (ranked.by_cost or ranked.rejects)
+    return [
+        t("subsets.after_selection", **fields),
+        t("subsets.selection_how", folds=len(after.winners), count=len(set(after.winners))),
+        *(
+            [t("subsets.selection_cost", top=number(top.cost, 6), cost=number(score.cost, 6))]
+            if ranked.by_cost
+            else []
+        ),
+        *(
+            [t("subsets.selection_chance", score=fraction(commonest, rows))]
+            if plain and after.interval[0] <= commonest / rows
+            else []
+        ),
+    ]
+
+
+def rows_remarks(analysis: Analysis, ranked: Ranked) -> list[Message]:
+    """Which rows were skipped, and whether Explore could use some of them for a smaller subset."""
+    skipped = ranked.table.skipped - 1
+    measured = ~np.isnan(analysis.columns.values(ranked.candidates)[skipped])
+    differs = (measured.any(axis=1) & ~measured.all(axis=1) & (analysis.codes[skipped] != NO_CLASS)).any()
+    more = [Message("subsets.other_rows", {"rows": ranked.rows})] if differs else []
+    return [*ranked.table.notes, *more]
+
+
+LENGTHS = (15, 50, 200)  # how many rows can be asked for
+MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, they stand upright
+MOST_COLUMNS = 30  # with more features, only those in use get a column
+STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+
+
+def opening(analysis: Analysis, features: Names) -> Json | None:
+    """The change that shows a subset in Explore, as far as a locked link allows."""
+    lock = analysis.settings.lock
+    return (
+        None
+        if "features" in lock
+        else {"features": features} | ({} if "pages" in lock else {"page": "explore"})
+    )
+
+
+def ranking_sheet(
+    analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator
+) -> list[Markup]:
+    """The table, with all that is said of it."""
+    about = [t.say(remark) for remark in remarks(ranked)]
+    return [
+        *([] if ranked.ranking.exhaustive else [warning(about.pop(0))]),
+        _table(analysis, ranked, entries, t),
+        _legend(analysis, t),
+        tag("p", t.sentences(about)),
+        *(note(t.say(remark)) for remark in rows_remarks(analysis, ranked)),
+    ]
+
+
+def selection_paragraph(ranked: Ranked, job: Job[AfterSelection], t: Translator) -> Markup:
+    try:
+        first, *others = selection_sentences(ranked, job.result(), t)
+    except InputError as problem:
+        first, others = t("subsets.optimistic"), [t.say(problem.message)]
+    return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
+
+
+def _table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator) -> Markup:
+    """The ticked subset is added at the foot if it is not among the entries."""
+    mine = ranked.find(analysis.features)
+    entries = [*entries, *([mine] if mine and mine not in entries else [])]
+    used = {name for entry in entries for name in entry.features}
+    columns = [name for name in ranked.candidates if name in used or len(ranked.candidates) <= MOST_COLUMNS]
+    ticks = _ticks(entries, ranked.rows)
+    extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
+
+    def in_order(scores: list[Markup], dots: list[Markup], interval: Markup) -> list[Markup]:
+        """Whatever may not fit on the screen comes last."""
+        return [*scores, *dots, interval] if len(columns) <= MOST_COLUMNS else [*scores, interval, *dots]
+
+    def row(entry: Entry) -> Markup:
+        change, place = opening(analysis, entry.features), f"{entry.place:,}"
+        names = [feature_title(analysis.dataset, name, t) for name in entry.features]
+        about = t("subsets.open", place=entry.place, features=names)
+        button = tag("button", place, type="button", class_="bv-button", aria_label=about)
+        scores = [
+            tag("th", button if change else place, scope="row"),
+            tag("td", fraction(entry.correct, ranked.rows), class_="bv-held-out"),
+            *(tag("td", number(getattr(entry, key), 6)) for key in extras),
+            tag("td", fraction(entry.training_correct, ranked.rows), class_="bv-last-score"),
+        ]
+        dots = [tag("td", "●" if name in entry.features else "", class_="bv-dot") for name in columns]
+        return tag(
+            "tr",
+            *in_order(scores, dots, tag("td", _interval(entry, ranked.rows, ticks, t), class_="bv-range")),
+            title=change and about,
+            data_bv_change=change and json.dumps(change),
+            data_close=str(entry.as_good_as_best is not False).lower(),
+            aria_current="true" if entry == mine else None,
+        )
+
+    keys = ["subsets.place", "subsets.held_out", *(f"scores.{key}" for key in extras)]
+    titles = [
+        *(_heading(t(key), "bv-score-title") for key in keys),
+        _heading(t("trial.training"), "bv-score-title bv-last-score"),
+    ]
+    head = in_order(titles, _feature_headings(analysis, columns, t), _axis(ticks, t))
+    parts = (tag("thead", tag("tr", *head)), tag("tbody", *map(row, entries)))
+    table = tag("div", tag("table", *parts, class_="bv-table bv-ranking"), class_="bv-scroll", tabindex=0)
+    cue = tag("p", t("subsets.sideways"), class_="bv-note bv-sideways")
+    return cue + table if len(columns) > 4 else table
+
+
+def _legend(analysis: Analysis, t: Translator) -> Markup:
+    def sample(*marks: str, close: str = "true") -> Markup:
+        parts = (tag("i", class_=f"bv-{mark}") for mark in marks)
+        return tag("span", *parts, class_="bv-track", data_close=close, aria_hidden="true")
+
+    entries = {
+        "close": sample("span", "held"),
+        "behind": sample("span", "held", close="false"),
+        "training": sample("trained"),
+        "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
+    }
+    if analysis.settings.group:  # no test sets a subset apart from the top
+        entries = {"grouped": entries.pop("close"), **entries}
+        del entries["behind"]
+    parts = [tag("span", mark, t(f"subsets.legend_{key}")) for key, mark in entries.items()]
+    hint = (
+        [tag("span", t("subsets.click"), class_="bv-hint")] if "page" in (opening(analysis, ()) or {}) else []
+    )
+    return tag("div", *parts, *hint, class_="bv-legend")
+
+
+def _heading(content: str, look: str | None = None, title: str | None = None) -> Markup:
+    return tag("th", content, scope="col", class_=look, title=title)
+
+
+def _feature_headings(analysis: Analysis, columns: Sequence[str], t: Translator) -> list[Markup]:
+    titles = [feature_title(analysis.dataset, name, t) for name in columns]
+    level = len(titles) <= MOST_LEVEL and max(map(len, titles)) <= LONGEST_LEVEL
+    look = "bv-name" if level else "bv-name bv-tall"
+    return [_heading(tag("span", shortened(title, 24)), look, title) for title in titles]
+
+
+def _axis(ticks: Sequence[float], t: Translator) -> Markup:
+    labels = (tag("span", f"{100 * tick:g}%", style=f"left:{_along(tick, ticks)}") for tick in ticks)
+    return _heading(
+        tag("span", *labels, class_="bv-ticks", role="img", aria_label=t("scores.interval")), "bv-range"
+    )
+
+
+def _ticks(entries: Sequence[Entry], rows: int) -> list[float]:
+    """A few round shares that span every mark."""
+    shares = [share for entry in entries for share in (*entry.interval, entry.training_correct / rows)]
+    options = ((step, math.floor(min(shares) / step), math.ceil(max(shares) / step - 1e-9)) for step in STEPS)
+    step, first, last = next(option for option in options if option[2] - option[1] <= 4)
+    return [round(step * index, 6) for index in range(first, last + 1)]
+
+
+def _along(share: float, ticks: Sequence[float]) -> str:
+    return f"{(share - ticks[0]) / (ticks[-1] - ticks[0]):.1%}"
+
+
+def _interval(entry: Entry, rows: int, ticks: Sequence[float], t: Translator) -> Markup:
+    low, high = (_along(share, ticks) for share in entry.interval)
+    standing = {True: "close", False: "behind", None: "grouped"}[entry.as_good_as_best]
+    words = t(f"subsets.interval_{standing}", range=interval_text(entry.interval, t))
+    marks = [
+        tag("i", class_="bv-span", style=f"left:{low};right:calc(100% - {high})"),
+        tag("i", class_="bv-trained", style=f"left:{_along(entry.training_correct / rows, ticks)}"),
+        tag("i", class_="bv-held", style=f"left:{_along(entry.correct / rows, ticks)}"),
+    ]
+    grid = f"--gap:{100 / (len(ticks) - 1):.3f}%"
+    return tag("span", *marks, class_="bv-track", style=grid, role="img", aria_label=words, title=words)
+
+
+MOST_NAMED = 8
+
+
+def sizes_figure(
+    analysis: Analysis, ranked: Ranked, opening: Callable[[Names], Json | None], t: Translator
+) -> Figure:
+    """`opening` gives the change of settings that a click on a subset makes."""
+    held_out, training = zip(*ranked.best_by_size(), strict=True)
+    sizes = [len(entry.features) for entry in held_out]
+
+    def hover(entry: Entry, correct: int) -> str:
+        names = [shortened(feature_title(analysis.dataset, name, t)) for name in entry.features[:MOST_NAMED]]
+        more = ["…"] if len(entry.features) > MOST_NAMED else []
+        return "<br>".join([f"<b>{fraction(correct, ranked.rows)}</b>", *map(plain, names), *more])
+
+    def trace(key: str, entries: tuple[Entry, ...], counts: list[int], *look: str, symbol: str) -> Json:
+        return line(
+            t(f"subsets.{key}"),
+            sizes,
+            [count / ranked.rows for count in counts],
+            *look,
+            symbol=symbol,
+            text=list(map(hover, entries, counts)),
+            hovertemplate="%{text}<extra></extra>",
+            customdata=[{"change": opening(entry.features)} for entry in entries],
+        )
+
+    data = [
+        trace(
+            "best_training",
+            training,
+            [e.training_correct for e in training],
+            NEUTRAL,
+            "dash",
+            symbol="diamond-open",
+        ),
+        trace("best_held_out", held_out, [e.correct for e in held_out], ACCENT, symbol="circle"),
+    ]
+    x = axis(
+        t("subsets.size"), tick0=0, dtick=1 if sizes[-1] <= 13 else 5 * ceil(sizes[-1] / 50), showgrid=False
+    )
+    words = t("subsets.sizes_caption" if ranked.ranking.exhaustive else "subsets.sizes_caption_beam")
+    caption = caption_of(analysis, [words], t, t("hint.subset") if opening(()) else "")
+    return Figure(data, frame(x, share_axis(t("scores.accuracy"))), caption, 320)

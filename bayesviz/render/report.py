@@ -1,0 +1,335 @@
+"""The discriminant report's tables, as numbers, text and HTML, and its histogram of canonical scores."""
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from bayesviz.analysis.report import Functions, Report, Statistics
+from bayesviz.core.decision import REJECTED
+from bayesviz.evaluation.discriminant import BoxM, Canonical
+from bayesviz.evaluation.score import Score
+from bayesviz.lazy import lazy
+from bayesviz.render import markup
+from bayesviz.render.csv_files import csv_text
+from bayesviz.render.names import class_styles, fitted_title, model_title
+from bayesviz.render.numbers import half_up, number, percent, probability
+from bayesviz.render.scores import NOTHING, Grid, held_out_sentence
+from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
+from bayesviz.text import Message, Translator
+
+Labels = list[tuple[str, str]]  # each with the name that is the same in every language, and its title
+Writer = Callable[[Any], str]
+BOX_LEVEL = 0.001  # the usual threshold for so sensitive a test
+WHOLE_LINE, HALF_LINE = 84, 40  # the digits that fit beside the rows' names
+LONGEST_WORD = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    key: str  # public: it names the DataFrame and the CSV file
+    title: str
+    about: str  # how to read it, or why it has no rows
+    corner: tuple[str, str] = ("", "")
+    columns: Labels = field(default_factory=list)
+    index: Labels = field(default_factory=list)
+    values: Sequence[Sequence[Any]] = ()
+    writers: Sequence[Writer] = ()  # one for each column
+
+    def grid(self, most: int | None = None) -> Grid:
+        rows = (
+            [
+                title,
+                *(
+                    NOTHING if value != value else write(value)
+                    for write, value in zip(self.writers, row, strict=True)
+                ),
+            ]
+            for (_, title), row in zip(self.index[:most], self.values, strict=False)
+        )
+        return [[title for _, title in (self.corner, *self.columns)], *rows]
+
+    @lazy
+    def _widths(self) -> list[int]:
+        """Of the columns, in digits and with their margins. A heading wraps between its words."""
+        _, *columns = zip(*self.grid(), strict=True)
+        return [
+            2 + max(map(len, [*cells, *(word[:LONGEST_WORD] for word in title.split())]))
+            for title, *cells in columns
+        ]
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it can share a line with another table."""
+        return 0 < sum(self._widths) <= HALF_LINE
+
+    def in_parts(self) -> list["Sheet"]:
+        """As few as fit across a sheet of paper, and of like sizes."""
+        count = max(len(self.columns), 1)
+        for parts in range(1, count + 1):
+            cuts = [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
+            if all(sum(self._widths[cut]) <= WHOLE_LINE for cut in cuts):
+                break
+        return [
+            replace(
+                self,
+                columns=self.columns[cut],
+                values=[row[cut] for row in self.values],
+                writers=self.writers[cut],
+            )
+            for cut in cuts
+        ]
+
+    def csv(self) -> str:
+        rows = ([name, *row] for (name, _), row in zip(self.index, self.values, strict=True))
+        return csv_text([name for name, _ in (self.corner, *self.columns)], rows)
+
+
+def _decimals(value: float) -> str:
+    """For numbers of ordinary size, such as correlations."""
+    return f"{round(half_up(value), 3) + 0.0:.3f}".replace("-", "−") if abs(value) < 1e9 else number(value)
+
+
+def _significant(value: float, digits: int = 5) -> str:
+    return number(value, digits, zeros=True) if math.isfinite(value) else "−∞"
+
+
+def _p_value(p: float) -> str:
+    """0 is only too small for a float."""
+    return probability(max(p, sys.float_info.min))
+
+
+_SHORT = partial(_significant, digits=4)
+
+
+@dataclass(frozen=True, eq=False)
+class ReportTables:
+    report: Report
+    t: Translator
+
+    def __iter__(self) -> Iterator[Sheet]:
+        analysis, statistics = self.report.analysis, self.report.statistics
+        counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
+        yield self._sheet("classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts)
+        if statistics:
+            yield from self._of_features(statistics)
+            yield from self._of_axes(statistics.canonical)
+            yield self._functions(self.report.functions)
+            yield self._box(statistics.box_m)
+        yield self._confusion("training_confusion", analysis.training)
+        yield self._held_out()
+
+    @lazy
+    def _classes(self) -> Labels:
+        return list(
+            zip(self.report.analysis.classes, class_styles(self.report.analysis, self.t), strict=True)
+        )
+
+    @lazy
+    def _features(self) -> Labels:
+        analysis = self.report.analysis
+        logged = analysis.settings.log
+        return [
+            (f"ln({name})" if name in logged else name, fitted_title(analysis, name, self.t))
+            for name in analysis.measured
+        ]
+
+    def _label(self, name: str) -> tuple[str, str]:
+        return name, self.t(f"report.label_{name}")
+
+    def _sheet(
+        self, key: str, corner: str, index: Labels, columns: dict[str, Writer], rows: Iterable[Iterable[Any]]
+    ) -> Sheet:
+        """One whose columns are named statistics."""
+        sheet = self._matrix(key, corner, index, list(map(self._label, columns)), list(map(list, rows)), str)
+        return replace(sheet, writers=list(columns.values()))
+
+    def _matrix(
+        self, key: str, corner: str, index: Labels, columns: Labels, values: Any, write: Writer
+    ) -> Sheet:
+        rows = values.tolist() if isinstance(values, np.ndarray) else values
+        words = (self.t(f"report.title_{key}"), self.t(f"report.about_{key}"))
+        return Sheet(key, *words, self._label(corner), columns, index, rows, [write] * len(columns))
+
+    def _lacking(self, key: str, why: Message) -> Sheet:
+        return Sheet(key, self.t(f"report.title_{key}"), self.t.say(why))
+
+    def _of_features(self, statistics: Statistics) -> Iterator[Sheet]:
+        means, tests = self.report.analysis.fit.scatter.means, statistics.univariate
+        # Far from 0, four digits would not tell the classes' means apart.
+        spans = np.abs(means).max(axis=0) / np.maximum(
+            np.ptp(means, axis=0), 1e-9 * np.abs(means).max() + 1e-300
+        )
+        digits = int(np.clip(np.log10(max(spans.max(), 1)) + 3, 4, 12))
+        yield self._matrix(
+            "means", "feature", self._features, self._classes, means.T, partial(_significant, digits=digits)
+        )
+        yield self._matrix(
+            "deviations", "feature", self._features, self._classes, statistics.deviations.T, _SHORT
+        )
+        rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
+        yield self._sheet(
+            "univariate",
+            "feature",
+            self._features,
+            {"F": _decimals, "df1": str, "df2": str, "p": _p_value},
+            rows,
+        )
+
+    def _of_axes(self, found: Canonical | Message) -> Iterator[Sheet]:
+        if isinstance(found, Message):
+            yield self._lacking("canonical", found)
+            return
+        axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
+        columns: dict[str, Writer] = {
+            **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": _SHORT},
+            **{"chi_square": _decimals, "df": str, "p": _p_value},
+        }
+        values = (
+            found.eigenvalues,
+            found.shares,
+            found.correlations,
+            found.wilks,
+            found.chi_square,
+            found.df,
+            found.p,
+        )
+        yield self._sheet(
+            "canonical", "axis", axes, columns, zip(*(each.tolist() for each in values), strict=True)
+        )
+        terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
+        # Large terms cancel, and a score should still be right to three decimals.
+        largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
+        digits = int(np.clip(np.log10(largest) + 4, 5, 15))
+        yield self._matrix("raw", "term", terms, axes, raw, partial(_significant, digits=digits))
+        yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, _decimals)
+        yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
+        yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
+
+    def _functions(self, found: Functions | Message) -> Sheet:
+        key, analysis, t = "classification_functions", self.report.analysis, self.t
+        if isinstance(found, Message):
+            return self._lacking(key, found)
+        levels = {
+            f"{name} = {level}": logs for name, table in found.levels.items() for level, logs in table.items()
+        }
+        terms = [*self._features, *((name, name) for name in levels), self._label("constant")]
+        values = np.vstack([found.coefficients.T, *levels.values(), found.constants])
+        sheet = self._matrix(
+            key, "term", terms, self._classes, values, partial(_significant, digits=found.digits)
+        )
+        remarks = {
+            "levels": levels,
+            "other_model": analysis.model_name != "lda",
+            "rule": analysis.rule.costs is not None or analysis.rule.reject,
+        }
+        more = (
+            t(f"report.functions_{name}", model=model_title(analysis, t))
+            for name, applies in remarks.items()
+            if applies
+        )
+        return replace(sheet, about=t.sentences([sheet.about, *more]))
+
+    def _box(self, found: BoxM | Message) -> Sheet:
+        if isinstance(found, Message):
+            return self._lacking("box_m", found)
+        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": _p_value}
+        sheet = self._sheet("box_m", "test", [self._label("box")], columns, [vars(found).values()])
+        reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
+        return replace(sheet, about=self.t.sentences([sheet.about, reading, self.t("report.box_sensitive")]))
+
+    def _confusion(self, key: str, score: Score) -> Sheet:
+        columns, counts = self._classes, score.confusion
+        if score.rule.reject:
+            columns = [*columns, self._label("rejected")]
+            counts = np.column_stack([counts, self.report.analysis.counts - counts.sum(axis=1)])
+        return self._matrix(key, "true_class", self._classes, columns, counts, str)
+
+    def _held_out(self) -> Sheet:
+        analysis, t = self.report.analysis, self.t
+        if analysis.held_out is None:
+            assert analysis.fit.holdout_problem is not None
+            return self._lacking("confusion", analysis.fit.holdout_problem)
+        sheet = self._confusion("confusion", analysis.held_out)
+        return replace(sheet, about=t.sentences([sheet.about, held_out_sentence(analysis, t)]))
+
+
+def row_results(report: Report) -> dict[str, list[Any]]:
+    """A column for each result, with an entry for every row, which is empty if the row is not fitted."""
+    analysis, rows, canonical = report.analysis, report.analysis.fit.rows, report.canonical
+    fitted: dict[str, Any] = {"decision": analysis.training.decisions}
+    if analysis.held_out and analysis.fit.held_out is not None:
+        posteriors = analysis.rule.posterior(analysis.fit.held_out).T
+        fitted["held_out_decision"] = analysis.held_out.decisions
+        fitted |= {
+            f"held_out_P({name})": shares for name, shares in zip(analysis.classes, posteriors, strict=True)
+        }
+    if canonical:
+        fitted |= {f"canonical_{i + 1}": scores for i, scores in enumerate(canonical.scores(rows.X).T)}
+    # NO_CLASS and REJECTED are -1, and so pick the last name.
+    names, count = np.array([*analysis.classes, ""], dtype=object), len(analysis.codes)
+    columns = {
+        "row": list(range(1, count + 1)),
+        "class": np.array([*analysis.dataset.classes, ""], dtype=object)[analysis.dataset.codes].tolist(),
+    }
+    for name, values in fitted.items():
+        whole = np.full(count, np.nan if values.dtype.kind == "f" else REJECTED)
+        whole[rows.numbers - 1] = values
+        columns[name] = (whole if values.dtype.kind == "f" else names[whole]).tolist()
+    return columns
+
+
+def results_csv(report: Report) -> str:
+    columns = row_results(report)
+    return csv_text(list(columns), zip(*columns.values(), strict=True))
+
+
+BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
+LEGEND_LINE = 24
+
+
+def sheet_body(sheet: Sheet, t: Translator, most: int | None = None) -> list[Markup]:
+    """All but its title. A table that could not be worked out says why."""
+    if not sheet.index:
+        return [markup.tag("p", sheet.about, class_="bv-warning")]
+    header, *rows = sheet.grid(most)
+    more = (
+        [t("report.first_rows", shown=len(rows), count=len(sheet.index))]
+        if len(rows) < len(sheet.index)
+        else []
+    )
+    return [markup.note(t.sentences([sheet.about, *more])), markup.table(header, rows)]
+
+
+def scores_figure(report: Report, t: Translator) -> Figure | None:
+    if (canonical := report.canonical) is None:
+        return None
+    rows = report.analysis.fit.rows
+    scores = canonical.scores(rows.X)[:, 0]
+    edges = np.histogram_bin_edges(scores, min(BINS, 3 + len(scores) // 4))
+    data = [
+        {
+            "type": "bar",
+            "name": plain(name),
+            "x": ((edges[:-1] + edges[1:]) / 2).tolist(),
+            "y": np.histogram(scores[rows.codes == k], edges)[0].tolist(),
+            # Patterns keep the classes apart on a printer without colour.
+            "marker": {
+                "color": class_style(style)["colour"],
+                "pattern": {"shape": PATTERNS[style % len(PATTERNS)], "size": 5, "fillmode": "overlay"},
+            },
+            "hoverinfo": "skip",
+        }
+        for k, (name, style) in enumerate(class_styles(report.analysis, t).items())
+    ]
+    layout = frame(axis(t("report.axis", index=1)), axis(t("report.label_rows")))
+    # Paper cannot scroll a legend, and long names take a line each.
+    room = LEGEND_LINE * len(data)
+    legend = layout["legend"] | {"traceorder": "normal", "maxheight": room + 2 * LEGEND_LINE}
+    layout |= {"barmode": "stack", "bargap": 0.04, "legend": legend}
+    return Figure(data, layout, Caption(t("report.scores_caption")), 270 + room)

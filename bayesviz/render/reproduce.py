@@ -1,0 +1,161 @@
+"""The present result as a command line, or as a short script that uses only public names."""
+
+import shlex
+from contextlib import suppress
+
+import numpy as np
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.core import InputError
+from bayesviz.core.arrays import Ints
+from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.datasets.names import unique_names
+from bayesviz.render.csv_files import csv_text
+from bayesviz.settings import ABOUT, as_text, encode
+
+
+def flag_of(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def as_flag(name: str, value: object) -> str:
+    text = as_text(value)
+    return f"{flag_of(name)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+
+
+def command_for(command: str, analysis: Analysis) -> str | None:
+    """The command line that makes the same classifier. None if its table is no file and not bundled."""
+    dataset, table = analysis.dataset, analysis.dataset.table
+    flags = [as_flag(name, text) for name, text in encode(analysis.settings).items() if ABOUT[name].flag]
+    if table and table.overruled:
+        reading = {"label": dataset.label, **vars(table.overruled)}
+        header = {True: ["--header"], False: ["--no-header"], None: []}[reading.pop("header")]
+        flags = [
+            *(as_flag(name, value) for name, value in reading.items() if value is not None),
+            *header,
+            *flags,
+        ]
+        name = (
+            f"./{dataset.name}" if dataset.name in BUNDLED or dataset.name.startswith("-") else dataset.name
+        )
+    elif (name := dataset.name) not in BUNDLED:
+        return None
+    return " ".join(["bayesviz", command, shlex.quote(name), *flags])
+
+
+TABLE_FILE = "table.csv"
+TEST_FOLD = -1
+
+COUNTED = '''\
+def counted(fitted, new):
+    """The sum of log P(level | class) for the new rows, from the counts among the fitted ones."""
+    total = np.zeros((new.sum(), len(priors)))
+    for column in levels.T:
+        seen = np.unique(column[fitted])
+        for level in seen:
+            counts = np.bincount(y[fitted & (column == level)], minlength=len(priors))
+            share = (counts + smoothing) / (np.bincount(y[fitted]) + smoothing * len(seen))
+            total[column[new] == level] += np.log(share)
+    return total'''
+
+
+def script(analysis: Analysis) -> str:
+    """It reads `rows_csv`, so that no guess of the table reader has to be repeated in it."""
+    parts = ["\n".join(_preamble(analysis)), _correct(analysis), *[COUNTED] * bool(analysis.categories)]
+    return "\n\n\n".join([*parts, "\n".join(_scores(analysis))]) + "\n"
+
+
+def _has_folds(analysis: Analysis) -> bool:
+    """Whether the table has a column of folds. Plain leave-one-out of measurements needs none."""
+    return bool(
+        analysis.fit.rows.scheme.kind != "leave_one_out"
+        or analysis.categories
+        or analysis.settings.test_where
+    )
+
+
+def _preamble(analysis: Analysis) -> list[str]:
+    settings, costs, d = analysis.settings, analysis.rule.costs, len(analysis.measured)
+    logged = [at for at, name in enumerate(analysis.measured) if analysis.columns.kind(name) == "logged"]
+    recipe = {name: value for name, value in vars(settings.recipe).items() if value or name != "shrinkage"}
+    about_folds = "rows of one fold are held out together" + f"; {TEST_FOLD} is a test row" * bool(
+        settings.test_where
+    )
+    lines = {
+        f"X = table.iloc[:, :{d}].to_numpy(float, copy=True)": d,
+        f"X[:, {logged}] = np.log(X[:, {logged}])": logged,
+        f"levels = table.iloc[:, {d}:-2].to_numpy(float)  # the categories, numbered": analysis.categories,
+        f"fold = table.iloc[:, -2].to_numpy()  # {about_folds}": _has_folds(analysis),
+        f"y = table.iloc[:, -1].to_numpy()  # {dict(enumerate(analysis.classes))!r}": True,
+        f"recipe = {recipe}": d,
+        f"smoothing = {settings.smoothing}": analysis.categories,
+        f"priors = np.array({list(settings.priors or analysis.fit.classifier.counts.tolist())})": True,
+        f"costs = np.array({None if costs is None else costs.tolist()})": costs is not None,
+    }
+    imports = ["import numpy as np", "import pandas as pd", *["from bayesviz import core"] * bool(d)]
+    return [*imports, "", f'table = pd.read_csv("{TABLE_FILE}")', *(line for line in lines if lines[line])]
+
+
+def _correct(analysis: Analysis) -> str:
+    rule = analysis.rule
+    decide = "posterior.argmax(axis=1)" if rule.costs is None else "(posterior @ costs).argmin(axis=1)"
+    sure = f" & (posterior.max(axis=1) >= {rule.reject})" if rule.reject else ""
+    right = f"(decisions == truth){sure}" if sure else "decisions == truth"
+    return f"""\
+def report(name, log_likelihood, truth):
+    with np.errstate(divide="ignore"):
+        joint = log_likelihood + np.log(priors)
+    posterior = np.exp(joint - joint.max(axis=1, keepdims=True))
+    posterior /= posterior.sum(axis=1, keepdims=True)
+    decisions = {decide}
+    print(name, np.sum({right}), "of", len(truth))"""
+
+
+def _scores(analysis: Analysis) -> list[str]:
+    single, gaussian, worded = (
+        analysis.fit.rows.scheme.kind == "leave_one_out",
+        analysis.measured,
+        analysis.categories,
+    )
+    of = "[train]" if worded or analysis.settings.test_where else ""
+
+    def likelihood(rows: str, chosen: str) -> str:
+        terms = {f"model.log_likelihood(X{chosen})": gaussian, f"counted(train, {rows})": worded}
+        return " + ".join(term for term in terms if terms[term])
+
+    held_out = f"core.leave_one_out(X{of}, y{of}, **recipe{'' if single else f', groups=fold{of}'})"
+    lines = {
+        f"train = fold != {TEST_FOLD}": of,
+        f"model = core.fit(X{of}, y{of}, **recipe)": gaussian,
+        f'report("training", {likelihood("train", of)}, y{of})': True,
+        f"held_out = {held_out if gaussian else 'np.zeros((train.sum(), len(priors)))'}": analysis.held_out,
+        "for out in (fold == each for each in np.unique(fold[train])):\n"
+        "    held_out[out[train]] += counted(train & ~out, out)": analysis.held_out and worded,
+        f'report("{"leave-one-out" if single else "held out"}", held_out, y{of})': analysis.held_out,
+        f'report("test", {likelihood("~train", "[~train]")}, y[~train])': len(_test_rows(analysis)),
+    }
+    return [line for line in lines if lines[line]]
+
+
+def _test_rows(analysis: Analysis) -> Ints:
+    """The numbers of those that are scored."""
+    if analysis.settings.test_where:
+        from bayesviz.analysis.classification import marked_trial  # it loads the table reader
+
+        with suppress(InputError):
+            return marked_trial(analysis).numbers
+    return np.empty(0, dtype=np.intp)
+
+
+def rows_csv(analysis: Analysis) -> str:
+    """The rows and features in use, in their own units, with each level and class as its number."""
+    rows, names, tests = analysis.fit.rows, (*analysis.measured, *analysis.categories), _test_rows(analysis)
+    used = np.append(rows.numbers, tests) - 1
+    last = (
+        {"fold": np.append(rows.scheme.folds.numbers, np.full(len(tests), TEST_FOLD))}
+        if _has_folds(analysis)
+        else {}
+    )
+    whole = np.column_stack([*last.values(), analysis.codes[used]])
+    cells = zip(analysis.columns.values(names)[used].tolist(), whole.tolist(), strict=True)
+    return csv_text(unique_names([*names, *last, analysis.dataset.label]), ([*a, *b] for a, b in cells))

@@ -1,1 +1,0 @@
-"""Numbers, names and results as text, the same on a page and in the terminal."""

@@ -9,7 +9,7 @@ from bayesviz.text import Message, Translator
 class InputError(ValueError):
     """`code` says what is wrong and `fields` say where; `str()` says both, and what to do.
 
-    The core knows features by column number and rows by position. `named` swaps in a table's own names.
+    The core knows features by column number and rows by position. `with_names` swaps in a table's own names.
     """
 
     def __init__(self, code: str, /, **fields: Any) -> None:
@@ -26,7 +26,7 @@ class InputError(ValueError):
             fields["cause"] = fields["cause"].message
         return Message(f"error.{self.code}", fields)
 
-    def named(
+    def with_names(
         self,
         features: Sequence[Any] | None = None,
         classes: Sequence[str] | None = None,
@@ -44,7 +44,7 @@ class InputError(ValueError):
         if groups is not None and "group" in fields:
             fields["group"] = groups[fields["group"]]
         if "cause" in fields:
-            fields["cause"] = fields["cause"].named(features, classes, rows, groups)
+            fields["cause"] = fields["cause"].with_names(features, classes, rows, groups)
         return InputError(self.code, **fields)
 
     def __str__(self) -> str:

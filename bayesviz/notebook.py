@@ -27,7 +27,7 @@ from bayesviz.export.page import export_html
 from bayesviz.export.saving import save
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, Sheet, row_results
+from bayesviz.render.report import ReportTable, ReportTables, row_results
 from bayesviz.session import Launch, Session
 from bayesviz.settings import ABOUT, DEFAULTS, SERVED, as_text, decode
 from bayesviz.text import Message, Translator
@@ -102,7 +102,7 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     """
     analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
-    tables = Tables({sheet.key: _frame(sheet) for sheet in ReportTables(found, t)})
+    tables = Tables({each.key: _frame(each) for each in ReportTables(found, t)})
     tables["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     tables["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
     tables.notes = list(map(t.say, [*reading_notes(analysis), *found.caveats]))
@@ -110,10 +110,10 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     return tables
 
 
-def _frame(sheet: Sheet) -> pd.DataFrame:
-    index = pd.Index([name for name, _ in sheet.index], name=sheet.corner[0])
-    frame = pd.DataFrame(list(sheet.values), index, [name for name, _ in sheet.columns])
-    frame.attrs = {"title": sheet.title, "about": sheet.about}
+def _frame(table: ReportTable) -> pd.DataFrame:
+    index = pd.Index([name for name, _ in table.index], name=table.corner[0])
+    frame = pd.DataFrame(list(table.values), index, [name for name, _ in table.columns])
+    frame.attrs = {"title": table.title, "about": table.about}
     return frame
 
 

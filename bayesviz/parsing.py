@@ -20,9 +20,9 @@ class Parser:
         return self.parse(text)
 
 
-def _checked(convert: Callable[[str], Any], holds: Callable[[Any], object], *grammar: Any) -> Parser:
+def _checked(convert: Callable[[str], Any], is_valid: Callable[[Any], object], *grammar: Any) -> Parser:
     def parse(text: str) -> Any:
-        if not holds(value := convert(text)):
+        if not is_valid(value := convert(text)):
             raise ValueError(text)
         return value
 
@@ -37,7 +37,7 @@ def number(low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER) -> Parser
     return _checked(float, lambda value: low <= value <= high, "number", low, high)
 
 
-def whole(low: int, high: int) -> Parser:
+def integer(low: int, high: int) -> Parser:
     return _checked(int, lambda value: low <= value <= high, "whole", low, high)
 
 
@@ -45,7 +45,7 @@ def matching(pattern: str) -> Parser:
     return _checked(str, re.compile(pattern).fullmatch, "matching", pattern)
 
 
-def several(item: Parser, least: int = 0, most: float = LARGEST_NUMBER) -> Parser:
+def list_of(item: Parser, least: int = 0, most: float = LARGEST_NUMBER) -> Parser:
     """Items between commas. A name that itself holds a comma is quoted, as in CSV."""
 
     def split(text: str) -> tuple[Any, ...]:
@@ -71,9 +71,9 @@ def either(first: Parser, second: Parser) -> Parser:
     return Parser(parse, ("either", first.grammar, second.grammar))
 
 
-def such_that(parser: Parser, holds: Callable[[Any], bool]) -> Parser:
+def with_condition(parser: Parser, is_valid: Callable[[Any], bool]) -> Parser:
     """The further condition is no part of the grammar."""
-    return _checked(parser, holds, *parser.grammar)
+    return _checked(parser, is_valid, *parser.grammar)
 
 
 def _measurement(text: str) -> tuple[str, float]:

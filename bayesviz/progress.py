@@ -68,7 +68,7 @@ class Job(Generic[T]):
         while not self.done:
             self._step()
         if self._problem:
-            raise self._problem.named()  # a copy, so that tracebacks do not pile up
+            raise self._problem.with_names()  # a copy, so that tracebacks do not pile up
         return self._result[0]
 
     def steps(self) -> Steps[T]:
@@ -87,7 +87,7 @@ class Job(Generic[T]):
             except StopIteration as finished:
                 self._result.append(finished.value)
             except InputError as problem:
-                self._problem = problem.named()  # a copy without the traceback, which holds the table
+                self._problem = problem.with_names()  # a copy without the traceback, which holds the table
             except BaseException:
                 self._steps = self._start()  # a generator that has failed would pass for finished
                 raise
@@ -99,7 +99,7 @@ _joined: WeakValueDictionary[tuple[Job[Any], ...], Job[None]] = WeakValueDiction
 _lock = Lock()
 
 
-def together(*jobs: Job[Any]) -> Job[None]:
+def combine_jobs(*jobs: Job[Any]) -> Job[None]:
     """One job that does, and holds, all of these. Each keeps its result or its refusal for whoever asks."""
     with _lock:
         return _joined.setdefault(jobs, Job(partial(_in_turn, jobs)))

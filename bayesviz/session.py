@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import slice_through_row
-from bayesviz.analysis.roles import giving_role, roles_for
+from bayesviz.analysis.roles import change_for_role, roles_for
 from bayesviz.analysis.sandbox import Sandbox
+from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
@@ -40,7 +41,6 @@ from bayesviz.settings import (
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:  # The reader takes a while to import, and most sessions never need it.
-    from bayesviz.analysis.saved import Saved
     from bayesviz.datasets.source import Source
 
 
@@ -67,7 +67,9 @@ class Session:
     upload: Dataset | None = None
     sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the user gave, by purpose
     uploads: int = 0
-    saved: "tuple[str, Saved | Message] | None" = None  # a classifier's file by name, or why it is unusable
+    saved: "tuple[str, SavedClassifier | Message] | None" = (
+        None  # a classifier's file by name, or why it is unusable
+    )
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
     def __post_init__(self) -> None:
@@ -169,7 +171,7 @@ class Session:
             if role == "class":
                 self.take(replace(self.sources[UPLOAD], label=name))
             else:
-                self._change(giving_role(analysis, name, role))
+                self._change(change_for_role(analysis, name, role))
 
     @property
     def relabels(self) -> bool:

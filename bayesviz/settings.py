@@ -19,13 +19,13 @@ from bayesviz.parsing import (
     any_name,
     choice,
     either,
+    integer,
+    list_of,
     matching,
     measurement,
     number,
     record,
-    several,
-    such_that,
-    whole,
+    with_condition,
 )
 from bayesviz.text import LANGUAGES
 
@@ -94,12 +94,12 @@ def _is(default: Any, parse: Parser, *details: Any, **more: Any) -> Any:
 
 
 _CLASSES, _TABLE, _STEP = Reset.CLASSES, Reset.TABLE, Reset.STEP
-_NAMES, _WEIGHTS, _VALUES = several(any_name), several(number(0)), several(measurement)
+_NAMES, _WEIGHTS, _VALUES = list_of(any_name), list_of(number(0)), list_of(measurement)
 _PLACE, _SPREAD = number(-FARTHEST, FARTHEST), number(THINNEST, FARTHEST)
 _GAUSSIAN = record(_PLACE, _PLACE, _SPREAD, _SPREAD, number(-360, 360))
 _MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, LARGEST_VARIANCE)
 _NORMAL = either(record(_MEAN, _VARIANCE), record(_MEAN, _MEAN, _VARIANCE, number(), _VARIANCE))
-_POINT = record(whole(1, MOST_GAUSSIANS), number(), number())
+_POINT = record(integer(1, MOST_GAUSSIANS), number(), number())
 _READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_case):.+")
 
 
@@ -110,7 +110,7 @@ def _are_gaussians(normals: Records) -> bool:
     return len(set(map(len, normals))) == 1 and not any(flat)
 
 
-_NORMALS = such_that(several(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_gaussians)
+_NORMALS = with_condition(list_of(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_gaussians)
 
 
 @dataclass(frozen=True)
@@ -119,11 +119,11 @@ class Settings:
 
     page: str = _is("explore", choice(*PAGES))
     lang: str = _is("en", choice(*LANGUAGES), flag="|".join(LANGUAGES))
-    present: int = _is(0, whole(0, 1))
-    lock: Names = _is((), several(choice(*CONTROLS)), error="lock")  # controls that a shared link hides
+    present: int = _is(0, integer(0, 1))
+    lock: Names = _is((), list_of(choice(*CONTROLS)), error="lock")  # controls that a shared link hides
     # The classifier. None means "as the table suggests".
     data: str = _is("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
-    read: Names = _is((), several(_READING), _TABLE)  # see Source.reading
+    read: Names = _is((), list_of(_READING), _TABLE)  # see Source.reading
     features: Names | None = _is(None, _NAMES, _TABLE, FIT, "A,B")
     drop: Names = _is((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
     log: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
@@ -134,53 +134,53 @@ class Settings:
     omit: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
     covariance: str = _is("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
     pooling: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
-    ddof: int = _is(0, whole(0, 1), _STEP, FIT, "0|1", error="ddof")
+    ddof: int = _is(0, integer(0, 1), _STEP, FIT, "0|1", error="ddof")
     shrinkage: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="shrinkage")
     smoothing: float = _is(1.0, number(LEAST_SMOOTHING, MOST_SMOOTHING), _STEP, FIT, "S", error="smoothing")
-    folds: int | None = _is(None, whole(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
+    folds: int | None = _is(None, integer(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
     priors: Numbers | None = _is(None, _WEIGHTS, _CLASSES, RULE, "1,1,8", live=True, error="priors_text")
-    costs: Numbers | None = _is(None, several(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
+    costs: Numbers | None = _is(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
     reject: float | None = _is(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     # The picture.
     view: str = _is("map", choice(*VIEWS), _STEP)
-    axes: Names = _is((), several(any_name, most=3), _TABLE)
+    axes: Names = _is((), list_of(any_name, most=3), _TABLE)
     plane: str = _is("marginal", choice(*PLANES), _STEP)
     slice: Measurements = _is((), _VALUES, _TABLE)
     pairs: Names = _is((), _NAMES, _TABLE)
     shading: str = _is("flat", choice(*SHADINGS), _STEP)
-    hide: Names = _is((), several(choice(*LAYERS)), _STEP)
-    show: Names = _is((), several(choice(*EXTRAS)), _STEP)
-    mass: Numbers = _is((0.5, 0.95), several(number(0.01, 0.9999), least=1, most=6), _STEP)
-    sigmas: Numbers = _is((), several(number(0.1, 6), most=6), _STEP)  # contours by these, and not by mass
+    hide: Names = _is((), list_of(choice(*LAYERS)), _STEP)
+    show: Names = _is((), list_of(choice(*EXTRAS)), _STEP)
+    mass: Numbers = _is((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP)
+    sigmas: Numbers = _is((), list_of(number(0.1, 6), most=6), _STEP)  # contours by these, and not by mass
     scale: str = _is("linear", choice(*SCALES), _STEP, live=True)
-    conceal: Names = _is((), several(choice(*IDEAS)), _STEP)
+    conceal: Names = _is((), list_of(choice(*IDEAS)), _STEP)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
-    row: int | None = _is(None, whole(1, 10**7), _TABLE, live=True)
+    row: int | None = _is(None, integer(1, 10**7), _TABLE, live=True)
     point: Measurements = _is((), _VALUES, _TABLE, live=True)
-    spot: Numbers = _is((), several(number(), least=2, most=2), _TABLE, live=True)
+    spot: Numbers = _is((), list_of(number(), least=2, most=2), _TABLE, live=True)
     # Evaluation.
     tab: str = _is("scores", choice(*TABS), _STEP)
-    seed: int = _is(0, whole(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
+    seed: int = _is(0, integer(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
     focus: str | None = _is(None, any_name, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
-    gaussians: Records = _is((), several(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
+    gaussians: Records = _is((), list_of(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
     # μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂, which overrule those.
     normals: Records = _is((), _NORMALS, _STEP, error="normals")
     shares: Numbers | None = _is(None, _WEIGHTS, _STEP, live=True)  # its priors
-    losses: Numbers | None = _is(None, several(number()), _STEP, error="costs_text")
+    losses: Numbers | None = _is(None, list_of(number()), _STEP, error="costs_text")
     reject_below: float | None = _is(None, number(0, 1), _STEP, error="reject")
     # The explained point. A coordinate that is not measured is "".
-    probe: tuple[float | str, ...] = _is((), several(either(number(), choice("")), most=2), _STEP, live=True)
-    sample: int = _is(0, whole(0, LARGEST_SAMPLE), _STEP)
-    draw: int = _is(0, whole(0, 10**9), _STEP)  # the sample's seed
-    added: Records = _is((), several(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
-    removed: tuple[int, ...] = _is((), several(whole(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
+    probe: tuple[float | str, ...] = _is((), list_of(either(number(), choice("")), most=2), _STEP, live=True)
+    sample: int = _is(0, integer(0, LARGEST_SAMPLE), _STEP)
+    draw: int = _is(0, integer(0, 10**9), _STEP)  # the sample's seed
+    added: Records = _is((), list_of(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
+    removed: tuple[int, ...] = _is((), list_of(integer(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
     # Lessons. A built-in one has a number, a teacher's has a name, and 0 is the list of them.
-    lesson: int | str = _is(0, either(whole(0, 99), matching(r"(?=.*\D).{1,100}")))
-    step: int = _is(1, whole(1, 99))
-    reveal: int = _is(0, whole(0, 1))
+    lesson: int | str = _is(0, either(integer(0, 99), matching(r"(?=.*\D).{1,100}")))
+    step: int = _is(1, integer(1, 99))
+    reveal: int = _is(0, integer(0, 1))
     # The ill with the symptom and without, then the healthy.
-    records: Numbers = _is((90, 10, 50, 950), several(whole(0, MOST_RECORDS), least=4, most=4))
+    records: Numbers = _is((90, 10, 50, 950), list_of(integer(0, MOST_RECORDS), least=4, most=4))
     prevalence: float = _is(1e-4, number(1e-5, 0.99), _STEP)
 
     @property

@@ -55,7 +55,7 @@ class Translator:
         if fields.get("count") == 1 and f"{key}_one" in texts:
             key += "_one"
         text = texts[key] if self.flags else _FLAG_HINT.sub("", texts[key])
-        return text.format_map({name: self._spell(value) for name, value in fields.items()})
+        return text.format_map({name: self._as_text(value) for name, value in fields.items()})
 
     def say(self, message: Message) -> str:
         return self(message.key, **message.fields)
@@ -74,11 +74,11 @@ class Translator:
         """The same for several headings, by their whole keys."""
         return {f"{name}.{key}": text for name in names for key, text in self.section(name).items()}
 
-    def _spell(self, value: Any) -> Any:
+    def _as_text(self, value: Any) -> Any:
         if isinstance(value, Message):
             return self.say(value)
         if not isinstance(value, list | tuple):
             return value
-        items = self("list.separator").join(str(self._spell(item)) for item in value[:LONGEST_LIST])
+        items = self("list.separator").join(str(self._as_text(item)) for item in value[:LONGEST_LIST])
         more = len(value) - LONGEST_LIST
         return self("list.more", items=items, more=more) if more > 0 else items

@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold, cross_val
 
 from bayesviz import core, progress
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.ranking import after_selection, problem_of
+from bayesviz.analysis.ranking import nested_score, problem_of
 from bayesviz.core.search.subsets import search
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
@@ -56,7 +56,7 @@ def _nested() -> Row:
     wine = Analysis(bundled("wine"), DEFAULTS)
     rows, rule = wine.fit.rows, wine.rule
     nested, plain = best_seconds(
-        lambda: progress.run(after_selection(rows, rule)),
+        lambda: progress.run(nested_score(rows, rule)),
         lambda: progress.run(search(problem_of(rows, rule))),
     )
     result, target = f"{nested / plain:.1f} searches", f"{MOST_SEARCHES} searches"

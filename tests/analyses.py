@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
-from bayesviz.analysis.classification import classify, trained_of
+from bayesviz.analysis.classification import classify, pipeline_of
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.session import Launch, Session
@@ -35,7 +35,7 @@ def session_on(analysis):
 
 
 def classified(analysis, table):
-    return classify(trained_of(analysis), analysis.rule, table)
+    return classify(pipeline_of(analysis), analysis.rule, table)
 
 
 def dataset_of(X, y):

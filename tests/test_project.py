@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from dataclasses import fields
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -35,6 +36,18 @@ def test_imports_run_one_way(layer):
             assert package != "streamlit" or layer == "ui", path
             assert package != "sklearn", path
             assert package != "scipy" or path.name == "discriminant.py", path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("bayesviz/**/*.py")
+    }
+    graph = {
+        module: {each for name in imports(path) for each in (name, name.rpartition(".")[0]) if each in paths}
+        for module, path in paths.items()
+    }
+    assert "bayesviz.datasets.table" in graph["bayesviz.datasets.dataset"]  # even an import for types counts
+    TopologicalSorter(graph).prepare()  # its CycleError names the circle
 
 
 def test_every_file_has_a_layer_and_the_manual_lists_them_in_order():

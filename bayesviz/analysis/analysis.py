@@ -29,14 +29,14 @@ from bayesviz.text import Message
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FitResult:
     """All that depends on the table, the features and the model, and nothing that depends on the priors."""
 
     rows: Rows
     classifier: Classifier
     training: Floats  # (n, K) log-likelihoods
     held_out: Floats | None  # (n, K), or None where the rows cannot be held out
-    holdout_refusal: core.InputError | None
+    holdout_error: core.InputError | None
 
     @property
     def tables(self) -> dict[str, LevelTable]:
@@ -45,7 +45,7 @@ class Fit:
 
     @property
     def holdout_problem(self) -> Message | None:
-        return self.holdout_refusal.message if self.holdout_refusal else None
+        return self.holdout_error.message if self.holdout_error else None
 
     @lazy
     def scatter(self) -> Scatter:
@@ -59,12 +59,12 @@ class Analysis:
     dataset: Dataset
     settings: Settings
 
-    def but(self, **changes: Any) -> "Analysis":
+    def with_settings(self, **changes: Any) -> "Analysis":
         settings = replace(self.settings, **changes)
         return self if settings == self.settings else Analysis(self.dataset, settings)
 
-    def under(self, recipe: Recipe) -> "Analysis":
-        return self.but(**vars(recipe))
+    def with_recipe(self, recipe: Recipe) -> "Analysis":
+        return self.with_settings(**vars(recipe))
 
     @lazy
     def classes(self) -> Names:
@@ -90,7 +90,7 @@ class Analysis:
 
     @property
     def features(self) -> Names:
-        return self.columns.usual if self.settings.features is None else self.settings.features
+        return self.columns.default_features if self.settings.features is None else self.settings.features
 
     @lazy
     def columns(self) -> Columns:
@@ -114,21 +114,21 @@ class Analysis:
         return self.settings.model_name
 
     @lazy
-    def fit(self) -> Fit:
+    def fit(self) -> FitResult:
         return self.fitting.result()
 
     @lazy
-    def fitting(self) -> Job[Fit]:
+    def fitting(self) -> Job[FitResult]:
         """For one who would rather watch the fit than wait for it."""
         return _fit_job(self)
 
     @lazy
-    def refusal(self) -> core.InputError | None:
+    def fit_error(self) -> core.InputError | None:
         """Why there is no fit, or no held-out score."""
         try:
-            return self.fit.holdout_refusal
+            return self.fit.holdout_error
         except core.InputError as problem:
-            return problem.named()  # a copy, whose traceback holds no arrays
+            return problem.with_names()  # a copy, whose traceback holds no arrays
 
     @property
     def gaussians(self) -> Sequence[Gaussian]:
@@ -173,17 +173,19 @@ class Analysis:
 
 
 @cached_job(FIT)
-def _fit_job(analysis: Analysis) -> Callable[[], Steps[Fit]]:
+def _fit_job(analysis: Analysis) -> Callable[[], Steps[FitResult]]:
     return partial(_fit, analysis.complete_rows(analysis.features))
 
 
-def _fit(rows: Rows) -> Steps[Fit]:
+def _fit(rows: Rows) -> Steps[FitResult]:
     classifier = rows.fit()
     try:
         training = yield from scale_progress(0.05, 0.35, log_likelihoods(classifier, rows.values))
     except core.InputError as error:
-        raise rows.named(error) from None
+        raise rows.with_names(error) from None
     try:
-        return Fit(rows, classifier, training, (yield from scale_progress(0.35, 1, rows.held_out())), None)
+        return FitResult(
+            rows, classifier, training, (yield from scale_progress(0.35, 1, rows.held_out())), None
+        )
     except core.InputError as problem:
-        return Fit(rows, classifier, training, None, problem.named())
+        return FitResult(rows, classifier, training, None, problem.with_names())

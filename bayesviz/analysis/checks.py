@@ -60,16 +60,17 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
     attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
     attempt("features", columns)
     attempt("drop", columns)
-    settings = _with_features_settled(Columns(dataset, settings))
-    attempt("priors", lambda priors: _rule_part(len(classes), priors=priors))
-    attempt("costs", lambda costs: _rule_part(len(classes), costs=costs))
+    settings = _with_features_resolved(Columns(dataset, settings))
+    attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
+    attempt("costs", lambda costs: _checked_rule_part(len(classes), costs=costs))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
     attempt("row", lambda row: _existing_row(row, len(dataset.codes)))
     for name in ("axes", "pairs"):
         attempt(name, columns)
     for name in ("slice", "point"):
         attempt(
-            name, lambda pairs: tuple(_possible(Columns(dataset, settings), column(f), x) for f, x in pairs)
+            name,
+            lambda pairs: tuple(_checked_value(Columns(dataset, settings), column(f), x) for f, x in pairs),
         )
     return settings, problems
 
@@ -79,7 +80,7 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
     sandbox, problems = Sandbox(settings), {}
     for name, part in (("shares", "priors"), ("losses", "costs")):
         try:
-            _rule_part(len(sandbox.classes), **{part: getattr(settings, name)})
+            _checked_rule_part(len(sandbox.classes), **{part: getattr(settings, name)})
         except InputError as problem:
             problems[name] = problem
     if len(settings.probe) > len(sandbox.columns):
@@ -87,15 +88,19 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
     return settings.with_defaults(problems), list(problems.values())
 
 
-def _with_features_settled(columns: Columns) -> Settings:
+def _with_features_resolved(columns: Columns) -> Settings:
     """`drop` then holds only what would otherwise come back: a category or an indicator that is unticked."""
     settings = columns.settings
     declared = (*settings.category, *settings.indicator)
-    chosen = columns.usual if settings.features is None else dict.fromkeys((*settings.features, *declared))
+    chosen = (
+        columns.default_features
+        if settings.features is None
+        else dict.fromkeys((*settings.features, *declared))
+    )
     gone = {*settings.drop, *columns.reserved}
     kept = tuple(name for name in chosen if name not in gone)
     dropped = tuple(name for name in declared if name in gone)
-    return replace(settings, features=None if kept == columns.usual else kept, drop=dropped)
+    return replace(settings, features=None if kept == columns.default_features else kept, drop=dropped)
 
 
 def _test_marker(where: str, dataset: Dataset, column: Callable[[str], str]) -> str:
@@ -119,7 +124,7 @@ def _check_two_levels(name: str, dataset: Dataset) -> None:
         raise InputError("not_two_levels", column=name, names=levels)
 
 
-def _possible(columns: Columns, name: str, value: float) -> tuple[str, float]:
+def _checked_value(columns: Columns, name: str, value: float) -> tuple[str, float]:
     kind = columns.kind(name)
     if (kind == "logged" and value <= 0) or (
         kind == "category" and value not in range(len(columns.levels(name)))
@@ -142,7 +147,7 @@ def _omitted(names: Names, dataset: Dataset) -> Names:
     return found
 
 
-def _rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
+def _checked_rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
     if costs is not None and len(costs) != K * K:
         raise InputError("costs", classes=K)
     checked_rule(np.ones(K, dtype=np.intp), priors)

@@ -11,7 +11,7 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.columns import with_logarithms
 from bayesviz.analysis.explanation import far_from_every_class
 from bayesviz.analysis.rows import partly_measured, rows_note
-from bayesviz.analysis.scores import Trial
+from bayesviz.analysis.scores import Evaluation
 from bayesviz.caching import cached, private_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
@@ -22,7 +22,7 @@ from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.labels import read_levels
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.names import find_name
-from bayesviz.datasets.new_rows import NewRows, Outline, match_labels, match_rows
+from bayesviz.datasets.new_rows import NewRows, Schema, match_labels, match_rows
 from bayesviz.datasets.table import Table
 from bayesviz.evaluation.score import Score
 from bayesviz.progress import Job, Steps
@@ -40,8 +40,8 @@ class Likelihoods:
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
-    outline: Outline
+class Pipeline:
+    schema: Schema
     classes: Names  # those that are not left out
     kinds: dict[str, str]  # of the features, in their order
     levels: dict[str, Names]  # of the categories and the indicators
@@ -56,13 +56,13 @@ class Trained:
         """Only its holder keeps it, since the rows are a visitor's own."""
         return self._jobs.setdefault(table, Job(partial(self._likelihoods, table)))
 
-    def matched(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
+    def match_table(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
         # A table keeps the numbers that it has read, so a wide one can be read a column to a step.
         for name in self.kinds:
             if name in table.cells and name not in self.levels:
                 table.numbers(name)
                 yield 0
-        return match_rows(table, self.outline, self.features, labelled, self.levels)
+        return match_rows(table, self.schema, self.features, labelled, self.levels)
 
     def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
         """With logarithms, and with NaN for each level that the fit never saw, and notes on those."""
@@ -75,7 +75,7 @@ class Trained:
         return with_logarithms(values, self.kinds, numbers), notes
 
     def _likelihoods(self, table: Table) -> Steps[Likelihoods]:
-        new = yield from self.matched(table)
+        new = yield from self.match_table(table)
         values, unseen = self.as_fitted(new.values, np.arange(table.rows) + 1)
         nearest = np.empty(table.rows)
         log_likelihood = yield from log_likelihoods(self.classifier, values, nearest)
@@ -92,10 +92,10 @@ class Trained:
 
 
 @cached(FIT)
-def trained_of(analysis: Analysis) -> Trained:
+def pipeline_of(analysis: Analysis) -> Pipeline:
     features, columns = analysis.features, analysis.columns
-    return Trained(
-        Outline.of(analysis.dataset, features),
+    return Pipeline(
+        Schema.of(analysis.dataset, features),
         analysis.classes,
         {name: columns.kind(name) for name in features},
         {name: levels for name in features if (levels := columns.levels(name))},
@@ -117,61 +117,71 @@ class Classified:
         return self.rule.posterior(self.log_likelihood[part])
 
 
-def classify(trained: Trained, rule: Rule, table: Table) -> Classified:
-    found = trained.likelihoods_job(table).result()
+def classify(pipeline: Pipeline, rule: Rule, table: Table) -> Classified:
+    found = pipeline.likelihoods_job(table).result()
     decisions = decide(rule, found.logs)
     notes = (*found.notes, *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1))
-    return Classified(table, trained.classes, decisions, found.logs, rule, found.far, notes)
+    return Classified(table, pipeline.classes, decisions, found.logs, rule, found.far, notes)
 
 
-def table_trial(analysis: Analysis, table: Table) -> Trial:
+def evaluate_table(analysis: Analysis, table: Table) -> Evaluation:
     """Score a separate test table."""
-    return _under_the_rule(testing_job(analysis, table).result(), analysis)
+    return _with_current_rule(testing_job(analysis, table).result(), analysis)
 
 
-def marked_trial(analysis: Analysis) -> Trial:
+def evaluate_test_rows(analysis: Analysis) -> Evaluation:
     """Score the table's own test rows."""
-    return _under_the_rule(testing_job(analysis, None).result(), analysis)
+    return _with_current_rule(testing_job(analysis, None).result(), analysis)
 
 
-def _under_the_rule(trial: Trial, analysis: Analysis) -> Trial:
-    return replace(trial, score=Score.of(trial.log_likelihood, trial.score.truth, analysis.rule))
+def _with_current_rule(evaluation: Evaluation, analysis: Analysis) -> Evaluation:
+    return replace(
+        evaluation, score=Score.of(evaluation.log_likelihood, evaluation.score.truth, analysis.rule)
+    )
 
 
 @private_job(FIT)
-def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Trial]]:
-    """The long work behind `table_trial`, or without a table behind `marked_trial`."""
-    return partial(_marked_trial, analysis) if table is None else partial(_table_trial, analysis, table)
+def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Evaluation]]:
+    """The long work behind `evaluate_table`, or without a table behind `evaluate_test_rows`."""
+    return (
+        partial(_evaluate_test_rows, analysis) if table is None else partial(_evaluate_table, analysis, table)
+    )
 
 
-def _table_trial(analysis: Analysis, table: Table) -> Steps[Trial]:
-    trained = trained_of(analysis)
-    new = yield from trained.matched(table, labelled=True)
+def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
+    pipeline = pipeline_of(analysis)
+    new = yield from pipeline.match_table(table, labelled=True)
     column = analysis.settings.group and find_name(analysis.settings.group, table.names)
     groups = read_levels(table, column).codes if column else None
-    given, everyone = match_labels(table, trained.outline), np.ones(table.rows, dtype=bool)
-    trial = yield from _test_trial(
+    given, everyone = match_labels(table, pipeline.schema), np.ones(table.rows, dtype=bool)
+    evaluation = yield from _evaluate_rows(
         analysis, Message("evaluate.about_test"), everyone, new.values, given, groups
     )
-    return replace(trial, notes=(*new.notes, *trial.notes))
+    return replace(evaluation, notes=(*new.notes, *evaluation.notes))
 
 
-def _marked_trial(analysis: Analysis) -> Steps[Trial]:
+def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
     columns = analysis.columns
     assert columns.test_marker is not None
     about = Message("evaluate.about_marked", dict(zip(("column", "value"), columns.test_marker, strict=True)))
     values, groups = columns.values(analysis.features), columns.groups.codes if columns.groups else None
-    trial = yield from _test_trial(analysis, about, columns.is_test, values, analysis.dataset.codes, groups)
-    if groups is not None and np.isin(groups[trial.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any():
-        trial = replace(
-            trial, notes=(*trial.notes, Message("note.groups_in_both", {"column": analysis.settings.group}))
+    evaluation = yield from _evaluate_rows(
+        analysis, about, columns.is_test, values, analysis.dataset.codes, groups
+    )
+    if (
+        groups is not None
+        and np.isin(groups[evaluation.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any()
+    ):
+        evaluation = replace(
+            evaluation,
+            notes=(*evaluation.notes, Message("note.groups_in_both", {"column": analysis.settings.group})),
         )
-    return trial
+    return evaluation
 
 
-def _test_trial(
+def _evaluate_rows(
     analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Ints | None
-) -> Steps[Trial]:
+) -> Steps[Evaluation]:
     """A row needs its class and one measurement; the rest are marginalised."""
     truth = analysis.recoded(labels)
     omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
@@ -179,11 +189,11 @@ def _test_trial(
     if not used.any():
         raise InputError("no_test_rows")
     numbers = np.flatnonzero(used) + 1
-    values, unseen = trained_of(analysis).as_fitted(given[used], numbers)
+    values, unseen = pipeline_of(analysis).as_fitted(given[used], numbers)
     try:
         log_likelihood = yield from log_likelihoods(analysis.fit.classifier, values)
     except InputError as error:
-        raise error.named(rows=numbers.tolist()) from None
+        raise error.with_names(rows=numbers.tolist()) from None
     notes = (
         *unseen,
         *rows_note("partly_measured", numbers[partly_measured(given[used])]),
@@ -195,7 +205,7 @@ def _test_trial(
         Score.of(log_likelihood, truth[used], analysis.rule),
         None if groups is None else groups[used],
     )
-    return Trial("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
+    return Evaluation("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
 
 
 def _seen_note(rows: Floats, training: Floats) -> list[Message]:

@@ -50,16 +50,21 @@ class Columns:
         return tuple(filter(None, [self.settings.group, self.test_marker and self.test_marker[0]]))
 
     @lazy
-    def usual(self) -> Names:
+    def default_features(self) -> Names:
         """The features where none are named."""
         return self._among(
             {*self.dataset.default_features, *self.settings.category, *self.settings.indicator}
         )
 
     @lazy
-    def tickable(self) -> Names:
+    def selectable(self) -> Names:
         return self._among(
-            {*self._numeric, *self.dataset.worded, *self.usual, *(self.settings.features or ())}
+            {
+                *self._numeric,
+                *self.dataset.text_categories,
+                *self.default_features,
+                *(self.settings.features or ()),
+            }
         )
 
     def _among(self, names: set[str]) -> Names:
@@ -88,10 +93,10 @@ class Columns:
         """(all rows, features) in their own units, with a level as its position, and NaN where missing."""
         values = np.empty((len(self.dataset.codes), len(features)), order="F")
         for at, name in enumerate(features):
-            worded = self.kind(name) in ("category", "indicator")
+            has_levels = self.kind(name) in ("category", "indicator")
             values[:, at] = (
                 levels_of(self.dataset, name).values
-                if worded
+                if has_levels
                 else self.dataset.values[:, self._numeric[name]]
             )
         return values
@@ -109,10 +114,13 @@ class Columns:
                 notes += [Message(note.key, {"columns": unused})] if unused else []
             elif note.key == "note.not_a_feature":
                 notes += [] if note.fields["column"] in in_use else [note]
-            elif features == self.usual or note.key not in ("note.categories_alone", "note.last_resort"):
+            elif features == self.default_features or note.key not in (
+                "note.categories_alone",
+                "note.last_resort",
+            ):
                 notes.append(note)
-        worded = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
-        return notes + [note for name in worded for note in levels_of(self.dataset, name).notes]
+        has_levels = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
+        return notes + [note for name in has_levels for note in levels_of(self.dataset, name).notes]
 
 
 def with_logarithms(values: Floats, kinds: Mapping[str, str], numbers: Ints | None = None) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.rows import Rows
-from bayesviz.analysis.scores import Trial, fairest_trial
+from bayesviz.analysis.scores import Evaluation, held_out_or_training
 from bayesviz.caching import cached, cached_job, long_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -31,15 +31,17 @@ def focus_class(analysis: Analysis) -> int:
     """The chosen class, or else the hardest at the data's own priors, so that a slider cannot change it."""
     if analysis.settings.focus is not None:
         return analysis.classes.index(analysis.settings.focus)
-    trial = fairest_trial(analysis)
+    evaluation = held_out_or_training(analysis)
     return int(
-        Score.of(trial.log_likelihood, trial.score.truth, checked_rule(analysis.counts)).recall.argmin()
+        Score.of(
+            evaluation.log_likelihood, evaluation.score.truth, checked_rule(analysis.counts)
+        ).recall.argmin()
     )
 
 
-def operating_point(trial: Trial, k: int) -> tuple[float, float]:
+def operating_point(evaluation: Evaluation, k: int) -> tuple[float, float]:
     """The shares of the other classes' rows, and of class k's, that are decided as k."""
-    decided, positive = trial.score.decisions == k, trial.score.truth == k
+    decided, positive = evaluation.score.decisions == k, evaluation.score.truth == k
     return float(decided[~positive].mean()), float(decided[positive].mean())
 
 
@@ -49,8 +51,8 @@ def sweep(analysis: Analysis, k: int) -> PriorSweep:
 
 @cached_job(FIT, RULE)
 def sweep_job(analysis: Analysis, k: int) -> Callable[[], Steps[PriorSweep]]:
-    trial = fairest_trial(analysis)
-    return partial(prior_sweep, trial.log_likelihood, trial.score.truth, analysis.rule, k)
+    evaluation = held_out_or_training(analysis)
+    return partial(prior_sweep, evaluation.log_likelihood, evaluation.score.truth, analysis.rule, k)
 
 
 def priors_with(analysis: Analysis, k: int, prior: float) -> list[float]:
@@ -62,7 +64,7 @@ def priors_with(analysis: Analysis, k: int, prior: float) -> list[float]:
 
 def learning_job(analysis: Analysis) -> Job[dict[str, LearningCurve]]:
     """A curve for each named model, whichever model is chosen."""
-    return _learning(analysis.under(analysis.settings.recipe.as_model("qda")))
+    return _learning(analysis.with_recipe(analysis.settings.recipe.as_model("qda")))
 
 
 @long_job
@@ -81,7 +83,7 @@ def _learn(rows: Rows, rule: Rule) -> Steps[dict[str, LearningCurve]]:
     return curves
 
 
-def leaders(curves: Mapping[str, LearningCurve]) -> list[tuple[int, str]]:
+def best_models(curves: Mapping[str, LearningCurve]) -> list[tuple[int, str]]:
     """The model that is ahead, at each number of rows to which any can be fitted."""
     accuracies = np.array([curve.mean_accuracy for curve in curves.values()]).T
     sizes, names = next(iter(curves.values())).sizes.tolist(), list(curves)
@@ -118,7 +120,7 @@ class ShrinkageCurve:
 
 def shrinkage_job(analysis: Analysis) -> Job[ShrinkageCurve]:
     extra = () if analysis.settings.shrinkage in AMOUNTS else (analysis.settings.shrinkage,)
-    return _shrinkage_job(analysis.but(shrinkage=1.0), tuple(sorted((*AMOUNTS, *extra))))
+    return _shrinkage_job(analysis.with_settings(shrinkage=1.0), tuple(sorted((*AMOUNTS, *extra))))
 
 
 @long_job
@@ -132,7 +134,7 @@ def _shrinkage_job(analysis: Analysis, amounts: tuple[float, ...]) -> Callable[[
 
 
 def _shrinkage_curve(rows: Rows, rule: Rule, amounts: tuple[float, ...]) -> Steps[ShrinkageCurve]:
-    curve = ShrinkageCurve({}, {}, len(rows.codes), rows.scheme.words("how"))
+    curve = ShrinkageCurve({}, {}, len(rows.codes), rows.scheme.describe("how"))
     for done, amount in enumerate(amounts):
         start, middle, stop = ((done + part) / len(amounts) for part in (0, 0.3, 1))
         yield start

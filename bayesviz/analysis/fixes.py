@@ -12,7 +12,7 @@ from bayesviz.caching import cached
 from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
 from bayesviz.text import Message
 
-MOST_FIXES, MOST_ALTERNATIVES, MOST_TRIALS = 3, 3, 25  # the last is for each first step
+MOST_FIXES, MOST_ALTERNATIVES, MOST_ATTEMPTS = 3, 3, 25  # the last is for each first step
 SHRINKAGE = 0.2  # one amount, since the best of several would flatter
 LARGE = 10**9  # rows × classes × features²: beyond this a fit takes seconds, so the first fix must do
 
@@ -31,8 +31,8 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
     scored: dict[Settings, Fix] = {}
     fitting: list[Settings] = []
     for first in _steps(analysis):
-        for each in islice(_paths(first, set()), MOST_TRIALS):
-            if each.refusal is None:
+        for each in islice(_paths(first, set()), MOST_ATTEMPTS):
+            if each.fit_error is None:
                 simplest = _simplest(each, analysis.settings)
                 scored[simplest.settings] = _fix(analysis, simplest)
                 break
@@ -42,7 +42,7 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
             break
     best = sorted(scored, key=lambda each: (len(each.omit), -(scored[each].held_out or (0, 0))[0]))
     # Shrinkage alone keeps every class and feature, so it always has a place.
-    shrunk, fits = analysis.but(shrinkage=SHRINKAGE).settings, _fits(analysis)
+    shrunk, fits = analysis.with_settings(shrinkage=SHRINKAGE).settings, _fits(analysis)
     offered = set(sorted(best, key=lambda each: each != shrunk)[:MOST_FIXES])
     fixes = [scored[each] for each in best if each in offered]
     # A training score is better than none.
@@ -52,13 +52,13 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
 
 
 def _fits(analysis: Analysis) -> bool:
-    return analysis.refusal is None or analysis.refusal.code.startswith("holdout")
+    return analysis.fit_error is None or analysis.fit_error.code.startswith("holdout")
 
 
 def _simplest(fixed: Analysis, original: Settings) -> Analysis:
     """Without the early steps that later ones made needless."""
     for name in ("omit", "features", "covariance", "pooling", "shrinkage"):
-        if (undone := fixed.but(**{name: getattr(original, name)})).refusal is None:
+        if (undone := fixed.with_settings(**{name: getattr(original, name)})).fit_error is None:
             fixed = undone
     return fixed
 
@@ -74,7 +74,7 @@ def _paths(analysis: Analysis, seen: set[Settings]) -> Iterator[Analysis]:
 
 def _steps(analysis: Analysis) -> Iterator[Analysis]:
     """Each single change that answers the refusal, the mildest first."""
-    if (problem := analysis.refusal) is None:
+    if (problem := analysis.fit_error) is None:
         return
     in_fold, problem = (
         "cause" in problem.fields,
@@ -82,29 +82,29 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
     )  # where holding out fails, a fold needs the fix
     settings, code, blamed = analysis.settings, problem.code, problem.fields.get("features", [])
     if code == "no_features":
-        yield analysis.but(features=None)
+        yield analysis.with_settings(features=None)
     if code == "not_positive":
-        yield analysis.but(log=tuple(name for name in settings.log if name not in blamed))
+        yield analysis.with_settings(log=tuple(name for name in settings.log if name not in blamed))
     lacks_width = code.startswith(("too_few_rows", "dependent")) or code == "constant_in_class"
     if (lacks_width or (in_fold and code.startswith("constant"))) and not settings.shrinkage:
-        yield analysis.but(shrinkage=SHRINKAGE)
+        yield analysis.with_settings(shrinkage=SHRINKAGE)
     if code.startswith("dependent"):  # any one may go, and the last is likeliest to be the derived one
         groups = [[name] for name in blamed[::-1][:MOST_ALTERNATIVES]]
     else:
         groups = [[*blamed, *_flat_features(analysis)] if code.startswith("constant") else blamed]
     for group in groups:
         if group and (kept := tuple(name for name in analysis.features if name not in group)):
-            yield analysis.but(features=kept)
+            yield analysis.with_settings(features=kept)
     if code in ("too_few_rows", "constant_in_class", "dependent") and settings.pooling < 1:
-        yield analysis.but(pooling=1.0)
+        yield analysis.with_settings(pooling=1.0)
     if code.startswith(("too_few_rows", "dependent")) and settings.covariance == "full":
-        yield analysis.but(covariance="diagonal")
+        yield analysis.with_settings(covariance="diagonal")
     if "label" in problem.fields and code != "dependent":
         fewest = problem.fields.get("needs", int(code == "holdout_single"))
         small = zip(analysis.classes, analysis.counts, strict=True) if fewest else []
         omit = dict.fromkeys([problem.fields["label"], *(name for name, count in small if count <= fewest)])
         if len(analysis.classes) - len(omit) >= 2:
-            yield analysis.but(omit=(*settings.omit, *omit))
+            yield analysis.with_settings(omit=(*settings.omit, *omit))
 
 
 def _flat_features(analysis: Analysis) -> Names:
@@ -144,7 +144,7 @@ def _fix(analysis: Analysis, after: Analysis) -> Fix:
         omitted = fixed.omit[len(before.omit) :]
         steps.append(Message("fix.omit", {"count": len(omitted), "labels": omitted}))
         change |= {"omit": fixed.omit, **_rule_for_kept(analysis, after.classes)}
-    score = analysis.but(**change).held_out
+    score = analysis.with_settings(**change).held_out
     return Fix(steps, change, (score.correct, score.rows) if score else None)
 
 

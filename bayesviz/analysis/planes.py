@@ -78,7 +78,7 @@ def is_mirrored(analysis: Analysis, plane: Plane, axis: int) -> bool:
     """
     if analysis.settings.features is None:
         return False
-    places = _fisher_places(analysis.but(features=None))[analysis.fit.rows.numbers - 1]
+    places = _fisher_places(analysis.with_settings(features=None))[analysis.fit.rows.numbers - 1]
     return bool(plane.points[:, axis] @ places[:, axis] < 0)
 
 
@@ -146,9 +146,9 @@ def nearness(analysis: Analysis, plane: Plane) -> Floats:
     rows, names = analysis.fit.rows, tuple(plane.fixed)
     hidden = rows.values[:, [rows.features.index(name) for name in names]]
     offsets = hidden - analysis.columns.as_fitted(np.array([list(plane.fixed.values())]), names)
-    worded = np.isin(names, analysis.categories)
-    squared = ((offsets[:, ~worded] / hidden[:, ~worded].std(axis=0)) ** 2).sum(axis=1) / max(
-        (~worded).sum(), 1
+    has_levels = np.isin(names, analysis.categories)
+    squared = ((offsets[:, ~has_levels] / hidden[:, ~has_levels].std(axis=0)) ** 2).sum(axis=1) / max(
+        (~has_levels).sum(), 1
     )
-    near: Floats = np.exp(-1.5 * squared) * ~offsets[:, worded].any(axis=1)
+    near: Floats = np.exp(-1.5 * squared) * ~offsets[:, has_levels].any(axis=1)
     return near

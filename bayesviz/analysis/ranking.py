@@ -19,7 +19,7 @@ from bayesviz.core.decision import Rule
 from bayesviz.core.model import fit_classifier, log_likelihoods
 from bayesviz.core.search.ranking import design_effect_of
 from bayesviz.core.search.subsets import SearchPlan, search
-from bayesviz.core.search.tally import Problem
+from bayesviz.core.search.tally import SearchProblem
 from bayesviz.evaluation.score import Score, interval_of, wilson_interval
 from bayesviz.lazy import lazy
 from bayesviz.progress import Job, Steps, run, scale_progress
@@ -32,7 +32,7 @@ QUICK_ADD_OR_DROP = 1e9  # multiplications, roughly
 
 
 @dataclass(frozen=True)
-class Entry:
+class RankedSubset:
     place: int  # from 1
     features: Names
     correct: int
@@ -44,7 +44,7 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Ranked:
+class NamedRanking:
     """A ranking in the table's own names."""
 
     ranking: Ranking
@@ -80,9 +80,9 @@ class Ranked:
         scores = self.ranking.cost if self.by_cost else self.ranking.correct
         return int((scores == scores[0]).sum())
 
-    def entry(self, position: int) -> Entry:
+    def entry(self, position: int) -> RankedSubset:
         ranking, alike = self.ranking, self.ranking.as_good_as_best
-        return Entry(
+        return RankedSubset(
             place=position + 1,
             features=self._names(ranking.subsets[position]),
             correct=int(ranking.correct[position]),
@@ -95,19 +95,19 @@ class Ranked:
             as_good_as_best=None if alike is None else bool(alike[position]),
         )
 
-    def top(self, count: int | None = None, size: int | None = None) -> Iterator[Entry]:
+    def top(self, count: int | None = None, size: int | None = None) -> Iterator[RankedSubset]:
         """The first entries, or the first of those with `size` features."""
         positions = np.arange(len(self)) if size is None else np.flatnonzero(self.sizes == size)
         return map(self.entry, positions[:count].tolist())
 
-    def best_by_size(self) -> list[tuple[Entry, Entry]]:
+    def best_by_size(self) -> list[tuple[RankedSubset, RankedSubset]]:
         """For each number of features: the subset with most rows correct when held out, and in training."""
         scores = (self.ranking.correct, self.ranking.training_correct)
         groups = (np.flatnonzero(self.sizes == size) for size in np.unique(self.sizes))
         best = ([int(group[score[group].argmax()]) for score in scores] for group in groups)
         return [(self.entry(held_out), self.entry(training)) for held_out, training in best]
 
-    def find(self, features: Names) -> Entry | None:
+    def find(self, features: Names) -> RankedSubset | None:
         try:
             subset = tuple(sorted(map(self.candidates.index, features)))
             return self.entry(self.ranking.subsets.index(subset))
@@ -117,7 +117,7 @@ class Ranked:
     def left_out(self) -> Iterator[tuple[Names, Message]]:
         """Each subset that could not be scored, smallest first, with the reason."""
         for subset, error in self.ranking.left_out:
-            yield self._names(subset), self.table.named(error).message
+            yield self._names(subset), self.table.with_names(error).message
 
     def _names(self, subset: Iterable[int]) -> Names:
         return tuple(self.candidates[column] for column in subset)
@@ -128,52 +128,52 @@ def in_table_order(analysis: Analysis, features: Iterable[str]) -> Names:
     return tuple(name for name in analysis.dataset.names if name in wanted)
 
 
-def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[Ranked]:
+def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[NamedRanking]:
     """Rank the subsets of these features. They need not be a set that can be fitted as a whole."""
-    return _ranking_job(analysis.but(features=in_table_order(analysis, features)))
+    return _ranking_job(analysis.with_settings(features=in_table_order(analysis, features)))
 
 
 @long_job
-def _ranking_job(analysis: Analysis) -> Callable[[], Steps[Ranked]]:
+def _ranking_job(analysis: Analysis) -> Callable[[], Steps[NamedRanking]]:
     return partial(_rank, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts))
 
 
-def problem_of(rows: Rows, rule: Rule) -> Problem:
-    return Problem(rows.values, rows.codes, rows.design, rule, rows.scheme.folds, rows.scheme.groups)
+def problem_of(rows: Rows, rule: Rule) -> SearchProblem:
+    return SearchProblem(rows.values, rows.codes, rows.design, rule, rows.scheme.folds, rows.scheme.groups)
 
 
-def _rank(rows: Rows, rule: Rule) -> Steps[Ranked]:
+def _rank(rows: Rows, rule: Rule) -> Steps[NamedRanking]:
     try:
-        return Ranked((yield from search(problem_of(rows, rule))), rows, rule)
+        return NamedRanking((yield from search(problem_of(rows, rule))), rows, rule)
     except InputError as error:
-        raise InputError("no_subset", cause=rows.named(error)) from None
+        raise InputError("no_subset", cause=rows.with_names(error)) from None
 
 
 @dataclass(frozen=True, eq=False)
-class AfterSelection:
+class NestedScore:
     score: Score
     interval: tuple[float, float]
     winners: list[Names]  # of each fold
 
 
-def nested_is_quick(ranked: Ranked) -> bool:
+def nested_is_quick(ranked: NamedRanking) -> bool:
     return SearchPlan.of(problem_of(ranked.table, ranked.rule)).work <= QUICK_SEARCH
 
 
-def selection_job(analysis: Analysis, features: Iterable[str]) -> Job[AfterSelection]:
-    return _nested_job(analysis.but(features=in_table_order(analysis, features)))
+def nested_job(analysis: Analysis, features: Iterable[str]) -> Job[NestedScore]:
+    return _nested_job(analysis.with_settings(features=in_table_order(analysis, features)))
 
 
 @long_job
-def _nested_job(analysis: Analysis) -> Callable[[], Steps[AfterSelection]]:
+def _nested_job(analysis: Analysis) -> Callable[[], Steps[NestedScore]]:
     return partial(
-        after_selection, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts)
+        nested_score, analysis.complete_rows(analysis.features), analysis.rule_for(analysis.counts)
     )
 
 
-def after_selection(rows: Rows, rule: Rule) -> Steps[AfterSelection]:
+def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
     # Fewer rows could afford a wider search, which would then not be the one that is being judged.
-    plan, outer = SearchPlan.of(problem_of(rows, rule)), replace(rows.scheme, dealt=USUAL_FOLDS)
+    plan, outer = SearchPlan.of(problem_of(rows, rule)), replace(rows.scheme, n_folds=USUAL_FOLDS)
     log_likelihood, winners = np.empty((len(rows.codes), len(rows.classes))), []
     for fold, title in enumerate(outer.fold_titles):
         out = outer.folds.numbers == fold
@@ -186,7 +186,7 @@ def after_selection(rows: Rows, rule: Rule) -> Steps[AfterSelection]:
             raise InputError("no_selection", group=title, cause=cause) from None
         winners.append(winner)
     score = Score.of(log_likelihood, rows.codes, rule)
-    return AfterSelection(score, interval_of(score.decisions == rows.codes, outer.groups), winners)
+    return NestedScore(score, interval_of(score.decisions == rows.codes, outer.groups), winners)
 
 
 def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[tuple[Names, Floats]]:
@@ -196,14 +196,14 @@ def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Ste
         numbers=rows.numbers[~out],
         values=rows.values[~out],
         codes=rows.codes[~out],
-        scheme=rows.scheme.on(~out),
+        scheme=rows.scheme.for_rows(~out),
     )
     if absent := set(range(len(rows.classes))) - set(inner.codes.tolist()):
         raise InputError("class_absent", label=rows.classes[min(absent)])
     try:
         columns = list((yield from search(problem_of(inner, rule), plan)).subsets[0])
     except InputError as error:
-        raise inner.named(error) from None
+        raise inner.with_names(error) from None
     winner, classifier = (
         tuple(rows.features[j] for j in columns),
         fit_classifier(rows.design.for_columns(columns), inner.values[:, columns], inner.codes),
@@ -211,11 +211,11 @@ def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Ste
     try:
         return winner, run(log_likelihoods(classifier, rows.values[out][:, columns]))
     except InputError as error:
-        raise error.named(rows=rows.numbers[out].tolist()) from None
+        raise error.with_names(rows=rows.numbers[out].tolist()) from None
 
 
 @dataclass(frozen=True)
-class Choice:
+class SubsetScore:
     features: Names
     correct: int = 0  # when held out
     cost: float = 0.0
@@ -224,8 +224,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class AddOrDrop:
-    present: Choice
-    toggled: dict[str, Choice]  # by the feature that is added or dropped, best first
+    present: SubsetScore
+    toggled: dict[str, SubsetScore]  # by the feature that is added or dropped, best first
     rows: int
 
 
@@ -233,13 +233,13 @@ def add_or_drop_is_quick(analysis: Analysis, candidates: Names) -> bool:
     """Whether all the choices take a moment only."""
     d, K, n = len(analysis.features), len(analysis.classes), len(analysis.codes)
     scheme = analysis.complete_rows(candidates).scheme
-    fits = scheme.count if scheme.dealt or scheme.column or analysis.settings.shrinkage else 1
+    fits = scheme.count if scheme.n_folds or scheme.column or analysis.settings.shrinkage else 1
     return len(candidates) * K * (n + 10 * d * fits) * d * (d + 50) < QUICK_ADD_OR_DROP
 
 
 def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
     """Scored on the same rows as the ranking of these candidates, which include the chosen features."""
-    return _add_or_drop_job(analysis.but(features=candidates), analysis.features)
+    return _add_or_drop_job(analysis.with_settings(features=candidates), analysis.features)
 
 
 @long_job
@@ -251,7 +251,7 @@ def _add_or_drop_job(analysis: Analysis, chosen: Names) -> Callable[[], Steps[Ad
 
 
 def _add_or_drop(
-    score: Callable[[Names], Steps[Choice]], candidates: Names, chosen: Names, rule: Rule, rows: int
+    score: Callable[[Names], Steps[SubsetScore]], candidates: Names, chosen: Names, rule: Rule, rows: int
 ) -> Steps[AddOrDrop]:
     each_share, toggled = 1 / (len(candidates) + 1), {}
     present = yield from scale_progress(0, each_share, score(chosen))
@@ -268,9 +268,9 @@ def _add_or_drop(
     return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
 
 
-def _score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[Choice]:
+def _score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[SubsetScore]:
     if not names:
-        return Choice(names, problem=Message("subsets.nothing_left"))
+        return SubsetScore(names, problem=Message("subsets.nothing_left"))
     columns = [rows.features.index(name) for name in names]
     chosen = replace(
         rows, features=names, values=rows.values[:, columns], design=rows.design.for_columns(columns)
@@ -279,5 +279,5 @@ def _score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[Choice]:
         chosen.fit()
         score = Score.of((yield from chosen.held_out()), rows.codes, rule)
     except InputError as problem:
-        return Choice(names, problem=problem.message)
-    return Choice(names, score.correct, score.cost)
+        return SubsetScore(names, problem=problem.message)
+    return SubsetScore(names, score.correct, score.cost)

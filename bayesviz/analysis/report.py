@@ -66,7 +66,7 @@ class Report:
     @lazy
     def functions(self) -> Functions | Message:
         analysis = self.analysis
-        lda = _lda(analysis.under(analysis.settings.recipe.as_model("lda")))
+        lda = _lda(analysis.with_recipe(analysis.settings.recipe.as_model("lda")))
         return lda if isinstance(lda, Message) else _functions(analysis, lda)
 
     @property
@@ -79,7 +79,7 @@ class Report:
             "groups": settings.group,
             "subjects": not settings.group and column,
             "shrinkage": settings.shrinkage,
-            "chosen": not set(analysis.columns.usual) <= set(analysis.features),
+            "chosen": not set(analysis.columns.default_features) <= set(analysis.features),
             "categories": analysis.categories,
             "indicators": indicators,
         }
@@ -125,7 +125,7 @@ def _functions(analysis: Analysis, lda: Classifier) -> Functions:
     of_levels = sum(table.log_likelihood(tried[:, at]) for at, table in lda.tables.items())
     decisions, X = rule.decide(run(log_likelihoods(lda, tried))), rows.design.measurements(tried)
 
-    def suffice(digits: int) -> bool:
+    def are_enough(digits: int) -> bool:
         printed = np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])
         scores = X @ printed(coefficients).T + printed(constants) + printed(of_levels)
         return bool((scores.argmax(axis=1) == decisions).all())
@@ -138,5 +138,5 @@ def _functions(analysis: Analysis, lda: Classifier) -> Functions:
         for name, table in analysis.fit.tables.items()
     }
     # A row on a boundary is a tie at any length, and then the shortest will do.
-    digits = next(filter(suffice, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)
+    digits = next(filter(are_enough, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)
     return Functions(coefficients, constants, levels, digits)

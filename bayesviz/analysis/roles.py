@@ -46,7 +46,7 @@ def roles_for(analysis: Analysis, name: str, relabel: bool) -> list[str]:
     return [role for role, suited in (suits | {role_of(analysis, name): True}).items() if suited]
 
 
-def giving_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
+def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
     """For any role but the class. A group or a test marker that is replaced is then not used."""
     settings, marker = analysis.settings, analysis.columns.test_marker
     features = {*analysis.features} - {name}
@@ -70,9 +70,9 @@ LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 
 @cached(FIT)
-def worth_logging(analysis: Analysis) -> Names:
+def log_candidates(analysis: Analysis) -> Names:
     """If a class's Q-Q plot bends up: the positive features that lean right, and less so as logarithms."""
-    if not any(_is_bent(*quantiles(analysis, k)) for k in range(len(analysis.classes))):
+    if not any(_bends_up(*quantiles(analysis, k)) for k in range(len(analysis.classes))):
         return ()
     rows, found = analysis.fit.rows, []
     for name, values in zip(analysis.measured, rows.X.T, strict=True):
@@ -83,7 +83,7 @@ def worth_logging(analysis: Analysis) -> Names:
     return tuple(found)
 
 
-def _is_bent(expected: Floats, found: Floats) -> bool:
+def _bends_up(expected: Floats, found: Floats) -> bool:
     tail = slice(-max(round(TAIL * len(found)), 1), None)
     return bool(found[tail].sum() > BENT * expected[tail].sum())
 

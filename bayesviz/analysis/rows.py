@@ -22,7 +22,7 @@ USUAL_FOLDS, MOST_GROUPS = 10, 200
 MOST_SHRUNK_WORK = 500_000_000
 
 
-def affords_single_rows(n: int, K: int, d: int, shrinkage: float) -> bool:
+def can_afford_leave_one_out(n: int, K: int, d: int, shrinkage: float) -> bool:
     """With shrinkage, each of the n folds needs K factorisations of its own."""
     return not (shrinkage and d) or n * K * (d + 10) ** 3 <= MOST_SHRUNK_WORK
 
@@ -33,7 +33,7 @@ class Scheme:
     groups: Ints | None = None  # (n,) positions in `names`
     names: Names = ()
     column: str | None = None  # that of the groups
-    dealt: int | None = None  # into how many folds; None if each row or group is one
+    n_folds: int | None = None  # into how many folds; None if each row or group is one
     seed: int = 0
     forced: bool = False  # single rows would have cost too much
 
@@ -43,22 +43,24 @@ class Scheme:
         if groups is not None:
             # A class in one group is then refused by that group's name.
             if any(np.ptp(groups[codes == k]) == 0 for k in range(codes.max() + 1)):
-                return replace(scheme, dealt=None)
+                return replace(scheme, n_folds=None)
             return replace(
-                scheme, dealt=scheme.dealt or (USUAL_FOLDS if scheme.units > MOST_GROUPS else None)
+                scheme, n_folds=scheme.n_folds or (USUAL_FOLDS if scheme.units > MOST_GROUPS else None)
             )
-        if scheme.dealt or affords_single_rows(len(codes), int(codes.max()) + 1, d, settings.shrinkage):
+        if scheme.n_folds or can_afford_leave_one_out(
+            len(codes), int(codes.max()) + 1, d, settings.shrinkage
+        ):
             return scheme
-        return replace(scheme, dealt=USUAL_FOLDS, forced=True)
+        return replace(scheme, n_folds=USUAL_FOLDS, forced=True)
 
-    def on(self, rows: Bools) -> "Scheme":
+    def for_rows(self, rows: Bools) -> "Scheme":
         return replace(
             self, codes=self.codes[rows], groups=None if self.groups is None else self.groups[rows]
         )
 
     @property
     def kind(self) -> str:
-        return "groups" if self.groups is not None else "folds" if self.dealt else "leave_one_out"
+        return "groups" if self.groups is not None else "folds" if self.n_folds else "leave_one_out"
 
     @lazy
     def units(self) -> int:
@@ -68,25 +70,25 @@ class Scheme:
     @property
     def count(self) -> int:
         """Of the folds."""
-        return min(self.dealt or self.units, self.units)
+        return min(self.n_folds or self.units, self.units)
 
     @lazy
     def folds(self) -> Folds:
-        dealt = (
-            stratified_folds(self.codes, self.dealt, self.seed, self.groups) if self.dealt else self.groups
-        )
-        return Folds.of(dealt, len(self.codes))
+        if self.n_folds:
+            numbers = stratified_folds(self.codes, self.n_folds, self.seed, self.groups)
+            return Folds.of(numbers, len(self.codes))
+        return Folds.of(self.groups, len(self.codes))
 
     @property
     def fold_titles(self) -> list[Message]:
         """By the names that `folds` has for them."""
-        if self.dealt:
+        if self.n_folds:
             return [Message("scheme.fold", {"number": fold + 1}) for fold in range(self.count)]
         return [Message("scheme.group", {"column": self.column, "name": name}) for name in self.names]
 
-    def words(self, use: str) -> Message:
+    def describe(self, use: str) -> Message:
         """As a `title`, as a phrase that says `how`, or as a sentence `about` it."""
-        kind = "group_folds" if self.groups is not None and self.dealt else self.kind
+        kind = "group_folds" if self.groups is not None and self.n_folds else self.kind
         return Message(
             f"scheme.{use}_{kind}", {"column": self.column, "folds": self.count, "seed": self.seed}
         )
@@ -110,12 +112,12 @@ class Rows:
     scheme: Scheme
 
     @staticmethod
-    def of(columns: Columns, features: Names, classes: Names, codes: Ints, aside: Bools) -> "Rows":
-        """`codes` and `aside`, which marks the rows that are left out on purpose, are of all rows."""
+    def of(columns: Columns, features: Names, classes: Names, codes: Ints, excluded: Bools) -> "Rows":
+        """`codes` and `excluded`, which marks the rows that are left out on purpose, are of all rows."""
         if not features:
             raise InputError("no_features")
         settings, values, groups = columns.settings, columns.values(features), columns.groups
-        labelled = (codes != NO_CLASS) & ~aside & (True if groups is None else groups.codes != NO_CLASS)
+        labelled = (codes != NO_CLASS) & ~excluded & (True if groups is None else groups.codes != NO_CLASS)
         used = labelled & ~np.isnan(values).any(axis=1)
         _check_classes(features, classes, np.isnan(values[labelled]), codes[labelled])
         numbers = np.flatnonzero(used) + 1
@@ -133,7 +135,7 @@ class Rows:
             numbers,
             fitted,
             codes[used],
-            np.flatnonzero(~used & ~aside) + 1,
+            np.flatnonzero(~used & ~excluded) + 1,
             design,
             scheme,
         )
@@ -154,18 +156,18 @@ class Rows:
         try:
             return fit_classifier(self.design, self.values, self.codes)
         except InputError as error:
-            raise self.named(error) from None
+            raise self.with_names(error) from None
 
     def held_out(self) -> Steps[Floats]:
         """(n, K) log-likelihoods by the scheme, for rows that have been fitted."""
         try:
             return (yield from hold_out(self.design, self.values, self.codes, self.scheme.folds))
         except InputError as error:
-            raise self.named(error) from None
+            raise self.with_names(error) from None
 
-    def named(self, error: InputError) -> InputError:
+    def with_names(self, error: InputError) -> InputError:
         """One of the core's refusals, in the table's own names."""
-        return error.named(self.features, self.classes, self._listed, self._fold_titles)
+        return error.with_names(self.features, self.classes, self._listed, self._fold_titles)
 
     @lazy
     def _listed(self) -> list[int]:

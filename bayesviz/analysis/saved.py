@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import Trained, trained_of
-from bayesviz.analysis.scores import fairest_trial
+from bayesviz.analysis.classification import Pipeline, pipeline_of
+from bayesviz.analysis.scores import held_out_or_training
 from bayesviz.core import InputError
 from bayesviz.core.categories import LevelTable
 from bayesviz.core.checks.inputs import checked_rule
@@ -19,7 +19,7 @@ from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import gaussians_with
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.datasets.new_rows import Outline
+from bayesviz.datasets.new_rows import Schema
 from bayesviz.datasets.options import MAX_CLASSES, MEGABYTE
 from bayesviz.settings import Settings, as_text, decode
 
@@ -32,10 +32,10 @@ Contents = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Saved:
+class SavedClassifier:
     table: str  # the name of the one that it was fitted to
     settings: Settings  # with those in OF_FIT
-    trained: Trained
+    pipeline: Pipeline
     rule: Rule
     held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
 
@@ -48,7 +48,7 @@ def check_savable(analysis: Analysis) -> None:
 
 def saved_text(analysis: Analysis) -> str:
     check_savable(analysis)
-    trained, rule, classifier = trained_of(analysis), analysis.rule, analysis.fit.classifier
+    pipeline, rule, classifier = pipeline_of(analysis), analysis.rule, analysis.fit.classifier
     diagonal = analysis.settings.covariance != "full" and bool(analysis.measured)
     distinct = classifier.gaussians[:1] if analysis.settings.pooling == 1 else classifier.gaussians
     covariances = [
@@ -56,10 +56,10 @@ def saved_text(analysis: Analysis) -> str:
     ]
     contents = {
         FORMAT_KEY: FORMAT,
-        "table": {"name": analysis.dataset.name, **vars(trained.outline)},
-        "classes": trained.classes,
+        "table": {"name": analysis.dataset.name, **vars(pipeline.schema)},
+        "classes": pipeline.classes,
         "counts": classifier.counts.tolist(),
-        "features": [_feature(trained, at) for at in range(len(trained.kinds))],
+        "features": [_feature(pipeline, at) for at in range(len(pipeline.kinds))],
         "fit": {name: getattr(analysis.settings, name) for name in OF_FIT},
         "means": classifier.means.tolist(),
         "variances" if diagonal else "covariances": covariances,
@@ -75,13 +75,13 @@ def saved_text(analysis: Analysis) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _feature(trained: Trained, at: int) -> Contents:
-    name, table = trained.features[at], trained.classifier.tables.get(at)
-    feature: Contents = {"name": name, "role": trained.kinds[name]}
-    if levels := trained.levels.get(name):
+def _feature(pipeline: Pipeline, at: int) -> Contents:
+    name, table = pipeline.features[at], pipeline.classifier.tables.get(at)
+    feature: Contents = {"name": name, "role": pipeline.kinds[name]}
+    if levels := pipeline.levels.get(name):
         feature["levels"] = levels
     if table and levels:
-        counts = np.zeros((len(trained.classes), len(levels)), dtype=int)
+        counts = np.zeros((len(pipeline.classes), len(levels)), dtype=int)
         counts[:, table.levels] = table.counts
         feature["counts"] = counts.tolist()
     return feature
@@ -94,7 +94,7 @@ def _held_out(analysis: Analysis) -> Contents | None:
     return {
         **{"scheme": scheme.kind, "folds": scheme.count, "group": scheme.column},
         **{name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")},
-        "interval": fairest_trial(analysis).interval,
+        "interval": held_out_or_training(analysis).interval,
     }
 
 
@@ -104,7 +104,7 @@ def _checksum(contents: Contents) -> str:
     return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def read_saved(content: bytes) -> Saved:
+def read_saved(content: bytes) -> SavedClassifier:
     if len(content) > MOST_BYTES:
         raise InputError("file_too_large", limit=MOST_BYTES // MEGABYTE)
     try:
@@ -134,7 +134,7 @@ def _texts(values: Any) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _restored(contents: Contents) -> Saved:
+def _restored(contents: Contents) -> SavedClassifier:
     """Raises one of Python's own errors if the parts do not fit together."""
     classes, features, table = _texts(contents["classes"]), contents["features"], contents["table"]
     K, kinds = len(classes), {str(each["name"]): each["role"] for each in features}
@@ -150,20 +150,20 @@ def _restored(contents: Contents) -> Saved:
             tables[at] = LevelTable(seen, counts[:, seen], settings.smoothing)
     lists = {
         each.name: _texts(table[each.name])
-        for each in fields(Outline)
+        for each in fields(Schema)
         if each.name not in ("label", "bundled")
     }
-    outline = Outline(label=str(table["label"]), bundled=bool(table["bundled"]), **lists)
-    _require(not problems and set(kinds) <= set(outline.names) and set(classes) <= set(outline.classes))
+    schema = Schema(label=str(table["label"]), bundled=bool(table["bundled"]), **lists)
+    _require(not problems and set(kinds) <= set(schema.names) and set(classes) <= set(schema.classes))
     sizes, score = np.array(contents["counts"], dtype=np.intp).reshape(K), contents["held_out"]
     classifier = Classifier(sizes, _gaussians(contents, K, len(kinds) - len(tables)), tables)
     rule = checked_rule(sizes, contents["priors"], contents["costs"], contents["reject"])
     # Normalising them again could move a last digit.
     if math.isclose(sum(contents["priors"]), 1):
         rule = Rule(np.array(contents["priors"], dtype=float), rule.costs, rule.reject)
-    trained = Trained(outline, classes, kinds, levels, classifier)
+    pipeline = Pipeline(schema, classes, kinds, levels, classifier)
     held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
-    return Saved(str(table["name"]), settings, trained, rule, held_out)
+    return SavedClassifier(str(table["name"]), settings, pipeline, rule, held_out)
 
 
 def _gaussians(contents: Contents, K: int, d: int) -> Sequence[Gaussian]:

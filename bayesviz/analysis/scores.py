@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from bayesviz import core
-from bayesviz.analysis.analysis import Analysis, Fit
-from bayesviz.analysis.rows import Rows, Scheme, affords_single_rows
+from bayesviz.analysis.analysis import Analysis, FitResult
+from bayesviz.analysis.rows import Rows, Scheme, can_afford_leave_one_out
 from bayesviz.caching import cached_job
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.checks.inputs import checked_rule
@@ -21,7 +21,7 @@ from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya
 from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
 from bayesviz.evaluation.score import Z_95, Score, interval_of
 from bayesviz.evaluation.split import stratified_split
-from bayesviz.progress import Job, Steps, together
+from bayesviz.progress import Job, Steps, combine_jobs
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Message
 
@@ -29,7 +29,7 @@ TEST_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Evaluation:
     """Some rows, and how the classifier did on them."""
 
     kind: str  # "training", "held_out", "split" or "test"
@@ -52,38 +52,42 @@ class Trial:
         return roc_curve(log_odds(self.log_likelihood, self.score.rule, k), self.score.truth == k)
 
 
-def trials(analysis: Analysis) -> tuple[dict[str, Trial], list[Message]]:
+def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message]]:
     """Every way of scoring that the fitted rows allow, by kind, and why they do not allow the others."""
-    found = {trial.kind: trial for trial in (_training(analysis), fairest_trial(analysis))}
+    found = {
+        evaluation.kind: evaluation for evaluation in (_training(analysis), held_out_or_training(analysis))
+    }
     problems = [analysis.fit.holdout_problem] if analysis.fit.holdout_problem else []
     try:
-        found["split"] = split_trial(analysis)
+        found["split"] = evaluate_split(analysis)
     except core.InputError as cause:
         problems.append(core.InputError("split", cause=cause).message)
     return found, problems
 
 
-def trials_job(analysis: Analysis, single_rows: bool = False) -> Job[None]:
-    """The long work behind `trials`, and, if asked or with groups, behind `single_rows_trial`."""
-    wanted = single_rows or analysis.settings.group
-    return together(analysis.fitting, _split_job(analysis), *([_single_rows_job(analysis)] if wanted else []))
+def evaluations_job(analysis: Analysis, leave_one_out: bool = False) -> Job[None]:
+    """The long work behind `evaluations`, and, if asked or with groups, behind `evaluate_leave_one_out`."""
+    wanted = leave_one_out or analysis.settings.group
+    return combine_jobs(
+        analysis.fitting, _split_job(analysis), *([_leave_one_out_job(analysis)] if wanted else [])
+    )
 
 
-def _training(analysis: Analysis) -> Trial:
+def _training(analysis: Analysis) -> Evaluation:
     rows, words = analysis.fit.rows, (Message("trial.training"), Message("evaluate.about_training"))
-    return Trial(
+    return Evaluation(
         "training", *words, rows.numbers, analysis.fit.training, analysis.training, rows.scheme.groups
     )
 
 
-def fairest_trial(analysis: Analysis) -> Trial:
+def held_out_or_training(analysis: Analysis) -> Evaluation:
     """The held-out rows, or where that is impossible the training rows."""
     if analysis.fit.held_out is None:
         return _training(analysis)
     return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
 
 
-def most_by_luck(analysis: Analysis) -> int:
+def chance_upper_bound(analysis: Analysis) -> int:
     """The highest held-out score whose interval still holds that of always guessing the commonest class."""
     fit, effect = analysis.fit, 1.0
     rows, commonest = len(fit.rows.codes), int(fit.classifier.counts.max())
@@ -93,38 +97,38 @@ def most_by_luck(analysis: Analysis) -> int:
     return int(commonest + Z_95 * math.sqrt(effect * commonest * (rows - commonest) / rows))
 
 
-def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Trial:
-    rows, words = analysis.fit.rows, (scheme.words("title"), scheme.words("about"))
+def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Evaluation:
+    rows, words = analysis.fit.rows, (scheme.describe("title"), scheme.describe("about"))
     score = Score.of(log_likelihood, rows.codes, analysis.rule)
-    return Trial("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
+    return Evaluation("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
 
 
-def single_rows_trial(analysis: Analysis) -> Trial | None:
+def evaluate_leave_one_out(analysis: Analysis) -> Evaluation | None:
     """Leave-one-out, whatever the scheme. None where it is impossible, or costs too much."""
-    found = _single_rows_job(analysis).result()
+    found = _leave_one_out_job(analysis).result()
     return None if found is None else _held_out(analysis, Scheme(analysis.fit.rows.codes), found)
 
 
 @cached_job(FIT)
-def _single_rows_job(analysis: Analysis) -> Callable[[], Steps[Floats | None]]:
-    return partial(_single_rows, analysis.fitting)
+def _leave_one_out_job(analysis: Analysis) -> Callable[[], Steps[Floats | None]]:
+    return partial(_leave_one_out, analysis.fitting)
 
 
-def _single_rows(fitting: Job[Fit]) -> Steps[Floats | None]:
+def _leave_one_out(fitting: Job[FitResult]) -> Steps[Floats | None]:
     fit = yield from fitting.steps()
     rows, (n, d) = fit.rows, fit.rows.X.shape
     if rows.scheme.kind == "leave_one_out":
         return fit.held_out
-    if affords_single_rows(n, len(rows.classes), d, rows.design.recipe.shrinkage):
+    if can_afford_leave_one_out(n, len(rows.classes), d, rows.design.recipe.shrinkage):
         with suppress(core.InputError):
             return (yield from replace(rows, scheme=Scheme(rows.codes)).held_out())
     return None
 
 
-def split_trial(analysis: Analysis) -> Trial:
+def evaluate_split(analysis: Analysis) -> Evaluation:
     """Fit to a seeded share of every class, and score the rest under the same priors."""
     rows, (test, log_likelihood) = analysis.fit.rows, _split_job(analysis).result()
-    score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.on(test)
+    score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.for_rows(test)
     words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
     if scheme.column:  # whole groups seldom make it 70 and 30
         fields = {
@@ -136,7 +140,7 @@ def split_trial(analysis: Analysis) -> Trial:
             Message("trial.split_groups", {"column": scheme.column}),
             Message("evaluate.about_split_groups", fields),
         )
-    return Trial("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
+    return Evaluation("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
 
 
 @cached_job(FIT)
@@ -153,16 +157,16 @@ def _split(rows: Rows) -> Steps[tuple[Bools, Floats]]:
         classifier = fit_classifier(rows.design, rows.values[~test], rows.codes[~test])
         return test, (yield from log_likelihoods(classifier, rows.values[test]))
     except core.InputError as error:
-        raise error.named(rows.features, rows.classes, rows.numbers[test].tolist()) from None
+        raise error.with_names(rows.features, rows.classes, rows.numbers[test].tolist()) from None
 
 
-def roc_areas(trial: Trial) -> list[float]:
+def roc_areas(evaluation: Evaluation) -> list[float]:
     """Of each class against the rest."""
-    return areas(trial.log_likelihood, trial.score.rule, trial.score.truth)
+    return areas(evaluation.log_likelihood, evaluation.score.rule, evaluation.score.truth)
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class ComparedModel:
     """One of the named models, on the same features and under the same priors and costs."""
 
     name: str
@@ -181,42 +185,44 @@ def parameter_count(analysis: Analysis) -> int:
 
 
 def _named_models(analysis: Analysis) -> dict[str, Analysis]:
-    return {name: analysis.under(analysis.settings.recipe.as_model(name)) for name in NAMED_MODELS}
+    return {name: analysis.with_recipe(analysis.settings.recipe.as_model(name)) for name in NAMED_MODELS}
 
 
-def rivals_job(analysis: Analysis) -> Job[None]:
-    """The long work behind `rivals`."""
-    return together(*(other.fitting for other in _named_models(analysis).values()))
+def comparison_job(analysis: Analysis) -> Job[None]:
+    """The long work behind `compare_models`."""
+    return combine_jobs(*(other.fitting for other in _named_models(analysis).values()))
 
 
-def rivals(analysis: Analysis) -> list[Rival]:
+def compare_models(analysis: Analysis) -> list[ComparedModel]:
     found = []
     for name, other in _named_models(analysis).items():
         count = parameter_count(other)
         try:
-            found.append(Rival(name, other, count, other.training, other.held_out, other.fit.holdout_problem))
+            found.append(
+                ComparedModel(name, other, count, other.training, other.held_out, other.fit.holdout_problem)
+            )
         except core.InputError as error:
-            found.append(Rival(name, other, count, None, None, error.message))
+            found.append(ComparedModel(name, other, count, None, None, error.message))
     return found
 
 
-def least_error(analysis: Analysis) -> Estimate:
+def fitted_bayes_error(analysis: Analysis) -> Estimate:
     """The Bayes error of the fitted model. Costs and the reject option play no part in it."""
-    return least_error_job(analysis).result()
+    return bayes_error_job(analysis).result()
 
 
 @cached_job(FIT, RULE)
-def least_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
-    return partial(_least_error, analysis.fitting, analysis.rule_for(analysis.counts).priors)
+def bayes_error_job(analysis: Analysis) -> Callable[[], Steps[Estimate]]:
+    return partial(_bayes_error, analysis.fitting, analysis.rule_for(analysis.counts).priors)
 
 
-def _least_error(fitting: Job[Fit], priors: Floats) -> Steps[Estimate]:
+def _bayes_error(fitting: Job[FitResult], priors: Floats) -> Steps[Estimate]:
     fit = yield from fitting.steps()
     tables = [table.probabilities for table in fit.tables.values()]
     return (yield from bayes_error(fit.classifier.gaussians, priors, tables))
 
 
-def error_bound(analysis: Analysis) -> float | None:
+def bayes_error_bound(analysis: Analysis) -> float | None:
     """The Bhattacharyya bound, which exists for two Gaussians only."""
     if len(analysis.classes) != 2 or analysis.categories:
         return None

@@ -26,5 +26,5 @@ def report_map(analysis: Analysis, t: Translator) -> Json | None:
         return None
     plain = Analysis(analysis.dataset, analysis.settings.only(FIT, RULE))
     plane = "fisher" if "fisher" in planes_of(plain) else "marginal"
-    drawn = still_map(plain.but(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
+    drawn = still_map(plain.with_settings(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
     return {"text": drawn["text"], "map": drawn, "height": 400, "legend": True}

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
-from bayesviz.analysis.scores import most_by_luck
+from bayesviz.analysis.scores import chance_upper_bound
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
@@ -49,7 +49,7 @@ def shown_view(analysis: Analysis) -> str:
 def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     """An `offline` scene's rows must also serve for the scores at any size, and for the pairs."""
     view, fit = shown_view(analysis), analysis.fit
-    drawn = drawn_rows(analysis.but(view="pairs") if offline else analysis)
+    drawn = drawn_rows(analysis.with_settings(view="pairs") if offline else analysis)
     flat = view != "3d" and analysis.measured
     picture = (pairs_picture if view == "pairs" else map_picture)(analysis, drawn, t) if flat else None
     later = analysis.settings.conceal
@@ -96,11 +96,11 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
                 "text": t("scheme.use_group", column=column_of_groups),
                 "change": {"group": column_of_groups},
             }
-    limits = {"no_better": count, "not_clearly_better": most_by_luck(analysis)}
+    limits = {"no_better": count, "not_clearly_better": chance_upper_bound(analysis)}
     fields = {"name": name, "score": fraction(count, len(scheme.codes))}
     return {
-        "title": t.say(scheme.words("card")),
-        "help": t.say(scheme.words("help")),
+        "title": t.say(scheme.describe("card")),
+        "help": t.say(scheme.describe("help")),
         "note": t.sentences(notes),
         "offer": offer,
         "doubts": [{"upTo": limit, "text": t(f"scheme.{key}", **fields)} for key, limit in limits.items()],

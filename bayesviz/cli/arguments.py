@@ -74,7 +74,7 @@ class Request:
         """The flags by their names in the address."""
         return {name.replace("-", "_"): value for name, value in self.flags.items()}
 
-    def whole(self, flag: str, low: int, high: int) -> int | None:
+    def integer(self, flag: str, low: int, high: int) -> int | None:
         text = self.flags.get(flag)
         if text is not None and not (text.isdecimal() and len(text) < 20 and low <= int(text) <= high):
             raise InputError("flag_whole", flag=f"--{flag}", value=text[:40], low=low, high=high)
@@ -124,7 +124,7 @@ def parse(argv: Sequence[str]) -> Request:
     name, words = (words[0], words[1:]) if named else ("serve", words)
     unknown = [word for word in rest[:end] if word.startswith("-")]
     unknown += [f"--{flag}" for flag in flags if f"--{flag}" not in shared | COMMANDS[name].flags]
-    if not named and words and _is_stray(words[0]):
+    if not named and words and _is_mistyped_command(words[0]):
         raise InputError("unknown_command", word=words[0], names=list(COMMANDS), tables=BUNDLED)
     if unknown:
         raise InputError("unknown_flag", flag=unknown[0], command=name)
@@ -138,7 +138,7 @@ def parse(argv: Sequence[str]) -> Request:
     return Request(name, named, words, flags, lessons)
 
 
-def _is_stray(word: str) -> bool:
+def _is_mistyped_command(word: str) -> bool:
     """More likely a mistyped command than a table for the default command."""
     return word.isalpha() and word.lower() not in BUNDLED and not os.path.exists(word)
 

@@ -39,20 +39,20 @@ def run(argv: Sequence[str]) -> bool:
         else:
             given = [word.partition("=")[0] for word in argv]
             twice = [flag for flag, shape in SETTINGS.items() if shape == "A,B" and given.count(flag) > 1]
-            console.tell((Message("cli.flag_twice", {"flag": flag}) for flag in twice), t)
+            console.print_notes((Message("cli.flag_twice", {"flag": flag}) for flag in twice), t)
             action = ACTIONS.get(request.command) or import_module(f"bayesviz.cli.{request.command}").main
             action(request, t)
     except InputError as problem:
-        console.tell([problem.message], t, "bayesviz")
+        console.print_notes([problem.message], t, "bayesviz")
         return False
     except MemoryError:
-        console.tell([Message("cli.no_memory")], t, "bayesviz")
+        console.print_notes([Message("cli.no_memory")], t, "bayesviz")
         return False
     return True
 
 
 def _serve(request: Request, t: Translator) -> None:
-    port = request.whole("port", 1, 65535)
+    port = request.integer("port", 1, 65535)
     launch = _launch(request, open_analysis(request, t))
 
     from bayesviz.ui.launch import serve
@@ -78,13 +78,13 @@ def _classify(request: Request, t: Translator) -> None:
 
     if len(request.words) < 2:
         raise InputError("classify_words")
-    trained, rule = open_classifier(request, t)
+    pipeline, rule = open_classifier(request, t)
     with about_file(request.words[1], second=True):
         with console.busy("reading", t):
             table = open_table(request, request.words[1], second=True)
-        console.wait_for(_held := trained.likelihoods_job(table), "classify", t)
-        classified = classify(trained, rule, table)
-    console.tell(classified.notes, t, table.name)
+        console.wait_for(_held := pipeline.likelihoods_job(table), "classify", t)
+        classified = classify(pipeline, rule, table)
+    console.print_notes(classified.notes, t, table.name)
     console.wait_for(writing := Job(partial(classified_csv, classified)), "writing", t)
     mark = "\ufeff" if "bom" in request.flags else ""  # it tells Excel that the text is UTF-8
     console.show_data(mark + writing.result())
@@ -112,7 +112,7 @@ def _export(request: Request, t: Translator) -> None:
         for lesson, step in edition.unheld_steps
     )
     locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
-    console.tell([*unheld, *locked, Message("cli.exported", {"path": path}), *edition.further_rows], t)
+    console.print_notes([*unheld, *locked, Message("cli.exported", {"path": path}), *edition.further_rows], t)
 
 
 def _fit(request: Request, t: Translator) -> None:
@@ -122,7 +122,9 @@ def _fit(request: Request, t: Translator) -> None:
         raise InputError("fit_output")
     analysis = open_fitted(request, t)
     save(path, "classifier", saved_text(analysis))
-    console.tell([*filter(None, [analysis.fit.holdout_problem]), Message("cli.saved", {"path": path})], t)
+    console.print_notes(
+        [*filter(None, [analysis.fit.holdout_problem]), Message("cli.saved", {"path": path})], t
+    )
 
 
 # evaluate, rank and report have modules of their own.

@@ -14,7 +14,7 @@ from bayesviz.core import InputError
 from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
-PATIENCE = 0.5  # seconds of work before a line is worth showing, and between two of them
+PROGRESS_DELAY = 0.5  # seconds of work before a line is worth showing, and between two of them
 
 
 def prepare() -> None:
@@ -55,7 +55,7 @@ def show_paragraphs(paragraphs: Iterable[Iterable[str]]) -> None:
     show("\n\n".join(filter(None, map("\n".join, paragraphs))) + "\n")
 
 
-def tell(messages: Iterable[Message], t: Translator, source: str | None = None) -> None:
+def print_notes(messages: Iterable[Message], t: Translator, source: str | None = None) -> None:
     for message in messages:
         print(t("cli.in_file", name=source, text=message) if source else t.say(message), file=sys.stderr)
 
@@ -64,7 +64,7 @@ def wait_for(job: Job[Any], name: str, t: Translator) -> None:
     """Show the progress of long work, but only to a person."""
     line = ""
     try:
-        while sys.stderr.isatty() and not job.advance(PATIENCE):
+        while sys.stderr.isatty() and not job.advance(PROGRESS_DELAY):
             _overwrite(line := t("cli.progress", work=t(f"waiting.{name}", share=job.share)))
     finally:
         if line:
@@ -81,7 +81,7 @@ def busy(name: str, t: Translator) -> Iterator[None]:
             _overwrite(line)
             shown.append(line)
 
-    timer = Timer(PATIENCE, announce)
+    timer = Timer(PROGRESS_DELAY, announce)
     timer.start()
     try:
         yield
@@ -96,7 +96,7 @@ def _overwrite(line: str) -> None:
     print(line, end="\r", file=sys.stderr, flush=True)
 
 
-def known(value: float) -> float | None:
+def finite_or_none(value: float) -> float | None:
     """JSON has no NaN and no infinity."""
     return float(value) if math.isfinite(value) else None
 
@@ -110,7 +110,7 @@ def width(text: str) -> int:
 
 
 def aligned(grid: Sequence[Sequence[str]], words: Sequence[int] = (0,)) -> Iterator[str]:
-    """The lines of a table. The columns in `words` are set to the left, and the others to the right."""
+    """The lines of a table. The columns in `describe` are set to the left, and the others to the right."""
     widths = [max(map(width, column)) for column in zip(*grid, strict=True)]
     for row in [grid[0], ["-" * count for count in widths], *grid[1:]]:
         gaps = (" " * (count - width(cell)) for cell, count in zip(row, widths, strict=True))

@@ -5,29 +5,29 @@ from typing import Any
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.scores import (
-    Trial,
-    error_bound,
-    least_error,
-    least_error_job,
-    rivals,
-    rivals_job,
+    Evaluation,
+    bayes_error_bound,
+    bayes_error_job,
+    compare_models,
+    comparison_job,
+    evaluate_leave_one_out,
+    evaluations,
+    evaluations_job,
+    fitted_bayes_error,
     roc_areas,
-    single_rows_trial,
-    trials,
-    trials_job,
 )
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import aligned, known
+from bayesviz.cli.console import aligned, finite_or_none
 from bayesviz.cli.inputs import about_file, open_fitted, open_table, suggested_flags
-from bayesviz.progress import together
+from bayesviz.progress import combine_jobs
 from bayesviz.render.names import as_fitted, model_title, table_title
 from bayesviz.render.numbers import number, probability
 from bayesviz.render.scores import (
+    bayes_error_lines,
+    comparison_grid,
     confusion_grid,
-    least_error_lines,
     mistakes,
-    rivals_grid,
     score_remarks,
     summary_grid,
 )
@@ -39,31 +39,33 @@ MOST_MISTAKES = 20
 def main(request: Request, t: Translator) -> None:
     analysis = open_fitted(request, t)
     # Holding a job keeps its results for the report, however little room the cache has.
-    job = together(
-        trials_job(analysis, "json" in request.flags), rivals_job(analysis), least_error_job(analysis)
+    job = combine_jobs(
+        evaluations_job(analysis, "json" in request.flags),
+        comparison_job(analysis),
+        bayes_error_job(analysis),
     )
     console.wait_for(job, "scores", t)
-    found, problems = trials(analysis)
-    console.tell(problems, t)
+    found, problems = evaluations(analysis)
+    console.print_notes(problems, t)
     with console.busy("fixes", t):
         flags = suggested_flags(request, analysis, t)
     if flags:
-        console.tell([Message("cli.for_held_out", {"flags": flags})], t)
+        console.print_notes([Message("cli.for_held_out", {"flags": flags})], t)
     if (path := request.flags.get("test")) is not None:
-        from bayesviz.analysis.classification import table_trial, testing_job
+        from bayesviz.analysis.classification import evaluate_table, testing_job
 
         with about_file(path, second=True):
             with console.busy("reading", t):
                 table = open_table(request, path, second=True)
             console.wait_for(_held := testing_job(analysis, table), "testing", t)
-            found["test"] = table_trial(analysis, table)
-        console.tell(found["test"].notes, t, table.name)
+            found["test"] = evaluate_table(analysis, table)
+        console.print_notes(found["test"].notes, t, table.name)
     if analysis.settings.test_where:
-        from bayesviz.analysis.classification import marked_trial, testing_job
+        from bayesviz.analysis.classification import evaluate_test_rows, testing_job
 
         console.wait_for(_held := testing_job(analysis, None), "testing", t)
-        found["test"] = marked_trial(analysis)
-        console.tell(found["test"].notes, t)
+        found["test"] = evaluate_test_rows(analysis)
+        console.print_notes(found["test"].notes, t)
     if "json" in request.flags:
         with console.busy("report", t):
             text = console.json_text(_as_json(analysis, found))
@@ -74,11 +76,17 @@ def main(request: Request, t: Translator) -> None:
         console.show_paragraphs(paragraphs)
 
 
-def _as_json(analysis: Analysis, trials: Mapping[str, Trial]) -> dict[str, Any]:
-    estimate, scheme, single = least_error(analysis), analysis.fit.rows.scheme, single_rows_trial(analysis)
+def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
+    estimate, scheme, single = (
+        fitted_bayes_error(analysis),
+        analysis.fit.rows.scheme,
+        evaluate_leave_one_out(analysis),
+    )
     scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
-    for kind, trial in {**trials, **({"leave_one_out": single} if single else {})}.items():
-        scores[kind] = _trial(trial) | ({"roc_area": roc_areas(trial)} if trial.kind == "held_out" else {})
+    for kind, evaluation in {**evaluations, **({"leave_one_out": single} if single else {})}.items():
+        scores[kind] = _trial(evaluation) | (
+            {"roc_area": roc_areas(evaluation)} if evaluation.kind == "held_out" else {}
+        )
     if held_out := scores["held_out"]:
         held_out.update(scheme=scheme.kind, folds=scheme.count)
     return {
@@ -93,38 +101,40 @@ def _as_json(analysis: Analysis, trials: Mapping[str, Trial]) -> dict[str, Any]:
         **scores,
         "commonest_class": int(analysis.counts.max()),
         "models": {
-            rival.name: {
-                "parameters": rival.parameters,
-                "training_correct": rival.training.correct if rival.training else None,
-                "correct": rival.held_out.correct if rival.held_out else None,
-                "rejected": rival.held_out.rejected if rival.held_out else None,
-                "cost": rival.held_out.cost if rival.held_out else None,
+            compared.name: {
+                "parameters": compared.parameters,
+                "training_correct": compared.training.correct if compared.training else None,
+                "correct": compared.held_out.correct if compared.held_out else None,
+                "rejected": compared.held_out.rejected if compared.held_out else None,
+                "cost": compared.held_out.cost if compared.held_out else None,
             }
-            for rival in rivals(analysis)
+            for compared in compare_models(analysis)
         },
         "bayes_error": {"value": estimate.value, "uncertainty": estimate.uncertainty},
-        "bhattacharyya_bound": error_bound(analysis),
+        "bhattacharyya_bound": bayes_error_bound(analysis),
     }
 
 
-def _trial(trial: Trial) -> dict[str, Any]:
-    score, wrong = trial.score, trial.score.wrong
+def _trial(evaluation: Evaluation) -> dict[str, Any]:
+    score, wrong = evaluation.score, evaluation.score.wrong
     return {
         "rows": score.rows,
         "correct": score.correct,
         "rejected": score.rejected,
         "cost": score.cost,
-        "interval": trial.interval,
-        "weighted_accuracy": known(score.weighted_accuracy),
+        "interval": evaluation.interval,
+        "weighted_accuracy": finite_or_none(score.weighted_accuracy),
         "confusion": score.confusion.tolist(),
-        "recall": list(map(known, score.recall)),
-        "precision": list(map(known, score.precision)),
-        "wrong_rows": trial.numbers[wrong].tolist(),
-        "wrong_posteriors": trial.posteriors(wrong).round(6).tolist(),
+        "recall": list(map(finite_or_none, score.recall)),
+        "precision": list(map(finite_or_none, score.precision)),
+        "wrong_rows": evaluation.numbers[wrong].tolist(),
+        "wrong_posteriors": evaluation.posteriors(wrong).round(6).tolist(),
     }
 
 
-def _as_text(analysis: Analysis, trials: Mapping[str, Trial], t: Translator) -> Iterator[Iterable[str]]:
+def _as_text(
+    analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator
+) -> Iterator[Iterable[str]]:
     """Paragraphs of lines."""
     title, model = table_title(analysis.dataset, t), model_title(analysis, t)
     yield [
@@ -136,25 +146,28 @@ def _as_text(analysis: Analysis, trials: Mapping[str, Trial], t: Translator) -> 
             label=analysis.dataset.label,
         )
     ]
-    yield aligned(summary_grid(list(trials.values()), t))
+    yield aligned(summary_grid(list(evaluations.values()), t))
     yield score_remarks(analysis, t)
     yield aligned(_classes(analysis, t))
-    for trial in trials.values():
-        name = t.say(trial.title)
-        yield [t("cli.confusion", trial=name), *aligned(confusion_grid(trial.score, analysis.classes, t))]
-        yield _mistakes(analysis, trial, t)
-    if held_out := trials.get("held_out"):
+    for evaluation in evaluations.values():
+        name = t.say(evaluation.title)
+        yield [
+            t("cli.confusion", trial=name),
+            *aligned(confusion_grid(evaluation.score, analysis.classes, t)),
+        ]
+        yield _mistakes(analysis, evaluation, t)
+    if held_out := evaluations.get("held_out"):
         areas = [[t("scores.roc_area"), *map(probability, roc_areas(held_out))]]
         yield [
-            t("cli.roc", how=analysis.fit.rows.scheme.words("how")),
+            t("cli.roc", how=analysis.fit.rows.scheme.describe("how")),
             *aligned([["", *analysis.classes], *areas]),
         ]
-    compared = rivals(analysis)
+    models = compare_models(analysis)
     problems = [
-        t("cli.in_file", name=model_title(r.analysis, t), text=r.problem) for r in compared if r.problem
+        t("cli.in_file", name=model_title(r.analysis, t), text=r.problem) for r in models if r.problem
     ]
-    yield [*aligned(rivals_grid(compared, analysis, t)), *problems] if analysis.measured else []
-    yield least_error_lines(analysis, t)
+    yield [*aligned(comparison_grid(models, analysis, t)), *problems] if analysis.measured else []
+    yield bayes_error_lines(analysis, t)
 
 
 def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
@@ -179,10 +192,10 @@ def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
     ]
 
 
-def _mistakes(analysis: Analysis, trial: Trial, t: Translator) -> list[str]:
-    classes, count = analysis.classes, len(trial.score.wrong)
+def _mistakes(analysis: Analysis, evaluation: Evaluation, t: Translator) -> list[str]:
+    classes, count = analysis.classes, len(evaluation.score.wrong)
     grid = [[t(f"scores.{key}") for key in ("row", "true_class", "decision", "p_truth", "p_decision")]]
-    for each in mistakes(trial, MOST_MISTAKES):
+    for each in mistakes(evaluation, MOST_MISTAKES):
         shares = [probability(each.posteriors[k]) for k in (each.truth, each.decision)]
         grid.append([str(each.number), classes[each.truth], classes[each.decision], *shares])
     more = [t("cli.more_mistakes", count=count - MOST_MISTAKES)] if count > MOST_MISTAKES else []

@@ -10,19 +10,19 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.fixes import Fix, suggested_fixes
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import busy, tell, wait_for
+from bayesviz.cli.console import busy, print_notes, wait_for
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.options import WORDED_OPTIONS, ReadOptions, is_saved_classifier
+from bayesviz.datasets.options import TEXT_OPTIONS, ReadOptions, is_saved_classifier
 from bayesviz.render.reproduce import as_flag, flag_of
 from bayesviz.settings import ABOUT, DEFAULTS, RULE, SERVED, decode
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
-    from bayesviz.analysis.classification import Trained
+    from bayesviz.analysis.classification import Pipeline
     from bayesviz.datasets.table import Table
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " ": "space", "|": "pipe"}
@@ -37,13 +37,13 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
     settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
-        tell(dataset.notes, t, dataset.name)
+        print_notes(dataset.notes, t, dataset.name)
         raise problems[0]
     analysis = Analysis(dataset, settings)
     idle = [
         Message("cli.log_unused", {"name": name}) for name in settings.log if name not in analysis.features
     ]
-    tell([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
+    print_notes([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
     if (column := analysis.columns.suggested_group) and request.command in (
         "evaluate",
         "rank",
@@ -51,7 +51,7 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         "fit",
         "export",
     ):
-        tell([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
+        print_notes([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
     return analysis
 
 
@@ -59,7 +59,7 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
     """Where the model cannot be fitted, the refusal names the flags that would fix it."""
     analysis = open_analysis(request, t)
     try:
-        tell(analysis.complete_rows(analysis.features).notes, t)
+        print_notes(analysis.complete_rows(analysis.features).notes, t)
         wait_for(analysis.fitting, "fit", t)
         _ = analysis.fit
     except InputError as cause:
@@ -71,9 +71,9 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
     return analysis
 
 
-def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
+def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     """From a saved file, whose rule the flags may overrule, or else by fitting a table."""
-    from bayesviz.analysis.classification import trained_of
+    from bayesviz.analysis.classification import pipeline_of
     from bayesviz.analysis.saved import MOST_BYTES, read_saved
     from bayesviz.render.classification import saved_sentences
 
@@ -82,7 +82,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
         raise InputError("classify_words")
     if not is_saved_classifier(path, _start_of(path, 100)):
         analysis = open_fitted(request, t)
-        return trained_of(analysis), analysis.rule
+        return pipeline_of(analysis), analysis.rule
     settings, problems = decode(request.parameters)
     if problems:
         raise problems[0]
@@ -91,10 +91,10 @@ def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
-    given = checked_rule(saved.trained.classifier.counts, settings.priors, settings.costs, settings.reject)
+    given = checked_rule(saved.pipeline.classifier.counts, settings.priors, settings.costs, settings.reject)
     if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
         saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
-    tell(
+    print_notes(
         [
             Message(
                 "cli.in_file",
@@ -103,7 +103,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Trained", Rule]:
         ],
         t,
     )
-    return saved.trained, saved.rule
+    return saved.pipeline, saved.rule
 
 
 def _start_of(path: str, count: int) -> bytes:
@@ -160,7 +160,7 @@ def _read_options(request: Request, second: bool = False) -> ReadOptions:
     if (separator := flags.get("separator")) in SEPARATOR_NAMES:
         flags["separator"] = SEPARATOR_NAMES[separator]
     header = True if "header" in flags else False if "no-header" in flags else None
-    return ReadOptions(header, *(flags.get(name.replace("_", "-")) for name in WORDED_OPTIONS))
+    return ReadOptions(header, *(flags.get(name.replace("_", "-")) for name in TEXT_OPTIONS))
 
 
 def suggested_flags(request: Request, analysis: Analysis, t: Translator) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.ranking import AfterSelection, Ranked, ranking_job, selection_job
+from bayesviz.analysis.ranking import NamedRanking, NestedScore, nested_job, ranking_job
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned
@@ -13,7 +13,7 @@ from bayesviz.cli.inputs import open_analysis
 from bayesviz.errors import InputError
 from bayesviz.render.names import model_title, table_title
 from bayesviz.render.numbers import fraction, number
-from bayesviz.render.ranking import remarks, selection_sentences
+from bayesviz.render.ranking import nested_sentences, remarks
 from bayesviz.render.scores import interval_text
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
@@ -22,19 +22,19 @@ USUAL_TOP, MOST_REASONS = 20, 5
 
 
 def main(request: Request, t: Translator) -> None:
-    top = request.whole("top", 1, 10**9)
+    top = request.integer("top", 1, 10**9)
     analysis = open_analysis(request, t)
     job = ranking_job(analysis, analysis.features)
     console.wait_for(job, "ranking", t)
     ranked = job.result()
-    console.tell(ranked.table.notes, t)
+    console.print_notes(ranked.table.notes, t)
     nested, after = "nested" in request.flags, None
     if nested:
-        console.wait_for(selection := selection_job(analysis, analysis.features), "selection", t)
+        console.wait_for(selection := nested_job(analysis, analysis.features), "selection", t)
         try:
             after = selection.result()
         except InputError as problem:
-            console.tell([problem.message], t)
+            console.print_notes([problem.message], t)
     if "json" in request.flags:
         console.show_json(
             _as_json(ranked, top, t) | ({"after_selection": _nested_json(after)} if nested else {})
@@ -43,7 +43,7 @@ def main(request: Request, t: Translator) -> None:
         console.show_paragraphs(_as_text(analysis, ranked, after, top, t))
 
 
-def _as_json(ranked: Ranked, top: int | None, t: Translator) -> dict[str, Any]:
+def _as_json(ranked: NamedRanking, top: int | None, t: Translator) -> dict[str, Any]:
     return {
         "rows": ranked.rows,
         "skipped_rows": ranked.table.skipped.tolist(),
@@ -68,7 +68,7 @@ def _as_json(ranked: Ranked, top: int | None, t: Translator) -> dict[str, Any]:
     }
 
 
-def _nested_json(after: AfterSelection | None) -> dict[str, Any] | None:
+def _nested_json(after: NestedScore | None) -> dict[str, Any] | None:
     if after is None:
         return None
     counts = {name: getattr(after.score, name) for name in ("rows", "correct", "rejected", "cost")}
@@ -76,7 +76,7 @@ def _nested_json(after: AfterSelection | None) -> dict[str, Any] | None:
 
 
 def _as_text(
-    analysis: Analysis, ranked: Ranked, after: AfterSelection | None, top: int | None, t: Translator
+    analysis: Analysis, ranked: NamedRanking, after: NestedScore | None, top: int | None, t: Translator
 ) -> Iterator[Iterable[str]]:
     """Paragraphs of lines. Features are written as --features takes them."""
     yield [t("cli.ranked", table=table_title(analysis.dataset, t), model=model_title(analysis, t))]
@@ -90,7 +90,12 @@ def _as_text(
         *["subsets.near_top"] * tested,
     ]
     grid = [
-        [t("subsets.place"), t.say(ranked.table.scheme.words("title")), *map(t, keys), t("subsets.features")]
+        [
+            t("subsets.place"),
+            t.say(ranked.table.scheme.describe("title")),
+            *map(t, keys),
+            t("subsets.features"),
+        ]
     ]
     for entry in ranked.top(top or USUAL_TOP):
         held_out = [fraction(entry.correct, ranked.rows), interval_text(entry.interval, t)]
@@ -104,7 +109,7 @@ def _as_text(
         *([t("cli.more_subsets", count=hidden)] if hidden else []),
     ]
     yield map(t.say, remarks(ranked))
-    yield selection_sentences(ranked, after, t) if after else [t("subsets.optimistic")] * (len(ranked) > 1)
+    yield nested_sentences(ranked, after, t) if after else [t("subsets.optimistic")] * (len(ranked) > 1)
     if count := len(ranked.ranking.left_out):
         reasons = islice(ranked.left_out(), MOST_REASONS)
         lines = [t("cli.in_file", name=as_text(names), text=reason) for names, reason in reasons]

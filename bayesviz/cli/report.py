@@ -43,7 +43,7 @@ def main(request: Request, t: Translator) -> None:
 
             save(paths["output"], "page", report_html(report, Translator(t.language, flags=False)))
         found, paragraphs = _as_json(report, t), [] if paths else list(_as_text(report, t))
-    console.tell((Message(f"cli.wrote_{flag}", {"path": path}) for flag, path in paths.items()), t)
+    console.print_notes((Message(f"cli.wrote_{flag}", {"path": path}) for flag, path in paths.items()), t)
     if "json" in request.flags:
         console.show_json(found)
     elif paragraphs:
@@ -100,7 +100,7 @@ def _as_json(report: Report, t: Translator) -> dict[str, Any]:
         },
         "notes": [
             *map(t.say, report.caveats),
-            *(sheet.about for sheet in ReportTables(report, t) if not sheet.index),
+            *(table.about for table in ReportTables(report, t) if not table.index),
         ],
         "methods": methods(report, t),
     }
@@ -126,6 +126,6 @@ def _as_text(report: Report, t: Translator) -> Iterator[list[str]]:
         )  # Japanese wraps anywhere
 
     yield from (wrapped(t.say(caveat)) for caveat in report.caveats)
-    for sheet in ReportTables(report, t):
-        yield [sheet.title, *wrapped(sheet.about), *(aligned(sheet.grid()) if sheet.index else ())]
+    for table in ReportTables(report, t):
+        yield [table.title, *wrapped(table.about), *(aligned(table.grid()) if table.index else ())]
     yield [t("report.methods"), *wrapped(methods(report, t))]

@@ -65,7 +65,7 @@ def fit(
         rows, classes, codes = training_table(X, y)
         classifier = fit_classifier(Design(classes, recipe), rows, codes)
     except InputError as error:
-        raise error.named(names) from None
+        raise error.with_names(names) from None
     covariances = [g.variances if isinstance(g, Diagonal) else g.covariance for g in classifier.gaussians]
     return Model(classes, classifier.counts, classifier.means, np.array(covariances), names)
 
@@ -117,7 +117,7 @@ def leave_one_out(
         fit_classifier(design, rows, codes)  # a table that cannot be fitted at all gets that error first
         return run(hold_out(design, rows, codes, Folds.of(groups, len(rows))))
     except InputError as error:
-        raise error.named(feature_names(X)) from None
+        raise error.with_names(feature_names(X)) from None
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -211,7 +211,7 @@ def fit_classifier(design: Design, X: Floats, codes: Ints) -> Classifier:
         classifier = design.fit(X, codes) if plain else fast_fit(design, X, codes)
         check_gaussians(design.classes, classifier, design.recipe)
     except InputError as error:  # it numbers the measurements, and the caller numbers all columns
-        raise error.named([j for j in range(X.shape[1]) if j not in design.categories]) from None
+        raise error.with_names([j for j in range(X.shape[1]) if j not in design.categories]) from None
     return classifier
 
 
@@ -237,7 +237,7 @@ def log_likelihoods(classifier: Classifier, X: Floats, nearest: Floats | None = 
 
 def hold_out(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats]:
     """As `cross_validate`, for a table that `fit_classifier` accepts. An error names the fold at fault."""
-    folds.check_spare(design.classes, codes)
+    folds.check_classes_remain(design.classes, codes)
     result = yield from _held_out_by_shortcut(design, X, codes, folds)
     if result is None:
         if is_small(X):
@@ -286,4 +286,4 @@ def _refit(design: Design, X: Floats, codes: Ints, out: Bools) -> Floats:
     try:
         return run(log_likelihoods(fit_classifier(design, X[~out], codes[~out]), X[out]))
     except InputError as error:
-        raise error.named(columns) from None
+        raise error.with_names(columns) from None

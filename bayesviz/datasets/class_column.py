@@ -34,7 +34,7 @@ _REMARK_WORD = re.compile(r"\b(remarks?|notes?|comments?|predicted|prediction|de
 class Candidate:
     name: str
     labels: Labels | None  # None if it has far too many different values
-    doubt: str | None  # why it is no measurement
+    unused_because: str | None  # why it is no measurement
     words: str  # of its name
     declared: bool
     textual: bool
@@ -74,7 +74,7 @@ class Candidate:
     @lazy
     def few(self) -> bool:
         """Whole numbers that take many values, or count up in a cycle, are more often ages or months."""
-        return self.textual or self.hinted or (self.count <= _FEW and self.doubt != "cycle")
+        return self.textual or self.hinted or (self.count <= _FEW and self.unused_because != "cycle")
 
     @lazy
     def plausible(self) -> bool:
@@ -84,8 +84,8 @@ class Candidate:
         if self.named or self.declared:
             return True
         filled = 2 * self.filled >= len(self.labels.codes)
-        ordered = self.sorted or self.doubt == "cycle"
-        aside = self.doubt in _LAST_RESORT or _REMARK_WORD.search(self.words)
+        ordered = self.sorted or self.unused_because == "cycle"
+        aside = self.unused_because in _LAST_RESORT or _REMARK_WORD.search(self.words)
         return self.count > 1 and self.repeats and filled and (self.few or ordered) and not aside
 
 
@@ -111,46 +111,50 @@ def reason_for(column: Candidate) -> str:
     return next((key for key, holds in RULES.items() if holds(column)), "number_class")
 
 
-def class_candidates(table: Table, doubts: dict[str, str | None]) -> list[Candidate]:
-    """The likeliest first. `doubts` holds why_no_measurement of each column."""
-    inner = [name for name in table.names if _is_inner(table, name, doubts[name])]
+def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Candidate]:
+    """The likeliest first. `why_unused` holds why_no_measurement of each column."""
+    informative = [name for name in table.names if _is_informative(table, name, why_unused[name])]
     found = []
     for name in reversed(table.names):
-        words, doubt = name_words(name), doubts[name]
+        words, unused_because = name_words(name), why_unused[name]
         declared = table.declared.get(name) == "class"
-        textual = table.numbers(name) is None or doubt in ("categories", "mixed")
-        discrete = doubt not in _NEVER and (textual or few_whole_numbers(table, name, 2 * MAX_CLASSES))
+        textual = table.numbers(name) is None or unused_because in ("categories", "mixed")
+        discrete = unused_because not in _NEVER and (
+            textual or few_whole_numbers(table, name, 2 * MAX_CLASSES)
+        )
         if declared or discrete or _CLASS_NAME.fullmatch(words):
             words = "" if words == "y" and {"x", "X"} & set(table.names) else words  # a coordinate
-            ends = name in inner[:1], name in inner[-1:]
-            found.append(Candidate(name, read_labels(table, name), doubt, words, declared, textual, *ends))
-    return sorted(filter(_could_be, found), key=_standing, reverse=True)
+            ends = name in informative[:1], name in informative[-1:]
+            found.append(
+                Candidate(name, read_labels(table, name), unused_because, words, declared, textual, *ends)
+            )
+    return sorted(filter(_could_be_class, found), key=_sort_key, reverse=True)
 
 
-def _is_inner(table: Table, name: str, doubt: str | None) -> bool:
-    if doubt in (*_NEVER, *_LAST_RESORT, "constant") or _REMARK_WORD.search(name_words(name)):
+def _is_informative(table: Table, name: str, unused_because: str | None) -> bool:
+    if unused_because in (*_NEVER, *_LAST_RESORT, "constant") or _REMARK_WORD.search(name_words(name)):
         return False
-    return doubt != "text" or 1 < len(table.cells[name].unique()) < table.rows
+    return unused_because != "text" or 1 < len(table.cells[name].unique()) < table.rows
 
 
-def _could_be(column: Candidate) -> bool:
+def _could_be_class(column: Candidate) -> bool:
     if column.declared or column.named or column.plausible:
         return True
     if column.too_many:
         return column.repeats and (column.textual or (column.hinted and column.sorted))
     if column.textual:  # in a tiny table, a class may have a single row
         return column.count <= 3 or column.count < column.filled
-    prominent = column.first or column.last or column.hinted or column.doubt in _LAST_RESORT
+    prominent = column.first or column.last or column.hinted or column.unused_because in _LAST_RESORT
     return prominent and 1 < column.count < column.filled
 
 
-def _standing(column: Candidate) -> tuple[bool, ...]:
+def _sort_key(column: Candidate) -> tuple[bool, ...]:
     usable = column.count > 1 and not column.too_many
     by_rules = (bool(holds(column)) for holds in RULES.values())
     return column.declared, column.plausible, column.named, usable, column.few, *by_rules
 
 
-def rivals(candidates: list[Candidate]) -> list[Candidate]:
+def runners_up(candidates: list[Candidate]) -> list[Candidate]:
     """Those after the first that the user should be asked about."""
     best, *others = candidates
     if best.declared:

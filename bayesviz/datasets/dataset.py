@@ -28,7 +28,7 @@ class Dataset:
     default_axes: tuple[str, ...] = ()  # empty: choose the columns that separate the classes best
     notes: tuple[Message, ...] = ()  # what the reader did that the user should know
     bundled: bool = False
-    worded: tuple[str, ...] = ()  # the columns of text that have few enough levels to be categories
+    text_categories: tuple[str, ...] = ()  # the columns of text that have few enough levels to be categories
     subjects: tuple[str, ...] = ()  # the columns that look like a subject or a site with several rows
     table: "Table | None" = field(default=None, repr=False)
 
@@ -57,7 +57,7 @@ def few_levels(dataset: Dataset, column: str, most: int) -> Levels | None:
         first = dataset.values[:_FIRST_ROWS, dataset.columns.index(column)]
         if len(np.unique(first)) > most + 1:
             return None
-    elif column not in dataset.worded:
+    elif column not in dataset.text_categories:
         return None
     levels = levels_of(dataset, column)
     return levels if 1 < len(levels.names) <= most else None

@@ -31,7 +31,7 @@ class Labels:
     classes: tuple[str, ...]
     codes: Ints
     notes: list[Message]
-    case_twins: list[str]  # the spellings that differ in letter case alone, kept apart or not
+    case_variants: list[str]  # the spellings that differ in letter case alone, kept apart or not
     keeps_case: bool
 
     @property
@@ -45,13 +45,13 @@ def class_key(text: str, decimal: str = "point", keep_case: bool = False) -> flo
     text = tidy_name(text)
     number = parse_number(text, decimal)
     # Beyond 2^53, different whole numbers become one float.
-    if number and not (number.unit or number.restyled) and math.fabs(number.value) < 2**53:
+    if number and not (number.unit or number.reformatted) and math.fabs(number.value) < 2**53:
         return number.value + 0.0
     text = unicodedata.normalize("NFKC", text).replace(" ", "").removesuffix(".").strip('"')
     return text if keep_case else text.casefold()
 
 
-def _case_twins(names: Iterable[str]) -> list[str]:
+def _case_variants(names: Iterable[str]) -> list[str]:
     """Those that differ from another in letter case alone."""
     names = list(dict.fromkeys(names))
     counts = Counter(name.casefold() for name in names)
@@ -60,14 +60,14 @@ def _case_twins(names: Iterable[str]) -> list[str]:
 
 def _case_is_deliberate(counts: Mapping[str, int]) -> bool:
     """Genotypes are, and codes such as A and a if each is common. Words and answers are slips of typing."""
-    twins = _case_twins(counts)
-    if any(_GENOTYPE.fullmatch(name) and not (name.islower() or name.isupper()) for name in twins):
+    variants = _case_variants(counts)
+    if any(_GENOTYPE.fullmatch(name) and not (name.islower() or name.isupper()) for name in variants):
         return True
     words = (name for name in counts if re.search(r"[^\W\d_]{3}", name))
     if any(words) or {name.casefold() for name in counts} <= _SHORT_ANSWERS:
         return False
-    common = [name for name in twins if counts[name] >= max(3, max(counts.values()) / 5)]
-    return 2 * len(_case_twins(common)) > len(twins)
+    common = [name for name in variants if counts[name] >= max(3, max(counts.values()) / 5)]
+    return 2 * len(_case_variants(common)) > len(variants)
 
 
 def read_labels(table: Table, column: str, class_case: str | None = None) -> Labels | None:
@@ -83,8 +83,8 @@ def read_levels(table: Table, column: str, class_case: str | None = None) -> Lev
     labels = _read(table, column, class_case)
     merged = [note.fields["values"] for note in labels.notes if note.key.startswith("note.merged")]
     notes = [Message("note.merged_levels", {"column": column, "values": merged[0]})] if merged else []
-    if labels.keeps_case and labels.case_twins and not class_case:
-        notes.append(Message("note.levels_kept", {"column": column, "values": labels.case_twins}))
+    if labels.keeps_case and labels.case_variants and not class_case:
+        notes.append(Message("note.levels_kept", {"column": column, "values": labels.case_variants}))
     return Levels(labels.classes, labels.codes, tuple(notes))
 
 
@@ -118,10 +118,12 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
     counts: Counter[str] = Counter()
     for at in present:
         counts[str(class_key(spellings[at], keep_case=True))] += int(sizes[at])
-    twins = _case_twins(counts)
-    keep_case = choice == "keep" if choice else bool(_case_twins(declared)) or _case_is_deliberate(counts)
+    variants = _case_variants(counts)
+    keep_case = choice == "keep" if choice else bool(_case_variants(declared)) or _case_is_deliberate(counts)
     notes = (
-        [Message("note.case_kept", {"values": sorted(twins)})] if twins and keep_case and not choice else []
+        [Message("note.case_kept", {"values": sorted(variants)})]
+        if variants and keep_case and not choice
+        else []
     )
     groups: dict[float | str, list[int]] = {}
     for at in present:
@@ -137,11 +139,11 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
         codes[groups[key]] = code
         if len(groups[key]) > 1:
             merged = [Message("list.quoted", {"text": spellings[at]}) for at in groups[key]]
-            by_case = not choice and _case_twins(spellings[at] for at in groups[key])
+            by_case = not choice and _case_variants(spellings[at] for at in groups[key])
             fields = {"values": merged, "name": names[key]}
             notes.append(Message("note.merged_case" if by_case else "note.merged_classes", fields))
     if quoted_na:
         notes.append(Message("note.quoted_na"))
     if words := [word for word in absent if word]:
         notes.append(Message("note.missing_words", {"values": words, "columns": [column]}))
-    return Labels(tuple(names[key] for key in order), codes[rows], notes, sorted(twins), keep_case)
+    return Labels(tuple(names[key] for key in order), codes[rows], notes, sorted(variants), keep_case)

@@ -71,12 +71,12 @@ def why_no_measurement(table: Table, name: str) -> str | None:
         return "constant"
     if not _are_whole(values) or np.abs(values).max() > 1e18:
         return None
-    return _why_only_a_label(values, words, name == table.names[0], bool(table.options.header))
+    return _why_only_an_id(values, words, name == table.names[0], bool(table.options.header))
 
 
-def looks_like_groups(table: Table, name: str, doubt: str | None) -> bool:
+def looks_like_groups(table: Table, name: str, unused_because: str | None) -> bool:
     """Whether it names subjects or sites that have several rows each."""
-    if doubt not in ("subject", "id") and not _GROUP_NAME.fullmatch(name_words(name)):
+    if unused_because not in ("subject", "id") and not _GROUP_NAME.fullmatch(name_words(name)):
         return False
     return 3 <= len(table.cells[name].unique()) <= 0.75 * table.rows
 
@@ -97,7 +97,7 @@ def _holds_ids(table: Table, name: str) -> bool:
     return len(values) > 3 and all(re.fullmatch(r"(\D*\d+)?", value) for value in values)
 
 
-def _why_only_a_label(values: Floats, words: str, first: bool, header: bool) -> str | None:
+def _why_only_an_id(values: Floats, words: str, first: bool, header: bool) -> str | None:
     """For whole numbers, which may name rows or subjects and measure nothing."""
     count, steps = len(np.unique(values)), np.diff(values)
     varied = 2 * count > len(values)

@@ -29,7 +29,7 @@ class NewRows:
 
 
 @dataclass(frozen=True)
-class Outline:
+class Schema:
     """As much of the fitted table as it takes to line another up with it. It holds no row."""
 
     label: str
@@ -41,15 +41,15 @@ class Outline:
     bundled: bool
 
     @staticmethod
-    def of(dataset: Dataset, features: Sequence[str]) -> "Outline":
+    def of(dataset: Dataset, features: Sequence[str]) -> "Schema":
         alike = tuple(name for name in features if _has_class_numbers(dataset, name))
         parts = (dataset.label, dataset.classes, dataset.names, dataset.columns, dataset.default_features)
-        return Outline(*parts, alike, dataset.bundled)
+        return Schema(*parts, alike, dataset.bundled)
 
 
 def match_rows(
     table: Table,
-    outline: Outline,
+    schema: Schema,
     features: Sequence[str],
     labelled: bool = False,
     levels: Mapping[str, Sequence[str]] | None = None,
@@ -60,11 +60,11 @@ def match_rows(
     """
     notes, levels = list(table.notes), levels or {}
     if table.options.header is False:
-        sources = _by_position(table, outline, features, labelled)
+        sources = _by_position(table, schema, features, labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
         notes.append(Message("note.by_position", {"pairs": pairs}))
     else:
-        sources = _by_name(table, outline, features)
+        sources = _by_name(table, schema, features)
     if absent := [name for name in features if name not in sources]:
         notes.append(Message("note.absent_features", {"columns": absent}))
     columns = {
@@ -91,60 +91,62 @@ def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
     return positions
 
 
-def match_labels(table: Table, outline: Outline) -> Ints:
+def match_labels(table: Table, schema: Schema) -> Ints:
     """(n,) each row's position in outline.classes, or NO_CLASS."""
     if table.options.header is False:
-        column = _class_column_by_content(table, outline)
+        column = _class_column_by_content(table, schema)
     else:
-        column = find_name(outline.label, table.names)
+        column = find_name(schema.label, table.names)
     if column is None:
-        raise InputError("test_class_column", name=outline.label, names=table.names)
+        raise InputError("test_class_column", name=schema.label, names=table.names)
     labels = read_labels(table, column, "keep")
     if labels is None:
         count = len(table.cells[column].unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    codes = [find_label(name, outline.classes) for name in labels.classes]
+    codes = [find_label(name, schema.classes) for name in labels.classes]
     if None in codes:
         row = int(np.argmax(labels.codes == codes.index(None))) + 1
         value = quoted(labels.classes[codes.index(None)])
-        raise InputError("test_class_unknown", line=row, value=value, names=outline.classes)
+        raise InputError("test_class_unknown", line=row, value=value, names=schema.classes)
     # NO_CLASS is -1, and so picks the last entry.
     return np.array([*codes, NO_CLASS], dtype=np.intp)[labels.codes]
 
 
-def _by_name(table: Table, outline: Outline, features: Sequence[str]) -> dict[str, str]:
+def _by_name(table: Table, schema: Schema, features: Sequence[str]) -> dict[str, str]:
     sources = {}
     for feature in features:
-        found = (find_name(name, table.names) for name in (feature, *_titles(outline, feature)))
+        found = (find_name(name, table.names) for name in (feature, *_titles(schema, feature)))
         column = next(filter(None, found), None)
         # Where a user's table has both x and X, a column x must not stand in for X as well.
-        if column is not None and (outline.bundled or find_name(column, outline.names) == feature):
+        if column is not None and (schema.bundled or find_name(column, schema.names) == feature):
             sources[feature] = column
     if not sources:
         raise InputError("no_matching_columns", wanted=list(features), names=table.names)
     return sources
 
 
-def _titles(outline: Outline, feature: str) -> list[str]:
+def _titles(schema: Schema, feature: str) -> list[str]:
     """What the axes and the list of features call it, in every language."""
     translators = map(Translator, LANGUAGES)
-    return [title(outline, feature, t) for t in translators for title in (axis_title, feature_title)]
+    return [title(schema, feature, t) for t in translators for title in (axis_title, feature_title)]
 
 
-def _by_position(table: Table, outline: Outline, features: Sequence[str], labelled: bool) -> dict[str, str]:
+def _by_position(table: Table, schema: Schema, features: Sequence[str], labelled: bool) -> dict[str, str]:
     """Every arrangement of the right width must give each feature the same column."""
-    if _has_same_layout(table, outline) and set(features) <= set(table.names):
+    if _has_same_layout(table, schema) and set(features) <= set(table.names):
         return {name: name for name in features}
-    worded = not set(features) <= set(outline.columns)  # then columns of text count as well
-    every = outline.names if worded else outline.columns
+    text_categories = not set(features) <= set(schema.columns)  # then columns of text count as well
+    every = schema.names if text_categories else schema.columns
     numeric = [
         name
         for name in table.names
-        if worded or table.numbers(name) or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
+        if text_categories
+        or table.numbers(name)
+        or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
     ]
-    class_column = _class_column_by_content(table, outline)
+    class_column = _class_column_by_content(table, schema)
     unlabelled = [name for name in numeric if name != class_column]
-    arrangements = [features, sorted(features, key=every.index), outline.default_features, every]
+    arrangements = [features, sorted(features, key=every.index), schema.default_features, every]
 
     def readings(present: Sequence[str]) -> set[tuple[str, ...]]:
         fitting = (each for each in arrangements if len(each) == len(present) and set(features) <= set(each))
@@ -155,7 +157,7 @@ def _by_position(table: Table, outline: Outline, features: Sequence[str], labell
     if not labelled and class_column in numeric:  # what looks like class numbers may be a measurement
         for reading in readings(numeric):
             feature = dict(zip(reading, features, strict=True)).get(class_column)
-            if feature is None or table.rows < _TOO_FEW_TO_TELL or feature in outline.class_like:
+            if feature is None or table.rows < _TOO_FEW_TO_TELL or feature in schema.class_like:
                 answers.add(reading)
     answers = answers or readings(others)
     if not answers and any(table.margins):  # then those empty cells were not measured
@@ -175,16 +177,16 @@ def _has_class_numbers(dataset: Dataset, feature: str) -> bool:
     return bool(np.isin(dataset.values[:, dataset.columns.index(feature)], numbers).mean() > 0.5)
 
 
-def _has_same_layout(table: Table, outline: Outline) -> bool:
+def _has_same_layout(table: Table, schema: Schema) -> bool:
     """Both tables lack a header, and this one has every column of the other."""
-    names = (*outline.columns, outline.label)
+    names = (*schema.columns, schema.label)
     return all(re.fullmatch(r"column_\d+", name) and name in table.cells for name in names)
 
 
-def _class_column_by_content(table: Table, outline: Outline) -> str | None:
-    if _has_same_layout(table, outline):
-        return outline.label
-    known = set(map(class_key, outline.classes))
+def _class_column_by_content(table: Table, schema: Schema) -> str | None:
+    if _has_same_layout(table, schema):
+        return schema.label
+    known = set(map(class_key, schema.classes))
     shares = {}
     for name in table.names:
         labels = read_labels(table, name)

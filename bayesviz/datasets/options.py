@@ -49,7 +49,7 @@ class ReadOptions:
                 raise InputError("encoding_option", value=str(self.encoding), choices=ENCODINGS) from None
 
 
-WORDED_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # all after `header`
+TEXT_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # all after `header`
 
 
 def is_saved_classifier(name: str, content: bytes) -> bool:

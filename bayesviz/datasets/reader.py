@@ -10,7 +10,7 @@ from bayesviz.datasets.formats import body, declared, delimited, workbook
 from bayesviz.datasets.formats.arrow import Column, pc
 from bayesviz.datasets.formats.decimals import guess_marks
 from bayesviz.datasets.formats.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout, left_out
-from bayesviz.datasets.formats.quotes import mend_quotes
+from bayesviz.datasets.formats.quotes import repair_quotes
 from bayesviz.datasets.names import unique_names
 from bayesviz.datasets.options import (
     MAX_BYTES,
@@ -91,8 +91,8 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
     del text
     if declared.is_arff(lines):
         layout, rows = declared.read_arff(lines)
-        gathered, mended = body.gather_columns(rows, layout, spaced=False)
-        table = _table(name, layout, gathered, mended, ReadOptions(decimal="point"), [])
+        gathered, repaired = body.gather_columns(rows, layout, spaced=False)
+        table = _table(name, layout, gathered, repaired, ReadOptions(decimal="point"), [])
         return replace(table, options=ReadOptions(encoding=encoding))
 
     notes, total = [], len(lines)
@@ -104,7 +104,7 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
     separator = options.separator or announced or delimited.guess_separator(lines, options.decimal)
     delimited.refuse_endless_lines(lines, separator)
     if has_quotes:
-        notes += mend_quotes(lines, delimited.CHARACTERS[separator], first_line=total - len(lines) + 1)
+        notes += repair_quotes(lines, delimited.CHARACTERS[separator], first_line=total - len(lines) + 1)
     spaced = separator == "space"
     rows = delimited.split_rows(lines, separator)
     sample = list(islice(rows, SAMPLE_ROWS))
@@ -113,22 +113,22 @@ def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:
         sample[: layout.start] = map(delimited.split_at_wide_gaps, lines[: layout.start])
         layout = find_layout(sample, options.header, separator)
     check_extent(0, layout.width, MARGIN)
-    columns, mended = delimited.regular_columns(lines, separator, layout.start, layout.width), {}
+    columns, repaired = delimited.regular_columns(lines, separator, layout.start, layout.width), {}
     if columns is None:
-        columns, mended = body.gather_columns(chain(sample[layout.start :], rows), layout, spaced)
+        columns, repaired = body.gather_columns(chain(sample[layout.start :], rows), layout, spaced)
     used = ReadOptions(separator=separator, decimal=options.decimal, encoding=encoding)
-    return _table(name, declared.without_orange_prefixes(layout), columns, mended, used, notes)
+    return _table(name, declared.without_orange_prefixes(layout), columns, repaired, used, notes)
 
 
 def _table(
     name: str,
     layout: Layout,
     columns: Sequence[Column],
-    mended: body.Mended,
+    repaired: body.Repairs,
     used: ReadOptions,
     notes: list[Message],
 ) -> Table:
-    columns, set_aside = body.keep_data_rows(columns, layout.header, mended)
+    columns, set_aside = body.keep_data_rows(columns, layout.header, repaired)
     if len(columns[0]) == 0:
         raise InputError("no_data_rows")
     header = layout.header or [""] * layout.width

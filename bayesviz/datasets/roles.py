@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from bayesviz.core.checks.inputs import read_only
-from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, rivals
+from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, runners_up
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
 from bayesviz.datasets.labels import Labels, read_labels
@@ -36,7 +36,7 @@ class Assignment:
     labels: Labels | None  # its classes, unless it has far too many
     choices: list[Candidate]  # the guess and its rivals. Empty if the class column was given
     notes: list[Message]
-    worded: tuple[str, ...]
+    text_categories: tuple[str, ...]
     subjects: tuple[str, ...]
 
 
@@ -71,7 +71,7 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
         ),
         default_features=default_features,
         notes=(*table.notes, *notes, *labels.notes, *number_notes(numeric)),
-        worded=assignment.worded,
+        text_categories=assignment.text_categories,
         subjects=assignment.subjects,
         table=table,
     )
@@ -79,41 +79,47 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
 
 def assign(table: Table, label: str | None = None) -> Assignment:
     """Never raises."""
-    doubts = {name: why_no_measurement(table, name) for name in table.names}
+    why_unused = {name: why_no_measurement(table, name) for name in table.names}
     notes, choices = [], []
     if label is not None:
         chosen, why = find_name(label, table.names), "chosen_class"
-    elif ranked := class_candidates(table, doubts):
+    elif ranked := class_candidates(table, why_unused):
         chosen, why = ranked[0].name, reason_for(ranked[0])
-        choices = [ranked[0], *rivals(ranked)]
+        choices = [ranked[0], *runners_up(ranked)]
         notes += _other_candidates(table, ranked, choices[1:])
     else:
         chosen, why = None, ""
     numeric = {name: n for name in table.names if name != chosen and (n := table.numbers(name))}
     labels = read_labels(table, chosen) if chosen else None
     for name, numbers in numeric.items():
-        if labels and doubts[name] is None and _restates(numbers, labels):
-            doubts[name] = "class_copy"
+        if labels and why_unused[name] is None and _repeats_the_class(numbers, labels):
+            why_unused[name] = "class_copy"
     subjects = tuple(
-        name for name in table.names if name != chosen and looks_like_groups(table, name, doubts[name])
+        name for name in table.names if name != chosen and looks_like_groups(table, name, why_unused[name])
     )
     texts = (name for name in table.names if name != chosen and name not in numeric)
-    worded = {name: count for name in texts if (count := _level_count(table, name))}
-    repeating = [name for name, count in worded.items() if doubts[name] == "text" and 2 * count <= table.rows]
-    if repeating and all(doubts[name] in _NO_INFORMATION for name in numeric):
+    text_categories = {name: count for name in texts if (count := _level_count(table, name))}
+    repeating = [
+        name
+        for name, count in text_categories.items()
+        if why_unused[name] == "text" and 2 * count <= table.rows
+    ]
+    if repeating and all(why_unused[name] in _NO_INFORMATION for name in numeric):
         notes.append(Message("note.categories_alone", {"columns": repeating}))
-        doubts.update(dict.fromkeys(repeating))
-    elif numeric and all(doubts[name] for name in numeric):
+        why_unused.update(dict.fromkeys(repeating))
+    elif numeric and all(why_unused[name] for name in numeric):
         notes.append(Message("note.last_resort", {"columns": list(numeric)}))
-        doubts.update(dict.fromkeys(numeric))
+        why_unused.update(dict.fromkeys(numeric))
     roles = []
-    for name, doubt in doubts.items():
+    for name, unused_because in why_unused.items():
         if name == chosen:
             roles.append(ColumnRole(name, "class", Message(f"reason.{why}")))
         else:
-            reason = doubt or ("numbers" if name in numeric else "levels")
-            roles.append(ColumnRole(name, "unused" if doubt else "feature", Message(f"reason.{reason}")))
-    return Assignment(tuple(roles), chosen, labels, choices, notes, tuple(worded), subjects)
+            reason = unused_because or ("numbers" if name in numeric else "levels")
+            roles.append(
+                ColumnRole(name, "unused" if unused_because else "feature", Message(f"reason.{reason}"))
+            )
+    return Assignment(tuple(roles), chosen, labels, choices, notes, tuple(text_categories), subjects)
 
 
 def _level_count(table: Table, name: str) -> int:
@@ -137,7 +143,7 @@ def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candida
     return notes
 
 
-def _restates(numbers: Numbers, labels: Labels) -> bool:
+def _repeats_the_class(numbers: Numbers, labels: Labels) -> bool:
     """Whether the column is the class again, as a code."""
     known = (labels.codes != NO_CLASS) & ~np.isnan(numbers.values)
     codes, values = labels.codes[known], numbers.values[known]
@@ -156,6 +162,6 @@ def _checked_labels(table: Table, column: str, labels: Labels | None) -> Labels:
     if not labels.classes:
         raise InputError("class_column_empty", column=column)
     if len(labels.classes) == 1:
-        code = "single_class_by_case" if labels.case_twins else "single_class"
-        raise InputError(code, column=column, value=quoted(labels.classes[0]), spellings=labels.case_twins)
+        code = "single_class_by_case" if labels.case_variants else "single_class"
+        raise InputError(code, column=column, value=quoted(labels.classes[0]), spellings=labels.case_variants)
     return labels

@@ -7,7 +7,7 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.delimited import first_foreign_word
-from bayesviz.datasets.options import ENCODINGS, UNSURE_ENCODINGS, WORDED_OPTIONS, ReadOptions
+from bayesviz.datasets.options import ENCODINGS, TEXT_OPTIONS, UNSURE_ENCODINGS, ReadOptions
 from bayesviz.datasets.reader import read_table
 from bayesviz.datasets.roles import Assignment, assign, build_dataset
 from bayesviz.datasets.table import Table
@@ -19,7 +19,7 @@ def choices_of(reading: tuple[str, ...]) -> tuple[ReadOptions, str | None]:
     """The options and the class column in a `Source.reading`."""
     choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
     header = {"True": True, "False": False}.get(choices.get("header", ""))
-    return ReadOptions(header, *map(choices.get, WORDED_OPTIONS)), choices.get("label")
+    return ReadOptions(header, *map(choices.get, TEXT_OPTIONS)), choices.get("label")
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from bayesviz.core.arrays import Floats
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.gaussians import Diagonal, moved
+from bayesviz.core.fast.gaussians import Diagonal, with_mean
 from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.outcomes import integrated_error
@@ -73,7 +73,7 @@ def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
     """Put each feature's zero at its tightest class, where digits are needed most."""
     tightest = np.argmin([gaussian.variances for gaussian in gaussians], axis=0)
     origin = np.array([gaussians[k].mean[feature] for feature, k in enumerate(tightest)])
-    return [moved(gaussian, gaussian.mean - origin) for gaussian in gaussians]
+    return [with_mean(gaussian, gaussian.mean - origin) for gaussian in gaussians]
 
 
 def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Steps[Estimate]:

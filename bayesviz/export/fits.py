@@ -25,8 +25,8 @@ from bayesviz.render.captions import caption_of
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.names import class_styles, feature_label, fitted_title, model_title
 from bayesviz.render.numbers import number
-from bayesviz.render.parameters import gaussians_sheet, loadings_sheet
-from bayesviz.render.ranking import ranking_sheet, selection_paragraph
+from bayesviz.render.parameters import gaussians_html, loadings_html
+from bayesviz.render.ranking import nested_paragraph, ranking_html
 from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE, Names, encode
 from bayesviz.text import Translator
@@ -35,8 +35,8 @@ MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with i
 
 
 def fit_record(analysis: Analysis, t: Translator) -> Json:
-    plain = analysis.but(view="map", plane="marginal", show=("histogram",), lock=())
-    named = {"settings": encode(analysis.but(features=analysis.features).settings.only(FIT))}
+    plain = analysis.with_settings(view="map", plane="marginal", show=("histogram",), lock=())
+    named = {"settings": encode(analysis.with_settings(features=analysis.features).settings.only(FIT))}
     try:
         scene = chart.scene(plain, t, offline=True)
     except InputError as problem:
@@ -69,20 +69,20 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
         marginal_plane(analysis, measured),
         measured if len(measured) <= MOST_PARTNERED else chosen_axes(analysis, 1),
     )
-    fisher = map_plane(analysis.but(plane="fisher"))
+    fisher = map_plane(analysis.with_settings(plane="fisher"))
     return {
         "planes": planes,
         "axes": [picture.axis_payload(analysis, whole, i, no_rows, t) for i in range(len(measured))],
         "spreads": whole.points.std(axis=0).tolist(),
-        "usualAxes": chosen_axes(analysis.but(axes=()), 2),
-        "partners": [chosen_axes(analysis.but(axes=(name,)), 2) for name in firsts],
+        "usualAxes": chosen_axes(analysis.with_settings(axes=()), 2),
+        "partners": [chosen_axes(analysis.with_settings(axes=(name,)), 2) for name in firsts],
         "usualPairs": pair_features(analysis),
         "mostPairs": MOST_PAIRS,
         "histogram": marginal.get("histogram"),
         "sliders": [
             picture.slider_payload(analysis, name, value, t) for name, value in usual_values(analysis).items()
         ],
-        "gaussiansSheet": _html(gaussians_sheet(analysis, t)),
+        "gaussiansSheet": _html(gaussians_html(analysis, t)),
         "fisher": fisher.fisher
         and {
             "origin": fisher.fisher.origin.tolist(),
@@ -91,7 +91,7 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
             "gaussians": [picture.gaussian_payload(gaussian) for gaussian in fisher.gaussians],
             "arrows": picture.arrows(analysis, fisher.fisher, t),
             "separation": picture.separation(fisher.fisher),
-            "sheet": _html(loadings_sheet(analysis, fisher.fisher, t)),
+            "sheet": _html(loadings_html(analysis, fisher.fisher, t)),
         },
     }
 
@@ -99,7 +99,7 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
 def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
     """Under the present rule, since a ranking is worked out by the core alone."""
     parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
-    every = {*analysis.features, *analysis.columns.usual}
+    every = {*analysis.features, *analysis.columns.default_features}
     if partial := not every <= set(candidates):
         parts.append(warning(t("export.part_ranked", count=len(candidates), total=len(every))))
     try:
@@ -112,13 +112,13 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
         parts.append(note(caption_of(analysis, [rule], t).text))
         if len(ranked) > 1:
             expected = (
-                selection_paragraph(ranked, selection.selection_job(analysis, candidates), t)
+                nested_paragraph(ranked, selection.nested_job(analysis, candidates), t)
                 # A search among features that all the rows chose cannot be judged by repeating it alone.
                 if nested_is_quick(ranked) and not partial
                 else tag("p", t("subsets.optimistic"))
             )
             parts.append(tag("div", expected, class_="st-key-selection"))
-        parts += ranking_sheet(analysis, ranked, list(ranked.top(most)), t)
+        parts += ranking_html(analysis, ranked, list(ranked.top(most)), t)
     return {"settings": encode(analysis.settings.only(FIT, RULE)), "sheet": _html(parts)}
 
 
@@ -132,7 +132,7 @@ def solid_record(analysis: Analysis, t: Translator) -> Json | None:
 def table_record(analysis: Analysis, switches: Names, t: Translator) -> Json:
     return {
         "names": analysis.dataset.names,
-        "usual": analysis.columns.usual,
+        "usual": analysis.columns.default_features,
         "switches": [[name, feature_label(analysis, name, t)] for name in switches],
         "solid": solid_record(analysis, t),
     }

@@ -29,7 +29,7 @@ class Plan:
 def export_plan(analysis: Analysis) -> Plan:
     """Every subset if the budget allows; else those of the most separating features, and the present one."""
     rows, K = analysis.fit.training.shape
-    candidates = list(in_table_order(analysis, [*analysis.columns.usual, *analysis.features]))
+    candidates = list(in_table_order(analysis, [*analysis.columns.default_features, *analysis.features]))
     scheme = analysis.fit.rows.scheme
     refits = 0 if scheme.kind == "leave_one_out" else scheme.count
 
@@ -67,7 +67,7 @@ def _most_telling(analysis: Analysis, candidates: Names, count: int) -> Names:
     start, room = list(map(analysis.measured.index, axes)), min(count, len(analysis.measured))
     best = [analysis.measured[index] for index in most_separating(analysis.fit.scatter, room, start)]
     ticked = tuple(dict.fromkeys([*axes, *analysis.categories, *best]))[:count]
-    measured = analysis.but(features=candidates).measured
+    measured = analysis.with_settings(features=candidates).measured
     if len(ticked) == count or not measured:
         return ticked
     try:

@@ -35,8 +35,8 @@ SHORTEST_SHARED = 80  # characters
 
 def recording(edition: Edition) -> Json:
     analysis, plan = edition.analysis, edition.plan
-    models = [analysis.under(recipe) for recipe in plan.recipes]
-    fits = [model.but(features=subset) for model in models for subset in plan.subsets]
+    models = [analysis.with_recipe(recipe) for recipe in plan.recipes]
+    fits = [model.with_settings(features=subset) for model in models for subset in plan.subsets]
     ranked = models if "subsets" in edition.pages and plan.switches else []
     return {
         "settings": {name: _about(name) for name in ABOUT},

@@ -10,7 +10,7 @@ from bayesviz.export.packing import FOLDER, whole_page
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.methods import methods
 from bayesviz.render.names import table_title
-from bayesviz.render.report import ReportTables, Sheet, scores_figure, sheet_body
+from bayesviz.render.report import ReportTable, ReportTables, scores_figure, table_html
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 
@@ -40,10 +40,10 @@ def report_html(report: Report, t: Translator) -> str:
     return whole_page(title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t)
 
 
-def _section(sheet: Sheet, t: Translator) -> Markup:
+def _section(sheet: ReportTable, t: Translator) -> Markup:
     """Paper does not scroll sideways."""
     first, *others = sheet.in_parts()
-    parts = [*sheet_body(first, t), *(sheet_body(part, t)[-1] for part in others)]
+    parts = [*table_html(first, t), *(table_html(part, t)[-1] for part in others)]
     return tag("section", heading(sheet.title), *parts, class_="bv-sheet-body" + " bv-half" * sheet.is_narrow)
 
 

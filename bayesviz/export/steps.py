@@ -76,7 +76,7 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
         "words": in_each_language(words),
     }
     if analysis:
-        candidates = (*analysis.features, *analysis.columns.usual)
+        candidates = (*analysis.features, *analysis.columns.default_features)
         ranks = session.shows == "subsets"
         side["table"] = {
             "about": in_each_language(lambda t: table_record(analysis, (), t)),

@@ -12,7 +12,7 @@ from bayesviz.core.decision import Rule
 Decide = Callable[[Floats], Ints]
 Mesh = tuple[Floats, Ints]  # vertices (v, 3) and triangles (t, 3)
 BISECTIONS = 8
-MOST_SHEETED = 5  # classes; each pair of them costs a pass over the grid
+MOST_PAIRED_CLASSES = 5  # classes; each pair of them costs a pass over the grid
 
 
 def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, Ints, Bools, Floats]]:
@@ -51,7 +51,7 @@ def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines:
     own, which is cut off where neither of them is decided.
     """
     K = len(rule.priors)
-    if K > MOST_SHEETED:
+    if K > MOST_PAIRED_CLASSES:
         return decision_mesh(lambda x: rule.decide(log_likelihood(x)), lines)
     costs = rule.cost_matrix
 
@@ -62,13 +62,13 @@ def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines:
         saving = rule.posterior(log_likelihood(points)) @ (costs[:, pair[0]] - costs[:, pair[1]])
         return (saving > 0).astype(np.intp)
 
-    sheets = [
+    surfaces = [
         _cut(decision_mesh(partial(second_is_better, pair), lines), partial(among, pair))
         for pair in itertools.combinations(range(K), 2)
     ]
-    starts = itertools.accumulate((len(vertices) for vertices, _ in sheets), initial=0)
-    renumbered = [triangles + start for (_, triangles), start in zip(sheets, starts, strict=False)]
-    return np.concatenate([vertices for vertices, _ in sheets]), np.concatenate(renumbered)
+    starts = itertools.accumulate((len(vertices) for vertices, _ in surfaces), initial=0)
+    renumbered = [triangles + start for (_, triangles), start in zip(surfaces, starts, strict=False)]
+    return np.concatenate([vertices for vertices, _ in surfaces]), np.concatenate(renumbered)
 
 
 def _cut(mesh: Mesh, keep: Decide) -> Mesh:

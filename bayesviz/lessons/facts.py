@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesviz.analysis.ranking import Ranked, ranking_job, selection_job
-from bayesviz.analysis.scores import error_bound, least_error, parameter_count
+from bayesviz.analysis.ranking import NamedRanking, nested_job, ranking_job
+from bayesviz.analysis.scores import bayes_error_bound, fitted_bayes_error, parameter_count
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED
@@ -115,7 +115,7 @@ def _outcomes(s: Subject) -> Floats:
 
 
 def _bound(s: Subject) -> float:
-    if (bound := s.sandbox.bound if s.sandbox else error_bound(s.analysis)) is None:
+    if (bound := s.sandbox.bound if s.sandbox else bayes_error_bound(s.analysis)) is None:
         raise Lacking("two_classes")
     return bound
 
@@ -147,9 +147,9 @@ def _old_rule(s: Subject) -> Score:
     return replace(s.before.held_out, rule=after.rule)
 
 
-def _ranked(s: Subject) -> Ranked:
+def _ranked(s: Subject) -> NamedRanking:
     """As the page of subsets ranks them."""
-    return ranking_job(s.analysis, [*s.analysis.features, *s.analysis.columns.usual]).result()
+    return ranking_job(s.analysis, [*s.analysis.features, *s.analysis.columns.default_features]).result()
 
 
 def _titles(s: Subject, names: Names) -> list[str]:
@@ -162,11 +162,13 @@ def _listed(s: Subject, names: Names) -> str:
 
 def _best_pair(s: Subject) -> str:
     """By held-out score, and among equals by training score."""
-    others = (s.analysis.but(features=pair) for pair in itertools.combinations(s.analysis.features, 2))
+    others = (
+        s.analysis.with_settings(features=pair) for pair in itertools.combinations(s.analysis.features, 2)
+    )
     scored = {
         each.features: (each.held_out.correct, each.training.correct)
         for each in others
-        if not each.refusal and each.held_out
+        if not each.fit_error and each.held_out
     }
     if not scored:
         raise Lacking("two_features")
@@ -199,7 +201,9 @@ FACTS: dict[str, Fact] = {
     "beyond_all": Fact(lambda s: _beyond(s).sum()),
     "equation": Fact(lambda s: equation(boundary(*s.pair))),
     "conic": Fact(lambda s: s.only_gaussians(2) and s.t(f"conic.{conic_name(*s.pair)}")),
-    "bayes_error": Fact(lambda s: s.sandbox.bayes_error if s.sandbox else least_error(s.analysis).value),
+    "bayes_error": Fact(
+        lambda s: s.sandbox.bayes_error if s.sandbox else fitted_bayes_error(s.analysis).value
+    ),
     "bayes_risk": Fact(lambda s: risk_of(_outcomes(s), s.rule)),
     "error_rate": Fact(lambda s: error_rates(_outcomes(s)), (CLASS,)),
     "bhattacharyya": Fact(_bound),
@@ -217,7 +221,7 @@ FACTS: dict[str, Fact] = {
     **_of_score("training", lambda s: s.analysis.training),
     **_of_score("held_out", lambda s: s.held_out),
     **_of_score("old_rule", _old_rule),
-    **_of_score("after_selection", lambda s: selection_job(s.analysis, _ranked(s).candidates).result().score),
+    **_of_score("after_selection", lambda s: nested_job(s.analysis, _ranked(s).candidates).result().score),
     "gap": Fact(lambda s: s.analysis.training.correct - s.held_out.correct),
     "changed": Fact(lambda s: s.analysis.changed),
     "subsets": Fact(lambda s: len(_ranked(s))),

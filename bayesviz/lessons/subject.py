@@ -80,7 +80,7 @@ class Subject:
     @property
     def held_out(self) -> Score:
         if self.analysis.held_out is None:
-            raise self.analysis.refusal or Lacking("rows")
+            raise self.analysis.fit_error or Lacking("rows")
         return self.analysis.held_out
 
     def only_gaussians(self, *dimensions: int) -> list[Gaussian]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bayesviz.analysis.classification import Classified
-from bayesviz.analysis.saved import Saved
+from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.names import unique_names
 from bayesviz.progress import Steps
@@ -46,20 +46,20 @@ def classified_csv(classified: Classified) -> Steps[str]:
     return "".join(parts)
 
 
-def saved_sentences(saved: Saved, t: Translator) -> list[str]:
-    trained, rule = saved.trained, saved.rule
-    model = recipe_title(saved.settings, len(trained.classifier.tables) == len(trained.kinds), t)
+def saved_sentences(saved: SavedClassifier, t: Translator) -> list[str]:
+    pipeline, rule = saved.pipeline, saved.rule
+    model = recipe_title(saved.settings, len(pipeline.classifier.tables) == len(pipeline.kinds), t)
     priors = [
         f"{name} {number(prior, 3)}"
-        for name, prior in zip(trained.classes, rule.priors.tolist(), strict=True)
+        for name, prior in zip(pipeline.classes, rule.priors.tolist(), strict=True)
     ]
     return [
         t(
             "saved.about",
             model=model,
-            rows=int(trained.classifier.counts.sum()),
+            rows=int(pipeline.classifier.counts.sum()),
             table=saved.table,
-            features=trained.features,
+            features=pipeline.features,
         ),
         t("saved.priors", priors=priors),
         *([] if rule.costs is None else [t("caption.costs_many")]),

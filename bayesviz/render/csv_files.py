@@ -11,8 +11,8 @@ from itertools import chain
 
 import numpy as np
 
-from bayesviz.analysis.ranking import Ranked
-from bayesviz.analysis.scores import Rival, Trial
+from bayesviz.analysis.ranking import NamedRanking
+from bayesviz.analysis.scores import ComparedModel, Evaluation
 from bayesviz.render.scores import mistakes
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
@@ -37,50 +37,54 @@ def _inert(cell: str | int | float) -> str | int | float:
     return cell.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def scores_csv(trials: Sequence[Trial]) -> str:
+def scores_csv(evaluations: Sequence[Evaluation]) -> str:
     counts = ("rows", "correct", "rejected", "cost", "weighted_accuracy")
     rows = (
-        [trial.kind, *(getattr(trial.score, name) for name in counts), *map(float, trial.interval)]
-        for trial in trials
+        [
+            evaluation.kind,
+            *(getattr(evaluation.score, name) for name in counts),
+            *map(float, evaluation.interval),
+        ]
+        for evaluation in evaluations
     )
     return csv_text(["score", *counts, "interval_low", "interval_high"], rows)
 
 
-def confusion_csv(trials: Sequence[Trial], classes: Sequence[str]) -> str:
+def confusion_csv(evaluations: Sequence[Evaluation], classes: Sequence[str]) -> str:
     rows = []
-    for trial in trials:
-        score = trial.score
+    for evaluation in evaluations:
+        score = evaluation.score
         rejected = np.bincount(score.truth, minlength=len(classes)) - score.confusion.sum(axis=1)
         columns = (score.confusion, rejected, score.recall, score.precision)
         for name, counts, *more in zip(classes, *(each.tolist() for each in columns), strict=True):
-            rows.append([trial.kind, name, *counts, *more])
+            rows.append([evaluation.kind, name, *counts, *more])
     return csv_text(["score", "true_class", *classes, "rejected", "recall", "precision"], rows)
 
 
-def mistakes_csv(trial: Trial, classes: Sequence[str]) -> str:
-    wrong = mistakes(trial, trial.score.rows)
+def mistakes_csv(evaluation: Evaluation, classes: Sequence[str]) -> str:
+    wrong = mistakes(evaluation, evaluation.score.rows)
     rows: Iterable[list[str | float]] = (
-        [trial.kind, each.number, classes[each.truth], classes[each.decision], *each.posteriors]
+        [evaluation.kind, each.number, classes[each.truth], classes[each.decision], *each.posteriors]
         for each in wrong
     )
     return csv_text(["score", "row", "true_class", "decision", *(f"P({name})" for name in classes)], rows)
 
 
-def rivals_csv(rivals: Sequence[Rival]) -> str:
+def comparison_csv(models: Sequence[ComparedModel]) -> str:
     held_out = ("rows", "correct", "rejected", "cost")
     rows = (
         [
-            rival.name,
-            rival.parameters,
-            getattr(rival.training, "correct", ""),
-            *(getattr(rival.held_out, name, "") for name in held_out),
+            compared.name,
+            compared.parameters,
+            getattr(compared.training, "correct", ""),
+            *(getattr(compared.held_out, name, "") for name in held_out),
         ]
-        for rival in rivals
+        for compared in models
     )
     return csv_text(["model", "parameters", "training_correct", *held_out], rows)
 
 
-def ranking_csv(ranked: Ranked, t: Translator) -> str:
+def ranking_csv(ranked: NamedRanking, t: Translator) -> str:
     """Every subset, and then those left out. The headings are the same in every language."""
     scores = ("correct", "rows", "interval_low", "interval_high", "training_correct", "rejected", "cost")
     header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because"]

@@ -6,8 +6,15 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.curves import ShrinkageCurve, leaders, operating_point, priors_with, quantiles, sweep
-from bayesviz.analysis.scores import fairest_trial
+from bayesviz.analysis.curves import (
+    ShrinkageCurve,
+    best_models,
+    operating_point,
+    priors_with,
+    quantiles,
+    sweep,
+)
+from bayesviz.analysis.scores import held_out_or_training
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.evaluation.curves import LearningCurve
 from bayesviz.render.captions import caption_of
@@ -47,8 +54,8 @@ def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, dict[str, st
 
 
 def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
-    trial, (name, style) = fairest_trial(analysis), _named(analysis, k, t)
-    roc, (false_alarms, hits) = trial.roc(k), operating_point(trial, k)
+    evaluation, (name, style) = held_out_or_training(analysis), _named(analysis, k, t)
+    roc, (false_alarms, hits) = evaluation.roc(k), operating_point(evaluation, k)
     kept = _visible(roc.false_positive_rate + roc.true_positive_rate)
     hover = "%{x:.1%}, %{y:.1%}<extra></extra>"
     curve = (roc.false_positive_rate[kept], roc.true_positive_rate[kept])
@@ -64,10 +71,10 @@ def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
         "name": name,
         "model": model_title(analysis, t),
         "area": probability(roc.area),
-        "how": analysis.fit.rows.scheme.words("how"),
+        "how": analysis.fit.rows.scheme.describe("how"),
     }
     sentences = [
-        t(f"evaluate.roc_{trial.kind}", **fields),
+        t(f"evaluate.roc_{evaluation.kind}", **fields),
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
         *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.reject else []),
     ]
@@ -81,11 +88,11 @@ def _visible(travelled: Floats) -> Ints:
 
 
 def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
-    trial, swept, (name, _) = fairest_trial(analysis), sweep(analysis, k), _named(analysis, k, t)
+    evaluation, swept, (name, _) = held_out_or_training(analysis), sweep(analysis, k), _named(analysis, k, t)
     changes = [{"change": {"priors": priors_with(analysis, k, prior)}} for prior in swept.priors]
     options: Json = {"customdata": None if "priors" in analysis.settings.lock else changes}
     options["hovertemplate"] = "%{x:.3~f}, %{y:.1%}"
-    score, prior = trial.score, analysis.rule.priors[k]
+    score, prior = evaluation.score, analysis.rule.priors[k]
     wrong_shares = np.bincount(score.truth[score.wrong], minlength=len(analysis.classes)) / analysis.counts
     now = [len(score.wrong) / score.rows, float(analysis.rule.priors @ wrong_shares)]
     dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
@@ -95,7 +102,7 @@ def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
         line(t("evaluate.now"), [prior, prior], now, INK, **dot),
     ]
     x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
-    layout = frame(x, share_axis(t(f"evaluate.error_{trial.kind}"), rangemode="tozero"))
+    layout = frame(x, share_axis(t(f"evaluate.error_{evaluation.kind}"), rangemode="tozero"))
     sentences = [
         t("evaluate.sweep", name=name),
         *([t("evaluate.sweep_reject")] if analysis.rule.reject else []),
@@ -106,7 +113,7 @@ def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
 
 def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: Translator) -> Figure | None:
     """None if no model can be fitted to any sample."""
-    if not (ahead := leaders(curves)):
+    if not (ahead := best_models(curves)):
         return None
     data = []
     for (name, curve), (colour, dash, symbol) in zip(curves.items(), MODEL_LOOKS, strict=True):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
 
-from bayesviz.analysis.classification import marked_trial
+from bayesviz.analysis.classification import evaluate_test_rows
 from bayesviz.analysis.report import Report
 from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.render.names import class_styles, class_title, plain_model_title, table_title
 from bayesviz.render.numbers import number
-from bayesviz.render.scores import held_out_sentence, trial_sentence
+from bayesviz.render.scores import evaluation_sentence, held_out_sentence
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
 
@@ -91,7 +91,7 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.unscored")
     if analysis.columns.test_marker:
         try:
-            yield trial_sentence(t("methods.test"), marked_trial(analysis), t)
+            yield evaluation_sentence(t("methods.test"), evaluate_test_rows(analysis), t)
         except InputError as problem:
             yield t.say(problem.message)
     if statistics:

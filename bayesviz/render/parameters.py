@@ -17,7 +17,7 @@ def _title(analysis: Analysis, name: str, t: Translator) -> str:
     return as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)
 
 
-def loadings_sheet(analysis: Analysis, fisher: FisherPlane, t: Translator) -> list[Markup]:
+def loadings_html(analysis: Analysis, fisher: FisherPlane, t: Translator) -> list[Markup]:
     order = abs(fisher.loadings).max(axis=1).argsort()[::-1][:MOST_FEATURES]
     rows = (
         [_title(analysis, analysis.measured[i], t), *(number(round(x, 3), 3) for x in fisher.loadings[i])]
@@ -31,7 +31,7 @@ def loadings_sheet(analysis: Analysis, fisher: FisherPlane, t: Translator) -> li
     ]
 
 
-def gaussians_sheet(analysis: Analysis, t: Translator) -> list[Markup]:
+def gaussians_html(analysis: Analysis, t: Translator) -> list[Markup]:
     titles = [_title(analysis, name, t) for name in analysis.measured[:MOST_FEATURES]]
     shown, count = len(titles), len(analysis.measured)
     gaussians = [gaussian.marginal(range(shown)) for gaussian in analysis.gaussians]

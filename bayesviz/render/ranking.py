@@ -12,7 +12,7 @@ import numpy as np
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.ranking import AfterSelection, Entry, Ranked
+from bayesviz.analysis.ranking import NamedRanking, NestedScore, RankedSubset
 from bayesviz.core import InputError
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.names import feature_title
@@ -37,14 +37,14 @@ from bayesviz.settings import Names
 from bayesviz.text import Message, Translator
 
 
-def remarks(ranked: Ranked) -> list[Message]:
+def remarks(ranked: NamedRanking) -> list[Message]:
     """How the subsets were searched, and how little the winner's lead means."""
     ranking = ranked.ranking
     fields = {
         "count": len(ranked),
         "features": len(ranked.candidates),
         "rows": ranked.rows,
-        "how": ranked.table.scheme.words("how"),
+        "how": ranked.table.scheme.describe("how"),
     }
     if ranking.exhaustive:
         found = [Message("subsets.all_but_some" if ranking.left_out else "subsets.exhaustive", fields)]
@@ -62,7 +62,7 @@ def remarks(ranked: Ranked) -> list[Message]:
     return found
 
 
-def selection_sentences(ranked: Ranked, after: AfterSelection, t: Translator) -> list[str]:
+def nested_sentences(ranked: NamedRanking, after: NestedScore, t: Translator) -> list[str]:
     """What the top row scored, and what it can be expected to."""
     score, top, rows = after.score, ranked.entry(0), ranked.rows
     fields = {
@@ -90,7 +90,7 @@ def selection_sentences(ranked: Ranked, after: AfterSelection, t: Translator) ->
     ]
 
 
-def rows_remarks(analysis: Analysis, ranked: Ranked) -> list[Message]:
+def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
     """Which rows were skipped, and whether Explore could use some of them for a smaller subset."""
     skipped = ranked.table.skipped - 1
     measured = ~np.isnan(analysis.columns.values(ranked.candidates)[skipped])
@@ -115,8 +115,8 @@ def opening(analysis: Analysis, features: Names) -> Json | None:
     )
 
 
-def ranking_sheet(
-    analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator
+def ranking_html(
+    analysis: Analysis, ranked: NamedRanking, entries: Sequence[RankedSubset], t: Translator
 ) -> list[Markup]:
     """The table, with all that is said of it."""
     about = [t.say(remark) for remark in remarks(ranked)]
@@ -129,15 +129,17 @@ def ranking_sheet(
     ]
 
 
-def selection_paragraph(ranked: Ranked, job: Job[AfterSelection], t: Translator) -> Markup:
+def nested_paragraph(ranked: NamedRanking, job: Job[NestedScore], t: Translator) -> Markup:
     try:
-        first, *others = selection_sentences(ranked, job.result(), t)
+        first, *others = nested_sentences(ranked, job.result(), t)
     except InputError as problem:
         first, others = t("subsets.optimistic"), [t.say(problem.message)]
     return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
 
 
-def _table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Translator) -> Markup:
+def _table(
+    analysis: Analysis, ranked: NamedRanking, entries: Sequence[RankedSubset], t: Translator
+) -> Markup:
     """The ticked subset is added at the foot if it is not among the entries."""
     mine = ranked.find(analysis.features)
     entries = [*entries, *([mine] if mine and mine not in entries else [])]
@@ -150,7 +152,7 @@ def _table(analysis: Analysis, ranked: Ranked, entries: Sequence[Entry], t: Tran
         """Whatever may not fit on the screen comes last."""
         return [*scores, *dots, interval] if len(columns) <= MOST_COLUMNS else [*scores, interval, *dots]
 
-    def row(entry: Entry) -> Markup:
+    def row(entry: RankedSubset) -> Markup:
         change, place = opening(analysis, entry.features), f"{entry.place:,}"
         names = [feature_title(analysis.dataset, name, t) for name in entry.features]
         about = t("subsets.open", place=entry.place, features=names)
@@ -222,7 +224,7 @@ def _axis(ticks: Sequence[float], t: Translator) -> Markup:
     )
 
 
-def _ticks(entries: Sequence[Entry], rows: int) -> list[float]:
+def _ticks(entries: Sequence[RankedSubset], rows: int) -> list[float]:
     """A few round shares that span every mark."""
     shares = [share for entry in entries for share in (*entry.interval, entry.training_correct / rows)]
     options = ((step, math.floor(min(shares) / step), math.ceil(max(shares) / step - 1e-9)) for step in STEPS)
@@ -234,7 +236,7 @@ def _along(share: float, ticks: Sequence[float]) -> str:
     return f"{(share - ticks[0]) / (ticks[-1] - ticks[0]):.1%}"
 
 
-def _interval(entry: Entry, rows: int, ticks: Sequence[float], t: Translator) -> Markup:
+def _interval(entry: RankedSubset, rows: int, ticks: Sequence[float], t: Translator) -> Markup:
     low, high = (_along(share, ticks) for share in entry.interval)
     standing = {True: "close", False: "behind", None: "grouped"}[entry.as_good_as_best]
     words = t(f"subsets.interval_{standing}", range=interval_text(entry.interval, t))
@@ -251,18 +253,20 @@ MOST_NAMED = 8
 
 
 def sizes_figure(
-    analysis: Analysis, ranked: Ranked, opening: Callable[[Names], Json | None], t: Translator
+    analysis: Analysis, ranked: NamedRanking, opening: Callable[[Names], Json | None], t: Translator
 ) -> Figure:
     """`opening` gives the change of settings that a click on a subset makes."""
     held_out, training = zip(*ranked.best_by_size(), strict=True)
     sizes = [len(entry.features) for entry in held_out]
 
-    def hover(entry: Entry, correct: int) -> str:
+    def hover(entry: RankedSubset, correct: int) -> str:
         names = [shortened(feature_title(analysis.dataset, name, t)) for name in entry.features[:MOST_NAMED]]
         more = ["…"] if len(entry.features) > MOST_NAMED else []
         return "<br>".join([f"<b>{fraction(correct, ranked.rows)}</b>", *map(plain, names), *more])
 
-    def trace(key: str, entries: tuple[Entry, ...], counts: list[int], *look: str, symbol: str) -> Json:
+    def trace(
+        key: str, entries: tuple[RankedSubset, ...], counts: list[int], *look: str, symbol: str
+    ) -> Json:
         return line(
             t(f"subsets.{key}"),
             sizes,

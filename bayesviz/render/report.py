@@ -31,7 +31,7 @@ LONGEST_WORD = 14
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class ReportTable:
     key: str  # public: it names the DataFrame and the CSV file
     title: str
     about: str  # how to read it, or why it has no rows
@@ -68,7 +68,7 @@ class Sheet:
         """Whether it can share a line with another table."""
         return 0 < sum(self._widths) <= HALF_LINE
 
-    def in_parts(self) -> list["Sheet"]:
+    def in_parts(self) -> list["ReportTable"]:
         """As few as fit across a sheet of paper, and of like sizes."""
         count = max(len(self.columns), 1)
         for parts in range(1, count + 1):
@@ -112,10 +112,12 @@ class ReportTables:
     report: Report
     t: Translator
 
-    def __iter__(self) -> Iterator[Sheet]:
+    def __iter__(self) -> Iterator[ReportTable]:
         analysis, statistics = self.report.analysis, self.report.statistics
         counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
-        yield self._sheet("classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts)
+        yield self._statistics_table(
+            "classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts
+        )
         if statistics:
             yield from self._of_features(statistics)
             yield from self._of_axes(statistics.canonical)
@@ -142,24 +144,24 @@ class ReportTables:
     def _label(self, name: str) -> tuple[str, str]:
         return name, self.t(f"report.label_{name}")
 
-    def _sheet(
+    def _statistics_table(
         self, key: str, corner: str, index: Labels, columns: dict[str, Writer], rows: Iterable[Iterable[Any]]
-    ) -> Sheet:
+    ) -> ReportTable:
         """One whose columns are named statistics."""
-        sheet = self._matrix(key, corner, index, list(map(self._label, columns)), list(map(list, rows)), str)
-        return replace(sheet, writers=list(columns.values()))
+        table = self._matrix(key, corner, index, list(map(self._label, columns)), list(map(list, rows)), str)
+        return replace(table, writers=list(columns.values()))
 
     def _matrix(
         self, key: str, corner: str, index: Labels, columns: Labels, values: Any, write: Writer
-    ) -> Sheet:
+    ) -> ReportTable:
         rows = values.tolist() if isinstance(values, np.ndarray) else values
         words = (self.t(f"report.title_{key}"), self.t(f"report.about_{key}"))
-        return Sheet(key, *words, self._label(corner), columns, index, rows, [write] * len(columns))
+        return ReportTable(key, *words, self._label(corner), columns, index, rows, [write] * len(columns))
 
-    def _lacking(self, key: str, why: Message) -> Sheet:
-        return Sheet(key, self.t(f"report.title_{key}"), self.t.say(why))
+    def _unavailable(self, key: str, why: Message) -> ReportTable:
+        return ReportTable(key, self.t(f"report.title_{key}"), self.t.say(why))
 
-    def _of_features(self, statistics: Statistics) -> Iterator[Sheet]:
+    def _of_features(self, statistics: Statistics) -> Iterator[ReportTable]:
         means, tests = self.report.analysis.fit.scatter.means, statistics.univariate
         # Far from 0, four digits would not tell the classes' means apart.
         spans = np.abs(means).max(axis=0) / np.maximum(
@@ -173,7 +175,7 @@ class ReportTables:
             "deviations", "feature", self._features, self._classes, statistics.deviations.T, _SHORT
         )
         rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
-        yield self._sheet(
+        yield self._statistics_table(
             "univariate",
             "feature",
             self._features,
@@ -181,9 +183,9 @@ class ReportTables:
             rows,
         )
 
-    def _of_axes(self, found: Canonical | Message) -> Iterator[Sheet]:
+    def _of_axes(self, found: Canonical | Message) -> Iterator[ReportTable]:
         if isinstance(found, Message):
-            yield self._lacking("canonical", found)
+            yield self._unavailable("canonical", found)
             return
         axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
         columns: dict[str, Writer] = {
@@ -199,7 +201,7 @@ class ReportTables:
             found.df,
             found.p,
         )
-        yield self._sheet(
+        yield self._statistics_table(
             "canonical", "axis", axes, columns, zip(*(each.tolist() for each in values), strict=True)
         )
         terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
@@ -211,16 +213,16 @@ class ReportTables:
         yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
         yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
 
-    def _functions(self, found: Functions | Message) -> Sheet:
+    def _functions(self, found: Functions | Message) -> ReportTable:
         key, analysis, t = "classification_functions", self.report.analysis, self.t
         if isinstance(found, Message):
-            return self._lacking(key, found)
+            return self._unavailable(key, found)
         levels = {
-            f"{name} = {level}": logs for name, table in found.levels.items() for level, logs in table.items()
+            f"{name} = {level}": logs for name, each in found.levels.items() for level, logs in each.items()
         }
         terms = [*self._features, *((name, name) for name in levels), self._label("constant")]
         values = np.vstack([found.coefficients.T, *levels.values(), found.constants])
-        sheet = self._matrix(
+        table = self._matrix(
             key, "term", terms, self._classes, values, partial(_significant, digits=found.digits)
         )
         remarks = {
@@ -233,30 +235,30 @@ class ReportTables:
             for name, applies in remarks.items()
             if applies
         )
-        return replace(sheet, about=t.sentences([sheet.about, *more]))
+        return replace(table, about=t.sentences([table.about, *more]))
 
-    def _box(self, found: BoxM | Message) -> Sheet:
+    def _box(self, found: BoxM | Message) -> ReportTable:
         if isinstance(found, Message):
-            return self._lacking("box_m", found)
+            return self._unavailable("box_m", found)
         columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": _p_value}
-        sheet = self._sheet("box_m", "test", [self._label("box")], columns, [vars(found).values()])
+        table = self._statistics_table("box_m", "test", [self._label("box")], columns, [vars(found).values()])
         reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
-        return replace(sheet, about=self.t.sentences([sheet.about, reading, self.t("report.box_sensitive")]))
+        return replace(table, about=self.t.sentences([table.about, reading, self.t("report.box_sensitive")]))
 
-    def _confusion(self, key: str, score: Score) -> Sheet:
+    def _confusion(self, key: str, score: Score) -> ReportTable:
         columns, counts = self._classes, score.confusion
         if score.rule.reject:
             columns = [*columns, self._label("rejected")]
             counts = np.column_stack([counts, self.report.analysis.counts - counts.sum(axis=1)])
         return self._matrix(key, "true_class", self._classes, columns, counts, str)
 
-    def _held_out(self) -> Sheet:
+    def _held_out(self) -> ReportTable:
         analysis, t = self.report.analysis, self.t
         if analysis.held_out is None:
             assert analysis.fit.holdout_problem is not None
-            return self._lacking("confusion", analysis.fit.holdout_problem)
-        sheet = self._confusion("confusion", analysis.held_out)
-        return replace(sheet, about=t.sentences([sheet.about, held_out_sentence(analysis, t)]))
+            return self._unavailable("confusion", analysis.fit.holdout_problem)
+        table = self._confusion("confusion", analysis.held_out)
+        return replace(table, about=t.sentences([table.about, held_out_sentence(analysis, t)]))
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:
@@ -293,17 +295,17 @@ BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
 LEGEND_LINE = 24
 
 
-def sheet_body(sheet: Sheet, t: Translator, most: int | None = None) -> list[Markup]:
+def table_html(table: ReportTable, t: Translator, most: int | None = None) -> list[Markup]:
     """All but its title. A table that could not be worked out says why."""
-    if not sheet.index:
-        return [markup.tag("p", sheet.about, class_="bv-warning")]
-    header, *rows = sheet.grid(most)
+    if not table.index:
+        return [markup.tag("p", table.about, class_="bv-warning")]
+    header, *rows = table.grid(most)
     more = (
-        [t("report.first_rows", shown=len(rows), count=len(sheet.index))]
-        if len(rows) < len(sheet.index)
+        [t("report.first_rows", shown=len(rows), count=len(table.index))]
+        if len(rows) < len(table.index)
         else []
     )
-    return [markup.note(t.sentences([sheet.about, *more])), markup.table(header, rows)]
+    return [markup.note(t.sentences([table.about, *more])), markup.table(header, rows)]
 
 
 def scores_figure(report: Report, t: Translator) -> Figure | None:

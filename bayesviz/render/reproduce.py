@@ -112,15 +112,15 @@ def report(name, log_likelihood, truth):
 
 
 def _scores(analysis: Analysis) -> list[str]:
-    single, gaussian, worded = (
+    single, gaussian, categories = (
         analysis.fit.rows.scheme.kind == "leave_one_out",
         analysis.measured,
         analysis.categories,
     )
-    of = "[train]" if worded or analysis.settings.test_where else ""
+    of = "[train]" if categories or analysis.settings.test_where else ""
 
     def likelihood(rows: str, chosen: str) -> str:
-        terms = {f"model.log_likelihood(X{chosen})": gaussian, f"counted(train, {rows})": worded}
+        terms = {f"model.log_likelihood(X{chosen})": gaussian, f"counted(train, {rows})": categories}
         return " + ".join(term for term in terms if terms[term])
 
     held_out = f"core.leave_one_out(X{of}, y{of}, **recipe{'' if single else f', groups=fold{of}'})"
@@ -130,7 +130,7 @@ def _scores(analysis: Analysis) -> list[str]:
         f'report("training", {likelihood("train", of)}, y{of})': True,
         f"held_out = {held_out if gaussian else 'np.zeros((train.sum(), len(priors)))'}": analysis.held_out,
         "for out in (fold == each for each in np.unique(fold[train])):\n"
-        "    held_out[out[train]] += counted(train & ~out, out)": analysis.held_out and worded,
+        "    held_out[out[train]] += counted(train & ~out, out)": analysis.held_out and categories,
         f'report("{"leave-one-out" if single else "held out"}", held_out, y{of})': analysis.held_out,
         f'report("test", {likelihood("~train", "[~train]")}, y[~train])': len(_test_rows(analysis)),
     }
@@ -140,10 +140,10 @@ def _scores(analysis: Analysis) -> list[str]:
 def _test_rows(analysis: Analysis) -> Ints:
     """The numbers of those that are scored."""
     if analysis.settings.test_where:
-        from bayesviz.analysis.classification import marked_trial  # it loads the table reader
+        from bayesviz.analysis.classification import evaluate_test_rows  # it loads the table reader
 
         with suppress(InputError):
-            return marked_trial(analysis).numbers
+            return evaluate_test_rows(analysis).numbers
     return np.empty(0, dtype=np.intp)
 
 

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.scores import Rival, Trial, error_bound, fairest_trial, least_error, single_rows_trial
+from bayesviz.analysis.scores import (
+    ComparedModel,
+    Evaluation,
+    bayes_error_bound,
+    evaluate_leave_one_out,
+    fitted_bayes_error,
+    held_out_or_training,
+)
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.bayes_error import Estimate
 from bayesviz.evaluation.score import Score
@@ -26,9 +33,14 @@ class Mistake:
     posteriors: list[float]
 
 
-def mistakes(trial: Trial, most: int) -> list[Mistake]:
-    wrong, score = trial.score.wrong[:most], trial.score
-    columns = (trial.numbers[wrong], score.truth[wrong], score.decisions[wrong], trial.posteriors(wrong))
+def mistakes(evaluation: Evaluation, most: int) -> list[Mistake]:
+    wrong, score = evaluation.score.wrong[:most], evaluation.score
+    columns = (
+        evaluation.numbers[wrong],
+        score.truth[wrong],
+        score.decisions[wrong],
+        evaluation.posteriors(wrong),
+    )
     return [Mistake(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
 
@@ -36,16 +48,16 @@ def interval_text(interval: tuple[float, float], t: Translator) -> str:
     return t("scores.range", low=percent(interval[0]), high=percent(interval[1]))
 
 
-def summary_grid(trials: Sequence[Trial], t: Translator) -> Grid:
-    extras = _extras(trials[0].score.rule)
+def summary_grid(evaluations: Sequence[Evaluation], t: Translator) -> Grid:
+    extras = _extras(evaluations[0].score.rule)
     grid = [
         [t(f"scores.{key}") for key in ("scored_on", "correct", "accuracy", "interval", "weighted", *extras)]
     ]
-    for trial in trials:
-        score = trial.score
-        interval = interval_text(trial.interval, t)
+    for evaluation in evaluations:
+        score = evaluation.score
+        interval = interval_text(evaluation.interval, t)
         shares = [percent(score.correct / score.rows), interval, percent(score.weighted_accuracy)]
-        grid.append([t.say(trial.title), _count(score), *shares, *_extra_cells(score, extras)])
+        grid.append([t.say(evaluation.title), _count(score), *shares, *_extra_cells(score, extras)])
     return grid
 
 
@@ -65,10 +77,10 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
         held_out
         and rule.costs is None
         and not rule.reject
-        and fairest_trial(analysis).interval[0] <= count / rows
+        and held_out_or_training(analysis).interval[0] <= count / rows
     ):
         lines.append(t("scores.no_better" if held_out.correct <= count else "scores.not_clearly_better"))
-    if analysis.settings.group and (single := single_rows_trial(analysis)) and held_out:
+    if analysis.settings.group and (single := evaluate_leave_one_out(analysis)) and held_out:
         key = (
             "scores.single_rows_flatter" if single.score.correct > held_out.correct else "scores.single_rows"
         )
@@ -79,13 +91,13 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
 def held_out_sentence(analysis: Analysis, t: Translator) -> str:
     """For an analysis that has a held-out score."""
     scheme = analysis.fit.rows.scheme
-    opening = t("report.held_out", scheme=scheme.words("title"), about=scheme.words("about"))
-    return trial_sentence(opening, fairest_trial(analysis), t)
+    opening = t("report.held_out", scheme=scheme.describe("title"), about=scheme.describe("about"))
+    return evaluation_sentence(opening, held_out_or_training(analysis), t)
 
 
-def trial_sentence(opening: str, trial: Trial, t: Translator) -> str:
+def evaluation_sentence(opening: str, evaluation: Evaluation, t: Translator) -> str:
     """With rejection or costs, the count of right rows is not the whole result."""
-    score, interval = trial.score, interval_text(trial.interval, t)
+    score, interval = evaluation.score, interval_text(evaluation.interval, t)
     share = percent(score.correct / score.rows)
     said = [t("report.score", opening=opening, score=_count(score), share=share, range=interval)]
     if score.rejected:
@@ -107,19 +119,23 @@ def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     return [*grid, [t("scores.precision"), *map(percent, score.precision), *[""] * (len(extra) + 1)]]
 
 
-def rivals_grid(rivals: Sequence[Rival], analysis: Analysis, t: Translator) -> Grid:
+def comparison_grid(models: Sequence[ComparedModel], analysis: Analysis, t: Translator) -> Grid:
     extras = _extras(analysis.rule_for(analysis.counts))
-    held_out = t.say(analysis.complete_rows(analysis.features).scheme.words("title"))
+    held_out = t.say(analysis.complete_rows(analysis.features).scheme.describe("title"))
     grid = [[t("scores.model"), t("scores.parameters"), t("trial.training"), held_out]]
     grid[0] += [t(f"scores.held_out_{key}") for key in extras]
-    for rival in rivals:
-        scores = [_count(rival.training), _count(rival.held_out), *_extra_cells(rival.held_out, extras)]
-        grid.append([plain_model_title(rival.analysis, t), f"{rival.parameters:,}", *scores])
+    for compared in models:
+        scores = [
+            _count(compared.training),
+            _count(compared.held_out),
+            *_extra_cells(compared.held_out, extras),
+        ]
+        grid.append([plain_model_title(compared.analysis, t), f"{compared.parameters:,}", *scores])
     return grid
 
 
-def least_error_lines(analysis: Analysis, t: Translator) -> list[str]:
-    estimate, bound = least_error(analysis), error_bound(analysis)
+def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
+    estimate, bound = fitted_bayes_error(analysis), bayes_error_bound(analysis)
     value, margin = with_margin(estimate)
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]
     if bound is not None:

@@ -42,7 +42,7 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         for k, (gaussian, style) in enumerate(zip(plane.gaussians, styles, strict=True)):
             grid = _ellipsoid(gaussian, radius) if solid else _hill(gaussian, analysis.rule.priors[k])
             if solid or analysis.rule.priors[k] > 0:
-                data.append(_sheet(grid, class_style(style)["colour"], 0.22 if solid else 0.7))
+                data.append(_surface(grid, class_style(style)["colour"], 0.22 if solid else 0.7))
     data += _points(analysis, plane, drawn[:0] if "points" in settings.hide else drawn, t)
     if "regions" not in settings.hide:
         data += (
@@ -91,7 +91,7 @@ def _mesh(vertices: Floats, triangles: Ints, colour: str, opacity: float) -> Jso
     return {"type": "mesh3d", **_xyz(vertices), **corners, **look}
 
 
-def _sheet(grid: Floats, colour: str, opacity: float) -> Json:
+def _surface(grid: Floats, colour: str, opacity: float) -> Json:
     """A mesh over a (u, v, 3) grid of points."""
     node = np.arange(grid.shape[0] * grid.shape[1]).reshape(grid.shape[:2])
     quads = np.stack([node[:-1, :-1], node[1:, :-1], node[1:, 1:], node[:-1, 1:]], axis=-1).reshape(-1, 4)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import table_trial
+from bayesviz.analysis.classification import evaluate_table
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.paths import ROOT
-from bayesviz.render.classification import classified_header
+from bayesviz.render.classification import classified_header, classified_rows
 from bayesviz.settings import Settings
 from tests.analyses import classified
 from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood, plain_posterior
@@ -36,7 +36,7 @@ def test_columns_match_by_name_and_absent_ones_are_marginalised():
 
 def test_a_row_without_measurements_gets_the_priors_and_can_be_rejected():
     result = classified(iris(priors=(1, 1, 8), reject=0.9), table("name,petal_width\na,0.2\nb,\nc,2.4\n"))
-    assert list(result.rows())[1] == ["b", "", "", *map(pytest.approx, [0.1, 0.1, 0.8]), "false"]
+    assert list(classified_rows(result))[1] == ["b", "", "", *map(pytest.approx, [0.1, 0.1, 0.8]), "false"]
     assert keys(result.notes)[-2:] == ["unmeasured", "rejected"]
 
 
@@ -48,18 +48,20 @@ def test_the_added_columns_keep_their_names():
 def test_a_test_table_skips_and_names_rows_that_cannot_be_scored():
     rows = ["1.4,0.2,setosa", "4,1.3,versicolor", "6,2.2,", ",,virginica", "4,,virginica"]
     text = "\n".join(["petal_length,petal_width,species", *rows])
-    trial = table_trial(iris(features=("petal_length", "petal_width"), omit=("setosa",)), table(text))
-    assert (trial.numbers.tolist(), trial.score.confusion.tolist()) == ([2, 5], [[1, 0], [1, 0]])
-    assert dict(zip(keys(trial.notes), (note.fields["rows"] for note in trial.notes), strict=True)) == {
+    evaluation = evaluate_table(iris(features=("petal_length", "petal_width"), omit=("setosa",)), table(text))
+    assert (evaluation.numbers.tolist(), evaluation.score.confusion.tolist()) == ([2, 5], [[1, 0], [1, 0]])
+    assert dict(
+        zip(keys(evaluation.notes), (note.fields["rows"] for note in evaluation.notes), strict=True)
+    ) == {
         "partly_measured": [5],
         "omitted": [1],
         "test_skipped": [3, 4],
     }
     with pytest.raises(InputError, match="No row of the test table"):
-        table_trial(iris(omit=("setosa",)), table("petal_width,species\n0.2,setosa\n"))
+        evaluate_table(iris(omit=("setosa",)), table("petal_width,species\n0.2,setosa\n"))
 
 
 def test_the_training_table_as_a_test_table_gives_the_training_score():
     analysis = Analysis(bundled("penguins"), Settings())
-    trial = table_trial(analysis, read_file(str(ROOT / "data" / "penguins.csv")))
-    assert np.array_equal(trial.score.confusion, analysis.training.confusion)
+    evaluation = evaluate_table(analysis, read_file(str(ROOT / "data" / "penguins.csv")))
+    assert np.array_equal(evaluation.score.confusion, analysis.training.confusion)

@@ -21,7 +21,7 @@ TABLES = [
 
 def fixed(analysis, fix):
     """As a click on the page applies it."""
-    session = Session(Launch(analysis.but(data="served").settings, analysis.dataset))
+    session = Session(Launch(analysis.with_settings(data="served").settings, analysis.dataset))
     session.change(fix.change)
     after = session.analysis()
     assert not session.problems
@@ -49,7 +49,7 @@ def test_every_refusal_has_fixes_and_each_gives_its_score_best_first(seed):
     X, y = awkward_table(np.random.default_rng(seed))
     analysis = analysis_at(f"pooling={seed % 2}", dataset_of(X, y))
     fixes = suggested_fixes(analysis)
-    assert bool(fixes) == bool(analysis.refusal)
+    assert bool(fixes) == bool(analysis.fit_error)
     merits = []
     for fix in fixes:
         after = fixed(analysis, fix)

@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal
 
 from bayesviz.analysis.curves import shrinkage_job
 from bayesviz.analysis.planes import map_plane
-from bayesviz.analysis.roles import role_of, roles_for, worth_logging
+from bayesviz.analysis.roles import log_candidates, role_of, roles_for
 from bayesviz.datasets.source import Source
 from bayesviz.session import Session
 from tests.analyses import analysis_at, dataset_of
@@ -78,7 +78,7 @@ def test_the_shrinkage_curve_is_that_of_refits():
 def test_logarithms_are_suggested_for_the_log_normal_feature_alone():
     y = np.arange(400) % 2
     X = multivariate_normal([9, 0], seed=0).rvs(400) + y[:, None]
-    assert worth_logging(analysis_at("", dataset_of(X + 9, y))) == ()
+    assert log_candidates(analysis_at("", dataset_of(X + 9, y))) == ()
     skewed = dataset_of(np.c_[X[:, 0], np.exp(X[:, 1])], y)
-    assert worth_logging(analysis_at("", skewed)) == ("x1",)
-    assert worth_logging(analysis_at("log=x1", skewed)) == ()
+    assert log_candidates(analysis_at("", skewed)) == ("x1",)
+    assert log_candidates(analysis_at("log=x1", skewed)) == ()

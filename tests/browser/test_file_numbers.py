@@ -114,7 +114,7 @@ def check_table(page, parameters, session):
 
 
 def seeded_view(chance, analysis):
-    names = analysis.columns.usual
+    names = analysis.columns.default_features
     features = [name for name in names if chance.random() < 0.75] or [names[-1]]
     values = analysis.columns.values(names)[chance.randrange(70)].tolist()
     recipe = chance.choice(list(NAMED_MODELS.values()))
@@ -156,7 +156,7 @@ def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
     hold(page, Edition(start, in_cell=True))
     analysis = start.analysis()
     for _ in range(60):
-        parameters = seeded_view(chance, analysis.but(features=None))
+        parameters = seeded_view(chance, analysis.with_settings(features=None))
         if "grade" not in parameters["features"] or not roles:
             check_table(page, parameters, start.after(parameters))
 

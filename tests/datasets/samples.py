@@ -65,8 +65,8 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[Any]]], merged: Sequence[str
 
 
 def match_rows(table, dataset, features, **options):
-    return new_rows.match_rows(table, new_rows.Outline.of(dataset, features), features, **options)
+    return new_rows.match_rows(table, new_rows.Schema.of(dataset, features), features, **options)
 
 
 def match_labels(table, dataset):
-    return new_rows.match_labels(table, new_rows.Outline.of(dataset, ()))
+    return new_rows.match_labels(table, new_rows.Schema.of(dataset, ()))

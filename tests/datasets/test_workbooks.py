@@ -58,7 +58,7 @@ def test_a_merged_class_cell_counts_for_its_rows():
 @pytest.mark.parametrize("cell", ["C900000", "ZZ400000", "ALL26000"])
 def test_a_far_cell_is_refused_by_its_address_before_the_sheet_is_loaded(cell, monkeypatch):
     content = rewritten(workbook({"Data": TREES}), b'r="C25"', f'r="{cell}"'.encode())
-    monkeypatch.delattr("bayesviz.datasets.formats.xlsx.CalamineWorkbook")
+    monkeypatch.delattr("bayesviz.datasets.formats.workbook.CalamineWorkbook")
     with pytest.raises(InputError, match=cell):
         table(content)
 

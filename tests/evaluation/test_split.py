@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from bayesviz.core import InputError
 from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.curves import learning_curve
 from bayesviz.evaluation.split import stratified_folds, stratified_split
+from tests.oracles import IRIS_Y as y
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -37,3 +39,18 @@ def test_a_learning_curve_over_groups_gains_nothing_from_copies_of_a_row():
     assert by_rows.mean_accuracy[-1] > 0.95
     assert by_groups.mean_accuracy[-1] < 0.65
     assert not (by_groups.sizes % 10).any()
+
+
+def test_a_split_takes_the_same_share_of_every_class():
+    codes = np.random.default_rng(0).permutation(np.repeat(np.arange(4), [100, 40, 2, 1]))
+    is_test = stratified_split(codes, 0.3, seed=1)
+    assert np.bincount(codes[is_test], minlength=4).tolist() == [30, 12, 1, 0]
+    assert np.bincount(codes[~stratified_split(codes, 0.999, seed=1)]).tolist() == [1, 1, 1, 1]
+    assert (is_test == stratified_split(codes, 0.3, seed=1)).all()
+    assert (is_test != stratified_split(codes, 0.3, seed=2)).any()
+
+
+@pytest.mark.parametrize("share", [0, 1, -0.5, np.nan])
+def test_an_unusable_test_share(share):
+    with pytest.raises(InputError, match="above 0 and below 1"):
+        stratified_split(y, share, seed=0)

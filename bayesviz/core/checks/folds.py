@@ -33,7 +33,7 @@ class Folds:
     def count(self) -> int:
         return len(self.numbers if self.names is None else self.names)
 
-    def check_spare(self, classes: Labels, codes: Ints) -> None:
+    def check_classes_remain(self, classes: Labels, codes: Ints) -> None:
         """Every class must have a row left, whichever fold is out."""
         for k, label in enumerate(classes):
             folds = self.numbers[codes == k]
@@ -44,7 +44,7 @@ class Folds:
 
     def error(self, fold: int, cause: InputError) -> InputError:
         """A row that the cause names is counted among those of the fold."""
-        cause = cause.named(rows=(np.flatnonzero(self.numbers == fold) + 1).tolist())
+        cause = cause.with_names(rows=(np.flatnonzero(self.numbers == fold) + 1).tolist())
         if self.names is None:
             return InputError("holdout", row=fold + 1, cause=cause)
         return InputError("holdout_group", group=self.names[fold], cause=cause)

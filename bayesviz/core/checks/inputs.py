@@ -71,7 +71,7 @@ def query_rows(X: Any, n_features: int, fitted_names: Names) -> Floats:
         if np.isinf(rows).any():
             _refuse_cells(np.isinf(rows), "cell_infinite")
     except InputError as error:
-        raise error.named(feature_names(X)) from None
+        raise error.with_names(feature_names(X)) from None
     return rows
 
 

@@ -22,7 +22,7 @@ from bayesviz.core.gaussian import LOG_2PI, Gaussian
 MOST_GROWTH = 100
 
 
-def pays(rows: Ints, blank: Ints, d: int) -> Bools:
+def is_faster(rows: Ints, blank: Ints, d: int) -> Bools:
     """For sets of so many rows that lack the same cells: whether this beats factorising their marginal."""
     cheaper: Bools = rows * (2 + d * blank * (blank + 30) / 3000) < 60 + (d - blank) ** 2 / 10  # microseconds
     return cheaper & (blank > 0) & (blank < d)

@@ -19,7 +19,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.categories import LevelTable
 from bayesviz.core.checks.folds import Folds
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.fast.gaussians import diagonal_weight, gaussian_with, moved, own_weight, pooled_weight
+from bayesviz.core.fast.gaussians import diagonal_weight, gaussian_with, own_weight, pooled_weight, with_mean
 from bayesviz.core.fast.many_rows import blocks, log_densities
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
 from bayesviz.progress import Steps, scale_progress
@@ -65,7 +65,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
 
     result[np.isinf(result)] = np.nan
     if recipe.covariance == "spherical":  # which keeps its width when a feature has lost its own
-        result[list(lone_rows(rows).values())] = np.nan
+        result[list(only_varying_rows(rows).values())] = np.nan
         if recipe.shrinkage:
             lost = a[codes, None] * (rows - scatter.means[codes]) ** 2
             result[(lost > (1 - LEAST_REMAINDER) * scatter.diagonals.sum(axis=0)).any(axis=1)] = np.nan
@@ -82,7 +82,7 @@ def _bases(scatter: Scatter, recipe: Recipe, shared_weight: float, out: int) -> 
 
     def base(k: int) -> Gaussian:
         mean, weight = scatter.means[k], own_weight(recipe, scatter.counts[k] - out)
-        return gaussian_with(mean, weight * S[k] + pooled) if weight else moved(shared, mean)
+        return gaussian_with(mean, weight * S[k] + pooled) if weight else with_mean(shared, mean)
 
     return base
 
@@ -122,7 +122,7 @@ def _spherical(base: Gaussian, v: Floats, r: Floats) -> Floats:
     return density
 
 
-def lone_rows(rows: Floats) -> dict[int, int]:
+def only_varying_rows(rows: Floats) -> dict[int, int]:
     """For each column that varies in one row only, that row.
 
     Without it the column is constant, which `fit` refuses even where a sphere would still have width.

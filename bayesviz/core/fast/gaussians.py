@@ -52,7 +52,7 @@ class Diagonal(Gaussian):
         return self.mean + generator.standard_normal((count, len(self.mean))) * self.deviations
 
 
-class _Moved(Gaussian):
+class _SharedCovariance(Gaussian):
     _original: Gaussian
 
     def __init__(self, mean: Floats, original: Gaussian) -> None:
@@ -67,9 +67,13 @@ class _Moved(Gaussian):
         return self._original.whitener
 
 
-def moved(gaussian: Gaussian, mean: Floats) -> Gaussian:
+def with_mean(gaussian: Gaussian, mean: Floats) -> Gaussian:
     """The same covariance about another mean."""
-    return Diagonal(mean, gaussian.variances) if isinstance(gaussian, Diagonal) else _Moved(mean, gaussian)
+    return (
+        Diagonal(mean, gaussian.variances)
+        if isinstance(gaussian, Diagonal)
+        else _SharedCovariance(mean, gaussian)
+    )
 
 
 def gaussian_with(mean: Floats, covariance: Floats) -> Gaussian:
@@ -80,7 +84,9 @@ def gaussian_with(mean: Floats, covariance: Floats) -> Gaussian:
 def gaussians_with(means: Floats, covariances: Floats) -> tuple[Gaussian, ...]:
     first = gaussian_with(means[0], covariances[0])
     return tuple(
-        moved(first, mean) if np.array_equal(covariance, covariances[0]) else gaussian_with(mean, covariance)
+        with_mean(first, mean)
+        if np.array_equal(covariance, covariances[0])
+        else gaussian_with(mean, covariance)
         for mean, covariance in zip(means, covariances, strict=True)
     )
 

@@ -43,7 +43,7 @@ def terms(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
     absent = missing.all(axis=0)
     if all(isinstance(gaussian, Diagonal) for gaussian in gaussians):
         yield from _uncorrelated(gaussians, rows, missing)
-    elif absent.any() and not blanks.pays(np.array(len(rows)), absent.sum(), rows.shape[1]):
+    elif absent.any() and not blanks.is_faster(np.array(len(rows)), absent.sum(), rows.shape[1]):
         keep = np.flatnonzero(~absent)
         yield from terms([gaussian.marginal(keep) for gaussian in gaussians], rows[:, keep])
     else:
@@ -84,15 +84,15 @@ def _squared(gaussians: Sequence[Gaussian], rows: Floats, measured: Floats | Non
 def _correlated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> Iterator[Terms]:
     """Rows that lack the same cells share a marginal if they are many. The others do without one."""
     counts, patterns = missing.sum(axis=1), _patterns(missing)
-    alone = blanks.pays(np.bincount(patterns)[patterns], counts, rows.shape[1])
+    alone = blanks.is_faster(np.bincount(patterns)[patterns], counts, rows.shape[1])
     shared, inflation = ~alone, np.array([blanks.inflations(gaussian) for gaussian in gaussians])
     for members in _grouped(np.flatnonzero(alone), counts):
         for block in blocks(len(members), int(counts[members[0]]) * rows.shape[1]):
             where = members[block]
             log_peaks, squared = blanks.terms(gaussians, inflation, rows[where])
-            settled = np.isfinite(squared).all(axis=0)
-            shared[where[~settled]] = True
-            yield Terms(where[settled], log_peaks[:, settled], squared[:, settled])
+            accurate = np.isfinite(squared).all(axis=0)
+            shared[where[~accurate]] = True
+            yield Terms(where[accurate], log_peaks[:, accurate], squared[:, accurate])
     for members in _grouped(np.flatnonzero(shared), patterns):
         keep = np.flatnonzero(~missing[members[0]])
         marginals = [gaussian.marginal(keep) for gaussian in gaussians]

@@ -18,7 +18,7 @@ import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.fast.downdate import LEAST_REMAINDER, lone_rows
+from bayesviz.core.fast.downdate import LEAST_REMAINDER, only_varying_rows
 from bayesviz.core.fast.gaussians import own_weight, pooled_weight
 from bayesviz.core.gaussian import LOG_2PI
 from bayesviz.core.search.scorer import BATCH_CELLS, Scorer
@@ -34,7 +34,7 @@ def fill(scorer: Scorer, fit: SharedFit, layers: list[Layer]) -> Steps[None]:
     to_refit: ToRefit = defaultdict(list)
     yield from scale_progress(0.0, 0.95, _downdate(scorer, fit, layers, to_refit))
     if fit.recipe.covariance == "spherical":
-        for column, row in lone_rows(scorer.rows).items():
+        for column, row in only_varying_rows(scorer.rows).items():
             to_refit[row].append(np.flatnonzero((scorer.parts == column).any(axis=1)))
     yield from scale_progress(0.95, 1.0, _refit(scorer, to_refit))
 
@@ -53,7 +53,7 @@ def _downdate(scorer: Scorer, fit: SharedFit, layers: list[Layer], to_refit: ToR
         block = slice(start, start + step)
         # A refused column may have no variance, and a row whose distance overflows is refitted.
         with np.errstate(all="ignore"):
-            root = of_no_features(Downdates.of(fit, scorer.rows[block], scorer.codes[block]), fit.recipe)
+            root = _root(Downdates.of(fit, scorer.rows[block], scorer.codes[block]), fit.recipe)
         steps = walk(layers, root, batch, partial(record, start))
         yield from scale_progress(start / n, min(start + step, n) / n, steps)
 
@@ -70,14 +70,16 @@ def _refit(scorer: Scorer, to_refit: ToRefit) -> Steps[None]:
 
 
 def _hold_out(scorer: Scorer, row: int, fit: SharedFit, chosen: Ints, subsets: Ints) -> None:
-    fold, causes = int(scorer.problem.order[row]), fit.refusals(subsets)
-    scorer.refuse(fold, chosen, causes)
+    fold, causes = int(scorer.problem.order[row]), fit.errors(subsets)
+    scorer.add_fold_errors(fold, chosen, causes)
     chosen, subsets = np.delete(chosen, list(causes)), np.delete(subsets, list(causes), axis=0)
     with np.errstate(all="ignore"):
         log_likelihood = fit.log_likelihood(subsets, scorer.rows[row])
         near = np.logical_and.reduce(np.isfinite(log_likelihood), axis=1)
         scorer.add_held_out(chosen, row, log_likelihood.T[:, :, None], near[:, None])
-    scorer.refuse(fold, chosen, dict.fromkeys(np.flatnonzero(~near).tolist(), InputError("too_far", row=1)))
+    scorer.add_fold_errors(
+        fold, chosen, dict.fromkeys(np.flatnonzero(~near).tolist(), InputError("too_far", row=1))
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,11 +147,13 @@ def remainder(lost: Floats) -> Floats:
     return h
 
 
-def of_no_features(without: Downdates, recipe: Recipe) -> Densities:
+def _root(without: Downdates, recipe: Recipe) -> Densities:
     if recipe.covariance == "diagonal":  # the features' log-likelihoods add
-        return Additive.of(_Spreads.of_each_feature(without).log_likelihoods(), lambda *sums: sums)
+        return Additive.of(_SphereTerms.of_each_feature(without).log_likelihoods(), lambda *sums: sums)
     if recipe.covariance == "spherical":  # their variances and squared distances add
-        return Additive.of(_Spreads.of_each_feature(without), lambda *sums: _Spreads(*sums).log_likelihoods())
+        return Additive.of(
+            _SphereTerms.of_each_feature(without), lambda *sums: _SphereTerms(*sums).log_likelihoods()
+        )
     zeros = np.zeros((1, 1, len(without.codes)))
     if not recipe.pooling:
         return _Unpooled(without, Whitener.of(without.fitted), zeros)
@@ -169,8 +173,8 @@ class _Unpooled(NamedTuple):
     fitted: Whitener
     rr: Floats
 
-    def grown(self, parents: Ints, features: Ints) -> "_Unpooled":
-        fitted = self.fitted.grown(parents, features)
+    def extended(self, parents: Ints, features: Ints) -> "_Unpooled":
+        fitted = self.fitted.extended(parents, features)
         return _Unpooled(
             self.without, fitted, plus(squared(fitted.newest @ self.without.r), self.rr, parents)
         )
@@ -196,9 +200,11 @@ class _Pooled(NamedTuple):
     rr: Floats
     ur: Floats
 
-    def grown(self, parents: Ints, features: Ints) -> "_Pooled":
+    def extended(self, parents: Ints, features: Ints) -> "_Pooled":
         without = self.without
-        fitted, own, other = (each.grown(parents, features) for each in (self.fitted, self.own, self.other))
+        fitted, own, other = (
+            each.extended(parents, features) for each in (self.fitted, self.own, self.other)
+        )
         own_rows = np.broadcast_to(own.newest, (len(without.r), *own.newest.shape[1:]))
         own_u = np.concatenate([own_rows[k] @ without.u[:, rows] for k, rows in without.members], axis=1)
         u, r = other.newest @ without.u, other.newest @ without.r
@@ -226,7 +232,7 @@ class _Pooled(NamedTuple):
         return log_density(self.fitted.log_peaks, self.fitted_rr), without.put_own(held_out, own)
 
 
-class _Spreads(NamedTuple):
+class _SphereTerms(NamedTuple):
     """What the density of a sphere needs, of single features (K, d, n) or summed over those of subsets."""
 
     size: Floats  # the number of features
@@ -237,11 +243,11 @@ class _Spreads(NamedTuple):
     held_out_rr: Floats
 
     @staticmethod
-    def of_each_feature(without: Downdates) -> "_Spreads":
+    def of_each_feature(without: Downdates) -> "_SphereTerms":
         matrices = (without.fitted, without.own, without.other)
         fitted, own, other = (np.einsum("kii->ki", each)[..., None] for each in matrices)
         is_own = without.codes == np.arange(len(fitted))[:, None, None]
-        return _Spreads(
+        return _SphereTerms(
             size=np.ones((1, len(without.u), 1)),
             variance=fitted,
             rr=without.r**2,

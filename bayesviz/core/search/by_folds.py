@@ -54,9 +54,9 @@ def _runs(scorer: Scorer, start: int, stop: int) -> Iterator[tuple[int, int]]:
 def _fit_without(scorer: Scorer, fold: int) -> SharedFit:
     """The parts that cannot spare the fold get their errors."""
     fit = scorer.fit_to(scorer.problem.folds.numbers[scorer.problem.order] != fold)
-    if not fit.refuses_none(int(scorer.sizes.max())):
+    if not fit.accepts_all(int(scorer.sizes.max())):
         for chosen, subsets in scorer.by_size(scorer.usable):
-            scorer.refuse(fold, chosen, fit.refusals(subsets, in_fold=True))
+            scorer.add_fold_errors(fold, chosen, fit.errors(subsets, in_fold=True))
     return fit
 
 
@@ -104,7 +104,7 @@ def _score(scorer: Scorer, stacks: Iterable[_Stack], layers: list[Layer], held_o
         rows[real] = scorer.rows[stack.start : stop]
         batch = max(4 * BATCH_CELLS // (len(real) * scorer.K * max(real.shape[1], len(layers) * d // 2)), 1)
         with np.errstate(all="ignore"):
-            root = _of_no_features(scorer, stack, rows)
+            root = _root(scorer, stack, rows)
         steps = walk(layers, root, batch, partial(_record, scorer, stack.start, real, held_out))
         yield from scale_progress(stack.start / n, stop / n, steps)
 
@@ -124,10 +124,10 @@ def _record(scorer: Scorer, start: int, real: Bools, held_out: bool, chosen: Int
         if scorer.errors[chosen[at]] is None:
             row = scorer.problem.order[start + near[at].argmin()]
             place = int((folds[: row + 1] == folds[row]).sum())
-            scorer.refuse(int(folds[row]), chosen, {at: InputError("too_far", row=place)})
+            scorer.add_fold_errors(int(folds[row]), chosen, {at: InputError("too_far", row=place)})
 
 
-def _of_no_features(scorer: Scorer, stack: _Stack, rows: Floats) -> Densities:
+def _root(scorer: Scorer, stack: _Stack, rows: Floats) -> Densities:
     """A feature that is left out gets no distance and a variance of 1, the same term in every class."""
     recipe, (F, K, d), kept = scorer.problem.design.recipe, stack.means.shape, ~stack.left_out
     r = np.where(kept[:, None, :, None], rows.swapaxes(1, 2)[:, None] - stack.means[..., None], 0.0)
@@ -154,8 +154,8 @@ class _Full(NamedTuple):
     whitener: Whitener
     rr: Floats
 
-    def grown(self, parents: Ints, features: Ints) -> "_Full":
-        whitener = self.whitener.grown(parents, features)
+    def extended(self, parents: Ints, features: Ints) -> "_Full":
+        whitener = self.whitener.extended(parents, features)
         return _Full(self.r, whitener, plus(squared(whitener.newest @ self.r), self.rr, parents))
 
     def log_likelihoods(self) -> list[Floats]:

@@ -9,7 +9,7 @@ from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.core.decision import Rule
 from bayesviz.core.search.significance import design_effect, mcnemar_p
-from bayesviz.core.search.tally import Problem, Tally, count_bits
+from bayesviz.core.search.tally import SearchProblem, SubsetScores, count_bits
 from bayesviz.errors import InputError
 from bayesviz.progress import Steps
 
@@ -46,10 +46,10 @@ class Ranking:
         return f"<Ranking of {len(self.subsets)} subsets, {best}, exhaustive={self.exhaustive}>"
 
 
-def best_first(tally: Tally, rule: Rule) -> Ints:
+def best_first(scores: SubsetScores, rule: Rule) -> Ints:
     """Positions of the usable subsets. The sort is stable, so ties keep the order they were listed in."""
-    usable = tally.usable
-    loss = -tally.correct[usable] if rule.costs is None else _with_ties_equal(tally.cost[usable])
+    usable = scores.usable
+    loss = -scores.correct[usable] if rule.costs is None else _with_ties_equal(scores.cost[usable])
     return usable[np.argsort(loss, kind="stable")]
 
 
@@ -60,27 +60,29 @@ def _with_ties_equal(costs: Floats) -> Floats:
     return merged
 
 
-def ranked(problem: Problem, subsets: list[Subset], tally: Tally, beam_width: int | None) -> Steps[Ranking]:
-    left_out = tuple(pair for pair in zip(subsets, tally.errors.tolist(), strict=True) if pair[1])
+def ranked(
+    problem: SearchProblem, subsets: list[Subset], scores: SubsetScores, beam_width: int | None
+) -> Steps[Ranking]:
+    left_out = tuple(pair for pair in zip(subsets, scores.errors.tolist(), strict=True) if pair[1])
     if len(left_out) == len(subsets):
         raise left_out[0][1]
     yield 0.2
-    order = best_first(tally, problem.rule)
+    order = best_first(scores, problem.rule)
     largest = len(subsets[order.max()])
-    tally, n = tally.at(order), len(problem.X)
-    correct = tally.correct
-    cost = n - correct - tally.rejected if problem.rule.costs is None else _with_ties_equal(tally.cost)
+    scores, n = scores.at(order), len(problem.X)
+    correct = scores.correct
+    cost = n - correct - scores.rejected if problem.rule.costs is None else _with_ties_equal(scores.cost)
     yield 0.4
     groups = problem.groups  # McNemar's test needs independent rows
-    as_good_as_best = read_only(_as_good_as_first(tally, n)) if groups is None else None
-    design_effects = None if groups is None else _design_effects(tally, groups[problem.order])
+    as_good_as_best = read_only(_as_good_as_first(scores, n)) if groups is None else None
+    design_effects = None if groups is None else _design_effects(scores, groups[problem.order])
     yield 0.8
     return Ranking(
         subsets=tuple(subsets[position] for position in order.tolist()),
         correct=read_only(correct),
         cost=read_only(cost.astype(np.float64)),
-        rejected=read_only(tally.rejected),
-        training_correct=read_only(tally.training_correct),
+        rejected=read_only(scores.rejected),
+        training_correct=read_only(scores.training_correct),
         as_good_as_best=as_good_as_best,
         rows=n,
         exhaustive=beam_width is None,
@@ -91,10 +93,10 @@ def ranked(problem: Problem, subsets: list[Subset], tally: Tally, beam_width: in
     )
 
 
-def _as_good_as_first(tally: Tally, n: int) -> Bools:
+def _as_good_as_first(scores: SubsetScores, n: int) -> Bools:
     only_first, only_other = (
-        count_bits(tally.right[0] & ~tally.right),
-        count_bits(tally.right & ~tally.right[0]),
+        count_bits(scores.right[0] & ~scores.right),
+        count_bits(scores.right & ~scores.right[0]),
     )
     # Few distinct pairs of counts occur, so each is tested once.
     pairs, positions = np.unique(only_first * (n + 1) + only_other, return_inverse=True)
@@ -102,9 +104,9 @@ def _as_good_as_first(tally: Tally, n: int) -> Bools:
     return alike[positions]
 
 
-def _design_effects(tally: Tally, groups: Ints) -> Floats:
+def _design_effects(scores: SubsetScores, groups: Ints) -> Floats:
     step = max(UNPACKED_CELLS // len(groups), 1)
-    parts = (tally.right[start : start + step] for start in range(0, len(tally.right), step))
+    parts = (scores.right[start : start + step] for start in range(0, len(scores.right), step))
     rights = (np.unpackbits(bits, axis=1, count=len(groups)).view(bool) for bits in parts)
     return np.concatenate([design_effect(right, groups) for right in rights])
 

@@ -13,8 +13,8 @@ from bayesviz.core.categories import LevelTable
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.downdate import held_out_levels
 from bayesviz.core.fast.many_rows import decide
-from bayesviz.core.search.shared_fit import SharedFit, refusal
-from bayesviz.core.search.tally import Problem, Tally
+from bayesviz.core.search.shared_fit import SharedFit, error_of
+from bayesviz.core.search.tally import SearchProblem, SubsetScores
 from bayesviz.core.search.tree import NOTHING, Paths
 from bayesviz.errors import InputError
 from bayesviz.lazy import lazy
@@ -28,7 +28,7 @@ MATRIX_CELLS = 1 << 18  # classes × subsets × size² in one stack of matrices
 class Scorer:
     """It holds a copy of the measurements in use, with the rows in the problem's `order`."""
 
-    def __init__(self, problem: Problem, paths: Paths) -> None:
+    def __init__(self, problem: SearchProblem, paths: Paths) -> None:
         """`paths` (m, longest) holds each subset's columns, padded with NOTHING."""
         self.problem, self.K, self.codes = problem, len(problem.design.classes), problem.codes[problem.order]
         used = np.zeros(problem.X.shape[1] + 1, dtype=bool)  # NOTHING indexes the spare last place
@@ -41,18 +41,19 @@ class Scorer:
         self._part_of = np.arange(len(paths))
         self._holds = np.array([(paths == column).any(axis=1) for column in categories])  # (C, m)
         if categories:
-            closed_up = np.take_along_axis(
+            compacted = np.take_along_axis(
                 self.parts, np.argsort(self.parts < 0, axis=1, stable=True), axis=1
             )
-            self.parts, part_of = np.unique(closed_up, axis=0, return_inverse=True)
+            self.parts, part_of = np.unique(compacted, axis=0, return_inverse=True)
             self._part_of = part_of.ravel()
         self._by_part = np.argsort(self._part_of, stable=True)
         self._starts = self._part_of[self._by_part].searchsorted(np.arange(len(self.parts) + 1))
         self.sizes = (self.parts != NOTHING).sum(axis=1)
-        self._tally = Tally.blank(len(paths), len(self.codes))
+        self._tally = SubsetScores.blank(len(paths), len(self.codes))
         # By part. Where a class cannot be held out, that is the error of all that can be fitted.
         self.errors = np.full(
-            len(self.parts), refusal(problem.folds.check_spare, problem.design.classes, problem.codes)
+            len(self.parts),
+            error_of(problem.folds.check_classes_remain, problem.design.classes, problem.codes),
         )
         self._categories = categories
 
@@ -69,16 +70,16 @@ class Scorer:
         design = self.problem.design
         return SharedFit(self.rows[rows], self.codes[rows], design.classes, design.recipe, self.columns)
 
-    def screen(self, fit: SharedFit) -> Steps[None]:
+    def check_fits(self, fit: SharedFit) -> Steps[None]:
         """Leave out the parts that cannot be fitted at all."""
         done = 0
         for chosen, subsets in self.by_size(np.flatnonzero(self.sizes)):
-            refusals = fit.refusals(subsets)
-            self.errors[chosen[list(refusals)]] = list(refusals.values())
+            errors = fit.errors(subsets)
+            self.errors[chosen[list(errors)]] = list(errors.values())
             done += len(chosen)
             yield done / len(self.parts)
 
-    def refuse(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
+    def add_fold_errors(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
         """Those at these positions among the chosen parts cannot spare the fold."""
         errors = {cause: self.problem.folds.error(fold, cause) for cause in set(causes.values())}
         self.errors[chosen[list(causes)]] = [errors[cause] for cause in causes.values()]
@@ -105,7 +106,7 @@ class Scorer:
         for chosen, among, whole in self._with_categories(parts, start, log_likelihood, held_out=True):
             self._tally.add_held_out(chosen, start, rule, truth, _decide(rule, whole), counted[among])
 
-    def finish(self) -> Steps[Tally]:
+    def finish(self) -> Steps[SubsetScores]:
         """Score the subsets of categories alone, and give the tally."""
         empty, n = np.flatnonzero(~self.errors.astype(bool) & (self.sizes == 0)), len(self.codes)
         for start in range(0, n * len(empty), self.block_rows):

@@ -44,29 +44,29 @@ class SharedFit:
             self._may_be_singular = np.flatnonzero(least < 2 * SINGULAR).tolist()
         self._errors: dict[tuple[Any, ...], InputError] = {}
 
-    def refuses_none(self, largest: int) -> bool:
+    def accepts_all(self, largest: int) -> bool:
         """True only if every subset of up to so many features can be fitted."""
         return not (
-            refusal(check_counts, self.classes, self.scatter.counts, largest, self.recipe)
+            error_of(check_counts, self.classes, self.scatter.counts, largest, self.recipe)
             or self._may_be_singular
             or any(columns.any() for columns in self._unusable.values())
             or has_no_width(self.scatter.means, self._variances).any()
         )
 
-    def refusals(self, subsets: Ints, in_fold: bool = False) -> dict[int, InputError]:
+    def errors(self, subsets: Ints, in_fold: bool = False) -> dict[int, InputError]:
         """What `fit` would raise, by position in `subsets` (b, s). Equal errors are one object."""
         judged = ~(self.flat[subsets] & in_fold)
-        if error := refusal(check_counts, self.classes, self.scatter.counts, subsets.shape[1], self.recipe):
+        if error := error_of(check_counts, self.classes, self.scatter.counts, subsets.shape[1], self.recipe):
             return dict.fromkeys(np.flatnonzero(judged.any(axis=1)).tolist(), error)
         found: dict[int, InputError] = {}
-        sound = np.ones(len(subsets), dtype=bool)
-        for code, k, failing in self._checks(subsets, sound):
+        passing = np.ones(len(subsets), dtype=bool)
+        for code, k, failing in self._checks(subsets, passing):
             if (failing := failing & judged).any():
-                hit = np.flatnonzero(sound & failing.any(axis=1))
+                hit = np.flatnonzero(passing & failing.any(axis=1))
                 named = np.where(failing[hit], self.columns[subsets[hit]], -1).tolist()
                 for position, features in zip(hit.tolist(), named, strict=True):
                     found[position] = self._error(code, k, frozenset(features) - {-1})
-                sound[hit] = False
+                passing[hit] = False
         return found
 
     def log_likelihood(self, subsets: Ints, row: Floats) -> Floats:
@@ -91,10 +91,10 @@ class SharedFit:
             variances[:] = variances.mean(axis=2, keepdims=True)
         return variances
 
-    def _checks(self, subsets: Ints, sound: Bools) -> Iterator[tuple[str, int | None, Bools]]:
+    def _checks(self, subsets: Ints, passing: Bools) -> Iterator[tuple[str, int | None, Bools]]:
         """The checks of checks/fit.py, in order: an error code, its class, and the features that fail (b, s).
 
-        Only the subsets that are still `sound` need an answer.
+        Only the subsets that are still `passing` need an answer.
         """
         for code, columns in self._unusable.items():
             yield code, None, columns[subsets]
@@ -103,10 +103,10 @@ class SharedFit:
         for k in range(len(flat)):
             yield "constant_in_class", k, flat[k]
             if k in self._may_be_singular:
-                yield "dependent", k, self._dependent(subsets, sound, k)
+                yield "dependent", k, self._dependent(subsets, passing, k)
 
-    def _dependent(self, subsets: Ints, sound: Bools, k: int) -> Bools:
-        among = np.flatnonzero(sound)
+    def _dependent(self, subsets: Ints, passing: Bools, k: int) -> Bools:
+        among = np.flatnonzero(passing)
         matrices = self._correlations[k, subsets[among, :, None], subsets[among, None, :]]
         # The eigenvalues sum to s, so all but the least multiply to under e: a large determinant is safe.
         doubtful = np.linalg.slogdet(matrices).logabsdet < np.log(3 * SINGULAR)
@@ -125,10 +125,10 @@ class SharedFit:
         return self._errors[key]
 
 
-def refusal(check: Callable[..., None], *arguments: Any) -> InputError | None:
+def error_of(check: Callable[..., None], *arguments: Any) -> InputError | None:
     """What the check raises, without the traceback that would keep the table alive."""
     try:
         check(*arguments)
     except InputError as error:
-        return error.named()
+        return error.with_names()
     return None

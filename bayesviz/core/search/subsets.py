@@ -28,7 +28,7 @@ from bayesviz.core.model import fit_classifier, hold_out, log_likelihoods
 from bayesviz.core.search import by_downdate, by_folds
 from bayesviz.core.search.ranking import Ranking, Subset, best_first, ranked
 from bayesviz.core.search.scorer import Scorer
-from bayesviz.core.search.tally import Problem, Tally
+from bayesviz.core.search.tally import SearchProblem, SubsetScores
 from bayesviz.core.search.tree import NOTHING, Paths, layers_of
 from bayesviz.errors import InputError
 from bayesviz.progress import Steps, run, scale_progress
@@ -47,7 +47,7 @@ LARGEST_BEAM_SUBSET = 30
 # A beam tries this many new columns at a time, so that a wide or long table is never copied or squared.
 GROUP_COLUMNS, GROUP_CELLS = 64, 1_000_000
 
-Scored = tuple[list[Subset], Tally]  # by size, then in column order
+Scored = tuple[list[Subset], SubsetScores]  # by size, then in column order
 
 
 def rank_subsets(
@@ -89,9 +89,9 @@ def rank_subsets(
         rule = checked_rule(np.bincount(codes), priors, costs, reject, classes)
         folds = Folds.of(groups, len(rows))
         numbers = None if groups is None else folds.numbers
-        return run(search(Problem(rows, codes, Design(classes, recipe), rule, folds, numbers)))
+        return run(search(SearchProblem(rows, codes, Design(classes, recipe), rule, folds, numbers)))
     except InputError as error:
-        raise error.named(feature_names(X)) from None
+        raise error.with_names(feature_names(X)) from None
 
 
 class SearchPlan(NamedTuple):
@@ -102,7 +102,7 @@ class SearchPlan(NamedTuple):
     work: int  # subsets × rows × classes
 
     @staticmethod
-    def of(problem: Problem) -> SearchPlan:
+    def of(problem: SearchProblem) -> SearchPlan:
         (n, d), K = problem.X.shape, len(problem.design.classes)
         rows = n if _downdates(problem) else n + FOLD_ROWS * problem.folds.count
         if is_exhaustive(rows, d, K):
@@ -133,22 +133,22 @@ def beam_shape(rows: int, features: int, classes: int) -> tuple[int, int]:
     return max(1, min(width, WIDEST_BEAM)), size
 
 
-def search(problem: Problem, plan: SearchPlan | None = None) -> Steps[Ranking]:
+def search(problem: SearchProblem, plan: SearchPlan | None = None) -> Steps[Ranking]:
     """`rank_subsets` in short steps: yields the share done, from 0 to 1. Drop it to stop the work."""
     yield 0.0
     width, depth, _ = plan or SearchPlan.of(problem)
     steps = _every_subset(problem) if width is None else _beam(problem, width, depth)
-    subsets, tally = yield from scale_progress(0.0, 0.98, steps)
-    ranking = yield from scale_progress(0.98, 1.0, ranked(problem, subsets, tally, width))
+    subsets, scores = yield from scale_progress(0.0, 0.98, steps)
+    ranking = yield from scale_progress(0.98, 1.0, ranked(problem, subsets, scores, width))
     yield 1.0
     return ranking
 
 
-def _downdates(problem: Problem) -> bool:
+def _downdates(problem: SearchProblem) -> bool:
     return problem.folds.single and downdate.applies(problem.design.recipe)
 
 
-def score_subsets(problem: Problem, paths: Paths) -> Steps[Tally]:
+def score_subsets(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:
     """Memory grows with the square of the number of columns in use, so callers keep that small."""
     if not knows(problem.design.recipe):
         return (yield from _score_one_by_one(problem, paths))
@@ -156,13 +156,13 @@ def score_subsets(problem: Problem, paths: Paths) -> Steps[Tally]:
     yield 0.0
     if len(scorer.columns):
         fit, method = scorer.fit_to(slice(None)), by_downdate if _downdates(problem) else by_folds
-        yield from scale_progress(0.0, 0.05, scorer.screen(fit))
+        yield from scale_progress(0.0, 0.05, scorer.check_fits(fit))
         if layers := layers_of(scorer.parts, scorer.usable):
             yield from scale_progress(0.05, 0.98, method.fill(scorer, fit, layers))
     return (yield from scale_progress(0.98, 1.0, scorer.finish()))
 
 
-def _every_subset(problem: Problem) -> Steps[Scored]:
+def _every_subset(problem: SearchProblem) -> Steps[Scored]:
     d = problem.X.shape[1]
     subsets: list[Subset] = []
     paths = np.full((2**d - 1, d), NOTHING, dtype=np.int8)
@@ -171,14 +171,14 @@ def _every_subset(problem: Problem) -> Steps[Scored]:
         paths[len(subsets) : len(subsets) + len(layer), :size] = layer
         subsets += layer
         yield 0.0
-    tally = yield from score_subsets(problem, paths)
-    return subsets, tally
+    scores = yield from score_subsets(problem, paths)
+    return subsets, scores
 
 
-def _beam(problem: Problem, width: int, depth: int) -> Steps[Scored]:
+def _beam(problem: SearchProblem, width: int, depth: int) -> Steps[Scored]:
     """Score every single feature, then every way to add one to the `width` best, and so on."""
     subsets: list[Subset] = []
-    tallies = []
+    parts = []
     beam: list[Subset] = [()]
     for size in range(depth):
         # A path lists a subset's features in the order in which they were added.
@@ -188,29 +188,29 @@ def _beam(problem: Problem, width: int, depth: int) -> Steps[Scored]:
                 path_to.setdefault(tuple(sorted((*parent, feature))), (*parent, feature))
         layer = sorted(path_to)
         paths = np.array([path_to[subset] for subset in layer])
-        tally = yield from scale_progress(size / depth, (size + 1) / depth, _score_in_groups(problem, paths))
+        scores = yield from scale_progress(size / depth, (size + 1) / depth, _score_in_groups(problem, paths))
         subsets += layer
-        tallies.append(tally)
-        beam = [path_to[layer[position]] for position in best_first(tally, problem.rule)[:width]]
+        parts.append(scores)
+        beam = [path_to[layer[position]] for position in best_first(scores, problem.rule)[:width]]
         if not beam:
             break
-    return subsets, Tally.joined(tallies)
+    return subsets, SubsetScores.joined(parts)
 
 
-def _score_in_groups(problem: Problem, paths: Ints) -> Steps[Tally]:
+def _score_in_groups(problem: SearchProblem, paths: Ints) -> Steps[SubsetScores]:
     group_of = paths[:, -1] // np.clip(GROUP_CELLS // len(problem.X), 1, GROUP_COLUMNS)
     groups = [np.flatnonzero(group_of == group) for group in np.unique(group_of)]
-    tallies = []
+    parts = []
     for done, group in enumerate(groups):
         steps = score_subsets(problem, paths[group])
-        tallies.append((yield from scale_progress(done / len(groups), (done + 1) / len(groups), steps)))
-    return Tally.joined(tallies).at(np.argsort(np.concatenate(groups)))
+        parts.append((yield from scale_progress(done / len(groups), (done + 1) / len(groups), steps)))
+    return SubsetScores.joined(parts).at(np.argsort(np.concatenate(groups)))
 
 
-def _score_one_by_one(problem: Problem, paths: Paths) -> Steps[Tally]:
+def _score_one_by_one(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:
     """The plain way: fit each subset, and hold out its rows. This works for any recipe."""
     rule, truth, order = problem.rule, problem.codes, problem.order
-    tally = Tally.blank(len(paths), len(truth))
+    scores = SubsetScores.blank(len(paths), len(truth))
     for position, path in enumerate(paths):
         yield position / len(paths)
         columns = sorted(path[path != NOTHING].tolist())
@@ -219,9 +219,9 @@ def _score_one_by_one(problem: Problem, paths: Paths) -> Steps[Tally]:
             classifier = fit_classifier(design, X, truth)
             decisions = rule.decide(run(hold_out(design, X, truth, problem.folds)))
         except InputError as error:
-            tally.errors[position] = error.named(columns)
+            scores.errors[position] = error.with_names(columns)
             continue
         training = rule.decide(run(log_likelihoods(classifier, X)))
-        tally.training_correct[position] = (training == truth).sum()
-        tally.add_held_out(np.array([position]), 0, rule, truth[order], decisions[None, order])
-    return tally
+        scores.training_correct[position] = (training == truth).sum()
+        scores.add_held_out(np.array([position]), 0, rule, truth[order], decisions[None, order])
+    return scores

@@ -13,7 +13,7 @@ from bayesviz.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class SearchProblem:
     X: Floats  # (n, d)
     codes: Ints  # (n,)
     design: Design
@@ -28,7 +28,7 @@ class Problem:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class SubsetScores:
     """The scores of m subsets. Those of a subset with an error mean nothing."""
 
     right: NDArray[np.uint8]  # (m, n / 8): a bit for each row in `order`, set if it is right when held out
@@ -38,16 +38,16 @@ class Tally:
     errors: NDArray[np.object_]  # (m,) an InputError or None
 
     @staticmethod
-    def blank(m: int, n: int) -> "Tally":
+    def blank(m: int, n: int) -> "SubsetScores":
         right = np.zeros((m, (n + 7) // 8), dtype=np.uint8)
-        return Tally(right, np.zeros(m), np.zeros(m, np.intp), np.zeros(m, np.intp), np.full(m, None))
+        return SubsetScores(right, np.zeros(m), np.zeros(m, np.intp), np.zeros(m, np.intp), np.full(m, None))
 
     @staticmethod
-    def joined(parts: list["Tally"]) -> "Tally":
-        return Tally(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+    def joined(parts: list["SubsetScores"]) -> "SubsetScores":
+        return SubsetScores(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
-    def at(self, positions: Ints) -> "Tally":
-        return Tally(*(array[positions] for array in vars(self).values()))
+    def at(self, positions: Ints) -> "SubsetScores":
+        return SubsetScores(*(array[positions] for array in vars(self).values()))
 
     def add_held_out(
         self, chosen: Ints, start: int, rule: Rule, truth: Ints, decisions: Ints, counted: Bools | bool = True

@@ -30,21 +30,21 @@ def layers_of(paths: Paths, chosen: Ints) -> list[Layer]:
     order = chosen[np.lexsort(paths[chosen].T[::-1])]
     columns = paths[order].T
     sizes = (columns != NOTHING).sum(axis=0)
-    parted = np.arange(len(order)) == 0  # whether a path has left the one before it
+    diverged = np.arange(len(order)) == 0  # whether a path has left the one before it
     nodes = np.zeros(len(order), dtype=np.intp)
     layers = []
     for size, features in enumerate(columns[: sizes.max(initial=0)], start=1):
-        parted[1:] |= features[1:] != features[:-1]
-        new = np.flatnonzero(parted & (sizes >= size))
+        diverged[1:] |= features[1:] != features[:-1]
+        new = np.flatnonzero(diverged & (sizes >= size))
         layers.append(Layer(nodes[new], features[new], np.where(sizes[new] == size, order[new], NOTHING)))
-        nodes = np.cumsum(parted & (sizes >= size)) - 1
+        nodes = np.cumsum(diverged & (sizes >= size)) - 1
     return layers
 
 
 class Densities(Protocol):
     """The sums of a batch of nodes."""
 
-    def grown(self, parents: Ints, features: Ints) -> Self:
+    def extended(self, parents: Ints, features: Ints) -> Self:
         """Those of other subsets, each one of these with one more feature."""
 
     def log_likelihoods(self) -> Sequence[Floats]:
@@ -64,14 +64,14 @@ def walk(layers: list[Layer], root: Densities, batch: int, record: Callable[...,
             nodes = slice(start, min(start + batch, high))
             subsets = layer.subsets[nodes]
             with np.errstate(all="ignore"):  # not held across a yield, where it would reach the caller
-                grown = state.grown(layer.parents[nodes] - first, layer.features[nodes])
+                extended = state.extended(layer.parents[nodes] - first, layer.features[nodes])
                 if (given := subsets != NOTHING).all():
-                    record(subsets, *grown.log_likelihoods())
+                    record(subsets, *extended.log_likelihoods())
                 elif given.any():
-                    record(subsets[given], *(each[:, given] for each in grown.log_likelihoods()))
+                    record(subsets[given], *(each[:, given] for each in extended.log_likelihoods()))
             yield len(subsets)
             if depth + 1 < len(layers):
-                yield from below(grown, depth + 1, nodes.start, nodes.stop)
+                yield from below(extended, depth + 1, nodes.start, nodes.stop)
 
     total = sum(len(layer.parents) for layer in layers)
     for done in accumulate(below(root, 0, 0, 1)):
@@ -90,7 +90,7 @@ class Whitener(NamedTuple):
         K, d, _ = matrices.shape
         return Whitener(matrices, np.empty((K, 1, 0, d)), np.zeros((K, 1)))
 
-    def grown(self, parents: Ints, features: Ints) -> "Whitener":
+    def extended(self, parents: Ints, features: Ints) -> "Whitener":
         """One step of Gram and Schmidt: give each parent's W a row for feature j.
 
         With l = W Σ_j, the feature's variance given the earlier ones is v = Σ_jj - |l|², and the row is
@@ -138,7 +138,7 @@ class Additive(NamedTuple):
     def of(terms: Sequence[Floats], finish: Callable[..., Any]) -> "Additive":
         return Additive(terms, [np.zeros_like(term[:, :1]) for term in terms], finish)
 
-    def grown(self, parents: Ints, features: Ints) -> "Additive":
+    def extended(self, parents: Ints, features: Ints) -> "Additive":
         pairs = zip(self.terms, self.sums, strict=True)
         sums = [plus(term.take(features, axis=1), total, parents) for term, total in pairs]
         return self._replace(sums=sums)

@@ -9,7 +9,7 @@ import pyarrow.csv as arrow_csv  # type: ignore[import-untyped]
 
 from bayesviz.core.arrays import Bools, Ints
 
-__all__ = ["Column", "arrow_csv", "distinct", "mask", "pa", "pc", "spread", "translated"]
+__all__ = ["Column", "arrow_csv", "distinct", "mask", "pa", "pc", "sample_cells", "translated"]
 
 Column: TypeAlias = Any  # pyarrow.StringArray; pyarrow ships no types
 
@@ -18,7 +18,7 @@ def mask(flags: Any) -> Bools:
     return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
 
 
-def spread(column: Column, count: int = 100) -> list[str]:
+def sample_cells(column: Column, count: int = 100) -> list[str]:
     """Up to `count` cells, taken evenly from top to bottom."""
     positions = np.linspace(0, len(column) - 1, min(count, len(column))).astype(np.intp)
     return list(column.take(positions).to_pylist())

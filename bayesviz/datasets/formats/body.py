@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.datasets.formats.arrow import Column, mask, pa, pc, spread
+from bayesviz.datasets.formats.arrow import Column, mask, pa, pc, sample_cells
 from bayesviz.datasets.formats.cells import DITTOS, any_number, is_missing, is_number
 from bayesviz.datasets.formats.layout import COMMENT, MARGIN, Layout, Row
 from bayesviz.datasets.formats.numbers import quoted, read_numbers, unit_of
@@ -27,21 +27,21 @@ _SUMMARY = re.compile(
 _LESSER_SUMMARY = re.compile(r"min(imum)?|max(imum)?|count|n|最[大小]値?", re.IGNORECASE)
 
 
-Mended = dict[str, list[int]]  # by a note's key, the positions of the rows that it is about
+Repairs = dict[str, list[int]]  # by a note's key, the positions of the rows that it is about
 
 
-def gather_columns(rows: Iterable[Row], layout: Layout, spaced: bool) -> tuple[list[Column], Mended]:
+def gather_columns(rows: Iterable[Row], layout: Layout, spaced: bool) -> tuple[list[Column], Repairs]:
     """Columns from rows of any length."""
-    mended: Mended = {}
-    even, width = _evened(rows, layout, spaced, mended), layout.width
+    repaired: Repairs = {}
+    even, width = _padded_rows(rows, layout, spaced, repaired), layout.width
     batches = [pa.array([], pa.list_(pa.string()))]
     while batch := list(islice(even, _BATCH_CELLS // width + 1)):
         batches.append(pa.array(batch, pa.list_(pa.string())))
     cells = pa.concat_arrays(batches).flatten()
-    return [cells.take(np.arange(position, len(cells), width)) for position in range(width)], mended
+    return [cells.take(np.arange(position, len(cells), width)) for position in range(width)], repaired
 
 
-def _evened(rows: Iterable[Row], layout: Layout, spaced: bool, mended: Mended) -> Iterator[Row]:
+def _padded_rows(rows: Iterable[Row], layout: Layout, spaced: bool, repaired: Repairs) -> Iterator[Row]:
     width, comments = layout.width, 0
     for position, row in enumerate(row for row in rows if "".join(row).strip()):
         if position % 1000 == 0:
@@ -55,7 +55,7 @@ def _evened(rows: Iterable[Row], layout: Layout, spaced: bool, mended: Mended) -
         elif len(row) > width:
             row, how = _shortened(row, layout, spaced, position - comments + 1)
         if how:
-            mended.setdefault(how, []).append(position)
+            repaired.setdefault(how, []).append(position)
         yield row + [""] * (width - len(row))
 
 
@@ -71,7 +71,7 @@ def _shortened(row: Row, layout: Layout, spaced: bool, number: int) -> tuple[Row
     filled = [cell for cell in row if cell.strip()]
     if not "".join(row[width:]).strip():
         # A cell too many early in the row pushes a number into a later column that has none.
-        if not any(is_number(cell.strip()) for at, cell in enumerate(row) if at in layout.wordy):
+        if not any(is_number(cell.strip()) for at, cell in enumerate(row) if at in layout.text_columns):
             return row[:width], "note.long_rows"
     elif len(filled) == width:
         return filled, "note.doubled_separators"
@@ -83,7 +83,7 @@ def _shortened(row: Row, layout: Layout, spaced: bool, number: int) -> tuple[Row
 
 
 def keep_data_rows(
-    columns: Sequence[Column], header: Row | None, mended: Mended
+    columns: Sequence[Column], header: Row | None, repaired: Repairs
 ) -> tuple[list[Column], list[Message]]:
     """Without empty rows, comments, copies of the header, totals and footnotes."""
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
@@ -103,7 +103,7 @@ def keep_data_rows(
     set_aside("note.foot", _foot(columns, np.flatnonzero(keep)))
     columns = columns if keep.all() else [column.filter(keep) for column in columns]
     numbers = np.cumsum(keep)
-    about = {key: numbers[positions][keep[positions]].tolist() for key, positions in mended.items()}
+    about = {key: numbers[positions][keep[positions]].tolist() for key, positions in repaired.items()}
     about["note.dittos"] = _fill_dittos(columns)
     return columns, notes + [Message(key, {"count": len(at), "rows": at}) for key, at in about.items() if at]
 
@@ -126,7 +126,7 @@ def _row(columns: Sequence[Column], position: int) -> Row:
 def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
     marked = np.flatnonzero(mask(pc.match_substring_regex(columns[0], "^(#|%|//|```)")))
     # Where most rows start with #, it is part of their ids.
-    if 2 * len(marked) > keep.sum() and len(columns) > 1 and all(spread(columns[1].take(marked))):
+    if 2 * len(marked) > keep.sum() and len(columns) > 1 and all(sample_cells(columns[1].take(marked))):
         return []
     rows = zip(*(column.take(marked).to_pylist() for column in columns), strict=True)
     pairs = zip(marked.tolist(), rows, strict=True)
@@ -185,7 +185,7 @@ def _is_an_id(column: Column, cell: str) -> bool:
         return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", name))
 
     return len(column.unique()) == len(column) and any(
-        other != cell and build(other) == build(cell) for other in spread(column)
+        other != cell and build(other) == build(cell) for other in sample_cells(column)
     )
 
 

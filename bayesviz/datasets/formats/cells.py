@@ -39,7 +39,7 @@ _PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 class Number(NamedTuple):
     value: float
     unit: str  # such as cm, % or $
-    restyled: bool  # written with thousands separators or an accountant's minus
+    reformatted: bool  # written with thousands separators or an accountant's minus
 
 
 def parse_number(cell: str, decimal: str) -> Number | None:

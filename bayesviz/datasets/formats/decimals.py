@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bayesviz.datasets.formats.arrow import Column, pc, spread
+from bayesviz.datasets.formats.arrow import Column, pc, sample_cells
 from bayesviz.datasets.formats.cells import parse_number
 from bayesviz.datasets.formats.numbers import unit_of
 from bayesviz.errors import InputError
@@ -19,7 +19,7 @@ class Evidence(NamedTuple):
     doubtful: str | None  # a cell that can be read in both ways
 
 
-def weigh(cells: Iterable[str]) -> Evidence:
+def mark_evidence(cells: Iterable[str]) -> Evidence:
     votes: Counter[str] = Counter()
     doubtful = None
     for cell in cells:
@@ -57,11 +57,11 @@ def guess_marks(
 def _column_evidence(column: Column) -> Evidence:
     if unit_of(column) is None:
         return Evidence(None, None)
-    evidence = weigh(spread(column, 40))
+    evidence = mark_evidence(sample_cells(column, 40))
     if evidence.mark:
         return evidence
     marked = pc.or_(pc.match_substring(column, ","), pc.match_substring(column, "."))
-    return weigh(spread(column.filter(marked).unique(), 500))
+    return mark_evidence(sample_cells(column.filter(marked).unique(), 500))
 
 
 def _majority(votes: Counter[str]) -> str | None:

@@ -41,8 +41,8 @@ def read_arff(lines: Sequence[str]) -> tuple[Layout, Iterator[Row]]:
             weighted = sum(1 for text in data if "{" in text and _ARFF_WEIGHT.search(text))
             notes = [Message("note.weights", {"count": weighted})] if weighted else []
             bare = (_ARFF_WEIGHT.sub("", text) for text in data) if weighted else data
-            wordy = frozenset(declared)
-            return Layout(0, len(names), names, notes, declared, levels, wordy), map(_arff_row, bare)
+            text_columns = frozenset(declared)
+            return Layout(0, len(names), names, notes, declared, levels, text_columns), map(_arff_row, bare)
     raise InputError("arff_incomplete")
 
 

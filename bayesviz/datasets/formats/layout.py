@@ -31,7 +31,7 @@ class Layout:
     notes: list[Message] = field(default_factory=list)
     declared: dict[int, str] = field(default_factory=dict)  # see Table.declared
     levels: dict[int, Row] = field(default_factory=dict)  # see Table.levels
-    wordy: frozenset[int] = frozenset()  # the columns in which no numbers were seen
+    text_columns: frozenset[int] = frozenset()  # the columns in which no numbers were seen
 
 
 class _Body:
@@ -58,7 +58,7 @@ class _Body:
             if position not in self.units
         }
 
-    def wordy(self, width: int) -> frozenset[int]:
+    def text_columns(self, width: int) -> frozenset[int]:
         return frozenset(range(width)) - self.units.keys()
 
     def numbers(self, row: Row) -> int:
@@ -129,8 +129,8 @@ def find_layout(sample: Sequence[Row], header: bool | None, separator: str | Non
     if names_at is None and header is not False:
         if not spaced and header is None:
             _refuse_short_header(next(filter(any, reversed(rows[:first])), []), body)
-        wordy = not body.units and not all(map(is_missing, rows[first]))
-        if header or wordy or body.is_numeric_header(rows[first]):
+        text_columns = not body.units and not all(map(is_missing, rows[first]))
+        if header or text_columns or body.is_numeric_header(rows[first]):
             names_at, first = first, first + 1
     if names_at is None:
         return _without_header(rows, first, body, header is None)
@@ -177,7 +177,7 @@ def _with_every_name(row: Row, body: _Body) -> Row:
 
 def _names_row(above: Sequence[Row], body: _Body, spaced: bool) -> int | None:
     """Of the rows that could name the columns, the fullest. Units and group names have gaps or repeats."""
-    merit = {}
+    sort_keys = {}
     for at, raw in enumerate(above):
         commented = bool(raw and COMMENT.match(raw[0]))
         row = _uncommented(raw, body) if commented else _with_every_name(raw, body)
@@ -185,15 +185,15 @@ def _names_row(above: Sequence[Row], body: _Body, spaced: bool) -> int | None:
         if fits and _is_full(row, body) and body.words(row) and not body.shares_a_category(row):
             names = [cell for cell in row[: body.length] if cell and not _RULE.fullmatch(cell)]
             gaps_below = sum(not any(each) for each in above[at:])
-            merit[at] = (len(names), not commented, len(set(names)), -gaps_below, -at)
-    return max(merit, key=lambda at: merit[at], default=None)
+            sort_keys[at] = (len(names), not commented, len(set(names)), -gaps_below, -at)
+    return max(sort_keys, key=lambda at: sort_keys[at], default=None)
 
 
 def _refuse_short_header(row: Row, body: _Body) -> None:
     """Unquoted decimal commas give more cells than names, and would be misread without a header."""
     short = 1 < _filled(row) == len(row) < body.length
     if short and not any(map(any_number, row)) and not COMMENT.match(row[0]):
-        raise InputError("short_header", text=_spell(row), names=len(row), cells=body.length)
+        raise InputError("short_header", text=_as_text(row), names=len(row), cells=body.length)
 
 
 def _without_header(rows: Sequence[Row], first: int, body: _Body, guessed: bool) -> Layout:
@@ -210,7 +210,11 @@ def _without_header(rows: Sequence[Row], first: int, body: _Body, guessed: bool)
         start = at
     notes = left_out("note.above", rows[:start])
     return Layout(
-        start, body.length, None, notes + [Message("note.no_header")] * guessed, wordy=body.wordy(body.length)
+        start,
+        body.length,
+        None,
+        notes + [Message("note.no_header")] * guessed,
+        text_columns=body.text_columns(body.length),
     )
 
 
@@ -221,33 +225,37 @@ def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) ->
         "note.below_header", rows[names_at + 1 : start]
     )
     if 2 * sum(map(is_number, names)) > min(len(body.units), 2) > 0:
-        notes.append(Message("note.numeric_header", {"text": _spell(names)}))
+        notes.append(Message("note.numeric_header", {"text": _as_text(names)}))
     if (unnamed := _unnamed_column(names, body)) is not None:
         names = _with_every_name(names, body)
         notes.append(Message("note.unnamed_column", {"number": unnamed + 1}))
     width = max(body.length, max(at for at, name in enumerate(["-", *names]) if name))
-    tiers = [row for row in rows[max(0, names_at - 1) : start] if row is rows[names_at] or _filled(row) > 1]
-    tiers = [names if row is rows[names_at] else row for row in tiers]
-    return Layout(start, width, _completed(names, tiers, width), notes, wordy=body.wordy(width))
+    header_rows = [
+        row for row in rows[max(0, names_at - 1) : start] if row is rows[names_at] or _filled(row) > 1
+    ]
+    header_rows = [names if row is rows[names_at] else row for row in header_rows]
+    return Layout(
+        start, width, _completed(names, header_rows, width), notes, text_columns=body.text_columns(width)
+    )
 
 
-def _completed(names: Row, tiers: Sequence[Row], width: int) -> Row:
+def _completed(names: Row, header_rows: Sequence[Row], width: int) -> Row:
     """Blank and repeated names borrow from the rows beside them: Sepal above Length is Sepal Length."""
     repeats = Counter(names)
     header = []
     for at, name in enumerate((names + [""] * width)[:width]):
         if not name:
-            name = " ".join(row[at] for row in tiers if at < len(row) and not _RULE.fullmatch(row[at]))
+            name = " ".join(row[at] for row in header_rows if at < len(row) and not _RULE.fullmatch(row[at]))
         elif repeats[name] > 1:
-            name = " ".join(next(filter(None, reversed(row[: at + 1])), "") for row in tiers)
+            name = " ".join(next(filter(None, reversed(row[: at + 1])), "") for row in header_rows)
         header.append(tidy_name(name))
     return header
 
 
-def _spell(row: Row) -> str:
+def _as_text(row: Row) -> str:
     return quoted(" ".join(row))
 
 
 def left_out(key: str, rows: Sequence[Row]) -> list[Message]:
-    texts = [_spell(row) for row in rows if any(row)]
+    texts = [_as_text(row) for row in rows if any(row)]
     return [Message(key, {"count": len(texts), "text": texts[0]})] if texts else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.formats.arrow import Column, distinct, pa, pc, spread, translated
+from bayesviz.datasets.formats.arrow import Column, distinct, pa, pc, sample_cells, translated
 from bayesviz.datasets.formats.cells import MISSING, column_unit, is_missing, parse_number
 from bayesviz.text import Message
 
@@ -36,14 +36,14 @@ class Numbers:
     values: Floats  # NaN where the cell is missing or stray
     strays: Ints  # positions of cells that are neither numbers nor a spelling of "missing"
     unit: str
-    restyled: int | None  # the position of one cell like 1,234 or (5)
+    reformatted: int | None  # the position of one cell like 1,234 or (5)
 
 
 def unit_of(column: Column) -> str | None:
     """The unit of a column that holds mostly numbers, usually "". None for any other column."""
-    sample = spread(column, _JUDGED_CELLS)
+    sample = sample_cells(column, _JUDGED_CELLS)
     if 2 * sum(map(is_missing, sample)) > len(sample):
-        sample = spread(column.filter(pc.invert(pc.is_in(column, _MISSING))), _JUDGED_CELLS)
+        sample = sample_cells(column.filter(pc.invert(pc.is_in(column, _MISSING))), _JUDGED_CELLS)
     return column_unit(sample)
 
 
@@ -58,8 +58,10 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
     if unit == "%":  # as a spreadsheet holds it, so that a workbook and its CSV agree
         values /= 100
     stray = np.isnan(found) & ~np.array([is_missing(cell) for cell in spellings], dtype=bool)
-    restyled = rest[(np.array([bool(n and n.restyled) for n in parsed], dtype=bool) & ~stray)[codes]]
-    return Numbers(column, values, rest[stray[codes]], unit, int(restyled[0]) if len(restyled) else None)
+    reformatted = rest[(np.array([bool(n and n.reformatted) for n in parsed], dtype=bool) & ~stray)[codes]]
+    return Numbers(
+        column, values, rest[stray[codes]], unit, int(reformatted[0]) if len(reformatted) else None
+    )
 
 
 def _plain_numbers(column: Column, decimal: str) -> Floats:
@@ -85,7 +87,7 @@ def _cast(column: Column) -> Column | None:
 def number_notes(columns: Mapping[str, Numbers]) -> list[Message]:
     notes: list[Message] = []
     spellings: dict[str, None] = {}
-    gappy = []
+    with_gaps = []
     quota = _STRAYS_QUOTED
     for name, numbers in columns.items():
         notes += _stray_notes(name, numbers, max(quota, 1))
@@ -94,9 +96,9 @@ def number_notes(columns: Mapping[str, Numbers]) -> list[Message]:
         gaps = np.setdiff1d(np.flatnonzero(np.isnan(numbers.values)), numbers.strays, assume_unique=True)
         if words := [word for word in numbers.cells.take(gaps).unique().to_pylist() if word]:
             spellings.update(dict.fromkeys(words))
-            gappy.append(name)
-    if gappy:
-        notes.append(Message("note.missing_words", {"values": list(spellings), "columns": gappy}))
+            with_gaps.append(name)
+    if with_gaps:
+        notes.append(Message("note.missing_words", {"values": list(spellings), "columns": with_gaps}))
     return notes
 
 
@@ -124,7 +126,7 @@ def _style_notes(name: str, numbers: Numbers) -> list[Message]:
                 "note.percent" if numbers.unit == "%" else "note.unit", {"column": name, "unit": numbers.unit}
             )
         )
-    if (row := numbers.restyled) is not None:
+    if (row := numbers.reformatted) is not None:
         example = {"value": numbers.cells[row].as_py(), "number": f"{numbers.values[row]:.15g}"}
         notes.append(Message("note.restyled", {"column": name, "row": row + 1, **example}))
     for code in _codes_for_missing(numbers.values):

@@ -17,14 +17,14 @@ _MOST_LINES_IN_A_CELL, _MOST_STRAYS, _LONGEST_LINE = 100, 500, 200_000
 _INSIDE = '[^"]*(?:""[^"]*)*'
 
 
-def mend_quotes(lines: list[str], mark: str, first_line: int) -> list[Message]:
+def repair_quotes(lines: list[str], mark: str, first_line: int) -> list[Message]:
     """Changes `lines`, whose first has the number `first_line` in the file. `mark` is the separator."""
     for at, line in enumerate(lines):
         if len(line) > _LONGEST_LINE and line.count('"') % 2:
             raise InputError("endless_cell", line=first_line + at)
     _rewrite_single_quotes(lines, mark)
     found: dict[str, list[int | str]] = {}
-    for key, start, end in _mend_spaced(lines) if mark == " " else _Mender(lines, mark).mend():
+    for key, start, end in _repair_spaced(lines) if mark == " " else _QuoteRepairer(lines, mark).repair():
         span = f"{first_line + start}–{first_line + end}" if end > start else first_line + start
         found.setdefault(key, []).append(span)
         if len(strays := found.get("note.stray_quote", [])) > _MOST_STRAYS:
@@ -66,7 +66,7 @@ def _protect_quoted_na(lines: list[str], mark: str) -> None:
             lines[at] = cell.sub(f'""{QUOTED_NA}""', lines[at])
 
 
-def _mend_spaced(lines: list[str]) -> Iterator[tuple[str, int, int]]:
+def _repair_spaced(lines: list[str]) -> Iterator[tuple[str, int, int]]:
     """As `_Mender.mend`. Between spaces, no cell goes on into the next line."""
     ditto, quoted = _whole_cell('"', " "), _whole_cell(f'"{_INSIDE}"', " ")
 
@@ -74,13 +74,13 @@ def _mend_spaced(lines: list[str]) -> Iterator[tuple[str, int, int]]:
         return '"' in line and bool(re.search(r'(?<!\S)"', quoted.sub("", line)))
 
     for at in [at for at, line in enumerate(lines) if is_open(line)]:
-        if is_open(mended := ditto.sub(DITTO, lines[at])):
-            mended = re.sub(f'({quoted.pattern})|"', r"\1", lines[at])
+        if is_open(repaired := ditto.sub(DITTO, lines[at])):
+            repaired = re.sub(f'({quoted.pattern})|"', r"\1", lines[at])
             yield "note.stray_quote", at, at
-        lines[at] = mended
+        lines[at] = repaired
 
 
-class _Mender:
+class _QuoteRepairer:
     def __init__(self, lines: list[str], mark: str) -> None:
         self.lines, self.mark = lines, mark
         sep = re.escape(mark)
@@ -94,7 +94,7 @@ class _Mender:
         self.widths: Counter[int] = Counter()  # of the first lines, counted only if some line is suspect
         self.usual_numbers = 0
 
-    def mend(self) -> Iterator[tuple[str, int, int]]:
+    def repair(self) -> Iterator[tuple[str, int, int]]:
         """Yields a note's key, with the first and the last line that it is about."""
         lines, reached = self.lines, -1
         for at in self._suspects():
@@ -130,11 +130,11 @@ class _Mender:
 
     def _has_dittos(self, line: str) -> bool:
         """Whether the line fits the table better if each lone quote is a cell."""
-        mended = self.ditto.sub(DITTO, line)
-        if mended == line or not self.closed.fullmatch(mended):
+        repaired = self.ditto.sub(DITTO, line)
+        if repaired == line or not self.closed.fullmatch(repaired):
             return False
         as_it_is = self.widths[self._width(line)] if self.closed.fullmatch(line) else 0
-        return self.widths[self._width(mended)] > as_it_is
+        return self.widths[self._width(repaired)] > as_it_is
 
     def _end_of_cell(self, start: int) -> int | None:
         """The line on which an open quote closes. None if it never does, or if it would swallow a row."""

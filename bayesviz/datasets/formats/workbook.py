@@ -12,7 +12,7 @@ import xlrd  # type: ignore[import-untyped]
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bayesviz.datasets.formats.cells import is_number
-from bayesviz.datasets.formats.decimals import weigh
+from bayesviz.datasets.formats.decimals import mark_evidence
 from bayesviz.datasets.formats.layout import MARGIN, Row
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE, ReadOptions, check_extent
@@ -42,7 +42,7 @@ class Grid(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     siblings: tuple[str, ...]  # every sheet of the workbook
     rows: Iterator[Row]
@@ -50,7 +50,7 @@ class Sheet:
     notes: list[Message]
 
 
-def read_sheet(content: bytes, options: ReadOptions) -> Sheet:
+def read_sheet(content: bytes, options: ReadOptions) -> Worksheet:
     try:
         book = _XlsxBook(content) if content.startswith(_XLSX) else _XlsBook(content)
         names = book.names
@@ -67,9 +67,9 @@ def read_sheet(content: bytes, options: ReadOptions) -> Sheet:
         notes.insert(0, Message("note.sheet", {"name": name, "names": names}))
     # True numbers are written with the mark of the numbers stored as text, so that one rule reads both.
     texts = (cell for row in cells for cell in row if isinstance(cell, str) and "," in cell)
-    decimal = options.decimal or weigh(islice(texts, 1000)).mark
+    decimal = options.decimal or mark_evidence(islice(texts, 1000)).mark
     mark = "," if decimal == "comma" else "."
-    return Sheet(name, names, ([_text(cell, mark) for cell in row] for row in cells), decimal, notes)
+    return Worksheet(name, names, ([_text(cell, mark) for cell in row] for row in cells), decimal, notes)
 
 
 def _likeliest(book: "_XlsBook | _XlsxBook") -> str:
@@ -131,7 +131,7 @@ class _XlsBook:
         ]
         ends = [(number, max(row) + 1) for number, row in enumerate(rows, 1) if row] or [(0, 0)]
         lowest, rightmost = ends[-1], max(ends, key=lambda end: end[1])
-        check_spread(lowest, rightmost, sum(map(len, rows)))
+        check_sparsity(lowest, rightmost, sum(map(len, rows)))
         cells = [[row.get(at, "") for at in range(rightmost[1])] for row in rows[: lowest[0]]]
         merged = [
             (top, bottom - 1, left) for top, bottom, left, right in sheet.merged_cells if right == left + 1
@@ -199,7 +199,7 @@ def _check_cells(part: IO[bytes]) -> None:
             widths = [len(_ANY_CELL.findall(row)) for row in pieces[::2]]
             filled += sum(widths)
             ends.append((max(counted, *(int(number or 0) for number in pieces[1::2]), 0), max(widths)))
-        check_spread(max(ends), max(ends, key=lambda end: end[::-1]), filled)
+        check_sparsity(max(ends), max(ends, key=lambda end: end[::-1]), filled)
 
 
 def _column_number(letters: bytes) -> int:
@@ -209,7 +209,7 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def check_spread(lowest: Place, rightmost: Place, filled: int) -> None:
+def check_sparsity(lowest: Place, rightmost: Place, filled: int) -> None:
     rows, columns = lowest[0], rightmost[1]
     if rows * columns > max(ALWAYS_ALLOWED, SPARSEST * filled):
         raise InputError("far_cell", cells=[_address(*place) for place in sorted({lowest, rightmost})])

@@ -147,7 +147,7 @@ def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
 
 def _class_case(source: Source, t: Translator) -> None:
     """Only where some classes differ in nothing else."""
-    if (labels := source.assignment.labels) and labels.case_twins:
+    if (labels := source.assignment.labels) and labels.case_variants:
         titles = {each: t(f"data.case_{each}") for each in options.CLASS_CASES}
         given = source.options.class_case
         guess = None if given else titles["keep" if labels.keeps_case else "merge"]

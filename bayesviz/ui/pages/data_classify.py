@@ -3,8 +3,8 @@
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import Trained, classify, trained_of
-from bayesviz.analysis.saved import Saved
+from bayesviz.analysis.classification import Pipeline, classify, pipeline_of
+from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.table import Table
@@ -29,34 +29,35 @@ def by_the_table(analysis: Analysis, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
         save_button(analysis, t)
-    _new_rows(trained_of(analysis), analysis.rule, t)
+    _new_rows(pipeline_of(analysis), analysis.rule, t)
 
 
-def by_a_saved_one(name: str, saved: Saved, t: Translator) -> None:
+def by_a_saved_one(name: str, saved: SavedClassifier, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
         show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("saved.classify_help")))
         st.button(t("saved.put_away"), on_click=current().put_away)
-    _new_rows(saved.trained, saved.rule, t)
+    _new_rows(saved.pipeline, saved.rule, t)
 
 
-def _new_rows(trained: Trained, rule: Rule, t: Translator) -> None:
+def _new_rows(pipeline: Pipeline, rule: Rule, t: Translator) -> None:
     above = st.container()  # the answer takes the place where the user was looking
     if (table := table_input("new_rows", t)) is not None:
         with above:
-            _classified(trained, rule, table, t)
+            _classified(pipeline, rule, table, t)
 
 
-def _classified(trained: Trained, rule: Rule, table: Table, t: Translator) -> None:
-    if not finished(trained.likelihoods_job(table), "classify", t):
+def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> None:
+    if not finished(pipeline.likelihoods_job(table), "classify", t):
         return
     try:
-        result = classify(trained, rule, table)
+        result = classify(pipeline, rule, table)
     except InputError as problem:
         show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
         return
     styles = {
-        class_title(trained.outline, name, t): trained.outline.classes.index(name) for name in trained.classes
+        class_title(pipeline.schema, name, t): pipeline.schema.classes.index(name)
+        for name in pipeline.classes
     }
     labels = markup.class_labels(styles)
     given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))

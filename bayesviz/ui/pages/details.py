@@ -6,7 +6,7 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import map_plane
 from bayesviz.chart.picture import equations_payload
 from bayesviz.render import markup
-from bayesviz.render.parameters import gaussians_sheet, loadings_sheet
+from bayesviz.render.parameters import gaussians_html, loadings_html
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, mount
@@ -19,7 +19,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         show(markup.note(t.say(rows.notes[0])))
     if analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map":
         fisher = map_plane(analysis).fisher
-        show(*(loadings_sheet(analysis, fisher, t) if fisher else []))
+        show(*(loadings_html(analysis, fisher, t) if fisher else []))
     of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
     for name, section in (*of_gaussians, ("code", _code)):
         if (expander := folded(t(f"details.{name}"), name)).open:
@@ -28,7 +28,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
 
 
 def _gaussians(analysis: Analysis, t: Translator) -> None:
-    show(*gaussians_sheet(analysis, t))
+    show(*gaussians_html(analysis, t))
 
 
 def _boundaries(analysis: Analysis, t: Translator) -> None:

@@ -5,19 +5,25 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import marked_trial, table_trial, testing_job
+from bayesviz.analysis.classification import evaluate_table, evaluate_test_rows, testing_job
 from bayesviz.analysis.curves import comparable_error, focus_class, shrinkage_job, sweep_job
-from bayesviz.analysis.roles import worth_logging
-from bayesviz.analysis.scores import least_error, least_error_job, rivals_job, trials, trials_job
+from bayesviz.analysis.roles import log_candidates
+from bayesviz.analysis.scores import (
+    bayes_error_job,
+    comparison_job,
+    evaluations,
+    evaluations_job,
+    fitted_bayes_error,
+)
 from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
-from bayesviz.progress import Job, together
+from bayesviz.progress import Job, combine_jobs
 from bayesviz.render import markup
 from bayesviz.render.curves import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
 from bayesviz.render.markup import tag
 from bayesviz.render.names import class_title
 from bayesviz.render.numbers import percent
-from bayesviz.render.scores import least_error_lines
+from bayesviz.render.scores import bayes_error_lines
 from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
@@ -51,7 +57,7 @@ def page(analysis: Analysis, t: Translator) -> None:
     with st.container(key=f"tab_{analysis.settings.tab}"):
         if analysis.settings.tab in ("models", "shrinkage") and analysis.only_categories:
             show(markup.note(t("evaluate.no_gaussians")))
-        elif finished(together(*_long_work(analysis)), "scores", t):
+        elif finished(combine_jobs(*_long_work(analysis)), "scores", t):
             sections[analysis.settings.tab](analysis, t)
 
 
@@ -60,15 +66,15 @@ def _long_work(analysis: Analysis) -> list[Job[Any]]:
     match analysis.settings.tab:
         case "scores" | "test":
             return [
-                trials_job(analysis),
+                evaluations_job(analysis),
                 *([testing_job(analysis, None)] if analysis.settings.test_where else []),
             ]
         case "class" | "report":
             return [analysis.fitting]
         case "models":
-            return [rivals_job(analysis)]
+            return [comparison_job(analysis)]
         case "bayes":
-            return [analysis.fitting, least_error_job(analysis)]
+            return [analysis.fitting, bayes_error_job(analysis)]
     return []
 
 
@@ -107,10 +113,10 @@ def _shrinkage(analysis: Analysis, t: Translator) -> None:
 
 
 def _bayes_error(analysis: Analysis, t: Translator) -> None:
-    estimate, *others = least_error_lines(analysis, t)
+    estimate, *others = bayes_error_lines(analysis, t)
     if (seen := comparable_error(analysis)) is not None:
         others.append(t("bayes.seen", value=percent(seen)))
-        if seen > 2 * least_error(analysis).value + FAR_ABOVE:
+        if seen > 2 * fitted_bayes_error(analysis).value + FAR_ABOVE:
             others.append(t("bayes.far_above"))
     if analysis.rule.costs is not None or analysis.rule.reject:
         others.append(t("bayes.no_costs"))
@@ -123,7 +129,7 @@ def _quantiles(analysis: Analysis, t: Translator) -> None:
     show(markup.heading(t("evaluate.gaussian_title")), markup.note(t("evaluate.gaussian_help")))
     if analysis.settings.shrinkage:
         show(markup.warning(t("evaluate.shrunk_quantiles")))
-    if skewed := worth_logging(analysis):
+    if skewed := log_candidates(analysis):
         titles = [feature_title(analysis.dataset, name, t) for name in skewed]
         change = {"log": (*analysis.settings.log, *skewed)}
         button = (
@@ -148,9 +154,9 @@ def _quantiles(analysis: Analysis, t: Translator) -> None:
 
 
 def _test_table(analysis: Analysis, t: Translator) -> None:
-    found, _ = trials(analysis)
+    found, _ = evaluations(analysis)
     if analysis.settings.test_where:
-        trial, name = marked_trial(analysis), analysis.settings.test_where
+        evaluation, name = evaluate_test_rows(analysis), analysis.settings.test_where
     else:
         show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
         if (table := table_input("test", t)) is None:
@@ -158,11 +164,11 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
         if not finished(testing_job(analysis, table), "testing", t):
             return
         try:
-            trial, name = table_trial(analysis, table), table.name
+            evaluation, name = evaluate_table(analysis, table), table.name
         except InputError as problem:
             show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
             return
-    if trial.notes:
-        show(markup.bullets(map(t.say, trial.notes)))
+    if evaluation.notes:
+        show(markup.bullets(map(t.say, evaluation.notes)))
     others = [each for each in found.values() if each.kind != "split"]
-    evaluate_scores.in_full(analysis, others, trial, t("evaluate.test_title", name=name), t)
+    evaluate_scores.in_full(analysis, others, evaluation, t("evaluate.test_title", name=name), t)

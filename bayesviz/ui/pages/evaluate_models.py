@@ -8,15 +8,15 @@ from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.curves import learning_job
-from bayesviz.analysis.scores import Rival, rivals
+from bayesviz.analysis.scores import ComparedModel, compare_models
 from bayesviz.chart.cards import still_map
 from bayesviz.render import markup
 from bayesviz.render.captions import caption_of
-from bayesviz.render.csv_files import rivals_csv
+from bayesviz.render.csv_files import comparison_csv
 from bayesviz.render.curves import learning_figure
 from bayesviz.render.markup import class_labels, tag
 from bayesviz.render.names import class_styles
-from bayesviz.render.scores import rivals_grid
+from bayesviz.render.scores import comparison_grid
 from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure, mount
@@ -32,17 +32,19 @@ def draw(analysis: Analysis, t: Translator) -> None:
     crowded = len(analysis.classes) > MOST_CLASSES
     hide = ("points", "contours") if crowded else ("points",) if analysis.counts.sum() > MOST_POINTS else ()
     plain = replace(analysis.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
-    compared = rivals(replace(analysis, settings=plain))
-    (_, *titles), *rows = rivals_grid(compared, analysis, t)
-    maps = _maps(compared, t)
+    models = compare_models(replace(analysis, settings=plain))
+    (_, *titles), *rows = comparison_grid(models, analysis, t)
+    maps = _maps(models, t)
     with st.container(key="rivals"):
-        for column, rival, (name, *cells) in zip(st.columns(len(compared)), compared, rows, strict=True):
+        for column, compared, (name, *cells) in zip(st.columns(len(models)), models, rows, strict=True):
             with column:
-                show(_card(analysis, rival, name, list(zip(titles, cells, strict=True)), t))
-                if drawn := maps.get(rival.name):
-                    mount("figure", f"rival_{rival.name}_{t.language}", {"text": drawn["text"], "map": drawn})
-                if rival.problem:
-                    show(markup.note(t.say(rival.problem)))
+                show(_card(analysis, compared, name, list(zip(titles, cells, strict=True)), t))
+                if drawn := maps.get(compared.name):
+                    mount(
+                        "figure", f"rival_{compared.name}_{t.language}", {"text": drawn["text"], "map": drawn}
+                    )
+                if compared.problem:
+                    show(markup.note(t.say(compared.problem)))
     if maps:
         classes = tag("div", *class_labels(class_styles(analysis, t)), class_="bv-legend")
         count, drawn_count = len(analysis.features), min(len(analysis.measured), 2)
@@ -60,7 +62,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             if applies
         )
         show(classes, markup.note(caption_of(analysis, notes, t).text))
-    csv_button("models", lambda: rivals_csv(compared), t("evaluate.csv"), small=True)
+    csv_button("models", lambda: comparison_csv(models), t("evaluate.csv"), small=True)
 
     show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
@@ -72,24 +74,24 @@ def draw(analysis: Analysis, t: Translator) -> None:
 
 
 def _card(
-    analysis: Analysis, rival: Rival, name: str, facts: Sequence[tuple[str, str]], t: Translator
+    analysis: Analysis, compared: ComparedModel, name: str, facts: Sequence[tuple[str, str]], t: Translator
 ) -> Markup:
-    settings, chosen = rival.analysis.settings, rival.name == analysis.model_name
+    settings, chosen = compared.analysis.settings, compared.name == analysis.model_name
     change = vars(settings.recipe)
     button = (
         tag("span", t("evaluate.in_use"), class_="bv-note")
         if chosen
         else markup.change_link(t("evaluate.use"), change)
     )
-    usable = chosen or (rival.training is not None and "model" not in settings.lock)
+    usable = chosen or (compared.training is not None and "model" not in settings.lock)
     heading = tag("div", markup.heading(name), button if usable else "", class_="bv-heading")
     pairs = (part for title, value in facts for part in (tag("dt", title), tag("dd", value)))
     return tag("div", heading, tag("dl", *pairs), class_="bv-rival", aria_current="true" if chosen else None)
 
 
-def _maps(compared: Sequence[Rival], t: Translator) -> dict[str, Json]:
+def _maps(models: Sequence[ComparedModel], t: Translator) -> dict[str, Json]:
     """Of the models that can be fitted, all with the same ranges, so that the eye can compare them."""
-    maps = {rival.name: still_map(rival.analysis, t) for rival in compared if rival.training}
+    maps = {compared.name: still_map(compared.analysis, t) for compared in models if compared.training}
     for axes in zip(*(each["picture"]["axes"] for each in maps.values()), strict=True):
         lows, highs = zip(*(axis["range"] for axis in axes), strict=True)
         for axis in axes:

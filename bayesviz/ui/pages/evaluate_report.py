@@ -11,7 +11,7 @@ from bayesviz.export.report import report_html
 from bayesviz.render import markup
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, Sheet, results_csv, scores_figure, sheet_body
+from bayesviz.render.report import ReportTable, ReportTables, results_csv, scores_figure, table_html
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, figure, mount
@@ -51,9 +51,9 @@ def draw(analysis: Analysis, t: Translator) -> None:
         st.code(command, language=None, wrap_lines=True)
 
 
-def _sheet(sheet: Sheet, t: Translator) -> None:
+def _sheet(sheet: ReportTable, t: Translator) -> None:
     if sheet.index:
         with_csv(sheet.title, f"report_{sheet.key}", sheet.csv, t)
     else:
         show(markup.heading(sheet.title))
-    show(tag("div", *sheet_body(sheet, t, MOST_ROWS), class_="bv-sheet-body"))
+    show(tag("div", *table_html(sheet, t, MOST_ROWS), class_="bv-sheet-body"))

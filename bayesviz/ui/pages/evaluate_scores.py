@@ -7,8 +7,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import marked_trial
-from bayesviz.analysis.scores import Trial, fairest_trial, trials
+from bayesviz.analysis.classification import evaluate_test_rows
+from bayesviz.analysis.scores import Evaluation, evaluations, held_out_or_training
 from bayesviz.core import InputError
 from bayesviz.render import markup
 from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
@@ -25,11 +25,11 @@ MOST_MISTAKES = 100
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
-    found, problems = trials(analysis)
+    found, problems = evaluations(analysis)
     notes = list(analysis.fit.rows.notes)
     if analysis.settings.test_where:
         try:
-            found["test"] = marked_trial(analysis)
+            found["test"] = evaluate_test_rows(analysis)
             notes += found["test"].notes
         except InputError as problem:
             problems.append(problem.message)
@@ -43,8 +43,8 @@ def draw(analysis: Analysis, t: Translator) -> None:
     scores(analysis, list(found.values()), "scores", t("evaluate.tab_scores"), t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
-    chosen = recalled("trial", fairest_trial(analysis).kind, list(found))
-    titles = {kind: t.say(trial.title) for kind, trial in found.items()}
+    chosen = recalled("trial", held_out_or_training(analysis).kind, list(found))
+    titles = {kind: t.say(evaluation.title) for kind, evaluation in found.items()}
     if few := len(analysis.classes) <= FEW_CLASSES:
         confusions(analysis, list(found.values()), "confusion", t)
     kind = st.segmented_control(
@@ -54,10 +54,10 @@ def draw(analysis: Analysis, t: Translator) -> None:
         label_visibility="collapsed",
         **bound_picks(f"trial_{hash(tuple(titles.values()))}", list(found), *chosen),
     )
-    trial = found[kind or "training"]
+    evaluation = found[kind or "training"]
     if not few:
-        confusions(analysis, [trial], "confusion", t)
-    mistaken(analysis, trial, "wrong_rows", t)
+        confusions(analysis, [evaluation], "confusion", t)
+    mistaken(analysis, evaluation, "wrong_rows", t)
     # A link that names a seed was made to show that split.
     title, shuffled = t.say(split.title) if split else t("trial.split"), bool(analysis.settings.seed)
     if (section := folded(title, "split", shuffled)).open:
@@ -68,55 +68,57 @@ def draw(analysis: Analysis, t: Translator) -> None:
                 show(*(markup.warning(t.say(problem)) for problem in of_split))
 
 
-def in_full(analysis: Analysis, others: Sequence[Trial], trial: Trial, title: str, t: Translator) -> None:
+def in_full(
+    analysis: Analysis, others: Sequence[Evaluation], evaluation: Evaluation, title: str, t: Translator
+) -> None:
     """One trial's score, beside some others, and then its matrix and its wrong rows."""
-    scores(analysis, [*others, trial], f"{trial.kind}_scores", title, t)
-    confusions(analysis, [trial], f"{trial.kind}_confusion", t)
-    mistaken(analysis, trial, f"{trial.kind}_wrong_rows", t)
+    scores(analysis, [*others, evaluation], f"{evaluation.kind}_scores", title, t)
+    confusions(analysis, [evaluation], f"{evaluation.kind}_confusion", t)
+    mistaken(analysis, evaluation, f"{evaluation.kind}_wrong_rows", t)
 
 
-def scores(analysis: Analysis, shown: Sequence[Trial], name: str, title: str, t: Translator) -> None:
+def scores(analysis: Analysis, shown: Sequence[Evaluation], name: str, title: str, t: Translator) -> None:
     with_csv(title, name, partial(scores_csv, shown), t)
     show(_summary(analysis, shown, t))
 
 
-def confusions(analysis: Analysis, shown: Sequence[Trial], name: str, t: Translator) -> None:
+def confusions(analysis: Analysis, shown: Sequence[Evaluation], name: str, t: Translator) -> None:
     with_csv(t("evaluate.confusion"), name, partial(confusion_csv, shown, analysis.classes), t)
     show(_matrices(analysis, shown, t))
 
 
-def mistaken(analysis: Analysis, trial: Trial, name: str, t: Translator) -> None:
-    with_csv(t("evaluate.mistakes"), name, partial(mistakes_csv, trial, analysis.classes), t)
-    show(_wrong_rows(analysis, trial, t))
+def mistaken(analysis: Analysis, evaluation: Evaluation, name: str, t: Translator) -> None:
+    with_csv(t("evaluate.mistakes"), name, partial(mistakes_csv, evaluation, analysis.classes), t)
+    show(_wrong_rows(analysis, evaluation, t))
 
 
-def _summary(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
+def _summary(analysis: Analysis, shown: Sequence[Evaluation], t: Translator) -> Markup:
     header, *rows = summary_grid(shown, t)
-    for trial, row in zip(shown, rows, strict=True):
+    for evaluation, row in zip(shown, rows, strict=True):
         seed = analysis.settings.seed
         again = markup.change_link(t("evaluate.new_split"), {"seed": (seed + 1) % 10**9})
-        about = tag("small", t.say(trial.about))
-        row[0] = tag("span", row[0], about, again if trial.kind == "split" else "")
+        about = tag("small", t.say(evaluation.about))
+        row[0] = tag("span", row[0], about, again if evaluation.kind == "split" else "")
     helps = [
         t("evaluate.weighted_help"),
         *([t("evaluate.wider_intervals")] if analysis.settings.group else []),
     ]
-    of_whole_table = any(trial.kind == "training" for trial in shown)
+    of_whole_table = any(evaluation.kind == "training" for evaluation in shown)
     remarks = tag("p", t.sentences(score_remarks(analysis, t))) if of_whole_table else ""
     return tag(
         "div", markup.table(header, rows), remarks, markup.note(t.sentences(helps)), class_="bv-summary"
     )
 
 
-def _matrices(analysis: Analysis, shown: Sequence[Trial], t: Translator) -> Markup:
-    tables = markup.side_by_side(_matrix(analysis, trial, t) for trial in shown)
+def _matrices(analysis: Analysis, shown: Sequence[Evaluation], t: Translator) -> Markup:
+    tables = markup.side_by_side(_matrix(analysis, evaluation, t) for evaluation in shown)
     look = "bv-confusion" if len(analysis.classes) <= FEW_CLASSES else "bv-confusion bv-many"
     return tag("div", tables, markup.note(t("evaluate.confusion_help")), class_=look)
 
 
-def _matrix(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
-    header, *rows, precision = confusion_grid(trial.score, analysis.classes, t)
-    K, confusion = len(analysis.classes), trial.score.confusion
+def _matrix(analysis: Analysis, evaluation: Evaluation, t: Translator) -> Markup:
+    header, *rows, precision = confusion_grid(evaluation.score, analysis.classes, t)
+    K, confusion = len(analysis.classes), evaluation.score.confusion
     for k, (name, row) in enumerate(zip(class_labels(class_styles(analysis, t)), rows, strict=True)):
         row[0] = header[1 + k] = name
         for j in range(K):
@@ -126,17 +128,17 @@ def _matrix(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
         rows.append(precision)
     else:  # beside the recall, where it does not widen every column
         header.append(precision[0])
-        rows = [[*row, percent(share)] for row, share in zip(rows, trial.score.precision, strict=True)]
-    return markup.table(header, rows, t.say(trial.title))
+        rows = [[*row, percent(share)] for row, share in zip(rows, evaluation.score.precision, strict=True)]
+    return markup.table(header, rows, t.say(evaluation.title))
 
 
-def _wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
-    count, classes = len(trial.score.wrong), list(class_styles(analysis, t))
+def _wrong_rows(analysis: Analysis, evaluation: Evaluation, t: Translator) -> Markup:
+    count, classes = len(evaluation.score.wrong), list(class_styles(analysis, t))
     if not count:
         return markup.note(t("evaluate.no_mistakes"))
     few = len(classes) <= FEW_CLASSES
     # A test table's rows are not on the map.
-    linked = trial.kind != "test" and "pages" not in analysis.settings.lock
+    linked = evaluation.kind != "test" and "pages" not in analysis.settings.lock
     header = [t(f"scores.{key}") for key in ("row", "true_class", "decision")]
     header += (
         [tag("span", f"P({name})", class_="bv-class") for name in classes]
@@ -146,7 +148,7 @@ def _wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
     labels = [markup.cell(each, class_="bv-words") for each in class_labels(class_styles(analysis, t))]
     view = {} if "view" in analysis.settings.lock else {"view": "map"}
     rows = []
-    for each in mistakes(trial, MOST_MISTAKES):
+    for each in mistakes(evaluation, MOST_MISTAKES):
         name = t("evaluate.row", row=each.number)
         change = {"page": "explore", **view, "row": each.number, "point": None, "spot": None}
         shown = range(len(classes)) if few else (each.truth, each.decision)
@@ -158,7 +160,9 @@ def _wrong_rows(analysis: Analysis, trial: Trial, t: Translator) -> Markup:
         rows.append([head, labels[each.truth], labels[each.decision], *shares])
     notes = [t("evaluate.first_mistakes", shown=MOST_MISTAKES, count=count)] if count > MOST_MISTAKES else []
     if linked:
-        notes.append(t("evaluate.click_training" if trial.kind == "training" else "evaluate.click_held_out"))
+        notes.append(
+            t("evaluate.click_training" if evaluation.kind == "training" else "evaluate.click_held_out")
+        )
     return tag(
         "div",
         markup.table(header, rows),

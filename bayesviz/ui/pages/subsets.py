@@ -10,8 +10,8 @@ from bayesviz.analysis import ranking as selection
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.ranking import (
     AddOrDrop,
-    Choice,
-    Ranked,
+    NamedRanking,
+    SubsetScore,
     add_or_drop_is_quick,
     add_or_drop_job,
     in_table_order,
@@ -25,7 +25,7 @@ from bayesviz.render.csv_files import ranking_csv
 from bayesviz.render.markup import tag
 from bayesviz.render.names import model_title
 from bayesviz.render.numbers import fraction, number
-from bayesviz.render.ranking import LENGTHS, opening, ranking_sheet, selection_paragraph, sizes_figure
+from bayesviz.render.ranking import LENGTHS, nested_paragraph, opening, ranking_html, sizes_figure
 from bayesviz.render.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
@@ -56,13 +56,13 @@ def page(analysis: Analysis, t: Translator) -> None:
 
     offer_group(analysis, t)
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
-        show(markup.note(t.say(scheme.words("help"))))
+        show(markup.note(t.say(scheme.describe("help"))))
     above = (
         st.container(key="selection", horizontal=True, vertical_alignment="center")
         if len(ranked) > 1
         else None
     )
-    show(*ranking_sheet(analysis, ranked, list(ranked.top(length, size)), t))
+    show(*ranking_html(analysis, ranked, list(ranked.top(length, size)), t))
     _left_out(analysis, ranked, t)
     if len(candidates) > 1:
         left, right = st.columns(2, gap="medium")
@@ -76,20 +76,20 @@ def page(analysis: Analysis, t: Translator) -> None:
             _after_selection(analysis, ranked, t)
 
 
-def _after_selection(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
-    job, words = selection.selection_job(analysis, ranked.candidates), st.empty()
+def _after_selection(analysis: Analysis, ranked: NamedRanking, t: Translator) -> None:
+    job, words = selection.nested_job(analysis, ranked.candidates), st.empty()
     if not finished(job, "selection", t, unasked=nested_is_quick(ranked)):
         with words:
             show(tag("p", t("subsets.optimistic")))
         return
     with words:
-        show(selection_paragraph(ranked, job, t))
+        show(nested_paragraph(ranked, job, t))
 
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:
     """The table's usual features and any other that is ticked, or on request the ticked ones alone."""
     ticked = in_table_order(analysis, analysis.features)
-    every = in_table_order(analysis, [*ticked, *analysis.columns.usual])
+    every = in_table_order(analysis, [*ticked, *analysis.columns.default_features])
     if not ticked or ticked == every:
         return every
     try:
@@ -104,7 +104,7 @@ def _candidates(analysis: Analysis, t: Translator) -> Names:
     )
 
 
-def _extent(ranked: Ranked, t: Translator) -> tuple[int, int | None]:
+def _extent(ranked: NamedRanking, t: Translator) -> tuple[int, int | None]:
     """How many rows of the ranking to show, and of which size."""
     length, size = LENGTHS[0], 0
     if len(ranked) > 1:
@@ -126,7 +126,7 @@ def _select(title: str, options: dict[int, str], name: str) -> int:
     return chosen
 
 
-def _left_out(analysis: Analysis, ranked: Ranked, t: Translator) -> None:
+def _left_out(analysis: Analysis, ranked: NamedRanking, t: Translator) -> None:
     count = len(ranked.ranking.left_out)
     if count and (section := folded(t("subsets.left_out", count=count), "left_out")).open:
         rows = (
@@ -186,7 +186,7 @@ def _toggled_row(analysis: Analysis, name: str, found: AddOrDrop, t: Translator)
     return [first, fraction(choice.correct, found.rows), _gain(analysis, choice, found.present), button]
 
 
-def _gain(analysis: Analysis, choice: Choice, present: Choice) -> str:
+def _gain(analysis: Analysis, choice: SubsetScore, present: SubsetScore) -> str:
     if present.problem:
         return ""
     by_cost = analysis.settings.costs is not None

@@ -17,7 +17,7 @@ from bayesviz.core.fast.gaussians import fast_fit
 from bayesviz.core.holdout import cross_validate
 from bayesviz.core.model import hold_out
 from bayesviz.core.search.subsets import search
-from bayesviz.core.search.tally import Problem
+from bayesviz.core.search.tally import SearchProblem
 from bayesviz.progress import run
 from tests.analyses import without_fast_paths
 from tests.oracles import NINE_MODELS, plain_decide, plain_fit, random_table
@@ -95,7 +95,7 @@ def test_a_new_option_works_at_once_in_leave_one_out_and_in_the_search():
     design, folds = Design(np.unique(y), Ridged()), Folds.of(None, len(y))
     np.testing.assert_allclose(run(hold_out(design, X, y, folds)), ridged_leave_one_out(X, y))
 
-    ranking = run(search(Problem(X, y, design, checked_rule(np.bincount(y)), folds)))
+    ranking = run(search(SearchProblem(X, y, design, checked_rule(np.bincount(y)), folds)))
     priors = np.bincount(y) / len(y)
     assert dict(zip(ranking.subsets, ranking.correct, strict=True)) == {
         subset: (plain_decide(ridged_leave_one_out(X[:, subset], y), priors) == y).sum()

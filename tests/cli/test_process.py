@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from bayesviz.cli import commands, main
+from bayesviz.cli import commands, console, main
 from bayesviz.cli.arguments import COMMANDS
 from bayesviz.paths import ROOT
 from bayesviz.settings import SERVED
@@ -134,4 +134,25 @@ def test_a_bundled_table_loads_nothing_heavy():
         "import sys; from bayesviz.cli import main; main(['evaluate']); main(['rank']); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).split()
-    assert not {b"streamlit", b"pandas", b"pyarrow", b"plotly"} & set(loaded)
+    assert not {b"streamlit", b"pandas", b"pyarrow", b"plotly", b"scipy"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        (["evaluate"], ["Fitting", "Working out the scores"]),
+        (["classify", "iris", str(ROOT / "data/iris.csv")], ["Classifying", "Writing"]),
+    ],
+)
+def test_only_a_terminal_sees_progress_and_the_output_is_the_same(monkeypatch, capsys, words, shown):
+    monkeypatch.setattr(console, "PROGRESS_DELAY", 0)
+    words = [*words, "--features", "petal_width", "--pooling", "0.37"]  # a fit that no other test has cached
+    with monkeypatch.context() as terminal:
+        terminal.setattr("sys.stderr.isatty", lambda: True)
+        assert main(words) == 0
+    watched = capsys.readouterr()
+    assert main(words) == 0
+    piped = capsys.readouterr()
+    assert [text for text in shown if text not in watched.err] == []
+    assert watched.err.endswith(" \r")
+    assert (piped.out, "\r" in piped.err) == (watched.out, False)

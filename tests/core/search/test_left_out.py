@@ -35,7 +35,7 @@ def assert_agrees_with_leave_one_out(rows, labels, *model):
             try:
                 joint = core.leave_one_out(rows[:, subset], labels, *model) + np.log(counts)
             except core.InputError as error:
-                refused[subset] = str(error.named(features=subset))
+                refused[subset] = str(error.with_names(features=subset))
             else:
                 first_of_best = (joint >= joint.max(axis=1, keepdims=True) - 1e-9).argmax(axis=1)
                 correct[subset] = (classes[first_of_best] == labels).sum()
@@ -67,7 +67,7 @@ def test_errors_name_the_columns_of_the_whole_table():
         (1, 2, 3, 4),
         (0, 1, 2, 3, 4),
     ]
-    assert ranking.left_out[0][1].named(features="abcde").fields["features"] == ["b", "d", "e"]
+    assert ranking.left_out[0][1].with_names(features="abcde").fields["features"] == ["b", "d", "e"]
 
 
 def test_thousands_left_out_share_a_few_errors():

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
 from bayesviz import core
-from bayesviz.analysis.scores import error_bound, least_error, rivals, trials
+from bayesviz.analysis.scores import bayes_error_bound, compare_models, evaluations, fitted_bayes_error
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.fast.gaussians import Diagonal, moved
+from bayesviz.core.fast.gaussians import Diagonal, with_mean
 from bayesviz.core.gaussian import Gaussian
 from tests.analyses import analysis_at, dataset_of
 from tests.oracles import plain_fit, plain_held_out, random_table
@@ -47,7 +47,7 @@ def test_the_cheap_gaussians_answer_as_the_plain_one(kind):
     if kind == "diagonal":
         cheap, plain = Diagonal(mean, root[0] ** 2), Gaussian(mean, np.diag(root[0] ** 2))
     else:
-        cheap, plain = moved(Gaussian(points[0], root @ root.T), mean), Gaussian(mean, root @ root.T)
+        cheap, plain = with_mean(Gaussian(points[0], root @ root.T), mean), Gaussian(mean, root @ root.T)
     for question in (
         lambda g: g.covariance,
         lambda g: g.variances,
@@ -67,7 +67,7 @@ def test_a_wide_table_is_evaluated_in_less_memory_than_one_matrix():
     analysis = analysis_at("covariance=diagonal", dataset_of(X, y))
     tracemalloc.start()
     try:
-        for question in (trials, rivals, error_bound, least_error):
+        for question in (evaluations, compare_models, bayes_error_bound, fitted_bayes_error):
             question(analysis)
         peak = tracemalloc.get_traced_memory()[1]
     finally:

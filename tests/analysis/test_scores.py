@@ -9,12 +9,12 @@ from sklearn import metrics
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.analysis import curves as diagnostics
-from bayesviz.analysis import scores as evaluation
+from bayesviz.analysis import scores
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.bayes_error import Estimate
-from bayesviz.render.scores import confusion_grid, least_error_lines, with_margin
+from bayesviz.render.scores import bayes_error_lines, confusion_grid, with_margin
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_posterior
@@ -29,22 +29,24 @@ def held_out():
 
 
 def test_recall_precision_and_roc_agree_with_scikit_learn(held_out):
-    trial, decided = evaluation.fairest_trial(SEPALS), plain_decide(held_out, PRIORS)
-    assert trial.score.recall == pytest.approx(metrics.recall_score(IRIS_Y, decided, average=None))
-    assert trial.score.precision == pytest.approx(metrics.precision_score(IRIS_Y, decided, average=None))
+    evaluation, decided = scores.held_out_or_training(SEPALS), plain_decide(held_out, PRIORS)
+    assert evaluation.score.recall == pytest.approx(metrics.recall_score(IRIS_Y, decided, average=None))
+    assert evaluation.score.precision == pytest.approx(metrics.precision_score(IRIS_Y, decided, average=None))
     posterior = plain_posterior(held_out, PRIORS)
     areas = [metrics.roc_auc_score(np.equal(IRIS_Y, k), posterior[:, k]) for k in range(3)]
-    assert evaluation.roc_areas(trial) == pytest.approx(areas, abs=1e-3)  # equal rows tie only up to rounding
+    assert scores.roc_areas(evaluation) == pytest.approx(
+        areas, abs=1e-3
+    )  # equal rows tie only up to rounding
     point = (np.mean(decided[IRIS_Y != 2] == 2), np.mean(decided[IRIS_Y == 2] == 2))
-    assert diagnostics.operating_point(trial, 2) == pytest.approx(point)
+    assert diagnostics.operating_point(evaluation, 2) == pytest.approx(point)
 
 
 def test_the_split_is_stratified_and_never_sees_its_test_rows():
-    trial = evaluation.split_trial(SEPALS)
-    test = np.isin(np.arange(1, 151), trial.numbers)
+    evaluation = scores.evaluate_split(SEPALS)
+    test = np.isin(np.arange(1, 151), evaluation.numbers)
     assert np.bincount(IRIS_Y[test]).tolist() == [15, 15, 15]
     peer = QuadraticDiscriminantAnalysis(priors=PRIORS, tol=0).fit(IRIS_X[~test, :2], IRIS_Y[~test])
-    assert trial.posteriors(np.arange(45)) == pytest.approx(peer.predict_proba(IRIS_X[test, :2]))
+    assert evaluation.posteriors(np.arange(45)) == pytest.approx(peer.predict_proba(IRIS_X[test, :2]))
 
 
 def test_rejected_rows_complete_the_confusion_matrix():
@@ -58,9 +60,9 @@ def test_one_model_that_cannot_be_fitted_does_not_stop_the_others():
     X = np.random.default_rng(0).normal(size=(12, 7))
     names = tuple("abcdefg")
     analysis = Analysis(Dataset("t", "y", ("p", "q"), np.arange(12) % 2, names, X, names), Settings())
-    qda, *others = evaluation.rivals(analysis)
+    qda, *others = scores.compare_models(analysis)
     assert (qda.training, qda.problem.key) == (None, "error.too_few_rows")
-    assert all(rival.held_out for rival in others)
+    assert all(compared.held_out for compared in others)
 
 
 def test_the_bayes_error_of_duda_hart_and_stork():
@@ -68,7 +70,7 @@ def test_the_bayes_error_of_duda_hart_and_stork():
     analysis = Analysis(
         Dataset("t", "y", ("p", "q"), np.repeat([0, 1], 4), ("a", "b"), X, ("a", "b")), Settings()
     )
-    estimate, bound, _ = least_error_lines(analysis, Translator())
+    estimate, bound, _ = bayes_error_lines(analysis, Translator())
     assert "0.2073%" in estimate
     assert "0.8191%" in bound
 
@@ -98,6 +100,6 @@ def test_quantiles_are_those_of_chi_square():
 
 def test_a_simpler_model_wins_with_few_rows():
     curves = diagnostics.learning_job(Analysis(bundled("iris"), Settings())).result()
-    ahead = diagnostics.leaders(curves)
+    ahead = diagnostics.best_models(curves)
     assert ahead[0][1] == "equal_spheres" != ahead[-1][1]
     assert np.isnan(curves["qda"].mean_accuracy[0])

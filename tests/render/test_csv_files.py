@@ -1,24 +1,11 @@
+"""CSV that is safe to open in a spreadsheet."""
+
 import csv
 import io
 
 import pytest
 
-from bayesviz.datasets.names import find_name
 from bayesviz.render.csv_files import csv_text
-
-
-@pytest.mark.parametrize(
-    ("wanted", "found"),
-    [
-        ("sepal_length", "Sepal.Length"),
-        (" SEPAL length", "Sepal.Length"),
-        ("Ab", "Ab"),
-        ("ab", None),
-        ("cd4", None),
-    ],
-)
-def test_find_name(wanted, found):
-    assert find_name(wanted, ["Sepal.Length", "Ab", "aB", "CD4-"]) == found
 
 
 def written(cell):

@@ -16,7 +16,7 @@ from bayesviz.core import InputError
 from tests.clinic import OPTIONS, Plain, clinic
 from tests.oracles import plain_decide, plain_posterior
 
-FIXTURE = Path(__file__).with_name("format_1") / "clinic.json"
+FIXTURE = Path(__file__).parents[1] / "saved" / "format_1" / "clinic.json"
 # The fixture was saved from tests/clinic.py's table under these settings, the priors 1, 2, 4, and rejection.
 QUERY = "log=dose&category=ward&indicator=smoker&drop=grade&test_where=year=2005&group=patient&shrinkage=0.2"
 COSTS = [[0, 1, 5], [2, 0, 1], [1, 3, 0]]
@@ -115,7 +115,7 @@ def test_a_damaged_or_newer_file_is_refused():
     laid_out = json.dumps(json.loads(content, parse_float=float), indent=4, sort_keys=True).replace(
         ".0,", ","
     )
-    assert saved.read_saved(laid_out.encode("utf-8-sig")).trained.classes == ("fair", "good", "poor")
+    assert saved.read_saved(laid_out.encode("utf-8-sig")).pipeline.classes == ("fair", "good", "poor")
 
 
 def test_parts_that_do_not_fit_together_are_refused_whatever_the_checksum():

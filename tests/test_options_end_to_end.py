@@ -92,7 +92,7 @@ def test_the_script(query, capsys, tmp_path, monkeypatch):
 @pytest.mark.parametrize("query", OPTIONS)
 def test_the_board_and_the_export(query):
     analysis, plain = clinic_at(f"{query}&row=96"), Plain(query)
-    session = Session(Launch(analysis.but(data="served").settings, analysis.dataset))
+    session = Session(Launch(analysis.with_settings(data="served").settings, analysis.dataset))
     scores = session.result()["scores"]
     assert (scores["training"]["correct"], scores["heldOut"]["correct"]) == plain.scores()[:2]
     np.testing.assert_allclose(explain(analysis).log_likelihoods, plain.log_likelihood()[95])
@@ -115,11 +115,13 @@ def test_the_board_and_the_export(query):
 )
 def test_the_nested_search_is_a_plain_search_in_each_fold(query, run):
     found = run("rank clinic.csv --json --nested", query)[0]
-    scheme, right = replace(clinic_at(query).fit.rows.scheme, dealt=10), 0
+    scheme, right = replace(clinic_at(query).fit.rows.scheme, n_folds=10), 0
     for fold, winner in enumerate(found["after_selection"]["winners"]):
         plain = Plain(query)
         plain.test = out = scheme.folds.numbers == fold
-        plain.folds = None if plain.folds is None else clinic_at(query).fit.rows.scheme.on(~out).folds.numbers
+        plain.folds = (
+            None if plain.folds is None else clinic_at(query).fit.rows.scheme.for_rows(~out).folds.numbers
+        )
         if fold < 2:
             subsets = [each["features"] for each in found["subsets"]]
             assert plain.scores(winner)[1] == max(plain.scores(subset)[1] for subset in subsets)

@@ -13,7 +13,7 @@ from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.search import by_downdate, scorer
 from bayesviz.core.search import subsets as search
-from bayesviz.core.search.tally import Problem
+from bayesviz.core.search.tally import SearchProblem
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
 from tests.oracles import (
@@ -264,7 +264,9 @@ def test_progress_rises_to_one_and_leaves_numpy_as_it_was(beam, monkeypatch):
     monkeypatch.setattr(search, "is_exhaustive", lambda *shape: not beam)
     before, shares = np.geterr(), []
     design, rule = Design(np.arange(3), Recipe()), checked_rule(np.bincount(WINE_Y))
-    for share in search.search(Problem(WINE_X[:, :10], WINE_Y, design, rule, Folds.of(None, len(WINE_Y)))):
+    for share in search.search(
+        SearchProblem(WINE_X[:, :10], WINE_Y, design, rule, Folds.of(None, len(WINE_Y)))
+    ):
         assert np.geterr() == before
         shares.append(share)
     assert (shares[0], shares[-1]) == (0, 1)

@@ -13,8 +13,7 @@ from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.model import hold_out
 from bayesviz.core.search import by_folds, scorer, subsets
-from bayesviz.core.search.significance import design_effect
-from bayesviz.core.search.tally import Problem
+from bayesviz.core.search.tally import SearchProblem
 from bayesviz.progress import run
 from tests.analyses import without_fast_paths
 from tests.oracles import (
@@ -131,7 +130,7 @@ def mixed_problem(seed, model, shrinkage, grouped, categories):
         generator.random(K) + 0.5, None, *([generator.random((K, K)), 0.5] if seed % 3 == 1 else [])
     )
     folds = Folds.of(np.arange(len(y)) % (4 if shrinkage else 7) if grouped else None, len(y))
-    return Problem(
+    return SearchProblem(
         X, y, Design(np.arange(K), Recipe(*model, seed % 2, shrinkage), categories, 0.7), rule, folds
     )
 
@@ -178,12 +177,3 @@ def test_a_beam_over_groups_counts_as_refits_do(shrinkage, monkeypatch):
         plain_held_out(IRIS_X[:, each], IRIS_Y, groups, "full", 0, 0, shrinkage) for each in ranking.subsets
     )
     assert ranking.correct.tolist() == [right(each, IRIS_Y) for each in refits]
-
-
-def test_the_design_effect_is_the_ratio_of_the_two_variances():
-    groups = np.random.default_rng(0).permutation(np.arange(200) % 10)
-    is_right = np.random.default_rng(1).random(200) < np.linspace(0.1, 0.9, 10)[groups]
-    shares, p = [is_right[groups == g].mean() for g in range(10)], is_right.mean()
-    assert design_effect(is_right, groups) == pytest.approx(np.var(shares, ddof=1) / 10 / (p * (1 - p) / 200))
-    assert design_effect(np.array([[True, False] * 4, [True] * 8]), np.arange(8) // 2).tolist() == [1, 1]
-    assert design_effect(is_right, 0 * groups) == 200

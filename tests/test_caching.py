@@ -9,20 +9,21 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import chi2
-from sklearn.metrics import roc_auc_score
 
 from bayesviz import caching
-from bayesviz.analysis.classification import table_trial, trained_of
+from bayesviz.analysis.classification import evaluate_table, pipeline_of
 from bayesviz.analysis.rows import Rows
-from bayesviz.analysis.scores import least_error_job, rivals, rivals_job, trials, trials_job
-from bayesviz.cli import console, main
+from bayesviz.analysis.scores import (
+    bayes_error_job,
+    compare_models,
+    comparison_job,
+    evaluations,
+    evaluations_job,
+)
 from bayesviz.core import InputError, model
-from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.fast import many_rows
 from bayesviz.datasets.reader import read_table
-from bayesviz.evaluation.roc import areas, log_odds
-from bayesviz.paths import ROOT
-from bayesviz.progress import run, together
+from bayesviz.progress import combine_jobs, run
 from bayesviz.render import classification
 from bayesviz.render.classification import classified_csv
 from tests.analyses import analysis_at, classified, dataset_of
@@ -69,27 +70,27 @@ def test_a_held_job_keeps_its_fits_when_the_cache_has_no_room(monkeypatch):
     monkeypatch.setattr(caching, "MOST_ENTRIES", 1)
     fits, dataset = calls_of(monkeypatch, model, "fast_fit"), dataset_of(*random_table(0, d=3))
     first = analysis_at("", dataset)
-    job = together(trials_job(first), rivals_job(first), least_error_job(first))
+    job = combine_jobs(evaluations_job(first), comparison_job(first), bayes_error_job(first))
     job.result()
     again = analysis_at("reject=0.6", dataset)
-    assert all(rival.held_out for rival in rivals(again))
-    assert "split" in trials(again)[0]
+    assert all(compared.held_out for compared in compare_models(again))
+    assert "split" in evaluations(again)[0]
     assert len(fits) == 5  # four models and the split
 
 
 def test_all_models_share_one_copy_of_the_rows(monkeypatch):
     copies = calls_of(monkeypatch, Rows, "of")
     analysis = analysis_at("", dataset_of(*random_table(0, d=3)))
-    trials(analysis)
-    assert len({rival.analysis.fit.rows.design.recipe for rival in rivals(analysis)}) == 4
+    evaluations(analysis)
+    assert len({compared.analysis.fit.rows.design.recipe for compared in compare_models(analysis)}) == 4
     assert len(copies) == 1
 
 
 def test_one_refusal_does_not_stop_the_jobs_beside_it():
     X, y = random_table(0, d=2)
     analysis = analysis_at("", dataset_of(np.column_stack([X, X.sum(axis=1)]), y))
-    rivals_job(analysis).result()
-    assert analysis.but(covariance="diagonal").fitting.done
+    comparison_job(analysis).result()
+    assert analysis.with_settings(covariance="diagonal").fitting.done
     with pytest.raises(InputError):
         _ = analysis.fit
 
@@ -100,11 +101,13 @@ def test_new_rows_are_worked_once_for_all_rules_and_go_with_their_holder(monkeyp
     analysis = analysis_at("", dataset)
     _ = analysis.fit
     passes = calls_of(monkeypatch, many_rows, "log_densities")
-    held = trained_of(analysis).likelihoods_job(table)
+    held = pipeline_of(analysis).likelihoods_job(table)
     assert not held.advance(0)
     for reject in (0.5, 0.99):
         expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=reject)
-        assert classified(analysis.but(reject=reject), table).decisions.tolist() == expected.tolist()
+        assert (
+            classified(analysis.with_settings(reject=reject), table).decisions.tolist() == expected.tolist()
+        )
     assert len(passes) == 1
     upload = weakref.ref(table)
     del held, table
@@ -116,7 +119,7 @@ def test_a_test_table_is_scored_under_the_present_rule():
     X, y = random_table(1, d=2)
     analysis = analysis_at("reject=0.9", dataset_of(X, y))
     expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=0.9)
-    assert table_trial(analysis, table_of(X, y)).score.decisions.tolist() == expected.tolist()
+    assert evaluate_table(analysis, table_of(X, y)).score.decisions.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("shape", ["full", "diagonal"])
@@ -134,34 +137,3 @@ def test_a_row_is_far_by_the_chi_square_of_its_own_measurements(monkeypatch, sha
         classified_csv(classified(analysis_at(f"covariance={shape}", dataset_of(X, y)), table_of(new)))
     )
     assert [row["far_from_every_class"] for row in csv.DictReader(io.StringIO(text))] == expected
-
-
-@pytest.mark.parametrize("priors", [[1, 1], [1, 2, 3, 4], [0, 1, 0, 2], [0, 0, 1]])
-@pytest.mark.parametrize("scale", [1, 1000])
-def test_all_roc_areas_at_once_agree_with_scikit_learn_on_ties_and_underflow(priors, scale):
-    generator, K = np.random.default_rng(0), len(priors)
-    log_likelihood = scale * generator.normal(size=(30, K))[generator.integers(30, size=100)]
-    truth, rule = np.arange(100) % K, checked_rule(np.ones(K, dtype=int), priors)
-    expected = [roc_auc_score(truth == k, log_odds(log_likelihood, rule, k)) for k in range(K)]
-    assert_allclose(areas(log_likelihood, rule, truth), expected)
-
-
-@pytest.mark.parametrize(
-    ("words", "shown"),
-    [
-        (["evaluate"], ["Fitting", "Working out the scores"]),
-        (["classify", "iris", str(ROOT / "data/iris.csv")], ["Classifying", "Writing"]),
-    ],
-)
-def test_only_a_terminal_sees_progress_and_the_output_is_the_same(monkeypatch, capsys, words, shown):
-    monkeypatch.setattr(console, "PATIENCE", 0)
-    words = [*words, "--features", "petal_width", "--pooling", "0.37"]  # a fit that no other test has cached
-    with monkeypatch.context() as terminal:
-        terminal.setattr("sys.stderr.isatty", lambda: True)
-        assert main(words) == 0
-    watched = capsys.readouterr()
-    assert main(words) == 0
-    piped = capsys.readouterr()
-    assert [text for text in shown if text not in watched.err] == []
-    assert watched.err.endswith(" \r")
-    assert (piped.out, "\r" in piped.err) == (watched.out, False)

@@ -1,4 +1,4 @@
-"""Results and jobs, cached for each dataset. The cache is freed with its dataset, so no upload is kept."""
+"""Results and jobs, cached for each dataset. A cache is freed with its dataset, so no upload is kept."""
 
 from collections import deque
 from collections.abc import Callable, Hashable
@@ -23,9 +23,10 @@ _lock = Lock()
 
 
 def cached(*parts: str) -> Callable[[Function], Function]:
-    """For a function of an Analysis and hashable arguments, which depends on these parts of the settings.
+    """Cache a function of an Analysis and hashable arguments, keyed by these parts of the settings.
 
-    It is shown no other setting, so no key can go stale. Its result must not refer to the table.
+    The function sees only those parts, so it cannot depend on a setting that is missing from the key. Its
+    result must not refer to the dataset, or the dataset would never be freed.
     """
 
     def decorate(function: Function) -> Function:
@@ -37,7 +38,7 @@ def cached(*parts: str) -> Callable[[Function], Function]:
                     cache = _caches[analysis.dataset] = LRUCache(_capacity(analysis.dataset))
                 if key in cache:
                     return cache[key]
-            # Unlocked: one visitor's large fit must not hold up others.
+            # Outside the lock, so that one visitor's large fit does not make others wait.
             value = function(narrowed, *arguments)
             with _lock:
                 cache[key] = value
@@ -51,7 +52,7 @@ def cached(*parts: str) -> Callable[[Function], Function]:
 def _keyed(
     function: Hashable, parts: tuple[str, ...], analysis: Any, arguments: Hashable
 ) -> tuple[Any, Hashable]:
-    """The analysis with only these parts of its settings, and the key of the function's result for it."""
+    """The analysis with only these parts of its settings, and the cache key for the function's result."""
     settings = analysis.settings.only(*parts)
     return replace(analysis, settings=settings), (function, settings, arguments)
 
@@ -71,31 +72,31 @@ MOST_KEPT = 6
 
 @dataclass
 class _Jobs:
-    """A job is found for as long as somebody holds it. The shelf itself holds the last few to finish."""
+    """A dataset's jobs. Each can be found while somebody refers to it. The last few to finish are kept."""
 
     by_key: WeakValueDictionary[Hashable, Job[Any]] = field(default_factory=WeakValueDictionary)
     finished: deque[Job[Any]] = field(default_factory=lambda: deque(maxlen=MOST_KEPT))
 
 
-# Not with the results, whose cache would drop a job that somebody is still waiting for.
+# Jobs are not stored with the results, because that cache could drop one that somebody is waiting for.
 _jobs: WeakKeyDictionary[Dataset, _Jobs] = WeakKeyDictionary()
 
 
 def long_job(factory: JobFactory[T]) -> Callable[..., Job[T]]:
-    """Like `cached(FIT, RULE)`, for a function that says how to start long work. It then gives the job.
+    """Decorate a function that returns a way to start long work, so that it returns a shared Job.
 
-    What it returns must not refer to the table.
+    The job is keyed as by `cached(FIT, RULE)`. The work must not refer to the dataset.
     """
     return _finder(factory, (FIT, RULE), keep_finished=True)
 
 
 def cached_job(*parts: str) -> Callable[[JobFactory[T]], Callable[..., Job[T]]]:
-    """The same for work that is mostly quick, and so is kept among the many results."""
+    """Like `long_job`, for work that is usually quick. The job is stored among the cached results."""
     return lambda factory: cached(*parts)(_finder(factory, parts, keep_finished=False))
 
 
 def private_job(*parts: str) -> Callable[[JobFactory[T]], Callable[..., Job[T]]]:
-    """The same for work on a visitor's own file. Only its holder keeps it, so it may refer to any table."""
+    """Like `long_job`, for work on a visitor's own file. The job lives only while the caller keeps it."""
     return lambda factory: _finder(factory, parts, keep_finished=False)
 
 

@@ -7,9 +7,9 @@ from bayesviz.text import Message, Translator
 
 
 class InputError(ValueError):
-    """`code` says what is wrong and `fields` say where; `str()` says both, and what to do.
+    """`code` says what is wrong, and `fields` say where. `str()` gives a sentence that also says what to do.
 
-    The core knows features by column number and rows by position. `with_names` swaps in a table's own names.
+    The core refers to columns and rows by number. `with_names` replaces those with a table's own names.
     """
 
     def __init__(self, code: str, /, **fields: Any) -> None:
@@ -33,7 +33,7 @@ class InputError(ValueError):
         rows: Sequence[int] | None = None,
         groups: Sequence[Any] | None = None,
     ) -> "InputError":
-        """The same error, with names for the numbers of columns, classes and groups, and a table's rows."""
+        """A copy in which the numbers of columns, classes, rows and groups are replaced from these lists."""
         fields = dict(self.fields)
         if features is not None and "features" in fields:
             fields["features"] = [f if isinstance(f, str) else features[f] for f in fields["features"]]

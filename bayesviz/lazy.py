@@ -1,4 +1,4 @@
-"""An attribute that is worked out when it is first asked for."""
+"""An attribute that is computed when it is first read."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """Like functools.cached_property, which in Python 3.11 makes all instances wait for one lock."""
+    """Like functools.cached_property, but without its lock, which in Python 3.11 all instances share."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self.compute = compute

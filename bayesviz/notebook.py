@@ -50,7 +50,7 @@ class Shown:
         return f"<{self._title}. A trusted notebook draws it, and .save(path) writes it as a web page.>"
 
     def _repr_html_(self) -> str:
-        # A frame of its own keeps each picture's scripts and styles from the notebook's, and from another's.
+        # The iframe keeps this picture's scripts and styles apart from the notebook's and other pictures'.
         style = f"display:block;width:100%;height:{FIRST_HEIGHT}px;border:0"
         page = self._page.replace("&", "&amp;").replace('"', "&quot;")
         return f'<iframe title="{html.escape(self._title)}" style="{style}" srcdoc="{page}"></iframe>'
@@ -91,14 +91,14 @@ class Tables(dict[str, pd.DataFrame]):
                 tag("p", frame.attrs["about"]),
                 Markup(frame.to_html(max_rows=20) if len(frame) else ""),
             ]
-        # Without these classes, a name between dollar signs would be set as a formula.
+        # Without these CSS classes, Jupyter would show a name between dollar signs as a formula.
         return str(tag("div", *parts, tag("p", self.methods), class_="tex2jax_ignore mathjax_ignore"))
 
 
 def report(table: TableLike = "iris", label: str | None = None, **settings: Any) -> Tables:
     """The tables of a discriminant analysis, as a dict of DataFrames. docs/report.md lists them.
 
-    The arguments are those of `show`, without the picture's. A table that cannot be worked out is empty.
+    The arguments are those of `show`, without the picture's. A table that cannot be computed is empty.
     """
     analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
@@ -120,7 +120,7 @@ def _frame(table: ReportTable) -> pd.DataFrame:
 def analysis_of(
     table: TableLike, label: object, given: Mapping[str, Any], known: tuple[str, ...]
 ) -> Analysis:
-    """Raises InputError for whatever cannot be used, a fit included. `known` are the settings on offer."""
+    """Check the arguments and fit the classifier, or raise InputError. `known` lists the allowed settings."""
     for name in given:
         if name not in known:
             raise InputError("unknown_argument", name=name, names=", ".join(known))
@@ -128,7 +128,7 @@ def analysis_of(
         raise InputError("label_not_a_name", kind=type(label).__name__)
     dataset = _dataset(table, None if label is None else str(label))
     start = Analysis(dataset, replace(DEFAULTS, data=dataset.name if dataset.bundled else SERVED))
-    # These may name classes and levels, and the other settings say which of those there are.
+    # These may name classes and levels, which depend on the other settings. So they are read last.
     later = ("priors", "costs", "point", "slice")
     analysis = _with(start, {name: value for name, value in given.items() if name not in later})
     analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
@@ -141,7 +141,7 @@ def analysis_of(
 
 
 def reading_notes(analysis: Analysis) -> list[Message]:
-    """The reader's notes, less the advice that speaks of the Data page and of flags."""
+    """The table reader's notes, without the advice about the Data page and about flags."""
     notes = analysis.columns.notes(analysis.features)
     guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
     return [
@@ -152,7 +152,7 @@ def reading_notes(analysis: Analysis) -> list[Message]:
 
 
 def _by_position(values: Any, analysis: Analysis) -> Any:
-    """The settings know a level by its position."""
+    """Replace each level's name with its position, which is how the settings store it."""
     if not hasattr(values, "items"):
         return values
     placed = {}
@@ -185,7 +185,7 @@ def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
 
 
 def _plain(value: Any) -> Any:
-    """Any collection as a list, and a mapping as one of pairs."""
+    """Turn any collection into a list, and a mapping into a list of pairs."""
     value = (
         value.items() if hasattr(value, "items") else value.tolist() if hasattr(value, "tolist") else value
     )
@@ -197,14 +197,14 @@ def _plain(value: Any) -> Any:
 
 
 def _flat(costs: Any) -> Any:
-    """A square matrix, row by row. Anything else is left to be refused."""
+    """Flatten a square matrix row by row. Anything else is returned as it is, and is refused later."""
     rows = _plain(costs)
     square = isinstance(rows, list) and all(isinstance(row, list) and len(row) == len(rows) for row in rows)
     return [cost for row in rows for cost in row] if square else rows
 
 
 def _by_text(values: Any) -> Any:
-    """A table's classes are text, also where the DataFrame has numbers."""
+    """Turn the keys into text, because a table's classes are text even if the DataFrame has numbers."""
     if isinstance(values, pd.DataFrame):
         return values.rename(index=str, columns=str)
     return {str(key): _by_text(each) for key, each in values.items()} if hasattr(values, "items") else values

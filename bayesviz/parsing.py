@@ -72,7 +72,7 @@ def either(first: Parser, second: Parser) -> Parser:
 
 
 def with_condition(parser: Parser, is_valid: Callable[[Any], bool]) -> Parser:
-    """The further condition is no part of the grammar."""
+    """A parser that also checks a condition. The browser's copy of the grammar does not check it."""
     return _checked(parser, is_valid, *parser.grammar)
 
 

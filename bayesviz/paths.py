@@ -1,4 +1,4 @@
-"""Where app.py, data/ and the like are: inside the package in a wheel, beside it in a checkout."""
+"""Where app.py and data/ are: inside the package in a wheel, and beside it in a checkout."""
 
 from pathlib import Path
 

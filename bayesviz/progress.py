@@ -19,7 +19,7 @@ Steps = Generator[float, None, T]
 
 
 def scale_progress(start: float, stop: float, steps: Steps[T]) -> Steps[T]:
-    """Run a part of a job, and report its progress from 0 to 1 as going from `start` to `stop`."""
+    """Run one part of a larger job. Its progress from 0 to 1 is reported as going from `start` to `stop`."""
     while True:
         try:
             share = next(steps)
@@ -39,7 +39,7 @@ def run(steps: Steps[T]) -> T:
 
 
 class Job(Generic[T]):
-    """It moves only while somebody waits for it. Visitors who ask for the same thing share the work."""
+    """Long work that advances only while somebody waits for it. Several visitors can share one job."""
 
     def __init__(
         self, start: Callable[[], Steps[T]], when_done: Callable[["Job[T]"], None] | None = None
@@ -72,7 +72,7 @@ class Job(Generic[T]):
         return self._result[0]
 
     def steps(self) -> Steps[T]:
-        """The same, as a part of another job."""
+        """Run this job as a part of another one."""
         while not self.done:
             yield self.share
             self._step()
@@ -87,9 +87,10 @@ class Job(Generic[T]):
             except StopIteration as finished:
                 self._result.append(finished.value)
             except InputError as problem:
-                self._problem = problem.with_names()  # a copy without the traceback, which holds the table
+                # a copy without the traceback, which would keep the table alive.
+                self._problem = problem.with_names()
             except BaseException:
-                self._steps = self._start()  # a generator that has failed would pass for finished
+                self._steps = self._start()  # a failed generator would look as if it had finished
                 raise
             if self.done and self._when_done:
                 self._when_done(self)
@@ -100,7 +101,7 @@ _lock = Lock()
 
 
 def combine_jobs(*jobs: Job[Any]) -> Job[None]:
-    """One job that does, and holds, all of these. Each keeps its result or its refusal for whoever asks."""
+    """One job that runs all of these and keeps them alive. Each keeps its own result or error."""
     with _lock:
         return _joined.setdefault(jobs, Job(partial(_in_turn, jobs)))
 

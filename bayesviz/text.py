@@ -16,7 +16,7 @@ _FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
 @dataclass(frozen=True)
 class Message:
-    """Something to tell the user, before the language is known."""
+    """A text for the user, as a key and its fields. It is translated later."""
 
     key: str
     fields: Mapping[str, Any] = field(default_factory=dict)
@@ -67,11 +67,11 @@ class Translator:
         return catalogue(self.language).get(key, default)
 
     def section(self, name: str) -> dict[str, str]:
-        """The unfilled texts under one heading, for the browser to fill."""
+        """The texts under one heading, with their fields still empty, for the browser to fill."""
         return dict(_section(self.language, f"{name}."))
 
     def sections(self, *names: str) -> dict[str, str]:
-        """The same for several headings, by their whole keys."""
+        """Like `section`, for several headings. The keys keep their headings."""
         return {f"{name}.{key}": text for name in names for key, text in self.section(name).items()}
 
     def _as_text(self, value: Any) -> Any:

@@ -1,1 +1,1 @@
-"""A Dataset and Settings in; out come the numbers that pages, figures and the command line share."""
+"""From a Dataset and Settings to the numbers that pages and commands share. Start at analysis.py."""

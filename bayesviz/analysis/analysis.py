@@ -1,4 +1,4 @@
-"""One classifier on one table: the fit, which is cached, and the rule, which is cheap."""
+"""A dataset under some settings, with the fit and the scores that follow. The fit is cached."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ from bayesviz.text import Message
 
 @dataclass(frozen=True, eq=False)
 class FitResult:
-    """All that depends on the table, the features and the model, and nothing that depends on the priors."""
+    """A classifier with its log-likelihoods on its own table. None of it depends on the priors."""
 
     rows: Rows
     classifier: Classifier
@@ -40,7 +40,7 @@ class FitResult:
 
     @property
     def tables(self) -> dict[str, LevelTable]:
-        """Those of the categories."""
+        """The categories' tables of counts, by feature."""
         return {self.rows.features[at]: table for at, table in self.classifier.tables.items()}
 
     @property
@@ -54,7 +54,7 @@ class FitResult:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`settings` must have been through `checks.checked`. Asking for `fit` may raise InputError."""
+    """`settings` must have passed `checks.checked`. Reading `fit` may raise InputError."""
 
     dataset: Dataset
     settings: Settings
@@ -68,7 +68,7 @@ class Analysis:
 
     @lazy
     def classes(self) -> Names:
-        """Those that are not left out."""
+        """The classes that are not left out."""
         return tuple(name for name in self.dataset.classes if name not in self.settings.omit)
 
     @lazy
@@ -77,7 +77,7 @@ class Analysis:
         return self.recoded(self.dataset.codes) if self.settings.omit else self.dataset.codes
 
     def recoded(self, codes: Ints) -> Ints:
-        """From positions among all of the table's classes."""
+        """Turn positions among all of the table's classes into positions in `classes`."""
         kept = [
             self.classes.index(name) if name in self.classes else NO_CLASS for name in self.dataset.classes
         ]
@@ -85,7 +85,7 @@ class Analysis:
 
     @property
     def omitted(self) -> Bools:
-        """(all rows,) those of the classes that are left out on purpose."""
+        """(all rows,) True for the rows of classes that are left out."""
         return np.asarray((self.codes == NO_CLASS) & (self.dataset.codes != NO_CLASS))
 
     @property
@@ -119,7 +119,7 @@ class Analysis:
 
     @lazy
     def fitting(self) -> Job[FitResult]:
-        """For one who would rather watch the fit than wait for it."""
+        """The fit as a job, for a caller that shows its progress."""
         return _fit_job(self)
 
     @lazy
@@ -154,7 +154,7 @@ class Analysis:
 
     @property
     def changed(self) -> int:
-        """How many rows are decided otherwise than at the data's own priors."""
+        """How many rows get another decision than they would with the class frequencies as priors."""
         at_frequencies = checked_rule(self.fit.classifier.counts, None, self.rule.costs, self.rule.reject)
         return int((at_frequencies.decide(self.fit.training) != self.training.decisions).sum())
 

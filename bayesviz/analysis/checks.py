@@ -1,4 +1,4 @@
-"""Hold settings against the table that they are to be used on."""
+"""Check settings against the dataset that they will be used on."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from bayesviz.settings import Names, Settings, as_text
 
 
 def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputError]]:
-    """Spell names as the table does. A setting that does not suit it is reported and reset."""
+    """Return the settings with names spelled as in the table. An unusable setting is reported and reset."""
     problems: list[InputError] = []
 
     def attempt(name: str, check: Callable[[Any], Any]) -> None:
@@ -38,7 +38,7 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
         return tuple(dict.fromkeys(map(column, names)))
 
     def with_role(check: Callable[[str], object] = str) -> Callable[[Names], Names]:
-        """For the settings that give columns a role. Each column takes the first that is checked."""
+        """A check for a setting that gives columns a role. A column keeps the first role that it gets."""
 
         def spelled(names: Names) -> Names:
             for name in (names := columns(names)):
@@ -76,7 +76,7 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
 
 
 def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
-    """The same for the sandbox's own settings, against its Gaussians."""
+    """Like `checked`, for the sandbox's own settings."""
     sandbox, problems = Sandbox(settings), {}
     for name, part in (("shares", "priors"), ("losses", "costs")):
         try:
@@ -89,7 +89,7 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
 
 
 def _with_features_resolved(columns: Columns) -> Settings:
-    """`drop` then holds only what would otherwise come back: a category or an indicator that is unticked."""
+    """Apply `drop` to `features`. It then keeps only categories and indicators, which would else return."""
     settings = columns.settings
     declared = (*settings.category, *settings.indicator)
     chosen = (
@@ -112,7 +112,7 @@ def _test_marker(where: str, dataset: Dataset, column: Callable[[str], str]) -> 
     if value in levels:
         return f"{name}={value}"
 
-    from bayesviz.datasets.labels import find_label  # it loads Arrow, which a bundled table can do without
+    from bayesviz.datasets.labels import find_label  # it loads Arrow, which a bundled table does not need
 
     if (found := find_label(value, levels)) is None:
         raise InputError("unknown_level", column=name, value=value[:60], names=levels)

@@ -1,4 +1,4 @@
-"""All that it takes to classify new rows, but for the rule. It comes from a table, or from a saved file."""
+"""Classify the rows of a second table, or score them if their classes are known."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -32,7 +32,7 @@ from bayesviz.text import Message
 
 @dataclass(frozen=True, eq=False)
 class Likelihoods:
-    """All about new rows that does not depend on the rule."""
+    """The results for new rows that do not depend on the rule."""
 
     logs: Floats  # (n, K)
     far: Bools  # (n,)
@@ -43,7 +43,7 @@ class Likelihoods:
 class Pipeline:
     schema: Schema
     classes: Names  # those that are not left out
-    kinds: dict[str, str]  # of the features, in their order
+    kinds: dict[str, str]  # each feature's kind, in the features' order
     levels: dict[str, Names]  # of the categories and the indicators
     classifier: Classifier
     _jobs: WeakValueDictionary[Table, Job[Likelihoods]] = field(default_factory=WeakValueDictionary)
@@ -53,11 +53,11 @@ class Pipeline:
         return tuple(self.kinds)
 
     def likelihoods_job(self, table: Table) -> Job[Likelihoods]:
-        """Only its holder keeps it, since the rows are a visitor's own."""
+        """The job lives only while the caller keeps it, since the rows are a visitor's own."""
         return self._jobs.setdefault(table, Job(partial(self._likelihoods, table)))
 
     def match_table(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
-        # A table keeps the numbers that it has read, so a wide one can be read a column to a step.
+        # The table caches each column's numbers. Reading one per step keeps a wide table's steps short.
         for name in self.kinds:
             if name in table.cells and name not in self.levels:
                 table.numbers(name)
@@ -65,7 +65,7 @@ class Pipeline:
         return match_rows(table, self.schema, self.features, labelled, self.levels)
 
     def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
-        """With logarithms, and with NaN for each level that the fit never saw, and notes on those."""
+        """Take logarithms, and turn levels not seen in training into NaN. The notes name those rows."""
         values, notes, tables = given.copy(), [], self.classifier.tables
         for name in self.levels:
             column = values[:, at := self.features.index(name)]
@@ -142,7 +142,7 @@ def _with_current_rule(evaluation: Evaluation, analysis: Analysis) -> Evaluation
 
 @private_job(FIT)
 def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Evaluation]]:
-    """The long work behind `evaluate_table`, or without a table behind `evaluate_test_rows`."""
+    """The job behind `evaluate_table` or, if there is no table, behind `evaluate_test_rows`."""
     return (
         partial(_evaluate_test_rows, analysis) if table is None else partial(_evaluate_table, analysis, table)
     )
@@ -182,7 +182,7 @@ def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
 def _evaluate_rows(
     analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Ints | None
 ) -> Steps[Evaluation]:
-    """A row needs its class and one measurement; the rest are marginalised."""
+    """A row needs its class and at least one feature. Missing features are marginalised."""
     truth = analysis.recoded(labels)
     omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
     used = among & (truth != NO_CLASS) & ~np.isnan(given).all(axis=1)
@@ -209,7 +209,7 @@ def _evaluate_rows(
 
 
 def _seen_note(rows: Floats, training: Floats) -> list[Message]:
-    """Rounded measurements repeat by chance, so only a table that is nearly all repeats is suspect."""
+    """Warn if the test rows are training rows. Some repeat by chance, so nearly all must."""
     known = set(map(bytes, np.ascontiguousarray(training)))
     count = sum(bytes(row) in known for row in np.ascontiguousarray(rows))
     return [Message("rows_note.seen", {"seen": count, "rows": len(rows)})] if count > 0.9 * len(rows) else []

@@ -1,4 +1,4 @@
-"""What each column is under the settings, and the one step from a table's values to those that are fitted."""
+"""What kind of feature each column is, and the step from a table's values to the fitted values."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Columns:
         return {name: index for index, name in enumerate(self.dataset.columns)}
 
     def kind(self, name: str) -> str:
-        """What the column is as a feature."""
+        """One of "measurement", "logged", "indicator" and "category"."""
         if name in self.settings.indicator:
             return "indicator"
         if name in self.settings.category or name not in self._numeric:
@@ -46,12 +46,12 @@ class Columns:
 
     @property
     def reserved(self) -> Names:
-        """Those that cannot be features."""
+        """The group column and the test column, which cannot be features."""
         return tuple(filter(None, [self.settings.group, self.test_marker and self.test_marker[0]]))
 
     @lazy
     def default_features(self) -> Names:
-        """The features where none are named."""
+        """The features if the settings name none."""
         return self._among(
             {*self.dataset.default_features, *self.settings.category, *self.settings.indicator}
         )
@@ -68,7 +68,7 @@ class Columns:
         )
 
     def _among(self, names: set[str]) -> Names:
-        """In the table's order."""
+        """These names in the table's order, without the reserved ones."""
         return tuple(name for name in self.dataset.names if name in names and name not in self.reserved)
 
     @lazy
@@ -102,11 +102,11 @@ class Columns:
         return values
 
     def as_fitted(self, values: Floats, features: Names, numbers: Ints | None = None) -> Floats:
-        """The same with logarithms taken. A refusal calls the rows by their `numbers`, or else from 1."""
+        """Take the logarithms of logged features. An error refers to rows by `numbers`, or counts from 1."""
         return with_logarithms(values, {name: self.kind(name) for name in features}, numbers)
 
     def notes(self, features: Names) -> list[Message]:
-        """The reader's, less what it says of defaults that no longer hold, and then those on levels."""
+        """The reader's notes that still apply to these features, and the notes on their levels."""
         in_use, notes = {*features, *self.reserved}, []
         for note in self.dataset.notes:
             if note.key == "note.not_numeric":

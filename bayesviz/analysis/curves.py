@@ -28,7 +28,7 @@ MOST_QUANTILES = 200
 
 
 def focus_class(analysis: Analysis) -> int:
-    """The chosen class, or else the hardest at the data's own priors, so that a slider cannot change it."""
+    """The chosen class, or else the hardest one. It ignores the priors, so a slider cannot change it."""
     if analysis.settings.focus is not None:
         return analysis.classes.index(analysis.settings.focus)
     evaluation = held_out_or_training(analysis)
@@ -40,7 +40,7 @@ def focus_class(analysis: Analysis) -> int:
 
 
 def operating_point(evaluation: Evaluation, k: int) -> tuple[float, float]:
-    """The shares of the other classes' rows, and of class k's, that are decided as k."""
+    """The false positive rate and the true positive rate of class k, under the present rule."""
     decided, positive = evaluation.score.decisions == k, evaluation.score.truth == k
     return float(decided[~positive].mean()), float(decided[positive].mean())
 
@@ -84,7 +84,7 @@ def _learn(rows: Rows, rule: Rule) -> Steps[dict[str, LearningCurve]]:
 
 
 def best_models(curves: Mapping[str, LearningCurve]) -> list[tuple[int, str]]:
-    """The model that is ahead, at each number of rows to which any can be fitted."""
+    """The best model at each training size for which any model can be fitted."""
     accuracies = np.array([curve.mean_accuracy for curve in curves.values()]).T
     sizes, names = next(iter(curves.values())).sizes.tolist(), list(curves)
     pairs = zip(sizes, accuracies, strict=True)
@@ -110,12 +110,12 @@ AMOUNTS = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 @dataclass(frozen=True)
 class ShrinkageCurve:
-    """Correct rows by amount. One at which there is no such score is absent."""
+    """The number of correct rows for each amount of shrinkage. An amount that gives no score is absent."""
 
     training: dict[float, int]
     held_out: dict[float, int]
     rows: int
-    how: Message  # the rows were held out, alike for every amount
+    how: Message  # how the rows were held out, which is the same for every amount
 
 
 def shrinkage_job(analysis: Analysis) -> Job[ShrinkageCurve]:

@@ -1,4 +1,4 @@
-"""Bayes' rule at its smallest: one illness, and one symptom that is there or not."""
+"""The simplest case of Bayes' rule: one illness, and one symptom that is present or absent."""
 
 import math
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class SymptomTest:
     def from_counts(
         ill_with: float, ill_without: float, healthy_with: float, healthy_without: float
     ) -> "SymptomTest":
-        """The share of each group that has the symptom. The groups' sizes say nothing of prevalence."""
+        """From counts of people. The sizes of the two groups say nothing about the prevalence."""
         for count in (ill_with, ill_without, healthy_with, healthy_without):
             _check_count(count)
         ill, healthy = ill_with + ill_without, healthy_with + healthy_without
@@ -52,7 +52,7 @@ class SymptomTest:
         )
 
     def posterior(self, prevalence: float, symptom: bool = True) -> float:
-        """P(ill | answer) = P(ill) P(answer | ill) / P(answer): the ill among all who answer so."""
+        """P(ill | answer) = P(ill) P(answer | ill) / P(answer), where the answer is `symptom`."""
         shares = self.natural_frequencies(prevalence, 1)
         ill = shares.ill_with if symptom else shares.ill_without
         healthy = shares.healthy_with if symptom else shares.healthy_without

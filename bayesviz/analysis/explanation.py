@@ -1,4 +1,4 @@
-"""The terms of Bayes' rule at one point, as far as they do not depend on the priors."""
+"""The terms of Bayes' rule at one point, except for those that depend on the priors."""
 
 from dataclasses import dataclass
 
@@ -33,7 +33,7 @@ class Explanation:
 
 
 def explain(analysis: Analysis) -> Explanation | None:
-    """For the row, the typed point or the spot in the settings; None if there is none."""
+    """Explain the row, the typed point or the clicked spot in the settings. None if there is none."""
     settings = analysis.settings
     shows_fisher = settings.plane == "fisher" and settings.view == "map" and analysis.measured
     plane = map_plane(analysis) if shows_fisher else None
@@ -48,7 +48,7 @@ def explain(analysis: Analysis) -> Explanation | None:
     measured = {name: float(value) for name, value in zip(names, given, strict=True) if not np.isnan(value)}
     try:
         values = analysis.columns.as_fitted(given[None], names) if names == analysis.features else given[None]
-    except InputError:  # a row that is not fitted may lack a logarithm
+    except InputError:  # a row that is not fitted may have a value with no logarithm
         return None
     if not measured:
         return None
@@ -86,7 +86,7 @@ def explain(analysis: Analysis) -> Explanation | None:
 
 
 def far_from_every_class(nearest: Floats, dimensions: Ints) -> Bools:
-    """From each row's least squared distance (n,), and how many measurements it has (n,)."""
+    """`nearest` (n,) is each row's smallest squared distance, and `dimensions` its count of measurements."""
     counts, places = np.unique(dimensions, return_inverse=True)
     radii = np.array([contour_radius(NEAR_MASS, count) if count else np.inf for count in counts.tolist()])
     far: Bools = nearest > radii[places] ** 2

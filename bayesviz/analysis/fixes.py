@@ -1,4 +1,4 @@
-"""Changes of settings after which a refused model gives a score. Each has been tried."""
+"""Suggest changes of settings for a model that cannot be fitted. Each is tried before it is offered."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from bayesviz.caching import cached
 from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
 from bayesviz.text import Message
 
-MOST_FIXES, MOST_ALTERNATIVES, MOST_ATTEMPTS = 3, 3, 25  # the last is for each first step
-SHRINKAGE = 0.2  # one amount, since the best of several would flatter
-LARGE = 10**9  # rows × classes × features²: beyond this a fit takes seconds, so the first fix must do
+MOST_FIXES, MOST_ALTERNATIVES, MOST_ATTEMPTS = 3, 3, 25  # the attempts are counted for each first step
+SHRINKAGE = 0.2  # one fixed amount, since the best of several would be optimistic
+LARGE = 10**9  # rows × classes × features². Above this a fit takes seconds, so stop at the first fix
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Fix:
 
 @cached(FIT, RULE)
 def suggested_fixes(analysis: Analysis) -> list[Fix]:
-    """Best first: that which keeps the most classes, and then that with the most rows right."""
+    """Best first. The best fix keeps the most classes, and then gets the most rows right."""
     rows, d = len(analysis.codes), len(analysis.features)
     scored: dict[Settings, Fix] = {}
     fitting: list[Settings] = []
@@ -41,7 +41,7 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
         if scored and rows * len(analysis.classes) * d * d > LARGE:
             break
     best = sorted(scored, key=lambda each: (len(each.omit), -(scored[each].held_out or (0, 0))[0]))
-    # Shrinkage alone keeps every class and feature, so it always has a place.
+    # Shrinkage alone keeps every class and feature, so it is always offered if it works.
     shrunk, fits = analysis.with_settings(shrinkage=SHRINKAGE).settings, _fits(analysis)
     offered = set(sorted(best, key=lambda each: each != shrunk)[:MOST_FIXES])
     fixes = [scored[each] for each in best if each in offered]
@@ -56,7 +56,7 @@ def _fits(analysis: Analysis) -> bool:
 
 
 def _simplest(fixed: Analysis, original: Settings) -> Analysis:
-    """Without the early steps that later ones made needless."""
+    """Undo each change that later changes have made unnecessary."""
     for name in ("omit", "features", "covariance", "pooling", "shrinkage"):
         if (undone := fixed.with_settings(**{name: getattr(original, name)})).fit_error is None:
             fixed = undone
@@ -64,7 +64,7 @@ def _simplest(fixed: Analysis, original: Settings) -> Analysis:
 
 
 def _paths(analysis: Analysis, seen: set[Settings]) -> Iterator[Analysis]:
-    """Depth first, since one step often only uncovers the next refusal."""
+    """Every sequence of changes, depth first, since fixing one error often reveals another."""
     if analysis.settings not in seen:
         seen.add(analysis.settings)
         yield analysis
@@ -73,7 +73,7 @@ def _paths(analysis: Analysis, seen: set[Settings]) -> Iterator[Analysis]:
 
 
 def _steps(analysis: Analysis) -> Iterator[Analysis]:
-    """Each single change that answers the refusal, the mildest first."""
+    """Each single change that could fix the error, the smallest first."""
     if (problem := analysis.fit_error) is None:
         return
     in_fold, problem = (
@@ -88,7 +88,7 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
     lacks_width = code.startswith(("too_few_rows", "dependent")) or code == "constant_in_class"
     if (lacks_width or (in_fold and code.startswith("constant"))) and not settings.shrinkage:
         yield analysis.with_settings(shrinkage=SHRINKAGE)
-    if code.startswith("dependent"):  # any one may go, and the last is likeliest to be the derived one
+    if code.startswith("dependent"):  # dropping any one will do. The last is most likely the derived one
         groups = [[name] for name in blamed[::-1][:MOST_ALTERNATIVES]]
     else:
         groups = [[*blamed, *_flat_features(analysis)] if code.startswith("constant") else blamed]
@@ -108,12 +108,12 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
 
 
 def _flat_features(analysis: Analysis) -> Names:
-    """All that are constant, or would be without one row. A refusal names only the first that it meets."""
+    """The features that are constant, or would be without one row. An error names only some of them."""
     rows = analysis.complete_rows(analysis.features)
     by_class = (rows.X[rows.codes == k] for k in range(len(analysis.classes)))
     odd = np.array([(np.median(X, axis=0) != X).sum(axis=0) for X in by_class])
     flat = (odd.sum(axis=0) if analysis.settings.pooling else odd.min(axis=0)) <= 1
-    if analysis.settings.shrinkage:  # which copes with the others
+    if analysis.settings.shrinkage:  # shrinkage can handle the others
         flat = odd.sum(axis=0) == 0
     return () if flat.all() else tuple(np.array(analysis.measured)[flat].tolist())
 
@@ -149,7 +149,7 @@ def _fix(analysis: Analysis, after: Analysis) -> Fix:
 
 
 def _rule_for_kept(analysis: Analysis, classes: Names) -> dict[str, Numbers]:
-    """Priors and costs that were given for all classes."""
+    """The given priors and costs, for only the classes that are kept."""
     settings, kept = analysis.settings, np.isin(analysis.classes, classes)
     rule = {}
     if settings.priors is not None:

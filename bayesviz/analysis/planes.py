@@ -52,7 +52,7 @@ def marginal_plane(analysis: Analysis, axes: Names) -> Plane:
 
 
 def planes_of(analysis: Analysis) -> Names:
-    """Those that differ from one another, in the order of PLANES."""
+    """The planes that give different pictures of these features, in the order of PLANES."""
     return PLANES[
         : 3 if len(analysis.measured) > 2 else 2 if analysis.measured and analysis.categories else 1
     ]
@@ -72,9 +72,10 @@ def map_plane(analysis: Analysis) -> Plane:
 
 
 def is_mirrored(analysis: Analysis, plane: Plane, axis: int) -> bool:
-    """Whether the rows lie along one of Fisher's axes the other way round than with the usual features.
+    """Whether one of Fisher's axes points the opposite way from the same axis with the default features.
 
-    Such an axis is drawn backwards, so the picture holds still. Its numbers stay, since links hold them.
+    Such an axis is drawn backwards, so that the picture does not flip. Its numbers do not change, because
+    links contain them.
     """
     if analysis.settings.features is None:
         return False

@@ -45,10 +45,10 @@ class RankedSubset:
 
 @dataclass(frozen=True, eq=False)
 class NamedRanking:
-    """A ranking in the table's own names."""
+    """A Ranking that uses the table's own names for the features."""
 
     ranking: Ranking
-    table: Rows  # those that have every candidate
+    table: Rows  # the rows that have a value for every candidate
     rule: Rule
 
     @property
@@ -172,7 +172,7 @@ def _nested_job(analysis: Analysis) -> Callable[[], Steps[NestedScore]]:
 
 
 def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
-    # Fewer rows could afford a wider search, which would then not be the one that is being judged.
+    # Fix the plan first. On fewer rows the budget would allow a wider search than the one being judged.
     plan, outer = SearchPlan.of(problem_of(rows, rule)), replace(rows.scheme, n_folds=USUAL_FOLDS)
     log_likelihood, winners = np.empty((len(rows.codes), len(rows.classes))), []
     for fold, title in enumerate(outer.fold_titles):
@@ -190,7 +190,7 @@ def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
 
 
 def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[tuple[Names, Floats]]:
-    """The winner among the other rows, and the log-likelihoods that it gives those that are out."""
+    """The best subset on the other rows, and the log-likelihoods that it gives the rows that are `out`."""
     inner = replace(
         rows,
         numbers=rows.numbers[~out],
@@ -230,7 +230,7 @@ class AddOrDrop:
 
 
 def add_or_drop_is_quick(analysis: Analysis, candidates: Names) -> bool:
-    """Whether all the choices take a moment only."""
+    """Whether scoring every choice takes only a moment."""
     d, K, n = len(analysis.features), len(analysis.classes), len(analysis.codes)
     scheme = analysis.complete_rows(candidates).scheme
     fits = scheme.count if scheme.n_folds or scheme.column or analysis.settings.shrinkage else 1

@@ -31,7 +31,7 @@ FEWEST_DIGITS, MOST_DIGITS, ROWS_TRIED = 6, 15, 20_000
 
 @dataclass(frozen=True, eq=False)
 class Statistics:
-    """Of the measurements. One that cannot be worked out is a Message that says why."""
+    """The statistics of the measurements. One that cannot be computed is a Message that says why."""
 
     deviations: Floats
     univariate: Univariate
@@ -46,7 +46,7 @@ class Functions:
     coefficients: Floats  # (K, d)
     constants: Floats  # (K,) with the log prior
     levels: dict[str, dict[str, Floats]]  # by category and level: (K,) log P(level | class)
-    digits: int  # to which the terms must be printed, to give the fitted rows the same classes
+    digits: int  # how many must be printed so that the fitted rows still get the same classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Report:
 
     @lazy
     def statistics(self) -> Statistics | None:
-        """None for categories alone."""
+        """None if all features are categories."""
         return _statistics(self.analysis) if self.analysis.measured else None
 
     @property
@@ -71,7 +71,7 @@ class Report:
 
     @property
     def caveats(self) -> list[Message]:
-        """Where the tests do not hold."""
+        """Warnings for the cases in which the statistical tests do not hold."""
         analysis, settings = self.analysis, self.analysis.settings
         column = settings.group or analysis.columns.suggested_group
         indicators = [name for name in analysis.features if name in settings.indicator]
@@ -137,6 +137,6 @@ def _functions(analysis: Analysis, lda: Classifier) -> Functions:
         }
         for name, table in analysis.fit.tables.items()
     }
-    # A row on a boundary is a tie at any length, and then the shortest will do.
+    # A row on a boundary is a tie with any number of digits. Then use the fewest.
     digits = next(filter(are_enough, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)
     return Functions(coefficients, constants, levels, digits)

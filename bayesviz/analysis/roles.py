@@ -29,7 +29,7 @@ def role_of(analysis: Analysis, name: str) -> str:
 
 
 def roles_for(analysis: Analysis, name: str, relabel: bool) -> list[str]:
-    """Those that suit the column. `relabel` says that the class column may be changed."""
+    """The roles that the column can have. `relabel` says that the class column may be changed."""
     dataset = analysis.dataset
     if name == dataset.label:
         return ["class"]
@@ -47,7 +47,10 @@ def roles_for(analysis: Analysis, name: str, relabel: bool) -> list[str]:
 
 
 def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
-    """For any role but the class. A group or a test marker that is replaced is then not used."""
+    """The change of settings that gives the column a role other than class.
+
+    If it replaces the group column or the test column, the old one becomes unused.
+    """
     settings, marker = analysis.settings, analysis.columns.test_marker
     features = {*analysis.features} - {name}
     change: dict[str, Any] = {
@@ -71,7 +74,7 @@ LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 @cached(FIT)
 def log_candidates(analysis: Analysis) -> Names:
-    """If a class's Q-Q plot bends up: the positive features that lean right, and less so as logarithms."""
+    """Positive features that are skewed right, and less so as logarithms. Empty if no Q-Q plot bends up."""
     if not any(_bends_up(*quantiles(analysis, k)) for k in range(len(analysis.classes))):
         return ()
     rows, found = analysis.fit.rows, []
@@ -89,7 +92,7 @@ def _bends_up(expected: Floats, found: Floats) -> bool:
 
 
 def _skew(values: Floats, codes: Ints) -> float:
-    """Within the classes, each on its own scale."""
+    """The skewness within the classes, each standardised by its own mean and spread."""
     counts = np.bincount(codes)
     centred = values - (np.bincount(codes, values) / counts)[codes]
     spread = np.sqrt(np.bincount(codes, centred**2) / counts)[codes]

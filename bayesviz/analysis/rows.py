@@ -23,7 +23,7 @@ MOST_SHRUNK_WORK = 500_000_000
 
 
 def can_afford_leave_one_out(n: int, K: int, d: int, shrinkage: float) -> bool:
-    """With shrinkage, each of the n folds needs K factorisations of its own."""
+    """With shrinkage, leave-one-out needs K factorisations for each of the n rows."""
     return not (shrinkage and d) or n * K * (d + 10) ** 3 <= MOST_SHRUNK_WORK
 
 
@@ -32,16 +32,16 @@ class Scheme:
     codes: Ints  # (n,)
     groups: Ints | None = None  # (n,) positions in `names`
     names: Names = ()
-    column: str | None = None  # that of the groups
-    n_folds: int | None = None  # into how many folds; None if each row or group is one
+    column: str | None = None  # the name of the group column
+    n_folds: int | None = None  # None if each row or group is a fold of its own
     seed: int = 0
-    forced: bool = False  # single rows would have cost too much
+    forced: bool = False  # True if folds are used because leave-one-out would take too long
 
     @staticmethod
     def of(codes: Ints, groups: Ints | None, names: Names, d: int, settings: Settings) -> "Scheme":
         scheme = Scheme(codes, groups, names, settings.group, settings.folds, settings.seed)
         if groups is not None:
-            # A class in one group is then refused by that group's name.
+            # If a class lies in one group, use no folds, so that the error can name that group.
             if any(np.ptp(groups[codes == k]) == 0 for k in range(codes.max() + 1)):
                 return replace(scheme, n_folds=None)
             return replace(
@@ -69,7 +69,7 @@ class Scheme:
 
     @property
     def count(self) -> int:
-        """Of the folds."""
+        """The number of folds."""
         return min(self.n_folds or self.units, self.units)
 
     @lazy
@@ -81,13 +81,13 @@ class Scheme:
 
     @property
     def fold_titles(self) -> list[Message]:
-        """By the names that `folds` has for them."""
+        """Each fold's title, indexed by the fold's name in `folds`."""
         if self.n_folds:
             return [Message("scheme.fold", {"number": fold + 1}) for fold in range(self.count)]
         return [Message("scheme.group", {"column": self.column, "name": name}) for name in self.names]
 
     def describe(self, use: str) -> Message:
-        """As a `title`, as a phrase that says `how`, or as a sentence `about` it."""
+        """The scheme in words. `use` is "title", "how" (a phrase) or "about" (a sentence)."""
         kind = "group_folds" if self.groups is not None and self.n_folds else self.kind
         return Message(
             f"scheme.{use}_{kind}", {"column": self.column, "folds": self.count, "seed": self.seed}
@@ -100,7 +100,7 @@ class Scheme:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Those that are no test rows, and have a class, a value for every feature and, if need be, a group."""
+    """The rows that are fitted. Each has a class, every feature and any group, and is not a test row."""
 
     features: Names
     classes: Names
@@ -113,7 +113,7 @@ class Rows:
 
     @staticmethod
     def of(columns: Columns, features: Names, classes: Names, codes: Ints, excluded: Bools) -> "Rows":
-        """`codes` and `excluded`, which marks the rows that are left out on purpose, are of all rows."""
+        """`codes` and `excluded` cover all rows of the table. `excluded` marks rows left out on purpose."""
         if not features:
             raise InputError("no_features")
         settings, values, groups = columns.settings, columns.values(features), columns.groups
@@ -159,14 +159,14 @@ class Rows:
             raise self.with_names(error) from None
 
     def held_out(self) -> Steps[Floats]:
-        """(n, K) log-likelihoods by the scheme, for rows that have been fitted."""
+        """(n, K) held-out log-likelihoods. Call this only after `fit` has succeeded."""
         try:
             return (yield from hold_out(self.design, self.values, self.codes, self.scheme.folds))
         except InputError as error:
             raise self.with_names(error) from None
 
     def with_names(self, error: InputError) -> InputError:
-        """One of the core's refusals, in the table's own names."""
+        """An error from the core, with the table's own names for columns, classes, rows and folds."""
         return error.with_names(self.features, self.classes, self._listed, self._fold_titles)
 
     @lazy

@@ -33,8 +33,8 @@ Contents = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class SavedClassifier:
-    table: str  # the name of the one that it was fitted to
-    settings: Settings  # with those in OF_FIT
+    table: str  # the name of the table that it was fitted to
+    settings: Settings  # only those in OF_FIT are set
     pipeline: Pipeline
     rule: Rule
     held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
@@ -99,7 +99,7 @@ def _held_out(analysis: Analysis) -> Contents | None:
 
 
 def _checksum(contents: Contents) -> str:
-    """Of the values and not of their spelling, so that another program may lay the file out anew."""
+    """A checksum of the values and not of the text, so that another program may reformat the file."""
     plain = json.loads(json.dumps(contents), parse_int=float)
     return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
 
@@ -135,7 +135,7 @@ def _texts(values: Any) -> tuple[str, ...]:
 
 
 def _restored(contents: Contents) -> SavedClassifier:
-    """Raises one of Python's own errors if the parts do not fit together."""
+    """Raises a built-in error, such as ValueError, if the contents are inconsistent."""
     classes, features, table = _texts(contents["classes"]), contents["features"], contents["table"]
     K, kinds = len(classes), {str(each["name"]): each["role"] for each in features}
     _require(2 <= K <= MAX_CLASSES and 0 < len(kinds) == len(features) and set(kinds.values()) <= set(KINDS))

@@ -53,7 +53,7 @@ class Evaluation:
 
 
 def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message]]:
-    """Every way of scoring that the fitted rows allow, by kind, and why they do not allow the others."""
+    """Every possible evaluation of the fitted rows, by kind, and the reasons why others are impossible."""
     found = {
         evaluation.kind: evaluation for evaluation in (_training(analysis), held_out_or_training(analysis))
     }
@@ -66,7 +66,7 @@ def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message
 
 
 def evaluations_job(analysis: Analysis, leave_one_out: bool = False) -> Job[None]:
-    """The long work behind `evaluations`, and, if asked or with groups, behind `evaluate_leave_one_out`."""
+    """The job behind `evaluations`. With groups, or if asked, it also covers `evaluate_leave_one_out`."""
     wanted = leave_one_out or analysis.settings.group
     return combine_jobs(
         analysis.fitting, _split_job(analysis), *([_leave_one_out_job(analysis)] if wanted else [])
@@ -88,7 +88,7 @@ def held_out_or_training(analysis: Analysis) -> Evaluation:
 
 
 def chance_upper_bound(analysis: Analysis) -> int:
-    """The highest held-out score whose interval still holds that of always guessing the commonest class."""
+    """The highest held-out score that is not clearly better than always guessing the commonest class."""
     fit, effect = analysis.fit, 1.0
     rows, commonest = len(fit.rows.codes), int(fit.classifier.counts.max())
     if fit.held_out is not None and fit.rows.scheme.groups is not None:
@@ -104,7 +104,7 @@ def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Eva
 
 
 def evaluate_leave_one_out(analysis: Analysis) -> Evaluation | None:
-    """Leave-one-out, whatever the scheme. None where it is impossible, or costs too much."""
+    """Leave-one-out, whatever the scheme. None if it is impossible, or would take too long."""
     found = _leave_one_out_job(analysis).result()
     return None if found is None else _held_out(analysis, Scheme(analysis.fit.rows.codes), found)
 
@@ -130,7 +130,7 @@ def evaluate_split(analysis: Analysis) -> Evaluation:
     rows, (test, log_likelihood) = analysis.fit.rows, _split_job(analysis).result()
     score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.for_rows(test)
     words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
-    if scheme.column:  # whole groups seldom make it 70 and 30
+    if scheme.column:  # whole groups seldom split exactly 70 to 30
         fields = {
             "seed": scheme.seed,
             "groups": rows.scheme.units,
@@ -161,7 +161,7 @@ def _split(rows: Rows) -> Steps[tuple[Bools, Floats]]:
 
 
 def roc_areas(evaluation: Evaluation) -> list[float]:
-    """Of each class against the rest."""
+    """The area under the ROC curve of each class against the rest."""
     return areas(evaluation.log_likelihood, evaluation.score.rule, evaluation.score.truth)
 
 
@@ -189,7 +189,7 @@ def _named_models(analysis: Analysis) -> dict[str, Analysis]:
 
 
 def comparison_job(analysis: Analysis) -> Job[None]:
-    """The long work behind `compare_models`."""
+    """The job behind `compare_models`."""
     return combine_jobs(*(other.fitting for other in _named_models(analysis).values()))
 
 

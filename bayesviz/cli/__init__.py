@@ -1,4 +1,4 @@
-"""The `bayesviz` command. Results go to standard output; notes and refusals go to standard error."""
+"""The `bayesviz` command. Results go to standard output, and notes and errors to standard error."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ UNUSABLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # the last two as a shell repo
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        # Imported in here, so that Ctrl-C while numpy loads is quiet too.
+        # Imported inside the try, so that Ctrl-C while numpy loads prints no traceback.
         from bayesviz.cli.commands import run
 
         return 0 if run(sys.argv[1:] if argv is None else argv) else UNUSABLE
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python flushes once more on leaving, and would complain about a closed pipe or a full disk."""
+    """Python flushes once more at exit, and would print an error for a closed pipe or a full disk."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -82,7 +82,7 @@ class Request:
 
 
 class _Parser(argparse.ArgumentParser):
-    """argparse speaks English only, so its refusals and headings are replaced by the catalogue's."""
+    """argparse writes only English, so its errors and headings are replaced with our own texts."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(prog="bayesviz", add_help=False, allow_abbrev=False, exit_on_error=False, **options)
@@ -101,7 +101,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def translator(argv: Sequence[str]) -> Translator:
-    """The language is settled first, since even a refusal of the other flags is written in it."""
+    """Read the language first, since even an error about the other flags is written in it."""
     parser = _Parser()
     parser.add_argument("--lang", nargs="?")
     return Translator(decode(vars(parser.parse_known_args(argv)[0]))[0].lang)

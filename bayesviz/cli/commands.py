@@ -1,4 +1,4 @@
-"""What each command does. Each imports its own machinery, so that none waits for another's."""
+"""Run a command. Each imports what it needs only when it runs, so that the others start quickly."""
 
 from collections.abc import Sequence
 from dataclasses import replace

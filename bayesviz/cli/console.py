@@ -14,11 +14,11 @@ from bayesviz.core import InputError
 from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
-PROGRESS_DELAY = 0.5  # seconds of work before a line is worth showing, and between two of them
+PROGRESS_DELAY = 0.5  # seconds before progress is first shown, and between updates
 
 
 def prepare() -> None:
-    """A character that the console lacks is then written as its code, and stops nothing."""
+    """Write a character that the console lacks as its code, instead of failing."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -61,7 +61,7 @@ def print_notes(messages: Iterable[Message], t: Translator, source: str | None =
 
 
 def wait_for(job: Job[Any], name: str, t: Translator) -> None:
-    """Show the progress of long work, but only to a person."""
+    """Show the progress of a job, if standard error is a terminal."""
     line = ""
     try:
         while sys.stderr.isatty() and not job.advance(PROGRESS_DELAY):
@@ -73,7 +73,7 @@ def wait_for(job: Job[Any], name: str, t: Translator) -> None:
 
 @contextmanager
 def busy(name: str, t: Translator) -> Iterator[None]:
-    """The same for work that cannot say how far it is. It must print nothing itself."""
+    """Like `wait_for`, for work that reports no progress. That work must print nothing itself."""
     line, shown = t("cli.progress", work=t(f"waiting.{name}")), []
 
     def announce() -> None:
@@ -110,7 +110,7 @@ def width(text: str) -> int:
 
 
 def aligned(grid: Sequence[Sequence[str]], words: Sequence[int] = (0,)) -> Iterator[str]:
-    """The lines of a table. The columns in `describe` are set to the left, and the others to the right."""
+    """The lines of a table. The columns in `words` are aligned left, and the others right."""
     widths = [max(map(width, column)) for column in zip(*grid, strict=True)]
     for row in [grid[0], ["-" * count for count in widths], *grid[1:]]:
         gaps = (" " * (count - width(cell)) for cell, count in zip(row, widths, strict=True))

@@ -38,7 +38,7 @@ MOST_MISTAKES = 20
 
 def main(request: Request, t: Translator) -> None:
     analysis = open_fitted(request, t)
-    # Holding a job keeps its results for the report, however little room the cache has.
+    # Keeping the job alive keeps its results, even if the cache is too small for them.
     job = combine_jobs(
         evaluations_job(analysis, "json" in request.flags),
         comparison_job(analysis),

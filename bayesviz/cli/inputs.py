@@ -56,7 +56,7 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
 
 
 def open_fitted(request: Request, t: Translator) -> Analysis:
-    """Where the model cannot be fitted, the refusal names the flags that would fix it."""
+    """If the model cannot be fitted, the error names the flags that would fix it."""
     analysis = open_analysis(request, t)
     try:
         print_notes(analysis.complete_rows(analysis.features).notes, t)
@@ -72,7 +72,7 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
 
 
 def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
-    """From a saved file, whose rule the flags may overrule, or else by fitting a table."""
+    """Load a saved classifier, whose rule the flags may override, or else fit a table."""
     from bayesviz.analysis.classification import pipeline_of
     from bayesviz.analysis.saved import MOST_BYTES, read_saved
     from bayesviz.render.classification import saved_sentences
@@ -107,7 +107,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
 
 
 def _start_of(path: str, count: int) -> bytes:
-    """Empty unless it is a plain file. A pipe can be read only once, and that is left to the reader."""
+    """The first bytes of a regular file, or none. A pipe can be read only once, so it is not read here."""
     if os.path.isfile(path):
         with suppress(OSError), open(path, "rb") as stream:
             return stream.read(count)
@@ -115,7 +115,7 @@ def _start_of(path: str, count: int) -> bytes:
 
 
 def open_table(request: Request, path: str, second: bool = False) -> "Table":
-    # The reader loads Arrow, which a bundled table can do without.
+    # The reader loads Arrow, which a bundled table does not need.
     from bayesviz.datasets.reader import read_file
 
     return read_file(path, _read_options(request, second))
@@ -123,7 +123,7 @@ def open_table(request: Request, path: str, second: bool = False) -> "Table":
 
 @contextmanager
 def about_file(path: str, second: bool = False) -> Iterator[None]:
-    """A command can read two files, so a refusal says which one it means."""
+    """Add the file's name to an error, since a command can read two files."""
     try:
         yield
     except InputError as cause:
@@ -164,16 +164,16 @@ def _read_options(request: Request, second: bool = False) -> ReadOptions:
 
 
 def suggested_flags(request: Request, analysis: Analysis, t: Translator) -> str:
-    """Empty if no fix was found."""
+    """The suggested fixes, as flags to add to the command. Empty if no fix was found."""
     fixes = [fix for fix in suggested_fixes(analysis) if None not in fix.change.values()]
-    fixes = [fix for fix in fixes if fix.held_out] or fixes  # flags cannot say that they give no score
+    fixes = [fix for fix in fixes if fix.held_out] or fixes  # prefer those that give a held-out score
     return t("cli.or").join(_as_flags(fix, request, analysis) for fix in fixes)
 
 
 def _as_flags(fix: Fix, request: Request, analysis: Analysis) -> str:
     flags = {name: as_flag(name, value) for name, value in fix.change.items()}
     if kept := fix.change.get("features"):
-        # A flag that is given twice counts only the second time, so what was dropped before is named again.
+        # Only the last use of a flag counts, so features that were already dropped are named again.
         dropped = [
             *decode(request.parameters)[0].drop,
             *(name for name in analysis.features if name not in kept),

@@ -1,1 +1,1 @@
-"""From bytes to a checked Dataset, and the bundled tables."""
+"""Read a file into a checked Dataset: bytes, then cells (formats/), then a Table, then roles.py."""

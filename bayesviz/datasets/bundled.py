@@ -22,7 +22,7 @@ BUNDLED = tuple(_AXES)
 
 
 def bundled_named(typed: str, label: str | None) -> Dataset:
-    """For a name that is no file's. A class column may be named too, but must be the table's own."""
+    """The bundled table of this name. If a class column is given, it must be that table's own."""
     if (name := find_name(typed, BUNDLED)) is None:
         raise InputError("no_such_table", path=typed, tables=BUNDLED)
     dataset = bundled(name)

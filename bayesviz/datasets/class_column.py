@@ -34,11 +34,11 @@ _REMARK_WORD = re.compile(r"\b(remarks?|notes?|comments?|predicted|prediction|de
 class Candidate:
     name: str
     labels: Labels | None  # None if it has far too many different values
-    unused_because: str | None  # why it is no measurement
-    words: str  # of its name
+    unused_because: str | None  # the reason, if it is not a measurement
+    words: str  # its name, split into words
     declared: bool
     textual: bool
-    first: bool  # among the columns that are more than ids and remarks
+    first: bool  # whether it is the first column, not counting ids and remarks
     last: bool
 
     @lazy
@@ -73,12 +73,12 @@ class Candidate:
 
     @lazy
     def few(self) -> bool:
-        """Whole numbers that take many values, or count up in a cycle, are more often ages or months."""
+        """Whether it has few values. Many whole numbers, or a repeating count, suggest ages or months."""
         return self.textual or self.hinted or (self.count <= _FEW and self.unused_because != "cycle")
 
     @lazy
     def plausible(self) -> bool:
-        """The others are taken only where there is nothing better."""
+        """Whether it looks like a class column. Other columns are chosen only if none does."""
         if self.labels is None or self.too_many:
             return False
         if self.named or self.declared:
@@ -89,7 +89,7 @@ class Candidate:
         return self.count > 1 and self.repeats and filled and (self.few or ordered) and not aside
 
 
-# The first rule that tells two candidates apart decides between them. Of equals, the later column wins.
+# Candidates are compared by these rules, in order. If all rules tie, the later column wins.
 RULES: dict[str, Callable[[Candidate], object]] = {
     "named_class": lambda column: column.named,
     "outcome_class": lambda column: _OUTCOME_WORD.search(column.words),
@@ -112,7 +112,7 @@ def reason_for(column: Candidate) -> str:
 
 
 def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Candidate]:
-    """The likeliest first. `why_unused` holds why_no_measurement of each column."""
+    """The possible class columns, most likely first. `why_unused` is `why_no_measurement` of each column."""
     informative = [name for name in table.names if _is_informative(table, name, why_unused[name])]
     found = []
     for name in reversed(table.names):
@@ -155,7 +155,7 @@ def _sort_key(column: Candidate) -> tuple[bool, ...]:
 
 
 def runners_up(candidates: list[Candidate]) -> list[Candidate]:
-    """Those after the first that the user should be asked about."""
+    """The other candidates that are likely enough to mention to the user."""
     best, *others = candidates
     if best.declared:
         return []

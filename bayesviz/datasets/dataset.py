@@ -10,7 +10,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.text import Message
 
-if TYPE_CHECKING:  # The reader takes a while to import, and a bundled table does without it.
+if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not need it.
     from bayesviz.datasets.table import Table
 
 
@@ -52,7 +52,7 @@ def levels_of(dataset: Dataset, column: str) -> Levels:
 
 
 def few_levels(dataset: Dataset, column: str, most: int) -> Levels | None:
-    """None if there is one level, or more than `most`. A column of measurements is told by its first rows."""
+    """A column's levels, or None if it has only one, or more than `most`."""
     if column in dataset.columns:
         first = dataset.values[:_FIRST_ROWS, dataset.columns.index(column)]
         if len(np.unique(first)) > most + 1:

@@ -1,4 +1,4 @@
-"""A column of text as classes, or as levels, whose spellings are merged in the same way."""
+"""Read a column of text as classes or levels, and merge different spellings of the same one."""
 
 import math
 import re
@@ -19,7 +19,7 @@ from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
 from bayesviz.text import Message
 
-# Far more spellings than thirty classes could have. Past this, merging is not worth its time.
+# Far more spellings than thirty classes could have. A column with more is not merged.
 _MOST_SPELLINGS = 20 * MAX_CLASSES
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 _GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1[ ;,]?)+", re.IGNORECASE)
@@ -31,7 +31,7 @@ class Labels:
     classes: tuple[str, ...]
     codes: Ints
     notes: list[Message]
-    case_variants: list[str]  # the spellings that differ in letter case alone, kept apart or not
+    case_variants: list[str]  # spellings that differ only in letter case, whether merged or not
     keeps_case: bool
 
     @property
@@ -41,7 +41,7 @@ class Labels:
 
 
 def class_key(text: str, decimal: str = "point", keep_case: bool = False) -> float | str:
-    """Equal for spellings of one class: Setosa and setosa, 1 and 1.0, or >50K with a full stop."""
+    """A key that is equal for spellings of one class: Setosa and setosa, 1 and 1.0, or ">50K" and ">50K."."""
     text = tidy_name(text)
     number = parse_number(text, decimal)
     # Beyond 2^53, different whole numbers become one float.
@@ -52,14 +52,17 @@ def class_key(text: str, decimal: str = "point", keep_case: bool = False) -> flo
 
 
 def _case_variants(names: Iterable[str]) -> list[str]:
-    """Those that differ from another in letter case alone."""
+    """The names that differ from another name only in letter case."""
     names = list(dict.fromkeys(names))
     counts = Counter(name.casefold() for name in names)
     return [name for name in names if counts[name.casefold()] > 1]
 
 
 def _case_is_deliberate(counts: Mapping[str, int]) -> bool:
-    """Genotypes are, and codes such as A and a if each is common. Words and answers are slips of typing."""
+    """Whether letter case has a meaning, as in genotypes (Aa) or common codes (A and a).
+
+    In words and short answers, a difference of case is taken to be a typing mistake.
+    """
     variants = _case_variants(counts)
     if any(_GENOTYPE.fullmatch(name) and not (name.islower() or name.isupper()) for name in variants):
         return True
@@ -71,7 +74,7 @@ def _case_is_deliberate(counts: Mapping[str, int]) -> bool:
 
 
 def read_labels(table: Table, column: str, class_case: str | None = None) -> Labels | None:
-    """None if the column has far too many different values. `class_case` overrules the table's own."""
+    """The column's classes, or None if it has far too many values. `class_case` overrides the table's."""
     cells = table.cells[column]
     if len(cells[: 2 * _MOST_SPELLINGS].unique()) > _MOST_SPELLINGS or len(cells.unique()) > _MOST_SPELLINGS:
         return None
@@ -79,7 +82,7 @@ def read_labels(table: Table, column: str, class_case: str | None = None) -> Lab
 
 
 def read_levels(table: Table, column: str, class_case: str | None = None) -> Levels:
-    """However many there are."""
+    """The column's levels, however many there are."""
     labels = _read(table, column, class_case)
     merged = [note.fields["values"] for note in labels.notes if note.key.startswith("note.merged")]
     notes = [Message("note.merged_levels", {"column": column, "values": merged[0]})] if merged else []
@@ -89,7 +92,7 @@ def read_levels(table: Table, column: str, class_case: str | None = None) -> Lev
 
 
 def find_label(text: str, names: Sequence[str]) -> int | None:
-    """Letter case counts only where some of the names differ in nothing else."""
+    """The position of `text` among the names. Case matters only if some names differ in nothing else."""
     for keep_case in (False, True):
         keys = _keys(tuple(names), keep_case)
         if keys.count(key := class_key(text, keep_case=keep_case)) == 1:
@@ -107,7 +110,7 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
         return Labels(typed.names, typed.codes, [], [], keeps_case=True)
     spellings, rows = distinct(table.cells[column])
     declared = table.levels.get(column, ())
-    # Beside a plus, a dash is the negative class.
+    # If the column has "+", then "-" is the negative class and not a missing value.
     missing = NO_LABEL | _SPREADSHEET_ERRORS | (set() if "+" in spellings else DASHES)
     missing -= {level.lower() for level in declared} - {"", "?"}
     absent = [each for each in spellings if tidy_name(each).lower() in missing]

@@ -48,7 +48,7 @@ def _are_whole(values: Floats) -> bool:
 
 
 def why_no_measurement(table: Table, name: str) -> str | None:
-    """The reason, if the column should not be a feature by default, whatever the class column is."""
+    """Why the column should not be a feature by default, or None if it should."""
     numbers, words = table.numbers(name), name_words(name)
     if table.declared.get(name) == "ignored":
         return "ignored"
@@ -82,7 +82,7 @@ def looks_like_groups(table: Table, name: str, unused_because: str | None) -> bo
 
 
 def _is_split_flag(table: Table, name: str) -> bool:
-    """By its name, or by its values: train and test, or SPSS's Selected and Not Selected."""
+    """Whether the column marks a split, by its name or by values such as train and test."""
     if len(table.cells[name][:200].unique()) > _MOST_FOLDS + 1:
         return False
     values = set(filter(None, map(name_words, table.cells[name].unique()[:100].to_pylist())))
@@ -92,16 +92,16 @@ def _is_split_flag(table: Table, name: str) -> bool:
 
 
 def _holds_ids(table: Table, name: str) -> bool:
-    """Such as 7 or s07. A school's subjects are no ids, and 0 and 1 say who is a patient."""
+    """Whether the values are ids such as 7 or s07. "Maths" is not an id, and nor are 0 and 1."""
     values = table.cells[name].unique()[:20].to_pylist()
     return len(values) > 3 and all(re.fullmatch(r"(\D*\d+)?", value) for value in values)
 
 
 def _why_only_an_id(values: Floats, words: str, first: bool, header: bool) -> str | None:
-    """For whole numbers, which may name rows or subjects and measure nothing."""
+    """For a column of whole numbers: why it only identifies rows or subjects, or None."""
     count, steps = len(np.unique(values)), np.diff(values)
     varied = 2 * count > len(values)
-    # NO is a gas, and an index may be a score, but then values repeat.
+    # "NO" can be a gas and "index" a score. But then the values repeat.
     if _ID_NAME.fullmatch(words) and (varied or words not in ("no", "index")):
         return "id"
     if _counts_rows(values, first):
@@ -117,7 +117,7 @@ def _why_only_an_id(values: Floats, words: str, first: bool, header: bool) -> st
 
 
 def _counts_rows(values: Floats, first: bool) -> bool:
-    """1, 2, 3, ..., perhaps afresh in each class, shuffled, or with rows taken out."""
+    """Whether the values count 1, 2, 3, ... They may restart in each class, be shuffled, or have gaps."""
     steps = np.diff(values)
     if len(values) < 5:
         return False

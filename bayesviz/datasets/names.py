@@ -13,7 +13,7 @@ _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
-    """The one name that is `wanted`, give or take case, spaces and underscores."""
+    """The one name that matches `wanted`, ignoring case, spaces and underscores."""
     if wanted in names:
         return wanted
     key = name_key(wanted)
@@ -32,7 +32,7 @@ def name_words(name: str) -> str:
 
 
 def tidy_name(text: str) -> str:
-    """The text on one line, without differences that cannot be seen."""
+    """The text on one line, without invisible characters or extra spaces."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 

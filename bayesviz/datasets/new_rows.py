@@ -1,4 +1,4 @@
-"""Line up a second table with the one that the model was fitted on."""
+"""Match the columns of a second table to those of the table that the model was fitted on."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from bayesviz.errors import InputError
 from bayesviz.text import LANGUAGES, Message, Translator
 
 UNKNOWN_LEVEL = -1
-_TOO_FEW_TO_TELL = 4  # rows, whose whole numbers may be those of classes by chance
+_TOO_FEW_TO_TELL = 4  # with fewer rows, whole numbers may equal the classes by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class NewRows:
 
 @dataclass(frozen=True)
 class Schema:
-    """As much of the fitted table as it takes to line another up with it. It holds no row."""
+    """What is needed of the fitted table to match another one to it. It holds no rows."""
 
     label: str
     classes: tuple[str, ...]
@@ -92,7 +92,7 @@ def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
 
 
 def match_labels(table: Table, schema: Schema) -> Ints:
-    """(n,) each row's position in outline.classes, or NO_CLASS."""
+    """(n,) each row's position in `schema.classes`, or NO_CLASS."""
     if table.options.header is False:
         column = _class_column_by_content(table, schema)
     else:
@@ -117,7 +117,7 @@ def _by_name(table: Table, schema: Schema, features: Sequence[str]) -> dict[str,
     for feature in features:
         found = (find_name(name, table.names) for name in (feature, *_titles(schema, feature)))
         column = next(filter(None, found), None)
-        # Where a user's table has both x and X, a column x must not stand in for X as well.
+        # If the fitted table has both x and X, a new column x must not be used for both.
         if column is not None and (schema.bundled or find_name(column, schema.names) == feature):
             sources[feature] = column
     if not sources:
@@ -126,13 +126,13 @@ def _by_name(table: Table, schema: Schema, features: Sequence[str]) -> dict[str,
 
 
 def _titles(schema: Schema, feature: str) -> list[str]:
-    """What the axes and the list of features call it, in every language."""
+    """The feature's titles on the page, in every language."""
     translators = map(Translator, LANGUAGES)
     return [title(schema, feature, t) for t in translators for title in (axis_title, feature_title)]
 
 
 def _by_position(table: Table, schema: Schema, features: Sequence[str], labelled: bool) -> dict[str, str]:
-    """Every arrangement of the right width must give each feature the same column."""
+    """Match the columns of a table without a header. All orders that fit its width must agree."""
     if _has_same_layout(table, schema) and set(features) <= set(table.names):
         return {name: name for name in features}
     text_categories = not set(features) <= set(schema.columns)  # then columns of text count as well

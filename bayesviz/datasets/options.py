@@ -1,4 +1,4 @@
-"""The reader's limits, and the guesses that a user can overrule."""
+"""The reader's limits, and the options with which a user can override its guesses."""
 
 import codecs
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 30
 MAX_LEVELS = 50
-# As many as fit in MAX_BYTES. Only padding, of short rows or of a sparse sheet, can exceed it.
+# As many as fit in MAX_BYTES. Only padded short rows or a sparse sheet can exceed it.
 MAX_CELLS = MAX_BYTES // 2
 
 SEPARATORS = ("comma", "semicolon", "tab", "space", "pipe")
@@ -49,11 +49,11 @@ class ReadOptions:
                 raise InputError("encoding_option", value=str(self.encoding), choices=ENCODINGS) from None
 
 
-TEXT_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # all after `header`
+TEXT_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # every option except `header`
 
 
 def is_saved_classifier(name: str, content: bytes) -> bool:
-    """By its start or its name alone, so that a damaged one is refused as such, and not as a table."""
+    """Judge only by the start or the name, so that a damaged file is not reported as a bad table."""
     start = content[:100].removeprefix(codecs.BOM_UTF8).lstrip()
     return start.startswith(b"{") and (b'"bayesviz_classifier"' in start or name.lower().endswith(".json"))
 
@@ -64,7 +64,7 @@ def check_bytes(size: int) -> None:
 
 
 def check_extent(rows: int, columns: int, margin: int = 0) -> None:
-    """`margin` leaves room for titles and footnotes that have not been told from the data yet."""
+    """Refuse a table that is too large. `margin` allows for titles and footnotes not yet removed."""
     if columns > MAX_COLUMNS + margin:
         raise InputError("too_many_columns", limit=MAX_COLUMNS)
     if rows > MAX_ROWS + margin:

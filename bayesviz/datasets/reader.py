@@ -37,7 +37,7 @@ def read_file(path: str, options: ReadOptions = _GUESS_ALL) -> Table:
             raise InputError("path_is_folder", path=path)
         check_bytes(file.stat().st_size)
         with file.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
+            content = stream.read(MAX_BYTES + 1)  # the size of a pipe is not known in advance
     except InputError:
         raise
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -48,7 +48,7 @@ def read_file(path: str, options: ReadOptions = _GUESS_ALL) -> Table:
 
 
 def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> Table:
-    """The format is told from the content, because extensions are often wrong."""
+    """The format is detected from the content, because file extensions are often wrong."""
     check_bytes(len(content))
     name = re.split(r"[/\\]", name)[-1]
     if is_saved_classifier("", content):
@@ -67,7 +67,10 @@ def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> 
 
 
 def _encoding_note(table: Table) -> tuple[Message, ...]:
-    """A guess other than Unicode may be wrong, which the words as they were read will show."""
+    """A guessed encoding other than Unicode may be wrong.
+
+    The note shows some words, for the user to check.
+    """
     if (known_as := UNSURE_ENCODINGS.get(table.options.encoding or "")) is None:
         return ()
     return (Message("note.encoding", {"encoding": known_as, "words": table.foreign_words()}),)
@@ -132,7 +135,7 @@ def _table(
     if len(columns[0]) == 0:
         raise InputError("no_data_rows")
     header = layout.header or [""] * layout.width
-    # Empty columns at the edges are margins. One in the middle keeps the others' numbers true.
+    # Drop empty columns at the edges. One in the middle stays, so that the others keep their numbers.
     occupied = [at for at, column in enumerate(columns) if header[at] or pc.max(column).as_py()]
     kept = slice(occupied[0], occupied[-1] + 1)
     header, columns = header[kept], columns[kept]

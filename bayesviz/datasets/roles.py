@@ -34,14 +34,14 @@ class Assignment:
     roles: tuple[ColumnRole, ...]
     chosen: str | None  # the class column, unless none was found or the given name matches none
     labels: Labels | None  # its classes, unless it has far too many
-    choices: list[Candidate]  # the guess and its rivals. Empty if the class column was given
+    choices: list[Candidate]  # the guess and the runners-up. Empty if the class column was given
     notes: list[Message]
     text_categories: tuple[str, ...]
     subjects: tuple[str, ...]
 
 
 def build_dataset(table: Table, label: str | None = None, assignment: Assignment | None = None) -> Dataset:
-    """`assignment` is that for this table and label, if the caller has it already."""
+    """`assignment` is the result of `assign(table, label)`, if the caller already has it."""
     assignment = assignment or assign(table, label)
     roles, chosen, notes = assignment.roles, assignment.chosen, list(assignment.notes)
     if chosen is None:
@@ -78,7 +78,7 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
 
 
 def assign(table: Table, label: str | None = None) -> Assignment:
-    """Never raises."""
+    """Choose each column's role. This never raises, so a page can show the roles of an unusable table."""
     why_unused = {name: why_no_measurement(table, name) for name in table.names}
     notes, choices = [], []
     if label is not None:
@@ -144,7 +144,7 @@ def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candida
 
 
 def _repeats_the_class(numbers: Numbers, labels: Labels) -> bool:
-    """Whether the column is the class again, as a code."""
+    """Whether the column holds the class again, as a numeric code."""
     known = (labels.codes != NO_CLASS) & ~np.isnan(numbers.values)
     codes, values = labels.codes[known], numbers.values[known]
     count = len(labels.classes)

@@ -1,4 +1,4 @@
-"""A file that a visitor gave, with the choices for reading it. The bytes stay, so that choices can change."""
+"""An uploaded file with the options for reading it. The bytes are kept, so that it can be read again."""
 
 import zlib
 from dataclasses import dataclass, field, replace
@@ -31,7 +31,7 @@ class Source:
 
     @lazy
     def reading(self) -> tuple[str, ...]:
-        """For the address: the file's checksum, then each guess that was overruled, as name:value."""
+        """For the page's address: the file's checksum, then each option that the user set, as name:value."""
         choices = {"file": f"{zlib.crc32(self.content):08x}", "label": self.label, **vars(self.options)}
         return tuple(f"{name}:{value}" for name, value in choices.items() if value is not None)
 
@@ -45,7 +45,7 @@ class Source:
         return chosen if reading and isinstance(chosen.dataset, Dataset) else self
 
     def reread(self, **options: Any) -> "Source":
-        """With other options. A chosen class column stays chosen: by its name, or else by its place."""
+        """Read with other options. A chosen class column is kept, by its name or else by its position."""
         new = replace(self, options=replace(self.options, **options))
         if (
             isinstance(self.table, Table)
@@ -82,7 +82,7 @@ class Source:
 
     @lazy
     def other_encodings(self) -> dict[str, str]:
-        """Where the guess may be wrong: each other encoding that fits, with a word as it reads it."""
+        """If the guessed encoding may be wrong: every other possible one, with a sample word read in it."""
         guessed = self.table.options.encoding if isinstance(self.table, Table) else None
         if self.options.encoding or guessed is None or guessed not in UNSURE_ENCODINGS:
             return {}

@@ -24,8 +24,9 @@ class Table:
     margins: tuple[int, int]  # how many empty columns were cut from the left and from the right
     sheets: tuple[str, ...] = ()
     notes: tuple[Message, ...] = ()
-    overruled: ReadOptions | None = None  # the guesses that the user overruled; None if it was no file
-    # A DataFrame's columns that hold no numbers, with their levels as its own types have them.
+    # The options that the user set; None if the table is not from a file.
+    overruled: ReadOptions | None = None
+    # For a DataFrame: the levels of each column that does not hold numbers.
     typed: Mapping[str, Levels] = field(default_factory=dict)
     _numbers: dict[str, Numbers | None] = field(default_factory=dict, repr=False)
 

@@ -23,7 +23,7 @@ from bayesviz.progress import Steps, run
 
 # Integrating takes about K³ steps per line, so more classes than this are simulated.
 MOST_CLASSES_INTEGRATED = {1: 200, 2: 12}  # by the number of dimensions
-MOST_INTEGRALS, MOST_CELLS = 12, 2_000_000  # each combination of levels takes an integral, or K cells
+MOST_INTEGRALS, MOST_CELLS = 12, 2_000_000  # each combination of levels needs one integral, or K cells
 FEWEST_DRAWS, MOST_DRAWS = 2_000, 200_000
 SIMULATION_WORK = 2e9  # multiplications, roughly
 DRAWS_AT_ONCE, CELLS_AT_ONCE = 8192, 1 << 20
@@ -50,7 +50,7 @@ def bayes_error(
     cells = math.prod(table.shape[1] for table in tables)
     if K == 1:
         return Estimate(0.0, 0.0, "exact")
-    with np.errstate(over="ignore"):  # a distance that overflows is rightly a density of 0
+    with np.errstate(over="ignore"):  # a distance that overflows gives a density of 0, which is right
         if d == 0 and K * cells <= MOST_CELLS:
             joint = _joint(weights, tables)
             return Estimate(float((joint.sum(axis=1) - joint.max(axis=1)).sum()), 0.0, "exact")
@@ -70,14 +70,14 @@ def _joint(priors: Floats, tables: Sequence[Floats]) -> Floats:
 
 
 def _centred(gaussians: Sequence[Gaussian]) -> list[Gaussian]:
-    """Put each feature's zero at its tightest class, where digits are needed most."""
+    """Move each feature's zero to the mean of its narrowest class, where accuracy matters most."""
     tightest = np.argmin([gaussian.variances for gaussian in gaussians], axis=0)
     origin = np.array([gaussians[k].mean[feature] for feature, k in enumerate(tightest)])
     return [with_mean(gaussian, gaussian.mean - origin) for gaussian in gaussians]
 
 
 def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[Floats]) -> Steps[Estimate]:
-    """Average 1 - max_k P(k | x) over random x of each class. That varies less than a count of errors."""
+    """Average 1 - max_k P(k | x) over random x from each class. This is less noisy than counting errors."""
     d, rule, generator = len(gaussians[0].mean), Rule(priors), np.random.default_rng(0)
     draws = np.clip(SIMULATION_WORK / (len(priors) * (d + len(tables)) * (d + 50)), FEWEST_DRAWS, MOST_DRAWS)
     counts = np.maximum(np.ceil(draws * priors), 30).astype(np.intp)
@@ -94,7 +94,8 @@ def _simulated(gaussians: Sequence[Gaussian], priors: Floats, tables: Sequence[F
             risks.append(1 - rule.posterior(log_likelihood).max(axis=1))
         risk = np.concatenate(risks)
         means[k], variances[k] = risk.mean(), risk.var(ddof=1) / count
-    # An overlap that no draw has hit adds nothing to the variance, yet may hold up to 3 draws' worth.
+    # An overlap that no draw has hit adds nothing to the variance. By the rule of three, it may still hold
+    # the mass of 3 draws.
     unseen = 3 * (priors / counts).max()
     uncertainty = Z_95 * math.sqrt(priors**2 @ variances) + unseen
     return Estimate(float(priors @ means), float(uncertainty), "simulation")

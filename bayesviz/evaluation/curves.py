@@ -27,9 +27,9 @@ NEAR_ZERO = 0.001
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    sizes: Ints  # numbers of training rows, rising
+    sizes: Ints  # numbers of training rows, in increasing order
     mean_accuracy: Floats  # NaN where the model cannot be fitted to at least half of the draws
-    standard_error: Floats  # of that mean over the draws; it does not cover the luck of the table itself
+    standard_error: Floats  # of that mean over the draws. It ignores that the table is a sample too
 
 
 def learning_curve(
@@ -40,7 +40,7 @@ def learning_curve(
     The sizes and the draws do not depend on the recipe, so two models' curves can be compared.
     """
     generator = np.random.default_rng(seed)
-    if groups is not None and len(X) > MOST_ROWS:  # thin every group, since there may be few
+    if groups is not None and len(X) > MOST_ROWS:  # drop rows and not groups, as groups may be few
         kept = generator.choice(len(X), MOST_ROWS, replace=False)
         X, codes, groups = X[kept], codes[kept], groups[kept]
     units, strata = units_of(codes, groups)
@@ -52,7 +52,7 @@ def learning_curve(
 
     accuracies, sizes = np.full((2, len(quotas), n_draws), np.nan)
     for draw in range(n_draws):
-        turn = np.full(len(strata), -1)  # in which a unit is drawn from its stratum
+        turn = np.full(len(strata), -1)  # when each row or group is drawn within its class
         for among, count in zip(members, drawn, strict=True):
             turn[generator.choice(among, count, replace=False)] = np.arange(count)
         picked = np.flatnonzero(turn[units] >= 0)
@@ -70,14 +70,14 @@ def learning_curve(
 
 
 def _affordable(n: int, d: int, K: int) -> tuple[int, int]:
-    """How many sizes and draws. Per class, a fit costs about 10 d³ and a scored row d (d + 50)."""
+    """How many sizes and draws fit the budget. Per class, a fit costs 10 d³ and a scored row d (d + 50)."""
     fits = LEARNING_WORK / (K * (10 * d**3 + n * d * (d + 50)))
     n_sizes = int(np.clip(fits / 2, 3, MOST_SIZES))
     return n_sizes, int(np.clip(fits / n_sizes, 2, MOST_DRAWS))
 
 
 def _training_quotas(counts: Ints, n_sizes: int) -> Ints:
-    """(sizes, K) rows or groups of each class to train on: from about two, growing by a constant factor."""
+    """(sizes, K): how many rows or groups of each class to train on. They grow geometrically from two."""
     smallest = min(2 * len(counts) / counts.sum(), LARGEST_TRAINING_SHARE)
     shares = np.geomspace(smallest, LARGEST_TRAINING_SHARE, n_sizes)
     quotas = np.clip(np.rint(np.outer(shares, counts)), 1, np.maximum(counts - 1, 1))
@@ -99,7 +99,7 @@ class PriorSweep:
 
 
 def prior_sweep(log_likelihood: Floats, truth: Ints, rule: Rule, k: int) -> Steps[PriorSweep]:
-    """The error as class k's prior moves and the others keep their ratios. A rejected row is no error."""
+    """The error as class k's prior changes and the others keep their ratios. Rejection is not an error."""
     K = len(rule.priors)
     intervals = next((m for m in (100, 50) if m * log_likelihood.size <= SWEEP_WORK), 20)
     swept = np.clip(np.linspace(0, 1, intervals + 1), NEAR_ZERO, 1 - NEAR_ZERO)
@@ -126,7 +126,7 @@ def quantile_pairs(gaussian: Gaussian, rows: Floats, most: int = 400) -> tuple[F
 
 
 def _thinned_ranks(n: int, most: int) -> Ints:
-    """At most `most` of 0 .. n - 1. The gaps are in the middle, because misfit shows in the tails."""
+    """Up to `most` of the ranks 0 to n - 1. Middle ranks are skipped, since a bad fit shows in the tails."""
     if n <= most:
         return np.arange(n)
     s_curve = np.tanh(np.linspace(-1, 1, most) * np.log(n) / 2)

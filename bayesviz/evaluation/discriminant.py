@@ -1,6 +1,7 @@
 """The tables of a discriminant analysis. They divide by n - K and n_k - 1, as SPSS, SAS and R do.
 
-With the scatter W within the classes and B between their means, and the pooled covariance P = W / (n - K).
+W is the scatter within the classes, B is the scatter between their means, and P = W / (n - K) is the pooled
+covariance.
 """
 
 from collections.abc import Sequence
@@ -16,13 +17,13 @@ from bayesviz.geometry.fisher import canonical_axes
 
 
 def _chi_square_tail(values: Floats, df: Ints) -> Floats:
-    from scipy.special import chdtrc  # late, since nothing else needs SciPy
+    from scipy.special import chdtrc  # imported here, because SciPy is slow to load
 
     return np.asarray(chdtrc(df, values))
 
 
 def _spare(scatter: Scatter) -> int:
-    """n - K."""
+    """The degrees of freedom within the classes, n - K."""
     return int(scatter.counts.sum()) - len(scatter.counts)
 
 
@@ -33,8 +34,8 @@ def _pooled(scatter: Scatter) -> Floats:
 
 
 def _offsets(scatter: Scatter) -> tuple[Floats, Floats]:
-    """The mean of all rows (d,), and each class's mean less that (K, d)."""
-    shifted = scatter.means - scatter.means[0]  # so that a large offset costs no digits
+    """The mean of all rows (d,), and each class's mean minus that (K, d)."""
+    shifted = scatter.means - scatter.means[0]  # so that large values lose no digits
     centre = np.average(shifted, axis=0, weights=scatter.counts)
     return scatter.means[0] + centre, shifted - centre
 
@@ -64,7 +65,7 @@ class Univariate:
 
 @dataclass(frozen=True, eq=False)
 class Canonical:
-    """There are m = min(K - 1, d) axes. A row's scores are x @ raw.T + constants."""
+    """The m = min(K - 1, d) canonical axes. A row's scores on them are x @ raw.T + constants."""
 
     eigenvalues: Floats  # (m,) of W⁻¹ B
     wilks: Floats  # (m,) Λ = Π 1 / (1 + eigenvalue), from this axis on
@@ -94,7 +95,7 @@ class Canonical:
 
     @property
     def shares(self) -> Floats:
-        """Of the separation. NaN if all the means coincide."""
+        """Each axis's share of the separation. NaN if all the means are equal."""
         shares: Floats = self.eigenvalues / (self.eigenvalues.sum() or np.nan)
         return shares
 
@@ -122,7 +123,7 @@ class BoxM:
 
     @staticmethod
     def of(scatter: Scatter) -> "BoxM":
-        """For a table in which `singular_class` finds none."""
+        """Call this only if `singular_class` returns None."""
         (K, d), spare, origin = scatter.means.shape, scatter.counts - 1, scatter.means[0]
         own = [
             Gaussian(origin, S / count).log_determinant
@@ -135,14 +136,14 @@ class BoxM:
 
 
 def singular_features(scatter: Scatter) -> Bools:
-    """(d,) those that leave P with no inverse."""
+    """(d,) True for the features that make P singular."""
     pooled = _pooled(scatter)
     flat = has_no_width(_offsets(scatter)[0], np.diag(pooled))
     return flat if flat.any() else dependent(pooled)
 
 
 def singular_class(scatter: Scatter) -> int | None:
-    """The first whose own covariance has no inverse."""
+    """The first class whose own covariance is singular, if any."""
     for k, (count, mean) in enumerate(zip(scatter.counts, scatter.means, strict=True)):
         flat = count <= len(mean) or has_no_width(mean, scatter.diagonals[k] / count).any()
         if flat or dependent(scatter.centred[k].T @ scatter.centred[k]).any():

@@ -18,12 +18,12 @@ from bayesviz.core.decision import Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.gaussian import Gaussian
 
-REACH = 9.0  # standard deviations, beyond which a Gaussian has no mass that a float could add to 1
+REACH = 9.0  # standard deviations. The mass beyond this is too small to matter in a float
 PANEL_WIDTH = 3.0  # standard deviations
 PANEL_TOLERANCE = 1e-9
 MOST_HALVINGS = 30
 FARTHEST_THRESHOLD = 1000.0  # standard deviations
-GRID = np.linspace(-6, 6, 13)  # standard deviations from each mean, at which three or more classes are probed
+GRID = np.linspace(-6, 6, 13)  # where three or more classes are tested, in standard deviations from each mean
 BISECTIONS = 26
 MOST_CELLS = 1 << 18  # in one array
 
@@ -37,9 +37,10 @@ class Lines(NamedTuple):
 
     @staticmethod
     def of(gaussians: Sequence[Gaussian], x: Floats | None = None) -> "Lines":
-        """The one line of one dimension, or the plane cut at each x, by p(x, y) = p(x) p(y | x)."""
+        """In one dimension, the single line. In two, the line at each x, using p(x, y) = p(x) p(y | x)."""
         means = np.array([gaussian.mean for gaussian in gaussians]).T[:, :, None]
-        # Cholesky's factor holds the deviation of x, what y gains per such deviation, and that of y given x.
+        # Cholesky's factor holds x's standard deviation, y's slope in units of that, and the standard
+        # deviation of y given x.
         factors = np.linalg.cholesky(np.array([gaussian.covariance for gaussian in gaussians]))[..., None]
         if x is None:
             return Lines(np.zeros_like(means[0]), means[0], factors[:, 0, 0])
@@ -48,13 +49,13 @@ class Lines(NamedTuple):
         return Lines(log_weights, means[1] + factors[:, 1, 0] * z, factors[:, 1, 1])
 
     def span(self, reach: float) -> tuple[Floats, Floats]:
-        """Each line's ends (m,), so many standard deviations beyond its outermost classes."""
+        """The two ends (m,) of each line, `reach` standard deviations beyond the outermost classes."""
         margins = reach * self.deviations
         return (self.means - margins).min(axis=0), (self.means + margins).max(axis=0)
 
 
 class _Changes(NamedTuple):
-    """Each array but the last has an entry for every place where the decision changes."""
+    """The places where the decision changes. Every array except `last` has one entry for each."""
 
     line: Ints
     place: Floats
@@ -68,10 +69,10 @@ def outcomes(
 ) -> Floats:
     """(K, K + 1): P(decide j | class i), and then P(reject | class i).
 
-    The rule decides by the `believed` Gaussians, such as those fitted to a sample, or else by the true ones.
-    `tolerance` is the estimated error at which a stretch of the integral is left alone.
+    The rule uses the `believed` Gaussians if they are given, such as those fitted to a sample. `tolerance` is
+    the estimated error that is accepted in each piece of the integral.
     """
-    origin = truth[0].mean  # so that a large offset costs no digits
+    origin = truth[0].mean  # so that large values lose no digits
     real, deciding = (
         [Gaussian(g.mean - origin, g.covariance) for g in each] for each in (truth, believed or truth)
     )
@@ -101,7 +102,7 @@ def integrated_error(gaussians: Sequence[Gaussian], weights: Floats) -> tuple[fl
 
 
 def thresholds(gaussians: Sequence[Gaussian], rule: Rule) -> list[float]:
-    """In one dimension: where the decision changes, rising."""
+    """In one dimension: the points where the decision changes, in increasing order."""
     lines = Lines.of(gaussians)
     return sorted(_changes(lines, rule, *lines.span(FARTHEST_THRESHOLD), 2 * BISECTIONS).place.tolist())
 
@@ -120,7 +121,7 @@ def error_rates(shares: Floats) -> Floats:
 def _masses_at(
     real: Sequence[Gaussian], deciding: Sequence[Gaussian], rule: Rule, x: Floats | None
 ) -> Floats:
-    """(K, K + 1, m): each class's mass by decision, on the line at each x. None is the line of 1-D."""
+    """(K, K + 1, m): each class's mass by decision, on the line at each x. In one dimension, x is None."""
     if x is None:
         return _masses(Lines.of(real), Lines.of(deciding), rule)
     parts = np.array_split(x, min(len(x), 1 + len(x) * len(real) ** 3 // MOST_CELLS))
@@ -132,7 +133,7 @@ def _masses(real: Lines, deciding: Lines, rule: Rule) -> Floats:
     (K, m), weights = real.means.shape, np.exp(real.log_weights)
     changes, masses = _changes(deciding, rule, *real.span(REACH), BISECTIONS), np.zeros((K, K + 1, m))
     masses[:, changes.last, np.arange(m)] = weights
-    for k in range(K):  # at a change, the old decision gains the mass below it, and the new one loses that
+    for k in range(K):  # at a change, add the mass below it to the old decision, and take it from the new
         z = (changes.place - real.means[k, changes.line]) / real.deviations[k, 0]
         below = weights[k, changes.line] * normal_cdf(z)
         np.add.at(masses[k], (changes.before, changes.line), below)
@@ -157,7 +158,7 @@ def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, bisections: in
     decisions = decided(places.ravel(), np.tile(np.arange(m), len(places))).reshape(places.shape)
     at, line = np.nonzero(decisions[:-1] != decisions[1:])
     before, after = decisions[at, line], decisions[at + 1, line]
-    if plain:  # the highest posterior changes at the crossings themselves
+    if plain:  # without costs or rejection, the decision changes exactly at the crossings
         return _Changes(line, edges[at + 1, line], before, after, decisions[-1])
 
     found, left, right = [], places[at, line], places[at + 1, line]
@@ -175,7 +176,7 @@ def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, bisections: in
 
 
 def _turns(lines: Lines, low: Floats, high: Floats) -> Floats:
-    """For each pair of classes, where their odds turn. On either side, those only rise or only fall."""
+    """For each pair of classes, the turning point of their odds. On each side of it they are monotonic."""
     i, j = np.triu_indices(len(lines.means), 1)
     precisions = lines.deviations**-2
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -187,16 +188,17 @@ def _turns(lines: Lines, low: Floats, high: Floats) -> Floats:
 
 
 def crossings_of(log_heights: Floats, means: Floats, deviations: Floats) -> Floats:
-    """(K (K - 1), m) points that include all where two curves cross. Some may be infinite or NaN.
+    """(K (K - 1), m) points, which include every crossing of two curves. Some may be infinite or NaN.
 
     At y = μ_i + σ_i t, curves i and j are equal where a t² + 2 b t + c = 0.
     """
-    # Measured from the narrower of the two, a crossing keeps its digits however wide the other is.
+    # Measure from the narrower curve. The crossing is then accurate however wide the other one is.
     i, j = deviations[:, 0].argsort()[np.array(np.triu_indices(len(means), 1))]
     ratio, shift = deviations[i] / deviations[j], (means[i] - means[j]) / deviations[j]
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         a, b, c = ratio**2 - 1, ratio * shift, shift**2 + 2 * (log_heights[i] - log_heights[j])
-        # Curves that never cross give the point where they come closest, so no middle falls on a touch.
+        # Curves that never cross give their closest point. So the decision is never tested at a point where
+        # two curves only touch.
         q = -(b + np.copysign(np.sqrt(np.maximum(b**2 - a * c, 0)), b))
         return np.vstack([means[i] + deviations[i] * t for t in (q / a, c / q)])
 
@@ -206,10 +208,10 @@ def normal_cdf(z: Floats) -> Floats:
 
 
 def panel_edges(pairs: Iterable[tuple[Gaussian, Gaussian]]) -> Floats:
-    """Cuts along x that are close together wherever two classes meet in a narrow place.
+    """Where to cut the x axis for integrating. The cuts are close together where two classes meet narrowly.
 
-    The lower of two densities is at most √(p q), a Gaussian bump with covariance 2 Σ₁ (Σ₁ + Σ₂)⁻¹ Σ₂.
-    Stepping through every bump at its own scale, no tight class or crossing of thin ones is missed.
+    The lower of two densities is at most √(p q), a Gaussian bump with covariance 2 Σ₁ (Σ₁ + Σ₂)⁻¹ Σ₂. Each
+    bump is crossed in steps of its own size, so no narrow overlap is missed.
     """
     bumps = []
     for first, second in pairs:
@@ -243,7 +245,7 @@ def integrate(
 ) -> tuple[Floats, float]:
     """The integral of a function (m,) -> (..., m), and its estimated error.
 
-    A panel is halved while a finer and a coarser rule differ.
+    Each interval between the edges is halved until a finer and a coarser rule agree on it.
     """
     middles, radii = (edges[:-1] + edges[1:]) / 2, np.diff(edges) / 2
     most_panels = 100 * len(middles)

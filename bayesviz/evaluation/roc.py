@@ -1,4 +1,4 @@
-"""How well one class stands apart from the rest."""
+"""ROC curves: how well one class can be told from all the others."""
 
 import math
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def areas(log_likelihood: Floats, rule: Rule, truth: Ints) -> list[float]:
 
 
 def _odds_of_each(log_likelihood: Floats, rule: Rule) -> Floats:
-    """(K, n): `log_odds`, up to a constant for each class, from one exponential of each cell instead of K."""
+    """(K, n): `log_odds` for every class, up to a constant. It needs K times fewer exponentials."""
     n, K = log_likelihood.shape
     if K == 2 or np.count_nonzero(rule.priors) == 1:
         return np.array([log_odds(log_likelihood, rule, k) for k in range(K)])
@@ -60,7 +60,7 @@ def _odds_of_each(log_likelihood: Floats, rule: Rule) -> Floats:
         log_joint = own + rule.log_priors[:, None]
         top = log_joint.max(axis=0)
         joint, rest = np.exp(log_joint - top), np.zeros(own.shape)
-        # The classes before each plus those after it, since taking it from the total would cancel.
+        # Add the classes before and after each one. Subtracting it from the total would lose digits.
         rest[1:] = joint[:-1].cumsum(axis=0)
         rest[:-1] += joint[:0:-1].cumsum(axis=0)[::-1]
         odds[:, block] = own - top - np.log(np.maximum(rest, LEAST_SUM))
@@ -74,11 +74,11 @@ def _odds_of_each(log_likelihood: Floats, rule: Rule) -> Floats:
 class Roc:
     false_positive_rate: Floats  # from 0 to 1, with a point for each distinct score
     true_positive_rate: Floats
-    area: float  # the chance that a positive row outscores a negative one, a tie counting half
+    area: float  # the chance that a positive row scores higher than a negative one. A tie counts half
 
 
 def roc_curve(scores: Floats, is_positive: Bools) -> Roc:
-    """Lower a threshold through the scores (n,), and count the rows of each kind that reach it."""
+    """Move a threshold down through the scores (n,), and count the positive and negative rows above it."""
     positive = np.asarray(is_positive, dtype=bool)
     if positive.all() or not positive.any():
         raise InputError("roc_one_sided")

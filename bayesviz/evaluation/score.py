@@ -60,7 +60,7 @@ class Score:
 
     @property
     def weighted_accuracy(self) -> float:
-        """Σ_k P(k) recall_k: the accuracy in a world where classes really occur as the priors say."""
+        """Σ_k P(k) recall_k: the accuracy if the classes really occurred as often as the priors say."""
         occurs = self.rule.priors > 0
         return float(np.average(self.recall[occurs], weights=self.rule.priors[occurs]))
 
@@ -74,11 +74,11 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson_interval(correct: int, rows: int, effect: float = 1.0) -> tuple[float, float]:
-    """The 95% interval for the true accuracy, as shares. With c correct of n, it is
+    """Wilson's 95% interval for the true accuracy. With c rows correct out of n, it is
 
-    (c + z²/2 ± z √(c (n - c) / n + z²/4)) / (n + z²)
+        (c + z²/2 ± z √(c (n - c) / n + z²/4)) / (n + z²)
 
-    where rows that come in groups count for less: c and n are divided by the design effect.
+    Rows that come in groups carry less information, so c and n are first divided by the design effect.
     """
     c, n = int(correct) / effect, int(rows) / effect
     if rows == 0:
@@ -89,6 +89,6 @@ def wilson_interval(correct: int, rows: int, effect: float = 1.0) -> tuple[float
 
 
 def interval_of(right: Bools, groups: Ints | None) -> tuple[float, float]:
-    """From whether each row is right, and each row's group."""
+    """Wilson's interval, given whether each row is right and each row's group."""
     effect = 1.0 if groups is None else float(design_effect(right, groups))
     return wilson_interval(int(right.sum()), len(right), effect)

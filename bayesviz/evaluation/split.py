@@ -23,7 +23,7 @@ def stratified_split(codes: Ints, test_share: float, seed: int, groups: Ints | N
 
 
 def stratified_folds(codes: Ints, count: int, seed: int, groups: Ints | None = None) -> Ints:
-    """(n,) each row's fold. The rows or groups are shuffled, and dealt out like cards, class after class."""
+    """(n,) each row's fold. Each class's rows or groups are shuffled, and given to the folds in turn."""
     units, strata = units_of(codes, groups)
     shuffled = np.random.default_rng(seed).permutation(len(strata))
     folds = np.empty(len(strata), dtype=np.intp)
@@ -32,9 +32,10 @@ def stratified_folds(codes: Ints, count: int, seed: int, groups: Ints | None = N
 
 
 def units_of(codes: Ints, groups: Ints | None) -> tuple[Ints, Ints]:
-    """What is drawn as one: each row's unit (n,), and each unit's stratum, both numbered without gaps.
+    """Each row's unit (n,), and each unit's stratum. A unit is a group, or without groups a single row.
 
-    A group of several classes counts for the one that has the fewest groups, which most needs spreading.
+    A unit's stratum is its class. A group with several classes belongs to the class that has the fewest
+    groups. Both are numbered without gaps.
     """
     if groups is None:
         return np.arange(len(codes)), codes

@@ -9,7 +9,7 @@ from bayesviz.core.arrays import Floats
 from bayesviz.core.decision import Rule
 from bayesviz.core.gaussian import Gaussian
 
-# Terms that cancel leave rounding behind, which would turn a line into a conic. Below this they are 0.
+# Smaller coefficients are rounding error, and are set to 0. They would turn a line into a curve.
 NEGLIGIBLE = 1e-9
 
 
@@ -24,7 +24,7 @@ class Boundary:
 
     @property
     def digits(self) -> int:
-        """How many the coefficients need. Far from 0 the terms are large, and all but cancel."""
+        """How many digits the coefficients need. Far from 0, the terms are large and nearly cancel."""
         size = max(abs(self.constant), float(np.abs(self.linear * self.near).max()), 1)
         return min(4 + max(0, math.floor(math.log10(size)) - 1), 15)
 
@@ -76,9 +76,10 @@ def conic_name(first: Gaussian, second: Gaussian, log_prior_odds: float) -> str:
 
 
 def loss_weights(rule: Rule) -> Floats | None:
-    """(K,) factors on the priors under which the likeliest class is the cheapest; None if there are none.
+    """(K,) factors on the priors that have the same effect as the costs, or None if there are none.
 
-    They exist if each class's errors all cost the same, and more than being right. Each is that difference.
+    They exist if all errors on a class cost the same, and more than being right. The factor is the
+    difference.
     """
     if rule.costs is None:
         return np.ones(len(rule.priors))

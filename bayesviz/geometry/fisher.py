@@ -1,4 +1,4 @@
-"""Directions in which the classes lie far apart, measured against their own spread."""
+"""Fisher's directions, along which the classes are far apart compared with their own spread."""
 
 from dataclasses import dataclass
 
@@ -53,8 +53,8 @@ def _oriented(axes: Floats, deviations: Floats) -> Floats:
 def fisher_plane(scatter: Scatter) -> FisherPlane | None:
     """The first two canonical axes, or None if there is no such plane.
 
-    Means that lie on a line, as two always do, give only one. The second axis then shows the most of what the
-    first leaves.
+    If the means lie on a line, as two means always do, there is only one canonical axis. The second axis is
+    then the direction of most remaining variance.
     """
     if (found := canonical_axes(scatter)) is None:
         return None
@@ -90,6 +90,6 @@ def most_separating(scatter: Scatter, count: int, start: list[int]) -> list[int]
         gain[chosen] = -1
         best = start[step] if step < len(start) else int(gain.argmax())
         chosen.append(best)
-        slope = within[best] / spread[best]  # what the others share with it is no longer news
+        slope = within[best] / spread[best]  # remove the part of the others that this feature explains
         offsets, within = offsets - np.outer(offsets[:, best], slope), within - np.outer(within[best], slope)
     return chosen

@@ -32,7 +32,7 @@ class Plane:
 def extent(plane: Plane, axis: int, radius: float = 2.45) -> tuple[float, float]:
     """A range that holds every row and, except in a slice, every class's contour."""
     ends = [plane.points[:, axis].min(), plane.points[:, axis].max()]
-    # A slice's contours wander with the hidden values, and the frame should hold still meanwhile.
+    # A slice's contours move with the hidden values, and the axes should not move with them.
     for gaussian in () if plane.kind == "slice" else plane.gaussians:
         reach = radius * np.sqrt(gaussian.covariance[axis, axis])
         ends += [gaussian.mean[axis] - reach, gaussian.mean[axis] + reach]

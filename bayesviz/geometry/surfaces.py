@@ -12,14 +12,14 @@ from bayesviz.core.decision import Rule
 Decide = Callable[[Floats], Ints]
 Mesh = tuple[Floats, Ints]  # vertices (v, 3) and triangles (t, 3)
 BISECTIONS = 8
-MOST_PAIRED_CLASSES = 5  # classes; each pair of them costs a pass over the grid
+MOST_PAIRED_CLASSES = 5  # each pair of classes costs one pass over the grid
 
 
 def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, Ints, Bools, Floats]]:
-    """The m grid edges whose ends disagree, one direction at a time.
+    """The m grid edges whose two ends get different decisions, one direction at a time.
 
-    Yields the direction, each edge's first node (m, dimensions), whether the decision's number rises
-    along the edge (m,), and the place where it changes (m, dimensions).
+    Yields the direction, each edge's first node (m, dimensions), whether the decision's number rises along
+    the edge (m,), and the place where it changes (m, dimensions).
     """
     nodes = np.stack(np.meshgrid(*lines, indexing="ij"), axis=-1)
     labels = decide(nodes.reshape(-1, len(lines))).reshape(nodes.shape[:-1])
@@ -30,7 +30,7 @@ def crossings(decide: Decide, lines: Sequence[Floats]) -> Iterator[tuple[int, In
 
 
 def _change(decide: Decide, start: Floats, end: Floats) -> Floats:
-    """Where the decision at each start gives way, by bisection."""
+    """The point between each start and end where the decision changes, found by bisection."""
     label = decide(start)
     for _ in range(BISECTIONS):
         middle = (start + end) / 2
@@ -42,13 +42,18 @@ def _change(decide: Decide, start: Floats, end: Floats) -> Floats:
 def region_mesh(
     rule: Rule, log_likelihood: Callable[[Floats], Floats], lines: Sequence[Floats], k: int
 ) -> Mesh:
-    """Around where class k is decided. Unlike the undecided space, that is seldom too thin for the grid."""
+    """The surface of class k's region.
+
+    The rejected region is not used, as it can be too thin for the grid.
+    """
     return decision_mesh(lambda x: (rule.decide(log_likelihood(x)) == k).astype(np.intp), lines)
 
 
 def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines: Sequence[Floats]) -> Mesh:
-    """One mesh of all regions is ragged where three meet. So each pair of classes gets a smooth sheet of its
-    own, which is cut off where neither of them is decided.
+    """The surfaces between the regions.
+
+    A single mesh would be ragged where three regions meet. So each pair of classes gets its own smooth
+    surface, which is cut off where neither of the two is decided.
     """
     K = len(rule.priors)
     if K > MOST_PAIRED_CLASSES:
@@ -98,7 +103,7 @@ def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> Mesh:
     for direction, edges, rising, crossed in crossings(decide, lines):
         u, v = np.delete(np.eye(3, dtype=np.intp), direction, axis=0)
         around = edges[:, None] + 1 - np.array([0 * u, u, u + v, v])
-        # Every quad must face the later decision, or the shading of neighbours cancels in stripes.
+        # Every quad must face the same way, towards the later decision, or the shading shows stripes.
         backwards = rising == (direction == 1)
         around[backwards] = around[backwards, ::-1]
         quads.append(

@@ -17,7 +17,7 @@ CELLS_AT_ONCE = 1 << 16
 
 
 def classified_header(classified: Classified) -> Names:
-    """The added names are public, so where one is taken it is the table's own column that is renamed."""
+    """The added names are public. If the table already has one of them, its own column is renamed."""
     added = ("decision", *(f"P({name})" for name in classified.classes), "far_from_every_class")
     return (*unique_names([*added, *classified.table.names])[len(added) :], *added)
 

@@ -85,7 +85,7 @@ def comparison_csv(models: Sequence[ComparedModel]) -> str:
 
 
 def ranking_csv(ranked: NamedRanking, t: Translator) -> str:
-    """Every subset, and then those left out. The headings are the same in every language."""
+    """Every ranked subset, and then those that were left out."""
     scores = ("correct", "rows", "interval_low", "interval_high", "training_correct", "rejected", "cost")
     header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because"]
 

@@ -39,7 +39,7 @@ from bayesviz.render.theme import (
 )
 from bayesviz.text import Translator
 
-FINEST_STEP = 0.001  # of an ROC curve, which is less than a pixel
+FINEST_STEP = 0.001  # along an ROC curve; this is less than a pixel
 MODEL_LOOKS = (
     (ACCENT, "solid", "circle"),
     (ROSE, "solid", "square"),
@@ -82,7 +82,7 @@ def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
 
 
 def _visible(travelled: Floats) -> Ints:
-    """Both ends of every step that crosses into a new stretch of the curve."""
+    """The points worth drawing: the two ends of each step that passes a multiple of FINEST_STEP."""
     steps = np.flatnonzero(np.diff(np.floor(travelled / FINEST_STEP)))
     return np.unique(np.concatenate([[0, len(travelled) - 1], steps, steps + 1]))
 

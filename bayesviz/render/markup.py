@@ -1,4 +1,4 @@
-"""Text and tables as HTML of our own. Everything is escaped, so a user's names stay text."""
+"""Text and tables as HTML. Everything is escaped, so a user's names cannot become markup."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,7 +28,7 @@ def note(text: str) -> Markup:
 
 
 def maths(text: str) -> list[str]:
-    """The children for a text that holds formulas."""
+    """Split a text that holds formulas, so that no line breaks inside a term."""
     pieces = enumerate(split_at_terms(text))
     return [tag("span", piece, class_="bv-term") if index % 2 else piece for index, piece in pieces]
 
@@ -54,7 +54,7 @@ def class_labels(styles: Mapping[str, int]) -> list[Markup]:
 
 
 def change_link(text: str, change: Mapping[str, Any]) -> Markup:
-    """A button that changes settings, for use inside a table. chart/js/hosts/link.js hears the click."""
+    """A button that changes settings, for use inside a table. chart/js/hosts/link.js handles the click."""
     return tag("button", text, type="button", class_="bv-button", data_bv_change=json.dumps(change))
 
 
@@ -64,7 +64,7 @@ def cell(*children: object, class_: str) -> Markup:
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: object = "") -> Markup:
-    """The first cell of each row heads it. A table that is too wide or too long scrolls."""
+    """The first cell of each row is its heading. A table that is too wide or too long scrolls."""
     head = tag("tr", *(tag("th", title, scope="col") if title != "" else tag("td") for title in header))
     body = (tag("tr", tag("th", first, scope="row"), *map(_as_cell, rest)) for first, *rest in rows)
     parts = [tag("caption", caption)] if caption else []

@@ -16,13 +16,13 @@ def class_title(dataset: Titled, name: str, t: Translator) -> str:
 
 
 def class_styles(analysis: Analysis, t: Translator) -> dict[str, int]:
-    """Each class's title, and its place in the palette, which stays when other classes are left out."""
+    """Each class's title and palette index. The index does not change when other classes are left out."""
     dataset = analysis.dataset
     return {class_title(dataset, name, t): dataset.classes.index(name) for name in analysis.classes}
 
 
 def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
-    """Where a feature's values are read off in their own units."""
+    """The title of an axis whose values are in the feature's own units."""
     title, kind = axis_title(analysis.dataset, name, t), analysis.columns.kind(name)
     if kind == "indicator":
         return t(
@@ -34,12 +34,12 @@ def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
 
 
 def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
-    """A feature's title where a number of the fit is given, such as a mean."""
+    """A feature's title beside a fitted number, such as a mean. A logged feature is marked as such."""
     return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
 
 
 def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
-    """What a coefficient multiplies, with its unit."""
+    """A feature's title beside a coefficient, with its unit."""
     if analysis.columns.kind(name) == "logged":
         return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
     return axis_label(analysis, name, t)
@@ -50,7 +50,7 @@ def model_title(analysis: Analysis, t: Translator) -> str:
 
 
 def plain_model_title(analysis: Analysis, t: Translator) -> str:
-    """By its shape and pooling alone."""
+    """The model's title, without its shrinkage."""
     return recipe_title(analysis.settings.with_defaults(["shrinkage"]), False, t)
 
 
@@ -63,6 +63,6 @@ def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> st
 
 
 def feature_label(analysis: Analysis, name: str, t: Translator) -> str:
-    """Where it is ticked."""
+    """A feature's title beside its checkbox."""
     title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
     return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))

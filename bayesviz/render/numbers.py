@@ -13,7 +13,7 @@ def fraction(correct: int, rows: int) -> str:
 
 
 def half_up(value: float) -> float:
-    """Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. chart/js/format.js does the same."""
+    """Move a tie up slightly, so that 81.25 rounds to 81.3, as it does by hand."""
     return value * (1 + 1e-12)
 
 

@@ -38,7 +38,7 @@ from bayesviz.text import Message, Translator
 
 
 def remarks(ranked: NamedRanking) -> list[Message]:
-    """How the subsets were searched, and how little the winner's lead means."""
+    """Sentences on how the subsets were searched, and on how many are as good as the best."""
     ranking = ranked.ranking
     fields = {
         "count": len(ranked),
@@ -63,7 +63,7 @@ def remarks(ranked: NamedRanking) -> list[Message]:
 
 
 def nested_sentences(ranked: NamedRanking, after: NestedScore, t: Translator) -> list[str]:
-    """What the top row scored, and what it can be expected to."""
+    """The best subset's score, and the score that it can be expected to get on new rows."""
     score, top, rows = after.score, ranked.entry(0), ranked.rows
     fields = {
         "top": fraction(top.correct, rows),
@@ -100,13 +100,13 @@ def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
 
 
 LENGTHS = (15, 50, 200)  # how many rows can be asked for
-MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, they stand upright
+MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, the headings are turned upright
 MOST_COLUMNS = 30  # with more features, only those in use get a column
 STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 
 
 def opening(analysis: Analysis, features: Names) -> Json | None:
-    """The change that shows a subset in Explore, as far as a locked link allows."""
+    """The change of settings that opens a subset in Explore, as far as a locked link allows."""
     lock = analysis.settings.lock
     return (
         None
@@ -118,7 +118,7 @@ def opening(analysis: Analysis, features: Names) -> Json | None:
 def ranking_html(
     analysis: Analysis, ranked: NamedRanking, entries: Sequence[RankedSubset], t: Translator
 ) -> list[Markup]:
-    """The table, with all that is said of it."""
+    """The table, with its legend and remarks."""
     about = [t.say(remark) for remark in remarks(ranked)]
     return [
         *([] if ranked.ranking.exhaustive else [warning(about.pop(0))]),
@@ -140,7 +140,7 @@ def nested_paragraph(ranked: NamedRanking, job: Job[NestedScore], t: Translator)
 def _table(
     analysis: Analysis, ranked: NamedRanking, entries: Sequence[RankedSubset], t: Translator
 ) -> Markup:
-    """The ticked subset is added at the foot if it is not among the entries."""
+    """The selected subset is added at the end if it is not among the entries."""
     mine = ranked.find(analysis.features)
     entries = [*entries, *([mine] if mine and mine not in entries else [])]
     used = {name for entry in entries for name in entry.features}
@@ -149,7 +149,7 @@ def _table(
     extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
 
     def in_order(scores: list[Markup], dots: list[Markup], interval: Markup) -> list[Markup]:
-        """Whatever may not fit on the screen comes last."""
+        """The columns that may not fit on the screen come last."""
         return [*scores, *dots, interval] if len(columns) <= MOST_COLUMNS else [*scores, interval, *dots]
 
     def row(entry: RankedSubset) -> Markup:
@@ -196,7 +196,7 @@ def _legend(analysis: Analysis, t: Translator) -> Markup:
         "training": sample("trained"),
         "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
     }
-    if analysis.settings.group:  # no test sets a subset apart from the top
+    if analysis.settings.group:  # with groups, no test compares a subset with the best
         entries = {"grouped": entries.pop("close"), **entries}
         del entries["behind"]
     parts = [tag("span", mark, t(f"subsets.legend_{key}")) for key, mark in entries.items()]
@@ -225,7 +225,7 @@ def _axis(ticks: Sequence[float], t: Translator) -> Markup:
 
 
 def _ticks(entries: Sequence[RankedSubset], rows: int) -> list[float]:
-    """A few round shares that span every mark."""
+    """A few round accuracies that cover every mark."""
     shares = [share for entry in entries for share in (*entry.interval, entry.training_correct / rows)]
     options = ((step, math.floor(min(shares) / step), math.ceil(max(shares) / step - 1e-9)) for step in STEPS)
     step, first, last = next(option for option in options if option[2] - option[1] <= 4)

@@ -23,10 +23,10 @@ from bayesviz.render.scores import NOTHING, Grid, held_out_sentence
 from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
 from bayesviz.text import Message, Translator
 
-Labels = list[tuple[str, str]]  # each with the name that is the same in every language, and its title
+Labels = list[tuple[str, str]]  # each is a name that is the same in every language, and a title
 Writer = Callable[[Any], str]
-BOX_LEVEL = 0.001  # the usual threshold for so sensitive a test
-WHOLE_LINE, HALF_LINE = 84, 40  # the digits that fit beside the rows' names
+BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
+WHOLE_LINE, HALF_LINE = 84, 40  # how many digits fit beside the rows' names
 LONGEST_WORD = 14
 
 
@@ -56,7 +56,7 @@ class ReportTable:
 
     @lazy
     def _widths(self) -> list[int]:
-        """Of the columns, in digits and with their margins. A heading wraps between its words."""
+        """The columns' widths in digits, with their margins. A heading wraps between its words."""
         _, *columns = zip(*self.grid(), strict=True)
         return [
             2 + max(map(len, [*cells, *(word[:LONGEST_WORD] for word in title.split())]))
@@ -69,7 +69,7 @@ class ReportTable:
         return 0 < sum(self._widths) <= HALF_LINE
 
     def in_parts(self) -> list["ReportTable"]:
-        """As few as fit across a sheet of paper, and of like sizes."""
+        """Split the columns into as few tables of similar size as will fit across a printed page."""
         count = max(len(self.columns), 1)
         for parts in range(1, count + 1):
             cuts = [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
@@ -100,7 +100,7 @@ def _significant(value: float, digits: int = 5) -> str:
 
 
 def _p_value(p: float) -> str:
-    """0 is only too small for a float."""
+    """A p-value of 0 only means that it is too small for a float."""
     return probability(max(p, sys.float_info.min))
 
 
@@ -147,7 +147,7 @@ class ReportTables:
     def _statistics_table(
         self, key: str, corner: str, index: Labels, columns: dict[str, Writer], rows: Iterable[Iterable[Any]]
     ) -> ReportTable:
-        """One whose columns are named statistics."""
+        """A table whose columns are named statistics."""
         table = self._matrix(key, corner, index, list(map(self._label, columns)), list(map(list, rows)), str)
         return replace(table, writers=list(columns.values()))
 
@@ -262,7 +262,7 @@ class ReportTables:
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:
-    """A column for each result, with an entry for every row, which is empty if the row is not fitted."""
+    """Each row's results, as columns. A row that was not fitted has empty cells."""
     analysis, rows, canonical = report.analysis, report.analysis.fit.rows, report.canonical
     fitted: dict[str, Any] = {"decision": analysis.training.decisions}
     if analysis.held_out and analysis.fit.held_out is not None:
@@ -296,7 +296,7 @@ LEGEND_LINE = 24
 
 
 def table_html(table: ReportTable, t: Translator, most: int | None = None) -> list[Markup]:
-    """All but its title. A table that could not be worked out says why."""
+    """The table without its title. If it could not be computed, this says why."""
     if not table.index:
         return [markup.tag("p", table.about, class_="bv-warning")]
     header, *rows = table.grid(most)

@@ -60,7 +60,7 @@ def counted(fitted, new):
 
 
 def script(analysis: Analysis) -> str:
-    """It reads `rows_csv`, so that no guess of the table reader has to be repeated in it."""
+    """The script reads the file from `rows_csv`, so it need not repeat the table reader's guesses."""
     parts = ["\n".join(_preamble(analysis)), _correct(analysis), *[COUNTED] * bool(analysis.categories)]
     return "\n\n\n".join([*parts, "\n".join(_scores(analysis))]) + "\n"
 
@@ -138,7 +138,7 @@ def _scores(analysis: Analysis) -> list[str]:
 
 
 def _test_rows(analysis: Analysis) -> Ints:
-    """The numbers of those that are scored."""
+    """The numbers of the test rows that are scored."""
     if analysis.settings.test_where:
         from bayesviz.analysis.classification import evaluate_test_rows  # it loads the table reader
 

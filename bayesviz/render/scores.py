@@ -62,13 +62,13 @@ def summary_grid(evaluations: Sequence[Evaluation], t: Translator) -> Grid:
 
 
 def commonest_class(analysis: Analysis, t: Translator) -> tuple[str, int]:
-    """Its title, and the rows that always guessing it gets right."""
+    """The commonest class's title, and how many rows always guessing it gets right."""
     counts = analysis.counts
     return list(class_styles(analysis, t))[counts.argmax()], int(counts.max())
 
 
 def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
-    """What the held-out score should be set against."""
+    """Sentences that compare the held-out score with simple baselines."""
     (name, count), held_out, rule = commonest_class(analysis, t), analysis.held_out, analysis.rule
     rows = int(analysis.counts.sum())
     lines = [t("scores.commonest", name=name, score=fraction(count, rows), share=percent(count / rows))]
@@ -96,7 +96,7 @@ def held_out_sentence(analysis: Analysis, t: Translator) -> str:
 
 
 def evaluation_sentence(opening: str, evaluation: Evaluation, t: Translator) -> str:
-    """With rejection or costs, the count of right rows is not the whole result."""
+    """The score as a sentence, followed by the rejected rows and the cost if there are any."""
     score, interval = evaluation.score, interval_text(evaluation.interval, t)
     share = percent(score.correct / score.rows)
     said = [t("report.score", opening=opening, score=_count(score), share=share, range=interval)]
@@ -144,7 +144,7 @@ def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
 
 
 def with_margin(estimate: Estimate) -> tuple[str, str]:
-    """Both in per cent, to the margin's first digit, and with the margin rounded up."""
+    """The estimate and its margin in per cent, to the margin's first digit. The margin is rounded up."""
     value, margin = 100 * estimate.value, 100 * estimate.uncertainty
     if estimate.method == "exact":
         return _fine_percent(estimate.value), ""

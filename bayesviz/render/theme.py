@@ -29,8 +29,8 @@ ROSE = "#e0356b"
 @dataclass(frozen=True)
 class Caption:
     text: str
-    hint: str = ""  # what a hand can do, which a saved figure leaves out
-    details: str = ""  # what stands beside the picture on the page, which a saved figure must add
+    hint: str = ""  # what the user can do with the picture. A saved figure leaves it out
+    details: str = ""  # what the page shows beside the picture. A saved figure adds it
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def class_style(index: int) -> dict[str, str]:
 
 
 def plain(text: str) -> str:
-    """Plotly reads HTML tags and %{...} templates in text. This keeps a user's name a name."""
+    """Escape a user's text, in which Plotly would otherwise read HTML tags and %{...} templates."""
     return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
@@ -103,7 +103,7 @@ def share_axis(title: str, **options: object) -> Json:
 
 
 def frame(x: Json, y: Json) -> Json:
-    """No zoom: a drag on a phone must scroll the page."""
+    """A line chart's layout. Zoom is off, because a drag on a phone must scroll the page."""
     title = {"standoff": 8}
     return {
         "xaxis": {**x, "title": x["title"] | title, "fixedrange": True, "ticklabelstandoff": 4},

@@ -10,15 +10,15 @@ from bayesviz.core.covariance import Recipe
 from bayesviz.core.gaussian import principal_correlations
 from bayesviz.errors import InputError
 
-# A spread this small beside the values themselves is rounding, not variation.
+# A spread smaller than this share of the values is only rounding error.
 ROUNDING = 4 * float(np.finfo(np.float64).eps)
 # A correlation matrix with a smaller eigenvalue is singular, whatever the features' units.
 SINGULAR = 1e-10
-# A feature with a larger share in the singular directions is named as one of their causes.
+# A feature with more than this weight in the singular directions is named in the error.
 INVOLVED = 1e-8
-# Squares of numbers outside this range overflow or vanish.
+# The squares of numbers outside this range overflow or underflow.
 SMALLEST, LARGEST = 1e-140, 1e140
-# A standard deviation below this has lost digits as a variance, and the inverse of that may overflow.
+# A smaller standard deviation loses digits when it is squared, and the inverse may overflow.
 NARROWEST = 1e-145
 # Two correlations that should be equal may differ by this much, from rounding.
 ASYMMETRY = 1e-9
@@ -33,7 +33,7 @@ def check_rows(rows: Floats, classes: Labels, codes: Ints, recipe: Recipe) -> No
 
 
 def check_gaussians(classes: Labels, classifier: Classifier, recipe: Recipe) -> None:
-    """After the fit. Every class must have some width along each feature, and in every other direction."""
+    """After the fit. Every class must vary along each feature, and in every other direction too."""
     flat = np.array([has_no_width(gaussian.mean, gaussian.variances) for gaussian in classifier.gaussians])
     if flat.all(axis=0).any():
         raise InputError("constant_in_classes", features=np.flatnonzero(flat.all(axis=0)).tolist())
@@ -41,7 +41,7 @@ def check_gaussians(classes: Labels, classifier: Classifier, recipe: Recipe) -> 
         if constant.any():
             raise InputError("constant_in_class", features=np.flatnonzero(constant).tolist(), label=label)
         if may_be_singular(classifier.counts, recipe):
-            try:  # if this works, no eigenvalue is near the limit, and finding them would take far longer
+            try:  # a quick test: if it passes, no eigenvalue is near the limit
                 np.linalg.cholesky(gaussian.covariance - 2 * SINGULAR * np.diag(gaussian.variances))
             except np.linalg.LinAlgError:
                 if features := np.flatnonzero(dependent(gaussian.covariance)).tolist():
@@ -55,12 +55,12 @@ def dependence_error(features: list[int], label: object, recipe: Recipe) -> Inpu
 
 
 def unusable_columns(rows: Floats, codes: Ints, recipe: Recipe) -> dict[str, Bools]:
-    """For each error code, the columns (d,) that deserve it."""
+    """For each error code, which columns (d,) have that fault."""
     size = np.abs(rows).max(axis=0)
     out_of_range = (size > LARGEST) | ((size > 0) & (size < SMALLEST))
     with np.errstate(over="ignore", invalid="ignore"):  # only in a column that is out of range
         found = {"out_of_range": out_of_range, "constant": np.ptp(rows, axis=0) <= ROUNDING * size}
-        if recipe.shrinkage:  # it gives each class some of the pooled variance, so there must be some
+        if recipe.shrinkage:  # shrinkage uses the pooled variance, so that must not be 0
             found["constant_in_classes"] = flat_in_every_class(rows, codes) & ~out_of_range
     return found
 
@@ -78,7 +78,7 @@ def flat_in_every_class(rows: Floats, codes: Ints) -> Bools:
 
 
 def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
-    """Each mean uses up one row. A full matrix needs d more, and a shrunk one or another shape one."""
+    """Each mean needs one row. A full covariance needs d more rows, and any other needs one more."""
     extra = d if recipe.covariance == "full" and not recipe.shrinkage else 1
     if recipe.pooling > 0 or recipe.shrinkage > 0:
         if counts.sum() < len(classes) + extra:
@@ -95,7 +95,7 @@ def has_no_width(means: Floats, variances: Floats) -> Bools:
 
 
 def dependent(covariances: Floats) -> Bools:
-    """(..., d, d) -> (..., d): the features that make up the directions with no width."""
+    """(..., d, d) -> (..., d): True for the features that are linear combinations of each other."""
     _, eigenvalues, eigenvectors = principal_correlations(covariances)
     shares: Floats = np.einsum("...ij,...j->...i", eigenvectors**2, eigenvalues < SINGULAR)
     return shares > INVOLVED

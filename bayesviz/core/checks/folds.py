@@ -13,7 +13,7 @@ from bayesviz.errors import InputError
 @dataclass(frozen=True, eq=False)
 class Folds:
     numbers: Ints  # (n,) each row's fold, from 0
-    names: Labels | None = None  # those of the folds; None where each row is a fold of its own
+    names: Labels | None = None  # the folds' names; None if each row is a fold of its own
 
     @staticmethod
     def of(groups: ArrayLike | None, n: int) -> "Folds":
@@ -43,7 +43,7 @@ class Folds:
                 raise InputError("holdout_one_group", label=label, group=self.names[folds[0]])
 
     def error(self, fold: int, cause: InputError) -> InputError:
-        """A row that the cause names is counted among those of the fold."""
+        """The error for a fold that cannot be held out. `cause` numbers the rows within that fold."""
         cause = cause.with_names(rows=(np.flatnonzero(self.numbers == fold) + 1).tolist())
         if self.names is None:
             return InputError("holdout", row=fold + 1, cause=cause)

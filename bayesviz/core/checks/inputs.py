@@ -36,7 +36,7 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
 
 
 def training_table(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
-    """The rows (n, d), the sorted classes (K,), and each row's position among those (n,).
+    """The rows (n, d), the sorted classes (K,), and each row's class as a position in that list (n,).
 
     Every cell is finite. A flat list is one feature.
     """
@@ -55,7 +55,7 @@ def training_table(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
 
 
 def query_rows(X: Any, n_features: int, fitted_names: Names) -> Floats:
-    """(n, d), NaN allowed. A flat list is one row, or one column if the model has a single feature."""
+    """New rows as (n, d), with NaN allowed. A flat list is one row, or one column if d is 1."""
     if fitted_names and feature_names(X) not in (None, fitted_names):
         if absent := [name for name in fitted_names if name not in X.columns]:
             raise InputError("column_absent", features=absent)
@@ -94,7 +94,7 @@ def encode_labels(y: ArrayLike, n_rows: int) -> tuple[Labels, Ints]:
     if labels.shape != (n_rows,):
         raise InputError("label_count", rows=n_rows, shape=str(labels.shape))
     try:
-        # Among texts, numpy turns a NaN into the text "nan", so look at the labels as they were given.
+        # In an array of texts, numpy turns NaN into the text "nan". So look at the original labels.
         given = np.asarray(y, dtype=object) if labels.dtype.kind in "UO" else labels
         isna = getattr(y, "isna", None)
         missing = np.asarray(isna()) if isna else (given != given) | np.equal(given, np.array(None))

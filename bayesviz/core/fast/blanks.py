@@ -1,13 +1,13 @@
-"""Each row's marginal Gaussian, from the one factorisation of the whole.
+"""The marginal Gaussian for each row that has blanks, without a new factorisation for each row.
 
-Let W be the whitener, so that WᵀW is the precision matrix Σ⁻¹, and let A be its columns for a row's m blank
-cells. Then AᵀA is the block of Σ⁻¹ for those cells, and the marginal on the other features has
+Let W be the whitener, so that WᵀW = Σ⁻¹. Let A be W's columns for a row's m blank cells. Then AᵀA is the
+block of Σ⁻¹ for those cells, and the marginal on the other features has
 
     log |Σ_measured| = log |Σ| + log |AᵀA|
     distance²        = the least |W (x - μ)|² over all ways to fill the blanks = min |z - A t|² over t
 
 where z = W (x - μ) with the blanks at their means. With [A z] = Q R, the first m entries of R's diagonal
-multiply to √|AᵀA|, and the last is the distance. Forming AᵀA itself would lose twice the digits.
+multiply to √|AᵀA|, and the last is the distance. Forming AᵀA itself would lose twice as many digits.
 """
 
 from collections.abc import Sequence
@@ -17,28 +17,28 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
 
-# Where Σ is nearly singular, W's first rows are far the largest. Their rounding stays out of the others if
-# no entry of R is much larger than its row's diagonal one.
+# If Σ is nearly singular, W's first rows are much larger than the others. Their rounding error does no harm
+# as long as no entry of R is more than this many times the diagonal entry of its row.
 MOST_GROWTH = 100
 
 
 def is_faster(rows: Ints, blank: Ints, d: int) -> Bools:
-    """For sets of so many rows that lack the same cells: whether this beats factorising their marginal."""
+    """Whether `terms` is faster than factorising a marginal, for `rows` rows with the same `blank` cells."""
     cheaper: Bools = rows * (2 + d * blank * (blank + 30) / 3000) < 60 + (d - blank) ** 2 / 10  # microseconds
     return cheaper & (blank > 0) & (blank < d)
 
 
 def inflations(gaussian: Gaussian) -> Floats:
-    """(d,) Σ⁻¹_jj Σ_jj, which is large for a feature that the others nearly determine."""
+    """(d,) the variance inflation factors Σ⁻¹_jj Σ_jj. They are large for nearly dependent features."""
     inflation: Floats = np.einsum("ij,ij->j", gaussian.whitener, gaussian.whitener) * gaussian.variances
     return inflation
 
 
 @np.errstate(all="ignore")
 def terms(gaussians: Sequence[Gaussian], inflation: Floats, rows: Floats) -> tuple[Floats, Floats]:
-    """For b rows with equally many blanks, the log peaks and squared distances (K, b) of their marginals.
+    """The log peaks and squared distances (K, b) of the marginals, for b rows with equally many blanks.
 
-    A distance is NaN or infinite where the marginal must be factorised after all.
+    A distance is NaN or infinite where this method is not accurate. The caller then factorises the marginal.
     """
     row, column = np.nonzero(np.isnan(rows))
     b, m = len(rows), len(column) // len(rows)
@@ -48,7 +48,7 @@ def terms(gaussians: Sequence[Gaussian], inflation: Floats, rows: Floats) -> tup
     for k, gaussian in enumerate(gaussians):
         residuals = rows - gaussian.mean
         residuals[row, column] = 0
-        # numpy's QR does not pivot, so the columns go in the order that pivoting would mostly choose.
+        # numpy's QR does not pivot, so sort the columns roughly as pivoting would.
         order = blank[each, np.argsort(-inflation[k, blank], axis=1)]
         stacked[:, :m], stacked[:, m] = gaussian.whitener.T[order], residuals @ gaussian.whitener.T
         R = np.abs(np.linalg.qr(stacked.swapaxes(1, 2), mode="r"))

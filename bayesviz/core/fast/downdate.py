@@ -1,14 +1,14 @@
-"""Exact leave-one-out, without fitting n times.
+"""Exact leave-one-out, without fitting n times. Updating a fit to remove a row is called a downdate.
 
-Taking row x out of class c, with u = x - μ_c and a = n_c / (n_c - 1), changes little:
+Take row x out of class c. With u = x - μ_c and a = n_c / (n_c - 1),
 
     x - μ_c  becomes  a u
     S_c      becomes  S_c - a u uᵀ
 
-So every class's covariance becomes B - w u uᵀ, where the matrix B and the number w depend only on
-whether that class is c. Two factorisations per class then serve all the rows.
+So every class's covariance becomes B - w u uᵀ, where the matrix B and the number w depend only on whether
+that class is c. Two factorisations per class are then enough for all the rows.
 
-A diagonal or spherical shape needs only the diagonals, on which shrinkage is just more pooling.
+A diagonal or spherical shape needs only the diagonals. On those, shrinkage has the same effect as pooling.
 """
 
 from collections.abc import Callable
@@ -24,13 +24,13 @@ from bayesviz.core.fast.many_rows import blocks, log_densities
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
 from bayesviz.progress import Steps, scale_progress
 
-# Where a row holds all but this share of some variance, subtracting it would leave mostly rounding
-# error, so that row is refitted plainly. Only a few rows can weigh so much.
+# If less than this share of a variance is left without a row, the subtraction gives mostly rounding error.
+# That row is refitted instead. Only a few rows can have so much influence.
 LEAST_REMAINDER = 1e-5
 
 
 def applies(recipe: Recipe) -> bool:
-    """For every shape, the formulas know these three options. With any other in use, they may not hold."""
+    """Whether the formulas hold for every shape. They do if no option beyond these three is in use."""
     return recipe == Recipe(recipe.covariance, recipe.pooling, recipe.ddof)
 
 
@@ -46,7 +46,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
     others = []
     for k in range(K):
         others.append(other_base(k))
-        _ = others[k].log_peak  # factorised here, one to a step
+        _ = others[k].log_peak  # factorising takes time, so each matrix gets a step of its own
         yield 0.1 * k / K
     if shared_weight:
         result = np.empty((len(rows), K), order="F")
@@ -56,7 +56,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
             for k, base in enumerate(others):
                 result[block, k] = downdated(base, v, x - base.mean[:, None])
             yield 0.1 + 0.8 * block.start / len(rows)
-    else:  # a row leaves the other classes as they are
+    else:  # without pooling, removing a row does not change the other classes
         result = yield from scale_progress(0.1, 0.9, log_densities(others, rows))
     for k, u in enumerate(scatter.centred):
         w = (own_weight(recipe, counts[k] - 1) + shared_weight) * a[k]
@@ -64,7 +64,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
         yield 0.9 + 0.1 * k / K
 
     result[np.isinf(result)] = np.nan
-    if recipe.covariance == "spherical":  # which keeps its width when a feature has lost its own
+    if recipe.covariance == "spherical":  # a sphere hides a feature that becomes constant
         result[list(only_varying_rows(rows).values())] = np.nan
         if recipe.shrinkage:
             lost = a[codes, None] * (rows - scatter.means[codes]) ** 2
@@ -73,7 +73,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
 
 
 def _bases(scatter: Scatter, recipe: Recipe, shared_weight: float, out: int) -> Callable[[int], Gaussian]:
-    """N(μ_k, B) by class, when `out` of that class's own rows leave."""
+    """A function from k to N(μ_k, B), for when `out` (0 or 1) of class k's own rows are removed."""
     S = scatter.matrices if recipe.covariance == "full" else scatter.diagonals
     if recipe.covariance == "spherical":
         S = np.broadcast_to(S.mean(axis=1, keepdims=True), S.shape)
@@ -91,8 +91,8 @@ def _bases(scatter: Scatter, recipe: Recipe, shared_weight: float, out: int) -> 
 def _full(base: Gaussian, v: Floats, r: Floats) -> Floats:
     """log N(r; 0, B - v vᵀ) for each column of v = √w u and of the residuals r, both (d, b).
 
-    In coordinates where B is the identity, and with h = 1 - |v|², the determinant is multiplied by h, and the
-    squared distance is |r|² + (v·r)² / h (Sherman and Morrison). Since |v| ≤ 1, nothing overflows too soon.
+    Use coordinates in which B is the identity, and let h = 1 - |v|². The determinant is multiplied by h, and
+    the squared distance is |r|² + (v·r)² / h (Sherman and Morrison). As |v| ≤ 1, v causes no overflow.
     """
     v, r = base.whitener @ v, base.whitener @ r
     h = 1 - np.einsum("in,in->n", v, v)
@@ -104,7 +104,7 @@ def _full(base: Gaussian, v: Floats, r: Floats) -> Floats:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _diagonal(base: Gaussian, v: Floats, r: Floats) -> Floats:
-    """The same, where each variance just loses v²."""
+    """Like `_full`. Each variance loses v²."""
     before = base.variances[:, None]
     variances = before - v**2
     variances[variances < LEAST_REMAINDER * before] = np.nan
@@ -114,7 +114,7 @@ def _diagonal(base: Gaussian, v: Floats, r: Floats) -> Floats:
 
 @np.errstate(over="ignore", invalid="ignore")
 def _spherical(base: Gaussian, v: Floats, r: Floats) -> Floats:
-    """The same, where the one variance loses the mean of v²."""
+    """Like `_full`. The single variance loses the mean of v²."""
     before, d = base.variances[0], len(v)
     variance = before - np.einsum("in,in->n", v, v) / d
     variance[variance < LEAST_REMAINDER * before] = np.nan
@@ -123,17 +123,18 @@ def _spherical(base: Gaussian, v: Floats, r: Floats) -> Floats:
 
 
 def only_varying_rows(rows: Floats) -> dict[int, int]:
-    """For each column that varies in one row only, that row.
+    """For each column that is constant except in one row, that row.
 
-    Without it the column is constant, which `fit` refuses even where a sphere would still have width.
+    Without the row, `fit` refuses the column, even if a spherical covariance could be computed.
     """
-    differs = rows != np.median(rows[:3], axis=0)  # two of any three rows hold such a column's usual value
+    # Such a column has its usual value in two of any three rows.
+    differs = rows != np.median(rows[:3], axis=0)
     return {j: int(differs[:, j].argmax()) for j in np.flatnonzero(differs.sum(axis=0) == 1).tolist()}
 
 
 def held_out_levels(column: Floats, codes: Ints, n_classes: int, smoothing: float, folds: Folds) -> Floats:
-    """(n, K): each row under the table of the rows outside its fold."""
-    if folds.single:  # a row takes 1 from its class's count of its level, and a level of its own goes with it
+    """(n, K): each row's log P(level | class), from the counts of the rows outside its fold."""
+    if folds.single:  # subtract each row from its own count. A level that only this row has adds 0
         table = LevelTable.of(column, codes, n_classes, smoothing)
         own = codes[:, None] == np.arange(n_classes)
         others = table.counts.T[table.levels.searchsorted(column)] - own

@@ -13,7 +13,7 @@ from bayesviz.lazy import lazy
 
 
 class Diagonal(Gaussian):
-    """It makes a d × d matrix only for a caller who asks for one."""
+    """A Gaussian that stores only its variances. It builds the d × d matrix when that is asked for."""
 
     _variances: Floats  # (d,)
 
@@ -68,7 +68,7 @@ class _SharedCovariance(Gaussian):
 
 
 def with_mean(gaussian: Gaussian, mean: Floats) -> Gaussian:
-    """The same covariance about another mean."""
+    """A Gaussian with the same covariance and another mean. The factorisation is shared."""
     return (
         Diagonal(mean, gaussian.variances)
         if isinstance(gaussian, Diagonal)
@@ -99,7 +99,7 @@ def simplified(gaussian: Gaussian) -> Gaussian:
 
 
 def knows(recipe: Recipe) -> bool:
-    """Whether the fast paths know all options in use. If one is added to Recipe, they are skipped for it."""
+    """Whether the fast paths support every option in use. They are skipped for an option added later."""
     return recipe == Recipe(recipe.covariance, recipe.pooling, recipe.ddof, recipe.shrinkage)
 
 

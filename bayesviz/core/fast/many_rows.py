@@ -1,7 +1,7 @@
 """Densities and decisions for many rows at once.
 
-numpy is fastest along a long axis, and on arrays that stay in the processor's cache. So rows are taken in
-blocks, and results lie in memory class by class, an order that the textbook's formulas then keep.
+numpy is fastest along a long axis, and on arrays that fit in the processor's cache. So rows are taken in
+blocks, and the results are stored class by class. The formulas in decision.py keep that order.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,12 +17,12 @@ from bayesviz.core.gaussian import LOG_2PI, Gaussian
 from bayesviz.progress import Steps
 
 BLOCK_CELLS = 1 << 15  # so that a block's arrays stay in the processor's cache
-FEWEST_ROWS = 128  # with fewer, a product spends its time on fetching the matrix
-MOST_CELLS = 1 << 21  # even if that means fewer rows
+FEWEST_ROWS = 128  # with fewer, a matrix product spends most of its time loading the matrix
+MOST_CELLS = 1 << 21  # the upper limit, even if it means fewer rows than that
 
 
 class Terms(NamedTuple):
-    """log density = log peak - distance² / 2, for b rows, each on the features that it has."""
+    """The two terms of log density = log peak - distance² / 2, for the b rows at the positions `where`."""
 
     where: slice | Ints
     log_peaks: Floats  # (K, b), or (K, 1) if the rows have the same features
@@ -35,8 +35,8 @@ def blocks(count: int, width: int) -> Iterator[slice]:
 
 
 def terms(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
-    """Every row comes once, in no particular order. One that is too far away has no finite distance."""
-    if not np.isnan(rows.min(initial=0)):  # sooner than a mask of all the cells
+    """The terms of every row, in blocks and in any order. A very far row's distance is not finite."""
+    if not np.isnan(rows.min(initial=0)):  # no blanks. This test is faster than a mask of all cells
         yield from _complete(gaussians, rows)
         return
     missing = np.isnan(rows)
@@ -57,7 +57,7 @@ def _complete(gaussians: Sequence[Gaussian], rows: Floats) -> Iterator[Terms]:
 
 
 def _uncorrelated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> Iterator[Terms]:
-    """Both terms are sums over the features, which just skip a blank."""
+    """With diagonal covariances, both terms are sums over the features, so a blank is skipped."""
     log_heights = -0.5 * (LOG_2PI + np.log([gaussian.variances for gaussian in gaussians]))
     for block in blocks(*rows.shape):
         measured = np.ascontiguousarray(~missing[block].T, dtype=np.float64)
@@ -82,7 +82,7 @@ def _squared(gaussians: Sequence[Gaussian], rows: Floats, measured: Floats | Non
 
 
 def _correlated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> Iterator[Terms]:
-    """Rows that lack the same cells share a marginal if they are many. The others do without one."""
+    """Many rows with the same blanks share one marginal. The other rows go to blanks.py."""
     counts, patterns = missing.sum(axis=1), _patterns(missing)
     alone = blanks.is_faster(np.bincount(patterns)[patterns], counts, rows.shape[1])
     shared, inflation = ~alone, np.array([blanks.inflations(gaussian) for gaussian in gaussians])
@@ -101,7 +101,7 @@ def _correlated(gaussians: Sequence[Gaussian], rows: Floats, missing: Bools) -> 
 
 
 def _patterns(missing: Bools) -> Ints:
-    """(n,) numbers, equal for rows that lack the same cells. Rows sort far sooner as strings of bits."""
+    """(n,) numbers that are equal for rows with the same blanks. Packed bits sort much faster than rows."""
     bits = np.ascontiguousarray(np.packbits(missing, axis=1))
     width = bits.shape[1]
     return np.unique(bits.view(f"u{width}" if width <= 2 else f"V{width}").ravel(), return_inverse=True)[1]
@@ -115,7 +115,7 @@ def _grouped(members: Ints, keys: Ints) -> list[Ints]:
 def log_densities(
     gaussians: Sequence[Gaussian], rows: Floats, nearest: Floats | None = None
 ) -> Steps[Floats]:
-    """`nearest` (n,) is filled with each row's least squared distance, which is found on the way."""
+    """(n, d) -> (n, K). If `nearest` (n,) is given, it gets each row's smallest squared distance."""
     result, done = np.empty((len(gaussians), len(rows))), 0
     for where, log_peaks, squared in terms(gaussians, rows):
         if nearest is not None:
@@ -129,14 +129,14 @@ def log_densities(
 
 
 def apply(formula: Callable[[Floats], Floats], values: Floats) -> Floats:
-    """`formula(values)`, for one that treats each row alone and keeps its shape. It overwrites `values`."""
+    """Overwrite `values` with `formula(values)`, block by block. The formula must treat each row alone."""
     for block in blocks(*values.shape):
         values[block] = formula(values[block])
     return values
 
 
 def decide(rule: Rule, log_likelihood: Floats) -> Ints:
-    """As `rule.decide`, whose argmax along the short axis is ten times slower than this count."""
+    """The same as `rule.decide`. Counting is ten times faster than argmax along the short axis."""
     best = rule.is_best(log_likelihood)
     behind = ~best[..., 0]
     passed = behind.astype(np.min_scalar_type(best.shape[-1]))

@@ -1,7 +1,8 @@
 """Exact leave-one-out with shrinkage, for full covariances.
 
-diag(P) changes with every row that leaves, so no factorisation serves twice. Each fold's covariances still
-come from the whole table's scatter by one subtraction (downdate.py), and many are factorised in one call.
+The pooled variances change with every row that is removed, so no factorisation can be reused. But each fold's
+covariances come from the whole table's scatter by one subtraction, as in downdate.py, and many can be
+factorised in one call.
 """
 
 from typing import NamedTuple
@@ -14,14 +15,14 @@ from bayesviz.core.fast.gaussians import diagonal_weight, own_weight, pooled_wei
 from bayesviz.core.gaussian import LOG_2PI
 from bayesviz.progress import Steps
 
-# Subtracting costs digits, the more so the smaller g times the share of a variance that is left.
+# Subtracting loses digits. A row is refitted if shrinkage × the share of variance left is below this.
 LEAST_FLOOR = 1e-7
 BLOCK_CELLS = 1 << 18
 CORNER = 1e300
 
 
 class WithoutEach(NamedTuple):
-    """For each of b rows, the fit to all the other rows, before it is given its shape."""
+    """For each of b rows, the fit to all the other rows, with full covariances whatever the shape."""
 
     means: Floats  # (b, K, d)
     covariances: Floats  # (b, K, d, d)
@@ -29,7 +30,7 @@ class WithoutEach(NamedTuple):
 
 
 def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> WithoutEach:
-    """`rows` (b, d) are some of those that the scatter was made of."""
+    """`rows` (b, d) are some of the rows from which `scatter` was computed."""
     counts, summed, each = scatter.counts, scatter.matrices.sum(axis=0), np.arange(len(rows))
     size = int(counts.sum()) - 1, len(counts)
     u = rows - scatter.means[codes]
@@ -67,7 +68,8 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:
 def _log_densities(covariances: Floats, residuals: Floats) -> Floats:
     """(b, K, d, d), (b, K, d) -> (b, K)."""
     d = residuals.shape[-1]
-    # numpy cannot solve a stack of triangular systems, but the factor of [[Σ, r], [rᵀ, c]] ends in L⁻¹ r.
+    # numpy cannot solve many triangular systems at once. But the Cholesky factor of [[Σ, r], [rᵀ, c]] has L⁻¹
+    # r as its last row.
     bordered = np.empty((*residuals.shape[:2], d + 1, d + 1))
     bordered[..., :d, :d], bordered[..., d, d] = covariances, CORNER
     bordered[..., d, :d] = bordered[..., :d, d] = residuals

@@ -16,7 +16,7 @@ from bayesviz.core.fast.gaussians import diagonal_weight, own_weight, pooled_wei
 from bayesviz.core.gaussian import LOG_2PI
 from bayesviz.progress import Steps
 
-LEAST_SHRINKAGE = 1e-4  # both terms of that difference grow as 1 / g
+LEAST_SHRINKAGE = 1e-4  # both terms of that difference grow as 1 / shrinkage, and then cancel
 
 
 def applies(rows: Floats, recipe: Recipe) -> bool:
@@ -39,7 +39,7 @@ def held_out(rows: Floats, codes: Ints, recipe: Recipe, folds: Folds) -> Steps[F
 def _log_likelihood(rows: Floats, codes: Ints, new: Floats, recipe: Recipe) -> Floats:
     counts = np.bincount(codes)
     size = len(rows), len(counts)
-    rows, new = rows - rows[0], new - rows[0]  # so that a large offset costs no digits
+    rows, new = rows - rows[0], new - rows[0]  # so that large values lose no digits
     means = np.array([rows[codes == k].mean(axis=0) for k in range(len(counts))])
     centred = rows - means[codes]
     scales = np.sqrt(diagonal_weight(recipe, *size) * (centred**2).sum(axis=0))

@@ -27,7 +27,7 @@ from bayesviz.core.search.tree import Additive, Densities, Layer, Whitener, log_
 from bayesviz.errors import InputError
 from bayesviz.progress import Steps, scale_progress
 
-ToRefit = dict[int, list[Ints]]  # for a row, the parts that need it
+ToRefit = dict[int, list[Ints]]  # for each row, the parts (see scorer.py) that must be refitted without it
 
 
 def fill(scorer: Scorer, fit: SharedFit, layers: list[Layer]) -> Steps[None]:
@@ -59,7 +59,7 @@ def _downdate(scorer: Scorer, fit: SharedFit, layers: list[Layer], to_refit: ToR
 
 
 def _refit(scorer: Scorer, to_refit: ToRefit) -> Steps[None]:
-    # In the table's order, so that an error names the first row that cannot be spared.
+    # In the table's order, so that an error names the first row that cannot be held out.
     for done, row in enumerate(sorted(to_refit, key=lambda row: scorer.problem.order[row])):
         waiting = np.intersect1d(np.concatenate(to_refit[row]), scorer.usable)
         if len(waiting):
@@ -157,7 +157,7 @@ def _root(without: Downdates, recipe: Recipe) -> Densities:
     zeros = np.zeros((1, 1, len(without.codes)))
     if not recipe.pooling:
         return _Unpooled(without, Whitener.of(without.fitted), zeros)
-    # Where all classes share a matrix, one stands for them all, and numpy broadcasts it.
+    # If all classes share a matrix, keep only one copy and let numpy broadcast it.
     distinct = 1 if recipe.pooling == 1 else None
     fitted, own, other = (
         Whitener.of(each[:distinct]) for each in (without.fitted, without.own, without.other)
@@ -166,8 +166,11 @@ def _root(without: Downdates, recipe: Recipe) -> Densities:
 
 
 class _Unpooled(NamedTuple):
-    """Full covariances with no pooling: the other classes do not change, and the row's own B is a multiple
-    of the fitted covariance, so one squared distance serves for everything."""
+    """Full covariances without pooling.
+
+    The other classes do not change, and the row's own B is a multiple of the fitted covariance. So one
+    squared distance is enough.
+    """
 
     without: Downdates
     fitted: Whitener
@@ -188,12 +191,12 @@ class _Unpooled(NamedTuple):
 
 
 class _Pooled(NamedTuple):
-    """Full covariances with pooling: a row leaves every class's covariance, so there are three matrices."""
+    """Full covariances with pooling. Removing a row changes every class, so three matrices are needed."""
 
     without: Downdates
     fitted: Whitener
-    own: Whitener  # by B for a row of the class
-    other: Whitener  # by B for a row of another class
+    own: Whitener  # whitens by B for a row of the class
+    other: Whitener  # whitens by B for a row of another class
     fitted_rr: Floats
     own_uu: Floats  # (1, b, n)
     uu: Floats  # these three are whitened by `other`
@@ -233,7 +236,7 @@ class _Pooled(NamedTuple):
 
 
 class _SphereTerms(NamedTuple):
-    """What the density of a sphere needs, of single features (K, d, n) or summed over those of subsets."""
+    """The terms of a spherical density: for single features (K, d, n), or summed over each subset."""
 
     size: Floats  # the number of features
     variance: Floats

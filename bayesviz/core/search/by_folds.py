@@ -1,7 +1,7 @@
-"""Score thousands of subsets together where no downdate applies: with folds, or with shrinkage.
+"""Score thousands of subsets at once where the downdate does not apply: with folds, or with shrinkage.
 
-Each fold is fitted once to all the columns, and a subset's fit is cut out of that. The fits of F folds are
-stacked, so that one walk through the subsets serves them all.
+Each fold is fitted once to all the columns, and a subset's fit is taken from that. The fits of F folds are
+stacked in one array, so that one pass over the subsets scores them all.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,13 +21,13 @@ from bayesviz.progress import Steps, scale_progress
 
 
 class _Stack(NamedTuple):
-    """F fits, each for a run of the scorer's rows. The runs follow one another."""
+    """F fits. Each scores a range of the scorer's rows, and the ranges follow one another."""
 
     start: int
     lengths: Ints  # (F,)
     means: Floats  # (F, K, d)
-    covariances: Floats  # (F, K, d, d), before they are given their shape
-    left_out: Bools  # (F, d) features that the fit goes without
+    covariances: Floats  # (F, K, d, d), full whatever the shape
+    left_out: Bools  # (F, d) features that the fit leaves out
 
     @staticmethod
     def of(fit: SharedFit, start: int, stop: int) -> "_Stack":
@@ -52,7 +52,7 @@ def _runs(scorer: Scorer, start: int, stop: int) -> Iterator[tuple[int, int]]:
 
 
 def _fit_without(scorer: Scorer, fold: int) -> SharedFit:
-    """The parts that cannot spare the fold get their errors."""
+    """Fit without one fold, and record an error for each part that then cannot be fitted."""
     fit = scorer.fit_to(scorer.problem.folds.numbers[scorer.problem.order] != fold)
     if not fit.accepts_all(int(scorer.sizes.max())):
         for chosen, subsets in scorer.by_size(scorer.usable):
@@ -78,7 +78,7 @@ def _without_each_row(scorer: Scorer, fit: SharedFit) -> Iterator[_Stack]:
     step = _most_stacked(scorer, 1)
     for start in range(0, len(scorer.rows), step):
         rows, codes = scorer.rows[start : start + step], scorer.codes[start : start + step]
-        with np.errstate(all="ignore"):  # in a refused column, whose variance is 0 and so distrusts no row
+        with np.errstate(all="ignore"):  # only a refused column, whose variance is 0, causes warnings
             means, covariances, trusted = without_each(rows * fit.in_range, codes, fit.scatter, fit.recipe)
         stack = _Stack(start, np.ones(len(rows), np.intp), means, covariances, np.zeros(rows.shape, bool))
         for at in np.flatnonzero(~trusted).tolist():
@@ -128,7 +128,7 @@ def _record(scorer: Scorer, start: int, real: Bools, held_out: bool, chosen: Int
 
 
 def _root(scorer: Scorer, stack: _Stack, rows: Floats) -> Densities:
-    """A feature that is left out gets no distance and a variance of 1, the same term in every class."""
+    """The sums of the empty subset. A feature that is left out gets distance 0 and variance 1."""
     recipe, (F, K, d), kept = scorer.problem.design.recipe, stack.means.shape, ~stack.left_out
     r = np.where(kept[:, None, :, None], rows.swapaxes(1, 2)[:, None] - stack.means[..., None], 0.0)
     covariances = np.where((kept[:, :, None] & kept[:, None, :])[:, None], stack.covariances, np.eye(d))

@@ -1,4 +1,4 @@
-"""Scored subsets put in order."""
+"""Sort the scored subsets into a Ranking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from bayesviz.errors import InputError
 from bayesviz.progress import Steps
 
 SIGNIFICANCE = 0.05
-EQUAL_COSTS = 1e-12  # totals that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
+EQUAL_COSTS = 1e-12  # costs that differ by a smaller share are a tie, as 0.1 + 0.2 and 0.3 are
 UNPACKED_CELLS = 1 << 20
 
 Subset = tuple[int, ...]
@@ -22,17 +22,17 @@ Subset = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    """m subsets, best first: most rows correct, or with costs the least cost.
+    """m subsets, best first. The best has the most rows correct or, if there are costs, the least cost.
 
     A tie goes to fewer features, then to column order. The best of many scores is optimistic.
     """
 
-    subsets: Sequence[Subset]  # column numbers from 0, rising
+    subsets: Sequence[Subset]  # column numbers from 0, in increasing order
     correct: Ints  # (m,) rows that are right when held out
     cost: Floats  # (m,) held-out total; without costs, the number of errors
     rejected: Ints  # (m,) held-out rows that are neither right nor wrong
     training_correct: Ints  # (m,)
-    # (m,) an exact two-sided McNemar test at 5% cannot tell it from the first. None where rows are grouped
+    # (m,) True if McNemar's exact test at 5% finds no difference from the first. None with groups.
     as_good_as_best: Bools | None
     rows: int
     exhaustive: bool  # False if a beam search chose which subsets to score
@@ -112,5 +112,5 @@ def _design_effects(scores: SubsetScores, groups: Ints) -> Floats:
 
 
 def design_effect_of(ranking: Ranking, position: int) -> float:
-    """Not a method, because Ranking's methods are public."""
+    """This is not a method, because every method of Ranking would be public."""
     return 1.0 if ranking._design_effects is None else float(ranking._design_effects[position])

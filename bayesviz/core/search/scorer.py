@@ -1,7 +1,8 @@
-"""The score scorer of many subsets at once.
+"""Turn the log-likelihoods of many subsets into their scores.
 
-The Gaussians see only a subset's measurements, here called its part, and subsets that differ in their
-categories alone share that work. The scorer adds the categories' terms to what it is given, and decides.
+The Gaussians see only a subset's measurements, which are called its *part* here. Subsets that differ only in
+their categories have the same part, and share that work. The scorer adds the categories' terms, applies the
+rule, and counts.
 """
 
 from collections.abc import Iterator
@@ -26,12 +27,12 @@ MATRIX_CELLS = 1 << 18  # classes × subsets × size² in one stack of matrices
 
 
 class Scorer:
-    """It holds a copy of the measurements in use, with the rows in the problem's `order`."""
+    """The scores so far, and a copy of the measurements in use, with the rows in the problem's `order`."""
 
     def __init__(self, problem: SearchProblem, paths: Paths) -> None:
         """`paths` (m, longest) holds each subset's columns, padded with NOTHING."""
         self.problem, self.K, self.codes = problem, len(problem.design.classes), problem.codes[problem.order]
-        used = np.zeros(problem.X.shape[1] + 1, dtype=bool)  # NOTHING indexes the spare last place
+        used = np.zeros(problem.X.shape[1] + 1, dtype=bool)  # NOTHING is -1, and indexes the extra last entry
         used[paths] = True
         categories = [column for column in problem.design.categories if used[column]]
         used[[*categories, NOTHING]] = False
@@ -50,7 +51,7 @@ class Scorer:
         self._starts = self._part_of[self._by_part].searchsorted(np.arange(len(self.parts) + 1))
         self.sizes = (self.parts != NOTHING).sum(axis=1)
         self._tally = SubsetScores.blank(len(paths), len(self.codes))
-        # By part. Where a class cannot be held out, that is the error of all that can be fitted.
+        # One for each part. If a class cannot be held out, every part starts with that error.
         self.errors = np.full(
             len(self.parts),
             error_of(problem.folds.check_classes_remain, problem.design.classes, problem.codes),
@@ -71,7 +72,7 @@ class Scorer:
         return SharedFit(self.rows[rows], self.codes[rows], design.classes, design.recipe, self.columns)
 
     def check_fits(self, fit: SharedFit) -> Steps[None]:
-        """Leave out the parts that cannot be fitted at all."""
+        """Record an error for each part that cannot be fitted to the whole table."""
         done = 0
         for chosen, subsets in self.by_size(np.flatnonzero(self.sizes)):
             errors = fit.errors(subsets)
@@ -80,7 +81,10 @@ class Scorer:
             yield done / len(self.parts)
 
     def add_fold_errors(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
-        """Those at these positions among the chosen parts cannot spare the fold."""
+        """Record that some parts cannot be fitted without the fold.
+
+        `causes` is keyed by position in `chosen`.
+        """
         errors = {cause: self.problem.folds.error(fold, cause) for cause in set(causes.values())}
         self.errors[chosen[list(causes)]] = [errors[cause] for cause in causes.values()]
 
@@ -95,19 +99,22 @@ class Scorer:
                 yield chosen, self.parts[chosen, :size].astype(np.intp)
 
     def add_training(self, parts: Ints, start: int, log_likelihood: Floats) -> None:
-        """The Gaussians' log-likelihoods (K, b, rows) under b parts, for the rows from `start` on."""
+        """Count the training rows from `start` on, given the Gaussians' log-likelihoods (K, b, rows)."""
         truth = self.codes[start : start + log_likelihood.shape[2]]
         for chosen, _, whole in self._with_categories(parts, start, log_likelihood, held_out=False):
             self._tally.training_correct[chosen] += (_decide(self.problem.rule, whole) == truth).sum(axis=1)
 
     def add_held_out(self, parts: Ints, start: int, log_likelihood: Floats, counted: Bools) -> None:
-        """The same when held out. What is not `counted` (b, rows) is added later, or has an error."""
+        """Like `add_training`, for held-out rows.
+
+        Rows not `counted` (b, rows) come later, or have an error.
+        """
         truth, rule = self.codes[start : start + log_likelihood.shape[2]], self.problem.rule
         for chosen, among, whole in self._with_categories(parts, start, log_likelihood, held_out=True):
             self._tally.add_held_out(chosen, start, rule, truth, _decide(rule, whole), counted[among])
 
     def finish(self) -> Steps[SubsetScores]:
-        """Score the subsets of categories alone, and give the tally."""
+        """Score the subsets that have only categories, and return all the scores."""
         empty, n = np.flatnonzero(~self.errors.astype(bool) & (self.sizes == 0)), len(self.codes)
         for start in range(0, n * len(empty), self.block_rows):
             nothing = np.zeros((self.K, 1, min(self.block_rows, n - start)))
@@ -120,7 +127,7 @@ class Scorer:
     def _with_categories(
         self, parts: Ints, start: int, gaussian: Floats, held_out: bool
     ) -> Iterator[tuple[Ints, Ints | slice, Floats]]:
-        """Batches of the subsets that have these parts: which they are, whose part, and all their terms."""
+        """Batches of the subsets with these parts: their positions, their parts' positions, and the sums."""
         if not self._categories:
             yield parts, slice(None), gaussian
             return

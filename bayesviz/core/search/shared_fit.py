@@ -1,4 +1,4 @@
-"""One fit to all the columns, out of which the fit to any subset of them is cut."""
+"""One fit to all the columns. The fit to any subset is a part of its means and matrices."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -23,12 +23,12 @@ from bayesviz.errors import InputError
 
 class SharedFit:
     def __init__(self, rows: Floats, codes: Ints, classes: Labels, recipe: Recipe, columns: Ints) -> None:
-        """`rows` is (n, d), and `columns` (d,) are the numbers by which errors name its features."""
+        """`rows` is (n, d). `columns` (d,) holds the numbers by which errors refer to those columns."""
         self.classes, self.recipe, self.columns = classes, recipe, columns
         self._unusable = unusable_columns(rows, codes, recipe)
         self.in_range = ~self._unusable["out_of_range"]
         self.scatter = Scatter.of(rows * self.in_range, codes, len(classes))
-        # (d,) the features that a fold with shrinkage goes without.
+        # (d,) the features that are left out of a fold, because shrinkage cannot use them.
         self.flat = self._unusable.get("constant_in_classes", np.zeros_like(self.in_range))
         self.covariances = replace(recipe, covariance="full").covariances(self.scatter)
         self._variances: Floats = np.einsum("kii->ki", self.covariances)
@@ -37,7 +37,7 @@ class SharedFit:
         np.einsum("kii->ki", correlations)[:, self.flat] = 1
         # Classes that share one covariance fail together, and the first is named.
         self._correlations = correlations[:1] if recipe.pooling == 1 else correlations
-        # No part of a matrix has a smaller eigenvalue than the whole, so most classes need no more checks.
+        # A submatrix never has a smaller eigenvalue than the whole, so most classes need no more checks.
         self._may_be_singular: list[int] = []
         if may_be_singular(self.scatter.counts, recipe):
             least = np.linalg.eigvalsh(self._correlations)[:, 0]
@@ -45,7 +45,7 @@ class SharedFit:
         self._errors: dict[tuple[Any, ...], InputError] = {}
 
     def accepts_all(self, largest: int) -> bool:
-        """True only if every subset of up to so many features can be fitted."""
+        """True only if every subset of up to `largest` features can be fitted."""
         return not (
             error_of(check_counts, self.classes, self.scatter.counts, largest, self.recipe)
             or self._may_be_singular
@@ -54,7 +54,7 @@ class SharedFit:
         )
 
     def errors(self, subsets: Ints, in_fold: bool = False) -> dict[int, InputError]:
-        """What `fit` would raise, by position in `subsets` (b, s). Equal errors are one object."""
+        """The errors that `fit` would raise, by position in `subsets` (b, s). Equal errors are one object."""
         judged = ~(self.flat[subsets] & in_fold)
         if error := error_of(check_counts, self.classes, self.scatter.counts, subsets.shape[1], self.recipe):
             return dict.fromkeys(np.flatnonzero(judged.any(axis=1)).tolist(), error)
@@ -108,7 +108,8 @@ class SharedFit:
     def _dependent(self, subsets: Ints, passing: Bools, k: int) -> Bools:
         among = np.flatnonzero(passing)
         matrices = self._correlations[k, subsets[among, :, None], subsets[among, None, :]]
-        # The eigenvalues sum to s, so all but the least multiply to under e: a large determinant is safe.
+        # The eigenvalues sum to s, so the product of all but the smallest is below e. A large determinant
+        # therefore means that the smallest is large too.
         doubtful = np.linalg.slogdet(matrices).logabsdet < np.log(3 * SINGULAR)
         found = np.zeros(subsets.shape, dtype=bool)
         found[among[doubtful]] = dependent(matrices[doubtful])
@@ -126,7 +127,7 @@ class SharedFit:
 
 
 def error_of(check: Callable[..., None], *arguments: Any) -> InputError | None:
-    """What the check raises, without the traceback that would keep the table alive."""
+    """The error that the check raises, if any, without the traceback that would keep the table alive."""
     try:
         check(*arguments)
     except InputError as error:

@@ -34,17 +34,17 @@ from bayesviz.errors import InputError
 from bayesviz.progress import Steps, run, scale_progress
 
 # How much work a search may take. Work is counted as subsets × rows × classes.
-FOLD_ROWS = 64  # where each fold needs a fit of its own, that costs as much as scoring so many rows
+FOLD_ROWS = 64  # fitting one fold costs as much as scoring this many rows
 WORK_BUDGET = 400_000_000  # covers 16 features on 200 rows of 30 classes
 MOST_EXHAUSTIVE_FEATURES = 18  # however few the rows, since every subset is listed in the result
 ALWAYS_EXHAUSTIVE_FEATURES = 5  # however many the rows: a beam would save little on 31 subsets
 
-BEAM_BUDGET = 30_000_000  # a beam is made wider than one subset only within this
+BEAM_BUDGET = 30_000_000  # a beam keeps more than one subset only within this budget
 MOST_BEAM_SUBSETS = 50_000
 WIDEST_BEAM = 50
 LARGEST_BEAM_SUBSET = 30
 
-# A beam tries this many new columns at a time, so that a wide or long table is never copied or squared.
+# A beam tries this many new columns at a time, to limit memory on a wide or long table.
 GROUP_COLUMNS, GROUP_CELLS = 64, 1_000_000
 
 Scored = tuple[list[Subset], SubsetScores]  # by size, then in column order
@@ -97,7 +97,7 @@ def rank_subsets(
 class SearchPlan(NamedTuple):
     """Which subsets a search scores."""
 
-    width: int | None  # of the beam; None for every subset
+    width: int | None  # how many subsets the beam keeps; None to score every subset
     depth: int
     work: int  # subsets × rows × classes
 
@@ -121,9 +121,9 @@ def is_exhaustive(rows: int, features: int, classes: int) -> bool:
 
 
 def beam_shape(rows: int, features: int, classes: int) -> tuple[int, int]:
-    """How many subsets a beam keeps at each size, and the size at which it stops.
+    """How many subsets a beam search keeps at each size, and the size at which it stops.
 
-    Depth comes first. Every single feature is scored whatever that costs.
+    The budget goes to depth before width. Every single feature is scored, whatever that costs.
     """
     affordable = min(WORK_BUDGET // (rows * classes), MOST_BEAM_SUBSETS)
     size, subsets = 1, features  # what a beam of width 1 scores up to that size
@@ -134,7 +134,7 @@ def beam_shape(rows: int, features: int, classes: int) -> tuple[int, int]:
 
 
 def search(problem: SearchProblem, plan: SearchPlan | None = None) -> Steps[Ranking]:
-    """`rank_subsets` in short steps: yields the share done, from 0 to 1. Drop it to stop the work."""
+    """The work of `rank_subsets`, in short steps."""
     yield 0.0
     width, depth, _ = plan or SearchPlan.of(problem)
     steps = _every_subset(problem) if width is None else _beam(problem, width, depth)
@@ -149,7 +149,7 @@ def _downdates(problem: SearchProblem) -> bool:
 
 
 def score_subsets(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:
-    """Memory grows with the square of the number of columns in use, so callers keep that small."""
+    """Score the given subsets. Memory grows with the square of the columns in use, so keep those few."""
     if not knows(problem.design.recipe):
         return (yield from _score_one_by_one(problem, paths))
     scorer = Scorer(problem, paths)

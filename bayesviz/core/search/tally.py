@@ -1,4 +1,4 @@
-"""What a search is given, and what it counts for each subset."""
+"""The input of a search, and the scores that it counts for each subset."""
 
 from dataclasses import dataclass
 
@@ -23,13 +23,13 @@ class SearchProblem:
 
     @lazy
     def order(self) -> Ints:
-        """(n,) the rows' positions as they are worked through: by fold, or single rows by class."""
+        """(n,) the order in which rows are processed: by fold, or for leave-one-out by class."""
         return np.argsort(self.codes if self.folds.single else self.folds.numbers, kind="stable")
 
 
 @dataclass(frozen=True, eq=False)
 class SubsetScores:
-    """The scores of m subsets. Those of a subset with an error mean nothing."""
+    """The scores of m subsets. For a subset that has an error, they are meaningless."""
 
     right: NDArray[np.uint8]  # (m, n / 8): a bit for each row in `order`, set if it is right when held out
     cost: Floats  # (m,) zero where the rule has no costs

@@ -12,7 +12,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.gaussian import LOG_2PI
 from bayesviz.progress import Steps
 
-NOTHING = -1  # pads a short subset, and marks a node that is only on the way to others
+NOTHING = -1  # pads a short subset, and marks a node that is not itself scored
 Paths = NDArray[np.signedinteger[Any]]  # (m, longest): each subset's columns in the order of adding them
 
 
@@ -30,7 +30,7 @@ def layers_of(paths: Paths, chosen: Ints) -> list[Layer]:
     order = chosen[np.lexsort(paths[chosen].T[::-1])]
     columns = paths[order].T
     sizes = (columns != NOTHING).sum(axis=0)
-    diverged = np.arange(len(order)) == 0  # whether a path has left the one before it
+    diverged = np.arange(len(order)) == 0  # whether a path already differs from the one before it
     nodes = np.zeros(len(order), dtype=np.intp)
     layers = []
     for size, features in enumerate(columns[: sizes.max(initial=0)], start=1):
@@ -45,16 +45,16 @@ class Densities(Protocol):
     """The sums of a batch of nodes."""
 
     def extended(self, parents: Ints, features: Ints) -> Self:
-        """Those of other subsets, each one of these with one more feature."""
+        """The sums of new subsets. Each is one of these (`parents`) plus one feature."""
 
     def log_likelihoods(self) -> Sequence[Floats]:
         """Arrays whose second axis is that of the nodes."""
 
 
 def walk(layers: list[Layer], root: Densities, batch: int, record: Callable[..., None]) -> Steps[None]:
-    """Visit every node, `batch` at a time, and record the given subsets with their log-likelihoods.
+    """Visit every node, `batch` at a time, and pass the subsets' log-likelihoods to `record`.
 
-    Going depth first keeps only one batch per layer in memory. What overflows is the recorder's to judge.
+    Going depth first keeps only one batch per layer in memory. `record` must check for values that overflow.
     """
 
     def below(state: Densities, depth: int, first: int, stop: int) -> Iterator[int]:
@@ -63,7 +63,7 @@ def walk(layers: list[Layer], root: Densities, batch: int, record: Callable[...,
         for start in range(low, high, batch):
             nodes = slice(start, min(start + batch, high))
             subsets = layer.subsets[nodes]
-            with np.errstate(all="ignore"):  # not held across a yield, where it would reach the caller
+            with np.errstate(all="ignore"):  # it must end before the yield, or it would affect the caller
                 extended = state.extended(layer.parents[nodes] - first, layer.features[nodes])
                 if (given := subsets != NOTHING).all():
                     record(subsets, *extended.log_likelihoods())
@@ -107,7 +107,7 @@ class Whitener(NamedTuple):
 
     @property
     def newest(self) -> Floats:
-        """(K, b, d): the row that was added last. Times a vector, it gives the newest whitened coordinate."""
+        """(K, b, d): the row of W that was added last. It gives a vector's newest whitened coordinate."""
         return self.rows[:, :, -1]
 
 

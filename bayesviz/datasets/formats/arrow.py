@@ -1,4 +1,4 @@
-"""Columns of text are Arrow arrays, so that whole columns are searched and converted at C speed."""
+"""Columns of text are Arrow arrays, so that whole columns are searched and converted quickly."""
 
 from typing import Any, TypeAlias
 
@@ -25,7 +25,7 @@ def sample_cells(column: Column, count: int = 100) -> list[str]:
 
 
 def translated(column: Column, old: bytes, new: bytes) -> Column:
-    """Each byte of `old` swapped for its partner in `new`, far quicker than cell by cell."""
+    """Replace each byte of `old` with the same byte of `new`. This is much faster than cell by cell."""
     valid, offsets, text = column.buffers()
     swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(old, new)))
     return pa.Array.from_buffers(column.type, len(column), [valid, offsets, swapped], offset=column.offset)

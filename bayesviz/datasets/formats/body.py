@@ -23,11 +23,11 @@ _SUMMARY = re.compile(
     r"|standard deviation|合計|総計|小計|計|平均|平均値|標準偏差)( ?\(.*\))?[.:]?",
     re.IGNORECASE,
 )
-# Max may be a person, so these count only below a row that is surely a summary.
+# "Max" may be a person's name, so these count only below a row that is surely a summary.
 _LESSER_SUMMARY = re.compile(r"min(imum)?|max(imum)?|count|n|最[大小]値?", re.IGNORECASE)
 
 
-Repairs = dict[str, list[int]]  # by a note's key, the positions of the rows that it is about
+Repairs = dict[str, list[int]]  # for each note's key, the positions of the rows that were repaired
 
 
 def gather_columns(rows: Iterable[Row], layout: Layout, spaced: bool) -> tuple[list[Column], Repairs]:
@@ -70,7 +70,7 @@ def _shortened(row: Row, layout: Layout, spaced: bool, number: int) -> tuple[Row
     width = layout.width
     filled = [cell for cell in row if cell.strip()]
     if not "".join(row[width:]).strip():
-        # A cell too many early in the row pushes a number into a later column that has none.
+        # An extra cell early in the row would push a number into a later column of text.
         if not any(is_number(cell.strip()) for at, cell in enumerate(row) if at in layout.text_columns):
             return row[:width], "note.long_rows"
     elif len(filled) == width:
@@ -85,7 +85,7 @@ def _shortened(row: Row, layout: Layout, spaced: bool, number: int) -> tuple[Row
 def keep_data_rows(
     columns: Sequence[Column], header: Row | None, repaired: Repairs
 ) -> tuple[list[Column], list[Message]]:
-    """Without empty rows, comments, copies of the header, totals and footnotes."""
+    """Remove empty rows, comments, copies of the header, totals and footnotes."""
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
     filled = np.zeros(len(columns[0]), dtype=np.intp)
     for column in columns:
@@ -109,12 +109,13 @@ def keep_data_rows(
 
 
 def _fill_dittos(columns: list[Column]) -> list[int]:
-    """A ditto mark stands for the cell above it. Changes `columns`, and gives the rows' numbers."""
+    """Replace each ditto mark in `columns` with the cell above it, and return those rows' numbers."""
     rows: set[int] = set()
     for position, column in enumerate(columns):
         if (dittos := mask(pc.is_in(column, pa.array(DITTOS)))).any():
             above = np.maximum.accumulate(np.arange(1, len(column) + 1) * ~dittos)
-            columns[position] = pa.concat_arrays([pa.array([""]), column]).take(above)  # none above the first
+            # The first row has no cell above.
+            columns[position] = pa.concat_arrays([pa.array([""]), column]).take(above)
             rows.update((np.flatnonzero(dittos) + 1).tolist())
     return sorted(rows)
 
@@ -125,7 +126,7 @@ def _row(columns: Sequence[Column], position: int) -> Row:
 
 def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
     marked = np.flatnonzero(mask(pc.match_substring_regex(columns[0], "^(#|%|//|```)")))
-    # Where most rows start with #, it is part of their ids.
+    # If most rows start with #, it is part of their ids and not a comment.
     if 2 * len(marked) > keep.sum() and len(columns) > 1 and all(sample_cells(columns[1].take(marked))):
         return []
     rows = zip(*(column.take(marked).to_pylist() for column in columns), strict=True)
@@ -134,7 +135,10 @@ def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
 
 
 def _header_copies(columns: Sequence[Column], header: Row | None) -> list[int]:
-    """Left by joining files. A header of numbers could be equalled by a true row."""
+    """Copies of the header, left by joining files.
+
+    Skipped if the header is numbers, as data could equal it.
+    """
     named = [(column, name) for column, name in zip(columns, header or [], strict=False) if name]
     if all(is_number(name) for _, name in named):
         return []
@@ -179,7 +183,7 @@ def _is_footnote(columns: Sequence[Column], row: Row, position: int) -> bool:
 
 
 def _is_an_id(column: Column, cell: str) -> bool:
-    """Whether the column names each row, and has another name of the same build: S7 for S12, or a for b."""
+    """Whether the column's values are unique, and another has the same pattern as this cell: S7 and S12."""
 
     def build(name: str) -> str:
         return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", name))
@@ -190,7 +194,7 @@ def _is_an_id(column: Column, cell: str) -> bool:
 
 
 def _is_sum(columns: Sequence[Column], above: Ints, row: Row) -> bool:
-    """A row of totals that has no word to say so."""
+    """Whether the row holds the totals of the rows above, although no word says so."""
     totals = [(column, n.value) for column, cell in zip(columns, row, strict=True) if (n := any_number(cell))]
     if len(totals) < 2 or all(row) or not any(total for _, total in totals):
         return False

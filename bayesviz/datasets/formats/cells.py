@@ -1,4 +1,4 @@
-"""What one cell says: a number as people write it, "missing", or a word."""
+"""What one cell holds: a number as people write it, a word for "missing", or other text."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ NO_LABEL = frozenset({"", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", 
 DASHES = frozenset({"-", "--", "---", "–", "—", "−", "ー", "－"})
 DITTO = "〃"
 DITTOS = (DITTO, '"', "”", "同上")
-QUOTED_NA = '"NA"'  # keeps its quotes, since as a class it is a name, such as North America's
+QUOTED_NA = '"NA"'  # it keeps its quotes, since as a class it is a name, such as North America
 MISSING = (
     NO_LABEL
     | DASHES
@@ -66,7 +66,7 @@ def parse_number(cell: str, decimal: str) -> Number | None:
 
 
 def any_number(cell: str) -> Number | None:
-    """For use before the decimal mark is known."""
+    """The cell as a number with either decimal mark. For use before the mark is known."""
     return parse_number(cell, "point") or parse_number(cell, "comma")
 
 

@@ -1,4 +1,4 @@
-"""Decide whether 3,750 is nearly four or nearly four thousand."""
+"""Guess the decimal mark: is 3,750 nearly four, or nearly four thousand?"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from bayesviz.datasets.formats.numbers import unit_of
 from bayesviz.errors import InputError
 from bayesviz.text import Message
 
-# Where nothing else tells, follow the spreadsheets: they write semicolons where the comma is taken.
+# The last resort. Spreadsheets separate cells with semicolons where the decimal mark is a comma.
 _MARK_BESIDE = {"comma": "point", "semicolon": "comma"}
 
 
@@ -34,7 +34,7 @@ def mark_evidence(cells: Iterable[str]) -> Evidence:
 def guess_marks(
     names: Sequence[str], columns: Sequence[Column], separator: str | None
 ) -> tuple[list[str], str, list[Message]]:
-    """Each column's decimal mark, the table's, and notes. A column's own cells outrank the table's."""
+    """Each column's decimal mark, the whole table's, and notes. A column's own cells count first."""
     evidence = [_column_evidence(column) for column in columns]
     shown = _majority(Counter(each.mark for each in evidence if each.mark))
     marks, notes = [], []

@@ -84,7 +84,7 @@ def orange_layout(sample: Sequence[Row]) -> Layout | None:
 
 
 def _are_orange_types(cells: Row) -> bool:
-    """A type may also be a list of values. Titles and units have spaces too, so not all may be."""
+    """Whether these are Orange's types. A list of values is one too, but a title could look like a list."""
     given = [cell.lower() for cell in cells if cell]
     known = sum(cell in _ORANGE_TYPES for cell in given)
     listed = sum(" " in cell for cell in given)
@@ -92,12 +92,12 @@ def _are_orange_types(cells: Row) -> bool:
 
 
 def _may_be_units(types: Row) -> bool:
-    """Such as s, t or "in cm". With no flags below, only a type that is no unit tells."""
+    """Whether the types could be units instead, such as s, t or "in cm"."""
     return not {"c", "continuous", "discrete"} & set(map(str.lower, types)) and types[-1].lower() != "d"
 
 
 def _flags_some_of(flags: Row, names: Row) -> bool:
-    """Otherwise these are names such as m, w and class, below a title."""
+    """Whether only some columns have flags. If all do, they are more likely names such as m and class."""
     return all(names) and len(flags) <= len(names) and sum(map(bool, flags)) < len(names)
 
 

@@ -15,7 +15,7 @@ from bayesviz.datasets.formats.layout import COMMENT, SAMPLE_ROWS, Row
 from bayesviz.datasets.options import MAX_COLUMNS, check_extent
 from bayesviz.errors import InputError
 
-# In order of trust: a comma or a space is often part of a cell, and a tab hardly ever.
+# Most reliable first. A comma or a space is often part of a cell, and a tab hardly ever is.
 CHARACTERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _GUESSED_ENCODINGS = [
     "ascii",
@@ -36,7 +36,7 @@ _GUESS_CHARACTERS = 20_000
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
-    # This call erred least on small tables, and never on UTF-8. docs/data.md says where it does err.
+    # These options made the fewest errors on small tables, and none on UTF-8. See docs/data.md.
     used = (
         encoding
         or chardet.detect(
@@ -71,13 +71,13 @@ def split_lines(text: str) -> list[str]:
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # A file may have a blank line after every row, or bare separators down to a sheet's last row.
+    # Divided by 3, because a file may have blank lines between its rows or after them.
     check_extent(text.count("\n") // 3, 1)
     return text.split("\n")
 
 
 def refuse_endless_lines(lines: Sequence[str], separator: str) -> None:
-    """Before a line is split into millions of cells. Quoted separators count, hence the wide allowance."""
+    """Refuse a line that would split into millions of cells. The limit is wide, as quotes are ignored."""
     mark = None if separator == "space" else CHARACTERS[separator]
     for line in lines:
         if len(line) > _MOST_SEPARATORS and len(line.split(mark, _MOST_SEPARATORS)) > _MOST_SEPARATORS:
@@ -111,24 +111,27 @@ def split_at_wide_gaps(line: str) -> Row:
 
 
 def long_preamble(lines: Sequence[str]) -> int:
-    """How many comment lines to pass over so that the sample reaches the data. The last may be the header."""
+    """How many comment lines to skip so that the sample reaches the data. The last may be the header."""
     count = next((at for at, line in enumerate(lines) if not _SURE_COMMENT.match(line)), 0)
     return count - 1 if count > SAMPLE_ROWS // 4 else 0
 
 
 def announced_separator(line: str) -> str | None:
-    """Excel's first line `sep=;`."""
+    """The separator that a first line such as Excel's `sep=;` declares."""
     match = re.fullmatch(r'"?sep=(.)"?[,;\t]*', line, re.IGNORECASE)
     return next((name for name, mark in CHARACTERS.items() if match and match[1] == mark), None)
 
 
 def guess_separator(lines: Sequence[str], decimal: str | None) -> str:
-    """The most trusted separator that splits most lines and frees most of the numbers."""
+    """Guess the separator. It must split most lines, and leave most of the digits in cells that are numbers.
+
+    If several do, the first in CHARACTERS wins.
+    """
     top = [line for line in lines[:SAMPLE_ROWS] if line.strip()]
     top = [line for line in top if not COMMENT.match(line)] or top
     if top[1:] and "," not in top[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in top[1:]):
         return "semicolon" if any("," in line for line in top) else "comma"  # one name above one column
-    # Titles are at the top, so read upwards. Cutting each line keeps a huge one cheap.
+    # Titles are at the top, so use the last lines. Each is cut short, so that a huge line is quick too.
     longest = max(map(len, top), default=1)
     sample = [line[:_GUESS_CHARACTERS] for line in top[-max(5, _GUESS_CHARACTERS // longest) :]]
     sample = [line for line in sample if re.search(r"\d", line)] or sample
@@ -146,7 +149,7 @@ def guess_separator(lines: Sequence[str], decimal: str | None) -> str:
 
 
 def regular_columns(lines: Sequence[str], separator: str, skip: int, width: int) -> list[Column] | None:
-    """The rows after the first `skip`, split in bulk. None if they need to be looked at one by one."""
+    """Split the rows after the first `skip` all at once. None if they are too irregular for that."""
     rest = iter(lines)
     for _ in islice(split_rows(rest, separator), skip):
         pass

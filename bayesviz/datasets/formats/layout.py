@@ -35,7 +35,7 @@ class Layout:
 
 
 class _Body:
-    """What the data rows are like, judged from the sample without its top quarter."""
+    """What the data rows look like. The top quarter of the sample is ignored, as it may hold titles."""
 
     def __init__(self, rows: Sequence[Row], separator: str | None) -> None:
         self.separator = separator
@@ -70,7 +70,7 @@ class _Body:
         return sum(not (is_missing(c) or is_number(c, unit) or _RULE.fullmatch(c)) for c, unit in cells)
 
     def shares_a_category(self, row: Row) -> bool:
-        """A header may by chance: the column "survived" holds "died" and "survived"."""
+        """Whether the row has a category's value. A header can too: "survived" may be a name and a value."""
         shared = sum(seen[row[at]] > 2 for at, seen in self.texts.items() if at < len(row) and row[at])
         only_words = self.words(row) == len(self.units) > 0
         return shared > 0 and not (only_words and 3 * shared < len(self.used))
@@ -90,7 +90,7 @@ class _Body:
         return self.shares_a_category(row) or self.words(row) <= self.numbers(row)
 
     def is_numeric_header(self, row: Row) -> bool:
-        """Names such as 0, 1, 2 or wavelengths run in order, and the class column's name is no class."""
+        """Whether a row of numbers is a header, such as 0, 1, 2 or wavelengths in order."""
         numbers = [number.value for cell in row if (number := any_number(cell))]
         steps = {round(after - before, 6) for before, after in pairwise(numbers)}
         in_order = steps and (min(steps) > 0 or max(steps) < 0)
@@ -146,7 +146,7 @@ def _is_full(row: Row, body: _Body) -> bool:
 
 
 def _uncommented(row: Row, body: _Body) -> Row:
-    """NumPy writes its header as a comment. A lone # may also be the name of a column."""
+    """Remove the comment mark that NumPy puts before a header. A lone # may be a column's name instead."""
     mark = COMMENT.match(row[0]) if row else None
     if mark is None:
         return row
@@ -156,7 +156,7 @@ def _uncommented(row: Row, body: _Body) -> Row:
 
 
 def _unnamed_column(row: Row, body: _Body) -> int | None:
-    """Where a header is one name short: above R's row names, or above a class at either end."""
+    """If the header is one name short, the column without a name: R's row names, or a class at either end."""
     last = body.used[-1]
     if len(row) != last:
         return None
@@ -176,7 +176,10 @@ def _with_every_name(row: Row, body: _Body) -> Row:
 
 
 def _names_row(above: Sequence[Row], body: _Body, spaced: bool) -> int | None:
-    """Of the rows that could name the columns, the fullest. Units and group names have gaps or repeats."""
+    """The row that holds the column names: the fullest one.
+
+    Rows of units or headings have gaps or repeats.
+    """
     sort_keys = {}
     for at, raw in enumerate(above):
         commented = bool(raw and COMMENT.match(raw[0]))
@@ -190,7 +193,7 @@ def _names_row(above: Sequence[Row], body: _Body, spaced: bool) -> int | None:
 
 
 def _refuse_short_header(row: Row, body: _Body) -> None:
-    """Unquoted decimal commas give more cells than names, and would be misread without a header."""
+    """Unquoted decimal commas give more cells than names. Read without a header, they would be wrong."""
     short = 1 < _filled(row) == len(row) < body.length
     if short and not any(map(any_number, row)) and not COMMENT.match(row[0]):
         raise InputError("short_header", text=_as_text(row), names=len(row), cells=body.length)
@@ -240,7 +243,7 @@ def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) ->
 
 
 def _completed(names: Row, header_rows: Sequence[Row], width: int) -> Row:
-    """Blank and repeated names borrow from the rows beside them: Sepal above Length is Sepal Length."""
+    """Complete blank and repeated names from the rows nearby: "Sepal" above "Length" is "Sepal Length"."""
     repeats = Counter(names)
     header = []
     for at, name in enumerate((names + [""] * width)[:width]):

@@ -14,7 +14,7 @@ _MISSING = pa.array(
     sorted({case(word) for word in MISSING for case in (str.lower, str.upper, str.title)} | {"NaN"})
 )
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
-# 99, -999, 9998, 888888, 999.9 and their like, which surveys and instruments write for "missing".
+# Values such as 99, -999, 9998 and 999.9, which surveys and instruments write for "missing".
 _CODES_FOR_MISSING = np.array(
     [
         sign * float(digit * length + ending)
@@ -55,7 +55,7 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
     found = np.array([n.value if n and n.unit in ("", unit) else np.nan for n in parsed])
     found[np.isinf(found)] = np.nan
     values[rest] = found[codes]
-    if unit == "%":  # as a spreadsheet holds it, so that a workbook and its CSV agree
+    if unit == "%":  # a spreadsheet stores 5% as 0.05, and a workbook and its CSV should agree
         values /= 100
     stray = np.isnan(found) & ~np.array([is_missing(cell) for cell in spellings], dtype=bool)
     reformatted = rest[(np.array([bool(n and n.reformatted) for n in parsed], dtype=bool) & ~stray)[codes]]
@@ -65,7 +65,7 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
 
 
 def _plain_numbers(column: Column, decimal: str) -> Floats:
-    """Cells like -1.5e3, which are nearly all, in bulk. NaN for the others."""
+    """Convert ordinary cells such as -1.5e3 all at once. The others become NaN."""
     if decimal == "comma":
         column = translated(column, b",.", b".,")
     numbers = _cast(column)
@@ -78,7 +78,7 @@ def _plain_numbers(column: Column, decimal: str) -> Floats:
 
 def _cast(column: Column) -> Column | None:
     try:
-        column[:200].cast(pa.float64())  # a cast is slow to fail on a whole column of words
+        column[:200].cast(pa.float64())  # try a few first, since failing on a whole column is slow
         return column.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
@@ -103,7 +103,7 @@ def number_notes(columns: Mapping[str, Numbers]) -> list[Message]:
 
 
 def quoted(text: str) -> str:
-    """Short enough for a message."""
+    """The text, cut short enough to quote in a message."""
     text = " ".join(text[: 4 * _LONGEST_QUOTE].split())
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
@@ -136,7 +136,7 @@ def _style_notes(name: str, numbers: Numbers) -> list[Message]:
 
 
 def _codes_for_missing(values: Floats) -> list[float]:
-    """The code-like values that lie far outside the rest, or are its only negative ones."""
+    """Values such as -999 that lie far outside the others, or are the only negative values."""
     values = values[~np.isnan(values)]
     if not len(values) or not np.isin([values.min(), values.max()], _CODES_FOR_MISSING).any():
         return []

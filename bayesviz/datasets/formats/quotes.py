@@ -1,4 +1,4 @@
-"""Rewrite quotes as CSV wants them, so that a stray one swallows neither rows nor cells."""
+"""Repair the quotes in CSV lines, so that a stray quote does not merge rows or cells."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ _INSIDE = '[^"]*(?:""[^"]*)*'
 
 
 def repair_quotes(lines: list[str], mark: str, first_line: int) -> list[Message]:
-    """Changes `lines`, whose first has the number `first_line` in the file. `mark` is the separator."""
+    """Change `lines` in place. `first_line` is the first one's number, and `mark` is the separator."""
     for at, line in enumerate(lines):
         if len(line) > _LONGEST_LINE and line.count('"') % 2:
             raise InputError("endless_cell", line=first_line + at)
@@ -47,7 +47,7 @@ def _rewrite_single_quotes(lines: list[str], mark: str) -> None:
     cell = _whole_cell("'([^\"]{0,200}?)'", mark)
 
     def doubled(match: re.Match[str]) -> str:
-        # Apostrophes at the start of one cell and the end of another enclose the numbers between them.
+        # Apostrophes in two different cells are not a pair of quotes, if numbers lie between them.
         if mark in match[1] and any(any_number(part.strip()) for part in match[1].split(mark)[1:-1]):
             return match[0]
         return '"' + match[1].replace("''", "'") + '"'
@@ -58,7 +58,7 @@ def _rewrite_single_quotes(lines: list[str], mark: str) -> None:
 
 
 def _protect_quoted_na(lines: list[str], mark: str) -> None:
-    """R quotes the text NA and leaves a missing value bare. Where numbers are quoted too, nothing tells."""
+    """R quotes the text NA, but not a missing value. If numbers are quoted too, the two look alike."""
     having = [at for at, line in enumerate(lines) if QUOTED_NA in line]
     if having and any(any_number(cell.strip()) for cell in lines[having[-1]].split(mark)):
         cell = _whole_cell(QUOTED_NA, mark)
@@ -67,7 +67,7 @@ def _protect_quoted_na(lines: list[str], mark: str) -> None:
 
 
 def _repair_spaced(lines: list[str]) -> Iterator[tuple[str, int, int]]:
-    """As `_Mender.mend`. Between spaces, no cell goes on into the next line."""
+    """Like `_QuoteRepairer.repair`, for cells separated by spaces. Those never continue on the next line."""
     ditto, quoted = _whole_cell('"', " "), _whole_cell(f'"{_INSIDE}"', " ")
 
     def is_open(line: str) -> bool:
@@ -84,7 +84,7 @@ class _QuoteRepairer:
     def __init__(self, lines: list[str], mark: str) -> None:
         self.lines, self.mark = lines, mark
         sep = re.escape(mark)
-        # As the csv module reads them: only a quote at the start of a cell opens anything.
+        # This follows the csv module: only a quote at the start of a cell opens a quoted cell.
         cell = f' *(?:"{_INSIDE}"(?:[^{sep}"][^{sep}]*)?|[^{sep}" ][^{sep}]*)?'
         self.closed = re.compile(f"(?:{cell}{sep})*{cell}")
         self.whole_cells = re.compile(f"(?:{cell}{sep})*+")
@@ -95,7 +95,7 @@ class _QuoteRepairer:
         self.usual_numbers = 0
 
     def repair(self) -> Iterator[tuple[str, int, int]]:
-        """Yields a note's key, with the first and the last line that it is about."""
+        """For each repair, yield a note's key and the first and last line concerned."""
         lines, reached = self.lines, -1
         for at in self._suspects():
             if at <= reached:
@@ -137,7 +137,7 @@ class _QuoteRepairer:
         return self.widths[self._width(repaired)] > as_it_is
 
     def _end_of_cell(self, start: int) -> int | None:
-        """The line on which an open quote closes. None if it never does, or if it would swallow a row."""
+        """The line on which an open quote closes. None if it never does, or if a data row lies inside it."""
         rows = 0
         for at, line in enumerate(self.lines[start : start + _MOST_LINES_IN_A_CELL], start):
             rows += 2 * _numbers(line, self.mark) > self.usual_numbers

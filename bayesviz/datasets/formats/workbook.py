@@ -20,16 +20,16 @@ from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _XLSX = b"PK\x03\x04"
-SIGNATURES = (_XLSX, b"\xd0\xcf\x11\xe0")  # and that of .xls
+SIGNATURES = (_XLSX, b"\xd0\xcf\x11\xe0")  # the second is that of .xls
 _JUDGED_ROWS = 50
-# A cell that closes itself is only formatted, and takes no room when read.
+# A self-closing cell has only formatting, and uses no memory when it is read.
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 _CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]*?\br=)")
 _ANY_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
 _ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*?\br=["'](\d+))?""")
 _CHUNK = 4 * MEGABYTE
 
-# A rectangle of more cells than this must have one in SPARSEST of them filled.
+# In a sheet of more cells than this, at least one in SPARSEST must be filled.
 ALWAYS_ALLOWED, SPARSEST = 1_000_000, 20
 
 
@@ -46,7 +46,7 @@ class Worksheet:
     name: str
     siblings: tuple[str, ...]  # every sheet of the workbook
     rows: Iterator[Row]
-    decimal: str | None  # None if no cell of text tells
+    decimal: str | None  # None if no text cell shows it
     notes: list[Message]
 
 
@@ -65,7 +65,7 @@ def read_sheet(content: bytes, options: ReadOptions) -> Worksheet:
         raise InputError("broken_workbook") from None
     if options.sheet is None and len(names) > 1:
         notes.insert(0, Message("note.sheet", {"name": name, "names": names}))
-    # True numbers are written with the mark of the numbers stored as text, so that one rule reads both.
+    # Write numeric cells with the same decimal mark as numbers stored as text, so one rule reads both.
     texts = (cell for row in cells for cell in row if isinstance(cell, str) and "," in cell)
     decimal = options.decimal or mark_evidence(islice(texts, 1000)).mark
     mark = "," if decimal == "comma" else "."
@@ -73,7 +73,7 @@ def read_sheet(content: bytes, options: ReadOptions) -> Worksheet:
 
 
 def _likeliest(book: "_XlsBook | _XlsxBook") -> str:
-    """The first visible sheet with a fair share of numbers; a sheet of notes has few."""
+    """The first visible sheet that has many numbers. A sheet of notes has few."""
     visible = list(filter(book.is_visible, book.names)) or list(book.names)
     if len(visible) == 1:
         return visible[0]
@@ -85,7 +85,7 @@ def _likeliest(book: "_XlsBook | _XlsxBook") -> str:
 
 
 def _fill_merged(grid: Grid) -> list[Message]:
-    """A class name merged down over its rows is stored in the first of them only."""
+    """Copy a cell that is merged downwards into each of its rows. Excel stores it only in the first."""
     cells, filled = grid.cells, 0
     reached: dict[int, int] = {}
     for first, last, column in sorted(grid.merged):
@@ -169,7 +169,7 @@ class _XlsxBook:
 
 
 def _check_size(content: bytes) -> None:
-    """Before the workbook is opened: a sheet is loaded as one rectangle out to its farthest cell."""
+    """Check before opening, because a sheet is loaded as one rectangle that reaches its farthest cell."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("other_format")
@@ -181,7 +181,7 @@ def _check_size(content: bytes) -> None:
 
 
 def _check_cells(part: IO[bytes]) -> None:
-    """The cells' own addresses count, because the extent that a sheet declares is often wrong."""
+    """Check the cells' own addresses, because the size that a sheet declares is often wrong."""
     ends = [(0, 0)]
     filled = counted = 0
     overlap = b""

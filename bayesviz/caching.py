@@ -15,8 +15,11 @@ from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, RULE
 
 MOST_ENTRIES, MOST_CELLS = 256, 4_000_000
+MOST_KEPT = 6  # finished jobs of one dataset
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
+# It takes an Analysis and hashable arguments, and returns a function that starts the work.
+JobFactory = Callable[..., Callable[[], Steps[T]]]
 
 _caches: WeakKeyDictionary[Dataset, LRUCache[Hashable, Any]] = WeakKeyDictionary()
 _lock = Lock()
@@ -61,13 +64,6 @@ def _capacity(dataset: Dataset) -> int:
     (rows, columns), classes = dataset.values.shape, len(dataset.classes)
     cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
     return int(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit)))
-
-
-JobFactory = Callable[
-    ..., Callable[[], Steps[T]]
-]  # from an Analysis and hashable arguments, how to start the work
-
-MOST_KEPT = 6
 
 
 @dataclass

@@ -186,14 +186,13 @@ def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
 
 def _plain(value: Any) -> Any:
     """Turn any collection into a list, and a mapping into a list of pairs."""
-    value = (
-        value.items() if hasattr(value, "items") else value.tolist() if hasattr(value, "tolist") else value
-    )
-    return (
-        [_plain(each) for each in value]
-        if isinstance(value, Iterable) and not isinstance(value, str)
-        else value
-    )
+    if hasattr(value, "items"):
+        value = value.items()
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_plain(each) for each in value]
+    return value
 
 
 def _flat(costs: Any) -> Any:

@@ -12,9 +12,8 @@ LARGEST_NUMBER = 1e100
 @dataclass(frozen=True)
 class Parser:
     parse: Callable[[str], Any]
-    grammar: tuple[
-        Any, ...
-    ]  # its kind and arguments, by which chart/js/offline/address.js reads the same texts
+    # The parser's kind and arguments, from which chart/js/offline/address.js builds the same parser.
+    grammar: tuple[Any, ...]
 
     def __call__(self, text: str) -> Any:
         return self.parse(text)

@@ -41,6 +41,8 @@ class Likelihoods:
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
+    """A classifier, with the steps that prepare another table's columns for it. It can be saved to a file."""
+
     schema: Schema
     classes: Names  # those that are not left out
     kinds: dict[str, str]  # each feature's kind, in the features' order
@@ -201,10 +203,8 @@ def _evaluate_rows(
         *rows_note("omitted", np.flatnonzero(omitted) + 1),
         *rows_note("test_skipped", np.flatnonzero(among & ~used & ~omitted) + 1),
     )
-    score, groups = (
-        Score.of(log_likelihood, truth[used], analysis.rule),
-        None if groups is None else groups[used],
-    )
+    score = Score.of(log_likelihood, truth[used], analysis.rule)
+    groups = None if groups is None else groups[used]
     return Evaluation("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
 
 

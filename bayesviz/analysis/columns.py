@@ -58,14 +58,9 @@ class Columns:
 
     @lazy
     def selectable(self) -> Names:
-        return self._among(
-            {
-                *self._numeric,
-                *self.dataset.text_categories,
-                *self.default_features,
-                *(self.settings.features or ()),
-            }
-        )
+        """The columns that the sidebar offers as features."""
+        chosen = self.settings.features or ()
+        return self._among({*self._numeric, *self.dataset.text_categories, *self.default_features, *chosen})
 
     def _among(self, names: set[str]) -> Names:
         """These names in the table's order, without the reserved ones."""

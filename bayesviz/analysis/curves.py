@@ -25,6 +25,7 @@ from bayesviz.settings import FIT, RULE
 from bayesviz.text import Message
 
 MOST_QUANTILES = 200
+AMOUNTS = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
 def focus_class(analysis: Analysis) -> int:
@@ -103,9 +104,6 @@ def comparable_error(analysis: Analysis) -> float | None:
         return None
     score = Score.of(analysis.fit.held_out, analysis.fit.rows.codes, Rule(analysis.rule.priors))
     return float(analysis.rule.priors @ (1 - score.recall))
-
-
-AMOUNTS = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
 @dataclass(frozen=True)

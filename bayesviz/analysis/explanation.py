@@ -18,9 +18,7 @@ NEAR_MASS = 0.999
 @dataclass(frozen=True, eq=False)
 class Explanation:
     measured: dict[str, float]  # by feature in its own units, or by Fisher axis for a spot on that plane
-    place: dict[
-        str, float
-    ]  # the measurements as they are fitted, and Fisher coordinates where they are known
+    place: dict[str, float]  # the measurements as they are fitted, and any Fisher coordinates
     dimensions: int  # how many measurements the point has
     distances: list[float]  # Mahalanobis, per class
     log_determinants: list[float]

@@ -76,10 +76,8 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
     """Each single change that could fix the error, the smallest first."""
     if (problem := analysis.fit_error) is None:
         return
-    in_fold, problem = (
-        "cause" in problem.fields,
-        problem.fields.get("cause", problem),
-    )  # where holding out fails, a fold needs the fix
+    in_fold = "cause" in problem.fields  # holding out failed, so fix the error of that fold
+    problem = problem.fields.get("cause", problem)
     settings, code, blamed = analysis.settings, problem.code, problem.fields.get("features", [])
     if code == "no_features":
         yield analysis.with_settings(features=None)

@@ -109,14 +109,8 @@ def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
     hidden = [index for index in range(len(analysis.measured)) if index not in keep]
     values = rows.design.measurements(at)[0, hidden]
     conditionals = [conditional(gaussian, keep, hidden, values) for gaussian in analysis.gaussians]
-    return Plane(
-        "slice",
-        axes,
-        rows.X[:, keep],
-        conditionals,
-        run(log_likelihoods(analysis.fit.classifier, at))[0],
-        fixed,
-    )
+    log_weights = run(log_likelihoods(analysis.fit.classifier, at))[0]
+    return Plane("slice", axes, rows.X[:, keep], conditionals, log_weights, fixed)
 
 
 def slice_through_row(analysis: Analysis) -> Measurements:

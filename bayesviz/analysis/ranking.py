@@ -17,9 +17,9 @@ from bayesviz.core import InputError, Ranking
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import Rule
 from bayesviz.core.model import fit_classifier, log_likelihoods
+from bayesviz.core.search.problem import SearchProblem
 from bayesviz.core.search.ranking import design_effect_of
 from bayesviz.core.search.subsets import SearchPlan, search
-from bayesviz.core.search.tally import SearchProblem
 from bayesviz.evaluation.score import Score, interval_of, wilson_interval
 from bayesviz.lazy import lazy
 from bayesviz.progress import Job, Steps, run, scale_progress
@@ -204,10 +204,8 @@ def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Ste
         columns = list((yield from search(problem_of(inner, rule), plan)).subsets[0])
     except InputError as error:
         raise inner.with_names(error) from None
-    winner, classifier = (
-        tuple(rows.features[j] for j in columns),
-        fit_classifier(rows.design.for_columns(columns), inner.values[:, columns], inner.codes),
-    )
+    winner = tuple(rows.features[j] for j in columns)
+    classifier = fit_classifier(rows.design.for_columns(columns), inner.values[:, columns], inner.codes)
     try:
         return winner, run(log_likelihoods(classifier, rows.values[out][:, columns]))
     except InputError as error:

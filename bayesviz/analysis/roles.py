@@ -15,6 +15,7 @@ from bayesviz.settings import FIT, Names
 TEST = "test="  # followed by the value that marks the test rows
 MOST_MARKERS = 12
 _SETTING_OF = {"logged": "log", "category": "category", "indicator": "indicator"}
+LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 
 def role_of(analysis: Analysis, name: str) -> str:
@@ -67,9 +68,6 @@ def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
     for each in ("point", "slice"):  # its values there may mean something else now
         change[each] = [pair for pair in getattr(settings, each) if pair[0] != name]
     return {**change, "features": [each for each in analysis.dataset.names if each in features]}
-
-
-LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 
 @cached(FIT)

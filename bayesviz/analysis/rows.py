@@ -29,6 +29,8 @@ def can_afford_leave_one_out(n: int, K: int, d: int, shrinkage: float) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Scheme:
+    """How rows are held out: one by one, group by group, or in seeded folds."""
+
     codes: Ints  # (n,)
     groups: Ints | None = None  # (n,) positions in `names`
     names: Names = ()
@@ -129,16 +131,8 @@ class Rows:
         design = Design(np.arange(len(classes)), settings.recipe, categories, settings.smoothing)
         group_codes, names = (groups.codes[used], groups.names) if groups else (None, ())
         scheme = Scheme.of(codes[used], group_codes, names, len(features) - len(categories), settings)
-        return Rows(
-            features,
-            classes,
-            numbers,
-            fitted,
-            codes[used],
-            np.flatnonzero(~used & ~excluded) + 1,
-            design,
-            scheme,
-        )
+        skipped = np.flatnonzero(~used & ~excluded) + 1
+        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme)
 
     @lazy
     def X(self) -> Floats:

@@ -91,10 +91,14 @@ def _held_out(analysis: Analysis) -> Contents | None:
     if (score := analysis.held_out) is None:
         return None
     scheme = analysis.fit.rows.scheme
+    counts = {name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")}
+    interval = held_out_or_training(analysis).interval
     return {
-        **{"scheme": scheme.kind, "folds": scheme.count, "group": scheme.column},
-        **{name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")},
-        "interval": held_out_or_training(analysis).interval,
+        "scheme": scheme.kind,
+        "folds": scheme.count,
+        "group": scheme.column,
+        **counts,
+        "interval": interval,
     }
 
 
@@ -112,13 +116,10 @@ def read_saved(content: bytes) -> SavedClassifier:
         version = contents[FORMAT_KEY] if FORMAT_KEY in contents else None  # noqa: SIM401 (it may be a list)
         if version is not None and version <= FORMAT and contents.pop("checksum") == _checksum(contents):
             return _restored(contents)
-        code = (
-            "no_classifier"
-            if version is None
-            else "classifier_newer"
-            if version > FORMAT
-            else "classifier_damaged"
-        )
+        if version is None:
+            code = "no_classifier"
+        else:
+            code = "classifier_newer" if version > FORMAT else "classifier_damaged"
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         code, version = "classifier_damaged", None
     raise InputError(code, found=version, known=FORMAT)

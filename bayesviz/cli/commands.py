@@ -86,7 +86,7 @@ def _classify(request: Request, t: Translator) -> None:
         classified = classify(pipeline, rule, table)
     console.print_notes(classified.notes, t, table.name)
     console.wait_for(writing := Job(partial(classified_csv, classified)), "writing", t)
-    mark = "\ufeff" if "bom" in request.flags else ""  # it tells Excel that the text is UTF-8
+    mark = console.BOM if "bom" in request.flags else ""
     console.show_data(mark + writing.result())
 
 

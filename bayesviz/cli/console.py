@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,10 +9,14 @@ from contextlib import contextmanager
 from threading import Timer
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from bayesviz.core import InputError
 from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
+BOM = "\ufeff"  # at the start of a CSV file, it tells Excel that the text is UTF-8
 PROGRESS_DELAY = 0.5  # seconds before progress is first shown, and between updates
 
 
@@ -41,6 +44,11 @@ def show_data(text: str) -> None:
 
 def show_json(content: dict[str, Any]) -> None:
     show_data(json_text(content))
+
+
+def finite_or_none(values: ArrayLike) -> Any:
+    """A number or nested lists for JSON, which has no NaN and no infinity."""
+    return np.where(np.isfinite(values), np.array(values, dtype=object), np.array(None)).tolist()
 
 
 def json_text(content: dict[str, Any]) -> str:
@@ -94,11 +102,6 @@ def busy(name: str, t: Translator) -> Iterator[None]:
 
 def _overwrite(line: str) -> None:
     print(line, end="\r", file=sys.stderr, flush=True)
-
-
-def finite_or_none(value: float) -> float | None:
-    """JSON has no NaN and no infinity."""
-    return float(value) if math.isfinite(value) else None
 
 
 def width(text: str) -> int:

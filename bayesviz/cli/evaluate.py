@@ -77,11 +77,9 @@ def main(request: Request, t: Translator) -> None:
 
 
 def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
-    estimate, scheme, single = (
-        fitted_bayes_error(analysis),
-        analysis.fit.rows.scheme,
-        evaluate_leave_one_out(analysis),
-    )
+    estimate = fitted_bayes_error(analysis)
+    scheme = analysis.fit.rows.scheme
+    single = evaluate_leave_one_out(analysis)
     scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
     for kind, evaluation in {**evaluations, **({"leave_one_out": single} if single else {})}.items():
         scores[kind] = _trial(evaluation) | (
@@ -125,8 +123,8 @@ def _trial(evaluation: Evaluation) -> dict[str, Any]:
         "interval": evaluation.interval,
         "weighted_accuracy": finite_or_none(score.weighted_accuracy),
         "confusion": score.confusion.tolist(),
-        "recall": list(map(finite_or_none, score.recall)),
-        "precision": list(map(finite_or_none, score.precision)),
+        "recall": finite_or_none(score.recall),
+        "precision": finite_or_none(score.precision),
         "wrong_rows": evaluation.numbers[wrong].tolist(),
         "wrong_posteriors": evaluation.posteriors(wrong).round(6).tolist(),
     }

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from bayesviz.analysis.classification import Pipeline
     from bayesviz.datasets.table import Table
 
+# Errors that the flags for reading a second file, such as --new-separator, may fix.
+READING_ERRORS = ("decimal_unclear", "not_text", "long_row", "no_matching_columns")
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "\\t": "tab", " ": "space", "|": "pipe"}
 
 
@@ -44,13 +46,7 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         Message("cli.log_unused", {"name": name}) for name in settings.log if name not in analysis.features
     ]
     print_notes([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
-    if (column := analysis.columns.suggested_group) and request.command in (
-        "evaluate",
-        "rank",
-        "report",
-        "fit",
-        "export",
-    ):
+    if (column := analysis.columns.suggested_group) and request.command not in ("serve", "classify"):
         print_notes([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
     return analysis
 
@@ -94,15 +90,8 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     given = checked_rule(saved.pipeline.classifier.counts, settings.priors, settings.costs, settings.reject)
     if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
         saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
-    print_notes(
-        [
-            Message(
-                "cli.in_file",
-                {"name": os.path.basename(path), "text": t.sentences(saved_sentences(saved, t))},
-            )
-        ],
-        t,
-    )
+    about = t.sentences(saved_sentences(saved, t))
+    print_notes([Message("cli.in_file", {"name": os.path.basename(path), "text": about})], t)
     return saved.pipeline, saved.rule
 
 
@@ -129,12 +118,7 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
     except InputError as cause:
         if "path" in cause.fields:
             raise
-        own_flags = second and cause.code in (
-            "decimal_unclear",
-            "not_text",
-            "long_row",
-            "no_matching_columns",
-        )
+        own_flags = second and cause.code in READING_ERRORS
         raise InputError(
             "in_second_file" if own_flags else "in_file", name=os.path.basename(path), cause=cause
         ) from None

@@ -80,10 +80,8 @@ def _as_text(
 ) -> Iterator[Iterable[str]]:
     """Paragraphs of lines. Features are written as --features takes them."""
     yield [t("cli.ranked", table=table_title(analysis.dataset, t), model=model_title(analysis, t))]
-    extras, tested = (
-        ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost,
-        analysis.settings.group is None,
-    )
+    extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
+    tested = analysis.settings.group is None
     keys = [
         *(f"scores.{key}" for key in ("interval", *extras)),
         "trial.training",

@@ -4,16 +4,14 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from bayesviz.analysis.report import Functions, Report
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import aligned
+from bayesviz.cli.console import aligned, finite_or_none
 from bayesviz.cli.inputs import check_not_the_table, open_fitted
 from bayesviz.errors import InputError
 from bayesviz.evaluation.discriminant import BoxM
+from bayesviz.evaluation.score import Score
 from bayesviz.export.saving import save
 from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTables, results_csv
@@ -35,9 +33,7 @@ def main(request: Request, t: Translator) -> None:
         check_not_the_table(path, request, analysis)
     with console.busy("report", t):
         if "rows" in paths:
-            save(
-                paths["rows"], "rows", "\ufeff" + results_csv(report)
-            )  # the mark tells Excel that it is UTF-8
+            save(paths["rows"], "rows", console.BOM + results_csv(report))
         if "output" in paths:
             from bayesviz.export.report import report_html
 
@@ -50,25 +46,14 @@ def main(request: Request, t: Translator) -> None:
         console.show_paragraphs(paragraphs)
 
 
-def _known(values: ArrayLike) -> Any:
-    """JSON has no NaN and no infinity."""
-    known = np.array(values, dtype=object)
-    known[~np.isfinite(values)] = None
-    return known.tolist()
-
-
 def _as_json(report: Report, t: Translator) -> dict[str, Any]:
-    analysis, statistics, canonical, scheme = (
-        report.analysis,
-        report.statistics,
-        report.canonical,
-        report.analysis.fit.rows.scheme,
-    )
-    functions, box_m, score = (
-        statistics and report.functions,
-        statistics and statistics.box_m,
-        analysis.held_out,
-    )
+    analysis = report.analysis
+    statistics = report.statistics
+    canonical = report.canonical
+    scheme = report.analysis.fit.rows.scheme
+    functions = statistics and report.functions
+    box_m = statistics and statistics.box_m
+    score = analysis.held_out
     return {
         "rows": analysis.training.rows,
         "label": analysis.dataset.label,
@@ -78,26 +63,14 @@ def _as_json(report: Report, t: Translator) -> dict[str, Any]:
         "counts": analysis.counts.tolist(),
         "priors": analysis.rule.priors.tolist(),
         "means": analysis.fit.classifier.means.tolist(),
-        "deviations": statistics and _known(statistics.deviations),
+        "deviations": statistics and finite_or_none(statistics.deviations),
         "univariate": statistics
-        and {name: _known(values) for name, values in vars(statistics.univariate).items()},
-        "canonical": canonical and {name: _known(getattr(canonical, name)) for name in OF_AXES},
+        and {name: finite_or_none(values) for name, values in vars(statistics.univariate).items()},
+        "canonical": canonical and {name: finite_or_none(getattr(canonical, name)) for name in OF_AXES},
         "box_m": vars(box_m) if isinstance(box_m, BoxM) else None,
         "classification_functions": _functions(functions) if isinstance(functions, Functions) else None,
-        "training": {
-            **{"correct": analysis.training.correct, "rejected": analysis.training.rejected},
-            "confusion": analysis.training.confusion.tolist(),
-        },
-        "held_out": score
-        and {
-            **{
-                "scheme": scheme.kind,
-                "folds": scheme.count,
-                "correct": score.correct,
-                "rejected": score.rejected,
-            },
-            "confusion": score.confusion.tolist(),
-        },
+        "training": _counts(analysis.training),
+        "held_out": score and {"scheme": scheme.kind, "folds": scheme.count, **_counts(score)},
         "notes": [
             *map(t.say, report.caveats),
             *(table.about for table in ReportTables(report, t) if not table.index),
@@ -106,10 +79,14 @@ def _as_json(report: Report, t: Translator) -> dict[str, Any]:
     }
 
 
+def _counts(score: Score) -> dict[str, Any]:
+    return {"correct": score.correct, "rejected": score.rejected, "confusion": score.confusion.tolist()}
+
+
 def _functions(functions: Functions) -> dict[str, Any]:
     return {
         "coefficients": functions.coefficients.tolist(),
-        "constants": _known(functions.constants),
+        "constants": finite_or_none(functions.constants),
         "levels": {
             name: {level: logs.tolist() for level, logs in table.items()}
             for name, table in functions.levels.items()
@@ -121,9 +98,8 @@ def _as_text(report: Report, t: Translator) -> Iterator[list[str]]:
     """Paragraphs of lines."""
 
     def wrapped(text: str) -> list[str]:
-        return (
-            textwrap.wrap(text, WIDTH, break_on_hyphens=False) if t.language == "en" else [text]
-        )  # Japanese wraps anywhere
+        """Japanese has no spaces to break at, so the terminal wraps it."""
+        return textwrap.wrap(text, WIDTH, break_on_hyphens=False) if t.language == "en" else [text]
 
     yield from (wrapped(t.say(caveat)) for caveat in report.caveats)
     for table in ReportTables(report, t):

@@ -16,7 +16,7 @@ TIE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """How to decide. It is no part of the fit, so changing it never changes a Gaussian."""
+    """How to decide. It is not part of the fit, so changing it never changes a Gaussian."""
 
     priors: Floats  # (K,), summing to 1
     costs: Floats | None = None  # (K, K): costs[i, j] is the cost of deciding j when the truth is i

@@ -122,7 +122,7 @@ def leave_one_out(
 
 @dataclass(frozen=True, eq=False, init=False)
 class Model:
-    """A fitted classifier that checks its input. Priors and costs are no part of it."""
+    """A fitted classifier that checks its input. Priors and costs are not part of it."""
 
     classes: Labels  # (K,) sorted
     counts: Ints  # (K,)
@@ -140,11 +140,13 @@ class Model:
         else:
             gaussians = gaussians_with(means, covariances)
         self._classifier: Classifier
+        # The class is frozen, so its attributes cannot be set in the usual way.
         vars(self).update(classes=classes, counts=counts, means=means, _features=_features)
         vars(self).update(_classifier=Classifier(counts, gaussians))
 
     @cached_property  # type: ignore[no-redef]
     def covariances(self) -> Floats:
+        """Built when first read, since a wide diagonal model does not need whole matrices."""
         return read_only([gaussian.covariance for gaussian in self._classifier.gaussians])
 
     def __reduce__(self) -> tuple[Any, ...]:

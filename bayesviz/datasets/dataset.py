@@ -12,6 +12,7 @@ from bayesviz.text import Message
 
 if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not need it.
     from bayesviz.datasets.table import Table
+_FIRST_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,6 @@ class Dataset:
     def names(self) -> tuple[str, ...]:
         """Every column but the class."""
         return tuple(name for name in self.table.names if name != self.label) if self.table else self.columns
-
-
-_FIRST_ROWS = 500
 
 
 _known: WeakKeyDictionary[Dataset, dict[str, Levels]] = WeakKeyDictionary()

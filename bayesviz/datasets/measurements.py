@@ -61,7 +61,7 @@ def why_no_measurement(table: Table, name: str) -> str | None:
     values = numbers.values[~np.isnan(numbers.values)]
     if name in table.declared:
         return "categories"
-    if len(numbers.strays) > max(2, len(values) // 4):
+    if len(numbers.invalid) > max(2, len(values) // 4):
         return "mixed"
     if 2 * len(values) < table.rows or not len(values):
         return "sparse"

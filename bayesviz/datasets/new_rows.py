@@ -85,10 +85,8 @@ def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
     given = read_levels(table, column, "keep")
     found = (find_label(name, known) for name in given.names)
     # NO_CLASS is -1, and so picks the last entry.
-    positions: Floats = np.array([*(UNKNOWN_LEVEL if at is None else at for at in found), np.nan])[
-        given.codes
-    ]
-    return positions
+    positions = np.array([*(UNKNOWN_LEVEL if at is None else at for at in found), np.nan])
+    return positions.take(given.codes)
 
 
 def match_labels(table: Table, schema: Schema) -> Ints:

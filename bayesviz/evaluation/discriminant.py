@@ -22,14 +22,14 @@ def _chi_square_tail(values: Floats, df: Ints) -> Floats:
     return np.asarray(chdtrc(df, values))
 
 
-def _spare(scatter: Scatter) -> int:
+def _within_df(scatter: Scatter) -> int:
     """The degrees of freedom within the classes, n - K."""
     return int(scatter.counts.sum()) - len(scatter.counts)
 
 
 def _pooled(scatter: Scatter) -> Floats:
     rows = np.vstack(scatter.centred)
-    pooled: Floats = rows.T @ rows / _spare(scatter)
+    pooled: Floats = rows.T @ rows / _within_df(scatter)
     return pooled
 
 
@@ -42,8 +42,8 @@ def _offsets(scatter: Scatter) -> tuple[Floats, Floats]:
 
 def standard_deviations(scatter: Scatter) -> Floats:
     """(K, d), and NaN for a class of one row."""
-    spare = np.where(scatter.counts > 1, scatter.counts - 1, np.nan)
-    deviations: Floats = np.sqrt(scatter.diagonals / spare[:, None])
+    class_df = np.where(scatter.counts > 1, scatter.counts - 1, np.nan)
+    deviations: Floats = np.sqrt(scatter.diagonals / class_df[:, None])
     return deviations
 
 
@@ -57,7 +57,7 @@ class Univariate:
     def of(scatter: Scatter) -> "Univariate":
         from scipy.special import fdtrc
 
-        (origin, offsets), df = _offsets(scatter), (len(scatter.counts) - 1, _spare(scatter))
+        (origin, offsets), df = _offsets(scatter), (len(scatter.counts) - 1, _within_df(scatter))
         within = scatter.diagonals.sum(axis=0) / df[1]
         ratios = scatter.counts @ offsets**2 / df[0] / np.where(has_no_width(origin, within), np.nan, within)
         return Univariate(ratios, fdtrc(*df, ratios), df)
@@ -124,13 +124,15 @@ class BoxM:
     @staticmethod
     def of(scatter: Scatter) -> "BoxM":
         """Call this only if `singular_class` returns None."""
-        (K, d), spare, origin = scatter.means.shape, scatter.counts - 1, scatter.means[0]
+        (K, d), class_df, origin = scatter.means.shape, scatter.counts - 1, scatter.means[0]
         own = [
             Gaussian(origin, S / count).log_determinant
-            for S, count in zip(scatter.matrices, spare, strict=True)
+            for S, count in zip(scatter.matrices, class_df, strict=True)
         ]
-        m = max(float(spare @ (Gaussian(origin, _pooled(scatter)).log_determinant - np.array(own))), 0.0)
-        correction = ((1 / spare).sum() - 1 / spare.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
+        m = max(float(class_df @ (Gaussian(origin, _pooled(scatter)).log_determinant - np.array(own))), 0.0)
+        correction = (
+            ((1 / class_df).sum() - 1 / class_df.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
+        )
         chi_square, df = float(m * (1 - correction)), (K - 1) * d * (d + 1) // 2
         return BoxM(m, chi_square, df, float(_chi_square_tail(np.array(chi_square), np.array(df))))
 

@@ -11,6 +11,8 @@ from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.search.significance import design_effect
 
+Z_95 = NormalDist().inv_cdf(0.975)
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -68,9 +70,6 @@ class Score:
 def _share(part: Ints, whole: Ints) -> Floats:
     share: Floats = np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
     return share
-
-
-Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson_interval(correct: int, rows: int, effect: float = 1.0) -> tuple[float, float]:

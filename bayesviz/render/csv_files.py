@@ -92,14 +92,8 @@ def ranking_csv(ranked: NamedRanking, t: Translator) -> str:
     def rows() -> Iterator[list[str | int | float]]:
         for e in ranked.top():
             numbers = [e.correct, ranked.rows, *e.interval, e.training_correct, e.rejected, e.cost]
-            yield [
-                e.place,
-                as_text(e.features),
-                len(e.features),
-                *numbers,
-                "" if e.as_good_as_best is None else str(e.as_good_as_best).lower(),
-                "",
-            ]
+            alike = "" if e.as_good_as_best is None else str(e.as_good_as_best).lower()
+            yield [e.place, as_text(e.features), len(e.features), *numbers, alike, ""]
         for names, reason in ranked.left_out():
             yield ["", as_text(names), len(names), *[""] * (len(scores) + 1), t.say(reason)]
 

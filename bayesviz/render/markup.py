@@ -6,7 +6,6 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from bayesviz.render.numbers import split_at_terms
 from bayesviz.render.theme import class_style
 
 
@@ -25,12 +24,6 @@ def heading(text: str) -> Markup:
 
 def note(text: str) -> Markup:
     return tag("p", text, class_="bv-note")
-
-
-def maths(text: str) -> list[str]:
-    """Split a text that holds formulas, so that no line breaks inside a term."""
-    pieces = enumerate(split_at_terms(text))
-    return [tag("span", piece, class_="bv-term") if index % 2 else piece for index, piece in pieces]
 
 
 def warning(text: str) -> Markup:

@@ -6,6 +6,10 @@ import re
 from bayesviz.geometry.boundary import Boundary
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_TERM = re.compile(
+    r"([Pp]\([^()]*\)|(?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₉]²?)+|(?= [−+=])|$))"
+)
 
 
 def fraction(correct: int, rows: int) -> str:
@@ -43,12 +47,6 @@ def number(value: float, digits: int = 4, zeros: bool = False) -> str:
 def probability(value: float) -> str:
     """Three decimals, but never 1.000 or 0.000 for a value that is not quite that."""
     return ">0.999" if 0.9995 <= value < 1 else "<0.001" if 0 < value < 0.0005 else f"{half_up(value):.3f}"
-
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_TERM = re.compile(
-    r"([Pp]\([^()]*\)|(?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₉]²?)+|(?= [−+=])|$))"
-)
 
 
 def split_at_terms(text: str) -> list[str]:

@@ -36,6 +36,12 @@ from bayesviz.render.theme import (
 from bayesviz.settings import Names
 from bayesviz.text import Message, Translator
 
+LENGTHS = (15, 50, 200)  # how many rows can be asked for
+MOST_HORIZONTAL, LONGEST_HORIZONTAL = 5, 16  # with more or longer names, the headings are turned upright
+MOST_COLUMNS = 30  # with more features, only those in use get a column
+STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+MOST_NAMED = 8
+
 
 def remarks(ranked: NamedRanking) -> list[Message]:
     """Sentences on how the subsets were searched, and on how many are as good as the best."""
@@ -73,21 +79,15 @@ def nested_sentences(ranked: NamedRanking, after: NestedScore, t: Translator) ->
         "range": interval_text(after.interval, t),
     }
     commonest = int(np.bincount(score.truth).max())
-    plain = not (ranked.by_cost or ranked.rejects)
-    return [
+    sentences = [
         t("subsets.after_selection", **fields),
         t("subsets.selection_how", folds=len(after.winners), count=len(set(after.winners))),
-        *(
-            [t("subsets.selection_cost", top=number(top.cost, 6), cost=number(score.cost, 6))]
-            if ranked.by_cost
-            else []
-        ),
-        *(
-            [t("subsets.selection_chance", score=fraction(commonest, rows))]
-            if plain and after.interval[0] <= commonest / rows
-            else []
-        ),
     ]
+    if ranked.by_cost:
+        sentences.append(t("subsets.selection_cost", top=number(top.cost, 6), cost=number(score.cost, 6)))
+    elif not ranked.rejects and after.interval[0] <= commonest / rows:
+        sentences.append(t("subsets.selection_chance", score=fraction(commonest, rows)))
+    return sentences
 
 
 def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
@@ -99,20 +99,12 @@ def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
     return [*ranked.table.notes, *more]
 
 
-LENGTHS = (15, 50, 200)  # how many rows can be asked for
-MOST_LEVEL, LONGEST_LEVEL = 5, 16  # with more or longer names, the headings are turned upright
-MOST_COLUMNS = 30  # with more features, only those in use get a column
-STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
-
-
 def opening(analysis: Analysis, features: Names) -> Json | None:
     """The change of settings that opens a subset in Explore, as far as a locked link allows."""
     lock = analysis.settings.lock
-    return (
-        None
-        if "features" in lock
-        else {"features": features} | ({} if "pages" in lock else {"page": "explore"})
-    )
+    if "features" in lock:
+        return None
+    return {"features": features} | ({} if "pages" in lock else {"page": "explore"})
 
 
 def ranking_html(
@@ -212,8 +204,8 @@ def _heading(content: str, look: str | None = None, title: str | None = None) ->
 
 def _feature_headings(analysis: Analysis, columns: Sequence[str], t: Translator) -> list[Markup]:
     titles = [feature_title(analysis.dataset, name, t) for name in columns]
-    level = len(titles) <= MOST_LEVEL and max(map(len, titles)) <= LONGEST_LEVEL
-    look = "bv-name" if level else "bv-name bv-tall"
+    horizontal = len(titles) <= MOST_HORIZONTAL and max(map(len, titles)) <= LONGEST_HORIZONTAL
+    look = "bv-name" if horizontal else "bv-name bv-tall"
     return [_heading(tag("span", shortened(title, 24)), look, title) for title in titles]
 
 
@@ -247,9 +239,6 @@ def _interval(entry: RankedSubset, rows: int, ticks: Sequence[float], t: Transla
     ]
     grid = f"--gap:{100 / (len(ticks) - 1):.3f}%"
     return tag("span", *marks, class_="bv-track", style=grid, role="img", aria_label=words, title=words)
-
-
-MOST_NAMED = 8
 
 
 def sizes_figure(

@@ -28,6 +28,8 @@ Writer = Callable[[Any], str]
 BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
 WHOLE_LINE, HALF_LINE = 84, 40  # how many digits fit beside the rows' names
 LONGEST_WORD = 14
+BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
+LEGEND_LINE = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +44,10 @@ class ReportTable:
     writers: Sequence[Writer] = ()  # one for each column
 
     def grid(self, most: int | None = None) -> Grid:
-        rows = (
-            [
-                title,
-                *(
-                    NOTHING if value != value else write(value)
-                    for write, value in zip(self.writers, row, strict=True)
-                ),
-            ]
-            for (_, title), row in zip(self.index[:most], self.values, strict=False)
-        )
+        rows = []
+        for (_, title), row in zip(self.index[:most], self.values, strict=False):
+            cells = zip(self.writers, row, strict=True)
+            rows.append([title, *(NOTHING if value != value else write(value) for write, value in cells)])
         return [[title for _, title in (self.corner, *self.columns)], *rows]
 
     @lazy
@@ -188,22 +184,18 @@ class ReportTables:
             yield self._unavailable("canonical", found)
             return
         axes = [(f"canonical_{i + 1}", self.t("report.axis", index=i + 1)) for i in range(len(found.raw))]
-        columns: dict[str, Writer] = {
-            **{"eigenvalue": _significant, "share": percent, "correlation": _decimals, "wilks": _SHORT},
-            **{"chi_square": _decimals, "df": str, "p": _p_value},
+        columns: dict[str, tuple[Writer, Any]] = {
+            "eigenvalue": (_significant, found.eigenvalues),
+            "share": (percent, found.shares),
+            "correlation": (_decimals, found.correlations),
+            "wilks": (_SHORT, found.wilks),
+            "chi_square": (_decimals, found.chi_square),
+            "df": (str, found.df),
+            "p": (_p_value, found.p),
         }
-        values = (
-            found.eigenvalues,
-            found.shares,
-            found.correlations,
-            found.wilks,
-            found.chi_square,
-            found.df,
-            found.p,
-        )
-        yield self._statistics_table(
-            "canonical", "axis", axes, columns, zip(*(each.tolist() for each in values), strict=True)
-        )
+        writers = {name: write for name, (write, _) in columns.items()}
+        rows = zip(*(values.tolist() for _, values in columns.values()), strict=True)
+        yield self._statistics_table("canonical", "axis", axes, writers, rows)
         terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
         # Large terms cancel, and a score should still be right to three decimals.
         largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
@@ -291,21 +283,15 @@ def results_csv(report: Report) -> str:
     return csv_text(list(columns), zip(*columns.values(), strict=True))
 
 
-BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
-LEGEND_LINE = 24
-
-
 def table_html(table: ReportTable, t: Translator, most: int | None = None) -> list[Markup]:
     """The table without its title. If it could not be computed, this says why."""
     if not table.index:
         return [markup.tag("p", table.about, class_="bv-warning")]
     header, *rows = table.grid(most)
-    more = (
-        [t("report.first_rows", shown=len(rows), count=len(table.index))]
-        if len(rows) < len(table.index)
-        else []
-    )
-    return [markup.note(t.sentences([table.about, *more])), markup.table(header, rows)]
+    sentences = [table.about]
+    if len(rows) < len(table.index):
+        sentences.append(t("report.first_rows", shown=len(rows), count=len(table.index)))
+    return [markup.note(t.sentences(sentences)), markup.table(header, rows)]
 
 
 def scores_figure(report: Report, t: Translator) -> Figure | None:

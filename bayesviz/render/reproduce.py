@@ -13,6 +13,20 @@ from bayesviz.datasets.names import unique_names
 from bayesviz.render.csv_files import csv_text
 from bayesviz.settings import ABOUT, as_text, encode
 
+TABLE_FILE = "table.csv"
+TEST_FOLD = -1
+COUNTED = '''\
+def counted(fitted, new):
+    """The sum of log P(level | class) for the new rows, from the counts among the fitted ones."""
+    total = np.zeros((new.sum(), len(priors)))
+    for column in levels.T:
+        seen = np.unique(column[fitted])
+        for level in seen:
+            counts = np.bincount(y[fitted & (column == level)], minlength=len(priors))
+            share = (counts + smoothing) / (np.bincount(y[fitted]) + smoothing * len(seen))
+            total[column[new] == level] += np.log(share)
+    return total'''
+
 
 def flag_of(setting: str) -> str:
     return "--" + setting.replace("_", "-")
@@ -41,22 +55,6 @@ def command_for(command: str, analysis: Analysis) -> str | None:
     elif (name := dataset.name) not in BUNDLED:
         return None
     return " ".join(["bayesviz", command, shlex.quote(name), *flags])
-
-
-TABLE_FILE = "table.csv"
-TEST_FOLD = -1
-
-COUNTED = '''\
-def counted(fitted, new):
-    """The sum of log P(level | class) for the new rows, from the counts among the fitted ones."""
-    total = np.zeros((new.sum(), len(priors)))
-    for column in levels.T:
-        seen = np.unique(column[fitted])
-        for level in seen:
-            counts = np.bincount(y[fitted & (column == level)], minlength=len(priors))
-            share = (counts + smoothing) / (np.bincount(y[fitted]) + smoothing * len(seen))
-            total[column[new] == level] += np.log(share)
-    return total'''
 
 
 def script(analysis: Analysis) -> str:
@@ -112,11 +110,9 @@ def report(name, log_likelihood, truth):
 
 
 def _scores(analysis: Analysis) -> list[str]:
-    single, gaussian, categories = (
-        analysis.fit.rows.scheme.kind == "leave_one_out",
-        analysis.measured,
-        analysis.categories,
-    )
+    single = analysis.fit.rows.scheme.kind == "leave_one_out"
+    gaussian = analysis.measured
+    categories = analysis.categories
     of = "[train]" if categories or analysis.settings.test_where else ""
 
     def likelihood(rows: str, chosen: str) -> str:

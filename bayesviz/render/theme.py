@@ -24,6 +24,7 @@ MARKERS = (
 NEUTRAL = "#8a93a3"
 ACCENT = "#5b6bd0"
 ROSE = "#e0356b"
+INK = "ink"  # the text's colour, which only the browser knows
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,6 @@ def packed(values: ArrayLike, dtype: str = "f8") -> Json:
 
 def axis(title: str, **options: Any) -> Json:
     return {"title": {"text": plain(title)}, **options}
-
-
-INK = "ink"  # the text's colour, which only the browser knows
 
 
 def line(

@@ -1,6 +1,6 @@
 """Every private name of Streamlit's that Python leans on. static/streamlit/ holds those of its page.
 
-tests/test_streamlit_internals.py fails when one of them moves.
+tests/ui/test_streamlit_internals.py fails when one of them moves.
 """
 
 from collections.abc import Mapping

@@ -48,5 +48,5 @@ def test_every_selector_matches_something(visit):
     ]:
         visitor.open(f"{page.url.split('?')[0]}?{query}")
         look()
-    # That one shows only during a slow run. tests/test_streamlit_internals.py finds its name in the script.
+    # That one shows only during a slow run. tests/ui/test_streamlit_internals.py finds its name in the script.
     assert unmatched <= {'[data-testid="stStatusWidget"]'}

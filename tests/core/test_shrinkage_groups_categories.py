@@ -13,7 +13,7 @@ from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.model import hold_out
 from bayesviz.core.search import by_folds, scorer, subsets
-from bayesviz.core.search.tally import SearchProblem
+from bayesviz.core.search.problem import SearchProblem
 from bayesviz.progress import run
 from tests.analyses import without_fast_paths
 from tests.oracles import (

@@ -138,8 +138,5 @@ def _fault(mean: Floats, matrix: Floats) -> str | None:
     scale = np.outer(deviations, deviations)
     if (np.abs(matrix - matrix.T) > ASYMMETRY * scale).any():
         return "not_symmetric"
-    return (
-        "not_definite"
-        if (np.abs(matrix) > 2 * scale).any() or principal_correlations(matrix)[1][0] < SINGULAR
-        else None
-    )
+    singular = (np.abs(matrix) > 2 * scale).any() or principal_correlations(matrix)[1][0] < SINGULAR
+    return "not_definite" if singular else None

@@ -83,11 +83,9 @@ def _without_each_row(scorer: Scorer, fit: SharedFit) -> Iterator[_Stack]:
         stack = _Stack(start, np.ones(len(rows), np.intp), means, covariances, np.zeros(rows.shape, bool))
         for at in np.flatnonzero(~trusted).tolist():
             refit = _fit_without(scorer, int(scorer.problem.order[start + at]))
-            means[at], covariances[at], stack.left_out[at] = (
-                refit.scatter.means,
-                refit.covariances,
-                refit.flat,
-            )
+            means[at] = refit.scatter.means
+            covariances[at] = refit.covariances
+            stack.left_out[at] = refit.flat
         yield stack
 
 

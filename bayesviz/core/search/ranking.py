@@ -8,8 +8,8 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.core.decision import Rule
+from bayesviz.core.search.problem import SearchProblem, SubsetScores, count_bits
 from bayesviz.core.search.significance import design_effect, mcnemar_p
-from bayesviz.core.search.tally import SearchProblem, SubsetScores, count_bits
 from bayesviz.errors import InputError
 from bayesviz.progress import Steps
 
@@ -94,10 +94,8 @@ def ranked(
 
 
 def _as_good_as_first(scores: SubsetScores, n: int) -> Bools:
-    only_first, only_other = (
-        count_bits(scores.right[0] & ~scores.right),
-        count_bits(scores.right & ~scores.right[0]),
-    )
+    only_first = count_bits(scores.right[0] & ~scores.right)
+    only_other = count_bits(scores.right & ~scores.right[0])
     # Few distinct pairs of counts occur, so each is tested once.
     pairs, positions = np.unique(only_first * (n + 1) + only_other, return_inverse=True)
     alike: Bools = np.array([mcnemar_p(*divmod(pair, n + 1)) > SIGNIFICANCE for pair in pairs.tolist()])

@@ -14,8 +14,8 @@ from bayesviz.core.categories import LevelTable
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.downdate import held_out_levels
 from bayesviz.core.fast.many_rows import decide
+from bayesviz.core.search.problem import SearchProblem, SubsetScores
 from bayesviz.core.search.shared_fit import SharedFit, error_of
-from bayesviz.core.search.tally import SearchProblem, SubsetScores
 from bayesviz.core.search.tree import NOTHING, Paths
 from bayesviz.errors import InputError
 from bayesviz.lazy import lazy

@@ -26,9 +26,9 @@ from bayesviz.core.fast import downdate
 from bayesviz.core.fast.gaussians import knows
 from bayesviz.core.model import fit_classifier, hold_out, log_likelihoods
 from bayesviz.core.search import by_downdate, by_folds
+from bayesviz.core.search.problem import SearchProblem, SubsetScores
 from bayesviz.core.search.ranking import Ranking, Subset, best_first, ranked
 from bayesviz.core.search.scorer import Scorer
-from bayesviz.core.search.tally import SearchProblem, SubsetScores
 from bayesviz.core.search.tree import NOTHING, Paths, layers_of
 from bayesviz.errors import InputError
 from bayesviz.progress import Steps, run, scale_progress

@@ -26,15 +26,15 @@ _CODES_FOR_MISSING = np.array(
     ]
 )
 _JUDGED_CELLS = 60
-_STRAYS_QUOTED = 10
+_INVALID_QUOTED = 10
 _LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
     cells: Column
-    values: Floats  # NaN where the cell is missing or stray
-    strays: Ints  # positions of cells that are neither numbers nor a spelling of "missing"
+    values: Floats  # NaN where the cell is missing or invalid
+    invalid: Ints  # positions of cells that are neither numbers nor a spelling of "missing"
     unit: str
     reformatted: int | None  # the position of one cell like 1,234 or (5)
 
@@ -57,11 +57,10 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
     values[rest] = found[codes]
     if unit == "%":  # a spreadsheet stores 5% as 0.05, and a workbook and its CSV should agree
         values /= 100
-    stray = np.isnan(found) & ~np.array([is_missing(cell) for cell in spellings], dtype=bool)
-    reformatted = rest[(np.array([bool(n and n.reformatted) for n in parsed], dtype=bool) & ~stray)[codes]]
-    return Numbers(
-        column, values, rest[stray[codes]], unit, int(reformatted[0]) if len(reformatted) else None
-    )
+    is_invalid = np.isnan(found) & ~np.array([is_missing(cell) for cell in spellings], dtype=bool)
+    is_reformatted = np.array([bool(n and n.reformatted) for n in parsed], dtype=bool) & ~is_invalid
+    example = int(rest[is_reformatted[codes]][0]) if is_reformatted.any() else None
+    return Numbers(column, values, rest[is_invalid[codes]], unit, example)
 
 
 def _plain_numbers(column: Column, decimal: str) -> Floats:
@@ -88,12 +87,12 @@ def number_notes(columns: Mapping[str, Numbers]) -> list[Message]:
     notes: list[Message] = []
     spellings: dict[str, None] = {}
     with_gaps = []
-    quota = _STRAYS_QUOTED
+    quota = _INVALID_QUOTED
     for name, numbers in columns.items():
-        notes += _stray_notes(name, numbers, max(quota, 1))
-        quota -= len(numbers.strays)
+        notes += _invalid_notes(name, numbers, max(quota, 1))
+        quota -= len(numbers.invalid)
         notes += _style_notes(name, numbers)
-        gaps = np.setdiff1d(np.flatnonzero(np.isnan(numbers.values)), numbers.strays, assume_unique=True)
+        gaps = np.setdiff1d(np.flatnonzero(np.isnan(numbers.values)), numbers.invalid, assume_unique=True)
         if words := [word for word in numbers.cells.take(gaps).unique().to_pylist() if word]:
             spellings.update(dict.fromkeys(words))
             with_gaps.append(name)
@@ -108,12 +107,12 @@ def quoted(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
 
-def _stray_notes(name: str, numbers: Numbers, quota: int) -> list[Message]:
+def _invalid_notes(name: str, numbers: Numbers, quota: int) -> list[Message]:
     notes = [
         Message("note.stray", {"row": row + 1, "column": name, "value": quoted(numbers.cells[row].as_py())})
-        for row in numbers.strays[:quota].tolist()
+        for row in numbers.invalid[:quota].tolist()
     ]
-    if rows := (numbers.strays[quota:] + 1).tolist():
+    if rows := (numbers.invalid[quota:] + 1).tolist():
         notes.append(Message("note.more_strays", {"column": name, "count": len(rows), "rows": rows}))
     return notes
 
@@ -121,11 +120,8 @@ def _stray_notes(name: str, numbers: Numbers, quota: int) -> list[Message]:
 def _style_notes(name: str, numbers: Numbers) -> list[Message]:
     notes = []
     if numbers.unit:
-        notes.append(
-            Message(
-                "note.percent" if numbers.unit == "%" else "note.unit", {"column": name, "unit": numbers.unit}
-            )
-        )
+        key = "note.percent" if numbers.unit == "%" else "note.unit"
+        notes.append(Message(key, {"column": name, "unit": numbers.unit}))
     if (row := numbers.reformatted) is not None:
         example = {"value": numbers.cells[row].as_py(), "number": f"{numbers.values[row]:.15g}"}
         notes.append(Message("note.restyled", {"column": name, "row": row + 1, **example}))

@@ -16,8 +16,8 @@ from bayesviz.core.fast import downdate, many_rows
 from bayesviz.core.fast.gaussians import fast_fit
 from bayesviz.core.holdout import cross_validate
 from bayesviz.core.model import hold_out
+from bayesviz.core.search.problem import SearchProblem
 from bayesviz.core.search.subsets import search
-from bayesviz.core.search.tally import SearchProblem
 from bayesviz.progress import run
 from tests.analyses import without_fast_paths
 from tests.oracles import NINE_MODELS, plain_decide, plain_fit, random_table

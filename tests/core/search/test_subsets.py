@@ -13,7 +13,7 @@ from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.search import by_downdate, scorer
 from bayesviz.core.search import subsets as search
-from bayesviz.core.search.tally import SearchProblem
+from bayesviz.core.search.problem import SearchProblem
 from tests.oracles import IRIS_X as X
 from tests.oracles import IRIS_Y as y
 from tests.oracles import (

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlencode
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
@@ -137,11 +138,12 @@ class Session:
 
     def scene(self) -> Json:
         """What the page's board draws. Raises InputError if the model cannot be fitted."""
+        common = {"stamp": self.stamp, "quoted": self.step and self.step.quoted(self.settings.reveal)}
         if self.shows == "sandbox":
-            return {**sandbox_chart.scene(self.sandbox(), self.t), "stamp": self.stamp}
+            return sandbox_chart.scene(self.sandbox(), self.t) | common
         analysis = self.analysis()
         assert analysis is not None, "a page without its table has no board"
-        return {**chart.scene(analysis, self.t), "stamp": self.stamp}
+        return chart.scene(analysis, self.t) | common
 
     def result(self) -> Json | None:
         """The core's answer for the live settings: the priors, and for a board the scores and explanation."""
@@ -256,6 +258,9 @@ class Session:
         self._apply(
             parameters, base, to_step=parameters.get("page") == "lessons" and "data" not in parameters
         )
+        if resume := self.settings.resume:
+            self.own = decode(dict(parse_qsl(resume, keep_blank_values=True)))[0]
+        self.settings = replace(self.settings, resume=None)
         # Back can lead to an address at which the same file was read otherwise.
         source, read = self.sources.get(UPLOAD), self.settings.read
         if source and read[:1] == source.reading[:1] and read != source.reading:
@@ -283,7 +288,7 @@ class Session:
                 else self.settings
             )
 
-    def parameters(self) -> dict[str, str]:
+    def parameters(self, resumes: bool = True) -> dict[str, str]:
         """An address without `data`, or an empty one, means what the server was launched with."""
         settings = self.settings if self.settings.page == "lessons" else self.settings.with_defaults(POSITION)
         parameters = encode(settings)
@@ -293,4 +298,8 @@ class Session:
             or (not parameters and settings != self.launch.settings)
         ):
             parameters["data"] = settings.data
+        of_step = reset_by(Reset.STEP)
+        own, launched = DEFAULTS.taking(of_step, self.own), DEFAULTS.taking(of_step, self.launch.settings)
+        if resumes and in_lesson(settings) and own != launched:  # so that a reload does not lose them
+            parameters["resume"] = urlencode({"data": own.data, **encode(own)})
         return parameters

@@ -37,7 +37,6 @@ TABS = ("scores", "report", "class", "models", "shrinkage", "bayes", "test")
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
-MASSES, SIGMAS = (0.25, 0.5, 0.68, 0.9, 0.95, 0.99), (1.0, 2.0, 3.0)  # the contours that Display offers
 LAYERS = ("regions", "contours", "points")
 # The first lesson's screen leaves out each of these until a step has taught it. board.css knows their names.
 IDEAS = ("prior", "likelihood", "posterior", "deciding", "model")
@@ -179,6 +178,8 @@ class Settings:
     lesson: int | str = _is(0, either(integer(0, 99), matching(r"(?=.*\D).{1,100}")))
     step: int = _is(1, integer(1, 99))
     reveal: int = _is(0, integer(0, 1))
+    # The settings to come back to after a lesson. Only an address holds it: see Session.parameters.
+    resume: str | None = _is(None, matching("data=.+"))
     # The ill with the symptom and without, then the healthy.
     records: Numbers = _is((90, 10, 50, 950), list_of(integer(0, MOST_RECORDS), least=4, most=4))
     prevalence: float = _is(1e-4, number(1e-5, 0.99), _STEP)

@@ -20,6 +20,7 @@ LINK = (
     "&prevalence=0.01&read=file:0a1b2c3d,label:kind&tab=bayes&drop=ash"
     "&log=hue&category=ash&indicator=sex&group=site&test_where=year%3D2005&shrinkage=0.2&smoothing=0.5&folds=5"
     "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2&conceal=model"
+    "&resume=data%3Dwine"
 )
 
 

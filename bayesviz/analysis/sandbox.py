@@ -18,24 +18,12 @@ from bayesviz.evaluation.bayes_error import bayes_error, bhattacharyya_bound
 from bayesviz.evaluation.outcomes import outcomes
 from bayesviz.lazy import lazy
 from bayesviz.progress import run
-from bayesviz.settings import LARGEST_SAMPLE, SAMPLE, Names, Numbers, Records, Settings
+from bayesviz.settings import SAMPLE, Names, Numbers, Records, Settings
 
 CLASS_NAMES = "ABCDE"
 COLUMNS = ("x1", "x2")
 
-PRESETS: dict[str, Records] = {
-    "spheres": ((-2, -0.5, 1.2, 1.2, 0), (2, 0.5, 1.2, 1.2, 0)),
-    "shared": ((-1.8, 0.3, 1.8, 0.8, 50), (1.8, -0.3, 1.8, 0.8, 50)),
-    "circle": ((-0.7, 0, 0.8, 0.8, 0), (0.7, 0, 2, 2, 0)),
-    "parabola": ((0, 1.8, 0.6, 1.1, 0), (0, -1.5, 2, 1.1, 0)),
-    "hyperbola": ((-1, 1, 1.9, 0.7, 0), (1.5, -0.5, 0.7, 1.9, 0)),
-    # Duda, Hart and Stork, Pattern Classification, chapter 2, example 1.
-    "duda": ((3, 6, 0.70710678, 1.41421356, 0), (3, -2, 1.41421356, 1.41421356, 0)),
-}
-LINE_PRESETS: dict[str, Records] = {"equal": ((-2, 1.44), (2, 1.44)), "unequal": ((-0.5, 0.5), (1, 4))}
-SAMPLE_SIZES = (0, 6, 10, 20, 50, 100, 200, 500, LARGEST_SAMPLE)
-CONTOURS = ((), (1.0,), (1.0, 2.0), (1.0, 2.0, 3.0))  # as `sigmas`
-NEWCOMERS: Records = ((0, 3.5, 1, 1, 0), (0, -3.5, 1.4, 0.7, 0), (4, 3.5, 0.7, 0.7, 0))
+USUAL_SHAPES: Records = ((-2, -0.5, 1.2, 1.2, 0), (2, 0.5, 1.2, 1.2, 0))
 
 
 def normal_of(shape: Numbers) -> Numbers:
@@ -54,13 +42,6 @@ def gaussian_of(normal: Numbers) -> Gaussian:
     return Gaussian(np.array([x, y], dtype=float), np.array([[across, both], [both, up]], dtype=float))
 
 
-def renumbered(removed: tuple[int, ...], before: int, after: int) -> tuple[int, ...]:
-    """The same drawn points' numbers once the count of classes, which take turns, has changed."""
-    places = (divmod(number - 1, before) for number in removed)
-    numbers = (turn * after + k + 1 for turn, k in places if k < after)
-    return tuple(number for number in numbers if number <= LARGEST_SAMPLE)
-
-
 @dataclass(frozen=True, eq=False)
 class Sandbox:
     settings: Settings
@@ -68,7 +49,7 @@ class Sandbox:
     @property
     def shapes(self) -> Records | None:
         """None where the Gaussians are given by their matrices."""
-        return None if self.settings.normals else self.settings.gaussians or PRESETS["spheres"]
+        return None if self.settings.normals else self.settings.gaussians or USUAL_SHAPES
 
     @lazy
     def normals(self) -> Records:
@@ -146,28 +127,6 @@ class Sandbox:
     def fitted_outcomes(self) -> Floats:
         """The same for new points under the rule that was fitted to the sample, to about four places."""
         return outcomes(self.gaussians, self.rule, self.analysis.gaussians, tolerance=1e-4)
-
-    def with_class_count(self, count: int) -> dict[str, Records]:
-        """As a change of settings. Beside Gaussians that were typed, a newcomer takes their scale."""
-        if self.shapes:
-            return {"gaussians": (*self.shapes, *NEWCOMERS[len(self.shapes) - 2 :])[:count]}
-        normals, d = list(self.normals), len(self.columns)
-        while len(normals) < count:
-            spreads = np.mean([normal[d:] for normal in normals], axis=0)
-            mean = np.mean([normal[:d] for normal in normals], axis=0)
-            mean[-1] = max(normal[d - 1] for normal in normals) + 3 * math.sqrt(spreads[-1])
-            normals.append(_tidy((*mean, *spreads)))
-        return {"normals": tuple(normals[:count])}
-
-    def in_dimensions(self, d: int) -> Records:
-        """As `normals`: the marginals on x₁, or round Gaussians with the same spread."""
-        if d == len(self.columns):
-            return self.normals
-        return tuple(_tidy((n[0], n[2]) if d == 1 else (n[0], 0, n[1], 0, n[1])) for n in self.normals)
-
-
-def _tidy(numbers: Numbers) -> Numbers:
-    return tuple(float(f"{number:.8g}") for number in numbers)
 
 
 @lru_cache(maxsize=32)

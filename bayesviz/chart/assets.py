@@ -13,8 +13,11 @@ from bayesviz.paths import PACKAGE
 from bayesviz.text import LANGUAGES, Translator
 
 SCRIPTS = PACKAGE / "chart" / "js"
-STYLES = [PACKAGE / "chart" / f"{name}.css" for name in ("board", "evaluation", "lessons", "page")]
+STYLES = [
+    PACKAGE / "chart" / f"{name}.css" for name in ("board", "controls", "evaluation", "lessons", "page")
+]
 PRESENTING = PACKAGE / "chart" / "present.css"
+MATHS_FONT = "vendor/stix-two-math.woff2"  # in SCRIPTS. Brackets stretch only in such a font
 # The plotly package carries plotly.js. Importing the package is slow, and nothing else of it is needed.
 PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
 
@@ -22,6 +25,10 @@ PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data
 @cache
 def gzipped_plotly(with_3d: bool = True) -> bytes:
     return gzip.compress(script_for(PLOTLY.read_text("utf-8"), with_3d).encode(), compresslevel=6, mtime=0)
+
+
+def maths_font_face(address: str) -> str:
+    return f'@font-face {{ font-family: "bayesviz maths"; src: url("{address}"); }}'
 
 
 def browser_check(language: str) -> str:

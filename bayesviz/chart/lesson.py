@@ -42,6 +42,7 @@ def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
             "lessons.where", title=lesson_title(lesson, t), step=settings.step, steps=len(lesson.steps)
         ),
         "parts": parts,
+        "revealed": bool(settings.reveal),
         "exercise": exercise and exercise._asdict(),
         "problem": problem,
         "text": t.section("exercise") | {"which_number": t.section("browser")["which_number"]},

@@ -3,7 +3,16 @@
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.planes import is_mirrored, map_plane, marginal_plane, nearness, pair_features
+from bayesviz.analysis.planes import (
+    MOST_PAIRS,
+    chosen_axes,
+    is_mirrored,
+    map_plane,
+    marginal_plane,
+    nearness,
+    pair_features,
+    planes_of,
+)
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.names import axis_title, feature_title
@@ -12,7 +21,7 @@ from bayesviz.geometry.planes import Plane, contour_radius, extent, useful_decim
 from bayesviz.render.names import as_fitted, axis_label, class_styles, fitted_title
 from bayesviz.render.numbers import percent
 from bayesviz.render.theme import Json, packed, shortened
-from bayesviz.settings import Settings
+from bayesviz.settings import VIEWS, Settings
 from bayesviz.text import Translator
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
@@ -75,6 +84,22 @@ def pairs_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
         "axes": [axis_payload(analysis, marginal_plane(analysis, (name,)), 0, drawn, t) for name in names],
         "panels": panels,
         **style(analysis.settings),
+    }
+
+
+def toolbar_payload(analysis: Analysis, view: str, t: Translator) -> Json:
+    """What chart/js/controls/toolbar.js offers."""
+    asks_fisher = view == "map" and analysis.settings.plane == "fisher"
+    return {
+        "text": t.sections("explore"),
+        "views": VIEWS if len(analysis.measured) > 1 else VIEWS[:1],
+        "planes": planes_of(analysis),
+        "features": [[name, feature_title(analysis.dataset, name, t)] for name in analysis.measured],
+        "count": len(analysis.features),
+        "axes": chosen_axes(analysis, 3 if view == "3d" else 2),
+        "pairs": pair_features(analysis) if view == "pairs" else (),
+        "mostPairs": MOST_PAIRS,
+        "lacksFisher": asks_fisher and map_plane(analysis).fisher is None,
     }
 
 

@@ -2,9 +2,9 @@
 
 from bayesviz import settings as limits
 from bayesviz.analysis.explanation import NEAR_MASS
-from bayesviz.analysis.sandbox import Sandbox
+from bayesviz.analysis.sandbox import CLASS_NAMES, USUAL_SHAPES, Sandbox
 from bayesviz.chart.picture import gaussian_payload
-from bayesviz.chart.scene import OF_CAPTIONS, class_payload
+from bayesviz.chart.scene import OF_CAPTIONS, browser_texts, class_payload
 from bayesviz.evaluation.outcomes import thresholds
 from bayesviz.geometry.planes import contour_radius
 from bayesviz.render.names import class_styles, model_title
@@ -16,7 +16,7 @@ from bayesviz.text import Translator
 def constants(t: Translator) -> Json:
     """The part of a scene that no setting changes."""
     return {
-        "text": t.section("browser")
+        "text": browser_texts(t)
         | t.section("sandbox_board")
         | t.sections(*OF_CAPTIONS, "sandbox", "conic", "details"),
         "nearMass": percent(NEAR_MASS),
@@ -30,6 +30,11 @@ def constants(t: Translator) -> Json:
             "correlation": limits.MOST_CORRELATION,
         },
     }
+
+
+def choices() -> Json:
+    """What chart/js/controls/sandbox_settings.js needs beside the texts."""
+    return {"classes": class_payload({name: k for k, name in enumerate(CLASS_NAMES)}), "usual": USUAL_SHAPES}
 
 
 def scene(sandbox: Sandbox, t: Translator) -> Json:

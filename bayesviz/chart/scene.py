@@ -24,7 +24,12 @@ from bayesviz.text import Translator
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
 MOST_LIVE_CELLS = 200_000
 MOST_HOVER_FEATURES = 8
-OF_CAPTIONS = ("caption", "hint", "list")
+OF_CAPTIONS = ("caption", "hint")
+
+
+def browser_texts(t: Translator) -> dict[str, str]:
+    """Those that every component has. Without the section `list`, it could not join sentences."""
+    return t.section("browser") | t.sections("list")
 
 
 def class_payload(styles: Mapping[str, int]) -> list[Json]:
@@ -34,7 +39,7 @@ def class_payload(styles: Mapping[str, int]) -> list[Json]:
 def rule_payload(styles: Mapping[str, int], counts: Ints, rule: Rule, t: Translator) -> Json:
     """The part of a scene that the prior sliders need."""
     return {
-        "text": t.section("browser"),
+        "text": browser_texts(t),
         "classes": class_payload(styles),
         "frequencies": (counts / counts.sum()).tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
@@ -59,7 +64,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         feature["values"] = packed(values)
     return {
         **rule_payload(class_styles(analysis, t), fit.classifier.counts, analysis.rule, t),
-        "text": t.section("browser")
+        "text": browser_texts(t)
         | t.sections(*OF_CAPTIONS)
         | (t.section("first_legend") if "prior" in later else {}),
         "model": model_title(analysis, t),
@@ -100,7 +105,6 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
     fields = {"name": name, "score": fraction(count, len(scheme.codes))}
     return {
         "title": t.say(scheme.describe("card")),
-        "help": t.say(scheme.describe("help")),
         "note": t.sentences(notes),
         "offer": offer,
         "doubts": [{"upTo": limit, "text": t(f"scheme.{key}", **fields)} for key, limit in limits.items()],

@@ -53,14 +53,14 @@ def run(argv: Sequence[str]) -> bool:
 
 def _serve(request: Request, t: Translator) -> None:
     port = request.integer("port", 1, 65535)
-    launch = _launch(request, open_analysis(request, t))
+    launch = _launch(request, open_analysis(request, t), t)
 
     from bayesviz.ui.launch import serve
 
     serve(launch, request.flags.get("host") or LOOPBACK, port, "no-browser" not in request.flags)
 
 
-def _launch(request: Request, analysis: Analysis) -> "Launch":
+def _launch(request: Request, analysis: Analysis, t: Translator) -> "Launch":
     from bayesviz.session import Launch
 
     launch = Launch(analysis.settings, None if analysis.dataset.bundled else analysis.dataset)
@@ -69,7 +69,9 @@ def _launch(request: Request, analysis: Analysis) -> "Launch":
 
     from bayesviz.lessons.loading import load_course
 
-    return replace(launch, course=load_course(request.lessons))
+    course = load_course(request.lessons)
+    console.print_notes((warning for lesson in course.own for warning in lesson.warnings), t)
+    return replace(launch, course=course)
 
 
 def _classify(request: Request, t: Translator) -> None:
@@ -102,7 +104,7 @@ def _export(request: Request, t: Translator) -> None:
     from bayesviz.session import Session
 
     edition = Edition(
-        Session(_launch(request, analysis)), request.flags.get("title", ""), request.flags.get("text", "")
+        Session(_launch(request, analysis, t)), request.flags.get("title", ""), request.flags.get("text", "")
     )
     with console.busy("exporting", t):
         page = export_html(edition)

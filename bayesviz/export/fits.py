@@ -109,7 +109,8 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
     else:
         priors = zip(class_styles(analysis, t), ranked.rule.priors.tolist(), strict=True)
         rule = t("saved.priors", priors=[f"{name} {number(prior, 3)}" for name, prior in priors])
-        parts.append(note(caption_of(analysis, [rule], t).text))
+        caption = caption_of(analysis, [rule], t)
+        parts.append(note(t.sentences(filter(None, [caption.text, caption.details]))))
         if len(ranked) > 1:
             expected = (
                 nested_paragraph(ranked, selection.nested_job(analysis, candidates), t)

@@ -24,12 +24,14 @@ CREDITS = {
 }
 
 
-def notices(tables: Container[str]) -> Markup:
+def notices(tables: Container[str], has_formulas: bool) -> Markup:
     licences = {
         "bayesviz": (ROOT / "LICENSE").read_text("utf-8"),
         "Plotly": licence_of(PLOTLY.read_text("utf-8")),
         "lean-qr": (SCRIPTS / "vendor" / "lean-qr.LICENSE").read_text("utf-8"),
     }
+    if has_formulas:
+        licences["STIX Two Math"] = (SCRIPTS / "vendor" / "stix-two-math.LICENSE").read_text("utf-8")
     credits = (tag("p", CREDITS[name]) for name in BUNDLED if name in tables)
     return Markup().join(
         [*credits, *(tag("h2", name) + tag("pre", text, tabindex=0) for name, text in licences.items())]

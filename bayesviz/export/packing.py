@@ -10,7 +10,15 @@ from string import Template
 
 from markupsafe import Markup, escape
 
-from bayesviz.chart.assets import STYLES, browser_check, gzipped_plotly, modules
+from bayesviz.chart.assets import (
+    MATHS_FONT,
+    SCRIPTS,
+    STYLES,
+    browser_check,
+    gzipped_plotly,
+    maths_font_face,
+    modules,
+)
 from bayesviz.export.notices import notices
 from bayesviz.text import Translator
 
@@ -21,14 +29,18 @@ def whole_page(
     title: str, body: Markup, host: str, contents: str, tables: Container[str], t: Translator
 ) -> str:
     """It calls `start(contents)` of that module in chart/js/hosts/, and credits the bundled `tables`."""
+    styles = [path.read_text("utf-8") for path in [*STYLES, FOLDER / "page.css"]]
+    if has_formulas := "<math " in contents:
+        font = base64.b64encode((SCRIPTS / MATHS_FONT).read_bytes()).decode()
+        styles.append(maths_font_face(f"data:font/woff2;base64,{font}"))
     return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
         lang=t.language,
         title=escape(title),
         check=browser_check(t.language),
-        style="".join(path.read_text("utf-8") for path in [*STYLES, FOLDER / "page.css"]),
+        style="".join(styles),
         body=body,
         licences=escape(t("export.licences")),
-        notices=notices(tables),
+        notices=notices(tables, has_formulas),
         scripts=_scripts(f"hosts/{host}.js", contents),
     )
 

@@ -4,18 +4,15 @@ import json
 from functools import partial
 from typing import Any
 
-from bayesviz import settings as choices
-from bayesviz.analysis import sandbox
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.disease import disease_payload
-from bayesviz.chart.scene import class_payload
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.export.edition import Edition
 from bayesviz.export.fits import fit_record, ranking_record, table_record
 from bayesviz.export.steps import in_each_language, lesson_record
 from bayesviz.render.names import table_title
 from bayesviz.render.theme import Json
-from bayesviz.settings import ABOUT, DEFAULTS, Reset, encode
+from bayesviz.settings import ABOUT, CONTROLS, DEFAULTS, Reset, encode
 from bayesviz.text import Translator
 
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
@@ -46,22 +43,12 @@ def recording(edition: Edition) -> Json:
         "inCell": edition.in_cell,
         "heading": {"title": edition.title, "text": edition.text},
         "choices": {
-            "controls": choices.CONTROLS,
-            "layers": choices.LAYERS,
-            "shadings": choices.SHADINGS,
-            "masses": choices.MASSES,
-            "sigmas": choices.SIGMAS,
+            "controls": CONTROLS,
             "models": {name: [recipe.covariance, recipe.pooling] for name, recipe in NAMED_MODELS.items()},
             "recipes": [[recipe.covariance, recipe.pooling] for recipe in plan.recipes],
             "subsets": plan.subsets,
         },
-        "sandbox": {
-            "presets": [sandbox.LINE_PRESETS, sandbox.PRESETS],
-            "newcomers": sandbox.NEWCOMERS,
-            "sizes": sandbox.SAMPLE_SIZES,
-            "contours": sandbox.CONTOURS,
-            "classes": class_payload({name: k for k, name in enumerate(sandbox.CLASS_NAMES)}),
-        },
+        "sandbox": sandbox_chart.choices(),
         "words": in_each_language(lambda t: _words(edition, t)),
         "table": {
             "about": in_each_language(lambda t: table_record(analysis, plan.switches, t)),

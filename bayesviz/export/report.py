@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from bayesviz.analysis.report import Report
 from bayesviz.chart.cards import report_map
+from bayesviz.chart.scene import browser_texts
 from bayesviz.export.packing import FOLDER, whole_page
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.methods import methods
@@ -20,7 +21,7 @@ def report_html(report: Report, t: Translator) -> str:
     title = t("report.title", name=table_title(analysis.dataset, t))
     cards = [
         report_map(analysis, t),
-        histogram and {"text": t.section("browser"), "figure": histogram.payload()},
+        histogram and {"text": browser_texts(t), "figure": histogram.payload()},
     ]
     cards = list(filter(None, cards))
     command = command_for("report", analysis)

@@ -73,6 +73,7 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
         | ({"records": as_text(staged.records)} if "records" in step.parameters(reveal) else {}),
         "lock": staged.lock,
         "conceal": staged.conceal,
+        "quoted": step.quoted(reveal),
         "words": in_each_language(words),
     }
     if analysis:

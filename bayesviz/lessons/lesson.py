@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.lessons.quoting import quotes_in
 from bayesviz.settings import DEFAULTS, LESSON, Reset, Settings, decode, reset_by
+from bayesviz.text import Message
 
 Words = Mapping[str, str]  # by language
 Parameters = Mapping[str, str | None]  # as `decode` takes them
 PAGES = ("explore", "sandbox", "subsets", "evaluate")  # those that a step can show
 DISEASE = "disease"
 PARTS = ("title", "text", "question", "ask", "answer")
+BEFORE_ANSWER = PARTS[:3]  # the texts that are shown from the start
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,7 @@ class Step:
 
     @property
     def reveals(self) -> bool:
-        return "answer" in self.texts or self.before != self.after
+        return "answer" in self.texts or "ask" in self.texts or self.before != self.after
 
     def parameters(self, reveal: int) -> Parameters:
         return self.after if reveal else self.before
@@ -47,6 +50,12 @@ class Step:
             settings, conceal=own.conceal, lock=(*settings.lock, *own.lock, "pages", "view", "features")
         )
 
+    def quoted(self, reveal: int) -> list[str]:
+        """The names that the texts on the screen quote. The picture shows those of them that it can."""
+        parts = (*BEFORE_ANSWER, *("ask", "answer") * reveal)
+        texts = (text for part in parts for text in self.texts.get(part, {}).values())
+        return sorted({name for text in texts for name in quotes_in(text)})
+
     def dataset(self, data: str) -> Dataset | None:
         return bundled(data) if data in BUNDLED else self.table if data == LESSON else None
 
@@ -57,6 +66,7 @@ class Lesson:
     title: Words
     about: Words | None
     steps: tuple[Step, ...]
+    warnings: tuple[Message, ...] = ()  # of slips in its file
 
 
 def in_language(words: Words, language: str) -> str:

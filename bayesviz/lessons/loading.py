@@ -1,15 +1,20 @@
 """Load a teacher's lessons, and try every step, so that no fault waits for the class."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+
+from markupsafe import Markup
 
 from bayesviz.core import InputError
 from bayesviz.lessons.course import Course
-from bayesviz.lessons.lesson import Lesson, Step
+from bayesviz.lessons.lesson import BEFORE_ANSWER, Lesson, Step
+from bayesviz.lessons.markdown import unfilled, unindented
 from bayesviz.lessons.reading import about, read_lesson
 from bayesviz.lessons.texts import StepTexts, subject_of
 from bayesviz.settings import ABOUT
-from bayesviz.text import LANGUAGES, Translator
+from bayesviz.text import LANGUAGES, Message, Translator
 
 
 def load_course(paths: Iterable[str]) -> Course:
@@ -30,16 +35,55 @@ def _is_a_name(stem: str) -> bool:
 
 
 def tried(lesson: Lesson, path: Path) -> Lesson:
-    for number, step in enumerate(lesson.steps, 1):
+    """The lesson as it is shown. A slip that format 1 allows gives a warning, and any other is refused."""
+    steps, warnings = [], []
+    for number, written in enumerate(lesson.steps, 1):
         with about(path, number):
-            _try(step)
-    return lesson
+            step, slips = _tried_step(written)
+        steps.append(step)
+        warnings += [
+            Message("error.in_step", {"name": path.name, "step": number, "cause": slip}) for slip in slips
+        ]
+    return replace(lesson, steps=tuple(steps), warnings=tuple(warnings))
 
 
-def _try(step: Step) -> None:
+def _tried_step(written: Step) -> tuple[Step, list[Message]]:
     for reveal in (0, 1):
-        subject_of(step, reveal, step.settings(reveal), Translator()).check()
-    for language in LANGUAGES:
-        texts = StepTexts(step, step.settings(0), Translator(language))
+        subject_of(written, reveal, written.settings(reveal), Translator()).check()
+    _fill_in(written)
+    texts = {
+        part: {language: unindented(text) for language, text in words.items()}
+        for part, words in written.texts.items()
+    }
+    step = replace(written, texts=texts)
+    try:
+        if step.texts != written.texts:
+            _fill_in(step)
+    except InputError as problem:  # it lay hidden in what was taken for code
+        return written, [problem.message]
+    return step, [*_unfilled_quotes(step), *_answers_given_away(step)]
+
+
+def _in_each_language(step: Step) -> Iterator[StepTexts]:
+    return (StepTexts(step, step.settings(0), Translator(language)) for language in LANGUAGES)
+
+
+def _fill_in(step: Step) -> None:
+    for texts in _in_each_language(step):
         for part in step.texts:
             texts.exercise() if part == "ask" else texts.html(part)
+
+
+def _unfilled_quotes(step: Step) -> list[Message]:
+    found = (quote for words in step.texts.values() for text in words.values() for quote in unfilled(text))
+    return [Message("lessons.unfilled", {"text": quote[:60]}) for quote in dict.fromkeys(found)]
+
+
+def _answers_given_away(step: Step) -> list[Message]:
+    for texts in _in_each_language(step):
+        if (exercise := texts.exercise()) is None:
+            break
+        shown = Markup(" ".join(map(texts.html, BEFORE_ANSWER))).striptags()
+        if re.search(rf"(?<![\d.]){re.escape(exercise.printed)}(?!\.?\d)", shown):
+            return [Message("lessons.given_away", {"text": exercise.printed})]
+    return []

@@ -1,13 +1,13 @@
 """A lesson's Markdown as HTML that is safe to show: with formulas, but no HTML of its own and no pictures."""
 
 import html
+import inspect
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
-from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -15,25 +15,44 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bayesviz.core import InputError
 from bayesviz.lessons.facts import FACTS
+from bayesviz.lessons.formulas import as_mathml
 from bayesviz.lessons.quoting import BRACES, Quote, filled
 from bayesviz.render.numbers import split_at_terms
 
-# LaTeX can ask for links, classes and styles, so only these attributes, which lay a formula out, are kept.
-_LAYOUT = re.compile(
-    r"display(style)?|math(variant|size|color)|stretchy|fence|form|separator|accent(under)?|movablelimits|largeop"
-    r"|[lr]space|(min|max)size|linethickness|width|height|depth|scriptlevel|(row|column)(align|spacing)"
-)
-_CHILDREN = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3}
 # A group in braces is a quote, and not LaTeX's, if it has keys or a format, or is no command's argument.
 _NAME = rf"(?:before\.|after\.)?(?:{'|'.join(FACTS)})"
 _QUOTED = re.compile(rf"\{{{_NAME}[\[:][^{{}}]*\}}|(?<![\w^}}])\{{{_NAME}\}}")
-_JOINTS, _OPENING, _CLOSING = set("=+−<>≤≥≈∝"), set("([{"), set(")]}")
+_STRAY_BRACE = re.compile(r"\S*[{}]\S*")
 
 
 def as_html(text: str, write: Callable[[Quote], str]) -> str:
     """Numbers are filled in once the text is parsed, so a name from a table is never read as Markdown."""
     rendered: str = _parser().render(text, {"write": write})
     return rendered
+
+
+def unindented(text: str) -> str:
+    """Without the indentation that only lines a text up in its file, and which Markdown takes for code."""
+    if text.lstrip("\n").startswith((" ", "\t")):
+        return textwrap.dedent(text)
+    quotes_in_code = (token.type == "code_block" and _QUOTED.search(token.content) for token in _tokens(text))
+    return inspect.cleandoc(text) if any(quotes_in_code) else text
+
+
+def unfilled(text: str) -> list[str]:
+    """What looks like a quoted number, but would be shown as it is written."""
+    found = []
+    for token in _tokens(BRACES.sub(lambda braces: "" if braces[0] in ("{{", "}}") else braces[0], text)):
+        if token.type == "code_block":
+            found += _QUOTED.findall(token.content)
+        for child in token.children or ():
+            found += _STRAY_BRACE.findall(child.content) if child.type == "text" else []
+    return found
+
+
+def _tokens(text: str) -> list[Token]:
+    """With the quoted numbers left out."""
+    return _parser().parse(text, {"write": lambda _: ""})
 
 
 @cache
@@ -46,6 +65,8 @@ def _parser() -> MarkdownIt:
     parser.add_render_rule("text", _text)
     parser.add_render_rule("image", _refuse_image)
     parser.add_render_rule("link_open", _link)
+    parser.add_render_rule("table_open", lambda *_: '<div class="bv-scroll"><table>')
+    parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return parser
 
 
@@ -77,37 +98,5 @@ def _formula(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     source, inline = tokens[at].content.strip(), tokens[at].type == "math_inline"
     if quoted := _QUOTED.search(source):
         raise InputError("lesson_in_formula", text=quoted[0][:80])
-    try:
-        (row,) = convert_to_element(source, display="inline" if inline else "block")
-        terms = ["".join(map(_written, term)) for term in _terms(row)]
-    except Exception:  # the converter's errors have no base class of their own
-        raise InputError("lesson_formula", text=source[:80]) from None
-    written = "<wbr>".join(f'<math displaystyle="{str(not inline).lower()}">{term}</math>' for term in terms)
-    return written if inline else f'<span class="bv-displayed">{written}</span>'
-
-
-def _terms(row: Element) -> list[list[Element]]:
-    """Browsers do not wrap a formula, so it is cut before each sign that stands between two terms."""
-    terms: list[list[Element]] = [[]]
-    depth, last = 0, "="
-    for part in row:
-        sign = html.unescape(next(leaf for leaf in part.iter() if not len(leaf)).text or "")
-        if part.tag == "mo" and sign in _JOINTS and last not in _JOINTS and not depth:
-            part.set("form", "infix")
-            terms.append([])
-        if part.tag != "mrow":
-            depth += (sign in _OPENING) - (sign in _CLOSING)
-        terms[-1].append(part)
-        last = sign
-    return terms
-
-
-def _written(element: Element) -> str:
-    text = html.unescape(element.text or "")
-    unknown_command = element.tag == "mi" and re.match(r"\\[a-zA-Z]", text)
-    if unknown_command or len(element) != _CHILDREN.get(element.tag, len(element)):
-        raise ValueError(text)
-    kept = (f' {name}="{html.escape(value)}"' for name, value in element.items() if _LAYOUT.fullmatch(name))
-    return (
-        f"<{element.tag}{''.join(kept)}>{html.escape(text)}{''.join(map(_written, element))}</{element.tag}>"
-    )
+    written = as_mathml(source, inline)
+    return written if inline else f'<span class="bv-displayed bv-scroll">{written}</span>'

@@ -50,7 +50,13 @@ def filled(text: str, write: Callable[[Quote], str]) -> str:
     )
 
 
+def quotes_in(text: str) -> list[str]:
+    """The names that a text quotes."""
+    return [found[2] for braces in BRACES.findall(text) if (found := _QUOTE.fullmatch(braces))]
+
+
 class Exercise(NamedTuple):
+    printed: str
     value: float  # as it is printed, so 97.3 for 97.3%
     decimals: int  # to which an answer must agree; negative for tens
     percent: bool
@@ -64,7 +70,8 @@ class Exercise(NamedTuple):
             return f"{half_up(float(value)):#.4g}" if usual else quote.written(value)
 
         printed = filled(ask, write).strip()
-        found = _PRINTED.fullmatch(printed.translate(_PLAIN).replace(" × 10", "e"))
+        plain = printed.translate(_PLAIN).replace(" × 10", "e")
+        found = _PRINTED.fullmatch(plain.replace(",", ".") if _has_decimal_comma(plain) else plain)
         if not found or not re.search(r"\d", found[1]):
             raise InputError("lesson_ask", text=printed[:60])
         value, decimals = (
@@ -73,4 +80,10 @@ class Exercise(NamedTuple):
         )
         if not math.isfinite(value) or abs(decimals) > 300:
             raise InputError("lesson_ask", text=printed[:60])
-        return Exercise(value, decimals, bool(found[4]))
+        return Exercise(printed, value, decimals, bool(found[4]))
+
+
+def _has_decimal_comma(text: str) -> bool:
+    """As in 4,02 and 0,125, where it cannot mark thousands as it does in 8,191."""
+    marks_thousands = re.match(r"[-+]?[1-9]\d{0,2},\d{3}(?!\d)", text)
+    return bool(re.match(r"[-+]?\d*,\d+(e|%|$)", text)) and not marks_thousands

@@ -11,7 +11,7 @@ from bayesviz.render.names import class_styles, model_title
 from bayesviz.render.theme import Caption
 from bayesviz.text import Translator
 
-MOST_SPELLED = 3  # costs. More are spelled out only in a saved figure
+MOST_SPELLED = 3  # costs. More are given as a matrix
 
 
 def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint: str = "") -> Caption:
@@ -27,10 +27,10 @@ def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint
             for i, j in itertools.product(range(len(classes)), repeat=2)
             if costs[i, j] != (i != j)
         ]
+        sentences += [t("caption.by_costs")] if unusual else []
         if 0 < len(unusual) <= MOST_SPELLED:
-            sentences.append(t("caption.costs", costs=unusual))
+            details.append(t("caption.costs", costs=unusual))
         elif unusual:
-            sentences.append(t("caption.costs_many"))
             details.append(t("caption.cost_columns", classes=_all(classes, t)))
             for name, row in zip(classes, costs, strict=True):
                 details.append(t("caption.cost_row", truth=name, costs=_all((f"{x:.10g}" for x in row), t)))

@@ -62,7 +62,7 @@ def saved_sentences(saved: SavedClassifier, t: Translator) -> list[str]:
             features=pipeline.features,
         ),
         t("saved.priors", priors=priors),
-        *([] if rule.costs is None else [t("caption.costs_many")]),
+        *([] if rule.costs is None else [t("caption.by_costs")]),
         *([t("caption.reject", reject=f"{rule.reject:.10g}")] if rule.reject else []),
         *(_held_out(saved.held_out, t) if saved.held_out else []),
     ]

@@ -38,6 +38,7 @@ from bayesviz.text import Message, Translator
 
 LENGTHS = (15, 50, 200)  # how many rows can be asked for
 MOST_HORIZONTAL, LONGEST_HORIZONTAL = 5, 16  # with more or longer names, the headings are turned upright
+ROWS_IN_LESSON = 5
 MOST_COLUMNS = 30  # with more features, only those in use get a column
 STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
 MOST_NAMED = 8
@@ -114,7 +115,7 @@ def ranking_html(
     about = [t.say(remark) for remark in remarks(ranked)]
     return [
         *([] if ranked.ranking.exhaustive else [warning(about.pop(0))]),
-        _table(analysis, ranked, entries, t),
+        ranking_table(analysis, ranked, entries, t),
         _legend(analysis, t),
         tag("p", t.sentences(about)),
         *(note(t.say(remark)) for remark in rows_remarks(analysis, ranked)),
@@ -129,7 +130,7 @@ def nested_paragraph(ranked: NamedRanking, job: Job[NestedScore], t: Translator)
     return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
 
 
-def _table(
+def ranking_table(
     analysis: Analysis, ranked: NamedRanking, entries: Sequence[RankedSubset], t: Translator
 ) -> Markup:
     """The selected subset is added at the end if it is not among the entries."""
@@ -172,9 +173,7 @@ def _table(
     ]
     head = in_order(titles, _feature_headings(analysis, columns, t), _axis(ticks, t))
     parts = (tag("thead", tag("tr", *head)), tag("tbody", *map(row, entries)))
-    table = tag("div", tag("table", *parts, class_="bv-table bv-ranking"), class_="bv-scroll", tabindex=0)
-    cue = tag("p", t("subsets.sideways"), class_="bv-note bv-sideways")
-    return cue + table if len(columns) > 4 else table
+    return tag("div", tag("table", *parts, class_="bv-table bv-ranking"), class_="bv-scroll", tabindex=0)
 
 
 def _legend(analysis: Analysis, t: Translator) -> Markup:

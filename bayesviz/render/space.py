@@ -57,9 +57,12 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         axis(title, range=span, **(_log_ticks(*span) if analysis.columns.kind(name) == "logged" else {}))
         for name, title, span in zip(plane.axes, titles, ranges, strict=True)
     ]
-    axes += [] if solid else [axis(t("space.height"), rangemode="tozero")]
+    if not solid:
+        peak = _highest_peak(analysis, plane)
+        axes.append(axis(t("space.height"), range=(-0.02 * peak, 1.05 * peak)))
     scene = {
         **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
+        "hovermode": False,  # chart/js/draw/picking.js finds the row under the pointer
         "aspectmode": "manual",
         "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.95 if solid else 0.75},
         "camera": {"eye": {"x": 0.8, "y": -2.15, "z": 0.85}, "center": {"x": -0.06, "y": 0, "z": -0.15}},
@@ -71,6 +74,10 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         "showlegend": True,
     }
     return Figure(data, layout, space_caption(analysis, plane, t))
+
+
+def _highest_peak(analysis: Analysis, plane: Plane) -> float:
+    return float((analysis.rule.priors * np.exp([gaussian.log_peak for gaussian in plane.gaussians])).max())
 
 
 def _log_ticks(low: float, high: float) -> Json:
@@ -157,8 +164,7 @@ def _explained(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) 
     explanation = explain(analysis)
     place = [explanation.place.get(name, np.nan) if explanation else np.nan for name in plane.axes]
     if len(place) == 2:
-        peaks = analysis.rule.priors * np.exp([gaussian.log_peak for gaussian in plane.gaussians])
-        place, ranges = [*place, np.nan], [*ranges, (0.0, float(peaks.max()))]
+        place, ranges = [*place, np.nan], [*ranges, (0.0, _highest_peak(analysis, plane))]
     lines = np.tile(place, (3, 3, 1))
     for index, ends in enumerate(ranges):
         lines[index, :, index] = *ends, np.nan  # a gap ends each line
@@ -185,7 +191,6 @@ def _points(analysis: Analysis, plane: Plane, drawn: Ints, t: Translator) -> lis
         return {
             **DOTS,
             **places,
-            "hoverinfo": "none",
             "customdata": order.tolist(),
             "name": name,
             "marker": marker,

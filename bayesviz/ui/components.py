@@ -11,14 +11,22 @@ from typing import Any
 
 import streamlit as st
 
+from bayesviz.chart.scene import browser_texts
+from bayesviz.render.markup import tag
 from bayesviz.render.theme import Figure, Json
+from bayesviz.settings import OF_SANDBOX
 from bayesviz.text import Translator
-from bayesviz.ui import streamlit_internals
+from bayesviz.ui import downloads, streamlit_internals
 from bayesviz.ui.server import scripts_folder
 from bayesviz.ui.state import current, this_tab
+from bayesviz.ui.widgets import label
 
-# Settings that are typed into boxes outside a board. They come back with the reply that acknowledges them.
-TYPED = ("costs", "reject", "losses", "reject_below", "records", "prevalence")
+# The settings that the scripts' own controls show. They come back with every reply.
+SHOWN = (
+    *("costs", "reject", "records", "prevalence", "lock"),
+    *("view", "plane", "pairs", "hide", "show", "shading", "mass", "sigmas", "scale"),
+    *OF_SANDBOX,
+)
 
 
 @cache
@@ -37,13 +45,39 @@ def mount(kind: str, key: str, data: Json, **options: Any) -> None:
 
 
 def figure(key: str, drawing: Figure, t: Translator) -> None:
-    """A figure with its caption and save buttons."""
-    mount("figure", f"{key}_{t.language}", {"text": t.section("browser"), "figure": drawing.payload()})
+    """A figure with its caption and its Save menu."""
+    mount("figure", f"{key}_{t.language}", {"text": browser_texts(t), "figure": drawing.payload()})
 
 
 def copy_button(key: str, label: str, content: str, t: Translator) -> None:
     words = {name: t(f"browser.{name}") for name in ("copied", "not_copied")}
     mount("copy", f"copy_{key}_{t.language}", {"text": words, "label": label, "content": content})
+
+
+def download_button(key: str, title: str, name: str, content: Callable[[], str], **options: Any) -> None:
+    """Downloads a file of that name. `content` is called only then."""
+    tab, t = this_tab(), current().t
+    st.button(label(title), key=key, on_click=setattr, args=(tab, "pressed", key), **options)
+    if tab.pressed == key:
+        tab.pressed, tab.offer = None, downloads.Offer(key, content, t)
+        downloads.offers[tab.offer.token] = tab.offer
+    if tab.offer and tab.offer.key == key:
+        address = f"{downloads.FOLDER}/{tab.offer.token}"
+        offer = {"address": address, "name": name, "text": t.section("download")}
+        mount("download", f"download_{key}", offer, width="content")
+
+
+def csv_button(name: str, text: Callable[[], str], title: str, small: bool = False) -> None:
+    """Without the mark at its start, Excel garbles the names in a CSV file."""
+    look = "tertiary" if small else "secondary"
+    download_button(f"csv_{name}", title, f"{name}.csv", lambda: "\ufeff" + text(), type=look)
+
+
+def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> None:
+    """A table's heading, with its download."""
+    with st.container(horizontal=True, vertical_alignment="center", key=f"heading_{name}"):
+        st.html(tag("div", tag("h2", title), class_="bv"), width="content")
+        csv_button(name, text, t("evaluate.csv"), small=True)
 
 
 def listen(follow: Callable[[], None] = lambda: None) -> None:
@@ -70,7 +104,7 @@ def _listen(follow: Callable[[], None], drawn: str) -> None:
         "ack": tab.ack,
         "datasetKey": session.dataset_key,
         "result": session.result(),
-        "typed": {name: getattr(session.settings, name) for name in TYPED},
+        "settings": {name: getattr(session.settings, name) for name in SHOWN},
     }
     with holder:
         mount("link", "line", reply, on_message_change=_heard)

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bayesviz.chart.assets import PLOTLY, SCRIPTS, browser_check, gzipped_plotly, modules
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
-from bayesviz.ui import state, streamlit_internals
+from bayesviz.ui import downloads, state, streamlit_internals
 
 STATIC = PACKAGE / "ui" / "static"
 
@@ -37,6 +37,7 @@ def routes() -> list[BaseRoute]:
     return [
         Route(base, _page),
         Route(f"{folder}/plotly.js", _plotly),
+        Route(f"{base}{downloads.FOLDER}/{{token}}", downloads.respond),
         Mount(folder, StaticFiles(directory=SCRIPTS)),
     ]
 

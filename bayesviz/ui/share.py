@@ -7,30 +7,36 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.scene import shown_view
+from bayesviz.chart.scene import browser_texts, shown_view
 from bayesviz.core import InputError
 from bayesviz.export.edition import Edition
 from bayesviz.lessons.writing import step_toml
 from bayesviz.render import markup
-from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
 from bayesviz.session import Session
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui.addresses import completed, is_loopback, own_address
-from bayesviz.ui.components import copy_button
-from bayesviz.ui.state import current, this_tab
+from bayesviz.ui.components import copy_button, download_button, mount
+from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_picks, folded, recalled, show
 
 
 def panel(analysis: Analysis | None, t: Translator) -> None:
-    with st.container(width=640, key="share_panel"):
-        linked = _link(t)
-        if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
-            with step:
-                _step(t)
-        st.divider()
-        _export(linked, t)
+    with st.container(width=680, key="share_panel"):
+        code, choices = st.columns([5, 4])
+        with choices:
+            base = _base(t)
+            linked = current().after({"lock": _hidden(t)})
+            if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
+                with step:
+                    _step(t)
+            st.divider()
+            _export(linked, t)
+        with code:
+            query = urlencode(linked.parameters(resumes=False), safe=",:")
+            address, text = base + (f"?{query}" if query else ""), t.sections("share") | browser_texts(t)
+            mount("address", f"address_{t.language}", {"address": address, "canScan": True, "text": text})
 
 
 def _step(t: Translator) -> None:
@@ -44,77 +50,74 @@ def _step(t: Translator) -> None:
     show(markup.note(t("share.step_run", command="bayesviz --lessons FILE.toml")))
 
 
-def _link(t: Translator) -> Session:
-    """Gives the session that the link leads to."""
-    import segno  # few visitors share, so the others do not wait for it
-
-    session = current()
-    words, picture = st.columns([3, 2])
+def _base(t: Translator) -> str:
+    """The server's address, as the class must type it."""
     own = own_address(st.context.url or "", st.get_option("browser.serverAddress"))
-    with words:
-        typed = st.text_input(
-            t("share.base"), help=t("share.base_help"), **bound("base", *recalled("base", own))
-        )
-        if (base := completed(typed or "", own)) is None:
-            show(markup.warning(t("share.no_address", address=own)))
-            base = own
-        hidden = st.pills(
-            t("share.lock"),
-            selection_mode="multi",
-            wrap=True,
-            format_func=lambda name: t(f"share.lock_{name}"),
-            **bound_picks("lock", CONTROLS, *recalled("lock", list(dict.fromkeys(session.settings.lock)))),
-        )
-    linked = session.after({"lock": hidden})
-    query = urlencode(linked.parameters(), safe=",:")
-    link = base + (f"?{query}" if query else "")
-    with picture:
-        try:
-            code = segno.make(link, micro=False).png_data_uri(scale=6, border=4)
-            show(tag("img", src=code, alt=t("share.qr"), class_="bv-qr"))
-        except segno.DataOverflowError:
-            show(markup.note(t("share.too_long")))
-    st.code(link, language=None, wrap_lines=True)
-    copy_button("link", t("share.copy"), link, t)
+    typed = st.text_input(t("share.base"), **bound("base", *recalled("base", own)))
+    if (base := completed(typed or "", own)) is None:
+        show(markup.warning(t("share.no_address", address=own)))
+        base = own
     if is_loopback(base):
         show(markup.note(t("share.loopback", command="bayesviz --host 0.0.0.0")))
-    if session.settings.data == UPLOAD:
+    if current().settings.data == UPLOAD:
         show(markup.warning(t("share.no_file")))
-    return linked
+    return base
+
+
+def _hidden(t: Translator) -> list[str]:
+    """The controls to hide, in the link and in the file."""
+    hidden, remember = recalled("lock", list(dict.fromkeys(current().settings.lock)))
+    if (section := folded(t("share.lock"), "lock")).open:
+        with section:
+            st.pills(
+                t("share.lock"),
+                selection_mode="multi",
+                wrap=True,
+                label_visibility="collapsed",
+                format_func=lambda name: t(f"share.lock_{name}"),
+                **bound_picks("lock", CONTROLS, hidden, remember),
+            )
+    return list(hidden)
 
 
 def _export(session: Session, t: Translator) -> None:
     edition = Edition(session)
     show(markup.heading(t("share.export", name=table_title(edition.analysis.dataset, t))))
     try:
-        about = [t("share.export_about", count=len(edition.plan.subsets))]
+        show(markup.note(t.sentences(_contents(edition, t))))
     except InputError as problem:
         show(markup.warning(t.say(problem.message)))
         return
-    if (page := session.settings.page) not in edition.pages:
-        about.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
-    if shown_view(edition.analysis) == "3d":
-        about.append(t("share.export_solid"))
-    choices = this_tab().choices
+    (title, set_title), (text, set_text) = recalled("title", ""), recalled("text", "")
+    if (words := folded(t("share.export_words"), "export_words")).open:
+        with words:
+            st.text_input(t("share.export_title"), **bound("title", title, set_title))
+            st.text_area(t("share.export_text"), **bound("text", text, set_text))
 
     def page_text() -> str:
         from bayesviz.export.page import export_html  # it loads Markdown, which the first screen does without
 
-        # Read now: the press itself may have ended the typing.
-        return export_html(replace(edition, title=choices.get("title", ""), text=choices.get("text", "")))
+        return export_html(replace(edition, title=title, text=text))
 
+    show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, edition.further_rows)])))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            t("share.download"),
-            page_text,
-            f"{Path(edition.analysis.dataset.name).stem}.html",
-            "text/html",
-            type="primary",
-            on_click="ignore",
-        )
-        show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, edition.further_rows)])))
-    show(markup.note(t.sentences(about)))
-    if (words := folded(t("share.export_words"), "export_words")).open:
-        with words:
-            st.text_input(t("share.export_title"), **bound("title", *recalled("title", "")))
-            st.text_area(t("share.export_text"), **bound("text", *recalled("text", "")))
+        name = f"{Path(edition.analysis.dataset.name).stem}.html"
+        download_button("export", t("share.download"), name, page_text, type="primary")
+
+
+def _contents(edition: Edition, t: Translator) -> list[str]:
+    """What the file will hold. Raises InputError if it cannot be made."""
+    plan, start, page = edition.plan, edition.start, edition.session.settings.page
+    if "pages" in start.lock:
+        sentences = [t("share.export_one_page", page=t(f"nav.{start.page}"))]
+    else:
+        sentences = [t("share.export_about")]
+    if hidden := [t(f"share.lock_{name}") for name in CONTROLS if name in start.lock and name != "pages"]:
+        sentences.append(t("share.export_hidden", controls=hidden))
+    if "features" not in start.lock and len(plan.switches) < len(edition.analysis.columns.default_features):
+        sentences.append(t("share.export_features", count=len(plan.switches)))
+    if page not in edition.pages:
+        sentences.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
+    if shown_view(edition.analysis) == "3d":
+        sentences.append(t("share.export_solid"))
+    return sentences

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.scene import class_payload, rule_payload
+from bayesviz.chart.scene import browser_texts, class_payload, rule_payload
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
@@ -37,9 +37,8 @@ def draw(analysis: Analysis | None, t: Translator) -> None:
         model(analysis, t, t("sidebar.model"))
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(analysis, t)
-    if "costs" not in settings.lock and (costs := folded(t("sidebar.risk"), "risk")).open:
-        with costs:
-            risk(analysis, t)
+    if "costs" not in settings.lock:
+        _costs(analysis, t)
     if "model" not in settings.lock and (advanced := folded(t("sidebar.advanced"), "advanced")).open:
         with advanced:
             _advanced(analysis, t)
@@ -78,7 +77,9 @@ def _features(analysis: Analysis, t: Translator) -> None:
             change_button(t("sidebar.none"), {"features": []}, type="tertiary")
     if len(columns) > MOST_CHECKBOXES:
         chosen = bound_picks("features", columns, list(analysis.features))
-        st.multiselect(t("sidebar.features"), label_visibility="collapsed", placeholder="", **chosen)
+        st.multiselect(
+            t("sidebar.features"), label_visibility="collapsed", placeholder="", select_all=False, **chosen
+        )
         return
     with st.container(key="features", gap=None):
         for index, name in enumerate(columns):
@@ -115,15 +116,9 @@ def _priors(analysis: Analysis, t: Translator) -> None:
         )
 
 
-def risk(analysis: Analysis, t: Translator, names: tuple[str, str] = ("costs", "reject")) -> None:
-    """`names` are the settings that hold the costs and the threshold."""
-    show(markup.note(t("sidebar.costs_help")))
-    editor = {
-        "classes": class_payload(class_styles(analysis, t)),
-        "text": t.section("browser"),
-        "names": names,
-    }
-    mount("costs", f"{names[0]}:{t.language}:{current().dataset_key}", editor)
+def _costs(analysis: Analysis, t: Translator) -> None:
+    classes = class_payload(class_styles(analysis, t))
+    mount("costs", "costs", {"classes": classes, "text": browser_texts(t), "names": ("costs", "reject")})
 
 
 def _advanced(analysis: Analysis, t: Translator) -> None:
@@ -151,10 +146,13 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
     ddof = bound_choice("ddof", (0, 1), settings.ddof)
     st.radio(t("sidebar.ddof"), format_func=lambda n: t(f"sidebar.ddof_{n}"), **ddof)
     if (spare := len(analysis.dataset.classes) - 2) > 0:
-        omit = bound_picks("omit", analysis.dataset.classes, list(settings.omit))
+        # Two classes must stay, so one too many takes back the class that was left out first.
+        omit = bound_picks(
+            "omit", analysis.dataset.classes, list(settings.omit), lambda names: {"omit": names[-spare:]}
+        )
         st.multiselect(
             t("sidebar.omit"),
-            max_selections=spare,
+            select_all=False,
             placeholder=t("sidebar.omit_none"),
             format_func=partial(class_title, analysis.dataset, t=t),
             **omit,

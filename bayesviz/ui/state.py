@@ -9,6 +9,7 @@ import streamlit as st
 
 from bayesviz.session import Launch, Session
 from bayesviz.ui import streamlit_internals
+from bayesviz.ui.downloads import Offer
 
 launch = Launch()
 
@@ -20,6 +21,8 @@ class Tab:
     choices: dict[str, Any] = field(default_factory=dict)  # of controls that are not in the address
     renewals: Counter[str] = field(default_factory=Counter)  # how often each widget was replaced
     ack: str | None = None  # the last message from the chart's scripts that was applied
+    pressed: str | None = None  # the download button whose file has not been offered yet
+    offer: Offer | None = None  # the last file that was
     replies: int = 0  # how many were sent to those scripts
     name: str = field(default_factory=lambda: token_hex(4))  # tells them when the count has begun again
 

@@ -8,7 +8,6 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.render.markup import tag
-from bayesviz.text import Translator
 from bayesviz.ui.state import current, this_tab
 
 Change = Callable[[Any], Mapping[str, Any]]
@@ -101,23 +100,3 @@ def show(*parts: Markup) -> None:
 def fold(title: str) -> None:
     """Shows on a phone only, where the styles hide some of its neighbours until it is opened."""
     st.html(tag("details", tag("summary", title), class_="bv-fold"))
-
-
-def csv_button(name: str, text: Callable[[], str], title: str, small: bool = False) -> None:
-    """Downloads `name`.csv, which is made only then. Without the mark at its start, Excel garbles names."""
-    st.download_button(
-        label(title),
-        lambda: text().encode("utf-8-sig"),
-        f"{name}.csv",
-        "text/csv",
-        key=f"csv_{name}",
-        type="tertiary" if small else "secondary",
-        on_click="ignore",
-    )
-
-
-def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> None:
-    """A table's heading, with its download."""
-    with st.container(horizontal=True, vertical_alignment="center", key=f"heading_{name}"):
-        st.html(tag("div", tag("h2", title), class_="bv"), width="content")
-        csv_button(name, text, t("evaluate.csv"), small=True)

@@ -12,6 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 expect.set_options(timeout=20_000)
 
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 NEXT_FRAME = "new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 25))"
 
 # Each look comes after a frame, so a slow browser has had its turn to resize and redraw.
@@ -89,9 +90,13 @@ class Visitor:
         self.settle()
 
     def choose(self, label, option):
-        """In one of Streamlit's select boxes."""
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        """In a select box: the browser's own, or one of Streamlit's."""
+        box = self.page.get_by_role("combobox", name=label)
+        if box.evaluate("box => box.tagName") == "SELECT":
+            box.select_option(label=option)
+        else:
+            box.click()
+            self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 
     def click_text(self, text):
@@ -140,8 +145,9 @@ def state(page):
 
 
 def saved(visitor, kind):
+    visitor.page.locator(".bv-save > summary").first.click()
     with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("button", name=f"Save the figure as {kind}").first.click()
+        visitor.page.get_by_role("button", name=f"As {kind}").click()
     return download.value.path().read_bytes()
 
 

@@ -19,7 +19,7 @@ def test_axe_finds_nothing_serious_in_our_markup(visit, query, scheme):
     visitor = visit(query, color_scheme=scheme)
     if query == PAGES[0]:
         for section in [
-            "Costs and rejection",
+            "Rejection is on",
             "The fitted Gaussians",
             "The formula, with the numbers filled in",
         ]:

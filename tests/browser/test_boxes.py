@@ -51,7 +51,7 @@ def test_an_ambiguous_cost_gets_a_question_and_a_long_one_is_shown_whole(visit):
 
 def test_the_reject_threshold_can_be_emptied(visit):
     visitor = visit("reject=0.9")
-    visitor.click_text("Costs and rejection")
+    visitor.click_text("Rejection is on")
     box = visitor.page.get_by_label("Stay undecided below").and_(visitor.page.locator("input"))
     visitor.enter(box, "95")
     assert visitor.page.get_by_role("alert").bounding_box()["y"] > box.bounding_box()["y"]

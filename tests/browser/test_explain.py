@@ -4,8 +4,10 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from scipy.special import softmax
 
 from tests.browser.driving import on_screen, plots
+from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood
 
 NAMES = ["sepal_length", "sepal_width", "petal_length", "petal_width"]
 
@@ -105,3 +107,41 @@ def test_the_buttons_fit_under_a_slice_and_one_clears_the_point(visit, language,
     visitor.press(clear)
     expect(buttons).to_have_count(0)
     assert "point" not in visitor.address
+
+
+def test_a_point_in_another_colour_says_why_with_the_drawn_posterior(visit):
+    visitor = visit("row=84")
+    note = visitor.page.locator(".bv-other-colour")
+    drawn = softmax(plain_log_likelihood(IRIS_X[:, 2:], IRIS_Y, IRIS_X[83:84, 2:])[0])
+    for words in ("petal length (cm), petal width (cm)", f"versicolor has posterior {drawn[1]:.3f}"):
+        expect(note).to_contain_text(words)
+    expect(visitor.page.locator(".bv-why .bv-posteriors")).to_contain_text("setosa<0.001")
+    visitor.enter(visitor.page.get_by_label("Find a row by its number"), "1")
+    expect(note).to_have_count(0)
+    for query, words in [("view=pairs", "uses only"), ("plane=slice&slice=sepal_length:7", "hidden values")]:
+        expect(visit(f"row=84&{query}").page.locator(".bv-other-colour")).to_contain_text(words)
+
+
+def test_a_slice_and_the_explained_point_follow_each_other(visit):
+    visitor = visit("plane=slice")
+    page = visitor.page
+    visitor.enter(page.get_by_label("Find a row by its number"), "84")
+    expect(page.locator("figcaption")).to_contain_text("sepal length = 6, sepal width = 2.7")
+    visitor.click_at(3, 2)
+    for name, key in [("sepal width", "End"), ("sepal length", "Home")]:
+        page.get_by_role("slider", name=name).press(key)
+    visitor.settle()
+    assert visitor.address["point"].startswith("sepal_length:4.3,sepal_width:4.4,")
+    measure(visitor, sepal_width=3)
+    assert visitor.address["slice"] == "sepal_length:4.3,sepal_width:3"
+    expect(page.locator(".bv-other-colour")).to_have_count(0)
+
+
+@pytest.mark.parametrize("place", [(5.1, 1.6), (3, 2)], ids=["a row", "a spot"])
+def test_advice_about_an_entry_goes_once_a_click_has_answered(visit, place):
+    visitor = visit()
+    visitor.enter(visitor.page.get_by_label("Find a row by its number"), "999")
+    measure(visitor, sepal_length="long")
+    expect(visitor.page.get_by_role("alert")).to_have_count(2)
+    visitor.click_at(*place)
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)

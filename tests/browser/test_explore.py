@@ -1,5 +1,7 @@
 """The main job: choose features, drag the priors, and watch the picture follow."""
 
+import itertools
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -85,9 +87,65 @@ def test_priors_sum_to_one_and_the_others_keep_their_ratios(visit):
     assert visitor.address == {}
 
 
+def test_priors_typed_in_any_order_are_all_kept(visit):
+    visitor, names = visit(), ["setosa", "versicolor", "virginica"]
+    sheets = itertools.cycle(
+        [("0.500", "0.300", "0.200"), ("0.050", "0.050", "0.900"), ("0.700", "0", "0.300")]
+    )
+    for order, sheet in zip(itertools.permutations(range(3)), sheets, strict=False):
+        for k in order:  # with no wait for the server
+            visitor.page.get_by_role("textbox", name=f"Exact prior of {names[k]}").fill(sheet[k])
+            visitor.page.keyboard.press("Tab")
+        visitor.settle()
+        assert priors(visitor.page) == list(sheet)
+        assert list(map(float, visitor.address["priors"].split(","))) == list(map(float, sheet))
+
+
+def test_a_drag_ends_the_hold_of_typed_priors(visit):
+    visitor = visit()
+    type_prior(visitor, "setosa", "0.5")
+    visitor.page.get_by_role("slider", name="virginica").press("Home")
+    type_prior(visitor, "virginica", "0.4")
+    assert priors(visitor.page) == ["0.400", "0.200", "0.400"]
+
+
+WRITE_PRIORS = """async (cases) => {
+    const {href} = document.querySelector("link[href$='hosts/mount.js']");
+    const {writtenPriors} = await import(new URL("../maths/priors.js", href));
+    return cases.map(writtenPriors);
+}"""
+
+
+def test_shown_priors_sum_to_one(visit):
+    visitor = visit("priors=1,1,4")
+    assert sum(map(float, priors(visitor.page))) == pytest.approx(1)
+    type_prior(visitor, "setosa", "0.1234")
+    type_prior(visitor, "versicolor", "0.4444")
+    assert priors(visitor.page) == ["0.1234", "0.4444", "0.4322"]
+    generator = np.random.default_rng(0)
+    cases = [(0.02 + (1 - 0.02 * K) * generator.dirichlet([1] * K)).tolist() for K in [2, 3, 5, 11] * 50]
+    for case, written in zip(cases, visitor.page.evaluate(WRITE_PRIORS, cases), strict=True):
+        assert sum(map(float, written)) == pytest.approx(1)
+        assert list(map(float, written)) == pytest.approx(case, abs=0.001)
+    assert visitor.page.evaluate(WRITE_PRIORS, [[1 / 7] * 7]) == [["1/7"] * 7]
+
+
+def test_buttons_for_the_priors_appear_once_they_are_of_use(visit):
+    visitor = visit()
+    controls = visitor.page.locator(".bv-priors").locator("button:visible, [role=switch]:visible")
+    expect(controls).to_have_count(0)
+    type_prior(visitor, "setosa", "0.5")
+    expect(controls).to_have_text(["Equal", "From data"])
+    type_prior(visitor, "setosa", "0.01")
+    expect(visitor.page.get_by_role("switch")).to_be_visible()
+
+
 def test_the_log_odds_scale_reaches_one_in_a_million(visit):
     visitor = visit()
-    visitor.page.get_by_role("switch").check()
+    visitor.click_text("Display")
+    visitor.click_text("Priors on a log-odds scale")
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.page.get_by_role("switch")).to_be_checked()
     visitor.page.get_by_role("slider", name="versicolor").press("Home")
     visitor.settle()
     assert priors(visitor.page)[1] == "0.000001"
@@ -102,7 +160,8 @@ def test_a_marginal_map_says_where_it_disagrees_and_can_be_made_whole(visit):
     assert np.flatnonzero(whole != drawn).tolist() == [83, 119]
     expect(visitor.page.locator("figcaption")).to_contain_text("hidden features decide 2 points")
     assert not visitor.page.locator(".bv-differs").get_attribute("d")
-    visitor.press("Mark them")
+    visitor.click_text("Display")
+    visitor.click_text("Mark points that hidden features decide differently")
     assert visitor.page.locator(".bv-differs").get_attribute("d").count("M") == 2
     order = visitor.page.evaluate("document.querySelector('.bv-graph').data[0].customdata")
     assert sorted(order[-3:]) == [70, 83, 133]  # the ringed rows are not hidden under others
@@ -160,10 +219,11 @@ def test_costs_and_rejection_are_edited_on_the_page(visit):
     box.press("Enter")
     expect(visitor.page.locator("[data-score] small")).to_have_text(["total cost 3", "total cost 13"])
     assert visitor.address == {"costs": "0,1,1,1,0,10,1,1,0"}
+    expect(visitor.page.get_by_text("Costs are set")).to_be_visible()
     visitor.press("Every error costs 1")
     box = visitor.page.get_by_role("textbox", name="Stay undecided below")
     box.fill("0.95")
     box.press("Enter")
-    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text(
-        "14 undecided, 0 wrong\n100.0% of decided"
-    )
+    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text("14 undecided, 0 wrong")
+    visitor.click_text("Rejection is on")
+    expect(box).to_be_hidden()

@@ -104,7 +104,7 @@ def test_changing_the_table_during_a_drag_leaves_the_new_one_untouched(visit):
 
 
 def test_very_fast_clicking_ends_where_the_clicks_say(visit):
-    visitor = visit()
+    visitor = visit("priors=1,2,3")
     page = visitor.page
     places = {
         name: along(page.get_by_text(name, exact=True), 0.5)

@@ -107,7 +107,13 @@ def test_a_teachers_lesson_is_presented_with_the_clicker_and_checks_an_answer(of
     expect(page.locator("[data-score=held_out] strong")).to_have_text(f"{after}/24")
     page.keyboard.press("PageDown")
     expect(page.locator(".bv-scores")).to_contain_text("Threshold: 0.009340")
-    assert offline.address == {"page": "lessons", "present": "1", "lesson": "cellar", "step": "2"}
+    assert offline.address == {
+        "page": "lessons",
+        "present": "1",
+        "lesson": "cellar",
+        "step": "2",
+        "resume": "data=iris&features=petal_width",
+    }
     page.keyboard.press("Escape")
     offline.press("Explore")
     offline.expect_scores("144/150", "143/150")
@@ -116,7 +122,7 @@ def test_a_teachers_lesson_is_presented_with_the_clicker_and_checks_an_answer(of
 def test_the_sandbox_is_dragged_typed_and_sampled(offline, course_file):
     page = offline.page
     offline.open(f"{course_file.as_uri()}?page=sandbox")
-    offline.press("Duda, Hart and Stork")
+    offline.choose("Examples", "Duda, Hart and Stork")
     expect(page.locator(".bv-scores")).to_contain_text("x₂ = 3.514 − 1.125 x₁ + 0.1875 x₁²")
     expect(page.locator(".bv-sheet")).to_contain_text("Bayes error0.002073Bhattacharyya bound0.008191")
     assert (

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from bayesviz.analysis.sandbox import PRESETS, gaussian_of, normal_of
+from bayesviz.analysis.sandbox import gaussian_of, normal_of
 from bayesviz.chart.lesson import step_payload
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.export.edition import Edition
@@ -31,6 +31,7 @@ MODULES = [
     *("hosts/standalone", "arrays", "equations", "maths/rule", "maths/boundary", "maths/normals"),
     *(
         "controls/sandbox_scene",
+        "controls/sandbox_settings",
         "controls/written_rule",
         "offline/session",
         "offline/holdings",
@@ -307,7 +308,8 @@ def test_an_address_is_read_as_the_dashboard_reads_it(on_iris):
 
 def test_equations_are_those_that_a_lesson_quotes(page):
     chance, kinds = random.Random(4), set()
-    shapes = [*PRESETS.values(), ((0, 0, 1, 2, 0), (0, 0, 2, 1, 0)), ((0, 0, 1, 1, 0), (0, 0, 2, 1, 0))]
+    examples = page.evaluate("examples({normals: [[0, 0, 1, 0, 1]]}).map((each) => each.choose().gaussians)")
+    shapes = [*examples, ((0, 0, 1, 2, 0), (0, 0, 2, 1, 0)), ((0, 0, 1, 1, 0), (0, 0, 2, 1, 0))]
     sizes = [(0, 1, 3, 500), (0, -2), (0.5, 1, 2), (1, 2), (0, 30, 90)]
     shapes += [[tuple(map(chance.choice, sizes)) for _ in range(2)] for _ in range(150)]
     write = """([normals, odds]) => {

@@ -41,6 +41,7 @@ def test_share_remembers_its_choices_and_completes_an_address(visit, server):
     page, link = visitor.page, visitor.page.locator(".st-key-share_panel code")
     visitor.click_text("Share")
     visitor.enter(page.get_by_role("textbox", name="Address of this server"), "192.168.1.20")
+    visitor.click_text("Hide controls")
     visitor.click_text("Other pages")
     page.keyboard.press("Escape")
     expect(link).to_have_count(0)

@@ -1,12 +1,18 @@
 """Walk the lessons as a presenter does."""
 
+import re
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect
+from scipy.stats import norm
 
+from bayesviz.cli import main
 from bayesviz.lessons.course import Course
 from bayesviz.text import LANGUAGES, Translator
 from benchmarks.servers import Server
 from tests.lessons.test_files import CELLAR, cellar_scores
+from tests.oracles import IRIS_X, IRIS_Y
 
 LINES_OF_EACH_MATCH = """(paragraph, pattern) => {
     const walker = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT), tops = [];
@@ -140,3 +146,61 @@ def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_
             expect(verdict).to_contain_text(said)
         assert not visitor.report()
         page.goto("about:blank")
+
+
+EXERCISES = r"""format = 1
+[[step]]
+settings = "prevalence=0.0001"
+ask = "{chance}"
+[[step]]
+settings = "omit=setosa&features=petal_length&conceal=model"
+ask = "{threshold:.2f}"
+[[step]]
+text = '$$\begin{pmatrix} 1 \\ 2 \\ 3 \end{pmatrix}$$'
+"""
+
+
+@pytest.mark.parametrize("host", ["served", "exported"])
+def test_exercises_and_formulas_on_both_hosts(visit, offline, tmp_path, host):
+    (path := tmp_path / "mine.toml").write_text(EXERCISES)
+    with ExitStack() as stack:
+        if host == "served":
+            server = stack.enter_context(Server(*Server.BAYESVIZ, "--lessons", path))
+            visitor = visit("page=lessons&lesson=mine", at=server)
+        else:
+            assert main(["export", "--lessons", str(path), "-o", str(tmp_path / "mine.html")]) == 0
+            (visitor := offline).open(f"{(tmp_path / 'mine.html').as_uri()}?page=lessons&lesson=mine")
+        page, box = visitor.page, visitor.page.get_by_label("Your answer")
+        for typed, said in [("18%", "Not yet"), ("0.18%", "right"), ("18", "Not yet"), ("0.18", "right")]:
+            visitor.enter(box, typed)
+            expect(page.locator(".bv-verdict")).to_contain_text(said)
+            expect(box).to_have_value(typed)
+        visitor.press("Show the answer")
+        expect(page.locator(".bv-lesson")).to_contain_text("The answer is 0.18%.")
+
+        visitor.press("Next")
+        threshold = page.locator(".bv-panel ~ *, .bv-overlay").get_by_text("4.89", exact=True)
+        expect(threshold).to_be_hidden()
+        visitor.press("Show the answer")
+        expect(threshold).to_be_visible()
+
+        visitor.press("Next")
+        page.evaluate("document.fonts.ready")
+        bracket, matrix = (page.locator(f".bv-lesson {tag}").first.bounding_box() for tag in ("mo", "mtable"))
+        assert bracket["height"] > 0.8 * matrix["height"]
+        assert not visitor.report()
+        page.goto("about:blank")
+
+
+def test_a_step_shows_only_what_it_uses_and_the_numbers_that_it_argues_from(visit):
+    petals = IRIS_X[IRIS_Y == 1, 2]
+    board = visit("page=lessons&lesson=3&step=1&reveal=1").page.locator(".bv-screen")
+    assert not re.search("QDA|Held out|Training|Why this class", board.inner_text())
+    expect(board).to_contain_text(f"mean {petals.mean():.2f}, standard deviation {petals.std():.2f}")
+    sepals = IRIS_X[IRIS_Y == 2, 0]
+    board = visit("page=lessons&lesson=1&step=4&reveal=1").page.locator(".bv-screen")
+    expect(board).to_contain_text(f"{norm.pdf(6.5, sepals.mean(), sepals.std()):.4f} × 0.25")
+    visitor = visit("page=lessons&lesson=7&step=2&reveal=1")
+    expect(visitor.page.locator(".bv-ranking tbody tr")).to_have_count(5)
+    visitor.click_text("The whole search")
+    expect(visitor.page.locator(".bv-ranking tbody tr")).to_have_count(15)

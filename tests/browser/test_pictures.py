@@ -31,9 +31,10 @@ def rows_on_screen(page):
 )
 def test_costs_and_the_threshold_are_named_on_the_page_and_when_saved(visit, view):
     visitor = visit(f"{COSTS}&reject=0.85&{view}")
-    for words in [visitor.page.locator("figcaption").first.inner_text(), saved_words(visitor)]:
-        assert "10 for deciding virginica when it is versicolor" in words
-        assert "0.85" in words
+    on_page, when_saved = visitor.page.locator(".bv-area, .bv-card").first.inner_text(), saved_words(visitor)
+    assert ("least expected cost" in on_page, "0.85" in on_page) == (True, True)
+    assert "10 for deciding virginica when it is versicolor" in when_saved
+    assert "0.85" in when_saved
 
 
 def test_a_saved_figure_spells_out_many_costs_and_hidden_values(visit):
@@ -117,10 +118,12 @@ def test_a_saved_figure_has_its_means_on_top_and_only_the_marks_that_occur(visit
     looks = [element.get("class") for element in elements if element.get("class") in ("point", "bv-mean")]
     assert looks[-24:] == ["bv-mean"] * 24
     words = saved_words(visitor)
-    assert [word for word in ("mean", "wrong", "Click", "marginals of QDA") if word in words] == [
+    assert [word for word in ("mean", "wrong", "Click", "The model is QDA") if word in words] == [
         "mean",
-        "marginals of QDA",
+        "The model is QDA",
     ]
+    visitor.click_text("Save")
     visitor.page.get_by_role("checkbox", name="with its caption").uncheck()
+    visitor.page.keyboard.press("Escape")
     words = saved_words(visitor)
     assert ("QDA" in words, "setosa (prior 0.5)" in words) == (False, True)

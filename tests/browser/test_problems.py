@@ -33,6 +33,7 @@ def test_two_gaussians_on_a_line_and_then_with_losses(visit):
     visitor = visit("page=sandbox")
     page, facts = visitor.page, visitor.page.locator(".bv-scores")
     visitor.click_text("One")
+    visitor.click_text("Standard deviations")
     given = {"Mean of A": "10", "Variance of A": "36", "Mean of B": "0", "Standard deviation of B": "6"}
     type_in(visitor, {**given, "Exact prior of A": "0.8", "x₁": "4"})
     assert visitor.address == {"page": "sandbox", "normals": "10:36,0:36", "shares": "0.8,0.2", "probe": "4"}
@@ -44,7 +45,7 @@ def test_two_gaussians_on_a_line_and_then_with_losses(visit):
     drag(page, along(slider, 0.78), along(slider, 0.5), release=False)
     expect(facts).to_contain_text(f"Bayes error{100 * norm.cdf(-5 / 6):.3g}%")
     page.mouse.up()
-    visitor.click_text("Losses and rejection")
+    visitor.click_text("Costs and rejection")
     type_in(visitor, {"Exact prior of A": "0.8", "Cost of deciding A when the truth is B": "5"})
     expect(facts).to_contain_text("Threshold: 5.803317")
     risk = 0.8 * norm.cdf(5.803317, 10, 6) + 0.2 * 5 * norm.sf(5.803317, 0, 6)
@@ -69,6 +70,7 @@ def test_two_gaussians_in_the_plane_and_a_matrix_that_is_none(visit):
         [0.045205, 0.012769], abs=1e-6
     )
     expect(column(page, 6).first).to_have_text("0.779741")
+    visitor.click_text("Spreads and angle")
     expect(page.get_by_label("Standard deviation of B along its first axis")).to_have_value(f"{1.5**0.5:.4g}")
 
     type_in(visitor, {"Angle of the first axis of B, in degrees": "90"})

@@ -56,7 +56,7 @@ def test_a_classifier_is_saved_and_used_on_the_data_page(visit):
 
 def test_arrows_point_as_the_structure_matrix_says(visit):
     visitor = visit("plane=fisher")
-    visitor.press("Display")
+    visitor.click_text("Display")
     visitor.click_text("Features as arrows")
     ends = visitor.page.locator(".bv-arrows path").evaluate_all(
         "(all) => all.map((it) => [it.nextSibling.textContent, it.getAttribute('d').match(/[\\d.]+/g)])"

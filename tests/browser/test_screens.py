@@ -1,11 +1,14 @@
 """Phones, small projectors, plain http and Japanese."""
 
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.servers import Server, launch_chromium
 from tests.browser.conftest import PROGRAM
-from tests.browser.driving import Visitor
+from tests.browser.driving import Visitor, plots
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 UPRIGHT = {"viewport": {"width": 390, "height": 844}, **TOUCH}
@@ -44,12 +47,88 @@ def test_a_phone_folds_its_controls_and_scrolls_the_header_away(visit):
     expect(page.get_by_text("Show the code")).to_be_in_viewport()
     for button in [opener, page.get_by_test_id("stMainMenu")]:
         expect(button).not_to_be_in_viewport()
-    page.locator("summary", has_text="Axes").click()
-    visitor.choose("What the map shows", "Fisher’s plane")
+    visitor.press("View")
+    visitor.choose("What the map shows", "All features (Fisher’s plane)")
     page.locator("summary", has_text="Explore").click()
     visitor.click_text("Sandbox")
     expect(page.get_by_role("radio", name="Evaluate")).to_be_hidden()
     assert visitor.address == {"page": "sandbox", "plane": "fisher"}
+
+
+@pytest.mark.parametrize(("language", "right"), [("en", "right"), ("ja", "正解")])
+def test_a_phones_first_screen_explains_itself(visit, language, right):
+    page = visit(f"lang={language}", **UPRIGHT).page
+    for selector in [".bv-frame", ".bv-area > .bv-legend", ".bv-prior-list", ".bv-scores"]:
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-score=training]")).to_contain_text(f"147/150 {right}")
+    expect(page.locator("[data-score] .bv-note:visible")).to_have_count(2)
+    assert not page.locator(".bv-board [title]:not(.bv-class)").count()  # no help needs a mouse
+
+
+def test_the_tap_that_closes_the_sidebar_does_nothing_else(visit, course_file, offline):
+    served, exported = visit(**UPRIGHT), Visitor(offline.context.browser, **UPRIGHT)
+    exported.open(course_file.as_uri())
+    openers = [
+        served.page.get_by_test_id("stExpandSidebarButton"),
+        exported.page.locator("nav > button").first,
+    ]
+    for visitor, opener in zip([served, exported], openers, strict=True):
+        feature = visitor.page.get_by_text("sepal width", exact=True)
+        for _ in range(2):
+            opener.tap()
+            expect(feature).to_be_in_viewport(ratio=1)
+            visitor.page.touchscreen.tap(340, 400)
+            expect(feature).not_to_be_in_viewport()
+            visitor.settle()
+            assert visitor.address == {}
+        visitor.page.touchscreen.tap(340, 400)
+        expect(visitor.page.locator(".bv-brief")).to_be_visible()
+    assert not exported.leave()
+
+
+def test_a_press_at_the_end_of_an_axis_opens_no_editor(visit):
+    visitor = visit()
+    (plot,) = plots(visitor.page)
+    visitor.page.mouse.click(plot["right"] - 8, plot["bottom"] + 8)
+    visitor.settle()
+    assert not visitor.page.locator(".plugin-editable").count()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_table_that_goes_on_sideways_has_a_shadow_at_that_edge(visit, scheme):
+    visitor = visit(color_scheme=scheme, **UPRIGHT)
+    visitor.click_text("The fitted Gaussians")
+    table = visitor.page.locator(".bv-flow > .bv-scroll").first
+
+    def shadows():
+        """At the left and the right edge, beside the table's caption."""
+        picture = Image.open(io.BytesIO(table.screenshot())).convert("L")
+        left, middle, right = (picture.getpixel((x, 3)) for x in (1, picture.width - 60, picture.width - 2))
+        return [abs(left - middle) > 40, abs(right - middle) > 40]
+
+    assert shadows() == [False, True]
+    table.evaluate("table => table.scrollLeft = table.scrollWidth")
+    assert shadows() == [True, False]
+
+
+@pytest.mark.parametrize("width", [1280, 950])
+def test_a_tall_window_does_not_stretch_the_map(visit, width):
+    (plot,) = plots(visit(viewport={"width": width, "height": 1700}).page)
+    assert plot["height"] < 1.15 * plot["width"]
+
+
+def test_japanese_lists_have_none_of_streamlits_english(visit):
+    visitor = visit("lang=ja")
+    page = visitor.page
+    visitor.click_text("詳細設定")
+    for name in ("setosa", "virginica"):
+        page.get_by_test_id("stMultiSelect").locator("input").click()
+        expect(page.get_by_role("option", name=name)).to_be_visible()
+        assert "elect" not in page.get_by_role("listbox").inner_text()
+        page.get_by_role("option", name=name).click()
+        page.keyboard.press("Escape")
+        visitor.settle()
+        assert visitor.address["omit"] == name
 
 
 def test_a_phone_shows_the_answer_to_a_tap_beside_the_picture(visit):

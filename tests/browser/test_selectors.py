@@ -15,7 +15,7 @@ SELECTORS = r"""(text) => {
         [-1, ...outerCommas(list)].map((at, i, all) => list.slice(at + 1, all[i + 1]).trim());
     const within = (rule) =>
         rule.selectorText ? split(rule.selectorText) : [...rule.cssRules].flatMap(within);
-    return scale_progress(sheet).map((selector) => selector.replace(/::[\w-]+/, ""));
+    return within(sheet).map((selector) => selector.replace(/::[\w-]+/, ""));
 }"""
 
 
@@ -37,6 +37,9 @@ def test_every_selector_matches_something(visit):
     visitor.press("Share")
     page.locator(".st-key-share_panel input").fill("typed, and not entered")
     look()
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Model").fill("no such model")
+    look()
     page.set_viewport_size({"width": 390, "height": 844})
     for query in [
         "page=data",
@@ -48,5 +51,5 @@ def test_every_selector_matches_something(visit):
     ]:
         visitor.open(f"{page.url.split('?')[0]}?{query}")
         look()
-    # That one shows only during a slow run. tests/ui/test_streamlit_internals.py finds its name in the script.
+    # That one shows only during a slow run. test_streamlit_internals.py finds its name in the script.
     assert unmatched <= {'[data-testid="stStatusWidget"]'}

@@ -1,12 +1,14 @@
 """Links, presentation mode, and the export from the dashboard."""
 
+import io
 import json
 import subprocess
 import sys
 from urllib.parse import urlsplit
 
 import pytest
-import segno
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driving import on_screen, plots, state
@@ -16,6 +18,11 @@ STATES = [
     "page=sandbox&gaussians=0:0:1:2:30,2:1:1:1:0,-2:2:1:1:0&shares=1,2,3&sample=20&added=1:3:3&removed=2",
     "page=lessons&lesson=4&step=5&reveal=1&priors=1,9",
 ]
+
+
+def scanned(element, shrink=1):
+    picture = Image.open(io.BytesIO(element.screenshot())).convert("L")
+    return zxingcpp.read_barcode(picture.reduce(shrink)).text
 
 
 def shared_link(visitor, name="Share"):
@@ -32,9 +39,7 @@ def test_a_link_restores_the_state_in_the_other_language(visit, query):
     teacher.press("日本語")
     assert state(teacher.page) == english
     link = shared_link(teacher, "共有")
-    assert teacher.page.locator(".bv-qr").get_attribute("src") == segno.make(link, micro=False).png_data_uri(
-        scale=6, border=4
-    )
+    assert scanned(teacher.page.locator(".bv-qr")) == link
     student = visit(urlsplit(link).query.replace("lang=ja", "lang=en"), fresh=True)
     assert state(student.page) == english
     expect(student.page.get_by_role("heading", name="Priors", exact=True)).to_be_visible()
@@ -44,15 +49,55 @@ def test_a_link_restores_the_state_in_the_other_language(visit, query):
 def test_a_link_can_hide_controls(visit):
     teacher = visit("features=petal_length,petal_width")
     shared_link(teacher)
+    panel = teacher.page.locator(".st-key-share_panel")
+    expect(panel).to_contain_text("It holds Explore, the ranking, the sandbox and the lessons")
+    teacher.click_text("Hide controls")
     for name in ["Other pages", "Features", "Model", "Views"]:
         teacher.page.locator(".st-key-share_panel").get_by_text(name, exact=True).click()
         teacher.settle()
+    expect(panel).to_contain_text("It shows only Explore, since the other pages are hidden.")
+    expect(panel).to_contain_text("It hides these controls: Features, Model, Views.")
+    expect(panel).not_to_contain_text("the lessons")
     student = visit(urlsplit(teacher.page.locator(".st-key-share_panel code").inner_text().strip()).query)
     student.expect_scores("147/150", "145/150")
     expect(student.page.get_by_role("slider")).to_have_count(3)
     for name in ["sepal length", "Model", "Pairs", "Lessons"]:
         expect(student.page.get_by_text(name, exact=True)).to_have_count(0)
     assert "lock" not in teacher.address
+
+
+def test_the_qr_code_can_fill_the_screen(visit):
+    teacher = visit("priors=1,1,8")
+    link = shared_link(teacher)
+    assert teacher.page.locator(".bv-qr").bounding_box()["width"] > 340
+    teacher.page.locator(".bv-qr").click()
+    large = teacher.page.locator(".bv-large-qr")
+    assert scanned(large, shrink=6) == link  # as small as a phone at the back of a room sees it
+    large.click()
+    expect(large).to_have_count(0)
+
+
+def test_each_export_has_the_question_that_was_just_typed(visit, offline, tmp_path):
+    teacher = visit("features=petal_length,petal_width")
+    shared_link(teacher)
+    teacher.click_text("Add a heading and a question")
+    for day, press in [(12, 80), (19, 0), (26, 80), (12, 300)]:
+        teacher.page.get_by_label("Question or instructions").fill(f"Hand it in by {day} May.")
+        with teacher.page.expect_download() as download:
+            teacher.page.get_by_role("button", name="Export as HTML").click(delay=press)
+        download.value.save_as(tmp_path / "iris.html")
+        offline.page.goto((tmp_path / "iris.html").as_uri())
+        expect(offline.page.locator("header")).to_have_text(f"Hand it in by {day} May.")
+
+
+def test_a_download_has_the_prior_that_its_own_press_entered(visit):
+    visitor = visit("page=evaluate&tab=report")
+    for prior, press in [(0.5, 80), (0.25, 0)]:
+        visitor.page.get_by_label("Exact prior of setosa").fill(str(prior))
+        with visitor.page.expect_download() as download:
+            visitor.page.get_by_role("button", name="Save the classifier").click(delay=press)
+        assert json.loads(download.value.path().read_text())["priors"][0] == pytest.approx(prior)
+        visitor.settle()
 
 
 def test_presentation_mode_has_thick_lines_and_no_chrome(visit):

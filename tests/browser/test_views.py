@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.servers import Server
 from tests.browser.driving import along, drag, next_frames, on_screen, plots, saved, saved_words
+from tests.oracles import IRIS_X
 
 
 def test_a_click_on_a_pair_opens_it_as_the_map(visit):
@@ -51,9 +52,59 @@ def test_the_camera_survives_new_priors_and_can_be_reset(visit):
     assert page.evaluate(eye) == pytest.approx(at_first, abs=0.01)
 
 
+# By the matrices that Plotly itself draws with.
+ON_SCREEN = """(points) => {
+    const graph = document.querySelector(".bv-graph:not([hidden])"), scene = graph._fullLayout.scene._scene;
+    const {model, view, projection} = scene.glplot.cameraParams;
+    const times = (v, m) => [0, 1, 2, 3].map((i) => v.reduce((sum, x, j) => sum + m[4 * j + i] * x, 0));
+    const {left, top, width, height} = scene.glplot.canvas.getBoundingClientRect();
+    return points.map((point) => {
+        const scaled = [...point.map((x, i) => x * scene.dataScale[i]), 1];
+        const [x, y, , w] = [model, view, projection].reduce(times, scaled);
+        return [left + width * (1 + x / w) / 2, top + height * (1 - y / w) / 2];
+    });
+}"""
+
+
+@pytest.mark.parametrize("features", [(0, 2, 3), (0, 2)], ids=["ellipsoids", "hills"])
+def test_points_inside_and_behind_surfaces_answer_in_3d(visit, features):
+    names = ",".join(["sepal_length", "sepal_width", "petal_length", "petal_width"][i] for i in features)
+    visitor = visit(f"view=3d&features={names}&axes={names}")
+    page, points = visitor.page, np.pad(IRIS_X[:, features], ((0, 0), (0, 3 - len(features))))
+    rows = [row for row in range(3, 150, 11) if (points == points[row]).all(axis=1).sum() == 1]
+    for turn in (0, 60):
+        drag(page, (400, 250), (400 + turn, 250), steps=3)
+        next_frames(page, 8)
+        places = page.evaluate(ON_SCREEN, points[rows].tolist())
+        for row, place in zip(rows, places, strict=True):
+            page.mouse.move(*place)
+            expect(page.get_by_role("tooltip")).to_contain_text(f"Row {row + 1},", timeout=3000)
+    page.mouse.click(*places[3], delay=80)
+    visitor.settle()
+    assert visitor.address["row"] == str(rows[3] + 1)
+
+
+def test_quick_changes_in_display_all_count_and_its_closing_press_explains_nothing(visit):
+    visitor = visit()
+    visitor.click_text("Display")
+    for name in ("Regions", "Points", "Contours", "Points", "25%", "50%"):
+        visitor.page.locator(".bv-toolbar").get_by_text(name, exact=True).click()
+    visitor.settle()
+    visitor.click_at(2, 2)
+    assert visitor.address == {"hide": "regions,contours", "mass": "0.25,0.95"}
+    visitor.choose("x axis", "x: petal width")
+    assert visitor.address["axes"] == "petal_width,petal_length"
+
+
+@pytest.mark.parametrize("query", ["page=subsets", "page=evaluate&tab=class", "page=evaluate&tab=shrinkage"])
+def test_a_captions_sentences_are_joined_by_a_space(visit, query):
+    captions = visit(query).page.locator("figcaption", has_text="Click")
+    expect(captions.first).to_contain_text(". Click")
+
+
 def test_layers_and_contour_masses_can_be_chosen(visit):
     visitor = visit()
-    visitor.page.get_by_role("button", name="Display").click()
+    visitor.click_text("Display")
     visitor.click_text("99%")
     expect(visitor.page.locator(".bv-contour")).to_have_count(9)
     for layer, selector in [("Regions", ".bv-region"), ("Contours", ".bv-contour"), ("Points", ".point")]:
@@ -65,7 +116,7 @@ def test_layers_and_contour_masses_can_be_chosen(visit):
 def test_a_saved_figure_has_its_regions_legend_and_caption(visit):
     visitor = visit("priors=1,1,8&shading=posterior")
     words = saved_words(visitor)
-    for text in ["petal length (cm)", "virginica (prior 0.8)", "at the data’s priors", "marginal of QDA"]:
+    for text in ["petal length (cm)", "virginica (prior 0.8)", "at the data’s priors", "QDA on just 2"]:
         assert text in words
     picture = Image.open(io.BytesIO(saved(visitor, "PNG"))).convert("RGB")
     red, green, _ = picture.getpixel((picture.width // 4, picture.height // 10))

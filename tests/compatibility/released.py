@@ -8,13 +8,19 @@ from tests.compatibility.cases import HERE
 
 RECORDS = {path.stem: json.loads(path.read_text("utf-8")) for path in HERE.glob("*.json")}
 
+# Wrong results of a release, and the right ones. Here it showed 0.442, 0.199 and 0.360, which sum to 1.001.
+CORRECTED = {
+    "?data=penguins&plane=fisher&show=arrows,diamonds&row=7": {"priors": ["0.441", "0.199", "0.360"]}
+}
+
 
 def assert_as_released(now, case):
     """Against every release that has a record of the case."""
     releases = [release for release, record in RECORDS.items() if case in record]
     assert releases
     for release in releases:
-        assert_kept(now, RECORDS[release][case], release)
+        then = RECORDS[release][case]
+        assert_kept(now, then | CORRECTED[case] if case in CORRECTED else then, release)
 
 
 def assert_kept(now, then, where="result"):

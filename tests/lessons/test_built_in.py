@@ -25,6 +25,7 @@ def words(lesson, step, part, language="en", **edits):
 @pytest.mark.parametrize("number", range(1, len(BUILT_IN) + 1))
 def test_it_loads_as_a_teachers_would_and_speaks_both_languages(number):
     lesson = tried(built_in(number), BUILT_IN[number - 1])
+    assert not lesson.warnings
     for (index, step), language in itertools.product(enumerate(lesson.steps, 1), LANGUAGES):
         for part in ("title", "text", "question", "answer"):
             text = words(number, index, part, language)

@@ -20,6 +20,7 @@ from bayesviz.lessons.texts import StepTexts
 from bayesviz.lessons.writing import step_toml
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch, Session
+from bayesviz.text import Translator
 from tests.clinic import clinic
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out
 
@@ -50,7 +51,7 @@ def shown(session):
 
 
 def plain(markup):
-    return html.unescape(re.sub("<[^>]+>", "", markup)).strip()
+    return html.unescape(re.sub("<[^>]+>", "", markup)).replace("\u2061", "").strip()
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_a_lesson_of_format_1_opens_whole():
     first = shown(opened(CELLAR, reveal=1))
     assert (first["parts"]["title"], first["exercise"]) == (
         "24 bottles",
-        {"value": before, "decimals": 0, "percent": False},
+        {"printed": str(before), "value": before, "decimals": 0, "percent": False},
     )
     assert plain(first["parts"]["answer"]) == f"It was {before}. Now it is {after}."
     sugar = pd.read_csv(CELLAR.with_suffix(".csv")).query("grape == 'red'").sugar.mean()
@@ -81,7 +82,7 @@ def test_a_lesson_of_format_1_opens_whole():
     sandbox = opened(CELLAR, step=2, reveal=1, lang="ja")
     assert (sandbox.shows, shown(sandbox)["exercise"]) == (
         "sandbox",
-        {"value": 75.2, "decimals": 1, "percent": True},
+        {"printed": "75.2%", "value": 75.2, "decimals": 1, "percent": True},
     )
     assert plain(shown(sandbox)["parts"]["answer"]) == "The threshold goes from 0.0093 to 5.8033."
     assert ("priors" in sandbox.scene()["locked"], "lock" in sandbox.parameters()) == (True, False)
@@ -298,3 +299,106 @@ def test_the_step_that_share_offers_shows_the_present_state(query, lesson, tmp_p
         getattr(pasted.settings, name) == getattr(session.settings, name)
         for name in ("plane", "tab", "records")
     )
+
+
+def second_step(path, **position):
+    return shown(opened(path, step=2, **position))
+
+
+def warnings_of(path):
+    return [Translator().say(warning) for warning in load_course([str(path)]).own[0].warnings]
+
+
+@pytest.mark.parametrize(
+    ("ask", "value", "decimals"),
+    [
+        ("4,02", 4.02, 2),
+        ("0,125", 0.125, 3),
+        ("-12,5%", -12.5, 1),
+        ("8,191", 8191, 0),
+        ("1,234.5", 1234.5, 1),
+    ],
+)
+def test_a_comma_that_cannot_mark_thousands_marks_decimals(ask, value, decimals, lesson):
+    exercise = second_step(lesson(f"ask = '{ask}'"))["exercise"]
+    assert (exercise["value"], exercise["decimals"]) == (value, decimals)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n    There are {rows} rows.\n\n    - one\n    - two\n    ",
+        "\n\tThere are {rows} rows.\n\t",
+        "Look.\n\n    There are {rows} rows.",
+    ],
+)
+def test_an_indented_text_is_prose(text, lesson):
+    path = lesson(f'text = """{text}"""')
+    markup = second_step(path)["parts"]["text"]
+    assert ("There are 150 rows." in plain(markup), "<code>" in markup) == (True, False)
+    assert warnings_of(path) == []
+
+
+def test_code_that_was_meant_as_code_stays_code(lesson):
+    path = lesson('text = """Run {{this}} or `{that`, with $x_{1}$:\n\n    x = {1: 2}"""')
+    assert "<code>x = {1: 2}" in second_step(path)["parts"]["text"]
+    assert warnings_of(path) == []
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("text = 'There are {rows apples.'", "“{rows” will be shown as it is written"),
+        ("title = 'All rows} of them'", "“rows}” will be shown"),
+        ('text = """\n    There are {rowz}."""', "rowz"),
+        ("text = 'There are {rows}.'\nask = '{rows}'", "already shows 150"),
+    ],
+)
+def test_a_slip_that_format_1_allows_loads_with_a_warning(step, words, lesson, tmp_path, capsys):
+    table = tmp_path / "small.csv"
+    table.write_text("x,class\n" + "".join(f"{i * i % 7},{'ab'[i % 2]}\n" for i in range(12)))
+    assert main(["export", str(table), "--lessons", str(lesson(step)), "-o", str(tmp_path / "a.html")]) == 0
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "mine.toml, step 2: " in line)
+    assert words in warning
+
+
+def test_the_manuals_example_reveals_the_number_that_it_asks_for(tmp_path):
+    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/teaching.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "cellar.toml").write_text(example, "utf-8")
+    session = opened(tmp_path / "cellar.toml", reveal=1)
+    asked = shown(session)["exercise"]["value"]
+    assert asked == session.result()["scores"]["heldOut"]["correct"]
+    assert f"{asked:g}" in plain(shown(session)["parts"]["answer"])
+
+
+@pytest.mark.parametrize(
+    ("latex", "written"),
+    [
+        (r"\arg\max_k p", "argmaxkp"),
+        (r"\operatorname*{arg\,max}_k p", "arg\u2009maxkp"),
+        (r"\begin{aligned} a &= b \\ &= c \end{aligned}", "a=b=c"),
+        (r"\begin{split} a &= b \\ &= c \end{split}", "a=b=c"),
+        (r"\boldsymbol{\mu} \mathbf{\Sigma} \mathbf{x}", "𝝁𝚺𝐱"),
+        (r"x \sim N", "x∼N"),
+        (r"a \tag{1}", "a(1)"),  # only the converter of format 1 reads this
+    ],
+)
+def test_the_formulas_of_a_first_course_are_read(latex, written, lesson):
+    assert plain(second_step(lesson(f"text = '$${latex}$$'"))["parts"]["text"]) == written
+
+
+@pytest.mark.parametrize("depth", [999, 50_000])
+def test_a_formula_nested_beyond_reason_does_not_end_the_process(depth, lesson):
+    with pytest.raises(InputError, match="cannot be read"):
+        load_course([str(lesson(f"text = '${'{' * depth}x^{'}' * (depth - 1)}$'"))])
+
+
+def test_a_reload_during_a_lesson_keeps_what_was_set_before_it():
+    before = {"page": "sandbox", "data": "wine", "normals": "10:36,0:36", "shares": "4,1", "probe": "4"}
+    session, reloaded = Session(), Session()
+    session.open(before)
+    session.change({"page": "lessons", "lesson": 3, "step": 2, "reveal": 0})
+    reloaded.open(session.parameters())
+    assert reloaded.parameters() == session.parameters()
+    reloaded.change({"page": "sandbox"})
+    assert reloaded.parameters() == before

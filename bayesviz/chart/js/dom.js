@@ -47,6 +47,20 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Make these the children, without moving any that is already there: moving an element drops its focus.
+ * @param {HTMLElement} parent
+ * @param {(HTMLElement | null | undefined | false)[]} wanted
+ */
+export function arrange(parent, wanted) {
+  const children = /** @type {HTMLElement[]} */ (wanted.filter(Boolean));
+  for (const child of [...parent.children])
+    if (!children.includes(/** @type {HTMLElement} */ (child))) child.remove();
+  for (const [index, child] of children.entries()) {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  }
+}
+
+/**
  * Changes as little as it can, which spares the browser much work on each frame of a drag.
  * @param {Element} element
  * @param {string} text
@@ -65,6 +79,30 @@ export function setText(element, text) {
 export function button(label, onclick, attributes = {}) {
   return html("button", { type: "button", class: "bv-button", onclick, ...attributes }, label);
 }
+
+/**
+ * A button that opens a small panel. A press elsewhere, or Escape, closes it.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function menu(title, ...children) {
+  const panel = html("div", { class: "bv-stack" }, ...children);
+  return html("details", { class: "bv-menu" }, html("summary", {}, title), panel);
+}
+
+/** @param {PointerEvent | KeyboardEvent} event */
+function closeMenus(event) {
+  const target = /** @type {Element} */ (event.target);
+  for (const open of document.querySelectorAll("details.bv-menu[open]")) {
+    if ("key" in event ? event.key !== "Escape" : open.contains(target)) continue;
+    open.removeAttribute("open");
+    if (open.contains(target)) open.querySelector("summary")?.focus();
+    // The press that closes a menu must not also explain a point.
+    else if (target.closest(".bv-frame")) event.stopPropagation();
+  }
+}
+document.addEventListener("pointerdown", closeMenus, { capture: true });
+document.addEventListener("keydown", closeMenus, { capture: true });
 
 /** @param {import("./types.js").ClassStyle} style */
 export function classLabel({ name, colour, glyph }) {
@@ -104,4 +142,14 @@ export function keeper() {
     if (parts.get(name)?.recipe !== recipe) parts.set(name, { recipe, part: build() });
     return parts.get(name).part;
   };
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

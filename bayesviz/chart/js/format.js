@@ -98,6 +98,20 @@ export function percent(share) {
 }
 
 /**
+ * Three decimals, but never 0.000 or 1.000 unless the class is ruled out, or all the others are.
+ * @param {number[]} logPosteriors
+ * @param {number} k
+ */
+export function probability(logPosteriors, k) {
+  const value = halfUp(Math.exp(logPosteriors[k]));
+  const isPossible = (/** @type {number} */ j) => logPosteriors[j] > -Infinity;
+  if (value < 0.0005 && isPossible(k)) return "<0.001";
+  return value >= 0.9995 && logPosteriors.some((_, j) => j !== k && isPossible(j))
+    ? ">0.999"
+    : value.toFixed(3);
+}
+
+/**
  * @param {number} value
  * @param {number} decimals May be negative, to round to tens or hundreds.
  */

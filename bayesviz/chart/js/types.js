@@ -74,7 +74,6 @@
  *
  * @typedef {object} Holdout What is said of the held-out score.
  * @property {string} title
- * @property {string} help
  * @property {string} note
  * @property {{text: string, change: Change} | null} offer
  * @property {{upTo: number, text: string}[]} doubts What is said of a score that guessing could match, rising.
@@ -93,8 +92,10 @@
  *   lastRow: number,
  *   intro?: string | null,
  *   conceal?: string[],
+ *   quoted?: string[] | null,
  *   sandbox?: Edits,
- * }} Scene It has a caption of its own where the tables take the picture's place.
+ * }} Scene It has a caption of its own where the tables take the picture's place. In a lesson, `quoted` has
+ *   the names that the step's text quotes.
  *
  * @typedef {{correct: number, rejected: number, cost: number}} Tally
  * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores

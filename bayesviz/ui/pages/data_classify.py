@@ -1,5 +1,7 @@
 """The Data page's new rows, under the classifier at the side or under a saved one."""
 
+import sys
+
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
@@ -12,14 +14,15 @@ from bayesviz.progress import run
 from bayesviz.render import markup
 from bayesviz.render.classification import classified_csv, saved_sentences
 from bayesviz.render.names import class_title
-from bayesviz.render.numbers import number
+from bayesviz.render.numbers import probability
 from bayesviz.render.theme import shortened
 from bayesviz.text import Translator
+from bayesviz.ui.components import csv_button
 from bayesviz.ui.pages.saved import save_button
 from bayesviz.ui.state import current
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import csv_button, show
+from bayesviz.ui.widgets import show
 
 PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
 
@@ -88,4 +91,4 @@ def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> 
 
 def _posterior(value: float, prior: float) -> str:
     """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
-    return number(value, 3) if value > 1e-300 or prior == 0 else "< 10⁻³⁰⁰"
+    return probability(value or (sys.float_info.min if prior else 0))

@@ -9,7 +9,7 @@ from bayesviz.render import markup
 from bayesviz.render.parameters import gaussians_html, loadings_html
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
-from bayesviz.ui.components import copy_button, mount
+from bayesviz.ui.components import copy_button, csv_button, mount
 from bayesviz.ui.widgets import folded, show
 
 
@@ -39,8 +39,6 @@ def _code(analysis: Analysis, t: Translator) -> None:
     show(markup.note(t("details.code_help", file=TABLE_FILE)))
     words, code = t("details.code_table", file=TABLE_FILE), script(analysis)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            words, lambda: rows_csv(analysis).encode("utf-8-sig"), TABLE_FILE, "text/csv", on_click="ignore"
-        )
+        csv_button(TABLE_FILE.removesuffix(".csv"), lambda: rows_csv(analysis), words)
         copy_button("code", t("details.copy"), code, t)
     st.code(code, language="python")

@@ -19,9 +19,9 @@ from bayesviz.render.names import class_styles
 from bayesviz.render.scores import comparison_grid
 from bayesviz.render.theme import Json
 from bayesviz.text import Translator
-from bayesviz.ui.components import figure, mount
+from bayesviz.ui.components import csv_button, figure, mount
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import csv_button, show
+from bayesviz.ui.widgets import show
 
 # The small maps are plain ones, whatever Explore shows.
 PICTURE = ("view", "plane", "shading")

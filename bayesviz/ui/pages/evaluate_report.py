@@ -14,9 +14,9 @@ from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTable, ReportTables, results_csv, scores_figure, table_html
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
-from bayesviz.ui.components import copy_button, figure, mount
+from bayesviz.ui.components import copy_button, csv_button, download_button, figure, mount, with_csv
 from bayesviz.ui.pages.saved import save_button
-from bayesviz.ui.widgets import csv_button, show, with_csv
+from bayesviz.ui.widgets import show
 
 MOST_ROWS = 40
 
@@ -26,9 +26,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
     sheets = list(ReportTables(report, t))
     with st.container(horizontal=True):
         page = partial(report_html, report, t)
-        st.download_button(
-            t("report.download"), page, "report.html", "text/html", type="primary", on_click="ignore"
-        )
+        download_button("report_page", t("report.download"), "report.html", page, type="primary")
         csv_button("rows", partial(results_csv, report), t("report.download_rows"))
         save_button(analysis, t)
     if report.caveats:

@@ -2,13 +2,12 @@
 
 from functools import partial
 
-import streamlit as st
-
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.saved import check_savable, saved_text
 from bayesviz.core import InputError
 from bayesviz.render import markup
 from bayesviz.text import Translator
+from bayesviz.ui.components import download_button
 from bayesviz.ui.widgets import show
 
 
@@ -18,7 +17,4 @@ def save_button(analysis: Analysis, t: Translator) -> None:
     except InputError as problem:
         show(markup.note(t.say(problem.message)))
         return
-    text = partial(saved_text, analysis)
-    st.download_button(
-        t("saved.save"), text, "model.json", "application/json", help=t("saved.save_help"), on_click="ignore"
-    )
+    download_button("save_classifier", t("saved.save"), "model.json", partial(saved_text, analysis))

@@ -20,36 +20,75 @@ from bayesviz.analysis.ranking import (
 )
 from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
+from bayesviz.lessons.course import in_lesson
 from bayesviz.render import markup
 from bayesviz.render.csv_files import ranking_csv
 from bayesviz.render.markup import tag
 from bayesviz.render.names import model_title
 from bayesviz.render.numbers import fraction, number
-from bayesviz.render.ranking import LENGTHS, nested_paragraph, opening, ranking_html, sizes_figure
+from bayesviz.render.ranking import (
+    LENGTHS,
+    ROWS_IN_LESSON,
+    nested_paragraph,
+    opening,
+    ranking_html,
+    ranking_table,
+    sizes_figure,
+)
 from bayesviz.render.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
-from bayesviz.ui.components import figure
+from bayesviz.ui.components import csv_button, figure
 from bayesviz.ui.fixes import offer_group
 from bayesviz.ui.waiting import finished
-from bayesviz.ui.widgets import bound, bound_choice, csv_button, folded, recalled, show
+from bayesviz.ui.widgets import bound, bound_choice, folded, recalled, show
 
 MOST_REASONS = 50
 
 
 def page(analysis: Analysis, t: Translator) -> None:
+    """A lesson's step starts from the result alone."""
+    if not in_lesson(analysis.settings):
+        _whole_page(analysis, t)
+        return
+    headline = st.container()
+    if (section := folded(t("subsets.whole_page"), "whole_page")).open:
+        with section:
+            _whole_page(analysis, t)
+    else:
+        with headline:
+            _headline(analysis, t)
+
+
+def _headline(analysis: Analysis, t: Translator) -> None:
+    candidates = in_table_order(analysis, [*analysis.features, *analysis.columns.default_features])
+    if (ranked := _ranked(analysis, candidates, t)) is None:
+        return
+    if len(ranked) > 1:
+        with st.container(key="selection", horizontal=True, vertical_alignment="center"):
+            _after_selection(analysis, ranked, t)
+    show(ranking_table(analysis, ranked, list(ranked.top(ROWS_IN_LESSON)), t))
+
+
+def _ranked(analysis: Analysis, candidates: Names, t: Translator) -> NamedRanking | None:
+    """None while the search goes on."""
+    job = ranking_job(analysis, candidates)
+    if not finished(job, "ranking", t):
+        return None
+    try:
+        return job.result()
+    except InputError as problem:
+        show(markup.note(t("subsets.none_scored")))
+        raise problem.fields["cause"] from None  # the shell offers its fixes
+
+
+def _whole_page(analysis: Analysis, t: Translator) -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="subsets_toolbar")
     with toolbar:
         show(markup.heading(t("subsets.title", model=model_title(analysis, t))))
         candidates = _candidates(analysis, t)
-    job = ranking_job(analysis, candidates)
-    if not finished(job, "ranking", t):
+    if (ranked := _ranked(analysis, candidates, t)) is None:
         return
-    try:
-        ranked = job.result()
-    except InputError as problem:
-        show(markup.note(t("subsets.none_scored")))
-        raise problem.fields["cause"] from None  # the shell offers its fixes
     with toolbar:
         length, size = _extent(ranked, t)
         csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))

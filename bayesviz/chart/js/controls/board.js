@@ -1,7 +1,7 @@
 /** The Explore screen: the picture, the priors, the scores and the explanation, kept in step. */
 
 import { unpack } from "../arrays.js";
-import { assign, button, html, keeper, refill } from "../dom.js";
+import { arrange, assign, button, html, keeper, refill } from "../dom.js";
 import { Queue, themeOf } from "../draw/plot.js";
 import { PlotArea } from "../draw/plot_area.js";
 import { Rule } from "../maths/rule.js";
@@ -40,11 +40,10 @@ export class Board {
   /**
    * @param {HTMLElement} parent
    * @param {import("../types.js").Send} send
-   * @param {{canSlice?: boolean, pending?: import("../types.js").Pending}} host
+   * @param {import("../types.js").Pending} pending
    */
-  constructor(parent, send, { canSlice = true, pending = () => false } = {}) {
+  constructor(parent, send, pending) {
     this.send = send;
-    this.canSlice = canSlice;
     this.pending = pending;
     this.area = new PlotArea(send);
     this.side = html("div", { class: "bv-side" });
@@ -66,7 +65,7 @@ export class Board {
     this.latest = [scene, result];
     return this.queue.run(async () => {
       // The words come before the picture is measured, since they take some of its room.
-      this.introduce(scene);
+      this.introduce(scene, result);
       this.part("caption", [scene.stamp, result.figure?.caption], () =>
         this.area.describe(scene, result.figure),
       );
@@ -83,7 +82,7 @@ export class Board {
       // Nothing from here on waits, so the picture and the numbers change in the same frame.
       this.scene = this.area.scene;
       this.result = result;
-      const priors = this.furnish(/** @type {Scene} */ (this.scene), result);
+      const priors = this.updatePanels(/** @type {Scene} */ (this.scene), result);
       this.ahead = priors.busy || this.pending(...PRIOR_SETTINGS);
       if (!this.ahead) priors.show(result.priors, result.scale === "log_odds");
       this.paint();
@@ -91,15 +90,19 @@ export class Board {
     });
   }
 
-  /** @param {Scene} scene */
-  introduce({ intro, text, locked, conceal, caption }) {
+  /**
+   * What stands above the picture.
+   * @param {Scene} scene
+   * @param {Result} _result
+   */
+  introduce({ intro, text, locked, conceal, quoted, caption }, _result) {
     assign(this.screen, { "data-tables": Boolean(caption) });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
     this.intro.hidden = !intro;
     this.part("intro", [intro, locked], () =>
       refill(this.intro, intro, " ", !locked?.includes("pages") && button(text.start_lesson, start)),
     );
-    assign(this.element, { "data-conceal": conceal?.join(" ") });
+    assign(this.element, { "data-conceal": conceal?.join(" "), "data-quoted": quoted?.join(" ") });
   }
 
   /** @param {Scene} scene */
@@ -108,7 +111,7 @@ export class Board {
     this.priors = this.part(
       "priors",
       [classes, frequencies, text],
-      () => new Priors(scene, () => this.moved(), this.send),
+      () => new Priors(scene, () => this.moved(), this.send, !scene.sandbox),
     );
     this.priors.element.hidden = Boolean(scene.locked?.includes("priors"));
     return this.priors;
@@ -119,7 +122,7 @@ export class Board {
    * @param {Scene} scene
    * @param {Result} result
    */
-  furnish(scene, result) {
+  updatePanels(scene, result) {
     const { text, features, picture } = scene;
     const priors = this.priorsFor(scene);
     const sliders = picture?.sliders;
@@ -129,12 +132,18 @@ export class Board {
       this.part(
         "slice",
         [sliders.map(({ id, log, levels }) => [id, log, levels]), text],
-        () => new SlicePanel(scene, sliders, this.canSlice ? this.send : null),
+        () =>
+          new SlicePanel(
+            scene,
+            sliders,
+            this.send,
+            (id, value) => this.explain?.followSlice(id, value) ?? {},
+          ),
       );
     // The answer to one control must not undo what the user has since done to the next.
     const overtaken = result !== this.latest?.[1];
     this.slice?.show(sliders ?? [], overtaken || this.pending("slice"));
-    const canSlice = this.canSlice && !scene.locked?.includes("view");
+    const canSlice = !scene.locked?.includes("view");
     const explain = this.part(
       "explain",
       [
@@ -177,7 +186,6 @@ export class Board {
     this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged: priors.dragged });
     if (!this.ahead && result.scores) this.scores?.show(result.scores, rule, "core");
     else this.scores?.follow(rule, decisions);
-    if (this.area.flat.drawing) this.slice?.paint(this.area.flat.drawing, rule);
     this.explain?.paint(rule, priors.ratios);
     // The 3-D view is redrawn on release, and says so by fading meanwhile.
     assign(this.area.frame, { "data-stale": this.ahead && Boolean(result.figure) });
@@ -187,19 +195,5 @@ export class Board {
     this.resizes.disconnect();
     this.area.dispose();
     this.element.remove();
-  }
-}
-
-/**
- * Make these the children, without moving any that is already there: moving an element drops its focus.
- * @param {HTMLElement} parent
- * @param {(HTMLElement | undefined | false)[]} wanted
- */
-export function arrange(parent, wanted) {
-  const children = /** @type {HTMLElement[]} */ (wanted.filter(Boolean));
-  for (const child of [...parent.children])
-    if (!children.includes(/** @type {HTMLElement} */ (child))) child.remove();
-  for (const [index, child] of children.entries()) {
-    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   }
 }

@@ -10,10 +10,34 @@ const LONGEST_HEADING = 20;
 /** Beyond this, headings stand on end. */
 const WIDEST_HEADING = 2;
 
-export class CostEditor {
+/**
+ * @typedef {object} CostsData
+ * @property {import("../types.js").ClassStyle[]} classes
+ * @property {import("../types.js").Texts} text
+ * @property {string[]} names Those of the settings for the costs and the threshold.
+ */
+
+/**
+ * The editor, folded away. Its title says what is set.
+ * @param {import("./widgets.js").Widgets} widgets
+ * @param {CostsData} data
+ * @param {Record<string, any>} settings
+ */
+export function costsFold({ fold, keep, send }, data, settings) {
+  const { classes, text, names } = data;
+  const [costs, reject] = names.map((name) => settings[name]);
+  const title = costs && reject ? "both_set" : costs ? "costs_set" : reject ? "reject_set" : "costs_title";
+  const content = () => {
+    const editor = keep(JSON.stringify([classes, text.costs_title]), () => new CostEditor(data, send));
+    editor.show(settings);
+    return [editor.element];
+  };
+  return [fold(names[0], text[title], content, costs || reject ? "bv-folded bv-set" : "bv-folded")];
+}
+
+class CostEditor {
   /**
-   * @param {{classes: import("../types.js").ClassStyle[], text: import("../types.js").Texts, names: string[]}} scene
-   *   The names are those of the settings for the costs and the threshold.
+   * @param {CostsData} data
    * @param {import("../types.js").Send} send
    */
   constructor({ classes, text, names }, send) {
@@ -68,6 +92,7 @@ export class CostEditor {
     this.element = html(
       "div",
       { class: "bv bv-costs" },
+      html("p", { class: "bv-note" }, text.costs_help),
       html("div", { class: "bv-scroll" }, table),
       button(text.cost_reset, () => send({ [costs]: null })),
       group.notice,

@@ -1,7 +1,8 @@
 /** Bayes' rule worked at one point: the table of terms, the conclusions, and the formula filled in. */
 
 import { bar, classLabel, html } from "../dom.js";
-import { fixed, fromLog, say, short } from "../format.js";
+import { fixed, fromLog, probability, say, short } from "../format.js";
+import { evaluate } from "../maths/gaussian.js";
 import { REJECTED } from "../maths/rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
@@ -24,9 +25,8 @@ function expectedCosts({ costs }, rule, logPosteriors) {
  */
 export function termsTable(scene, { dimensions, distances, logLikelihoods }, rule) {
   const { text, classes } = scene;
-  const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
+  const { decision, products, evidence, posteriors } = rule.logTerms(logLikelihoods);
   const risks = expectedCosts(scene, rule, posteriors);
-  const decision = rule.decide(logLikelihoods);
   const likeliest = Math.max(...logLikelihoods);
   const rows = classes.map((style, k) => {
     /** @type {(value: string, logShare: number) => HTMLElement} */
@@ -121,6 +121,34 @@ export function decisionSentence({ text, classes, costs, reject }, decision) {
 }
 
 /**
+ * Why the point lies in another colour than that of its decision. Empty if it does not.
+ * @param {Scene} scene
+ * @param {Explanation} explanation
+ * @param {Rule} rule
+ */
+export function otherColourSentence({ text, classes, picture }, { place, logLikelihoods }, rule) {
+  if (!picture || picture.handles || picture.hide.includes("regions")) return "";
+  const { decision } = rule.logTerms(logLikelihoods);
+  const planesFirst = picture.panels.toSorted((a, b) => Number(a.y === null) - Number(b.y === null));
+  for (const { x, y, gaussians } of planesFirst) {
+    const axes = (y === null ? [x] : [x, y]).map((index) => picture.axes[index]);
+    if (!axes.every(({ id }) => Object.hasOwn(place, id))) continue;
+    const point = axes.map(({ id }) => place[id]);
+    const drawn = rule.logTerms(gaussians.map((gaussian) => evaluate(gaussian, point).logLikelihood));
+    if (drawn.decision === decision) continue;
+    const isUndecided = drawn.decision === REJECTED;
+    const k = isUndecided ? drawn.posteriors.indexOf(Math.max(...drawn.posteriors)) : drawn.decision;
+    const view = picture.sliders ? "slice" : picture.kind === "fisher" ? "fisher" : "marginal";
+    return say(text, isUndecided ? "other_colour_undecided" : "other_colour", {
+      name: classes[k].name,
+      posterior: probability(drawn.posteriors, k),
+      where: say(text, `where_${view}`, { features: axes.map(({ title }) => title) }),
+    });
+  }
+  return "";
+}
+
+/**
  * How far the winning class's prior must fall for the decision to flip.
  * @param {Scene} scene
  * @param {Explanation} explanation
@@ -128,7 +156,7 @@ export function decisionSentence({ text, classes, costs, reject }, decision) {
  * @param {number[][]} ratios
  */
 export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios) {
-  const winner = rule.decide(logLikelihoods);
+  const winner = rule.logTerms(logLikelihoods).decision;
   if (winner === REJECTED) return "";
   const { name } = classes[winner];
   const flip = rule.flip(logLikelihoods, winner, ratios[winner]);
@@ -206,7 +234,7 @@ export function posteriorBars(classes, logPosteriors, most = 4) {
     .flatMap((k) => [
       classLabel(classes[k]),
       bar(Math.exp(logPosteriors[k]), classes[k].colour),
-      html("span", {}, fromLog(logPosteriors[k], 3)),
+      html("span", {}, probability(logPosteriors, k)),
     ]);
   return html("div", { class: "bv-posteriors" }, ...cells);
 }

@@ -55,8 +55,12 @@ export class Disease {
     );
   }
 
-  /** @param {{records: number[], prevalence: number}} settings */
-  show({ records, prevalence }) {
+  /**
+   * @param {Form} form
+   * @param {Record<string, any>} settings
+   */
+  show(form, { records, prevalence }) {
+    this.form = form;
     for (const [index, box] of this.boxes.entries()) box.show(records[index]);
     if (!this.slider.matches(":active")) {
       this.stops = [...new Set([...ONE_IN.map((people) => 1 / people), prevalence])].sort((a, b) => b - a);
@@ -95,6 +99,10 @@ export class Disease {
     ];
     refill(this.tree, treeOf(town, this.form), ...(reveal ? result : []));
     if (reveal) this.icons.show({ text, figure: iconArray(town.posterior, this.form) });
+  }
+
+  dispose() {
+    this.icons.dispose();
   }
 }
 

@@ -1,17 +1,19 @@
 /** "Why this class?": a short answer beside the map, and the whole derivation beneath it. */
 
-import { button, html, refill, setText } from "../dom.js";
+import { assign, button, html, refill, setText } from "../dom.js";
 import { say } from "../format.js";
 import {
   decisionSentence,
   factorsTable,
   flipSentence,
   formulas,
+  otherColourSentence,
   posteriorBars,
   termsTable,
 } from "./derivation.js";
 import { LevelBox, levelTables } from "./levels.js";
 import { between, NumberBox, notice } from "./number_box.js";
+import { quotedOfPoint } from "./quoted.js";
 
 const LARGEST_NUMBER = 1e100;
 const NOTHING = { row: null, point: null, spot: null };
@@ -21,6 +23,14 @@ const NOTHING = { row: null, point: null, spot: null };
  * @param {import("../types.js").Change} target
  */
 export const explaining = (target) => ({ ...NOTHING, ...target });
+
+/**
+ * A slice moves to pass through the row. Only the host has all of the row's values.
+ * @param {import("../types.js").Scene} scene
+ * @param {number} row
+ */
+export const explainingRow = ({ picture }, row) =>
+  explaining({ row, ...(picture?.sliders && { slice: "row" }) });
 
 /**
  * Whether a click between the points explains that spot. In Pairs it opens the map, if the view may change.
@@ -66,7 +76,7 @@ export class Explain {
       { text, notice: finding },
       { ...between(text, 1, scene.lastRow, true), optional: true },
       { inputmode: "numeric", placeholder: text.row_number, "aria-label": text.find_row },
-      (row) => send(explaining({ row: row || null })),
+      (row) => send(row ? explainingRow(this.scene, row) : NOTHING),
     );
     const sliceHere = () =>
       send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
@@ -80,12 +90,7 @@ export class Explain {
       this.slice,
     );
     this.clear = button(text.clear, () => send(NOTHING));
-    const row = html(
-      "label",
-      { class: "bv-find", title: text.find_row, hidden: !scene.lastRow },
-      text.row,
-      this.row.element,
-    );
+    const row = html("label", { class: "bv-find", hidden: !scene.lastRow }, text.row, this.row.element);
     const heading = html("div", { class: "bv-heading" }, html("h2", {}, text.why), row, this.clear);
     this.summary = html("div", { class: "bv-why" }, heading, finding, this.answer, this.actions);
     const toSummary = () => this.summary.scrollIntoView({ behavior: "smooth", block: "center" });
@@ -114,9 +119,29 @@ export class Explain {
     );
   }
 
-  typed() {
+  /** @returns {[string, number][]} What the boxes hold, by feature. */
+  get measurements() {
     const filled = this.boxes.filter(({ value }) => Number.isFinite(value));
-    this.send(explaining({ point: filled.map(({ element, value }) => [element.name, value]) }));
+    return filled.map(({ element, value }) => [element.name, value]);
+  }
+
+  /** A slice follows the hidden values that are typed. */
+  typed() {
+    const typed = new Map(this.measurements);
+    const slice = this.scene.picture?.sliders?.map(({ id, value }) => [id, typed.get(id) ?? value]);
+    this.send(explaining({ point: [...typed], ...(slice && { slice }) }));
+  }
+
+  /**
+   * The change that keeps a new point in the slice when a hidden value moves. A row stays where it is.
+   * @param {string} id
+   * @param {number} value
+   */
+  followSlice(id, value) {
+    const box = this.boxes.find(({ element }) => element.name === id);
+    if (this.explanation?.row !== null || !box || Number.isNaN(box.value)) return {};
+    box.show(value);
+    return { point: this.measurements };
   }
 
   /**
@@ -124,16 +149,21 @@ export class Explain {
    * @param {boolean} outdated True if a newer answer is due.
    */
   show({ explanation = null, row }, outdated) {
+    if (JSON.stringify(explanation?.measured) !== JSON.stringify(this.explanation?.measured))
+      for (const box of [this.row, ...this.boxes]) if (box instanceof NumberBox) box.withdrawNotice();
     this.explanation = explanation;
+    assign(this.summary, { "data-empty": !explanation });
     const measured = new Map(Object.entries(explanation?.measured ?? {}));
     if (!outdated) {
       for (const box of this.boxes) box.show(measured.get(box.element.name));
       this.row.show(row);
     }
     for (const part of [this.clear, this.actions, this.folded, this.brief]) part.hidden = !explanation;
-    const { features, tables = [], caption } = this.scene;
+    const { features, tables = [], caption, picture } = this.scene;
     const hidesSome = !caption && (features.length > 2 || tables.length > 0);
-    this.slice.hidden = !this.canSlice || !hidesSome || features.some(({ id }) => !measured.has(id));
+    const isOnSlice = picture?.sliders?.every(({ id, value }) => measured.get(id) === value);
+    this.slice.hidden =
+      !this.canSlice || !hidesSome || isOnSlice || features.some(({ id }) => !measured.has(id));
     this.foldedTables.hidden = Boolean(caption) || !tables.length;
     this.showTables(measured);
   }
@@ -169,7 +199,8 @@ export class Explain {
       return;
     }
     this.repaint = () => this.paint(rule, ratios);
-    const decision = rule.decide(explanation.logLikelihoods);
+    const { decision, posteriors } = rule.logTerms(explanation.logLikelihoods);
+    const otherColour = otherColourSentence(scene, explanation, rule);
     const logged = scene.features.filter(({ id, log }) => log && Object.hasOwn(explanation.measured, id));
     const decided = decisionSentence(scene, decision);
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
@@ -183,8 +214,10 @@ export class Explain {
         this.subject(explanation),
         html("span", {}, text.term_posterior),
       ),
-      posteriorBars(scene.classes, rule.logTerms(explanation.logLikelihoods).posteriors),
+      posteriorBars(scene.classes, posteriors),
       html("p", {}, decided),
+      otherColour && html("p", { class: "bv-note bv-other-colour" }, otherColour),
+      ...quotedOfPoint(scene, explanation, rule).map((line) => html("p", {}, line)),
       warning("far_short"),
     );
     refill(

@@ -1,33 +1,33 @@
 /** A lesson's words, and the box in which a student answers its question. */
 
-import { assign, button, html, keeper, setText } from "../dom.js";
+import { arrange, assign, button, html, keeper, setText } from "../dom.js";
 import { rounded, say } from "../format.js";
-import { arrange } from "./board.js";
 import { NumberBox, notice } from "./number_box.js";
 
 /**
  * What chart/lesson.py sends.
- * @typedef {{value: number, decimals: number, percent: boolean}} Exercise
+ * @typedef {{printed: string, value: number, decimals: number, percent: boolean}} Exercise
  *
  * @typedef {object} Step
  * @property {string} id
  * @property {string} where
  * @property {Record<string, string>} parts HTML that lessons/markdown.py has made safe.
+ * @property {boolean} revealed
  * @property {Exercise | null} exercise
  * @property {string | null} problem
  * @property {import("../types.js").Texts} text
  */
 
 /**
- * Whether it rounds to the printed answer. A percentage may come with its sign or without.
- * @param {number} typed
+ * Whether it rounds to the printed answer. Without its sign, 75.2% may be typed as 75.2 or as 0.752.
+ * @param {number} number What was typed, so 0.752 for "75.2%".
+ * @param {boolean} hasPercentSign
  * @param {Exercise} exercise
  */
-function isRight(typed, { value, decimals, percent }) {
+function isRight(number, hasPercentSign, { value, decimals, percent }) {
   const roundsTo = (/** @type {number} */ x) => Math.sign(x) * rounded(Math.abs(x) * (1 + 1e-12), decimals);
-  return (percent ? [typed, 100 * typed] : [typed]).some(
-    (x) => Math.abs(roundsTo(x) - value) < 0.1 / 10 ** decimals,
-  );
+  const meanings = !percent ? [number] : hasPercentSign ? [100 * number] : [number, 100 * number];
+  return meanings.some((x) => Math.abs(roundsTo(x) - value) < 0.1 / 10 ** decimals);
 }
 
 /**
@@ -37,13 +37,18 @@ function isRight(typed, { value, decimals, percent }) {
 function answerBox(exercise, text) {
   const { decimals, percent } = exercise;
   const [problem, verdict] = [notice(), html("p", { class: "bv-verdict", role: "status" })];
-  const judge = (/** @type {number} */ typed) => {
-    const outcome = Number.isNaN(typed) ? null : isRight(typed, exercise) ? "right" : "wrong";
+  /** @param {"right" | "wrong" | null} outcome */
+  const announce = (outcome) =>
     setText(assign(verdict, { "data-outcome": outcome }), outcome ? text[outcome] : "");
+  const judge = (/** @type {number} */ number) => {
+    const hasPercentSign = box.typed.endsWith("%");
+    // The box would show 0.18 for "18%", just before the label's own sign.
+    if (hasPercentSign) box.show(number, box.typed);
+    announce(Number.isNaN(number) ? null : isRight(number, hasPercentSign, exercise) ? "right" : "wrong");
   };
   const kind = { min: -1e300, max: 1e300, optional: true, advice: text.type_number };
   const box = new NumberBox({ text, notice: problem }, kind, {}, judge);
-  box.element.addEventListener("input", () => judge(Number.NaN));
+  box.element.addEventListener("input", () => announce(null));
   const digits = say(text, decimals > 0 ? "decimals" : decimals ? "nearest" : "whole", {
     count: decimals,
     unit: 10 ** -decimals,
@@ -70,7 +75,7 @@ export class LessonText {
   part = keeper();
 
   /** @param {Step} step */
-  update({ id, where, parts, exercise, problem, text }) {
+  update({ id, where, parts, revealed, exercise, problem, text }) {
     /** @type {(part: string, tag: "h2" | "div", attributes?: import("../dom.js").Attributes) => HTMLElement | undefined} */
     const words = (part, tag, attributes = {}) =>
       parts[part]
@@ -86,6 +91,9 @@ export class LessonText {
       words("text", "div"),
       question,
       exercise !== null && this.part("exercise", [id, exercise, text], () => answerBox(exercise, text)),
+      revealed &&
+        exercise !== null &&
+        html("p", { class: "bv-solution" }, say(text, "solution", { number: exercise.printed })),
       words("answer", "div", { class: "bv-answer", role: "status" }),
       problem !== null && html("p", { class: "bv-warning", role: "alert" }, problem),
     ]);

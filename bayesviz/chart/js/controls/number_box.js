@@ -42,6 +42,10 @@ export class NumberBox {
   value = Number.NaN;
   written = "";
   editing = false;
+  /** The last entry, as it was typed. */
+  typed = "";
+  /** True while the group's notice is about this box's last entry. */
+  refused = false;
 
   /**
    * @param {{text: import("../types.js").Texts, notice: HTMLElement}} group
@@ -73,12 +77,19 @@ export class NumberBox {
 
   /** @param {number | null | undefined} value */
   show(value, written = Number.isFinite(value) ? String(value) : "") {
+    if (written !== this.written) this.withdrawNotice();
     this.value = value ?? Number.NaN;
     this.written = written;
     // The answer to one entry may arrive during the next.
     if (this.editing || this.element.value === written) return;
     this.element.value = written;
     this.fit();
+  }
+
+  /** Once the box has a new number by any means, advice about its last entry is out of date. */
+  withdrawNotice() {
+    if (this.refused) this.group.notice.hidden = true;
+    this.refused = false;
   }
 
   /** Styles may widen the box to its text. */
@@ -99,11 +110,13 @@ export class NumberBox {
     const typed = this.element.value.normalize("NFKC").replaceAll("−", "-").trim();
     const meant = readings(typed).filter((x) => x >= min && x <= max && (!whole || Number.isInteger(x)));
     this.editing = false;
+    this.typed = typed;
     if (meant.length === 1 || (optional && !typed)) this.enter(meant[0] ?? Number.NaN);
     else {
       const answers = meant.flatMap((value) => [" ", button(String(value), () => this.enter(value))]);
       refill(notice, meant.length ? say(text, "which_number", { typed }) : advice, ...answers);
       notice.hidden = false;
+      this.refused = true;
       this.show(this.value, this.written);
       notice.scrollIntoView({ block: "nearest" });
     }

@@ -1,15 +1,23 @@
 /** One slider per class. They always sum to 1. */
 
 import { assign, button, classLabel, html } from "../dom.js";
-import { halfUp, say } from "../format.js";
+import { say } from "../format.js";
+import { afterTyping, normalised, sum, writtenPriors } from "../maths/priors.js";
 import { grip } from "./grip.js";
 import { NumberBox, notice } from "./number_box.js";
 
 /** The log-odds scale runs from one in a million to a million to one. */
 const DECADES = 6;
+/** Below this, a prior is hard to set on the plain scale, and the log-odds scale is offered. */
+const RARE = 0.02;
 const KEY_PAUSE_MS = 250;
 /** The settings that move these sliders. */
 export const PRIOR_SETTINGS = ["priors", "shares", "scale"];
+
+/** @type {(priors: number[]) => number[]} */
+const forAddress = (priors) => priors.map((prior) => Number(prior.toPrecision(9)));
+/** @type {(priors: number[], others: number[]) => boolean} By more than an address rounds them. */
+const differ = (priors, others) => priors.some((prior, k) => Math.abs(prior - others[k]) > 1e-7);
 
 export class Priors {
   /** True from the first movement until the value has been sent. */
@@ -21,6 +29,8 @@ export class Priors {
   /** True from when `grip` first moves a slider until its release is over. */
   gripped = false;
   logOdds = false;
+  /** @type {number[]} The classes whose priors were typed, the latest first. */
+  typed = [];
   timer = 0;
   frameRequest = 0;
 
@@ -28,9 +38,11 @@ export class Priors {
    * @param {import("../types.js").RuleScene} scene
    * @param {() => void} moved Called on every movement.
    * @param {import("../types.js").Send} send Called on release.
+   * @param {boolean} hasData False if the frequencies are not those of a table.
    */
-  constructor({ classes, frequencies, text }, moved, send) {
+  constructor({ classes, frequencies, text }, moved, send, hasData = true) {
     this.values = frequencies;
+    this.frequencies = frequencies;
     this.moved = moved;
     this.send = send;
     /** For each class, the others' last shares of the rest that were not all zero. */
@@ -52,11 +64,7 @@ export class Priors {
         { text, notice: this.problem },
         { min: 0, max: 1, advice: text.prior_range },
         { "aria-label": say(text, "exact_prior_of", style) },
-        (prior) => {
-          this.move(k, prior, -1);
-          this.draw();
-          this.commit();
-        },
+        (prior) => this.type(k, prior),
       );
       const element = html("div", { class: "bv-prior" }, classLabel(style), slider, box.element);
       return { slider, box, element };
@@ -74,21 +82,17 @@ export class Priors {
         classes.map(() => 1 / classes.length),
         classes.map(() => 1),
       );
-    this.fromData = button(text.from_data, () => this.choose(frequencies, null));
+    this.equal = button(text.equal, equal, { hidden: true });
+    this.fromData = button(text.from_data, () => this.choose(frequencies, null), { hidden: true });
+    this.scaleChoice = html("label", { class: "bv-switch", hidden: true }, this.scale, text.log_odds);
     this.element = html(
       "div",
       { class: "bv-priors" },
-      html(
-        "div",
-        { class: "bv-heading" },
-        html("h2", {}, text.priors),
-        button(text.equal, equal),
-        this.fromData,
-      ),
+      html("div", { class: "bv-heading" }, html("h2", {}, text.priors), this.equal, hasData && this.fromData),
       html("p", { class: "bv-note bv-meaning" }, text.priors_meaning),
       html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
       this.problem,
-      html("label", { class: "bv-switch", title: text.log_odds_help }, this.scale, text.log_odds),
+      this.scaleChoice,
     );
     this.show(frequencies);
   }
@@ -100,9 +104,17 @@ export class Priors {
 
   /** @param {number[]} values */
   show(values, logOdds = this.logOdds) {
+    if (differ(values, this.values)) this.typed = [];
     this.logOdds = logOdds;
     this.take(values, -1);
     this.draw();
+    // Each of these appears once it is of use, and then stays, so that it never vanishes under a hand.
+    const [isEqual, isOwn] = [values.map(() => 1 / values.length), this.frequencies].map(
+      (usual) => !differ(values, usual),
+    );
+    if (!isEqual) this.equal.hidden = false;
+    if (!isOwn) this.fromData.hidden = false;
+    if (logOdds || Math.min(...values) < RARE) this.scaleChoice.hidden = false;
   }
 
   /**
@@ -121,9 +133,9 @@ export class Priors {
     const { values, logOdds, held } = this;
     this.frameRequest = 0;
     this.scale.checked = logOdds;
+    const texts = writtenPriors(values);
     for (const [k, { slider, box }] of this.rows.entries()) {
-      const rest = values.with(k, 0).reduce((sum, value) => sum + value);
-      const text = written(values[k], rest);
+      const [rest, text] = [sum(values.with(k, 0)), texts[k]];
       assign(slider, { min: logOdds ? -DECADES : 0, max: logOdds ? DECADES : 1, "aria-valuetext": text });
       const position = logOdds
         ? Math.max(-DECADES, Math.min(DECADES, Math.log10(values[k] / rest)))
@@ -147,6 +159,7 @@ export class Priors {
    */
   move(k, prior, held = k) {
     this.busy = true;
+    this.typed = [];
     clearTimeout(this.timer);
     assign(this.problem, { hidden: true });
     if (this.moves !== null) this.moves++;
@@ -160,11 +173,23 @@ export class Priors {
   }
 
   /**
+   * @param {number} k
+   * @param {number} prior
+   */
+  type(k, prior) {
+    const typed = [k, ...this.typed.filter((other) => other !== k)];
+    const values = afterTyping(this.values.with(k, prior), typed, this.ratios[k]);
+    this.choose(values, forAddress(values));
+    this.typed = typed;
+  }
+
+  /**
    * @param {number[]} values
    * @param {number[] | null} priors The same, as the address should say it.
    */
   choose(values, priors) {
     this.busy = false;
+    this.typed = [];
     this.problem.hidden = true;
     this.show(values);
     this.moved();
@@ -212,27 +237,6 @@ export class Priors {
   commit() {
     if (!this.busy || !this.element.isConnected) return;
     this.busy = false;
-    this.send({ priors: this.values.map((value) => Number(value.toPrecision(9))) });
+    this.send({ priors: forAddress(this.values) });
   }
-}
-
-/** @param {number[]} weights */
-export function normalised(weights) {
-  const sum = weights.reduce((total, weight) => total + weight);
-  return weights.map((weight) => weight / sum);
-}
-
-/**
- * Three decimals, or as many as it takes to tell the prior from 0 and from 1.
- * @param {number} prior
- * @param {number} rest
- */
-function written(prior, rest) {
-  const smaller = Math.min(prior, rest);
-  if (smaller === 0) return String(Math.round(prior));
-  if (prior < 1e-7) return prior.toExponential(1);
-  const decimals = smaller > 0.0095 ? 3 : Math.min(8, 2 - Math.floor(Math.log10(smaller)));
-  return halfUp(prior)
-    .toFixed(decimals)
-    .replace(/(\.\d{3,}?)0+$/, "$1");
 }

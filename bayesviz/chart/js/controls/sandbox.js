@@ -1,18 +1,20 @@
 /** The sandbox's board: Gaussians and points that follow the hand, and the core's word on them. */
 
 import { unpack } from "../arrays.js";
-import { assign, button, classLabel, html, refill } from "../dom.js";
+import { arrange, assign, button, classLabel, html, refill } from "../dom.js";
 import { rounded, say } from "../format.js";
 import { explained } from "../maths/gaussian.js";
 import { gaussianOf, isUsable, normalOf, shapeOf, tidy } from "../maths/normals.js";
 import { outcomes, totals } from "../maths/outcomes.js";
 import { Rule } from "../maths/rule.js";
-import { arrange, Board } from "./board.js";
+import { Board } from "./board.js";
 import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
 import { SandboxFacts } from "./sandbox_facts.js";
 import { COLUMNS } from "./sandbox_scene.js";
+import { examples } from "./sandbox_settings.js";
 import { ShapeFields } from "./shapes.js";
+import { Widgets } from "./widgets.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").Edits} Edits */
@@ -51,9 +53,12 @@ export class Sandbox extends Board {
    * @param {import("../types.js").Pending} pending
    */
   constructor(parent, send, pending) {
-    super(parent, (change) => send(ownChange(change)), { pending });
+    super(parent, (change) => send(ownChange(change)), pending);
     this.edited = () => pending("gaussians", "normals", "added", "removed");
-    this.tools = html("div", { class: "bv-why" });
+    this.tools = html("div", { class: "bv-heading" });
+    this.examples = new Widgets(send, () => {});
+    this.toolbar = html("div", { class: "bv-row bv-toolbar" });
+    this.screen.prepend(this.toolbar);
     this.handles = new Handles({
       reshape: (k, shape) => this.reshape(k, shape),
       release: () => this.sendGaussians(),
@@ -71,10 +76,9 @@ export class Sandbox extends Board {
    * @param {Scene} scene
    * @param {import("../types.js").Result} result
    */
-  furnish(scene, result) {
+  updatePanels(scene, result) {
     const { classes, text, features, locked } = scene;
     const priors = this.priorsFor(scene);
-    priors.fromData.hidden = true;
     if (!this.edits || !(this.handles.busy || this.edited())) this.take(/** @type {Edits} */ (scene.sandbox));
     const edits = /** @type {Edits} */ (this.edits);
     const typed = {
@@ -102,18 +106,43 @@ export class Sandbox extends Board {
       { ...result, explanation: this.explanation() },
       result !== this.latest?.[1] || this.pending("probe"),
     );
-    this.part("tools", [classes, text], () => this.buildTools(scene));
     const explains = !locked?.includes("explain");
     arrange(this.side, [
       priors.element,
       this.fields.element,
       this.facts.beside,
       explains && this.explain.summary,
-      !locked?.includes("table") && this.tools,
     ]);
     arrange(this.area.corner, [explains && this.explain.brief]);
     arrange(this.below, [explains && this.explain.element, explains && this.facts.below]);
     return priors;
+  }
+
+  /**
+   * The row above the picture: the examples, and the tools for points.
+   * @param {Scene} scene
+   * @param {import("../types.js").Result} result
+   */
+  introduce(scene, result) {
+    super.introduce(scene, result);
+    const { classes, text, locked, costs, reject, rows } = scene;
+    const offered = examples(/** @type {Edits} */ (scene.sandbox));
+    const isPlain = !costs && !reject && new Set(result.priors).size === 1;
+    const shown = offered.find(({ isShown }) => isShown && isPlain)?.name;
+    /** @type {import("./widgets.js").Option[]} */
+    const options = offered.map(({ name }) => [name, text[`sandbox.preset_${name}`]]);
+    const choice = this.examples.select(
+      "examples",
+      text["sandbox.presets"],
+      shown ? options : [[null, text["sandbox.presets"]], ...options],
+      shown ?? null,
+      (chosen) => offered.find(({ name }) => name === chosen)?.choose() ?? {},
+      { hasLabel: false },
+    );
+    this.examples.finish();
+    this.part("tools", [classes, text], () => this.buildTools(scene));
+    assign(this.tools, { "data-no-points": rows.total === 0 });
+    arrange(this.toolbar, [!locked?.includes("view") && choice, !locked?.includes("table") && this.tools]);
   }
 
   /** @param {Edits} edits */
@@ -158,7 +187,8 @@ export class Sandbox extends Board {
         for (const [index, each] of buttons.entries())
           assign(each, { "aria-pressed": String(tools[index] === this.tool) });
       };
-      if (tool === DELETE) return button(text.point_delete, choose, { "aria-pressed": "false" });
+      if (tool === DELETE)
+        return button(text.point_delete, choose, { "aria-pressed": "false", "data-deletes": true });
       const adder = button("", choose, {
         "aria-pressed": "false",
         "aria-label": say(text, "point_add", classes[tool]),
@@ -166,11 +196,7 @@ export class Sandbox extends Board {
       return refill(adder, classLabel(classes[tool]));
     });
     this.full = html("p", { class: "bv-warning", role: "alert", hidden: true }, text.points_full);
-    refill(
-      this.tools,
-      html("div", { class: "bv-heading" }, html("span", {}, text.point_tools), ...buttons),
-      this.full,
-    );
+    refill(this.tools, html("span", {}, text.point_tools), ...buttons, this.full);
   }
 
   /**

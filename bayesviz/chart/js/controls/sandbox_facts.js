@@ -29,16 +29,21 @@ const formula = (text) =>
   );
 
 export class SandboxFacts {
-  beside = html("div", { class: "bv-scores" });
+  cards = html("div", { class: "bv-cards" });
+  details = html("div");
   sheet = html("div", { class: "bv-sheet" });
   /** @type {string[]} These and the next are of the last result, and do not follow a drag. */
   notes = [];
   /** @type {string[][]} */
   ofFit = [];
+  hasOtherShares = false;
 
   /** @param {import("../types.js").Texts} text */
   constructor(text) {
     this.copier = new CopyButton(text);
+    const ontoggle = () => assign(this.cards, { "data-all": more.open });
+    const more = html("details", { ontoggle }, html("summary", {}, text.more_numbers), this.details);
+    this.beside = html("div", { class: "bv-scores" }, this.cards, more);
     this.below = html("section", { class: "bv-explain" }, html("h2", {}, text.rule_title), this.sheet);
   }
 
@@ -54,13 +59,19 @@ export class SandboxFacts {
     /** @type {(title: string, value: string, look?: string) => HTMLElement} */
     const card = (title, value, look = "") =>
       html("div", { class: `bv-score ${look}` }, html("h2", {}, title), html("strong", {}, value));
+    const [fitted, ...counts] = this.ofFit;
     refill(
-      this.beside,
-      card(text.bayes_error, share(bayesError, digits)),
+      this.cards,
+      card(text.bayes_error, share(bayesError, digits), costs || reject ? "bv-minor" : ""),
       costs && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
-      Boolean(costs || reject) && card(text.rule_error, share(error, digits)),
+      Boolean(costs || reject) && card(text.rule_error, share(error, digits), costs ? "bv-minor" : ""),
       Boolean(reject) && card(text.rule_rejected, share(rejected, digits)),
-      ...this.ofFit.map(([title, value]) => card(title, value, "bv-settled")),
+      fitted && card(fitted[0], fitted[1], "bv-settled"),
+      ...counts.map(([title, value]) => card(title, value, "bv-settled bv-minor")),
+      ...this.notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
+    );
+    refill(
+      this.details,
       html(
         "p",
         { class: "bv-changed bv-rates" },
@@ -69,7 +80,7 @@ export class SandboxFacts {
       ),
       bound !== null &&
         html("p", { class: "bv-changed bv-settled" }, say(text, "bound_short", { value: share(bound) })),
-      ...this.notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
+      this.hasOtherShares && html("p", { class: "bv-changed bv-settled" }, text["sandbox.other_shares"]),
     );
     for (const part of [this.beside, this.sheet]) assign(part, { "data-source": source });
   }
@@ -83,10 +94,8 @@ export class SandboxFacts {
     const { text, classes, costs, reject } = scene;
     const wording = new WrittenRule(scene, scene.sandbox?.normals.map(gaussianOf) ?? [], rule);
     const written = [wording.discriminants, wording.boundaries];
-    this.notes = [
-      ...wording.summary(thresholds),
-      ...(fitted && !sharesAgree(scene, rule) ? [text["sandbox.other_shares"]] : []),
-    ];
+    this.notes = wording.summary(thresholds);
+    this.hasOtherShares = Boolean(fitted) && !sharesAgree(scene, rule);
     this.ofFit = fitted ? fitCards(scene, rule, fitted) : [];
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     // Among three or more classes, such a rule's changes are searched for, and the thinnest regions may be missed.

@@ -3,7 +3,7 @@
 import { pack, unpack } from "../arrays.js";
 import { captionOf } from "../draw/captions.js";
 import { VARIABLES } from "../equations.js";
-import { say, sentences } from "../format.js";
+import { say } from "../format.js";
 import { contoursOf, evaluate } from "../maths/gaussian.js";
 import { gaussianOf } from "../maths/normals.js";
 
@@ -12,6 +12,7 @@ import { gaussianOf } from "../maths/normals.js";
  * @typedef {import("../types.js").Edits & Omit<import("../types.js").RuleScene, "frequencies"> & {
  *   nearMass: string,
  *   conceal: string[],
+ *   quoted?: string[] | null,
  *   sigmas: number[],
  *   numbers: Packed,
  *   truth: Packed,
@@ -97,12 +98,10 @@ export function sandboxScene(given) {
     text[flat ? "sandbox.caption" : "sandbox.caption_line"],
     fitted ? say(text, "sandbox.caption_fitted", { model, count }) : count > 0 && given.problem,
   ];
-  const hints = [
-    text[flat ? "hint.handles" : "hint.handles_line"],
-    count > 0 && !locked?.includes("table") && text["hint.points"],
-  ];
+  const hint = text[count > 0 && !locked?.includes("table") ? "hint.points" : "hint.handles"];
   return {
     ...{ stamp, text, classes, costs, reject, locked, conceal, nearMass, model, features, lastRow: 0 },
+    quoted: given.quoted,
     frequencies: classes.map(() => 1 / classes.length),
     rows: { total: count, numbers, truth, training: pack(training), heldOut: null },
     picture: {
@@ -113,7 +112,7 @@ export function sandboxScene(given) {
         decimals: 2 - Math.floor(Math.log10((range[1] - range[0]) / 2)),
       })),
       panels: [{ x: 0, y: flat ? 1 : null, gaussians, fitted: fitted ?? undefined }],
-      caption: captionOf(given, caption, sentences(text, hints)),
+      caption: captionOf(given, caption, hint),
       // A circle must look like one. Links that were made with other layers and masses in them show these.
       shading: "flat",
       hide: [],

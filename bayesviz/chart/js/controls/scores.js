@@ -4,6 +4,7 @@ import { unpack } from "../arrays.js";
 import { assign, button, html, setText } from "../dom.js";
 import { percent, say, short } from "../format.js";
 import { Rule } from "../maths/rule.js";
+import { quotedErrors } from "./quoted.js";
 
 export class ScorePanel {
   /**
@@ -16,24 +17,29 @@ export class ScorePanel {
     const { offer } = holdout;
     this.scene = scene;
     this.atFrequencies = new Rule(scene.frequencies, scene).decideAll(unpack(scene.rows.training));
-    const training = { title: text.training, help: text.training_help };
-    this.cards = Object.entries({ training, held_out: holdout }).map(([name, { title, help }]) => {
+    const titles = { training: text.training, held_out: holdout.title };
+    this.cards = Object.entries(titles).map(([name, title]) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
-      const attributes = { class: "bv-score", "data-score": name, title: help };
-      return {
+      const element = html(
+        "div",
+        { class: "bv-score", "data-score": name },
+        html("div", { class: "bv-under" }, html("h2", {}, title), share),
         count,
-        share,
+        ` ${text.right}`,
+        html("p", { class: "bv-note" }, text[`${name}_meaning`]),
         extra,
-        element: html("div", attributes, html("h2", {}, title), count, " ", share, extra),
-      };
+      );
+      return { count, share, extra, element };
     });
-    this.changed = html("p", { class: "bv-changed", title: text.changed_help });
+    this.changed = html("p", { class: "bv-changed" });
+    this.errors = html("p", { class: "bv-errors" });
     this.noBetter = html("p", { class: "bv-warning", hidden: true });
     this.element = html(
       "div",
       { class: "bv-scores", style: `--digits:${2 * String(scene.rows.total).length + 1}` },
       ...this.cards.map(({ element }) => element),
       this.changed,
+      this.errors,
       this.noBetter,
       holdout.note &&
         html(
@@ -76,13 +82,11 @@ export class ScorePanel {
     for (const [index, tally] of [training, heldOut].entries()) {
       const { count, share, extra } = this.cards[index];
       setText(count, tally ? `${tally.correct}/${rows.total}` : "–");
-      setText(share, tally ? percent(tally.correct / rows.total) : "");
+      // With costs or rejection, the share of right rows is not what the rule aims at.
+      setText(share, tally && !costs && !reject ? percent(tally.correct / rows.total) : "");
       const wrong = tally ? rows.total - tally.correct - tally.rejected : 0;
       const extras = tally && [
         reject && say(text, "rejected", { count: tally.rejected, wrong }),
-        reject &&
-          tally.correct + wrong &&
-          say(text, "decided", { share: percent(tally.correct / (tally.correct + wrong)) }),
         costs &&
           say(text, "total_cost", {
             cost: short(tally.cost, Math.max(6, String(Math.round(tally.cost)).length)),
@@ -90,13 +94,15 @@ export class ScorePanel {
       ];
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
-    // With costs or rejection, the count of right rows is not what the rule aims at.
     const doubt =
       heldOut && !costs && !reject && this.scene.holdout?.doubts.find(({ upTo }) => heldOut.correct <= upTo);
     assign(this.noBetter, { hidden: !doubt });
     setText(this.noBetter, doubt ? doubt.text : "");
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
-    setText(this.changed, own ? text.own_priors : say(text, "changed", { count: changed }));
+    setText(this.changed, say(text, "changed", { count: changed }));
+    assign(this.changed, { hidden: own });
+    setText(this.errors, quotedErrors(this.scene, rule));
+    assign(this.errors, { hidden: !this.errors.textContent });
     assign(this.element, { "data-source": source });
   }
 }

@@ -88,8 +88,8 @@ export class ShapeFields {
       cells === ON_LINE
         ? { μ: 1, "σ²": 1, σ: 1 }
         : { μ: 1, Σ: 2, [text.shape_spreads]: 1, [text.shape_angle]: 1 };
-    const head = Object.entries(headings).map(([title, colspan]) =>
-      html("th", { scope: "col", colspan }, title),
+    const head = Object.entries(headings).map(([title, colspan], index) =>
+      html("th", { scope: "col", colspan, "data-form": index > 1 && "shape" }, title),
     );
     this.bodies = classes.map((style, k) =>
       html(
@@ -100,7 +100,9 @@ export class ShapeFields {
             "tr",
             {},
             !index && html("th", { scope: "rowgroup", rowspan: cells.length }, classLabel(style)),
-            ...row.map(({ cell, box }) => html("td", { "data-cell": cell[2] }, box.element)),
+            ...row.map(({ cell, box }) =>
+              html("td", { "data-cell": cell[2], "data-form": cell[0] }, box.element),
+            ),
           ),
         ),
       ),
@@ -111,7 +113,21 @@ export class ShapeFields {
       html("thead", {}, html("tr", {}, html("td"), ...head)),
       ...this.bodies,
     );
-    this.element = html("div", {}, table, group.notice, this.problems);
+    const showShapes = html("input", {
+      type: "checkbox",
+      onchange: () => assign(table, { "data-shapes": showShapes.checked }),
+    });
+    const words = text[cells === ON_LINE ? "show_deviations" : "show_shapes"];
+    // A phone has room for the picture, the priors and the result, and no more.
+    this.element = html(
+      "details",
+      { class: "bv-gaussians", open: !matchMedia("(max-width: 600px)").matches },
+      html("summary", {}, text[cells === ON_LINE ? "gaussians_on_line" : "gaussians_in_plane"]),
+      table,
+      html("label", { class: "bv-switch" }, showShapes, words),
+      group.notice,
+      this.problems,
+    );
   }
 
   /** @param {{normals: number[][], shapes: number[][]}} gaussians */

@@ -1,22 +1,26 @@
-/** The sliders that move a slice, and how likely their values make each class. */
+/** The sliders that move a slice. */
 
-import { html, refill } from "../dom.js";
+import { html } from "../dom.js";
 import { ownValue, say, short } from "../format.js";
-import { posteriorBars } from "./derivation.js";
 import { LevelBox } from "./levels.js";
 
 export class SlicePanel {
   /**
    * @param {import("../types.js").Scene} scene
    * @param {import("../types.js").HiddenSlider[]} sliders
-   * @param {import("../types.js").Send | null} send Null where the slice cannot be moved.
+   * @param {import("../types.js").Send} send
+   * @param {(id: string, value: number) => import("../types.js").Change} follow What else moves with a value.
    */
-  constructor(scene, sliders, send) {
+  constructor(scene, sliders, send, follow) {
     this.values = sliders.map(({ value }) => value);
-    const moved = () => send?.({ slice: sliders.map(({ id }, i) => [id, this.values[i]]) });
     this.rows = sliders.map((hidden, index) => {
       const { title, levels } = hidden;
-      const [output, attributes] = [html("span"), { disabled: !send, "aria-label": title }];
+      const moved = () =>
+        send({
+          slice: sliders.map(({ id }, i) => [id, this.values[i]]),
+          ...follow(hidden.id, this.values[index]),
+        });
+      const [output, attributes] = [html("span"), { "aria-label": title }];
       const chosen = (/** @type {number} */ level) => {
         this.values[index] = level;
         moved();
@@ -40,14 +44,11 @@ export class SlicePanel {
         element: html("div", { class: "bv-prior" }, name, ...(box ? [box.element] : [slider, output])),
       };
     });
-    this.given = html("div");
     this.element = html(
       "div",
       { class: "bv-slice" },
       html("h2", {}, say(scene.text, "hidden_values", { count: sliders.length })),
       html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
-      html("p", { class: "bv-note" }, scene.text.given_hidden),
-      this.given,
     );
   }
 
@@ -65,14 +66,5 @@ export class SlicePanel {
       Object.assign(slider, { min: range[0], max: range[1], value: place });
       output.textContent = short(this.values[index]);
     }
-  }
-
-  /**
-   * @param {import("../draw/panel.js").Drawing} drawing
-   * @param {import("../maths/rule.js").Rule} rule
-   */
-  paint({ scene, picture }, rule) {
-    const logWeights = picture.panels[0].gaussians.map(({ logWeight }) => logWeight);
-    refill(this.given, posteriorBars(scene.classes, rule.logTerms(logWeights).posteriors));
   }
 }

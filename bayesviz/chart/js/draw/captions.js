@@ -10,7 +10,7 @@ import { say, sentences, short } from "../format.js";
 const MOST_SPELLED = 3;
 
 /**
- * It also names the costs and the threshold that shaped the decisions, as figures/captions.py does.
+ * Its details, for a saved figure, give the costs and the threshold that shaped the decisions.
  * @param {Pick<Scene, "text" | "classes" | "costs" | "reject">} scene
  * @param {Sentences} about
  * @param {Sentences} details
@@ -34,13 +34,13 @@ export function captionOf({ text, classes, costs, reject }, about, hint = "", de
     ),
   ];
   const rule = [
-    unusual.length > 0 && say(text, many ? "caption.costs_many" : "caption.costs", { costs: unusual }),
+    ...(many ? matrix : [unusual.length > 0 && say(text, "caption.costs", { costs: unusual })]),
     reject ? say(text, "caption.reject", { reject: short(reject) }) : null,
   ];
   return {
-    text: sentences(text, [...about, ...rule]),
+    text: sentences(text, [...about, unusual.length > 0 && text["caption.by_costs"]]),
     hint,
-    details: sentences(text, [...details, ...(many ? matrix : [])]),
+    details: sentences(text, [...details, ...rule]),
   };
 }
 
@@ -53,7 +53,8 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
   const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !hide.includes(layer));
   /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
   const words = (key, fields) => say(text, `caption.${key}`, { model, count: features.length, ...fields });
-  const usesAll = words(points ? "rings_use_all" : "scores_use_all");
+  const hasModel = !conceal.includes("model");
+  const usesAll = hasModel && words(points ? "rings_use_all" : "scores_use_all");
   if (sliders) {
     const fixed = sliders.map(({ name, levels, value }) => `${name} = ${levels?.[value] ?? short(value)}`);
     const few = fixed.length <= MOST_SPELLED;
@@ -67,11 +68,15 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
   if (kind === "pairs")
     return captionOf(
       scene,
-      [words("pairs"), features.length > 2 && usesAll],
+      [words("pairs"), hasModel && words("pairs_model"), features.length > 2 && usesAll],
       locked.includes("view") ? "" : text["hint.pairs"],
     );
-  if (kind === "marginal") return captionOf(scene, [words("marginal"), usesAll]);
-  if (kind === "whole") return captionOf(scene, [words(regions ? "whole" : "bare")]);
+  if (kind === "marginal")
+    return captionOf(scene, [words(hasModel ? "marginal" : "marginal_plain"), usesAll]);
+  if (kind === "whole")
+    return captionOf(scene, [
+      hasModel ? words(regions ? "whole" : "bare") : regions && words("line_regions"),
+    ]);
   if (kind === "fisher") {
     const seen = words("fisher", { share: separation ?? "", count: features.length - tables.length });
     return captionOf(scene, [
@@ -87,7 +92,7 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
     histogram && words("bars"),
     contours && words("curves"),
     regions && !conceal.includes("deciding") && words("line_regions"),
-    ...(tables.length ? [words("line_marginal"), usesAll] : [!conceal.includes("model") && words("line")]),
+    ...(tables.length ? [words("line_marginal"), usesAll] : [hasModel && words("line")]),
   ]);
 }
 

@@ -1,4 +1,4 @@
-/** A still figure with its caption and save buttons. */
+/** A still figure with its caption and its Save menu. */
 
 import { unpack } from "../arrays.js";
 import { html, refill, setText } from "../dom.js";
@@ -8,7 +8,7 @@ import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
 import { classEntries, legendItem, markEntries } from "./legend.js";
 import { plotly, Queue } from "./plot.js";
-import { saveButtons } from "./save.js";
+import { saveMenu } from "./save.js";
 
 /**
  * @typedef {object} Card A figure made by Python, or a small map at fixed priors.
@@ -34,14 +34,14 @@ export class FigureCard {
   constructor({ text, map }, send) {
     this.view = map
       ? new FlatView({ moved: () => this.paintMap(), hover() {}, click() {} })
-      : new FigureView({ click: (data) => data?.change && send(data.change) });
+      : new FigureView((data) => data?.change && send(data.change));
     this.frame = html("div", { class: "bv-frame" }, this.view.graph);
     this.caption = html("figcaption");
     const under = html(
       "div",
       { class: "bv-under" },
       this.caption,
-      saveButtons(text, () => this.sheet()),
+      saveMenu(text, () => this.sheet()),
     );
     this.element = html("div", { class: "bv bv-card" }, this.frame, this.legend, under);
     this.resizes = new ResizeObserver(() => this.card && this.show(this.card));

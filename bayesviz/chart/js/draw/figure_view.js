@@ -4,9 +4,9 @@ import { html } from "../dom.js";
 import { asTurned, config, loadPlotly, plotly, startKinds, themed, themeOf } from "./plot.js";
 
 export class FigureView {
-  /** @param {{hover?(data: any): void, click(data: any): void}} listener Gets the point's customdata. */
-  constructor(listener) {
-    this.listener = listener;
+  /** @param {(data: any) => void} [clicked] Gets the point's customdata. */
+  constructor(clicked) {
+    this.clicked = clicked;
     /** @type {any} */
     this.graph = html("div", { class: "bv-graph" });
   }
@@ -17,7 +17,7 @@ export class FigureView {
    */
   async show(figure, text) {
     await loadPlotly();
-    const { graph, listener } = this;
+    const { graph, clicked } = this;
     if (!graph.clientWidth) return;
     const theme = themeOf(graph);
     const { data, layout } = structuredClone(figure);
@@ -41,10 +41,7 @@ export class FigureView {
       asTurned(themed(sized, theme), graph),
       config(layout.scene ? ["resetCameraLastSave3d"] : [], text),
     );
-    if (first) {
-      graph.on("plotly_click", (/** @type {any} */ { points }) => listener.click(points[0].customdata));
-      graph.on("plotly_hover", (/** @type {any} */ { points }) => listener.hover?.(points[0].customdata));
-      graph.on("plotly_unhover", () => listener.hover?.(undefined));
-    }
+    if (first && clicked)
+      graph.on("plotly_click", (/** @type {any} */ { points }) => clicked(points[0].customdata));
   }
 }

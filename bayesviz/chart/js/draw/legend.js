@@ -1,5 +1,6 @@
 /** The legend of a flat picture's lines and marks. */
 
+import { quotedError } from "../controls/quoted.js";
 import { html, refill, svg } from "../dom.js";
 import { say, short } from "../format.js";
 import { showsError } from "./line_panel.js";
@@ -29,6 +30,8 @@ export function markEntries({ scene, picture }, view) {
   const bySigma = !picture.contours[0].mass;
   const grey = { fill: UNDECIDED, opacity: 0.5 };
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
+  /** @type {Record<string, string>} The marks whose texts have other keys. */
+  const keys = { contour: bySigma ? "sigmas" : "contour", undecided: "rejected" };
   /** @type {Record<string, [boolean, string, object]>} */
   const marks = {
     contour: [
@@ -51,30 +54,32 @@ export function markEntries({ scene, picture }, view) {
     .map(([mark, [, d, style]]) => ({
       mark,
       sample: svg("path", { d, ...style }),
-      label: say(scene.text, mark === "contour" && bySigma ? "legend_sigmas" : `legend_${mark}`, { masses }),
+      label: say(scene.text, `legend_${keys[mark] ?? mark}`, { masses, reject: short(scene.reject ?? 0) }),
       absent: !view.shows(mark),
     }));
 }
 
 export class Legend {
   element = html("div", { class: "bv-legend" });
-  /** @type {{drawing: import("./panel.js").Drawing, priors: string, entries: Entry[]} | undefined} */
+  /** @type {{drawing: import("./panel.js").Drawing, numbers: string, entries: Entry[]} | undefined} */
   shown;
 
   /**
    * Called on every frame of a drag, and most of those change nothing here.
    * @param {import("./panel.js").Drawing} drawing
    * @param {{shows(mark: string): boolean}} view
-   * @param {number[]} priors
+   * @param {import("../maths/rule.js").Rule} rule
    */
-  paint(drawing, view, priors) {
+  paint(drawing, view, rule) {
     // The sliders are the classes' legend, unless a link hides them.
-    const listed = drawing.scene.locked?.includes("priors") ? priors : null;
+    const listed = drawing.scene.locked?.includes("priors") ? rule.priors : null;
+    const error = quotedError(drawing, rule);
     const { shown } = this;
-    const same = shown?.drawing === drawing && shown.priors === String(listed);
+    const same = shown?.drawing === drawing && shown.numbers === String([listed, error]);
     if (same && shown.entries.every(({ mark, absent }) => !mark || view.shows(mark) !== absent)) return;
     const entries = [...(listed ? classEntries(drawing.scene, listed) : []), ...markEntries(drawing, view)];
-    this.shown = { drawing, priors: String(listed), entries };
+    for (const entry of entries) if (error && entry.mark === "error") entry.label += ` ${error}`;
+    this.shown = { drawing, numbers: String([listed, error]), entries };
     refill(this.element, ...entries.map(legendItem));
   }
 

@@ -73,8 +73,45 @@ export class LinePanel extends Panel {
       const scale = (rule.priors[k] * this.floor) / top;
       for (const { path, outline } of shapes) assign(path, { d: outline(scale, intervals) });
     }
-    if (picture.kind === "line") this.paintLabels(top, picture.hide.includes("regions") ? [] : intervals);
+    if (picture.kind === "line") {
+      this.paintLabels(top, picture.hide.includes("regions") ? [] : intervals);
+      this.labels.append(...this.heightLabels(state, top));
+    }
     return super.paint(state);
+  }
+
+  /**
+   * Where a lesson argues from the curves' heights at the explained point: likelihood × prior, beside each.
+   * @param {import("./panel.js").State} state
+   * @param {number} top
+   */
+  heightLabels({ rule, place }, top) {
+    const { scene, picture } = this.drawing;
+    const at = place?.[picture.axes[0].id];
+    if (at === undefined || !scene.quoted?.some((name) => ["likelihood", "product"].includes(name)))
+      return [];
+    const x = pixelX(this.frame, at);
+    const likelihoods = Array.from(this.field.at(x, 0), Math.exp);
+    const heights = likelihoods.map((each, k) => this.floor * (1 - (each * rule.priors[k]) / top));
+    const isRight = x > this.frame.width / 2;
+    let last = 0;
+    return [...heights.keys()]
+      .sort((a, b) => heights[a] - heights[b])
+      .flatMap((k) => {
+        last = Math.max(heights[k], last + 18 * this.zoom); // so that no two overlap
+        const [likelihood, prior] = [likelihoods[k], rule.priors[k]];
+        const product = scene.quoted?.includes("product") ? ` = ${short(likelihood * prior, 3)}` : "";
+        const look = { class: "bv-cut", "font-weight": 600, "text-anchor": isRight ? "end" : "start" };
+        return [
+          svg("circle", { cx: x, cy: heights[k], r: 5 * this.zoom, fill: scene.classes[k].colour }),
+          svg(
+            "text",
+            { x: x + (isRight ? -10 : 10), y: last + 4, ...look },
+            svg("tspan", { fill: scene.classes[k].colour }, scene.classes[k].glyph),
+            ` ${short(likelihood, 4)} × ${short(prior, 3)}${product}`,
+          ),
+        ];
+      });
   }
 
   /** @param {number[]} priors */
@@ -198,14 +235,18 @@ export class LinePanel extends Panel {
       );
     });
     const { scene, picture } = this.drawing;
-    // In the sandbox a threshold is a problem's answer: worth more digits, and concealed with the scores.
-    const [more, kind] = scene.sandbox ? [1, "bv-cut bv-solution"] : [0, "bv-cut"];
+    const more = scene.sandbox ? 1 : 0; // there, a threshold is a problem's answer
     const values = intervals.slice(1, 7).map(({ from }, i) => {
       const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
       const text = short(ownValue(picture.axes[0], dataAt(this.frame, from, 0)[0], more));
       return svg(
         "text",
-        { ...place, class: kind, "font-weight": 600, "text-anchor": from > width - 60 ? "end" : "start" },
+        {
+          ...place,
+          class: "bv-cut bv-threshold",
+          "font-weight": 600,
+          "text-anchor": from > width - 60 ? "end" : "start",
+        },
         text,
       );
     });

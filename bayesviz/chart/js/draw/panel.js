@@ -1,7 +1,8 @@
 /** What every panel paints beneath Plotly's points: regions, boundaries, and marks around rows. */
 
 import { unpack } from "../arrays.js";
-import { assign, html, svg } from "../dom.js";
+import { quotedOfClasses } from "../controls/quoted.js";
+import { assign, html, refill, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
 import { largest, REJECTED } from "../maths/rule.js";
 import { drawnArrows } from "./arrows.js";
@@ -84,12 +85,19 @@ export class Panel {
     const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
     this.sights = [halo, svg("path", { class: "bv-chosen", ...this.strokes.chosen })];
     this.above = svg("g");
+    this.notes = svg("g", {
+      class: "bv-cut",
+      fill: "currentColor",
+      "font-size": 14 * this.zoom,
+      "font-weight": 600,
+    });
     this.overlay = svg(
       "svg",
       { x, y, width, height },
       this.above,
       picture.arrows && drawnArrows(picture.arrows, frame, theme),
       ...this.sights,
+      this.notes,
     );
   }
 
@@ -116,8 +124,23 @@ export class Panel {
     assign(this.differs, { d: differs });
     const d = this.chosenPath(place ?? {});
     for (const path of this.sights) assign(path, { d });
+    if (scene.quoted) refill(this.notes, ...this.classNotes(rule));
     if (this.veil) this.paintVeil(this.veil, rule);
     return differing;
+  }
+
+  /**
+   * What a lesson quotes of each class, listed in a corner.
+   * @param {Rule} rule
+   */
+  classNotes(rule) {
+    const { classes } = this.drawing.scene;
+    // On a line, the vertical scale has the left edge, and the thresholds have the top.
+    const [left, top] = this.panel.y === null ? [44, 36] : [10, 22];
+    return quotedOfClasses(this.drawing, rule).map((note, k) => {
+      const glyph = svg("tspan", { fill: classes[k].colour }, classes[k].glyph);
+      return note && svg("text", { x: left * this.zoom, y: (top + 19 * k) * this.zoom }, glyph, ` ${note}`);
+    });
   }
 
   /** @type {(x: number, y: number) => boolean} */
@@ -195,10 +218,8 @@ export const showsRings = ({ scene, picture }) =>
  * In a slice most rows are off the plane, and their fading already says so.
  * @param {import("../types.js").Picture} picture
  */
-export const offersDiamonds = ({ kind, hide }) =>
-  ["marginal", "fisher"].includes(kind) && !hide.includes("points");
-/** @param {import("../types.js").Picture} picture */
-export const showsDiamonds = (picture) => offersDiamonds(picture) && picture.show.includes("diamonds");
+export const showsDiamonds = ({ kind, hide, show }) =>
+  ["marginal", "fisher"].includes(kind) && !hide.includes("points") && show.includes("diamonds");
 
 /**
  * The boundary at the data's own priors is dashed only where it is not the present one.

@@ -102,6 +102,7 @@ export function config(buttons, text) {
     displaylogo: false,
     showSendToCloud: false,
     showTips: false,
+    showAxisRangeEntryBoxes: false,
     modeBarButtons: [buttons],
     displayModeBar: buttons.length ? "hover" : false,
   };

@@ -1,15 +1,15 @@
 /** The picture with its legend and caption: a flat view or the 3-D figure, whichever the scene asks for. */
 
 import { unpack } from "../arrays.js";
-import { explaining, explainsSpots } from "../controls/explain.js";
+import { explaining, explainingRow, explainsSpots } from "../controls/explain.js";
 import { assign, button, html, refill, setText } from "../dom.js";
 import { ownValue, say } from "../format.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
 import { classEntries, Legend, markEntries } from "./legend.js";
-import { offersDiamonds, showsDiamonds } from "./panel.js";
+import { listenForRows } from "./picking.js";
 import { plotly } from "./plot.js";
-import { saveButtons } from "./save.js";
+import { saveMenu } from "./save.js";
 import { Tooltip } from "./tooltip.js";
 
 export class PlotArea {
@@ -19,7 +19,6 @@ export class PlotArea {
   state;
   /** What a saved figure adds to the caption. */
   details = "";
-  pointer = { clientX: 0, clientY: 0 };
   /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
   clicked = (hit) => this.click(hit);
   painted = () => {};
@@ -33,18 +32,16 @@ export class PlotArea {
       hover: (hit, event) => this.hover(hit?.rows ?? [], event),
       click: (hit) => this.clicked(hit),
     });
-    this.solid = new FigureView({
-      hover: (row) => this.hover(row === undefined ? [] : [row], this.pointer),
-      click: (row) => row !== undefined && this.explainRow(row),
+    this.solid = new FigureView();
+    listenForRows(this.solid.graph, {
+      hover: (rows, event) => this.hover(rows, event),
+      click: (rows) => this.explainRow(this.wrongFirst(rows)[0]),
     });
-    const track = (/** @type {PointerEvent} */ event) => {
-      this.pointer = event;
-    };
     this.corner = html("div");
     /** Holds what stands in for a picture. */
     this.instead = html("div", { class: "bv-instead" });
     const graphs = [this.flat.graph, this.solid.graph, this.instead];
-    this.frame = html("div", { class: "bv-frame", onpointermove: track }, ...graphs, this.corner);
+    this.frame = html("div", { class: "bv-frame" }, ...graphs, this.corner);
     this.legend = new Legend();
     this.tools = html("span");
     this.caption = html("span");
@@ -103,10 +100,10 @@ export class PlotArea {
     setText(this.hint, caption?.hint ?? "");
     this.countDiffering(scene);
     this.details = caption?.details ?? "";
-    refill(this.action, ...(picture ? this.actions(scene, picture) : []));
+    refill(this.action, this.keepTwo(scene));
     refill(
       this.tools,
-      saveButtons(text, () => this.sheet()),
+      saveMenu(text, () => this.sheet()),
     );
   }
 
@@ -121,7 +118,7 @@ export class PlotArea {
     const count = flat.paint(state);
     this.painted();
     this.countDiffering(scene, count);
-    this.legend.paint(flat.drawing, flat, state.rule.priors);
+    this.legend.paint(flat.drawing, flat, state.rule);
   }
 
   /**
@@ -135,23 +132,13 @@ export class PlotArea {
   }
 
   /**
-   * What can be done about the hidden features.
+   * The button that makes a marginal map the classifier's own.
    * @param {import("../types.js").Scene} scene
-   * @param {import("../types.js").Picture} picture
    */
-  actions({ text, locked }, picture) {
-    const [ids, marked] = [picture.axes.map(({ id }) => id), showsDiamonds(picture)];
-    const show = marked
-      ? picture.show.filter((extra) => extra !== "diamonds")
-      : [...picture.show, "diamonds"];
-    return [
-      offersDiamonds(picture) &&
-        button(marked ? text.unmark_them : text.mark_them, () => this.send({ show })),
-      " ",
-      picture.kind === "marginal" &&
-        !locked?.includes("features") &&
-        button(text.keep_two, () => this.send({ features: ids, axes: ids })),
-    ];
+  keepTwo({ text, locked, picture }) {
+    if (picture?.kind !== "marginal" || locked?.includes("features")) return null;
+    const ids = picture.axes.map(({ id }) => id);
+    return button(text.keep_two, () => this.send({ features: ids, axes: ids }));
   }
 
   /**
@@ -187,10 +174,9 @@ export class PlotArea {
 
   /** @param {number} row */
   explainRow(row) {
-    if (!this.scene) return;
-    // Only the server has all of the row's values.
-    const through = this.scene.picture?.sliders && { slice: "row" };
-    this.explain({ row: unpack(this.scene.rows.numbers)[row], ...through });
+    const { scene } = this;
+    if (scene && !scene.locked?.includes("explain"))
+      this.send(explainingRow(scene, unpack(scene.rows.numbers)[row]));
   }
 
   /** @param {import("./flat_view.js").Hit} hit */

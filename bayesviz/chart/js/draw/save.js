@@ -1,6 +1,6 @@
 /** Save a figure as SVG or PNG, with its painted layers, its legend and, if wanted, its caption. */
 
-import { assign, button, html, svg } from "../dom.js";
+import { assign, button, html, menu, saveFile, svg } from "../dom.js";
 import { widthOf, wrapped } from "./measure.js";
 import { asTurned, plotly, themeOf } from "./plot.js";
 
@@ -21,23 +21,24 @@ let captioned = true;
  * @param {import("../types.js").Texts} text
  * @param {() => Sheet} sheet
  */
-export function saveButtons(text, sheet) {
+export function saveMenu(text, sheet) {
   const onchange = () => {
     captioned = box.checked;
   };
-  const box = html("input", {
-    type: "checkbox",
-    checked: captioned,
-    "aria-label": text.with_caption_help,
-    onchange,
-  });
+  const box = html("input", { type: "checkbox", checked: captioned, onchange });
   const saver = (/** @type {string} */ format) =>
-    button(format.toUpperCase(), () => save(box.checked ? sheet() : { ...sheet(), caption: "" }, format), {
-      title: text[`save_${format}`],
-      "aria-label": text[`save_${format}`],
+    button(text[`save_${format}`], () => {
+      element.open = false;
+      save(box.checked ? sheet() : { ...sheet(), caption: "" }, format);
     });
-  const choice = html("label", { title: text.with_caption_help }, box, text.with_caption);
-  return html("span", { class: "bv-save" }, saver("png"), saver("svg"), choice);
+  const element = menu(
+    text.save,
+    saver("png"),
+    saver("svg"),
+    html("label", { class: "bv-switch" }, box, text.with_caption),
+  );
+  element.classList.add("bv-save");
+  return element;
 }
 
 /**
@@ -47,9 +48,7 @@ export function saveButtons(text, sheet) {
 async function save(sheet, format) {
   const picture = await compose(sheet);
   const drawing = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
-  const href = URL.createObjectURL(format === "svg" ? drawing : await rasterise(drawing));
-  html("a", { href, download: `bayesviz.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(format === "svg" ? drawing : await rasterise(drawing), `bayesviz.${format}`);
 }
 
 /** @param {Sheet} sheet */

@@ -12,15 +12,13 @@ const RESEND_MS = 4000;
 const OUTLAST = ["records", "present"];
 
 /**
- * @typedef {{costs: number[] | null, reject: number | null, records: number[], prevalence: number}} Typed
- *
  * @typedef {object} Reply
  * @property {string} tab
  * @property {number} number Rises with each reply to a tab.
  * @property {string} lang
  * @property {string | null} ack
  * @property {string} datasetKey
- * @property {Typed} typed
+ * @property {Record<string, any>} settings Those that the controls of these scripts show.
  * @property {import("../types.js").Result | null} result
  */
 
@@ -29,8 +27,8 @@ class Link extends EventTarget {
   pending = {};
   /** @type {import("../types.js").Result | null} */
   result = null;
-  /** @type {Typed | undefined} */
-  typed;
+  /** @type {Record<string, any> | undefined} */
+  settings;
   /** @type {((message: object) => void) | undefined} */
   post;
   tab = "";
@@ -48,6 +46,7 @@ class Link extends EventTarget {
     this.id = Math.random().toString(36).slice(2);
     this.transmit();
     this.publish();
+    this.dispatchEvent(new Event("sent"));
   };
 
   transmit() {
@@ -60,7 +59,7 @@ class Link extends EventTarget {
    * @param {Reply} reply
    * @param {(message: object) => void} post
    */
-  receive({ tab, number, lang, ack, datasetKey, typed, result }, post) {
+  receive({ tab, number, lang, ack, datasetKey, settings, result }, post) {
     // While one page replaces another, Streamlit may mount the old page's link again. Its `post` leads nowhere.
     if (tab === this.tab && number < this.number) return;
     // Setting it to what it already is would restyle the whole page.
@@ -70,7 +69,7 @@ class Link extends EventTarget {
       clearTimeout(this.timer);
       this.pending = {};
     }
-    Object.assign(this, { tab, number, datasetKey, typed, result, post });
+    Object.assign(this, { tab, number, datasetKey, settings, result, post });
     this.publish();
     this.dispatchEvent(new Event("result"));
   }

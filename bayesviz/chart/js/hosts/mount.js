@@ -3,14 +3,19 @@
 import { Board } from "../controls/board.js";
 import { Clicker } from "../controls/clicker.js";
 import { CopyButton } from "../controls/copy.js";
-import { CostEditor } from "../controls/costs.js";
+import { costsFold } from "../controls/costs.js";
 import { Disease } from "../controls/disease.js";
+import { Download } from "../controls/download.js";
 import { Equations } from "../controls/equations.js";
 import { LessonText } from "../controls/lesson.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
 import { sandboxScene } from "../controls/sandbox_scene.js";
+import { sandboxSettings } from "../controls/sandbox_settings.js";
+import { SharedAddress } from "../controls/shared_address.js";
+import { toolbar } from "../controls/toolbar.js";
+import { WidgetPanel } from "../controls/widgets.js";
 import { html } from "../dom.js";
 import { captioned } from "../draw/captions.js";
 import { FigureCard } from "../draw/figure_card.js";
@@ -50,17 +55,29 @@ function withResults(show, dispose, sceneOf = (data) => data) {
 const pending = (...names) => names.some((name) => name in link.pending);
 
 /**
- * Boxes that show the server's values of some settings, except while a change of those is on its way.
+ * A panel that shows some settings. It gets them with the changes that are still on their way, so that a second
+ * click builds on the first.
  * @param {HTMLElement} parent
- * @param {{element: HTMLElement, show(typed: import("./link.js").Typed): void}} boxes
- * @param {string[]} names
+ * @param {{element: HTMLElement, show(data: any, settings: Record<string, any>): void, dispose?(): void}} panel
  * @returns {Widget}
  */
-function withTyped(parent, boxes, names) {
-  const update = () => link.typed && !pending(...names) && boxes.show(link.typed);
-  link.addEventListener("result", update);
-  parent.append(boxes.element);
-  return { update, dispose: () => link.removeEventListener("result", update) };
+function withSettings(parent, panel) {
+  /** @type {unknown} */
+  let latest;
+  const show = () => link.settings && panel.show(latest, { ...link.settings, ...link.pending });
+  const listening = new AbortController();
+  for (const event of ["result", "sent"]) link.addEventListener(event, show, { signal: listening.signal });
+  parent.append(panel.element);
+  return {
+    update(data) {
+      latest = data;
+      show();
+    },
+    dispose() {
+      listening.abort();
+      panel.dispose?.();
+    },
+  };
 }
 
 /** @type {(parent: HTMLElement, widget: Widget & {element: HTMLElement}) => Widget} */
@@ -72,7 +89,7 @@ function placed(parent, widget) {
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
   board(parent) {
-    const board = new Board(parent, link.send, { pending });
+    const board = new Board(parent, link.send, pending);
     return withResults(board.show.bind(board), () => board.dispose(), captioned);
   },
   sandbox(parent) {
@@ -89,36 +106,14 @@ const WIDGETS = {
       () => {},
     );
   },
-  costs: (parent, data) => withTyped(parent, new CostEditor(data, link.send), data.names),
-  disease(parent, data) {
-    const disease = new Disease(data, link.send);
-    const typed = withTyped(parent, disease, ["records", "prevalence"]);
-    return {
-      update(form) {
-        disease.form = form;
-        typed.update(form);
-      },
-      dispose() {
-        typed.dispose?.();
-        disease.icons.dispose();
-      },
-    };
-  },
+  toolbar: (parent) => withSettings(parent, new WidgetPanel(link.send, toolbar)),
+  costs: (parent) => withSettings(parent, new WidgetPanel(link.send, costsFold)),
+  sandboxSettings: (parent) => withSettings(parent, new WidgetPanel(link.send, sandboxSettings)),
+  disease: (parent, data) => withSettings(parent, new Disease(data, link.send)),
   equations: (parent) => placed(parent, new Equations()),
-  roles(parent, data) {
-    const roles = new Roles(data, link.send, pending);
-    let latest = data;
-    const show = () => roles.show(latest);
-    parent.append(roles.element);
-    link.addEventListener("result", show);
-    return {
-      update(now) {
-        latest = now;
-        show();
-      },
-      dispose: () => link.removeEventListener("result", show),
-    };
-  },
+  roles: (parent, data) => withSettings(parent, new Roles(data, link.send, pending)),
+  address: (parent) => placed(parent, new SharedAddress()),
+  download: (parent) => placed(parent, new Download()),
   lesson: (parent) => placed(parent, new LessonText()),
   copy(parent, { text }) {
     const copier = new CopyButton(text);
@@ -135,12 +130,23 @@ const WIDGETS = {
   },
 };
 
+/**
+ * Streamlit tells its theme only to components, and the tables that Python writes need the background too.
+ * @param {HTMLElement} component
+ */
+function shareBackground(component) {
+  const [name, { style }] = ["--st-background-color", document.documentElement];
+  const colour = getComputedStyle(component).getPropertyValue(name);
+  if (colour !== style.getPropertyValue(name)) style.setProperty(name, colour);
+}
+
 /** @type {WeakMap<HTMLElement, Widget>} */
 const mounted = new WeakMap();
 
 /** @param {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} component */
 export function mount({ data, parentElement, setTriggerValue }) {
   if (data.kind === "link") {
+    shareBackground(parentElement);
     link.receive(data, (message) => setTriggerValue("message", message));
     return undefined;
   }

@@ -1,13 +1,12 @@
 /** Where an exported file starts. It answers the line that Python answers on the dashboard. */
 
-import { arrange } from "../controls/board.js";
-import { assign } from "../dom.js";
+import { arrange, assign } from "../dom.js";
 import { queryOf } from "../offline/address.js";
 import { valuesOfRow } from "../offline/explanation.js";
 import { heldFit } from "../offline/holdings.js";
 import { Session } from "../offline/session.js";
 import { wholePage } from "../offline/shell.js";
-import { sweep } from "../offline/widgets.js";
+import { page as widgets } from "../offline/widgets.js";
 import { link } from "./link.js";
 
 /**
@@ -47,12 +46,12 @@ export function start(json) {
     const { columns, result = null } = wholePage(session);
     const { lang, present } = session.settings;
     arrange(assign(page, { class: "bv" }), columns);
-    sweep();
+    widgets.finish();
     assign(root, { "data-present": Boolean(present), "data-in-cell": inCell });
     document.getElementById("presenting")?.setAttribute("media", present ? "all" : "not all");
     fillWindow();
-    const typed = /** @type {import("./link.js").Typed} */ (session.settings);
-    link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", typed, result }, (message) =>
+    const { settings } = session;
+    link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", settings, result }, (message) =>
       queueMicrotask(() => answer(/** @type {any} */ (message))),
     );
     // Once the board has drawn too: a control that is gone must not send the keyboard back to the top.

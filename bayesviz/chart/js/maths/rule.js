@@ -47,14 +47,23 @@ export class Rule {
   }
 
   /**
-   * Logarithms of the products, the evidence and the posteriors, which stay exact where floats underflow.
+   * Bayes' rule at one point: the decision, and the logarithms of the products, the evidence and the posteriors.
    * @param {ArrayLike<number>} logLikelihoods
    */
   logTerms(logLikelihoods, at = 0) {
-    const products = Array.from(this.logPriors, (logPrior, k) => logPrior + logLikelihoods[at + k]);
-    const top = Math.max(...products);
-    const evidence = top + Math.log(products.reduce((sum, product) => sum + Math.exp(product - top), 0));
-    return { products, evidence, posteriors: products.map((product) => product - evidence) };
+    const own = Array.from(this.priors, (_, k) => logLikelihoods[at + k]);
+    // Far from every class these are so large that a log prior, added to them, would be lost in rounding.
+    const likeliest = Math.max(...own.filter((_, k) => this.priors[k] > 0));
+    const relative = own.map((value) => value - likeliest);
+    const top = this.top(relative);
+    const scaled = relative.map((value, k) => value + this.logPriors[k] - top);
+    const logSum = Math.log(scaled.reduce((sum, value) => sum + Math.exp(value), 0));
+    return {
+      decision: this.decide(relative),
+      products: own.map((value, k) => value + this.logPriors[k]),
+      evidence: likeliest + top + logSum,
+      posteriors: scaled.map((value) => value - logSum),
+    };
   }
 
   /**

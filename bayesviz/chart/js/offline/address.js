@@ -1,12 +1,11 @@
 /** Settings to an address's parameters and back, by the table that settings.py holds. */
 
+import { same } from "../controls/widgets.js";
+
 /** @typedef {import("./types.js").Settings} Settings */
 
 /** As a parameter's value, and as in a lesson file: the setting's default. */
 const DEFAULT = "*";
-
-/** @type {(a: unknown, b: unknown) => boolean} */
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** @type {<T>(value: T, holds: boolean) => T} */
 function checked(value, holds) {

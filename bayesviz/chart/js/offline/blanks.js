@@ -54,7 +54,9 @@ function asking(printed, t) {
   const [, decimals = "", power = 0] = plain.match(/^[-+\d]*(?:\.(\d*))?(?:e(-?\d+))?/) ?? [];
   const value = Number.parseFloat(plain);
   if (Number.isNaN(value)) return { exercise: null, problem: t("error.lesson_ask", { text: printed }) };
-  return { exercise: { value, decimals: decimals.length - Number(power), percent: plain.endsWith("%") } };
+  return {
+    exercise: { printed, value, decimals: decimals.length - Number(power), percent: plain.endsWith("%") },
+  };
 }
 
 /**

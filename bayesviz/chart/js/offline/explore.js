@@ -1,25 +1,24 @@
 /** The file's Explore: a toolbar, the board, and the fitted model in numbers. */
 
-import { normalised } from "../controls/priors.js";
+import { normalised } from "../maths/priors.js";
 import { only } from "./address.js";
 import { explanationOf } from "./explanation.js";
 import { aboutTable, checkAgainst, featuresOf, heldFit, heldSolid, ofSolid } from "./holdings.js";
-import { axesOf, columnOf, mapOf, sceneOf, viewOf } from "./scenes.js";
-import { toolbar } from "./toolbar.js";
-import { box, component, folded, keep, note, press, sheet, warning } from "./widgets.js";
+import { axesOf, columnOf, mapOf, measuredIn, pairsOf, sceneOf, viewOf } from "./scenes.js";
+import { box, button, component, fold, keep, note, safeHtml, warning } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
-/** @typedef {{parts: import("./widgets.js").Child[], result?: import("../types.js").Result}} Page */
+/** @typedef {{parts: import("../controls/widgets.js").Child[], result?: import("../types.js").Result}} Page */
 
 /**
  * What stands in place of something that the file does not hold.
  * @param {Session} session
  * @param {string} why
- * @param {import("./widgets.js").Child[]} ways
+ * @param {import("../controls/widgets.js").Child[]} ways
  * @returns {Page}
  */
 export function lacking(session, why, ...ways) {
-  const back = press("back", session.t("export.to_start"), session.toExported(session.ofStep));
+  const back = button("back", session.t("export.to_start"), session.toExported(session.ofStep));
   return { parts: [warning(why), box("ways", "bv-row", ways.length ? ways : [back])] };
 }
 
@@ -39,12 +38,12 @@ export function explore(session, plain) {
   const figure = isSolid ? heldSolid(session) : null;
   if (isSolid && !figure) {
     const toSolid = solid && only(session.address.decode(solid.settings), [...ofSolid(session), "view"]);
-    const toMap = press("map", t("export.to_map"), { view: null });
+    const toMap = button("map", t("export.to_map"), { view: null });
     return lacking(
       session,
       t("export.no_solid"),
       toMap,
-      toSolid && press("solid", t("export.to_start"), toSolid),
+      toSolid && button("solid", t("export.to_start"), toSolid),
     );
   }
   const lock = [...staged.lock, ...(figure ? ["priors", "explain"] : []), ...unoffered(session, fit)];
@@ -71,6 +70,30 @@ export function explore(session, plain) {
       figure,
     },
   };
+}
+
+/**
+ * @param {Session} session
+ * @param {import("./types.js").Fit} fit
+ * @param {import("./types.js").Views} views
+ * @param {boolean} has3d Whether the file has a 3-D view.
+ */
+function toolbar({ words, settings }, { columns }, views, has3d) {
+  const measured = views.sliders.filter(({ id }) => measuredIn(views).includes(id));
+  /** @type {import("../controls/toolbar.js").Choices} */
+  const choices = {
+    text: words.text,
+    views: measured.length > 1 ? ["map", "pairs", ...(has3d ? ["3d"] : [])] : ["map"],
+    planes: views.planes,
+    features: measured.map(({ id, name }) => [id, name]),
+    count: columns.length,
+    axes: axesOf(views, settings),
+    pairs: pairsOf(views, settings),
+    mostPairs: views.mostPairs,
+    lacksFisher: !views.fisher,
+    fixed: viewOf(views, settings) === "3d",
+  };
+  return component("toolbar", "toolbar", choices);
 }
 
 /**
@@ -119,8 +142,8 @@ function details({ t, settings, words }, fit, priors) {
     settings.plane === "fisher" &&
       settings.view === "map" &&
       views.fisher &&
-      sheet("loadings", views.fisher.sheet),
-    folded("gaussians", t("details.gaussians"), () => [sheet("gaussians", views.gaussiansSheet)]),
-    folded("boundaries", t("details.boundaries"), equations),
+      safeHtml("loadings", views.fisher.sheet),
+    fold("gaussians", t("details.gaussians"), () => [safeHtml("gaussians", views.gaussiansSheet)]),
+    fold("boundaries", t("details.boundaries"), equations),
   ];
 }

@@ -1,6 +1,7 @@
 /** Finds what an exported file holds for the present settings, and holds those against it. */
 
-import { only, same } from "./address.js";
+import { same } from "../controls/widgets.js";
+import { only } from "./address.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Settings} Settings */

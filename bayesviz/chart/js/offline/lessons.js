@@ -1,9 +1,9 @@
 /** The file's Lessons: their list, or one step's text beside its live picture. */
 
+import { same } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { same } from "./address.js";
 import { filledWords } from "./blanks.js";
-import { box, component, keep, note, press } from "./widgets.js";
+import { box, button, component, keep, note } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -44,7 +44,7 @@ export function lessonList({ t, contents, settings: { lang } }) {
       const words = keep(`about ${i} ${lang}`, () =>
         html("div", {}, html("h2", {}, title), html("p", { class: "bv-note" }, about)),
       );
-      return box(`card ${i}`, "bv-stack", [words, press(`start ${i}`, start, position(name))]);
+      return box(`card ${i}`, "bv-stack", [words, button(`start ${i}`, start, position(name))]);
     },
   );
   return [
@@ -57,17 +57,17 @@ export function lessonList({ t, contents, settings: { lang } }) {
 /**
  * @param {Session} session
  * @param {import("./types.js").Side} side
- * @param {import("./widgets.js").Child[]} picture
+ * @param {import("../controls/widgets.js").Child[]} picture
  */
 export function lessonStep(session, side, picture) {
   const [{ t }, { stops, at }] = [session, routeOf(session)];
   const next = stops[at + 1];
   const buttons = box("moves", "bv-row", [
-    press("previous", t("lessons.back"), stops[at - 1]),
-    press("next", t(`lessons.${next.reveal ? "reveal" : next.step > 1 ? "next" : "finish"}`), next, {
+    button("previous", t("lessons.back"), stops[at - 1]),
+    button("next", t(`lessons.${next.reveal ? "reveal" : next.step > 1 ? "next" : "finish"}`), next, {
       class: "bv-primary",
     }),
-    press("list", t("lessons.all"), position(0)),
+    button("list", t("lessons.all"), position(0)),
   ]);
   return box("lesson", "st-key-lesson", [
     box("lesson text", "bv-stack st-key-lesson_text", [

@@ -1,10 +1,10 @@
 /** What chart/sandbox.py would send, worked out in the file. Tests hold the two equal. */
 
 import { pack } from "../arrays.js";
-import { normalised } from "../controls/priors.js";
 import { COLUMNS } from "../controls/sandbox_scene.js";
 import { gaussianOf, isUsable, normalOf } from "../maths/normals.js";
 import { bhattacharyyaBound, outcomes, thresholds, totals } from "../maths/outcomes.js";
+import { normalised } from "../maths/priors.js";
 import { Rule } from "../maths/rule.js";
 import { asText } from "./address.js";
 import { checkRule } from "./holdings.js";
@@ -21,8 +21,8 @@ const [TOLERANCE, ROUGH] = [1e-9, 1e-6];
  * @param {Session} session
  * @returns {{shapes: number[][] | null, normals: number[][]}}
  */
-export function givenGaussians({ settings: { gaussians, normals }, contents }) {
-  const shapes = gaussians.length ? gaussians : contents.sandbox.presets[1].spheres;
+function givenGaussians({ settings: { gaussians, normals }, contents }) {
+  const shapes = gaussians.length ? gaussians : contents.sandbox.usual;
   return normals.length ? { shapes: null, normals } : { shapes, normals: shapes.map(normalOf) };
 }
 
@@ -62,6 +62,7 @@ export function sandboxNumbers(session) {
     numbers: pack(points.map(({ number }) => number)),
     truth: pack(truth),
     columns: gaussians[0].mean.map((_, i) => pack(points.map(({ place }) => place[i]))),
+    quoted: settings.quoted,
     model: modelTitle(session),
     fitted: fit?.gaussians ?? null,
     problem: fit ? null : empty ? t("error.no_points", { label: empty.name }) : t("export.no_width"),

@@ -232,6 +232,7 @@ export function sceneOf(fit, settings, stamp) {
     reject: settings.reject,
     locked: settings.lock,
     conceal: settings.conceal,
+    quoted: settings.quoted,
     intro: settings.page === "explore" ? scene.intro : null,
     features: columns.map(({ id, title, log, levels }, i) => ({
       ...{ id, title, log, levels },

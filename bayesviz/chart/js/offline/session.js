@@ -1,7 +1,8 @@
 /** An exported file's settings, and how changes and addresses move them. It follows session.py. */
 
+import { same } from "../controls/widgets.js";
 import { say } from "../format.js";
-import { Address, asText, only, same } from "./address.js";
+import { Address, asText, only } from "./address.js";
 
 /** @typedef {import("./types.js").Settings} Settings */
 /** @typedef {import("./types.js").Parameters} Parameters */
@@ -61,12 +62,18 @@ export class Session {
   }
 
   /**
-   * With what the step hides.
+   * With what the step hides, and the names that it quotes.
    * @returns {Settings}
    */
   get staged() {
     const [side, { settings }] = [this.sideAt(), this];
-    return side ? { ...settings, conceal: side.conceal, lock: [...settings.lock, ...side.lock] } : settings;
+    if (!side) return { ...settings, quoted: null };
+    return {
+      ...settings,
+      conceal: side.conceal,
+      quoted: side.quoted,
+      lock: [...settings.lock, ...side.lock],
+    };
   }
 
   /** Names the scene. It stays while only the scores need to follow. */
@@ -97,6 +104,9 @@ export class Session {
     const whole = parameters.page === "lessons" && "data" in parameters;
     const base = whole ? { ...this.base, ...only(this.address.defaults, this.ofStep) } : this.base;
     this.apply(parameters, known ? base : this.start, known && !whole);
+    const { resume } = this.settings;
+    if (resume) this.own = this.address.decode(Object.fromEntries(new URLSearchParams(resume)), this.base);
+    this.settings = { ...this.settings, resume: null };
   }
 
   /**
@@ -141,11 +151,19 @@ export class Session {
     this.problems.push({ code, fields });
   }
 
+  /** In a lesson, the settings to come back to, so that a reload keeps them. */
+  get resume() {
+    const [own, exported] = [this.own, this.exported].map((settings) => only(settings, this.ofStep));
+    if (!inLesson(this.settings) || same(own, exported)) return null;
+    return String(new URLSearchParams({ data: own.data, ...this.address.encode(own, this.base) }));
+  }
+
   /**
    * Those that `open` takes to these settings. An empty address means the file as it was exported.
+   * @param {Settings} given
    * @returns {Parameters}
    */
-  parameters(given = this.settings) {
+  parameters(given = { ...this.settings, resume: this.resume }) {
     const { address, base, start } = this;
     if (same(given, start)) return {};
     const settings = given.page === "lessons" ? given : { ...given, ...only(base, POSITION) };

@@ -9,7 +9,7 @@ import { checkSandbox } from "./sandbox_numbers.js";
 import { share } from "./share.js";
 import { tableSidebar } from "./sidebar.js";
 import { subsets } from "./subsets.js";
-import { box, component, folded, isOpen, keep, press, segments, toggle, warning } from "./widgets.js";
+import { box, button, component, keep, menu, opener, page, segments, warning } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -28,13 +28,12 @@ function body(session, inLesson) {
       ],
     };
   if (!contents.pages.includes(shows)) {
-    const way = !inLesson && press("to explore", t("nav.explore"), { page: null });
+    const way = !inLesson && button("to explore", t("nav.explore"), { page: null });
     return lacking(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
   }
   if (shows === "lessons") return { parts: lessonList(session) };
-  return shows === "subsets"
-    ? subsets(session)
-    : (shows === "sandbox" ? sandbox : explore)(session, inLesson);
+  if (shows === "subsets") return subsets(session);
+  return shows === "sandbox" ? sandbox(session) : explore(session, inLesson);
 }
 
 /**
@@ -46,7 +45,7 @@ function navigation(session, sidebarTitle) {
   const quiet = { class: "bv-quiet" };
   if (settings.present)
     return [
-      press(
+      button(
         "leave",
         "✕",
         { present: null },
@@ -56,22 +55,22 @@ function navigation(session, sidebarTitle) {
   const languages = Object.entries(contents.words).filter(([lang]) => lang !== settings.lang);
   const whole = !contents.inCell;
   return [
-    sidebarTitle ? toggle("open sidebar", "sidebar", sidebarTitle) : null,
+    sidebarTitle ? opener("open sidebar", "sidebar", sidebarTitle) : null,
     whole &&
       !settings.lock.includes("pages") &&
       segments(
         "pages",
         t("nav.label"),
-        contents.pages.map((page) => [page, t(`nav.${page}`)]),
+        contents.pages.map((name) => [name, t(`nav.${name}`)]),
         settings.page,
-        (page) => ({ page }),
+        (name) => ({ page: name }),
       ),
     box("stretch", "bv-stretch", []),
     ...languages.map(([lang, { text }]) =>
-      press("language", text["nav.language"], { lang }, { ...quiet, lang }),
+      button("language", text["nav.language"], { lang }, { ...quiet, lang }),
     ),
-    whole && press("present", t("nav.present"), { present: 1 }, quiet),
-    whole && folded("share", t("nav.share"), () => share(session), "bv-menu"),
+    whole && button("present", t("nav.present"), { present: 1 }, quiet),
+    whole && menu("share", t("nav.share"), () => share(session)),
   ];
 }
 
@@ -91,7 +90,7 @@ export function wholePage(session) {
   const sidebarTitle = choices.length ? t(features ? "sidebar.features" : "nav.settings") : undefined;
   const brand = box("brand", "bv-row", [
     keep("name", () => html("strong", { class: "bv-brand" }, "bayesviz")),
-    toggle("shut sidebar", "sidebar", t("export.close")),
+    opener("shut sidebar", "sidebar", t("export.close")),
   ]);
   const heading = keep("heading", () =>
     html("header", {}, title && html("h1", {}, title), text && html("p", { class: "bv-heading-text" }, text)),
@@ -109,6 +108,8 @@ export function wholePage(session) {
   ];
   const sidebar =
     choices.length > 0 &&
-    assign(box("sidebar", "bv-sidebar", [brand, ...choices], "aside"), { "data-open": isOpen("sidebar") });
+    assign(box("sidebar", "bv-sidebar", [brand, ...choices], "aside"), {
+      "data-open": page.isOpen("sidebar"),
+    });
   return { columns: [sidebar, assign(box("main", "bv-main", main, "main"), { tabindex: -1 })], result };
 }

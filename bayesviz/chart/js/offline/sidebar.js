@@ -1,9 +1,9 @@
 /** The choices that define the classifier, as far as the file holds them. */
 
+import { same, toggled } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { same } from "./address.js";
 import { aboutTable, featuresOf, heldFit } from "./holdings.js";
-import { box, component, folded, keep, label, note, picks, select, tick, toggled } from "./widgets.js";
+import { box, checkbox, component, keep, label, note, pills, select } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Recipe} Recipe */
@@ -50,30 +50,18 @@ export function modelChoice(session, title, recipes, onlyTables = false) {
   ];
 }
 
-/**
- * @param {Session} session
- * @param {string} title
- * @param {string[]} names The settings that hold the costs and the threshold.
- * @param {Pick<import("../types.js").Scene, "classes" | "text">} scene
- */
-export const riskChoice = ({ t, settings }, title, names, { classes, text }) =>
-  folded(names[0], title, () => [
-    note(t("sidebar.costs_help")),
-    component("costs", JSON.stringify([names, settings.lang, classes]), { classes, text, names }),
-  ]);
-
 /** @param {Session} session */
 function featureChoice(session) {
   const { switches } = aboutTable(session);
   const [ids, ticked, { t }] = [switches.map(([id]) => id), featuresOf(session), session];
   const wide = session.contents.choices.subsets.find((subset) => subset.some((id) => !ids.includes(id)));
   const ticks = switches.map(([id, title]) =>
-    tick(`feature ${id}`, title, ticked.includes(id), () => ({
+    checkbox(`feature ${id}`, title, ticked.includes(id), () => ({
       features: ids.filter((each) => toggled(ticked, id).includes(each)),
     })),
   );
   const isWide = Boolean(wide) && same(wide?.toSorted(), ticked.toSorted());
-  /** @type {import("./widgets.js").Option[]} */
+  /** @type {import("../controls/widgets.js").Option[]} */
   const extents = [
     [true, t("export.all_features", { count: wide?.length })],
     [false, t("export.choose_among", { count: ids.length })],
@@ -82,7 +70,7 @@ function featureChoice(session) {
     label("features", t("sidebar.features")),
     wide &&
       ids.length > 0 &&
-      picks("wide", t("sidebar.features"), extents, [isWide], (all) => ({ features: all ? wide : ids })),
+      pills("wide", t("sidebar.features"), extents, [isWide], (all) => ({ features: all ? wide : ids })),
     !isWide && box("features", "", ticks),
     !wide &&
       aboutTable(session).usual.length > ids.length &&
@@ -111,7 +99,11 @@ export function tableSidebar(session) {
     shown("costs") &&
       settings.page === "explore" &&
       fit?.scene &&
-      riskChoice(session, t("sidebar.risk"), ["costs", "reject"], fit.scene),
+      component("costs", "costs", {
+        classes: fit.scene.classes,
+        text: fit.scene.text,
+        names: ["costs", "reject"],
+      }),
     shown("pages") && note(t("export.limits")),
   ];
 }

@@ -1,11 +1,12 @@
 /** The file's Feature subsets: the recorded ranking under the chosen model. */
 
-import { normalised } from "../controls/priors.js";
+import { same } from "../controls/widgets.js";
 import { assign } from "../dom.js";
-import { only, same } from "./address.js";
+import { normalised } from "../maths/priors.js";
+import { only } from "./address.js";
 import { lacking } from "./explore.js";
 import { featuresOf, heldRanking } from "./holdings.js";
-import { box, press, sheet, warning } from "./widgets.js";
+import { box, button, safeHtml, warning } from "./widgets.js";
 
 /**
  * @param {import("./session.js").Session} session
@@ -20,7 +21,7 @@ export function subsets(session) {
   );
   /** @param {import("./types.js").Settings} rule */
   const gist = ({ priors, costs, reject }) => [priors && normalised(priors), costs, reject];
-  const table = sheet("ranking", ranking.sheet);
+  const table = safeHtml("ranking", ranking.sheet);
   for (const row of table.querySelectorAll("tr[data-bv-change]")) {
     const { features } = JSON.parse(String(row.getAttribute("data-bv-change")));
     assign(row, { "aria-current": same(features.toSorted(), featuresOf(session).toSorted()) && "true" });
@@ -31,7 +32,7 @@ export function subsets(session) {
       other &&
         box("other rule", "bv-row", [
           warning(t("export.other_rule")),
-          press("rule", t("export.use_rule"), recorded),
+          button("rule", t("export.use_rule"), recorded),
         ]),
       box("subsets", "st-key-page_subsets", [table]),
     ],

@@ -45,6 +45,7 @@
  * @property {Parameters} settings
  * @property {string[]} lock
  * @property {string[]} conceal
+ * @property {string[]} quoted
  * @property {Record<string, import("../controls/lesson.js").Step & {ask: string | null}>} words
  * @property {Table} [table]
  *
@@ -68,8 +69,8 @@
  * @property {string[]} pages
  * @property {boolean} inCell
  * @property {{title: string, text: string}} heading
- * @property {{controls: string[], layers: string[], shadings: string[], masses: number[], sigmas: number[], models: Record<string, Recipe>, recipes: Recipe[], subsets: string[][]}} choices
- * @property {{presets: Record<string, number[][]>[], newcomers: number[][], sizes: number[], contours: number[][], classes: import("../types.js").ClassStyle[]}} sandbox
+ * @property {{controls: string[], models: Record<string, Recipe>, recipes: Recipe[], subsets: string[][]}} choices
+ * @property {{usual: number[][], classes: import("../types.js").ClassStyle[]}} sandbox
  * @property {Record<string, Words>} words
  * @property {Table} table
  * @property {Lesson[]} lessons

@@ -42,7 +42,7 @@ def main() -> int:
             start = time.perf_counter()
             rows += import_module(f"benchmarks.{name}").run()
             print(f"{name} took {duration(time.perf_counter() - start)}", file=sys.stderr)
-    finally:  # a benchmark that breaks must not take the earlier ones' figures with it
+    finally:  # if a benchmark fails, still print the earlier results
         print(table(rows))
     return int(any(row.met is not None and not row.met for row in rows))
 

@@ -24,9 +24,9 @@ BASELINES = (App.BASELINE, App.LEAN)
 
 @contextmanager
 def serving(app: App, *arguments: str | Path, **environment: str) -> Iterator[Server]:
-    """Streamlit reads settings from the home and working folders, so both are an empty one.
+    """Serve an app with an empty home and working folder, since Streamlit reads settings from both.
 
-    That leaves ours with the settings that it ships with, and the baselines with Streamlit's defaults.
+    Ours then has the settings that it ships with, and the baselines have Streamlit's defaults.
     """
     if app is App.OURS:
         command: list[str | Path] = [*Server.BAYESVIZ]

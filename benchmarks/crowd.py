@@ -54,7 +54,7 @@ async def gathered(app: App, url: str, count: int) -> AsyncIterator[list[Visitor
         try:
             yield visitors
         finally:
-            for visitor in visitors:  # an overloaded server would be slow over each closing handshake
+            for visitor in visitors:  # an overloaded server would be slow to close each connection
                 visitor.session.line.transport.abort()
 
 

@@ -57,7 +57,7 @@ def run() -> list[Row]:
 
 
 def _drag(browser: Browser, url: str, throttle: int = 1) -> Drag:
-    """Take the slider by its handle, and sweep it to and fro."""
+    """Press the slider's handle, and move it back and forth."""
     with visiting(browser, url) as tab:
         page, (left, y), (right, _) = tab.page, tab.on_slider(0.1), tab.on_slider(0.9)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": throttle})

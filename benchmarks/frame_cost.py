@@ -57,6 +57,6 @@ def _drag(page: Page, port: int) -> float:
     seconds = busy() - before
     frames = int(count.evaluate("(count) => Object.assign(count, { on: false }).frames"))
     page.mouse.up()
-    page.wait_for_timeout(500)  # for the answer, which must not fall into the next page's turn
+    page.wait_for_timeout(500)  # wait for the reply, or it would count towards the next page
     tools.detach()
     return seconds / frames

@@ -15,7 +15,7 @@ SWEEP_SECONDS = 0.8
 
 
 def sweep(page: Page, port: int, left: float, right: float, y: float, seconds: float) -> None:
-    """To and fro with the button held. `port` is Chromium's --remote-debugging-port."""
+    """Move back and forth with the button held. `port` is Chromium's --remote-debugging-port."""
     target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]["targetId"]
     with connect(f"ws://127.0.0.1:{port}/devtools/page/{target}", proxy=None, max_queue=None) as line:
         start, reports = time.perf_counter(), round(seconds * REPORTS_A_SECOND)

@@ -42,7 +42,7 @@ def duration(seconds: float) -> str:
 
 
 def best_seconds(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
-    """Each job's least time. They take turns, so that a busy moment does not fall on one alone."""
+    """Each job's shortest time. The jobs alternate, so that a busy moment does not affect only one."""
     best = [math.inf] * len(jobs)
     for _ in range(rounds):
         for index, job in enumerate(jobs):

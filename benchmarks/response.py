@@ -37,7 +37,7 @@ def run() -> list[Row]:
 
 
 def _in_turns(seconds: Callable[[App], float], count: int) -> dict[App, float]:
-    """Each app's median. They take turns, so that a busy moment does not fall on one alone."""
+    """Each app's median time. The apps alternate, so that a busy moment does not affect only one."""
     rounds = [{app: seconds(app) for app in App} for _ in range(count)]
     return {app: median(each[app] for each in rounds) for app in App}
 
@@ -67,7 +67,7 @@ def _move_prior(tab: Tab, turn: int) -> float:
 
 
 def _cpu_seconds(process: psutil.Process) -> float:
-    """Of all its threads. What the server spends while idle between releases is not taken off."""
+    """The CPU time of all the server's threads, including its idle time between changes."""
     times = process.cpu_times()
     return times.user + times.system
 

@@ -44,7 +44,7 @@ class Session:
         self.timers: dict[str, asyncio.Task[None]] = {}
 
     def elements(self, kind: str) -> list[Any]:
-        """Those on the page of one kind, such as "checkbox", in the order in which they came."""
+        """The page's elements of one kind, such as "checkbox", in the order in which they arrived."""
         drawn = (delta.new_element for delta in self.page.values())
         return [getattr(element, kind) for element in drawn if element.WhichOneof("type") == kind]
 

@@ -87,7 +87,7 @@ def _speed_row(peer: str, ours: float, theirs: float, same: Bools, target: int) 
 
 
 def _memory() -> list[Row]:
-    """At two corners of the budget: the most subsets, and the most classes."""
+    """Peak memory at two limits of the budget: the most subsets, and the most classes."""
     rows = []
     for d, K in [(MOST_EXHAUSTIVE_FEATURES, 2), (16, MAX_CLASSES)]:
         n = WORK_BUDGET // ((2**d - 1) * K)

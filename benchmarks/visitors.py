@@ -52,7 +52,7 @@ class Visitor(ABC):
 
     @abstractmethod
     def shown(self) -> tuple[list[str], list[float]]:
-        """The features and priors that the page's results were worked out for."""
+        """The features and priors for which the page's results were computed."""
 
 
 class BaselineVisitor(Visitor):

@@ -15,7 +15,7 @@ export function pack(values) {
 }
 
 /**
- * Read an array that figures/theme.py packed. Each is decoded once.
+ * Read an array that render/theme.py packed. Each is decoded once.
  * @param {import("./types.js").Packed} packed
  */
 export function unpack(packed) {

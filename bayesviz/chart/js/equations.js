@@ -1,4 +1,4 @@
-/** A boundary written out for people. wording/equations.py does the same for a lesson's text. */
+/** A boundary written out for people. render/numbers.py does the same for a lesson's text. */
 
 import { significant } from "./format.js";
 

@@ -34,7 +34,7 @@ const timesTen = (exponent) =>
   ` × 10${String(exponent).replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;
 
 /**
- * Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. wording/numbers.py does the same.
+ * Nudged off a tie, so that 81.25 rounds to 81.3 as it does by hand. render/numbers.py does the same.
  * @param {number} value
  */
 export const halfUp = (value) => value * (1 + 1e-12);
@@ -71,7 +71,7 @@ export function short(value, digits = 10) {
 }
 
 /**
- * Significant digits, with a power of ten where that is shorter. The same as `number` in wording/numbers.py.
+ * Significant digits, with a power of ten where that is shorter. The same as `number` in render/numbers.py.
  * @param {number} value
  */
 export function significant(value, digits = 4) {

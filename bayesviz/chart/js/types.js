@@ -11,7 +11,7 @@
  *   Its range may run backwards. Its span holds the least and the largest value of all rows. Where it is
  *   logged, all its numbers are natural logarithms.
  * @typedef {{id: string, levels: number[], probabilities: number[][]}} LevelTable By class, then by level.
- * @typedef {{text: string, hint: string, details: string}} Caption See figures/theme.py.
+ * @typedef {{text: string, hint: string, details: string}} Caption See render/theme.py.
  * @typedef {Feature & {name: string, range: number[], decimals: number, value: number}} HiddenSlider
  * @typedef {{title: string, reach: number[]}} Arrow A feature's correlations with Fisher's two axes.
  * @typedef {{edges: number[], densities: number[][]}} Histogram

@@ -109,7 +109,7 @@ export function config(buttons, text) {
 }
 
 /**
- * Plotly reads tags in text, as figures/theme.py also knows.
+ * Plotly reads tags in text, as render/theme.py also knows.
  * @param {string} text
  */
 export function plain(text) {

@@ -1,4 +1,4 @@
-/** One illness and one symptom, as core/discrete.py and lessons/disease.py have them. */
+/** One illness and one symptom, as analysis/disease.py and lessons/disease.py have them. */
 
 import { significant } from "../format.js";
 

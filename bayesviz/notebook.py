@@ -22,8 +22,8 @@ from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.export.edition import Edition
-from bayesviz.export.page import export_html
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import export_html
 from bayesviz.export.saving import save
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods

@@ -6,8 +6,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from bayesviz.export.edition import Edition
-from bayesviz.export.page import export_html
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import export_html
 from bayesviz.session import Session
 from benchmarks.apps import App, serving
 from benchmarks.report import Row, duration, table

@@ -14,8 +14,8 @@ from scipy.stats import norm
 
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
-from bayesviz.export.edition import Edition
-from bayesviz.export.recording import recording
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import recording
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.session import Launch, Session
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at, with_usual_features

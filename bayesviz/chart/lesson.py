@@ -1,10 +1,14 @@
-"""What the browser is sent of a lesson's step. chart/js/controls/lesson.js shows it."""
+"""What the browser is sent of a lesson: a step's words, and the rare disease's picture."""
 
+from bayesviz.chart.scene import browser_texts
 from bayesviz.core import InputError
 from bayesviz.lessons.lesson import Lesson, in_language
 from bayesviz.lessons.texts import StepTexts
-from bayesviz.render.theme import Json
+from bayesviz.render.theme import Json, class_style
+from bayesviz.settings import MOST_RECORDS
 from bayesviz.text import Translator
+
+ILL, HEALTHY = 3, 0  # places in the palette
 
 
 def lesson_title(lesson: Lesson, t: Translator) -> str:
@@ -46,4 +50,13 @@ def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
         "exercise": exercise and exercise._asdict(),
         "problem": problem,
         "text": t.section("exercise") | {"which_number": t.section("browser")["which_number"]},
+    }
+
+
+def disease_payload(reveal: int, t: Translator) -> Json:
+    return {
+        "text": browser_texts(t) | t.sections("disease"),
+        "most": MOST_RECORDS,
+        "styles": {"ill": class_style(ILL), "healthy": class_style(HEALTHY)},
+        "reveal": reveal,
     }

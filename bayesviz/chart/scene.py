@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
+from bayesviz.analysis.planes import planes_of
 from bayesviz.analysis.scores import chance_upper_bound
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
@@ -19,6 +20,7 @@ from bayesviz.render.numbers import fraction, percent
 from bayesviz.render.scores import commonest_class
 from bayesviz.render.space import space_figure
 from bayesviz.render.theme import Json, class_style, packed
+from bayesviz.settings import FIT, RULE
 from bayesviz.text import Translator
 
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
@@ -155,3 +157,24 @@ def _tally(score: Score | None) -> Json | None:
 
 def _camel_case(fields: Json) -> Json:
     return {name[0] + name.title().replace("_", "")[1:]: value for name, value in fields.items()}
+
+
+def still_map(analysis: Analysis, t: Translator) -> Json:
+    whole, drawn, fit = scene(analysis, t), drawn_rows(analysis), analysis.fit
+    # No score is worked out in the browser here, so it needs the drawn rows only.
+    rows = {
+        "truth": packed(fit.rows.codes[drawn], "i1"),
+        "training": packed(fit.training[drawn]),
+        "heldOut": None,
+    }
+    return {**whole, "rows": whole["rows"] | rows, "priors": analysis.rule.priors.tolist()}
+
+
+def report_map(analysis: Analysis, t: Translator) -> Json | None:
+    """Fisher's plane with the features as arrows, or with few features the map itself. Explore has no say."""
+    if not analysis.measured:
+        return None
+    plain = Analysis(analysis.dataset, analysis.settings.only(FIT, RULE))
+    plane = "fisher" if "fisher" in planes_of(plain) else "marginal"
+    drawn = still_map(plain.with_settings(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
+    return {"text": drawn["text"], "map": drawn, "height": 400, "legend": True}

@@ -99,8 +99,8 @@ def _export(request: Request, t: Translator) -> None:
     analysis = open_fitted(request, t)
     check_not_the_table(path, request, analysis)
 
-    from bayesviz.export.edition import Edition
-    from bayesviz.export.page import export_html
+    from bayesviz.export.contents import Edition
+    from bayesviz.export.course import export_html
     from bayesviz.session import Session
 
     edition = Edition(

@@ -5,8 +5,7 @@ import json
 from markupsafe import Markup
 
 from bayesviz.analysis.report import Report
-from bayesviz.chart.cards import report_map
-from bayesviz.chart.scene import browser_texts
+from bayesviz.chart.scene import browser_texts, report_map
 from bayesviz.export.packing import FOLDER, whole_page
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.methods import methods

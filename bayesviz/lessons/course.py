@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from bayesviz.core import InputError
+from bayesviz.lessons.files import read_lesson
 from bayesviz.lessons.lesson import Lesson, Step
-from bayesviz.lessons.reading import read_lesson
 from bayesviz.settings import Settings
 
 POSITION = ("lesson", "step", "reveal")

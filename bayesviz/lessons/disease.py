@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bayesviz.analysis.disease import Frequencies, SymptomTest
 from bayesviz.core import InputError
-from bayesviz.lessons.names import check_name
+from bayesviz.lessons.lesson import check_name
 from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.render.numbers import half_up, number, precise_percent
 from bayesviz.settings import Settings

@@ -17,7 +17,7 @@ from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, thresho
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import contour_radius
-from bayesviz.lessons.names import check_name
+from bayesviz.lessons.lesson import check_name
 from bayesviz.lessons.quoting import Quote, Value
 from bayesviz.lessons.subject import Lacking, Subject
 from bayesviz.render.names import class_styles

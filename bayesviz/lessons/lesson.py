@@ -1,8 +1,10 @@
 """A lesson as it was read from its file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
+from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.lessons.quoting import quotes_in
@@ -72,3 +74,13 @@ class Lesson:
 def in_language(words: Words, language: str) -> str:
     """Or in whichever language it is given."""
     return words.get(language) or next(iter(words.values()))
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return get_close_matches(name, list(known), n=1, cutoff=0)[0]
+
+
+def check_name(kind: str, name: str, known: Iterable[str]) -> None:
+    """`kind` completes the error's code."""
+    if name not in (known := list(known)):
+        raise InputError(f"lesson_{kind}", name=name[:60], nearest=nearest(name, known))

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from bayesviz.core import InputError
 from bayesviz.lessons.course import Course
+from bayesviz.lessons.files import about, read_lesson
 from bayesviz.lessons.lesson import BEFORE_ANSWER, Lesson, Step
 from bayesviz.lessons.markdown import unfilled, unindented
-from bayesviz.lessons.reading import about, read_lesson
 from bayesviz.lessons.texts import StepTexts, subject_of
 from bayesviz.settings import ABOUT
 from bayesviz.text import LANGUAGES, Message, Translator

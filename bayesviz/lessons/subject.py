@@ -15,8 +15,7 @@ from bayesviz.core.gaussian import Gaussian
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import loss_weights
 from bayesviz.lazy import lazy
-from bayesviz.lessons.lesson import Step
-from bayesviz.lessons.names import nearest
+from bayesviz.lessons.lesson import Step, nearest
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Translator
 

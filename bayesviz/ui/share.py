@@ -1,25 +1,29 @@
 """Pass the present state on: as a link, as a QR code, or as one file that needs no server."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.scene import browser_texts, shown_view
 from bayesviz.core import InputError
-from bayesviz.export.edition import Edition
-from bayesviz.lessons.writing import step_toml
+from bayesviz.export.contents import Edition
+from bayesviz.lessons.files import step_toml
 from bayesviz.render import markup
 from bayesviz.render.names import table_title
 from bayesviz.session import Session
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
-from bayesviz.ui.addresses import completed, is_loopback, own_address
 from bayesviz.ui.components import copy_button, download_button, mount
 from bayesviz.ui.state import current
 from bayesviz.ui.widgets import bound, bound_picks, folded, recalled, show
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_BARE_IPV6 = re.compile(r"[\da-f]*:[\da-f]*:[\da-f:]*", re.IGNORECASE)
+_HOST = re.compile(r"[\w.:-]+")
 
 
 def panel(analysis: Analysis | None, t: Translator) -> None:
@@ -95,7 +99,9 @@ def _export(session: Session, t: Translator) -> None:
             st.text_area(t("share.export_text"), **bound("text", text, set_text))
 
     def page_text() -> str:
-        from bayesviz.export.page import export_html  # it loads Markdown, which the first screen does without
+        from bayesviz.export.course import (
+            export_html,  # it loads Markdown, which the first screen does without
+        )
 
         return export_html(replace(edition, title=title, text=text))
 
@@ -121,3 +127,30 @@ def _contents(edition: Edition, t: Translator) -> list[str]:
     if shown_view(edition.analysis) == "3d":
         sentences.append(t("share.export_solid"))
     return sentences
+
+
+def own_address(page: str, public_host: str) -> str:
+    """The page's own address, unless that is loopback while the server has a name that others can use."""
+    here = urlsplit(page)
+    if here.hostname in LOOPBACK and public_host.strip("[]") not in LOOPBACK:
+        here = here._replace(netloc=f"{public_host}:{here.port}")
+    return here.geturl().rstrip("/") + "/"
+
+
+def completed(typed: str, own: str) -> str | None:
+    """Without a scheme, what is left out is taken from the server's own address. None if it is no address."""
+    here, typed = urlsplit(own), typed.strip() or own
+    whole = "://" in typed
+    try:
+        there = urlsplit(typed if whole else f"//[{typed}]" if _BARE_IPV6.fullmatch(typed) else f"//{typed}")
+        port = f":{here.port}" if not whole and there.port is None and here.port else ""
+    except ValueError:
+        return None
+    scheme, path = there.scheme or here.scheme, there.path if whole or there.path.strip("/") else here.path
+    if scheme not in ("http", "https") or not _HOST.fullmatch(there.hostname or ""):
+        return None
+    return f"{scheme}://{there.netloc.rstrip(':')}{port}{path.rstrip('/')}/"
+
+
+def is_loopback(address: str) -> bool:
+    return urlsplit(address).hostname in LOOPBACK

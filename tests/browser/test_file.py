@@ -10,8 +10,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from bayesviz.export.edition import Edition
-from bayesviz.export.page import export_html
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import export_html
 from benchmarks.servers import Server
 from tests.analyses import session_at
 from tests.browser.driving import Visitor, along, drag, on_screen, plots, state

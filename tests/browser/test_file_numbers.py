@@ -13,8 +13,8 @@ from scipy.stats import multivariate_normal
 from bayesviz.analysis.sandbox import gaussian_of, normal_of
 from bayesviz.chart.lesson import step_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.edition import Edition
-from bayesviz.export.recording import recording, without_repeats
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import recording, without_repeats
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.lessons.course import Course
 from bayesviz.lessons.disease import FACTS

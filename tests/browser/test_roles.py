@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bayesviz.export.edition import Edition
-from bayesviz.export.page import export_html
+from bayesviz.export.contents import Edition
+from bayesviz.export.course import export_html
 from tests.analyses import session_on
 from tests.browser.driving import Visitor, on_screen, plots
 from tests.clinic import Plain, clinic, clinic_at

@@ -15,9 +15,9 @@ from bayesviz.cli import main
 from bayesviz.core import InputError
 from bayesviz.datasets.source import Source
 from bayesviz.lessons import disease, facts
+from bayesviz.lessons.files import step_toml
 from bayesviz.lessons.loading import load_course
 from bayesviz.lessons.texts import StepTexts
-from bayesviz.lessons.writing import step_toml
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch, Session
 from bayesviz.text import Translator

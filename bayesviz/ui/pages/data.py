@@ -18,13 +18,11 @@ from bayesviz.render.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
 from bayesviz.text import Message, Translator
-from bayesviz.ui.fixes import offer_fixes, offer_group
-from bayesviz.ui.pages.data_class import ask_class_column
 from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, by_a_saved_one, by_the_table
-from bayesviz.ui.pages.data_roles import roles_table
+from bayesviz.ui.pages.data_roles import ask_class_column, roles_table
 from bayesviz.ui.state import current
+from bayesviz.ui.status import finished, offer_fixes, offer_group
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
-from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 15

@@ -1,12 +1,13 @@
 """The Data page's new rows, under the classifier at the side or under a saved one."""
 
 import sys
+from functools import partial
 
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.classification import Pipeline, classify, pipeline_of
-from bayesviz.analysis.saved import SavedClassifier
+from bayesviz.analysis.saved import SavedClassifier, check_savable, saved_text
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.table import Table
@@ -17,11 +18,10 @@ from bayesviz.render.names import class_title
 from bayesviz.render.numbers import probability
 from bayesviz.render.theme import shortened
 from bayesviz.text import Translator
-from bayesviz.ui.components import csv_button
-from bayesviz.ui.pages.saved import save_button
+from bayesviz.ui.components import csv_button, download_button
 from bayesviz.ui.state import current
+from bayesviz.ui.status import finished
 from bayesviz.ui.uploads import table_input
-from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import show
 
 PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
@@ -92,3 +92,12 @@ def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> 
 def _posterior(value: float, prior: float) -> str:
     """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
     return probability(value or (sys.float_info.min if prior else 0))
+
+
+def save_button(analysis: Analysis, t: Translator) -> None:
+    try:
+        check_savable(analysis)
+    except InputError as problem:
+        show(markup.note(t.say(problem.message)))
+        return
+    download_button("save_classifier", t("saved.save"), "model.json", partial(saved_text, analysis))

@@ -28,8 +28,8 @@ from bayesviz.settings import TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
+from bayesviz.ui.status import finished
 from bayesviz.ui.uploads import table_input
-from bayesviz.ui.waiting import finished
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
 
 MOST_QUANTILE_PLOTS = 4

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.curves import learning_job
 from bayesviz.analysis.scores import ComparedModel, compare_models
-from bayesviz.chart.cards import still_map
+from bayesviz.chart.scene import still_map
 from bayesviz.render import markup
 from bayesviz.render.captions import caption_of
 from bayesviz.render.csv_files import comparison_csv
@@ -20,7 +20,7 @@ from bayesviz.render.scores import comparison_grid
 from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure, mount
-from bayesviz.ui.waiting import finished
+from bayesviz.ui.status import finished
 from bayesviz.ui.widgets import show
 
 # The small maps are plain ones, whatever Explore shows.

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.report import Report
-from bayesviz.chart.cards import report_map
+from bayesviz.chart.scene import report_map
 from bayesviz.export.report import report_html
 from bayesviz.render import markup
 from bayesviz.render.markup import tag
@@ -15,7 +15,7 @@ from bayesviz.render.report import ReportTable, ReportTables, results_csv, score
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, csv_button, download_button, figure, mount, with_csv
-from bayesviz.ui.pages.saved import save_button
+from bayesviz.ui.pages.data_classify import save_button
 from bayesviz.ui.widgets import show
 
 MOST_ROWS = 40

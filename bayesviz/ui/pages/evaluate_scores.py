@@ -18,7 +18,7 @@ from bayesviz.render.numbers import percent, probability
 from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summary_grid
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
-from bayesviz.ui.fixes import offer_fixes, offer_group
+from bayesviz.ui.status import offer_fixes, offer_group
 from bayesviz.ui.widgets import bound_picks, folded, label, recalled, show
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row

@@ -1,15 +1,20 @@
-"""The Explore page: a toolbar, the board, and the fitted model in numbers."""
+"""The Explore page: a toolbar, the board, and below it the fitted Gaussians, the boundaries and the code."""
+
+import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.picture import toolbar_payload
+from bayesviz.analysis.planes import map_plane
+from bayesviz.chart.picture import equations_payload, toolbar_payload
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
+from bayesviz.render import markup
+from bayesviz.render.parameters import gaussians_html, loadings_html
+from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
-from bayesviz.ui.components import listen, mount
-from bayesviz.ui.fixes import offer_fixes
-from bayesviz.ui.pages import details
+from bayesviz.ui.components import copy_button, csv_button, listen, mount
 from bayesviz.ui.state import current
-from bayesviz.ui.waiting import finished
+from bayesviz.ui.status import finished, offer_fixes
+from bayesviz.ui.widgets import folded, show
 
 
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
@@ -29,6 +34,37 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
 
     def follow() -> None:
         if not plain and "explain" not in analysis.settings.lock:
-            details.draw(current().analysis() or analysis, t)
+            _details(current().analysis() or analysis, t)
 
     listen(follow)
+
+
+def _details(analysis: Analysis, t: Translator) -> None:
+    rows = analysis.fit.rows
+    if len(rows.skipped):
+        show(markup.note(t.say(rows.notes[0])))
+    if analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map":
+        fisher = map_plane(analysis).fisher
+        show(*(loadings_html(analysis, fisher, t) if fisher else []))
+    of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
+    for name, section in (*of_gaussians, ("code", _code)):
+        if (expander := folded(t(f"details.{name}"), name)).open:
+            with expander:
+                section(analysis, t)
+
+
+def _gaussians(analysis: Analysis, t: Translator) -> None:
+    show(*gaussians_html(analysis, t))
+
+
+def _boundaries(analysis: Analysis, t: Translator) -> None:
+    mount("equations", "equations", equations_payload(analysis, t))
+
+
+def _code(analysis: Analysis, t: Translator) -> None:
+    show(markup.note(t("details.code_help", file=TABLE_FILE)))
+    words, code = t("details.code_table", file=TABLE_FILE), script(analysis)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        csv_button(TABLE_FILE.removesuffix(".csv"), lambda: rows_csv(analysis), words)
+        copy_button("code", t("details.copy"), code, t)
+    st.code(code, language="python")

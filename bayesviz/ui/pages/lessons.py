@@ -3,7 +3,6 @@
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.disease import disease_payload
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import DISEASE
 from bayesviz.render import markup
@@ -27,8 +26,7 @@ def page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
             _step(course, settings, t)
         with st.container(key="lesson_picture"):
             if shows == DISEASE:
-                listen()
-                mount("disease", f"disease_{t.language}", disease_payload(settings.reveal, t))
+                _disease(settings, t)
             elif shows == "sandbox":
                 sandbox.board()
             elif analysis and shows == "explore":
@@ -44,6 +42,13 @@ def clicker(settings: Settings) -> None:
     route, at = (course.route, course.stop(settings)) if settings.page == "lessons" else ([], 0)
     if route or settings.present:
         mount("clicker", "clicker", {"stops": route, "at": at, "presenting": bool(settings.present)})
+
+
+def _disease(settings: Settings, t: Translator) -> None:
+    from bayesviz.chart.lesson import disease_payload
+
+    listen()
+    mount("disease", f"disease_{t.language}", disease_payload(settings.reveal, t))
 
 
 def _contents(course: Course, t: Translator) -> None:

@@ -8,8 +8,8 @@ from bayesviz.render import markup
 from bayesviz.settings import SAMPLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import listen
-from bayesviz.ui.fixes import offer_fixes
 from bayesviz.ui.state import current
+from bayesviz.ui.status import offer_fixes
 from bayesviz.ui.widgets import show
 
 

@@ -39,8 +39,7 @@ from bayesviz.render.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure
-from bayesviz.ui.fixes import offer_group
-from bayesviz.ui.waiting import finished
+from bayesviz.ui.status import finished, offer_group
 from bayesviz.ui.widgets import bound, bound_choice, folded, recalled, show
 
 MOST_REASONS = 50

@@ -10,7 +10,7 @@ import { page as widgets } from "../offline/widgets.js";
 import { link } from "./link.js";
 
 /**
- * Undoes `without_repeats` in export/recording.py.
+ * Undoes `without_repeats` in export/course.py.
  * @param {string} json
  * @returns {import("../offline/types.js").Contents}
  */

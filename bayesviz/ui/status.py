@@ -1,13 +1,15 @@
-"""Wait for a long job with a progress bar and a Stop button, while every other control keeps working."""
+"""What a page shows in place of a result: progress while it waits, or fixes if the model cannot be fitted."""
 
 from typing import Any
 
 import streamlit as st
 
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.fixes import suggested_fixes
 from bayesviz.progress import Job
 from bayesviz.render import markup
-from bayesviz.text import Translator
-from bayesviz.ui.widgets import label, show
+from bayesviz.text import Message, Translator
+from bayesviz.ui.widgets import change_button, label, show
 
 # Seconds: of work before a bar is worth showing, and of each later spell of work.
 PATIENCE, SPELL = 0.8, 0.3
@@ -42,3 +44,22 @@ def _work(job: Job[Any], name: str, t: Translator) -> None:
     st.progress(job.share, label(t(f"waiting.{name}", share=job.share)))
     if job.advance(SPELL):
         st.rerun()
+
+
+def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
+    show(markup.warning(t.say(problem)))
+    with st.container(horizontal=True):
+        for index, fix in enumerate(suggested_fixes(analysis)):
+            words = t("fix.and").join(map(t.say, fix.steps))
+            if fix.held_out:
+                words = t("fix.scoring", fix=words, correct=fix.held_out[0], rows=fix.held_out[1])
+            else:
+                words = t("fix.unscored", fix=words)
+            change_button(words, fix.change, key=f"fix_{index}", wrap=True)
+
+
+def offer_group(analysis: Analysis, t: Translator) -> None:
+    if analysis.settings.page != "lessons" and (column := analysis.columns.suggested_group):
+        locked = "table" in analysis.settings.lock
+        button = "" if locked else markup.change_link(t("scheme.use_group", column=column), {"group": column})
+        show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))

@@ -1,15 +1,20 @@
-"""All that an exported file knows. chart/js/offline/types.js describes it."""
+"""The exported course, with all its answers recorded. chart/js/offline/types.js describes the records."""
 
 import json
 from functools import partial
 from typing import Any
 
+from markupsafe import Markup
+
 from bayesviz.chart import sandbox as sandbox_chart
-from bayesviz.chart.disease import disease_payload
+from bayesviz.chart.assets import PRESENTING
+from bayesviz.chart.lesson import disease_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.edition import Edition
+from bayesviz.export.contents import Edition
 from bayesviz.export.fits import fit_record, ranking_record, table_record
+from bayesviz.export.packing import whole_page
 from bayesviz.export.steps import in_each_language, lesson_record
+from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
 from bayesviz.render.theme import Json
 from bayesviz.settings import ABOUT, CONTROLS, DEFAULTS, Reset, encode
@@ -98,3 +103,15 @@ def without_repeats(contents: Json) -> str:
 
     shared(contents)
     return f"[{','.join(places)}]"
+
+
+def export_html(edition: Edition) -> str:
+    """Raises InputError if the table cannot be fitted, or is too large."""
+    t, steps = edition.session.t, [step for lesson in edition.lessons for step in lesson.steps]
+    tables = {
+        edition.analysis.settings.data,
+        *(str(step.parameters(side)["data"]) for step in steps for side in (0, 1)),
+    }
+    presenting = tag("style", Markup(PRESENTING.read_text("utf-8")), id="presenting", media="not all")
+    body = presenting + tag("div", tag("p", t("export.no_script"), class_="bv-unstarted"), id="page")
+    return whole_page(edition.page_title, body, "standalone", without_repeats(recording(edition)), tables, t)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesviz.ui.addresses import completed
+from bayesviz.ui.share import completed
 
 OWN = "http://lectern:8501/course/"
 

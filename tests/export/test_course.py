@@ -5,9 +5,8 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.core import InputError
-from bayesviz.export.edition import Edition
-from bayesviz.export.page import export_html
-from bayesviz.export.plan import export_plan
+from bayesviz.export.contents import Edition, export_plan
+from bayesviz.export.course import export_html
 from tests.analyses import analysis_at, dataset_of, session_at, session_on
 from tests.lessons.test_files import CELLAR
 

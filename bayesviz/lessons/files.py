@@ -1,5 +1,6 @@
-"""From a TOML file to a Lesson. docs/lessons.md describes the format, which must stay readable."""
+"""Read a lesson from its TOML file, and write a step of one. docs/lessons.md describes the format."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,8 +13,17 @@ from bayesviz.core import InputError
 from bayesviz.core.covariance import SHAPES
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.lessons.lesson import PAGES, PARTS, Lesson, Parameters, Step, Words
-from bayesviz.lessons.names import check_name, nearest
+from bayesviz.lessons.lesson import (
+    DISEASE,
+    PAGES,
+    PARTS,
+    Lesson,
+    Parameters,
+    Step,
+    Words,
+    check_name,
+    nearest,
+)
 from bayesviz.settings import (
     ABOUT,
     CONTROLS,
@@ -31,10 +41,13 @@ from bayesviz.settings import (
     VIEWS,
     Names,
     Reset,
+    Settings,
+    as_text,
     decode,
+    encode,
     reset_by,
 )
-from bayesviz.text import LANGUAGES
+from bayesviz.text import LANGUAGES, Translator
 
 FORMAT = 1
 MOST_BYTES, MOST_STEPS = 1_000_000, 99
@@ -58,6 +71,8 @@ _IN_SANDBOX = {"priors": "shares", "costs": "losses", "reject": "reject_below", 
 _EATEN_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 
 Tables = dict[tuple[Path, str | None, Names], Dataset]  # by file, class column and reading
+_ESCAPES = str.maketrans({"%": "%25", "&": "%26", "+": "%2B"})  # only these, so that names stay readable
+_OF_A_FIT = ("covariance", "pooling", "ddof", "shrinkage", "folds", "seed", "sigmas", "scale")
 
 
 @contextmanager
@@ -192,3 +207,31 @@ def _parameters(table: Mapping[str, Any], key: str) -> Parameters:
         wrong = next((word for word in problem.fields["value"].split(",") if word not in words), "")
         raise InputError("with_nearest", cause=problem, nearest=nearest(wrong, words)) if words else problem
     return parameters
+
+
+def step_toml(settings: Settings, shows: str, dataset: Dataset | None, t: Translator) -> str:
+    """`shows` is the page, or in a lesson what its step shows."""
+    given, keys = encode(settings), {}
+    if shows == DISEASE:
+        parameters = {name: as_text(getattr(settings, name)) for name in ("prevalence", "records")}
+    elif shows == "sandbox" or dataset is None:
+        parameters = {"page": "sandbox"} | {
+            name: given[name] for name in (*OF_SANDBOX, *_OF_A_FIT) if name in given
+        }
+    else:
+        unwanted = {"data", "read", "prevalence", *(() if settings.data == SAMPLE else OF_SANDBOX)}
+        parameters = {"page": shows} if shows in PAGES[1:] else {}
+        parameters |= {
+            name: given[name] for name in reset_by(Reset.STEP) if name in given and name not in unwanted
+        }
+        if settings.data == SAMPLE:
+            parameters["data"] = SAMPLE
+        else:
+            keys = {"data": dataset.name} | ({} if dataset.bundled else {"label": dataset.label})
+        if reading := [each for each in settings.read if not each.startswith(("file:", "label:"))]:
+            parameters["read"] = as_text(reading)
+    query = "&".join(f"{name}={text.translate(_ESCAPES)}" for name, text in parameters.items())
+    lines = {**keys, "settings": query, "text": t("share.step_text"), "question": t("share.step_question")}
+    return "[[step]]\n" + "".join(
+        f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in lines.items()
+    )

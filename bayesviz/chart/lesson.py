@@ -1,14 +1,15 @@
 """What the browser is sent of a lesson: a step's words, and the rare disease's picture."""
 
 from bayesviz.chart.scene import browser_texts
-from bayesviz.core import InputError
-from bayesviz.lessons.lesson import Lesson, in_language
+from bayesviz.lessons.lesson import BEFORE_ANSWER, DISEASE, Lesson, in_language
+from bayesviz.lessons.quoting import Exercise
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.theme import Json, class_style
 from bayesviz.settings import MOST_RECORDS
 from bayesviz.text import Translator
 
 ILL, HEALTHY = 3, 0  # places in the palette
+DISEASE_ERRORS = ("empty_group", "symptom_never", "lesson_ask")
 
 
 def lesson_title(lesson: Lesson, t: Translator) -> str:
@@ -33,13 +34,9 @@ def card_payload(lesson: Lesson, t: Translator) -> dict[str, str]:
 def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
     """The parts are HTML that is safe to show."""
     settings, t = texts.now, texts.t
-    parts, exercise, problem = {}, None, None
-    try:
-        for part in ("title", "text", "question", *["answer"] * settings.reveal):
-            parts[part] = texts.html(part)
-        exercise = texts.exercise()
-    except InputError as error:  # the class has edited the rare disease's records
-        problem = t.say(error.message)
+    parts = {part: texts.html(part) for part in (*BEFORE_ANSWER, *["answer"] * settings.reveal)}
+    exercise, is_disease = texts.exercise(), texts.step.shows(settings.reveal) == DISEASE
+    errors = {f"error.{code}": t.section("error")[code] for code in DISEASE_ERRORS}
     return {
         "id": f"{lesson.name}:{settings.step}",
         "where": t(
@@ -47,9 +44,12 @@ def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
         ),
         "parts": parts,
         "revealed": bool(settings.reveal),
-        "exercise": exercise and exercise._asdict(),
-        "problem": problem,
-        "text": t.section("exercise") | {"which_number": t.section("browser")["which_number"]},
+        "exercise": exercise._asdict() if isinstance(exercise, Exercise) else exercise,
+        "isDisease": is_disease,
+        "text": t.section("exercise")
+        | t.sections("disease")
+        | errors
+        | {"which_number": t.section("browser")["which_number"]},
     }
 
 

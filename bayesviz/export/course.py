@@ -21,17 +21,7 @@ from bayesviz.settings import ABOUT, CONTROLS, DEFAULTS, Reset, encode
 from bayesviz.text import Translator
 
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
-ERRORS = (
-    "priors",
-    "costs",
-    "unknown_column",
-    "unknown_row",
-    "no_features",
-    "no_points",
-    "empty_group",
-    "symptom_never",
-    "lesson_ask",
-)
+ERRORS = ("priors", "costs", "unknown_column", "unknown_row", "no_features", "no_points")
 SHORTEST_SHARED = 80  # characters
 
 
@@ -81,7 +71,7 @@ def _about(name: str) -> Json:
 def _words(edition: Edition, t: Translator) -> Json:
     codes, errors = {*ERRORS, *(about.error for about in ABOUT.values())}, t.section("error")
     return {
-        "text": t.sections(*SECTIONS, "conic", "list", "disease")
+        "text": t.sections(*SECTIONS, "conic", "list")
         | {f"error.{code}": errors[code] for code in sorted(codes)},
         "table": table_title(edition.analysis.dataset, t),
         "sandbox": sandbox_chart.constants(t),

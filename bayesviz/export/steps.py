@@ -7,9 +7,7 @@ from typing import TypeVar
 from bayesviz.chart.lesson import card_payload, step_payload
 from bayesviz.export.fits import fit_record, ranking_record, table_record
 from bayesviz.lessons.course import Course, position
-from bayesviz.lessons.disease import Disease
-from bayesviz.lessons.lesson import Lesson, in_language
-from bayesviz.lessons.quoting import Exercise, Quote, Value, filled
+from bayesviz.lessons.lesson import Lesson
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.ranking import LENGTHS
 from bayesviz.render.theme import Json
@@ -22,26 +20,6 @@ T = TypeVar("T")
 
 def in_each_language(record: Callable[[Translator], T]) -> dict[str, T]:
     return {language: record(Translator(language, flags=False)) for language in LANGUAGES}
-
-
-class _WithBlanks(StepTexts):
-    """The rare disease's records can be edited, so the file fills in what is quoted of them."""
-
-    def value(self, quote: Quote, part: str) -> Value:
-        subject = self.subject(quote, part)
-        if not isinstance(subject, Disease):
-            return super().value(quote, part)
-        prevalence = "" if subject.settings is self.now else subject.settings.prevalence
-        return f"\ue000{quote.name}:{prevalence}\ue001"
-
-    def exercise(self) -> Exercise | None:
-        return None if self.blank_ask else super().exercise()
-
-    @property
-    def blank_ask(self) -> str | None:
-        ask = in_language(self.step.texts["ask"], self.t.language) if "ask" in self.step.texts else ""
-        written = filled(ask, lambda quote: quote.written(self.value(quote, "ask")))
-        return written if "\ue000" in written else None
 
 
 @lru_cache(maxsize=32)
@@ -63,10 +41,6 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
     analysis = session.analysis() if session.shows in ("explore", "subsets") else None
     staged = step.staged(session.settings)
 
-    def words(t: Translator) -> Json:
-        texts = _WithBlanks(step, session.settings, t)
-        return {**step_payload(lesson, texts), "ask": texts.blank_ask}
-
     side: Json = {
         "shows": session.shows,
         "settings": encode(DEFAULTS.taking(reset_by(Reset.STEP), session.settings))
@@ -74,7 +48,7 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
         "lock": staged.lock,
         "conceal": staged.conceal,
         "quoted": step.quoted(reveal),
-        "words": in_each_language(words),
+        "words": in_each_language(lambda t: step_payload(lesson, StepTexts(step, session.settings, t))),
     }
     if analysis:
         candidates = (*analysis.features, *analysis.columns.default_features)

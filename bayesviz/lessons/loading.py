@@ -12,6 +12,7 @@ from bayesviz.lessons.course import Course
 from bayesviz.lessons.files import about, read_lesson
 from bayesviz.lessons.lesson import BEFORE_ANSWER, Lesson, Step
 from bayesviz.lessons.markdown import unfilled, unindented
+from bayesviz.lessons.quoting import Exercise
 from bayesviz.lessons.texts import StepTexts, subject_of
 from bayesviz.settings import ABOUT
 from bayesviz.text import LANGUAGES, Message, Translator
@@ -81,7 +82,7 @@ def _unfilled_quotes(step: Step) -> list[Message]:
 
 def _answers_given_away(step: Step) -> list[Message]:
     for texts in _in_each_language(step):
-        if (exercise := texts.exercise()) is None:
+        if not isinstance(exercise := texts.exercise(), Exercise):
             break
         shown = Markup(" ".join(map(texts.html, BEFORE_ANSWER))).striptags()
         if re.search(rf"(?<![\d.]){re.escape(exercise.printed)}(?!\.?\d)", shown):

@@ -55,6 +55,16 @@ def quotes_in(text: str) -> list[str]:
     return [found[2] for braces in BRACES.findall(text) if (found := _QUOTE.fullmatch(braces))]
 
 
+def printed_answer(ask: str, value_of: Callable[[Quote], Value]) -> str:
+    def write(quote: Quote) -> str:
+        value = value_of(quote)
+        # A text would print 0.5 for 0.5000, and then 0.46 would pass.
+        keeps_zeros = isinstance(value, float) and not quote.format and abs(value) < 1000
+        return f"{half_up(float(value)):#.4g}" if keeps_zeros else quote.written(value)
+
+    return filled(ask, write).strip()
+
+
 class Exercise(NamedTuple):
     printed: str
     value: float  # as it is printed, so 97.3 for 97.3%
@@ -62,14 +72,7 @@ class Exercise(NamedTuple):
     percent: bool
 
     @staticmethod
-    def of(ask: str, value_of: Callable[[Quote], Value]) -> "Exercise":
-        def write(quote: Quote) -> str:
-            value = value_of(quote)
-            # A text would print 0.5 for 0.5000, and then 0.46 would pass.
-            usual = isinstance(value, float) and not quote.format and abs(value) < 1000
-            return f"{half_up(float(value)):#.4g}" if usual else quote.written(value)
-
-        printed = filled(ask, write).strip()
+    def of(printed: str) -> "Exercise":
         plain = printed.translate(_PLAIN).replace(" × 10", "e")
         found = _PRINTED.fullmatch(plain.replace(",", ".") if _has_decimal_comma(plain) else plain)
         if not found or not re.search(r"\d", found[1]):

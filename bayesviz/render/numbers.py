@@ -30,11 +30,6 @@ def percent(share: float) -> str:
     return "<0.1%" if 0 < half_up(share) < 0.0005 else f"{half_up(share):.1%}"
 
 
-def precise_percent(share: float) -> str:
-    """Three significant digits, however small the share is."""
-    return percent(share) if 0.999 < share < 1 else f"{number(100 * share, 3)}%"
-
-
 def number(value: float, digits: int = 4, zeros: bool = False) -> str:
     """To significant digits, with a power of ten where that is shorter. `zeros` keeps trailing ones."""
     value = half_up(value)

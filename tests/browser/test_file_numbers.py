@@ -17,8 +17,6 @@ from bayesviz.export.contents import Edition
 from bayesviz.export.course import recording, without_repeats
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.lessons.course import Course
-from bayesviz.lessons.disease import FACTS
-from bayesviz.lessons.loading import load_course
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.numbers import equation
 from bayesviz.settings import ABOUT, as_text, decode
@@ -37,7 +35,7 @@ MODULES = [
         "offline/holdings",
         "offline/scenes",
     ),
-    *("offline/explanation", "offline/sandbox_numbers", "offline/blanks", "offline/random"),
+    *("offline/explanation", "offline/sandbox_numbers", "offline/random"),
 ]
 # Every module's names become global, and `at` opens an address.
 SET_UP = """async (names) => {
@@ -164,13 +162,8 @@ def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
 
 def check_words(page, parameters, session):
     lesson = session.launch.course.lesson(session.settings.lesson)
-    words = page.evaluate("(address) => filledWords(at(address), at(address).sideAt())", parameters)
-    sent = step_payload(lesson, StepTexts(session.step, session.settings, session.t))
-    for each in (words, sent):
-        each["parts"] = {
-            part: re.sub(r"</?span[^>]*>", "", text) for part, text in each["parts"].items() if text
-        }
-    assert differences(words, sent, 1e-12) == [], parameters
+    words = page.evaluate("(address) => at(address).sideAt().words[address.lang]", parameters)
+    assert words == step_payload(lesson, StepTexts(session.step, session.settings, session.t)), parameters
 
 
 def test_every_step_has_the_dashboards_words_and_picture(on_iris):
@@ -183,21 +176,6 @@ def test_every_step_has_the_dashboards_words_and_picture(on_iris):
         check_words(on_iris, parameters, session)
         if session.shows == "explore":
             check_table(on_iris, parameters, session)
-
-
-def test_what_is_quoted_of_the_rare_disease_follows_its_records(page, tmp_path):
-    every = " ".join(f"{{{name}}} {{after.{name}}}" for name in FACTS)
-    step = f'settings = "prevalence=0.01"\nreveal = "prevalence=0.3"\ntext = "{every}"\nask = "{{chance}}"'
-    (tmp_path / "ill.toml").write_text(f"format = 1\n[[step]]\n{step}")
-    course, chance = load_course([str(tmp_path / "ill.toml")]), random.Random(2)
-    hold(page, Edition(session_at(course=course)))
-    for _ in range(100):
-        records = ",".join(str(chance.choice([0, 1, 7, 90, 950, 123456789])) for _ in range(4))
-        prevalence = chance.choice([0.5, 0.02, 0.0007, 1e-5])
-        query = (
-            f"page=lessons&lesson=ill&records={records}&prevalence={prevalence}&reveal={chance.randrange(2)}"
-        )
-        check_words(page, dict(parse_qsl(query)), session_at(query, course=course))
 
 
 def test_random_numbers_are_numpys(page):

@@ -16,9 +16,9 @@ from bayesviz.text import LANGUAGES, Translator
 from tests.oracles import plain_decide, plain_held_out
 
 
-def words(lesson, step, part, language="en", **edits):
+def words(lesson, step, part, language="en"):
     step = built_in(lesson).steps[step - 1]
-    texts = StepTexts(step, replace(step.settings(1), **edits), Translator(language))
+    texts = StepTexts(step, step.settings(1), Translator(language))
     return html.unescape(re.sub("<[^>]+>", "", texts.html(part)))
 
 
@@ -37,7 +37,6 @@ def test_it_loads_as_a_teachers_would_and_speaks_both_languages(number):
 @pytest.mark.parametrize(
     ("lesson", "step", "said"),
     [
-        (2, 3, "P(ill | symptom) = 0.00179695"),
         (5, 1, "petal length with petal width"),
         (5, 3, "Training gives 147/150, or 98.0%, and held out 146/150"),
     ],
@@ -62,27 +61,6 @@ def test_the_subset_that_is_shown_as_the_winner_is_the_winner():
     quoting = replace(step, texts={"title": {"en": "{features} = {best_subset}"}})
     shown, best = StepTexts(quoting, step.settings(0), Translator()).html("title").split(" = ")
     assert shown == best
-
-
-def disease_text(step, language="en", **edits):
-    return " ".join(words(2, step, part, language, **edits) for part in ("text", "answer"))
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_disease_is_told_in_ordinary_numbers_for_any_records(language):
-    records = [(90, 10, 0, 950), (10**9, 1, 1, 10**9), (1, 10**9, 997, 3), (0, 5, 5, 0)]
-    for step, counts, prevalence in itertools.product(range(1, 5), records, (1e-5, 0.2, 0.99)):
-        assert not re.search(
-            r"\de[-+]\d", disease_text(step, language, records=counts, prevalence=prevalence)
-        )
-
-
-@pytest.mark.parametrize("one_in", [2, 5, 19, 20, 10_000])
-def test_the_moral_agrees_with_the_numbers(one_in):
-    ill, healthy = 18, one_in - 1  # with the symptom, among 20 × one_in people
-    text = disease_text(3, prevalence=1 / one_in)
-    assert ("more likely ill" in text, "outnumbers the ill" in text) == (ill > healthy, ill < healthy)
-    assert ("ratio of the two likelihoods" in disease_text(4, prevalence=1 / one_in)) == (one_in > 100)
 
 
 def test_no_step_says_now_of_a_prior_that_its_answer_moves():

@@ -14,10 +14,10 @@ from bayesviz.chart.lesson import step_payload
 from bayesviz.cli import main
 from bayesviz.core import InputError
 from bayesviz.datasets.source import Source
-from bayesviz.lessons import disease, facts
+from bayesviz.lessons import facts
 from bayesviz.lessons.files import step_toml
 from bayesviz.lessons.loading import load_course
-from bayesviz.lessons.texts import StepTexts
+from bayesviz.lessons.texts import DISEASE_NUMBERS, DISEASE_SENTENCES, StepTexts
 from bayesviz.paths import ROOT
 from bayesviz.session import Launch, Session
 from bayesviz.text import Translator
@@ -86,7 +86,7 @@ def test_a_lesson_of_format_1_opens_whole():
     )
     assert plain(shown(sandbox)["parts"]["answer"]) == "The threshold goes from 0.0093 to 5.8033."
     assert ("priors" in sandbox.scene()["locked"], "lock" in sandbox.parameters()) == (True, False)
-    assert plain(shown(opened(CELLAR, step=3))["parts"]["text"]) == "The chance is 0.18%."
+    assert plain(shown(opened(CELLAR, step=3))["parts"]["text"]) == "The chance is \ue000chance:\ue001."
     assert plain(shown(opened(CELLAR, step=4))["parts"]["text"]) == "Iris scores 146/150."
     assert [opened(CELLAR, step=4, reveal=reveal).shows for reveal in (0, 1)] == ["explore", "subsets"]
 
@@ -113,7 +113,7 @@ def test_the_manuals_lesson_has_ten_lines_and_loads(tmp_path):
 def test_the_manual_lists_every_name():
     listed = set(re.findall(r"`(\w+)", (ROOT / "docs/lessons.md").read_text("utf-8")))
     listed |= {score + ending for score in listed for ending in listed if ending.startswith("_")}
-    assert {*facts.FACTS, *disease.FACTS} <= listed
+    assert {*facts.FACTS, *DISEASE_NUMBERS, *DISEASE_SENTENCES} <= listed
 
 
 SETOSA = IRIS_X[IRIS_Y == 0]
@@ -218,6 +218,9 @@ def test_an_exercise_goes_by_the_digits_that_are_printed(ask, expected, lesson):
         ),
         ("text = '$m = {mean[setosa,petal_width]}$'", "inside a formula"),
         ("text = '$n = {rows}$'", "inside a formula"),
+        ("settings = 'prevalence=0.1'\nask = '{likelier}'", "one number"),
+        ("settings = 'records=0,0,5,5'", "one ill person"),
+        ("settings = 'records=0,5,0,5'", "nobody has the symptom"),
         ("data = 'absent.csv'", "There is no file"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import { arrange, assign, button, html, keeper, setText } from "../dom.js";
 import { rounded, say } from "../format.js";
+import { withDiseaseNumbers } from "./disease_text.js";
 import { NumberBox, notice } from "./number_box.js";
 
 /**
@@ -13,8 +14,8 @@ import { NumberBox, notice } from "./number_box.js";
  * @property {string} where
  * @property {Record<string, string>} parts HTML that lessons/markdown.py has made safe.
  * @property {boolean} revealed
- * @property {Exercise | null} exercise
- * @property {string | null} problem
+ * @property {Exercise | string | null} exercise A string holds placeholders: see disease_text.js.
+ * @property {boolean} isDisease
  * @property {import("../types.js").Texts} text
  */
 
@@ -74,8 +75,13 @@ export class LessonText {
   /** So that what a student has typed outlasts the reveal. */
   part = keeper();
 
-  /** @param {Step} step */
-  update({ id, where, parts, revealed, exercise, problem, text }) {
+  /**
+   * @param {Step} step
+   * @param {Record<string, any>} settings
+   */
+  show(step, settings) {
+    const { id, where, revealed, text } = step;
+    const { parts, exercise, problem } = withDiseaseNumbers(step, settings);
     /** @type {(part: string, tag: "h2" | "div", attributes?: import("../dom.js").Attributes) => HTMLElement | undefined} */
     const words = (part, tag, attributes = {}) =>
       parts[part]

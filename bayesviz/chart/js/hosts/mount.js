@@ -114,7 +114,7 @@ const WIDGETS = {
   roles: (parent, data) => withSettings(parent, new Roles(data, link.send, pending)),
   address: (parent) => placed(parent, new SharedAddress()),
   download: (parent) => placed(parent, new Download()),
-  lesson: (parent) => placed(parent, new LessonText()),
+  lesson: (parent) => withSettings(parent, new LessonText()),
   copy(parent, { text }) {
     const copier = new CopyButton(text);
     parent.append(copier.element);

@@ -1,4 +1,4 @@
-/** One illness and one symptom, as analysis/disease.py and lessons/disease.py have them. */
+/** The simplest case of Bayes' rule: one illness, and one symptom that is present or absent. */
 
 import { significant } from "../format.js";
 
@@ -10,6 +10,7 @@ import { significant } from "../format.js";
  * @param {number} prevalence
  */
 export function diseaseOf([illWith, illWithout, healthyWith, healthyWithout], prevalence) {
+  // A power of ten with at least a hundred ill people in it, so that no count is a fraction of one.
   const population = 10 ** Math.ceil(Math.log10(100 / prevalence) - 1e-9);
   /** @type {(share: number, has: number, lacks: number) => {records: number, rate: number, has: number, lacks: number}} */
   const group = (share, has, lacks) => {

@@ -2,7 +2,6 @@
 
 import { same } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { filledWords } from "./blanks.js";
 import { box, button, component, keep, note } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -72,7 +71,7 @@ export function lessonStep(session, side, picture) {
   return box("lesson", "st-key-lesson", [
     box("lesson text", "bv-stack st-key-lesson_text", [
       buttons,
-      component("lesson", "words", filledWords(session, side)),
+      component("lesson", "words", side.words[session.settings.lang]),
     ]),
     box("lesson picture", "bv-stack", picture),
   ]);

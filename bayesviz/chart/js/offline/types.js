@@ -46,7 +46,7 @@
  * @property {string[]} lock
  * @property {string[]} conceal
  * @property {string[]} quoted
- * @property {Record<string, import("../controls/lesson.js").Step & {ask: string | null}>} words
+ * @property {Record<string, import("../controls/lesson.js").Step>} words
  * @property {Table} [table]
  *
  * @typedef {object} Lesson

@@ -1,12 +1,13 @@
-/** Fills in what a lesson quotes of the rare disease, whose records can be edited. See lessons/disease.py. */
+/** Fills in what a lesson quotes of the rare disease, whose records can be edited. See lessons/texts.py. */
 
 import { html } from "../dom.js";
-import { percent, significant } from "../format.js";
+import { percent, say, significant } from "../format.js";
 import { diseaseOf, headCount } from "../maths/disease.js";
 
 /** @typedef {import("../maths/disease.js").Case} Case */
+/** @typedef {{parts: Record<string, string>, exercise: import("./lesson.js").Exercise | null, problem: string | null}} Filled */
 
-const BLANK = /\ue000(\w+):([^\ue001]*)\ue001/g;
+const PLACEHOLDER = /\ue000(\w+):([^\ue001]*)\ue001/g;
 const RARE = 0.01;
 
 /** @param {number} share */
@@ -46,42 +47,43 @@ const FACTS = {
 
 /**
  * @param {string} printed A number, as one of those facts writes it. ">99.9%" is none.
- * @param {import("./session.js").Session["t"]} t
- * @returns {Partial<import("../controls/lesson.js").Step>}
+ * @param {import("../types.js").Texts} text
+ * @returns {Pick<Filled, "exercise" | "problem">}
  */
-function asking(printed, t) {
+function exerciseOf(printed, text) {
   const plain = printed.replace(" × 10", "e").normalize("NFKC").replaceAll("−", "-").replace(/[,\s]/g, "");
   const [, decimals = "", power = 0] = plain.match(/^[-+\d]*(?:\.(\d*))?(?:e(-?\d+))?/) ?? [];
   const value = Number.parseFloat(plain);
-  if (Number.isNaN(value)) return { exercise: null, problem: t("error.lesson_ask", { text: printed }) };
+  if (Number.isNaN(value))
+    return { exercise: null, problem: say(text, "error.lesson_ask", { text: printed }) };
   return {
     exercise: { printed, value, decimals: decimals.length - Number(power), percent: plain.endsWith("%") },
+    problem: null,
   };
 }
 
 /**
- * @param {import("./session.js").Session} session
- * @param {import("./types.js").Side} side
- * @returns {import("../controls/lesson.js").Step}
+ * A step's texts and exercise, for the present records.
+ * @param {import("./lesson.js").Step} step
+ * @param {Record<string, any>} settings
+ * @returns {Filled}
  */
-export function filledWords({ settings, t }, side) {
-  const words = side.words[settings.lang];
-  const { ill, healthy, posterior } = diseaseOf(settings.records, settings.prevalence);
-  if (side.shows === "disease" && Number.isNaN(posterior))
-    return {
-      ...words,
-      parts: {},
-      problem: t(ill.records && healthy.records ? "error.symptom_never" : "error.empty_group"),
-    };
-  /** @type {(text: string, written: (fact: string) => string) => string} */
-  const filled = (text, written) =>
-    text.replace(BLANK, (_, name, prevalence) =>
-      written(FACTS[name](diseaseOf(settings.records, Number(prevalence) || settings.prevalence), t)),
+export function withDiseaseNumbers({ parts, exercise, isDisease, text }, { records, prevalence }) {
+  const t = (/** @type {string} */ key) => say(text, key);
+  const { ill, healthy, posterior } = diseaseOf(records, prevalence);
+  if (isDisease && Number.isNaN(posterior)) {
+    const problem = t(ill.records && healthy.records ? "error.symptom_never" : "error.empty_group");
+    return { parts: {}, exercise: null, problem };
+  }
+  /** @type {(words: string, written: (fact: string) => string) => string} */
+  const filled = (words, written) =>
+    words.replace(PLACEHOLDER, (_, name, own) =>
+      written(FACTS[name](diseaseOf(records, Number(own) || prevalence), t)),
     );
-  const parts = Object.entries(words.parts).map(([part, markup]) => [part, filled(markup, escaped)]);
   return {
-    ...words,
-    parts: Object.fromEntries(parts),
-    ...(words.ask && asking(filled(words.ask, String), t)),
+    parts: Object.fromEntries(Object.entries(parts).map(([part, markup]) => [part, filled(markup, escaped)])),
+    ...(typeof exercise === "string"
+      ? exerciseOf(filled(exercise, String), text)
+      : { exercise, problem: null }),
   };
 }

@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from bayesviz.ui.server import QuietDepartures, routes
+from bayesviz.ui.server import IgnoreClosedConnections, routes
 from bayesviz.ui.shell import main
 
-app = st.App(main, routes=routes(), middleware=[Middleware(QuietDepartures)])
+app = st.App(main, routes=routes(), middleware=[Middleware(IgnoreClosedConnections)])

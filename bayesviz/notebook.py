@@ -22,18 +22,18 @@ from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from bayesviz.export.saving import save
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTable, ReportTables, row_results
 from bayesviz.session import Launch, Session
-from bayesviz.settings import ABOUT, DEFAULTS, SERVED, as_text, decode
+from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, as_text, decode
 from bayesviz.text import Message, Translator
 
 TableLike = pd.DataFrame | str | os.PathLike[str]
-OF_CLASSIFIER = tuple(name for name, about in ABOUT.items() if about.flag)
+OF_CLASSIFIER = tuple(name for name, about in SETTING_INFO.items() if about.flag)
 OF_PICTURE = (
     *("view", "axes", "plane", "slice", "pairs", "shading", "hide", "show", "mass", "sigmas", "scale"),
     *("row", "point", "spot", "lock"),
@@ -72,8 +72,8 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     analysis = analysis_of(table, label, settings, (*OF_CLASSIFIER, *OF_PICTURE))
     session = Session(Launch(analysis.settings, analysis.dataset))
     notes = session.t.sentences(map(session.t.say, reading_notes(analysis)))
-    edition = Edition(session, text=notes, in_cell=True)
-    return Shown(export_html(edition), edition.page_title)
+    export = CourseExport(session, text=notes, in_cell=True)
+    return Shown(export_html(export), export.page_title)
 
 
 class Tables(dict[str, pd.DataFrame]):

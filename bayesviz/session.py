@@ -1,6 +1,6 @@
-"""One user's state. A change goes in; new settings, a scene and its scores come out. It knows no host.
+"""One user's settings and files. It applies changes to them, and gives the scene and the result to draw.
 
-Its Settings are the truth: widgets and the address only mirror them.
+It does not depend on Streamlit. Widgets and the address only show its Settings, and never store them.
 """
 
 import hashlib
@@ -26,11 +26,11 @@ from bayesviz.lessons.course import POSITION, Course, in_lesson
 from bayesviz.lessons.lesson import Step
 from bayesviz.render.theme import Json
 from bayesviz.settings import (
-    ABOUT,
     DEFAULTS,
     LESSON,
     SAMPLE,
     SERVED,
+    SETTING_INFO,
     UPLOAD,
     Reset,
     Settings,
@@ -54,9 +54,9 @@ class Launch:
     course: Course = field(default_factory=Course)
 
 
-FAILED = "failed"  # among the sources, a table that could not be read
-THROUGH_ROW = "row"  # as a change of `slice`: through the explained row
-ROLE = "role:"  # a change of this and a column's name gives that column a role
+FAILED = "failed"  # the key in `sources` of a file that could not be read
+THROUGH_ROW = "row"  # a value of `slice` that moves it to the explained row
+ROLE = "role:"  # in a change, "role:NAME" gives the column NAME a role
 WITH_BOARD = ("explore", "sandbox")
 
 
@@ -64,7 +64,7 @@ WITH_BOARD = ("explore", "sandbox")
 class Session:
     launch: Launch = field(default_factory=Launch)
     settings: Settings = field(init=False)
-    own: Settings = field(init=False)  # the last settings outside a lesson, which come back when it is left
+    outside_lesson: Settings = field(init=False)  # these come back when a lesson is left
     upload: Dataset | None = None
     sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the user gave, by purpose
     uploads: int = 0
@@ -74,7 +74,7 @@ class Session:
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
     def __post_init__(self) -> None:
-        self.settings = self.own = self.launch.settings
+        self.settings = self.outside_lesson = self.launch.settings
 
     @property
     def t(self) -> Translator:
@@ -82,7 +82,7 @@ class Session:
 
     @property
     def step(self) -> Step | None:
-        """That of the lesson which is open."""
+        """The open lesson's step, or None outside a lesson."""
         return self.launch.course.step(self.settings) if in_lesson(self.settings) else None
 
     @property
@@ -91,8 +91,8 @@ class Session:
         return step.shows(self.settings.reveal) if (step := self.step) else self.settings.page
 
     @property
-    def _staged(self) -> Settings:
-        return step.staged(self.settings) if (step := self.step) else self.settings
+    def step_settings(self) -> Settings:
+        return step.with_hidden_parts(self.settings) if (step := self.step) else self.settings
 
     @property
     def dataset(self) -> Dataset | None:
@@ -110,7 +110,7 @@ class Session:
 
     @property
     def dataset_key(self) -> str:
-        """Changes whenever columns, classes or rows may have."""
+        """An id of the table, which changes whenever its columns, classes or rows may have changed."""
         settings, sandbox = self.settings, Sandbox(self.settings)
         of_sandbox = f"{len(sandbox.classes)}x{len(sandbox.columns)}"
         version = f"{settings.lesson}.{settings.step}" if settings.data == LESSON else self.uploads
@@ -121,17 +121,17 @@ class Session:
             return None
         self.settings, problems = checked(self.settings, dataset)
         self.problems += problems
-        return Analysis(dataset, self._staged)
+        return Analysis(dataset, self.step_settings)
 
     def sandbox(self) -> Sandbox:
         self.settings, problems = checked_sandbox(self.settings)
         self.problems += problems
-        return Sandbox(self._staged)
+        return Sandbox(self.step_settings)
 
     @property
     def stamp(self) -> str:
-        """Names the scene that the settings call for. It stays while only the scores need to follow."""
-        live = [name for name, about in ABOUT.items() if about.live and self.shows in WITH_BOARD]
+        """An id of the scene. It does not change with the live settings, such as the priors."""
+        live = [name for name, about in SETTING_INFO.items() if about.live and self.shows in WITH_BOARD]
         return hashlib.sha256(
             repr((self.settings.with_defaults(live), self.dataset_key)).encode()
         ).hexdigest()[:12]
@@ -169,14 +169,18 @@ class Session:
 
     def _give_role(self, name: str, role: Any) -> None:
         analysis = self.analysis()
-        if analysis and name in analysis.dataset.names and role in roles_for(analysis, name, self.relabels):
+        if (
+            analysis
+            and name in analysis.dataset.names
+            and role in roles_for(analysis, name, self.can_change_class)
+        ):
             if role == "class":
-                self.take(replace(self.sources[UPLOAD], label=name))
+                self.load_file(replace(self.sources[UPLOAD], label=name))
             else:
                 self._change(change_for_role(analysis, name, role))
 
     @property
-    def relabels(self) -> bool:
+    def can_change_class(self) -> bool:
         """Whether another column can be made the class."""
         return self.settings.data == UPLOAD
 
@@ -186,7 +190,7 @@ class Session:
             del texts["slice"]
         base = self.settings
         if in_lesson(base) and not in_lesson(decode(texts, base)[0]):
-            base = base.taking(reset_by(Reset.STEP), self.own)
+            base = base.with_values_from(reset_by(Reset.STEP), self.outside_lesson)
         if values.get("data", base.data) != base.data:
             uploaded = self.sources.get(UPLOAD) if values["data"] == UPLOAD else None
             base = replace(base.on_table(base.data), read=uploaded.reading if uploaded else ())
@@ -195,30 +199,30 @@ class Session:
         # The position stays when a lesson is left, so its page opens at the same step again.
         self._apply(texts, base, to_step="step" in values or values.get("page") == "lessons")
         if "features" in values and "drop" not in values:
-            self.settings = self.settings.with_features_as_named()
+            self.settings = self.settings.with_unnamed_roles_dropped()
         if through_row and (analysis := self.analysis()):
             self.settings = replace(self.settings, slice=slice_through_row(analysis))
 
-    def after(self, values: Mapping[str, Any]) -> "Session":
+    def with_change(self, values: Mapping[str, Any]) -> "Session":
         """A copy to which the change is made."""
         other = copy(self)
         other.change(values)
         return other
 
-    def awaits(self, source: "Source") -> bool:
-        """After a reload, the address still holds the settings that were made on this very file."""
+    def is_waiting_for(self, source: "Source") -> bool:
+        """Whether the address names this very file, as it does after a reload."""
         missing = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
         return missing and self.settings.read[:1] in ((), source.reading[:1])
 
-    def take(self, source: "Source") -> None:
-        """As the user's own table, or as a saved classifier. If it cannot be used, the table in use stays."""
-        self.put_away()
+    def load_file(self, source: "Source") -> None:
+        """Load a table or a saved classifier. If the file cannot be used, the present table stays."""
+        self.close_saved_model()
         if is_saved_classifier(source.name, source.content):
             return self._open_saved(source)
-        if self.awaits(source):
+        if self.is_waiting_for(source):
             source = source.read_as(self.settings.read)
         if isinstance(source.dataset, Dataset):
-            self.adopt(source, source.dataset)
+            self.use_upload(source, source.dataset)
         else:
             self.sources[FAILED] = source
 
@@ -231,10 +235,10 @@ class Session:
         except InputError as problem:
             self.saved = source.name, problem.message
 
-    def put_away(self) -> None:
+    def close_saved_model(self) -> None:
         self.saved = None
 
-    def adopt(self, source: "Source", dataset: Dataset) -> None:
+    def use_upload(self, source: "Source", dataset: Dataset) -> None:
         same_file = UPLOAD in self.sources and self.sources[UPLOAD].content == source.content
         now = self.dataset if same_file and self.settings.data == UPLOAD else None
         same_names = now is not None and (now.names, now.columns, now.classes) == (
@@ -242,7 +246,7 @@ class Session:
             dataset.columns,
             dataset.classes,
         )
-        if not (same_names or self.awaits(source)):
+        if not (same_names or self.is_waiting_for(source)):
             self.settings = replace(self.settings.on_table(UPLOAD), page="data")
         self.settings = replace(self.settings, data=UPLOAD, read=source.reading)
         if not same_file:
@@ -259,7 +263,7 @@ class Session:
             parameters, base, to_step=parameters.get("page") == "lessons" and "data" not in parameters
         )
         if resume := self.settings.resume:
-            self.own = decode(dict(parse_qsl(resume, keep_blank_values=True)))[0]
+            self.outside_lesson = decode(dict(parse_qsl(resume, keep_blank_values=True)))[0]
         self.settings = replace(self.settings, resume=None)
         # Back can lead to an address at which the same file was read otherwise.
         source, read = self.sources.get(UPLOAD), self.settings.read
@@ -272,7 +276,7 @@ class Session:
     def _apply(self, texts: Mapping[str, str | None], base: Settings, to_step: bool) -> None:
         before = self.settings
         if not in_lesson(before):
-            self.own = before
+            self.outside_lesson = before
         self.settings, self.problems = decode(texts, base)
         if self.settings.data != before.data:
             self.sources.pop(FAILED, None)
@@ -289,7 +293,7 @@ class Session:
             )
 
     def parameters(self, resumes: bool = True) -> dict[str, str]:
-        """An address without `data`, or an empty one, means what the server was launched with."""
+        """The address's parameters. Without `data`, an address means the server's own table."""
         settings = self.settings if self.settings.page == "lessons" else self.settings.with_defaults(POSITION)
         parameters = encode(settings)
         if (
@@ -299,7 +303,10 @@ class Session:
         ):
             parameters["data"] = settings.data
         of_step = reset_by(Reset.STEP)
-        own, launched = DEFAULTS.taking(of_step, self.own), DEFAULTS.taking(of_step, self.launch.settings)
+        own, launched = (
+            DEFAULTS.with_values_from(of_step, self.outside_lesson),
+            DEFAULTS.with_values_from(of_step, self.launch.settings),
+        )
         if resumes and in_lesson(settings) and own != launched:  # so that a reload does not lose them
             parameters["resume"] = urlencode({"data": own.data, **encode(own)})
         return parameters

@@ -1,4 +1,4 @@
-"""Everything a user can choose, and the one table that says all about each choice.
+"""Everything that a user can choose, with each setting's default, parser and flag.
 
 The address, the command line's flags and the chart's messages all pass through `decode`.
 Parameter names are public: a link that works today must always work.
@@ -38,9 +38,9 @@ VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
 LAYERS = ("regions", "contours", "points")
-# The first lesson's screen leaves out each of these until a step has taught it. board.css knows their names.
-IDEAS = ("prior", "likelihood", "posterior", "deciding", "model")
-OF_SANDBOX = (
+# What a lesson can hide until it has taught it. board.css has a rule for each.
+CONCEALABLE = ("prior", "likelihood", "posterior", "deciding", "model")
+SANDBOX_SETTINGS = (
     "gaussians",
     "normals",
     "shares",
@@ -66,7 +66,7 @@ Measurements = tuple[tuple[str, float], ...]
 
 
 class Reset(IntEnum):
-    """What puts a setting back to its default. Each also does all that those before it do."""
+    """The event that resets a setting. A later event also resets the settings of the earlier ones."""
 
     CLASSES = 1  # leaving a class out, or taking it back
     TABLE = 2  # another table
@@ -74,12 +74,12 @@ class Reset(IntEnum):
     NEVER = 4
 
 
-# What a setting shapes. A cached result is keyed on the settings of the parts that it declares.
+# The parts of the classifier that a setting can affect. A cached result names the parts that it depends on.
 FIT, RULE = "fit", "rule"
 
 
 @dataclass(frozen=True)
-class About:
+class SettingInfo:
     parse: Parser
     reset: Reset = Reset.NEVER
     part: str | None = None
@@ -88,8 +88,8 @@ class About:
     error: str = "setting"  # the code for a value that cannot be used
 
 
-def _is(default: Any, parse: Parser, *details: Any, **more: Any) -> Any:
-    return field(default=default, metadata={"about": About(parse, *details, **more)})
+def _setting(default: Any, parse: Parser, *details: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"about": SettingInfo(parse, *details, **more)})
 
 
 _CLASSES, _TABLE, _STEP = Reset.CLASSES, Reset.TABLE, Reset.STEP
@@ -103,7 +103,7 @@ _READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_
 
 
 def _are_gaussians(normals: Records) -> bool:
-    """All have the same dimensions, and none is flat."""
+    """Whether all have the same dimensions, and no covariance is singular."""
     planar = (each for each in normals if len(each) == 5)
     flat = (abs(each[3]) > MOST_CORRELATION * (each[2] * each[4]) ** 0.5 for each in planar)
     return len(set(map(len, normals))) == 1 and not any(flat)
@@ -114,75 +114,85 @@ _NORMALS = with_condition(list_of(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_g
 
 @dataclass(frozen=True)
 class Settings:
-    """Each line says all about one setting: its default, and then the fields of About."""
+    """Each line defines one setting: its default, and then the fields of SettingInfo."""
 
-    page: str = _is("explore", choice(*PAGES))
-    lang: str = _is("en", choice(*LANGUAGES), flag="|".join(LANGUAGES))
-    present: int = _is(0, integer(0, 1))
-    lock: Names = _is((), list_of(choice(*CONTROLS)), error="lock")  # controls that a shared link hides
+    page: str = _setting("explore", choice(*PAGES))
+    lang: str = _setting("en", choice(*LANGUAGES), flag="|".join(LANGUAGES))
+    present: int = _setting(0, integer(0, 1))
+    lock: Names = _setting((), list_of(choice(*CONTROLS)), error="lock")  # controls that a shared link hides
     # The classifier. None means "as the table suggests".
-    data: str = _is("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
-    read: Names = _is((), list_of(_READING), _TABLE)  # see Source.reading
-    features: Names | None = _is(None, _NAMES, _TABLE, FIT, "A,B")
-    drop: Names = _is((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
-    log: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
-    category: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # these two are features, unless they are dropped
-    indicator: Names = _is((), _NAMES, _TABLE, FIT, "A,B")
-    group: str | None = _is(None, any_name, _TABLE, FIT, "COLUMN")
-    test_where: str | None = _is(None, matching(".+=.+"), _TABLE, FIT, "COLUMN=VALUE", error="test_where")
-    omit: Names = _is((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
-    covariance: str = _is("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
-    pooling: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
-    ddof: int = _is(0, integer(0, 1), _STEP, FIT, "0|1", error="ddof")
-    shrinkage: float = _is(0.0, number(0, 1), _STEP, FIT, "0..1", error="shrinkage")
-    smoothing: float = _is(1.0, number(LEAST_SMOOTHING, MOST_SMOOTHING), _STEP, FIT, "S", error="smoothing")
-    folds: int | None = _is(None, integer(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
-    priors: Numbers | None = _is(None, _WEIGHTS, _CLASSES, RULE, "1,1,8", live=True, error="priors_text")
-    costs: Numbers | None = _is(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
-    reject: float | None = _is(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
+    data: str = _setting("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
+    read: Names = _setting((), list_of(_READING), _TABLE)  # see Source.reading
+    features: Names | None = _setting(None, _NAMES, _TABLE, FIT, "A,B")
+    drop: Names = _setting((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
+    log: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
+    category: Names = _setting(
+        (), _NAMES, _TABLE, FIT, "A,B"
+    )  # these two are features, unless they are dropped
+    indicator: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
+    group: str | None = _setting(None, any_name, _TABLE, FIT, "COLUMN")
+    test_where: str | None = _setting(
+        None, matching(".+=.+"), _TABLE, FIT, "COLUMN=VALUE", error="test_where"
+    )
+    omit: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
+    covariance: str = _setting("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
+    pooling: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
+    ddof: int = _setting(0, integer(0, 1), _STEP, FIT, "0|1", error="ddof")
+    shrinkage: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="shrinkage")
+    smoothing: float = _setting(
+        1.0, number(LEAST_SMOOTHING, MOST_SMOOTHING), _STEP, FIT, "S", error="smoothing"
+    )
+    folds: int | None = _setting(None, integer(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
+    priors: Numbers | None = _setting(None, _WEIGHTS, _CLASSES, RULE, "1,1,8", live=True, error="priors_text")
+    costs: Numbers | None = _setting(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
+    reject: float | None = _setting(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     # The picture.
-    view: str = _is("map", choice(*VIEWS), _STEP)
-    axes: Names = _is((), list_of(any_name, most=3), _TABLE)
-    plane: str = _is("marginal", choice(*PLANES), _STEP)
-    slice: Measurements = _is((), _VALUES, _TABLE)
-    pairs: Names = _is((), _NAMES, _TABLE)
-    shading: str = _is("flat", choice(*SHADINGS), _STEP)
-    hide: Names = _is((), list_of(choice(*LAYERS)), _STEP)
-    show: Names = _is((), list_of(choice(*EXTRAS)), _STEP)
-    mass: Numbers = _is((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP)
-    sigmas: Numbers = _is((), list_of(number(0.1, 6), most=6), _STEP)  # contours by these, and not by mass
-    scale: str = _is("linear", choice(*SCALES), _STEP, live=True)
-    conceal: Names = _is((), list_of(choice(*IDEAS)), _STEP)
+    view: str = _setting("map", choice(*VIEWS), _STEP)
+    axes: Names = _setting((), list_of(any_name, most=3), _TABLE)
+    plane: str = _setting("marginal", choice(*PLANES), _STEP)
+    slice: Measurements = _setting((), _VALUES, _TABLE)
+    pairs: Names = _setting((), _NAMES, _TABLE)
+    shading: str = _setting("flat", choice(*SHADINGS), _STEP)
+    hide: Names = _setting((), list_of(choice(*LAYERS)), _STEP)
+    show: Names = _setting((), list_of(choice(*EXTRAS)), _STEP)
+    mass: Numbers = _setting((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP)
+    sigmas: Numbers = _setting(
+        (), list_of(number(0.1, 6), most=6), _STEP
+    )  # contours by these, and not by mass
+    scale: str = _setting("linear", choice(*SCALES), _STEP, live=True)
+    conceal: Names = _setting((), list_of(choice(*CONCEALABLE)), _STEP)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
-    row: int | None = _is(None, integer(1, 10**7), _TABLE, live=True)
-    point: Measurements = _is((), _VALUES, _TABLE, live=True)
-    spot: Numbers = _is((), list_of(number(), least=2, most=2), _TABLE, live=True)
+    row: int | None = _setting(None, integer(1, 10**7), _TABLE, live=True)
+    point: Measurements = _setting((), _VALUES, _TABLE, live=True)
+    spot: Numbers = _setting((), list_of(number(), least=2, most=2), _TABLE, live=True)
     # Evaluation.
-    tab: str = _is("scores", choice(*TABS), _STEP)
-    seed: int = _is(0, integer(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
-    focus: str | None = _is(None, any_name, _CLASSES)  # the class set against the rest
+    tab: str = _setting("scores", choice(*TABS), _STEP)
+    seed: int = _setting(0, integer(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
+    focus: str | None = _setting(None, any_name, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
-    gaussians: Records = _is((), list_of(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
-    # μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂, which overrule those.
-    normals: Records = _is((), _NORMALS, _STEP, error="normals")
-    shares: Numbers | None = _is(None, _WEIGHTS, _STEP, live=True)  # its priors
-    losses: Numbers | None = _is(None, list_of(number()), _STEP, error="costs_text")
-    reject_below: float | None = _is(None, number(0, 1), _STEP, error="reject")
+    gaussians: Records = _setting((), list_of(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)
+    # Each is μ:σ² or μ₁:μ₂:Σ₁₁:Σ₁₂:Σ₂₂. If there are any, `gaussians` is ignored.
+    normals: Records = _setting((), _NORMALS, _STEP, error="normals")
+    shares: Numbers | None = _setting(None, _WEIGHTS, _STEP, live=True)  # its priors
+    losses: Numbers | None = _setting(None, list_of(number()), _STEP, error="costs_text")
+    reject_below: float | None = _setting(None, number(0, 1), _STEP, error="reject")
     # The explained point. A coordinate that is not measured is "".
-    probe: tuple[float | str, ...] = _is((), list_of(either(number(), choice("")), most=2), _STEP, live=True)
-    sample: int = _is(0, integer(0, LARGEST_SAMPLE), _STEP)
-    draw: int = _is(0, integer(0, 10**9), _STEP)  # the sample's seed
-    added: Records = _is((), list_of(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
-    removed: tuple[int, ...] = _is((), list_of(integer(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
+    probe: tuple[float | str, ...] = _setting(
+        (), list_of(either(number(), choice("")), most=2), _STEP, live=True
+    )
+    sample: int = _setting(0, integer(0, LARGEST_SAMPLE), _STEP)
+    draw: int = _setting(0, integer(0, 10**9), _STEP)  # the sample's seed
+    added: Records = _setting((), list_of(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
+    removed: tuple[int, ...] = _setting((), list_of(integer(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
     # Lessons. A built-in one has a number, a teacher's has a name, and 0 is the list of them.
-    lesson: int | str = _is(0, either(integer(0, 99), matching(r"(?=.*\D).{1,100}")))
-    step: int = _is(1, integer(1, 99))
-    reveal: int = _is(0, integer(0, 1))
+    lesson: int | str = _setting(0, either(integer(0, 99), matching(r"(?=.*\D).{1,100}")))
+    step: int = _setting(1, integer(1, 99))
+    reveal: int = _setting(0, integer(0, 1))
     # The settings to come back to after a lesson. Only an address holds it: see Session.parameters.
-    resume: str | None = _is(None, matching("data=.+"))
+    resume: str | None = _setting(None, matching("data=.+"))
     # The ill with the symptom and without, then the healthy.
-    records: Numbers = _is((90, 10, 50, 950), list_of(integer(0, MOST_RECORDS), least=4, most=4))
-    prevalence: float = _is(1e-4, number(1e-5, 0.99), _STEP)
+    records: Numbers = _setting((90, 10, 50, 950), list_of(integer(0, MOST_RECORDS), least=4, most=4))
+    prevalence: float = _setting(1e-4, number(1e-5, 0.99), _STEP)
 
     @property
     def recipe(self) -> Recipe:
@@ -193,17 +203,19 @@ class Settings:
         """A key of NAMED_MODELS, or "custom"."""
         return next((name for name in NAMED_MODELS if self.recipe.as_model(name) == self.recipe), "custom")
 
-    def taking(self, names: Iterable[str], other: "Settings") -> "Settings":
+    def with_values_from(self, names: Iterable[str], other: "Settings") -> "Settings":
         return replace(self, **{name: getattr(other, name) for name in names})
 
     def with_defaults(self, names: Iterable[str]) -> "Settings":
-        return self.taking(names, DEFAULTS)
+        return self.with_values_from(names, DEFAULTS)
 
     def only(self, *parts: str) -> "Settings":
         """With all other settings at their defaults."""
-        return DEFAULTS.taking((name for name, about in ABOUT.items() if about.part in parts), self)
+        return DEFAULTS.with_values_from(
+            (name for name, about in SETTING_INFO.items() if about.part in parts), self
+        )
 
-    def with_features_as_named(self) -> "Settings":
+    def with_unnamed_roles_dropped(self) -> "Settings":
         """A category or an indicator that `features` does not name is unticked, and keeps its role."""
         unticked = (name for name in (*self.category, *self.indicator) if name not in (self.features or ()))
         return replace(self, drop=() if self.features is None else tuple(unticked))
@@ -214,11 +226,11 @@ class Settings:
 
 
 DEFAULTS = Settings()
-ABOUT: dict[str, About] = {each.name: each.metadata["about"] for each in fields(Settings)}
+SETTING_INFO: dict[str, SettingInfo] = {each.name: each.metadata["about"] for each in fields(Settings)}
 
 
 def reset_by(change: Reset) -> list[str]:
-    return [name for name, about in ABOUT.items() if about.reset <= change]
+    return [name for name, about in SETTING_INFO.items() if about.reset <= change]
 
 
 def decode(
@@ -227,12 +239,12 @@ def decode(
     """Apply parameters to `base`; None resets one. What cannot be used is reported and not applied."""
     values, problems = {}, []
     for name, text in parameters.items():
-        if name in ABOUT:
+        if name in SETTING_INFO:
             try:
-                values[name] = getattr(DEFAULTS, name) if text is None else ABOUT[name].parse(text)
+                values[name] = getattr(DEFAULTS, name) if text is None else SETTING_INFO[name].parse(text)
             except (ValueError, csv.Error):
                 shown = text if len(text or "") <= 40 else f"{text:.40}…"
-                problems.append(InputError(ABOUT[name].error, name=name, value=shown))
+                problems.append(InputError(SETTING_INFO[name].error, name=name, value=shown))
     return replace(base, **values), problems
 
 

@@ -14,7 +14,7 @@ from scipy.stats import norm
 
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import recording
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.session import Launch, Session
@@ -97,10 +97,10 @@ def test_the_board_and_the_export(query):
     assert (scores["training"]["correct"], scores["heldOut"]["correct"]) == plain.scores()[:2]
     np.testing.assert_allclose(explain(analysis).log_likelihoods, plain.log_likelihood()[95])
     for view in ({"plane": "slice"}, {"plane": "fisher"}, {"view": "pairs"}, {"view": "3d"}):
-        after = session.after(view)
+        after = session.with_change(view)
         assert json.dumps([after.scene(), after.result()], allow_nan=False)
     if query in OPTIONS[-4:-1]:
-        fits = recording(Edition(session, in_cell=True))["table"]["fits"]
+        fits = recording(CourseExport(session, in_cell=True))["table"]["fits"]
         for fit in (fits[0]["en"], fits[2]["ja"]):
             held_out = np.frombuffer(base64.b64decode(fit["scene"]["rows"]["heldOut"]["bdata"])).reshape(
                 -1, 3

@@ -12,7 +12,7 @@ from bayesviz.core import InputError
 from bayesviz.core.covariance import Recipe
 from bayesviz.datasets.source import Source
 from bayesviz.session import Launch, Session
-from bayesviz.settings import ABOUT, DEFAULTS, FIT, SERVED
+from bayesviz.settings import DEFAULTS, FIT, SERVED, SETTING_INFO
 from tests.analyses import analysis_at, dataset_of, session_at
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_log_likelihood
 
@@ -44,7 +44,7 @@ def test_scores_follow_each_change():
 @pytest.mark.parametrize("change", [{"priors": [1, 2, 3]}, {"row": 84}, {"scale": "log_odds"}])
 def test_a_live_setting_changes_the_result_and_leaves_the_scene(change):
     before = Session()
-    after = before.after(change)
+    after = before.with_change(change)
     assert after.scene() == before.scene()
     assert after.result() != before.result()
 
@@ -52,7 +52,7 @@ def test_a_live_setting_changes_the_result_and_leaves_the_scene(change):
 @pytest.mark.parametrize("change", [{"pooling": 1}, {"plane": "fisher"}, {"lang": "ja"}, {"page": "sandbox"}])
 def test_another_scene_has_another_stamp_and_its_result_has_the_same(change):
     before = Session()
-    after = before.after(change)
+    after = before.with_change(change)
     assert before.scene()["stamp"] != after.scene()["stamp"] == after.result()["stamp"]
     assert before.settings == DEFAULTS
 
@@ -70,14 +70,18 @@ def test_a_model_that_cannot_be_fitted_has_no_scene_and_no_result():
     with pytest.raises(InputError):
         session.scene()
     assert session.result() is None
-    assert session.after({"covariance": "diagonal"}).result()["scores"]
+    assert session.with_change({"covariance": "diagonal"}).result()["scores"]
 
 
 def test_another_table_forgets_what_named_the_last_one():
     session = session_at("features=petal_width&priors=1,1,8&row=84&pooling=1&lang=ja")
-    assert session.after({"data": "wine"}).parameters() == {"data": "wine", "pooling": "1", "lang": "ja"}
-    assert "priors" not in session.after({"omit": ["setosa"]}).parameters()
-    assert session.after({"omit": ["setosa"]}).parameters()["features"] == "petal_width"
+    assert session.with_change({"data": "wine"}).parameters() == {
+        "data": "wine",
+        "pooling": "1",
+        "lang": "ja",
+    }
+    assert "priors" not in session.with_change({"omit": ["setosa"]}).parameters()
+    assert session.with_change({"omit": ["setosa"]}).parameters()["features"] == "petal_width"
 
 
 def test_a_lesson_gives_the_users_settings_back_and_keeps_its_place():
@@ -92,7 +96,7 @@ def test_a_lesson_gives_the_users_settings_back_and_keeps_its_place():
 
 
 def test_the_settings_that_key_a_fit_are_the_recipe_and_the_choice_of_cells():
-    keyed = {name for name, about in ABOUT.items() if about.part == FIT}
+    keyed = {name for name, about in SETTING_INFO.items() if about.part == FIT}
     roles = ("log", "category", "indicator", "group", "test_where")
     assert keyed == {
         "features",
@@ -122,7 +126,7 @@ def test_back_restores_how_the_upload_was_read():
     source = Source("t.csv", b"x,site,kind\n" + b"1.5,n,a\n2.5,s,a\n3.1,n,b\n4.5,s,b\n" * 3)
     addresses = []
     for each in (source, replace(source, label="site"), replace(source, label="kind")):
-        session.adopt(each, each.dataset)
+        session.use_upload(each, each.dataset)
         addresses.append(session.parameters())
     for address, label, chosen in [(addresses[1], "site", "site"), (addresses[0], "kind", None)]:
         session.open(address)

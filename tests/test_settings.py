@@ -8,7 +8,7 @@ import pytest
 
 from bayesviz.analysis.checks import checked
 from bayesviz.datasets.bundled import bundled
-from bayesviz.settings import ABOUT, DEFAULTS, Settings, as_text, decode, encode
+from bayesviz.settings import DEFAULTS, SETTING_INFO, Settings, as_text, decode, encode
 
 # Links are public: this one must mean the same in every release.
 LINK = (
@@ -29,7 +29,7 @@ def test_a_link_with_every_parameter_keeps_its_meaning():
     settings, problems = decode(parameters)
     assert not problems
     assert encode(settings) == parameters
-    assert set(parameters) == set(ABOUT) == {field.name for field in fields(Settings)}
+    assert set(parameters) == set(SETTING_INFO) == {field.name for field in fields(Settings)}
     assert (settings.priors, settings.slice, settings.added) == ((1, 8), (("hue", 0.9),), ((1, 3, -3),))
 
 

@@ -4,7 +4,7 @@ from bayesviz import settings as limits
 from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.sandbox import CLASS_NAMES, USUAL_SHAPES, Sandbox
 from bayesviz.chart.picture import gaussian_payload
-from bayesviz.chart.scene import OF_CAPTIONS, browser_texts, class_payload
+from bayesviz.chart.scene import CAPTION_SECTIONS, browser_texts, class_payload
 from bayesviz.evaluation.outcomes import thresholds
 from bayesviz.geometry.planes import contour_radius
 from bayesviz.render.names import class_styles, model_title
@@ -18,7 +18,7 @@ def constants(t: Translator) -> Json:
     return {
         "text": browser_texts(t)
         | t.section("sandbox_board")
-        | t.sections(*OF_CAPTIONS, "sandbox", "conic", "details"),
+        | t.sections(*CAPTION_SECTIONS, "sandbox", "conic", "details"),
         "nearMass": percent(NEAR_MASS),
         "nearRadii": [contour_radius(NEAR_MASS, d) for d in (1, 2)],
         "limits": {

@@ -26,7 +26,7 @@ from bayesviz.text import Translator
 # Up to this many rows × classes, the browser gets every log-likelihood and scores follow the drag.
 MOST_LIVE_CELLS = 200_000
 MOST_HOVER_FEATURES = 8
-OF_CAPTIONS = ("caption", "hint")
+CAPTION_SECTIONS = ("caption", "hint")
 
 
 def browser_texts(t: Translator) -> dict[str, str]:
@@ -67,7 +67,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
     return {
         **rule_payload(class_styles(analysis, t), fit.classifier.counts, analysis.rule, t),
         "text": browser_texts(t)
-        | t.sections(*OF_CAPTIONS)
+        | t.sections(*CAPTION_SECTIONS)
         | (t.section("first_legend") if "prior" in later else {}),
         "model": model_title(analysis, t),
         "smoothing": analysis.settings.smoothing,
@@ -114,7 +114,7 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
 
 
 def intro(dataset: Dataset, t: Translator) -> str:
-    """What the picture is about and what to try, for one who has never met the topic."""
+    """The sentence above the picture, for a student who is new to the topic."""
     return t.get(f"intro.{dataset.name}", t("intro.any")) if dataset.bundled else t("intro.any")
 
 
@@ -133,7 +133,7 @@ def rows_payload(analysis: Analysis, drawn: Ints, every_row: bool) -> Json:
 
 
 def result(analysis: Analysis, t: Translator) -> Json:
-    """The core's word on the present priors, which replaces what the browser worked out during the drag."""
+    """Python's results for the present priors. They replace what the browser worked out during the drag."""
     explanation = explain(analysis)
     solid = shown_view(analysis) == "3d"
     return {
@@ -159,7 +159,7 @@ def _camel_case(fields: Json) -> Json:
     return {name[0] + name.title().replace("_", "")[1:]: value for name, value in fields.items()}
 
 
-def still_map(analysis: Analysis, t: Translator) -> Json:
+def static_map(analysis: Analysis, t: Translator) -> Json:
     whole, drawn, fit = scene(analysis, t), drawn_rows(analysis), analysis.fit
     # No score is worked out in the browser here, so it needs the drawn rows only.
     rows = {
@@ -176,5 +176,5 @@ def report_map(analysis: Analysis, t: Translator) -> Json | None:
         return None
     plain = Analysis(analysis.dataset, analysis.settings.only(FIT, RULE))
     plane = "fisher" if "fisher" in planes_of(plain) else "marginal"
-    drawn = still_map(plain.with_settings(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
+    drawn = static_map(plain.with_settings(plane=plane, show=("arrows",), mass=(0.95,), lock=("explain",)), t)
     return {"text": drawn["text"], "map": drawn, "height": 400, "legend": True}

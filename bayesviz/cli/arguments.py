@@ -9,12 +9,12 @@ from typing import Any, NoReturn
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.render.reproduce import flag_of
-from bayesviz.settings import ABOUT, decode
+from bayesviz.settings import SETTING_INFO, decode
 from bayesviz.text import Translator
 
 # Each flag with the shape of its value, or None if it takes none.
 Flags = dict[str, str | None]
-SETTINGS: Flags = {flag_of(name): about.flag for name, about in ABOUT.items() if about.flag}
+SETTINGS: Flags = {flag_of(name): about.flag for name, about in SETTING_INFO.items() if about.flag}
 READING: Flags = {
     "--label": "NAME",
     "--header": None,

@@ -99,22 +99,24 @@ def _export(request: Request, t: Translator) -> None:
     analysis = open_fitted(request, t)
     check_not_the_table(path, request, analysis)
 
-    from bayesviz.export.contents import Edition
+    from bayesviz.export.contents import CourseExport
     from bayesviz.export.course import export_html
     from bayesviz.session import Session
 
-    edition = Edition(
+    export = CourseExport(
         Session(_launch(request, analysis, t)), request.flags.get("title", ""), request.flags.get("text", "")
     )
     with console.busy("exporting", t):
-        page = export_html(edition)
+        page = export_html(export)
     save(path, "page", page)
     unheld = (
         Message("cli.step_unheld", {"name": lesson.name, "step": step})
-        for lesson, step in edition.unheld_steps
+        for lesson, step in export.steps_without_picture
     )
     locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
-    console.print_notes([*unheld, *locked, Message("cli.exported", {"path": path}), *edition.further_rows], t)
+    console.print_notes(
+        [*unheld, *locked, Message("cli.exported", {"path": path}), *export.lesson_table_warnings], t
+    )
 
 
 def _fit(request: Request, t: Translator) -> None:

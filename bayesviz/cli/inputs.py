@@ -18,7 +18,7 @@ from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import TEXT_OPTIONS, ReadOptions, is_saved_classifier
 from bayesviz.render.reproduce import as_flag, flag_of
-from bayesviz.settings import ABOUT, DEFAULTS, RULE, SERVED, decode
+from bayesviz.settings import DEFAULTS, RULE, SERVED, SETTING_INFO, decode
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     if problems:
         raise problems[0]
     for name in request.parameters:
-        if name == "label" or (name in ABOUT and ABOUT[name].part != RULE and name != "lang"):
+        if name == "label" or (name in SETTING_INFO and SETTING_INFO[name].part != RULE and name != "lang"):
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))

@@ -20,23 +20,23 @@ from bayesviz.session import Session
 from bayesviz.settings import DEFAULTS, SERVED, Names, Settings
 from bayesviz.text import Message
 
-# Numbers in the file, at about 10 bytes each: what the choices may take, and what the present fit alone may.
+# How many numbers, of about 10 bytes each, all the choices may take, and the exported fit alone.
 BUDGET, LIMIT = 1_200_000, 4_000_000
-MOST_SWITCHES = 8
+MOST_TICKABLE = 8
 MOST_REFITS = 100_000  # of one class without one fold, over all the choices
-HELD_PAGES = ("explore", "subsets", "sandbox", "lessons")
+EXPORTED_PAGES = ("explore", "subsets", "sandbox", "lessons")
 
 
 @dataclass(frozen=True)
-class Plan:
-    """What the file lets its reader choose among."""
+class FitChoices:
+    """The features and models that a student can choose in the file."""
 
-    switches: Names  # the features that can be ticked one by one
+    tickable: Names  # the features that can be ticked one by one
     subsets: list[Names]
     recipes: list[Recipe]
 
 
-def export_plan(analysis: Analysis) -> Plan:
+def affordable_fits(analysis: Analysis) -> FitChoices:
     """Every subset if the budget allows; else those of the most separating features, and the present one."""
     rows, K = analysis.fit.training.shape
     candidates = list(in_table_order(analysis, [*analysis.columns.default_features, *analysis.features]))
@@ -55,23 +55,23 @@ def export_plan(analysis: Analysis) -> Plan:
         recipes = [analysis.settings.recipe]
     affordable = (
         m
-        for m in range(MOST_SWITCHES, 0, -1)
+        for m in range(MOST_TICKABLE, 0, -1)
         if len(recipes) * ((2**m - 1) * numbers(m) + present) <= BUDGET
         and len(recipes) * 2**m * refits * (K + 2) <= MOST_REFITS
     )
     count = next(affordable, 0)
     if count < len(candidates):
-        wanted = _most_telling(analysis, tuple(candidates), count)
+        wanted = _most_separating(analysis, tuple(candidates), count)
         candidates = [name for name in candidates if name in wanted]
     subsets = [
         subset for size in range(len(candidates)) for subset in itertools.combinations(candidates, size + 1)
     ]
     if set(analysis.features) not in map(set, subsets):
         subsets.append(analysis.features)
-    return Plan(tuple(candidates), subsets, recipes)
+    return FitChoices(tuple(candidates), subsets, recipes)
 
 
-def _most_telling(analysis: Analysis, candidates: Names, count: int) -> Names:
+def _most_separating(analysis: Analysis, candidates: Names, count: int) -> Names:
     """The axes and the ticked categories first, then the other ticked features, then those that add most."""
     axes = chosen_axes(analysis, 2)
     start, room = list(map(analysis.measured.index, axes)), min(count, len(analysis.measured))
@@ -90,7 +90,7 @@ def _most_telling(analysis: Analysis, candidates: Names, count: int) -> Names:
 
 
 @dataclass(frozen=True, eq=False)
-class Edition:
+class CourseExport:
     session: Session
     title: str = ""  # a teacher's heading and question
     text: str = ""
@@ -98,7 +98,7 @@ class Edition:
 
     @property
     def pages(self) -> tuple[str, ...]:
-        return HELD_PAGES[:1] if self.in_cell else HELD_PAGES
+        return EXPORTED_PAGES[:1] if self.in_cell else EXPORTED_PAGES
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -106,9 +106,9 @@ class Edition:
 
     @lazy
     def analysis(self) -> Analysis:
-        """Of the table in use outside the lessons, or of Iris if the visitor lacks that one."""
+        """The analysis of the table in use outside the lessons. If that table is missing, Iris is used."""
         session = self.session
-        own = session.own if in_lesson(session.settings) else session.settings
+        own = session.outside_lesson if in_lesson(session.settings) else session.settings
         outside = copy(session)
         outside.settings = own
         if (dataset := outside.dataset) is None:
@@ -134,20 +134,20 @@ class Edition:
         return self.session.settings if in_lesson(self.session.settings) else self.analysis.settings
 
     @lazy
-    def plan(self) -> Plan:
+    def fit_choices(self) -> FitChoices:
         """Raises InputError if the table cannot be fitted, or is too large."""
-        return export_plan(self.analysis)
+        return affordable_fits(self.analysis)
 
     @property
-    def further_rows(self) -> list[Message]:
+    def lesson_table_warnings(self) -> list[Message]:
         """A warning, if a teacher's lessons bring tables of their own."""
         own = (step.table for lesson in self.session.launch.course.own for step in lesson.steps)
         names = list(dict.fromkeys(table.name for table in own if table))
         return [Message("cli.lesson_tables", {"names": names})] if names else []
 
     @property
-    def unheld_steps(self) -> list[tuple[Lesson, int]]:
-        """Those that show Evaluate. The file has their words alone."""
+    def steps_without_picture(self) -> list[tuple[Lesson, int]]:
+        """The steps that show Evaluate. The file has only their text."""
         steps = (
             (lesson, number, step) for lesson in self.lessons for number, step in enumerate(lesson.steps, 1)
         )

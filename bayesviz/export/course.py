@@ -10,14 +10,14 @@ from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.assets import PRESENTING
 from bayesviz.chart.lesson import disease_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.export.fits import fit_record, ranking_record, table_record
-from bayesviz.export.packing import whole_page
+from bayesviz.export.packing import standalone_page
 from bayesviz.export.steps import in_each_language, lesson_record
 from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
 from bayesviz.render.theme import Json
-from bayesviz.settings import ABOUT, CONTROLS, DEFAULTS, Reset, encode
+from bayesviz.settings import CONTROLS, DEFAULTS, SETTING_INFO, Reset, encode
 from bayesviz.text import Translator
 
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
@@ -25,39 +25,39 @@ ERRORS = ("priors", "costs", "unknown_column", "unknown_row", "no_features", "no
 SHORTEST_SHARED = 80  # characters
 
 
-def recording(edition: Edition) -> Json:
-    analysis, plan = edition.analysis, edition.plan
-    models = [analysis.with_recipe(recipe) for recipe in plan.recipes]
-    fits = [model.with_settings(features=subset) for model in models for subset in plan.subsets]
-    ranked = models if "subsets" in edition.pages and plan.switches else []
+def recording(export: CourseExport) -> Json:
+    analysis, choices = export.analysis, export.fit_choices
+    models = [analysis.with_recipe(recipe) for recipe in choices.recipes]
+    fits = [model.with_settings(features=subset) for model in models for subset in choices.subsets]
+    ranked = models if "subsets" in export.pages and choices.tickable else []
     return {
-        "settings": {name: _about(name) for name in ABOUT},
-        "start": encode(edition.start),
+        "settings": {name: _about(name) for name in SETTING_INFO},
+        "start": encode(export.start),
         "own": encode(analysis.settings),
-        "pages": edition.pages,
-        "inCell": edition.in_cell,
-        "heading": {"title": edition.title, "text": edition.text},
+        "pages": export.pages,
+        "inCell": export.in_cell,
+        "heading": {"title": export.title, "text": export.text},
         "choices": {
             "controls": CONTROLS,
             "models": {name: [recipe.covariance, recipe.pooling] for name, recipe in NAMED_MODELS.items()},
-            "recipes": [[recipe.covariance, recipe.pooling] for recipe in plan.recipes],
-            "subsets": plan.subsets,
+            "recipes": [[recipe.covariance, recipe.pooling] for recipe in choices.recipes],
+            "subsets": choices.subsets,
         },
         "sandbox": sandbox_chart.choices(),
-        "words": in_each_language(lambda t: _words(edition, t)),
+        "words": in_each_language(lambda t: _words(export, t)),
         "table": {
-            "about": in_each_language(lambda t: table_record(analysis, plan.switches, t)),
+            "about": in_each_language(lambda t: table_record(analysis, choices.tickable, t)),
             "fits": [in_each_language(partial(fit_record, each)) for each in fits],
             "rankings": [
-                in_each_language(partial(ranking_record, each, plan.switches, None)) for each in ranked
+                in_each_language(partial(ranking_record, each, choices.tickable, None)) for each in ranked
             ],
         },
-        "lessons": list(map(lesson_record, edition.lessons)),
+        "lessons": list(map(lesson_record, export.lessons)),
     }
 
 
 def _about(name: str) -> Json:
-    about = ABOUT[name]
+    about = SETTING_INFO[name]
     return {
         "usual": getattr(DEFAULTS, name),
         "grammar": about.parse.grammar,
@@ -68,18 +68,18 @@ def _about(name: str) -> Json:
     }
 
 
-def _words(edition: Edition, t: Translator) -> Json:
-    codes, errors = {*ERRORS, *(about.error for about in ABOUT.values())}, t.section("error")
+def _words(export: CourseExport, t: Translator) -> Json:
+    codes, errors = {*ERRORS, *(about.error for about in SETTING_INFO.values())}, t.section("error")
     return {
         "text": t.sections(*SECTIONS, "conic", "list")
         | {f"error.{code}": errors[code] for code in sorted(codes)},
-        "table": table_title(edition.analysis.dataset, t),
+        "table": table_title(export.analysis.dataset, t),
         "sandbox": sandbox_chart.constants(t),
         "disease": disease_payload(0, t),
     }
 
 
-def without_repeats(contents: Json) -> str:
+def deduplicated_json(contents: Json) -> str:
     """JSON of a list of parts, with the whole last. {"$": i} stands for part i, so each is there once."""
     places: dict[str, int] = {}
 
@@ -95,13 +95,15 @@ def without_repeats(contents: Json) -> str:
     return f"[{','.join(places)}]"
 
 
-def export_html(edition: Edition) -> str:
+def export_html(export: CourseExport) -> str:
     """Raises InputError if the table cannot be fitted, or is too large."""
-    t, steps = edition.session.t, [step for lesson in edition.lessons for step in lesson.steps]
+    t, steps = export.session.t, [step for lesson in export.lessons for step in lesson.steps]
     tables = {
-        edition.analysis.settings.data,
+        export.analysis.settings.data,
         *(str(step.parameters(side)["data"]) for step in steps for side in (0, 1)),
     }
     presenting = tag("style", Markup(PRESENTING.read_text("utf-8")), id="presenting", media="not all")
     body = presenting + tag("div", tag("p", t("export.no_script"), class_="bv-unstarted"), id="page")
-    return whole_page(edition.page_title, body, "standalone", without_repeats(recording(edition)), tables, t)
+    return standalone_page(
+        export.page_title, body, "standalone", deduplicated_json(recording(export)), tables, t
+    )

@@ -63,7 +63,7 @@ def _column(analysis: Analysis, name: str, t: Translator) -> Json:
 
 
 def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
-    """All about the flat views that takes a look at the rows."""
+    """The parts of the flat views that are worked out from the rows."""
     measured, planes, no_rows = analysis.measured, planes_of(analysis), analysis.codes[:0]
     whole, firsts = (
         marginal_plane(analysis, measured),
@@ -82,7 +82,7 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
         "sliders": [
             picture.slider_payload(analysis, name, value, t) for name, value in usual_values(analysis).items()
         ],
-        "gaussiansSheet": _html(gaussians_html(analysis, t)),
+        "gaussiansHtml": _html(gaussians_html(analysis, t)),
         "fisher": fisher.fisher
         and {
             "origin": fisher.fisher.origin.tolist(),
@@ -91,13 +91,13 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
             "gaussians": [picture.gaussian_payload(gaussian) for gaussian in fisher.gaussians],
             "arrows": picture.arrows(analysis, fisher.fisher, t),
             "separation": picture.separation(fisher.fisher),
-            "sheet": _html(loadings_html(analysis, fisher.fisher, t)),
+            "html": _html(loadings_html(analysis, fisher.fisher, t)),
         },
     }
 
 
 def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
-    """Under the present rule, since a ranking is worked out by the core alone."""
+    """The ranking under the present priors and costs. The browser cannot rank for others."""
     parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
     every = {*analysis.features, *analysis.columns.default_features}
     if partial := not every <= set(candidates):
@@ -120,22 +120,22 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
             )
             parts.append(tag("div", expected, class_="st-key-selection"))
         parts += ranking_html(analysis, ranked, list(ranked.top(most)), t)
-    return {"settings": encode(analysis.settings.only(FIT, RULE)), "sheet": _html(parts)}
+    return {"settings": encode(analysis.settings.only(FIT, RULE)), "html": _html(parts)}
 
 
-def solid_record(analysis: Analysis, t: Translator) -> Json | None:
+def record_3d_figure(analysis: Analysis, t: Translator) -> Json | None:
     """The 3-D figure, if that is the view. Python makes it whole, so it holds for these settings alone."""
     if chart.shown_view(analysis) != "3d":
         return None
     return {"settings": encode(analysis.settings), "figure": chart.result(analysis, t)["figure"]}
 
 
-def table_record(analysis: Analysis, switches: Names, t: Translator) -> Json:
+def table_record(analysis: Analysis, tickable: Names, t: Translator) -> Json:
     return {
         "names": analysis.dataset.names,
         "usual": analysis.columns.default_features,
-        "switches": [[name, feature_label(analysis, name, t)] for name in switches],
-        "solid": solid_record(analysis, t),
+        "tickable": [[name, feature_label(analysis, name, t)] for name in tickable],
+        "figure3d": record_3d_figure(analysis, t),
     }
 
 

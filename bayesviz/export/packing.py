@@ -41,7 +41,7 @@ CREDITS = {
 }
 
 
-def whole_page(
+def standalone_page(
     title: str, body: Markup, host: str, contents: str, tables: Container[str], t: Translator
 ) -> str:
     """It calls `start(contents)` of that module in chart/js/hosts/, and credits the bundled `tables`."""

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bayesviz.analysis.report import Report
 from bayesviz.chart.scene import browser_texts, report_map
-from bayesviz.export.packing import FOLDER, whole_page
+from bayesviz.export.packing import FOLDER, standalone_page
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.methods import methods
 from bayesviz.render.names import table_title
@@ -29,7 +29,7 @@ def report_html(report: Report, t: Translator) -> str:
         *(warning(t.say(caveat)) for caveat in report.caveats),
         tag("section", heading(t("report.methods")), tag("p", methods(report, t))),
         *([_command(command, t)] if command else []),
-        *(_section(sheet, t) for sheet in ReportTables(report, t)),
+        *(_section(table, t) for table in ReportTables(report, t)),
         *(
             tag("section", heading(t("report.figure", index=index + 1)), data_card=index)
             for index in range(len(cards))
@@ -37,14 +37,16 @@ def report_html(report: Report, t: Translator) -> str:
     ]
     style = tag("style", Markup((FOLDER / "report.css").read_text("utf-8")))
     body = style + tag("main", *parts, class_="bv bv-report")
-    return whole_page(title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t)
+    return standalone_page(
+        title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t
+    )
 
 
-def _section(sheet: ReportTable, t: Translator) -> Markup:
+def _section(table: ReportTable, t: Translator) -> Markup:
     """Paper does not scroll sideways."""
-    first, *others = sheet.in_parts()
+    first, *others = table.in_parts()
     parts = [*table_html(first, t), *(table_html(part, t)[-1] for part in others)]
-    return tag("section", heading(sheet.title), *parts, class_="bv-sheet-body" + " bv-half" * sheet.is_narrow)
+    return tag("section", heading(table.title), *parts, class_="bv-sheet-body" + " bv-half" * table.is_narrow)
 
 
 def _command(command: str, t: Translator) -> Markup:

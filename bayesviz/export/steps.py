@@ -39,14 +39,14 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
     session, step = Session(Launch(course=Course((lesson,)))), lesson.steps[number - 1]
     session.change({"page": "lessons", **position(lesson.name, number, reveal)})
     analysis = session.analysis() if session.shows in ("explore", "subsets") else None
-    staged = step.staged(session.settings)
+    step_settings = step.with_hidden_parts(session.settings)
 
     side: Json = {
         "shows": session.shows,
-        "settings": encode(DEFAULTS.taking(reset_by(Reset.STEP), session.settings))
-        | ({"records": as_text(staged.records)} if "records" in step.parameters(reveal) else {}),
-        "lock": staged.lock,
-        "conceal": staged.conceal,
+        "settings": encode(DEFAULTS.with_values_from(reset_by(Reset.STEP), session.settings))
+        | ({"records": as_text(step_settings.records)} if "records" in step.parameters(reveal) else {}),
+        "lock": step_settings.lock,
+        "conceal": step_settings.conceal,
         "quoted": step.quoted(reveal),
         "words": in_each_language(lambda t: step_payload(lesson, StepTexts(step, session.settings, t))),
     }

@@ -19,7 +19,7 @@ from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import contour_radius
 from bayesviz.lessons.lesson import check_name
 from bayesviz.lessons.quoting import Quote, Value
-from bayesviz.lessons.subject import Lacking, Subject
+from bayesviz.lessons.subject import FactUnavailable, Subject
 from bayesviz.render.names import class_styles
 from bayesviz.render.numbers import equation, fraction
 from bayesviz.settings import Names
@@ -38,7 +38,7 @@ def value_of(quote: Quote, subject: Subject) -> Value:
     fact = FACTS[quote.name]
     try:
         value = np.asarray(fact.compute(subject))[_places(quote, fact.keys, subject)].item()
-    except Lacking as needs:
+    except FactUnavailable as needs:
         raise InputError("lesson_lacks", name=quote.name, needs=Message(f"lessons.needs_{needs}")) from None
     assert isinstance(value, int | float | str)
     return value
@@ -80,7 +80,7 @@ def _deviations(s: Subject) -> Floats:
 
 def _correlations(s: Subject) -> Floats:
     if len(s.measured) < 2:
-        raise Lacking("two_features")
+        raise FactUnavailable("two_features")
     correlations: Floats = [g.covariance[0, 1] for g in s.gaussians] / _deviations(s)[:, :2].prod(axis=1)
     return correlations
 
@@ -89,7 +89,7 @@ def _threshold(s: Subject) -> float:
     """The change of decision that is nearest to the means."""
     gaussians = s.only_gaussians(1)
     if not (places := thresholds(gaussians, s.rule)):
-        raise Lacking("boundary")
+        raise FactUnavailable("boundary")
     return min(places, key=lambda place: abs(place - float(np.mean([g.mean[0] for g in gaussians]))))
 
 
@@ -100,7 +100,7 @@ def _beyond(s: Subject) -> Ints:
 
 def _radius(s: Subject) -> float:
     if not s.measured:
-        raise Lacking("few_features")
+        raise FactUnavailable("few_features")
     return max(s.settings.sigmas, default=0) or contour_radius(max(s.settings.mass), len(s.measured))
 
 
@@ -116,13 +116,13 @@ def _outcomes(s: Subject) -> Floats:
 
 def _bound(s: Subject) -> float:
     if (bound := s.sandbox.bound if s.sandbox else bayes_error_bound(s.analysis)) is None:
-        raise Lacking("two_classes")
+        raise FactUnavailable("two_classes")
     return bound
 
 
 def _row(s: Subject) -> int:
     if s.sandbox or s.settings.row is None or s.settings.row not in s.analysis.fit.rows.numbers:
-        raise Lacking("row")
+        raise FactUnavailable("row")
     return s.settings.row
 
 
@@ -143,7 +143,7 @@ def _old_rule(s: Subject) -> Score:
     """The held-out decisions from before the reveal, judged by the priors and costs after it."""
     after = replace(s, reveal=1)
     if s.before.classes != after.classes:
-        raise Lacking("same_classes")
+        raise FactUnavailable("same_classes")
     return replace(s.before.held_out, rule=after.rule)
 
 
@@ -171,7 +171,7 @@ def _best_pair(s: Subject) -> str:
         if not each.fit_error and each.held_out
     }
     if not scored:
-        raise Lacking("two_features")
+        raise FactUnavailable("two_features")
     first, second = _titles(s, max(scored, key=scored.__getitem__))
     return s.t("lessons.pair", first=first, second=second)
 

@@ -25,17 +25,17 @@ from bayesviz.lessons.lesson import (
     nearest,
 )
 from bayesviz.settings import (
-    ABOUT,
+    CONCEALABLE,
     CONTROLS,
     DEFAULTS,
     EXTRAS,
-    IDEAS,
     LAYERS,
     LESSON,
-    OF_SANDBOX,
     PLANES,
     SAMPLE,
+    SANDBOX_SETTINGS,
     SCALES,
+    SETTING_INFO,
     SHADINGS,
     TABS,
     VIEWS,
@@ -62,22 +62,22 @@ _CHOICES = {
     "show": EXTRAS,
     "tab": TABS,
     "lock": CONTROLS,
-    "conceal": IDEAS,
+    "conceal": CONCEALABLE,
     "shading": SHADINGS,
     "scale": SCALES,
 }
 _IN_SANDBOX = {"priors": "shares", "costs": "losses", "reject": "reject_below", "point": "probe"}
-# What double quotes leave of \beta, \frac and \rho, and in a formula of \theta, \nu or \neq.
-_EATEN_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
+# In double quotes, TOML turns the start of \beta, \frac, \rho, \theta or \nu into a control character.
+_LOST_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 
 Tables = dict[tuple[Path, str | None, Names], Dataset]  # by file, class column and reading
 _ESCAPES = str.maketrans({"%": "%25", "&": "%26", "+": "%2B"})  # only these, so that names stay readable
-_OF_A_FIT = ("covariance", "pooling", "ddof", "shrinkage", "folds", "seed", "sigmas", "scale")
+_SANDBOX_FIT_SETTINGS = ("covariance", "pooling", "ddof", "shrinkage", "folds", "seed", "sigmas", "scale")
 
 
 @contextmanager
-def about(path: Path, step: int | None = None) -> Iterator[None]:
-    """Within it, a refusal names the file and the step."""
+def errors_in(path: Path, step: int | None = None) -> Iterator[None]:
+    """Add the file's name and the step to any InputError that is raised inside."""
     try:
         yield
     except InputError as cause:
@@ -87,8 +87,8 @@ def about(path: Path, step: int | None = None) -> Iterator[None]:
 
 
 def read_lesson(path: Path, name: int | str) -> Lesson:
-    """Its settings and texts are not yet held against its tables: see loading.py."""
-    with about(path):
+    """This checks the format only. loading.py checks the settings and texts against the tables."""
+    with errors_in(path):
         file = _contents(path)
         _check_keys(file, ("format", "title", "about", *_SHARED_KEYS, "step"))
         given = file.get("step")
@@ -99,10 +99,10 @@ def read_lesson(path: Path, name: int | str) -> Lesson:
     tables: Tables = {}
     steps = []
     for number, step in enumerate(given, 1):
-        with about(path, number):
+        with errors_in(path, number):
             steps.append(_step(step, file, shared, path.parent, tables))
-    with about(path):
-        _check_heeded(shared, steps)
+    with errors_in(path):
+        _check_settings_apply(shared, steps)
     return Lesson(name, title, summary, tuple(steps))
 
 
@@ -142,17 +142,17 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
     before["data"] = before.get("data") or (LESSON if table else data)
     texts = {part: words for part in PARTS if (words := _words(step, part))}
     made = Step(texts, before, {**before, **reveal}, table)
-    _check_heeded({**own, **reveal}, [made])
+    _check_settings_apply({**own, **reveal}, [made])
     return made
 
 
-def _check_heeded(parameters: Parameters, steps: Sequence[Step]) -> None:
+def _check_settings_apply(parameters: Parameters, steps: Sequence[Step]) -> None:
     """The sandbox has settings of its own, and neither it nor a table looks at the other's."""
     sides = [(step.shows(side), step.parameters(side)["data"]) for step in steps for side in (0, 1)]
     for name in (name for name, text in parameters.items() if text is not None):
         if name in _IN_SANDBOX and all(page == "sandbox" for page, _ in sides):
             raise InputError("lesson_of_table", name=name, twin=_IN_SANDBOX[name])
-        if name in OF_SANDBOX and not any(page == "sandbox" or data == SAMPLE for page, data in sides):
+        if name in SANDBOX_SETTINGS and not any(page == "sandbox" or data == SAMPLE for page, data in sides):
             raise InputError("lesson_of_sandbox", name=name)
 
 
@@ -164,7 +164,7 @@ def _table(path: Path, label: str | None, reading: Names) -> Dataset:
 
     if not path.exists():
         raise InputError("no_such_table", path=str(path), tables=BUNDLED)
-    with about(path):
+    with errors_in(path):
         options, chosen = choices_of(reading)
         return build_dataset(read_file(str(path), options), label or chosen)
 
@@ -177,7 +177,7 @@ def _check_keys(table: Mapping[str, Any], known: Names) -> None:
 def _text(table: Mapping[str, Any], key: str) -> str:
     if not isinstance(text := table.get(key, ""), str):
         raise InputError("lesson_not_text", key=key)
-    if _EATEN_BACKSLASH.search(text):
+    if _LOST_BACKSLASH.search(text):
         raise InputError("lesson_backslash", key=key)
     return text
 
@@ -194,7 +194,7 @@ def _parameters(table: Mapping[str, Any], key: str) -> Parameters:
     pairs = parse_qsl(_text(table, key).strip().removeprefix("?"), keep_blank_values=True)
     parameters = {name.strip(): None if text == DEFAULT else text for name, text in pairs}
     for name in parameters:
-        if name in ABOUT and name not in _SETTABLE:
+        if name in SETTING_INFO and name not in _SETTABLE:
             raise InputError("lesson_not_settable", name=name)
         check_name("setting", name, _SETTABLE)
     for name, options in (("page", PAGES), ("data", (*BUNDLED, SAMPLE))):
@@ -216,10 +216,10 @@ def step_toml(settings: Settings, shows: str, dataset: Dataset | None, t: Transl
         parameters = {name: as_text(getattr(settings, name)) for name in ("prevalence", "records")}
     elif shows == "sandbox" or dataset is None:
         parameters = {"page": "sandbox"} | {
-            name: given[name] for name in (*OF_SANDBOX, *_OF_A_FIT) if name in given
+            name: given[name] for name in (*SANDBOX_SETTINGS, *_SANDBOX_FIT_SETTINGS) if name in given
         }
     else:
-        unwanted = {"data", "read", "prevalence", *(() if settings.data == SAMPLE else OF_SANDBOX)}
+        unwanted = {"data", "read", "prevalence", *(() if settings.data == SAMPLE else SANDBOX_SETTINGS)}
         parameters = {"page": shows} if shows in PAGES[1:] else {}
         parameters |= {
             name: given[name] for name in reset_by(Reset.STEP) if name in given and name not in unwanted

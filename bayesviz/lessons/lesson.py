@@ -45,8 +45,8 @@ class Step:
         }
         return decode(parameters, replace(base.with_defaults(reset_by(Reset.STEP)), reveal=reveal))[0]
 
-    def staged(self, settings: Settings) -> Settings:
-        """With what the step hides, and the controls from which nothing in a lesson would lead back."""
+    def with_hidden_parts(self, settings: Settings) -> Settings:
+        """With what the step hides. A lesson also hides the controls that would lead away from its step."""
         own = decode(self.parameters(settings.reveal))[0]
         return replace(
             settings, conceal=own.conceal, lock=(*settings.lock, *own.lock, "pages", "view", "features")
@@ -72,7 +72,7 @@ class Lesson:
 
 
 def in_language(words: Words, language: str) -> str:
-    """Or in whichever language it is given."""
+    """The text in that language, or else in whichever language it has."""
     return words.get(language) or next(iter(words.values()))
 
 

@@ -1,4 +1,4 @@
-"""Load a teacher's lessons, and try every step, so that no fault waits for the class."""
+"""Load a teacher's lessons, and try every step, so that mistakes are found before the class."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,46 +9,47 @@ from markupsafe import Markup
 
 from bayesviz.core import InputError
 from bayesviz.lessons.course import Course
-from bayesviz.lessons.files import about, read_lesson
+from bayesviz.lessons.files import errors_in, read_lesson
 from bayesviz.lessons.lesson import BEFORE_ANSWER, Lesson, Step
 from bayesviz.lessons.markdown import unfilled, unindented
 from bayesviz.lessons.quoting import Exercise
 from bayesviz.lessons.texts import StepTexts, subject_of
-from bayesviz.settings import ABOUT
+from bayesviz.settings import SETTING_INFO
 from bayesviz.text import LANGUAGES, Message, Translator
 
 
 def load_course(paths: Iterable[str]) -> Course:
     lessons: dict[str, Lesson] = {}
     for path in map(Path, paths):
-        with about(path):
+        with errors_in(path):
             if not _is_a_name(path.stem) or path.stem.casefold() in lessons:
                 raise InputError("lesson_name", name=path.stem)
-        lessons[path.stem.casefold()] = tried(read_lesson(path, path.stem), path)
+        lessons[path.stem.casefold()] = checked_lesson(read_lesson(path, path.stem), path)
     return Course(tuple(lessons.values()))
 
 
 def _is_a_name(stem: str) -> bool:
     try:
-        return bool(ABOUT["lesson"].parse(stem) == stem)
+        return bool(SETTING_INFO["lesson"].parse(stem) == stem)
     except ValueError:
         return False
 
 
-def tried(lesson: Lesson, path: Path) -> Lesson:
-    """The lesson as it is shown. A slip that format 1 allows gives a warning, and any other is refused."""
+def checked_lesson(lesson: Lesson, path: Path) -> Lesson:
+    """The lesson as it is shown. A mistake that format 1 allows gives a warning, and any other is refused."""
     steps, warnings = [], []
     for number, written in enumerate(lesson.steps, 1):
-        with about(path, number):
-            step, slips = _tried_step(written)
+        with errors_in(path, number):
+            step, mistakes = _checked_step(written)
         steps.append(step)
         warnings += [
-            Message("error.in_step", {"name": path.name, "step": number, "cause": slip}) for slip in slips
+            Message("error.in_step", {"name": path.name, "step": number, "cause": mistake})
+            for mistake in mistakes
         ]
     return replace(lesson, steps=tuple(steps), warnings=tuple(warnings))
 
 
-def _tried_step(written: Step) -> tuple[Step, list[Message]]:
+def _checked_step(written: Step) -> tuple[Step, list[Message]]:
     for reveal in (0, 1):
         subject_of(written, reveal, written.settings(reveal), Translator()).check()
     _fill_in(written)

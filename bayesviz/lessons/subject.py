@@ -20,7 +20,7 @@ from bayesviz.settings import Names, Settings
 from bayesviz.text import Translator
 
 
-class Lacking(Exception):
+class FactUnavailable(Exception):
     """A fact does not exist under these settings. The argument completes the key of what it needs."""
 
 
@@ -40,7 +40,11 @@ class Subject:
     @lazy
     def sandbox(self) -> Sandbox | None:
         in_sandbox = self.step.shows(self.reveal) == "sandbox"
-        return Sandbox(_suited(*checked_sandbox(self.step.settings(self.reveal)))) if in_sandbox else None
+        return (
+            Sandbox(_raise_problems(*checked_sandbox(self.step.settings(self.reveal))))
+            if in_sandbox
+            else None
+        )
 
     @lazy
     def analysis(self) -> Analysis:
@@ -50,7 +54,7 @@ class Subject:
             return self.sandbox.analysis
         settings = self.step.settings(self.reveal)
         dataset = self.step.dataset(settings.data) or Sandbox(settings).sample[0]
-        return Analysis(dataset, _suited(*checked(settings, dataset)))
+        return Analysis(dataset, _raise_problems(*checked(settings, dataset)))
 
     @property
     def before(self) -> "Subject":
@@ -79,13 +83,13 @@ class Subject:
     @property
     def held_out(self) -> Score:
         if self.analysis.held_out is None:
-            raise self.analysis.fit_error or Lacking("rows")
+            raise self.analysis.fit_error or FactUnavailable("rows")
         return self.analysis.held_out
 
     def only_gaussians(self, *dimensions: int) -> list[Gaussian]:
-        """Where there are so many measurements, and no category that they would leave out."""
+        """The Gaussians, if they have one of these dimensions and no category is in use."""
         if len(self.measured) not in dimensions or (not self.sandbox and self.analysis.categories):
-            raise Lacking("one_feature" if dimensions == (1,) else "few_features")
+            raise FactUnavailable("one_feature" if dimensions == (1,) else "few_features")
         return self.gaussians
 
     @property
@@ -93,7 +97,7 @@ class Subject:
         """The first two classes, and the log odds that decide between them."""
         weights, (first, second, *_) = loss_weights(self.rule), self.only_gaussians(1, 2)
         if weights is None or not self.rule.priors[:2].all():
-            raise Lacking("boundary")
+            raise FactUnavailable("boundary")
         return first, second, float(np.log(self.rule.priors[:2] * weights[:2]) @ [1, -1])
 
     @lazy
@@ -104,7 +108,7 @@ class Subject:
                 np.array([[probe.get(name, np.nan) for name in self.measured]])
             )[0]
         if self.sandbox or (explanation := explain(self.analysis)) is None:
-            raise Lacking("point")
+            raise FactUnavailable("point")
         return explanation.measured, np.array(explanation.log_likelihoods)
 
     @property
@@ -112,7 +116,7 @@ class Subject:
         return self.rule.posterior(self.point[1])
 
 
-def _suited(settings: Settings, problems: list[InputError]) -> Settings:
+def _raise_problems(settings: Settings, problems: list[InputError]) -> Settings:
     for problem in problems:
         wrong, known = problem.fields.get("value", problem.fields.get("name")), problem.fields.get("names")
         raise (

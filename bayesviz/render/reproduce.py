@@ -11,7 +11,7 @@ from bayesviz.core.arrays import Ints
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.names import unique_names
 from bayesviz.render.csv_files import csv_text
-from bayesviz.settings import ABOUT, as_text, encode
+from bayesviz.settings import SETTING_INFO, as_text, encode
 
 TABLE_FILE = "table.csv"
 TEST_FOLD = -1
@@ -40,7 +40,9 @@ def as_flag(name: str, value: object) -> str:
 def command_for(command: str, analysis: Analysis) -> str | None:
     """The command line that makes the same classifier. None if its table is no file and not bundled."""
     dataset, table = analysis.dataset, analysis.dataset.table
-    flags = [as_flag(name, text) for name, text in encode(analysis.settings).items() if ABOUT[name].flag]
+    flags = [
+        as_flag(name, text) for name, text in encode(analysis.settings).items() if SETTING_INFO[name].flag
+    ]
     if table and table.overruled:
         reading = {"label": dataset.label, **vars(table.overruled)}
         header = {True: ["--header"], False: ["--no-header"], None: []}[reading.pop("header")]

@@ -1,4 +1,4 @@
-"""The one Streamlit component through which everything is drawn, and the line back from it.
+"""The one Streamlit component through which everything is drawn, and the messages that it sends back.
 
 A page's scene is sent once. The small `link` component sits in a fragment, so that a new prior reruns
 only that fragment and resends only a result.
@@ -14,7 +14,7 @@ import streamlit as st
 from bayesviz.chart.scene import browser_texts
 from bayesviz.render.markup import tag
 from bayesviz.render.theme import Figure, Json
-from bayesviz.settings import OF_SANDBOX
+from bayesviz.settings import SANDBOX_SETTINGS
 from bayesviz.text import Translator
 from bayesviz.ui import downloads, streamlit_internals
 from bayesviz.ui.server import scripts_folder
@@ -25,7 +25,7 @@ from bayesviz.ui.widgets import label
 SHOWN = (
     *("costs", "reject", "records", "prevalence", "lock"),
     *("view", "plane", "pairs", "hide", "show", "shading", "mass", "sigmas", "scale"),
-    *OF_SANDBOX,
+    *SANDBOX_SETTINGS,
 )
 
 
@@ -107,11 +107,11 @@ def _listen(follow: Callable[[], None], drawn: str) -> None:
         "settings": {name: getattr(session.settings, name) for name in SHOWN},
     }
     with holder:
-        mount("link", "line", reply, on_message_change=_heard)
+        mount("link", "line", reply, on_message_change=_receive_message)
     tab.write_address()
 
 
-def _heard() -> None:
+def _receive_message() -> None:
     session, message = current(), st.session_state["line"].get("message")
     if isinstance(message, dict) and isinstance(message.get("change"), dict):
         this_tab().ack = str(message.get("id"))

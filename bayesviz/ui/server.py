@@ -48,7 +48,7 @@ def _page(request: Request) -> Response:
 
 @cache
 def _page_text(language: str) -> str:
-    """Streamlit's page. It names our scripts too, so that they arrive while its own are starting."""
+    """Streamlit's page. It names our scripts too, so that they start_run while its own are starting."""
     folder = scripts_folder()
     additions = [
         f"<script>{browser_check(language)}</script>",
@@ -59,7 +59,7 @@ def _page_text(language: str) -> str:
     return streamlit_internals.page_with("\n".join(additions))
 
 
-class QuietDepartures:
+class IgnoreClosedConnections:
     """Drops what is sent to a visitor who has just left. Streamlit then hears of it in the usual way.
 
     If the send fails instead, and that visitor's last click is still queued, Streamlit prints a traceback.

@@ -10,7 +10,7 @@ import streamlit as st
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.scene import browser_texts, shown_view
 from bayesviz.core import InputError
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.lessons.files import step_toml
 from bayesviz.render import markup
 from bayesviz.render.names import table_title
@@ -19,7 +19,7 @@ from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, mount
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import bound, bound_picks, folded, recalled, show
+from bayesviz.ui.widgets import bound, bound_picks, folded, remembered, show
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _BARE_IPV6 = re.compile(r"[\da-f]*:[\da-f]*:[\da-f:]*", re.IGNORECASE)
@@ -28,10 +28,10 @@ _HOST = re.compile(r"[\w.:-]+")
 
 def panel(analysis: Analysis | None, t: Translator) -> None:
     with st.container(width=680, key="share_panel"):
-        code, choices = st.columns([5, 4])
-        with choices:
+        code, options = st.columns([5, 4])
+        with options:
             base = _base(t)
-            linked = current().after({"lock": _hidden(t)})
+            linked = current().with_change({"lock": _hidden(t)})
             if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
                 with step:
                     _step(t)
@@ -57,7 +57,7 @@ def _step(t: Translator) -> None:
 def _base(t: Translator) -> str:
     """The server's address, as the class must type it."""
     own = own_address(st.context.url or "", st.get_option("browser.serverAddress"))
-    typed = st.text_input(t("share.base"), **bound("base", *recalled("base", own)))
+    typed = st.text_input(t("share.base"), **bound("base", *remembered("base", own)))
     if (base := completed(typed or "", own)) is None:
         show(markup.warning(t("share.no_address", address=own)))
         base = own
@@ -70,7 +70,7 @@ def _base(t: Translator) -> str:
 
 def _hidden(t: Translator) -> list[str]:
     """The controls to hide, in the link and in the file."""
-    hidden, remember = recalled("lock", list(dict.fromkeys(current().settings.lock)))
+    hidden, remember = remembered("lock", list(dict.fromkeys(current().settings.lock)))
     if (section := folded(t("share.lock"), "lock")).open:
         with section:
             st.pills(
@@ -85,14 +85,14 @@ def _hidden(t: Translator) -> list[str]:
 
 
 def _export(session: Session, t: Translator) -> None:
-    edition = Edition(session)
-    show(markup.heading(t("share.export", name=table_title(edition.analysis.dataset, t))))
+    export = CourseExport(session)
+    show(markup.heading(t("share.export", name=table_title(export.analysis.dataset, t))))
     try:
-        show(markup.note(t.sentences(_contents(edition, t))))
+        show(markup.note(t.sentences(_contents(export, t))))
     except InputError as problem:
         show(markup.warning(t.say(problem.message)))
         return
-    (title, set_title), (text, set_text) = recalled("title", ""), recalled("text", "")
+    (title, set_title), (text, set_text) = remembered("title", ""), remembered("text", "")
     if (words := folded(t("share.export_words"), "export_words")).open:
         with words:
             st.text_input(t("share.export_title"), **bound("title", title, set_title))
@@ -103,28 +103,28 @@ def _export(session: Session, t: Translator) -> None:
             export_html,  # it loads Markdown, which the first screen does without
         )
 
-        return export_html(replace(edition, title=title, text=text))
+        return export_html(replace(export, title=title, text=text))
 
-    show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, edition.further_rows)])))
+    show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, export.lesson_table_warnings)])))
     with st.container(horizontal=True, vertical_alignment="center"):
-        name = f"{Path(edition.analysis.dataset.name).stem}.html"
+        name = f"{Path(export.analysis.dataset.name).stem}.html"
         download_button("export", t("share.download"), name, page_text, type="primary")
 
 
-def _contents(edition: Edition, t: Translator) -> list[str]:
+def _contents(export: CourseExport, t: Translator) -> list[str]:
     """What the file will hold. Raises InputError if it cannot be made."""
-    plan, start, page = edition.plan, edition.start, edition.session.settings.page
+    choices, start, page = export.fit_choices, export.start, export.session.settings.page
     if "pages" in start.lock:
         sentences = [t("share.export_one_page", page=t(f"nav.{start.page}"))]
     else:
         sentences = [t("share.export_about")]
     if hidden := [t(f"share.lock_{name}") for name in CONTROLS if name in start.lock and name != "pages"]:
         sentences.append(t("share.export_hidden", controls=hidden))
-    if "features" not in start.lock and len(plan.switches) < len(edition.analysis.columns.default_features):
-        sentences.append(t("share.export_features", count=len(plan.switches)))
-    if page not in edition.pages:
+    if "features" not in start.lock and len(choices.tickable) < len(export.analysis.columns.default_features):
+        sentences.append(t("share.export_features", count=len(choices.tickable)))
+    if page not in export.pages:
         sentences.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
-    if shown_view(edition.analysis) == "3d":
+    if shown_view(export.analysis) == "3d":
         sentences.append(t("share.export_solid"))
     return sentences
 

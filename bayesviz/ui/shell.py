@@ -14,12 +14,12 @@ from bayesviz.ui import share, sidebar
 from bayesviz.ui.pages import explore, lessons, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.server import STATIC, scripts_folder
-from bayesviz.ui.state import arrive
-from bayesviz.ui.widgets import bound_picks, change_button, fold, show
+from bayesviz.ui.state import start_run
+from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show
 
 
 def main() -> None:
-    session = arrive()
+    session = start_run()
     analysis = session.analysis() if session.shows != "sandbox" else None
     session.sandbox()  # its settings are checked on every page, since they stay in the address
     settings, t = session.settings, session.t
@@ -55,7 +55,7 @@ def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) ->
     if settings.present:
         change_button("✕", {"present": None}, help=t("nav.leave"), key="leave", type="tertiary")
         return
-    fold(t(f"nav.{settings.page}"))
+    phone_menu(t(f"nav.{settings.page}"))
     if "pages" not in settings.lock:
         pages = bound_picks("page", PAGES, settings.page)
         st.segmented_control(

@@ -33,7 +33,7 @@ class Tab:
             self.address = parameters  # only now: a newer run can stop this one at the line above
 
 
-def arrive() -> Session:
+def start_run() -> Session:
     """At the start of a run. The address is read in a new tab, and after Back or Forward."""
     if "browser_tab" not in st.session_state or streamlit_internals.came_by_history():
         tab = st.session_state.setdefault("browser_tab", Tab(Session(launch)))

@@ -12,7 +12,7 @@ from bayesviz.text import Message, Translator
 from bayesviz.ui.widgets import change_button, label, show
 
 # Seconds: of work before a bar is worth showing, and of each later spell of work.
-PATIENCE, SPELL = 0.8, 0.3
+WAIT_BEFORE_BAR, WORK_INTERVAL = 0.8, 0.3
 
 
 def finished(job: Job[Any], name: str, t: Translator, unasked: bool = True) -> bool:
@@ -22,7 +22,7 @@ def finished(job: Job[Any], name: str, t: Translator, unasked: bool = True) -> b
     fresh = state.get(held) is not job
     if fresh:
         state[held], state[running] = job, unasked  # holding a job is what keeps it
-    if job.done or (fresh and unasked and job.advance(PATIENCE)):
+    if job.done or (fresh and unasked and job.advance(WAIT_BEFORE_BAR)):
         return True
     if state[running]:
         _work(job, name, t)
@@ -39,10 +39,10 @@ def finished(job: Job[Any], name: str, t: Translator, unasked: bool = True) -> b
 
 
 # A loop in the page's own run would keep the chart's messages, such as a new prior, waiting until its end.
-@st.fragment(run_every=SPELL)
+@st.fragment(run_every=WORK_INTERVAL)
 def _work(job: Job[Any], name: str, t: Translator) -> None:
     st.progress(job.share, label(t(f"waiting.{name}", share=job.share)))
-    if job.advance(SPELL):
+    if job.advance(WORK_INTERVAL):
         st.rerun()
 
 

@@ -97,7 +97,7 @@ def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> Non
 
 
 def offer_encodings(slot: str, source: Source, take: Take, t: Translator) -> None:
-    """After a guess other than Unicode: the same words as each other encoding would read them."""
+    """If the guessed encoding is not Unicode, show how some words read in each of the others."""
     if not source.other_encodings:
         return
     show(markup.note(t("upload.garbled")))

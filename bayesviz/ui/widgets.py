@@ -20,7 +20,7 @@ _SHORTHAND = re.compile(r"[:@](?=\S)|www(?=\.)|[-<>~](?=\\?[-=>])", re.IGNORECAS
 
 
 def label(text: str) -> str:
-    """Widget labels are Markdown. This keeps a user's name a name."""
+    """Escape a text, since Streamlit reads widget labels as Markdown."""
     return _SHORTHAND.sub("\\g<0>\u2060", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
@@ -29,25 +29,25 @@ def bound(name: str, value: Any, change: Change | None = None) -> dict[str, Any]
 
     Without `change`, the widget sets the setting called `name`.
     """
-    return {"value": value, **_wiring(name, value, change)}
+    return {"value": value, **_key_and_callback(name, value, change)}
 
 
 def bound_choice(
     name: str, options: Sequence[Any], value: Any, change: Change | None = None
 ) -> dict[str, Any]:
     """The same for a select box or radio buttons."""
-    return {"options": options, "index": options.index(value), **_wiring(name, value, change)}
+    return {"options": options, "index": options.index(value), **_key_and_callback(name, value, change)}
 
 
 def bound_picks(
     name: str, options: Sequence[Any], value: Any, change: Change | None = None
 ) -> dict[str, Any]:
     """The same for pills, segments or a multiselect."""
-    return {"options": options, "default": value, **_wiring(name, value, change)}
+    return {"options": options, "default": value, **_key_and_callback(name, value, change)}
 
 
-def recalled(name: str, default: Any, among: Sequence[Any] | None = None) -> tuple[Any, Change]:
-    """A `value` and a `change` for a control that is no setting. Streamlit forgets one that is not drawn."""
+def remembered(name: str, default: Any, among: Sequence[Any] | None = None) -> tuple[Any, Change]:
+    """The `value` and `change` of a control that is not a setting. Its value is kept while it is hidden."""
     choices = this_tab().choices
 
     def remember(value: Any) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def recalled(name: str, default: Any, among: Sequence[Any] | None = None) -> tup
     return value if among is None or value in among else default, remember
 
 
-def _wiring(name: str, value: Any, change: Change | None) -> dict[str, Any]:
+def _key_and_callback(name: str, value: Any, change: Change | None) -> dict[str, Any]:
     session, renewals = current(), this_tab().renewals
     # A widget remembers its options by their labels, so a new language or table needs a new widget.
     stem = f"{name}:{session.settings.lang}:{session.dataset_key}"
@@ -93,10 +93,10 @@ def folded(title: str, key: str, at_first_open: bool = False) -> Any:
 
 
 def show(*parts: Markup) -> None:
-    """HTML of our own."""
+    """Draw HTML that render/markup.py has escaped."""
     st.html(tag("div", *parts, class_="bv"))
 
 
-def fold(title: str) -> None:
-    """Shows on a phone only, where the styles hide some of its neighbours until it is opened."""
+def phone_menu(title: str) -> None:
+    """A button that only a phone shows. The styles hide the navigation until it is opened."""
     st.html(tag("details", tag("summary", title), class_="bv-fold"))

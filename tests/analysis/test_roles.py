@@ -20,7 +20,7 @@ SOURCE = Source("clinic.csv", clinic().to_csv(index=False).encode())
 
 def uploaded():
     session = Session()
-    session.take(SOURCE)
+    session.load_file(SOURCE)
     return session
 
 

@@ -137,7 +137,7 @@ def test_many_new_rows_show_progress_and_can_be_stopped(visit):
     visitor.upload("new.csv", new.mask(generator.random(new.shape) < 0.6).to_csv(index=False), 1)
     expect(page.get_by_text("Classifying the rows")).to_be_visible()
     page.get_by_role("button", name="Stop", exact=True).click()
-    expect(page.get_by_role("button", name=re.compile("Carry on|Work it out"))).to_be_visible()
+    expect(page.get_by_role("button", name=re.compile("Continue|Calculate"))).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
 

@@ -187,7 +187,7 @@ def test_features_and_model_change_the_scores_and_survive_a_reload(visit):
     expect(visitor.page.locator(".bv-curve")).to_have_count(3)
     visitor.click_text("sepal width")
     expect(visitor.page.get_by_role("alert")).to_contain_text("Choose at least one")
-    visitor.page.get_by_role("button", name="Tick the usual features").click()
+    visitor.page.get_by_role("button", name="Tick the default features").click()
     visitor.settle()
     visitor.expect_scores("147/150", "146/150")
 

@@ -10,7 +10,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from benchmarks.servers import Server
 from tests.analyses import session_at
@@ -162,7 +162,7 @@ def test_what_it_does_not_hold_it_says_and_draws_nothing_in_its_place(offline, c
 
 def test_it_opens_in_3d_if_that_was_exported_and_with_its_locks(offline, tmp_path):
     session = session_at("view=3d&priors=1,1,8&lock=pages,features,model&features=petal_length,petal_width")
-    (tmp_path / "solid.html").write_text(export_html(Edition(session)), "utf-8")
+    (tmp_path / "solid.html").write_text(export_html(CourseExport(session)), "utf-8")
     offline.open((tmp_path / "solid.html").as_uri())
     expect(offline.page.locator(".gl-container canvas").first).to_be_visible()
     expect(offline.page.get_by_text("can be turned")).to_be_visible()

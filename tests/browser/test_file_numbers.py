@@ -13,13 +13,13 @@ from scipy.stats import multivariate_normal
 from bayesviz.analysis.sandbox import gaussian_of, normal_of
 from bayesviz.chart.lesson import step_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.contents import Edition
-from bayesviz.export.course import recording, without_repeats
+from bayesviz.export.contents import CourseExport
+from bayesviz.export.course import deduplicated_json, recording
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.lessons.course import Course
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.numbers import equation
-from bayesviz.settings import ABOUT, as_text, decode
+from bayesviz.settings import SETTING_INFO, as_text, decode
 from tests.analyses import session_at, session_on
 from tests.browser.driving import Visitor
 from tests.clinic import clinic_at
@@ -32,7 +32,7 @@ MODULES = [
         "controls/sandbox_settings",
         "controls/written_rule",
         "offline/session",
-        "offline/holdings",
+        "offline/recorded",
         "offline/scenes",
     ),
     *("offline/explanation", "offline/sandbox_numbers", "offline/random"),
@@ -50,13 +50,13 @@ SET_UP = """async (names) => {
         part?.bdata === undefined ? part : Array.from(unpack(part))));
 }"""
 OF_TABLE = """(parameters) => {
-    const session = at(parameters), fit = heldFit(session), {staged} = session;
-    const scene = sceneOf(fit, staged, ""), weights = staged.priors ?? scene.frequencies;
+    const session = at(parameters), fit = recordedFit(session), {stepSettings} = session;
+    const scene = sceneOf(fit, stepSettings, ""), weights = stepSettings.priors ?? scene.frequencies;
     const rule = new Rule(weights.map((weight) => weight / weights.reduce((a, b) => a + b)), scene);
     const tally = (logs) => logs && rule.tally(rule.decideAll(unpack(logs)), unpack(scene.rows.truth));
     const scores = {training: tally(scene.rows.training), heldOut: tally(scene.rows.heldOut)};
     const again = at(session.parameters()).settings;
-    return plain([scene, {scores, explanation: explanationOf(fit, staged)}, session.settings, again]);
+    return plain([scene, {scores, explanation: explanationOf(fit, stepSettings)}, session.settings, again]);
 }"""
 OF_SANDBOX = """(parameters) => {
     const session = at(parameters), {scene, result} = sandboxNumbers(session);
@@ -73,18 +73,18 @@ def page(browser, course_file):
     assert not visitor.leave()
 
 
-def hold(page, edition):
-    page.evaluate("(json) => { window.held = revived(json); }", without_repeats(recording(edition)))
+def hold(page, export):
+    page.evaluate("(json) => { window.held = expandShared(json); }", deduplicated_json(recording(export)))
 
 
 @pytest.fixture(scope="module")
 def iris():
-    return without_repeats(recording(Edition(session_at())))
+    return deduplicated_json(recording(CourseExport(session_at())))
 
 
 @pytest.fixture
 def on_iris(page, iris):
-    page.evaluate("(json) => { window.held = revived(json); }", iris)
+    page.evaluate("(json) => { window.held = expandShared(json); }", iris)
     return page
 
 
@@ -152,17 +152,17 @@ def seeded_view(chance, analysis):
 )
 def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
     start, chance = session_on(clinic_at(roles)) if roles else session_at(), random.Random(1)
-    hold(page, Edition(start, in_cell=True))
+    hold(page, CourseExport(start, in_cell=True))
     analysis = start.analysis()
     for _ in range(60):
         parameters = seeded_view(chance, analysis.with_settings(features=None))
         if "grade" not in parameters["features"] or not roles:
-            check_table(page, parameters, start.after(parameters))
+            check_table(page, parameters, start.with_change(parameters))
 
 
 def check_words(page, parameters, session):
     lesson = session.launch.course.lesson(session.settings.lesson)
-    words = page.evaluate("(address) => at(address).sideAt().words[address.lang]", parameters)
+    words = page.evaluate("(address) => at(address).openStep().words[address.lang]", parameters)
     assert words == step_payload(lesson, StepTexts(session.step, session.settings, session.t)), parameters
 
 
@@ -222,7 +222,7 @@ def test_the_sandbox_has_the_cores_numbers(on_iris):
     chance, fitted = random.Random(3), 0
     for _ in range(60):
         parameters = seeded_sandbox(chance)
-        session = session_at().after(parameters)
+        session = session_at().with_change(parameters)
         (scene, result), sent, answer = (
             on_iris.evaluate(OF_SANDBOX, parameters),
             session.scene(),
@@ -275,7 +275,9 @@ def test_an_address_is_read_as_the_dashboard_reads_it(on_iris):
         const problems = [], {address} = new Session(held);
         return [address.decode({[name]: text}, undefined, problems)[name], problems.map(({code}) => code)];
     })"""
-    pairs = [(name, text) for name in ABOUT for text in texts if (name, text) != ("normals", texts[-5])]
+    pairs = [
+        (name, text) for name in SETTING_INFO for text in texts if (name, text) != ("normals", texts[-5])
+    ]
     for (name, text), found in zip(pairs, on_iris.evaluate(read, pairs), strict=True):
         settings, problems = decode({name: text})
         assert differences(found, [getattr(settings, name), [each.code for each in problems]], 0) == [], (

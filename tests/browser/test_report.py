@@ -49,7 +49,7 @@ def test_a_classifier_is_saved_and_used_on_the_data_page(visit):
     expect(other.page.locator(".bv-capped tbody tr")).to_contain_text(
         [re.compile("undecided.*0.3530.647"), re.compile("virginica.*0.2790.721")]
     )
-    other.press("Put it away")
+    other.press("Close this classifier")
     expect(other.page.get_by_text("Wine: 178 rows")).to_be_visible()
     assert json.loads(model)["reject"] == 0.7
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from bayesviz.export.contents import Edition
+from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from tests.analyses import session_on
 from tests.browser.driving import Visitor, on_screen, plots
@@ -46,7 +46,7 @@ def test_roles_reach_every_page(visit):
 
 def test_the_exported_file_has_a_log_axis_and_the_same_working(browser, tmp_path):
     analysis, plain = clinic_at(f"{QUERY}&shrinkage=0.2&axes=dose,pulse"), Plain(f"{QUERY}&shrinkage=0.2")
-    (tmp_path / "clinic.html").write_text(export_html(Edition(session_on(analysis))), "utf-8")
+    (tmp_path / "clinic.html").write_text(export_html(CourseExport(session_on(analysis))), "utf-8")
     visitor, row = Visitor(browser), clinic().loc[clinic().dose[:72].idxmax()]
     visitor.page.goto((tmp_path / "clinic.html").as_uri())
     visitor.expect_scores(*(f"{correct}/72" for correct in plain.scores()[:2]))

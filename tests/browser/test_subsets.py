@@ -47,6 +47,6 @@ def test_a_long_search_can_be_stopped_and_holds_nobody_up(visit, tmp_path):
     expect(page.get_by_text("Stopped at")).to_be_visible()
     expect(bar).to_have_count(0)
 
-    page.get_by_role("button", name="Carry on").click()
+    page.get_by_role("button", name="Continue").click()
     expect(bar).to_be_visible()
     expect(visit("page=subsets").page.locator(".bv-ranking")).to_be_visible()

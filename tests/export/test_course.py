@@ -5,30 +5,30 @@ import pytest
 
 from bayesviz.cli import main
 from bayesviz.core import InputError
-from bayesviz.export.contents import Edition, export_plan
+from bayesviz.export.contents import CourseExport, affordable_fits
 from bayesviz.export.course import export_html
 from tests.analyses import analysis_at, dataset_of, session_at, session_on
 from tests.lessons.test_files import CELLAR
 
 
 def test_iris_gets_every_subset_and_every_named_model():
-    plan = export_plan(analysis_at("features=petal_width"))
+    plan = affordable_fits(analysis_at("features=petal_width"))
     assert (len(set(plan.subsets)), len(plan.recipes)) == (15, 4)
 
 
 def test_a_wide_table_keeps_its_present_features_within_the_stated_size():
     analysis = analysis_at("data=breast_cancer&pooling=0.5")
-    plan = export_plan(analysis)
+    plan = affordable_fits(analysis)
     assert analysis.features in plan.subsets
     assert analysis.settings.recipe in plan.recipes
-    assert {"worst_radius", "worst_concave_points"} < set(plan.switches)
-    assert len(export_html(Edition(session_on(analysis), in_cell=True)).encode()) < 20e6
+    assert {"worst_radius", "worst_concave_points"} < set(plan.tickable)
+    assert len(export_html(CourseExport(session_on(analysis), in_cell=True)).encode()) < 20e6
 
 
 def test_a_table_past_the_limit_is_refused():
     X = np.random.default_rng(0).normal(size=(250_000, 1))
     with pytest.raises(InputError, match="too large"):
-        export_plan(analysis_at(dataset=dataset_of(X, np.arange(len(X)) % 10)))
+        affordable_fits(analysis_at(dataset=dataset_of(X, np.arange(len(X)) % 10)))
 
 
 def test_spare_switches_go_to_the_features_that_separate_best():
@@ -36,12 +36,12 @@ def test_spare_switches_go_to_the_features_that_separate_best():
     X = np.random.default_rng(0).normal(size=(600, 20))
     X[:, 17:] += codes[:, None]
     assert {"x0", "x17", "x18", "x19"} <= set(
-        export_plan(analysis_at("features=x0", dataset_of(X, codes))).switches
+        affordable_fits(analysis_at("features=x0", dataset_of(X, codes))).tickable
     )
 
 
 def test_the_iris_file_is_small_and_carries_its_notices():
-    page = export_html(Edition(session_at()))
+    page = export_html(CourseExport(session_at()))
     assert len(page.encode()) <= 3_000_000
     for notice in ["Plotly, Inc.", "MapLibre", "David Evans", "C56C76", "C5DW2B", "licenses/by/4.0"]:
         assert notice in page
@@ -59,9 +59,9 @@ def test_the_iris_file_is_small_and_carries_its_notices():
     ],
 )
 def test_every_page_can_be_exported(query, page, table):
-    edition = Edition(session_at(query))
-    assert (edition.start.page, edition.analysis.dataset.name) == (page, table)
-    assert edition.analysis.features in edition.plan.subsets
+    export = CourseExport(session_at(query))
+    assert (export.start.page, export.analysis.dataset.name) == (page, table)
+    assert export.analysis.features in export.fit_choices.subsets
 
 
 def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_path, capsys):

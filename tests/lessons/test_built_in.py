@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from bayesviz.lessons.course import BUILT_IN, built_in
-from bayesviz.lessons.loading import tried
+from bayesviz.lessons.loading import checked_lesson
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.text import LANGUAGES, Translator
 from tests.oracles import plain_decide, plain_held_out
@@ -24,7 +24,7 @@ def words(lesson, step, part, language="en"):
 
 @pytest.mark.parametrize("number", range(1, len(BUILT_IN) + 1))
 def test_it_loads_as_a_teachers_would_and_speaks_both_languages(number):
-    lesson = tried(built_in(number), BUILT_IN[number - 1])
+    lesson = checked_lesson(built_in(number), BUILT_IN[number - 1])
     assert not lesson.warnings
     for (index, step), language in itertools.product(enumerate(lesson.steps, 1), LANGUAGES):
         for part in ("title", "text", "question", "answer"):

@@ -100,7 +100,7 @@ def test_its_address_opens_the_same_step_and_leaving_it_brings_the_users_sandbox
         other = Session(session.launch)
         other.open(session.parameters())
         assert (other.result(), other.problems) == (session.result(), [])
-    assert session.after({"page": "sandbox"}).parameters() == own
+    assert session.with_change({"page": "sandbox"}).parameters() == own
 
 
 def test_the_manuals_lesson_has_ten_lines_and_loads(tmp_path):
@@ -287,7 +287,7 @@ def test_the_step_that_share_offers_shows_the_present_state(query, lesson, tmp_p
     session.open(dict(parse_qsl(query)))
     if "upload" in query:
         clinic().rename(columns={"dose": "a+b & c"}).to_csv(tmp_path / "clinic.csv", index=False, sep=";")
-        session.take(Source("clinic.csv", (tmp_path / "clinic.csv").read_bytes()))
+        session.load_file(Source("clinic.csv", (tmp_path / "clinic.csv").read_bytes()))
     state = session.result()
     assert not session.problems
     pasted = opened(

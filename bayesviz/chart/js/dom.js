@@ -135,7 +135,7 @@ export function maths(text) {
  * Makes a store of named parts, each of which is rebuilt only when its ingredients change.
  * @returns {<T>(name: string, ingredients: unknown, build: () => T) => T}
  */
-export function keeper() {
+export function memoizer() {
   const parts = new Map();
   return (name, ingredients, build) => {
     const recipe = JSON.stringify(ingredients);

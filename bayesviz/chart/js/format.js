@@ -125,7 +125,7 @@ export function rounded(value, decimals) {
  * @param {number} place
  * @param {number} more Further digits.
  */
-export function ownValue({ log, decimals }, place, more = 0) {
+export function inOwnUnits({ log, decimals }, place, more = 0) {
   if (!log) return rounded(place, decimals + more);
   return Number(Math.exp(place).toPrecision(Math.min(Math.max(decimals, 1) + 1 + more, 15)));
 }

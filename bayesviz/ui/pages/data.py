@@ -18,7 +18,7 @@ from bayesviz.render.theme import shortened
 from bayesviz.session import FAILED
 from bayesviz.settings import UPLOAD
 from bayesviz.text import Message, Translator
-from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, by_a_saved_one, by_the_table
+from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved, classify_with_table
 from bayesviz.ui.pages.data_roles import ask_class_column, roles_table
 from bayesviz.ui.state import current
 from bayesviz.ui.status import finished, offer_fixes, offer_group
@@ -31,7 +31,7 @@ PREVIEW_ROWS, MOST_NOTES = 8, 15
 def page(analysis: Analysis | None, t: Translator) -> None:
     session = current()
     if session.saved and not isinstance(session.saved[1], Message):
-        by_a_saved_one(session.saved[0], session.saved[1], t)
+        classify_with_saved(session.saved[0], session.saved[1], t)
         return
     if analysis and analysis.settings.data == UPLOAD and FAILED not in session.sources:
         ask_class_column(session.sources[UPLOAD], _take, t)
@@ -44,11 +44,11 @@ def page(analysis: Analysis | None, t: Translator) -> None:
     if failed := session.sources.get(FAILED):
         _failure(failed, analysis, t)
     elif analysis:
-        _in_use(analysis, t)
+        _table_in_use(analysis, t)
 
 
 def _take(source: Source) -> None:
-    current().take(source)
+    current().load_file(source)
 
 
 def _forget_failure() -> None:
@@ -65,7 +65,7 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
         show(_preview(source.table.names, source.table.preview(PREVIEW_ROWS), t))
 
 
-def _in_use(analysis: Analysis, t: Translator) -> None:
+def _table_in_use(analysis: Analysis, t: Translator) -> None:
     dataset = analysis.dataset
     omitted = [class_title(dataset, name, t) for name in analysis.settings.omit]
     summary = t(
@@ -107,11 +107,11 @@ def _in_use(analysis: Analysis, t: Translator) -> None:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
         show(_dataset_preview(dataset, t), markup.note(credit))
     if fitted:
-        by_the_table(analysis, t)
+        classify_with_table(analysis, t)
 
 
 def _notes(notes: list[str], t: Translator) -> list[Markup]:
-    """Those on whole rows come first. A wide table can have one for every column after them."""
+    """The first notes, with the rest folded away: a wide table can have one for every column."""
     rest = notes[MOST_NOTES:]
     more = markup.tag("summary", t("data.more_notes", count=len(rest)))
     folded = [markup.tag("details", more, markup.bullets(rest))] if rest else []
@@ -144,7 +144,7 @@ def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
 
 
 def _class_case(source: Source, t: Translator) -> None:
-    """Only where some classes differ in nothing else."""
+    """Ask about letter case, if some class names differ only in that."""
     if (labels := source.assignment.labels) and labels.case_variants:
         titles = {each: t(f"data.case_{each}") for each in options.CLASS_CASES}
         given = source.options.class_case

@@ -27,7 +27,7 @@ from bayesviz.ui.widgets import show
 PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
 
 
-def by_the_table(analysis: Analysis, t: Translator) -> None:
+def classify_with_table(analysis: Analysis, t: Translator) -> None:
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
@@ -35,11 +35,11 @@ def by_the_table(analysis: Analysis, t: Translator) -> None:
     _new_rows(pipeline_of(analysis), analysis.rule, t)
 
 
-def by_a_saved_one(name: str, saved: SavedClassifier, t: Translator) -> None:
+def classify_with_saved(name: str, saved: SavedClassifier, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
         show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("saved.classify_help")))
-        st.button(t("saved.put_away"), on_click=current().put_away)
+        st.button(t("saved.close_saved_model"), on_click=current().close_saved_model)
     _new_rows(saved.pipeline, saved.rule, t)
 
 

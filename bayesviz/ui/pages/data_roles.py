@@ -43,7 +43,7 @@ def roles_table(analysis: Analysis, source: Source | None, t: Translator) -> Non
             "name": name,
             "setting": ROLE + name,
             "role": role,
-            "roles": [[each, title(each)] for each in roles_for(analysis, name, session.relabels)],
+            "roles": [[each, title(each)] for each in roles_for(analysis, name, session.can_change_class)],
             "why": t.say(guesses[name]) if as_guessed and name in guesses else t(about),
         }
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.curves import learning_job
 from bayesviz.analysis.scores import ComparedModel, compare_models
-from bayesviz.chart.scene import still_map
+from bayesviz.chart.scene import static_map
 from bayesviz.render import markup
 from bayesviz.render.captions import caption_of
 from bayesviz.render.csv_files import comparison_csv
@@ -90,8 +90,8 @@ def _card(
 
 
 def _maps(models: Sequence[ComparedModel], t: Translator) -> dict[str, Json]:
-    """Of the models that can be fitted, all with the same ranges, so that the eye can compare them."""
-    maps = {compared.name: still_map(compared.analysis, t) for compared in models if compared.training}
+    """A map of each model that can be fitted. They share their ranges, so that they can be compared."""
+    maps = {compared.name: static_map(compared.analysis, t) for compared in models if compared.training}
     for axes in zip(*(each["picture"]["axes"] for each in maps.values()), strict=True):
         lows, highs = zip(*(axis["range"] for axis in axes), strict=True)
         for axis in axes:

@@ -23,7 +23,7 @@ MOST_ROWS = 40
 
 def draw(analysis: Analysis, t: Translator) -> None:
     report = Report(analysis)
-    sheets = list(ReportTables(report, t))
+    tables = list(ReportTables(report, t))
     with st.container(horizontal=True):
         page = partial(report_html, report, t)
         download_button("report_page", t("report.download"), "report.html", page, type="primary")
@@ -32,9 +32,9 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if report.caveats:
         show(*(markup.warning(t.say(caveat)) for caveat in report.caveats))
     with st.container(horizontal=True, key="report"):
-        for sheet in sheets:
-            with st.container(key=f"sheet_{'narrow' if sheet.is_narrow else 'wide'}_{sheet.key}"):
-                _sheet(sheet, t)
+        for table in tables:
+            with st.container(key=f"sheet_{'narrow' if table.is_narrow else 'wide'}_{table.key}"):
+                _report_table(table, t)
         if drawn := report_map(analysis, t):
             with st.container(key="sheet_map"):
                 mount("figure", f"report_map_{t.language}", drawn)
@@ -49,9 +49,9 @@ def draw(analysis: Analysis, t: Translator) -> None:
         st.code(command, language=None, wrap_lines=True)
 
 
-def _sheet(sheet: ReportTable, t: Translator) -> None:
-    if sheet.index:
-        with_csv(sheet.title, f"report_{sheet.key}", sheet.csv, t)
+def _report_table(table: ReportTable, t: Translator) -> None:
+    if table.index:
+        with_csv(table.title, f"report_{table.key}", table.csv, t)
     else:
-        show(markup.heading(sheet.title))
-    show(tag("div", *table_html(sheet, t, MOST_ROWS), class_="bv-sheet-body"))
+        show(markup.heading(table.title))
+    show(tag("div", *table_html(table, t, MOST_ROWS), class_="bv-sheet-body"))

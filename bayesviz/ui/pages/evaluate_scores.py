@@ -19,7 +19,7 @@ from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summ
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.status import offer_fixes, offer_group
-from bayesviz.ui.widgets import bound_picks, folded, label, recalled, show
+from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
 MOST_MISTAKES = 100
@@ -44,7 +44,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
     scores(analysis, list(found.values()), "scores", t("evaluate.tab_scores"), t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
-    chosen = recalled("trial", held_out_or_training(analysis).kind, list(found))
+    chosen = remembered("trial", held_out_or_training(analysis).kind, list(found))
     titles = {kind: t.say(evaluation.title) for kind, evaluation in found.items()}
     if few := len(analysis.classes) <= FEW_CLASSES:
         confusions(analysis, list(found.values()), "confusion", t)
@@ -72,7 +72,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
 def in_full(
     analysis: Analysis, others: Sequence[Evaluation], evaluation: Evaluation, title: str, t: Translator
 ) -> None:
-    """One trial's score, beside some others, and then its matrix and its wrong rows."""
+    """One score beside some others, and then its confusion matrix and its wrong rows."""
     scores(analysis, [*others, evaluation], f"{evaluation.kind}_scores", title, t)
     confusions(analysis, [evaluation], f"{evaluation.kind}_confusion", t)
     mistaken(analysis, evaluation, f"{evaluation.kind}_wrong_rows", t)

@@ -40,7 +40,7 @@ from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure
 from bayesviz.ui.status import finished, offer_group
-from bayesviz.ui.widgets import bound, bound_choice, folded, recalled, show
+from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show
 
 MOST_REASONS = 50
 
@@ -51,7 +51,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         _whole_page(analysis, t)
         return
     headline = st.container()
-    if (section := folded(t("subsets.whole_page"), "whole_page")).open:
+    if (section := folded(t("subsets.standalone_page"), "standalone_page")).open:
         with section:
             _whole_page(analysis, t)
     else:
@@ -89,7 +89,7 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
     if (ranked := _ranked(analysis, candidates, t)) is None:
         return
     with toolbar:
-        length, size = _extent(ranked, t)
+        length, size = _length_and_size(ranked, t)
         csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))
 
     offer_group(analysis, t)
@@ -108,7 +108,7 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
             show(markup.heading(t("subsets.sizes_title")))
             figure("sizes", sizes_figure(analysis, ranked, partial(opening, analysis), t), t)
         with right:
-            _one_more_or_less(analysis, candidates, t)
+            _add_or_drop(analysis, candidates, t)
     if above is not None:  # last, so that nothing else waits for it
         with above:
             _after_selection(analysis, ranked, t)
@@ -137,12 +137,12 @@ def _candidates(analysis: Analysis, t: Translator) -> Names:
         return ticked
     return (
         ticked
-        if st.toggle(t("subsets.only_ticked"), **bound("only", *recalled("only_ticked", False)))
+        if st.toggle(t("subsets.only_ticked"), **bound("only", *remembered("only_ticked", False)))
         else every
     )
 
 
-def _extent(ranked: NamedRanking, t: Translator) -> tuple[int, int | None]:
+def _length_and_size(ranked: NamedRanking, t: Translator) -> tuple[int, int | None]:
     """How many rows of the ranking to show, and of which size."""
     length, size = LENGTHS[0], 0
     if len(ranked) > 1:
@@ -157,7 +157,7 @@ def _extent(ranked: NamedRanking, t: Translator) -> tuple[int, int | None]:
 
 def _select(title: str, options: dict[int, str], name: str) -> int:
     offered = list(options)
-    choice = bound_choice(f"{name}_{len(offered)}", offered, *recalled(name, offered[0], offered))
+    choice = bound_choice(f"{name}_{len(offered)}", offered, *remembered(name, offered[0], offered))
     chosen: int = st.selectbox(
         title, format_func=options.__getitem__, label_visibility="collapsed", width=135, **choice
     )
@@ -183,7 +183,7 @@ def _left_out(analysis: Analysis, ranked: NamedRanking, t: Translator) -> None:
             show(tag("div", table, class_="bv-capped bv-reasons"), *more)
 
 
-def _one_more_or_less(analysis: Analysis, candidates: Names, t: Translator) -> None:
+def _add_or_drop(analysis: Analysis, candidates: Names, t: Translator) -> None:
     show(markup.heading(t("subsets.add_or_drop_title")))
     job = add_or_drop_job(analysis, candidates)
     if not finished(job, "add_or_drop", t, unasked=add_or_drop_is_quick(analysis, candidates)):

@@ -1,7 +1,7 @@
 /** The Explore screen: the picture, the priors, the scores and the explanation, kept in step. */
 
 import { unpack } from "../arrays.js";
-import { arrange, assign, button, html, keeper, refill } from "../dom.js";
+import { arrange, assign, button, html, memoizer, refill } from "../dom.js";
 import { Queue, themeOf } from "../draw/plot.js";
 import { PlotArea } from "../draw/plot_area.js";
 import { Rule } from "../maths/rule.js";
@@ -31,11 +31,11 @@ export class Board {
   /** True while the priors on screen are newer than the result. */
   ahead = false;
   frameRequest = 0;
-  /** Names all that Plotly last drew. */
+  /** An id of what Plotly last drew, so that the same is not drawn twice. */
   plotted = "";
   queue = new Queue();
-  /** So that a slider keeps the focus, and a drag goes on. */
-  part = keeper();
+  /** Panels are rebuilt only when they must be, so that a slider keeps its focus and its drag. */
+  part = memoizer();
 
   /**
    * @param {HTMLElement} parent
@@ -65,7 +65,7 @@ export class Board {
     this.latest = [scene, result];
     return this.queue.run(async () => {
       // The words come before the picture is measured, since they take some of its room.
-      this.introduce(scene, result);
+      this.updateHeader(scene, result);
       this.part("caption", [scene.stamp, result.figure?.caption], () =>
         this.area.describe(scene, result.figure),
       );
@@ -95,7 +95,7 @@ export class Board {
    * @param {Scene} scene
    * @param {Result} _result
    */
-  introduce({ intro, text, locked, conceal, quoted, caption }, _result) {
+  updateHeader({ intro, text, locked, conceal, quoted, caption }, _result) {
     assign(this.screen, { "data-tables": Boolean(caption) });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
     this.intro.hidden = !intro;

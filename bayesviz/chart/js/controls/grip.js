@@ -1,5 +1,5 @@
 /**
- * Follow the mouse along a pressed slider, in the browser's stead.
+ * Follow the mouse along a pressed slider, in place of the browser.
  *
  * A browser lays the slider out for every report of the mouse, and a frame may have many. The press, the
  * release, fingers and keys are still the browser's.
@@ -10,14 +10,14 @@ const thumb = () => (matchMedia("(pointer: coarse)").matches ? 1.5 : 1.15);
 
 /**
  * @param {HTMLInputElement} slider
- * @param {(position: number) => void} moved Must see to it that the handle is drawn there.
+ * @param {(position: number) => void} moved Must draw the handle at that position.
  * @param {AbortSignal} signal The release.
  */
 export function grip(slider, moved, signal) {
   const [min, max] = [Number(slider.min), Number(slider.max)];
   const handle = thumb() * Number.parseFloat(getComputedStyle(slider).fontSize);
   let box = slider.getBoundingClientRect();
-  // A scrollbar may come or go beside it. Measuring on each move would force the very layout that is spared.
+  // A scrollbar may come or go beside it. Measuring on each move would force a layout after all.
   const resizes = new ResizeObserver(() => {
     box = slider.getBoundingClientRect();
   });

@@ -1,4 +1,4 @@
-/** What a hand can take hold of in the sandbox: means, the ends of each ellipse's axes, and points. */
+/** What can be dragged in the sandbox: means, the ends of each ellipse's axes, and points. */
 
 import { assign, refill, svg } from "../dom.js";
 import { rounded } from "../format.js";
@@ -16,7 +16,7 @@ const lane = (k) => 0.88 - 0.07 * k;
 
 /** For one drag: makes a spread equal to another that is near, as circles and straight boundaries need. */
 class Magnet {
-  /** @type {number | null | undefined} Where the drag began, which must not hold it back until it has left. */
+  /** @type {number | null | undefined} The spread at the start of the drag. It does not attract until the drag has left it. */
   start;
 
   /**

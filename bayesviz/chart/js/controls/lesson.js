@@ -1,6 +1,6 @@
 /** A lesson's words, and the box in which a student answers its question. */
 
-import { arrange, assign, button, html, keeper, setText } from "../dom.js";
+import { arrange, assign, button, html, memoizer, setText } from "../dom.js";
 import { rounded, say } from "../format.js";
 import { withDiseaseNumbers } from "./disease_text.js";
 import { NumberBox, notice } from "./number_box.js";
@@ -73,7 +73,7 @@ function answerBox(exercise, text) {
 export class LessonText {
   element = html("div", { class: "bv bv-lesson" });
   /** So that what a student has typed outlasts the reveal. */
-  part = keeper();
+  part = memoizer();
 
   /**
    * @param {Step} step

@@ -1,4 +1,4 @@
-/** The one box for typing a number. Once an entry is over, it shows the number in use and no other. */
+/** The one box for typing a number. After an entry, it always shows the number that is in use. */
 
 import { assign, button, html, refill } from "../dom.js";
 import { say } from "../format.js";
@@ -65,11 +65,11 @@ export class NumberBox {
       ...attributes,
       oninput: () => {
         this.editing = true;
-        this.takeArrows(true);
+        this.claimArrowKeys(true);
         this.fit();
       },
-      onfocus: () => this.takeArrows(true),
-      onpointerdown: () => this.takeArrows(true),
+      onfocus: () => this.claimArrowKeys(true),
+      onpointerdown: () => this.claimArrowKeys(true),
       onblur: () => this.finish(),
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.finish(),
     });
@@ -97,13 +97,13 @@ export class NumberBox {
     this.element.style.setProperty("--digits", String(this.element.value.length));
   }
 
-  /** @param {boolean} taken If not, they move through a lesson (clicker.js). */
-  takeArrows(taken) {
+  /** @param {boolean} taken If false, the arrow keys move through a lesson (clicker.js). */
+  claimArrowKeys(taken) {
     assign(this.element, { "data-editing": taken });
   }
 
   finish() {
-    this.takeArrows(false);
+    this.claimArrowKeys(false);
     if (!this.editing) return;
     const { min, max, whole, optional, advice } = this.kind;
     const { text, notice } = this.group;

@@ -45,7 +45,7 @@ export class Priors {
     this.frequencies = frequencies;
     this.moved = moved;
     this.send = send;
-    /** For each class, the others' last shares of the rest that were not all zero. */
+    /** For each class, the ratios of the other priors. They are remembered while those are all 0. */
     this.ratios = classes.map(() => frequencies);
     this.problem = notice();
     this.rows = classes.map((style, k) => {
@@ -54,7 +54,7 @@ export class Priors {
         step: "any",
         style: `--colour:${style.colour}`,
         "aria-label": say(text, "prior_of", style),
-        // Firefox places the handle itself on release, a hair away from the prior that was shown.
+        // Firefox places the handle itself on release, slightly off the prior that was shown.
         oninput: () => (this.gripped ? this.draw() : this.move(k, this.fromSlider(slider.valueAsNumber))),
         onpointerdown: (press) => this.holdUntilRelease(k, press),
         // Every arrow key is a change of its own, so wait for a pause.

@@ -1,7 +1,7 @@
 /** The numbers that a lesson's text argues from, as the board shows them. They follow the priors as it does. */
 
 import { unpack } from "../arrays.js";
-import { ownValue, percent, probability, say, short } from "../format.js";
+import { inOwnUnits, percent, probability, say, short } from "../format.js";
 import { outcomes, thresholds, totals } from "../maths/outcomes.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
@@ -18,7 +18,7 @@ export function quotedOfClasses({ scene, picture }, rule) {
   const isOwn = ["whole", "marginal", "line"].includes(picture.kind) && !picture.sliders;
   if (!quoted || !isOwn || axes.some(({ log }) => log)) return [];
   const written = (/** @type {number[]} */ values) => {
-    const each = values.map((value, i) => short(ownValue(axes[i], value))).join(", ");
+    const each = values.map((value, i) => short(inOwnUnits(axes[i], value))).join(", ");
     return values.length > 1 ? `(${each})` : each;
   };
   const drawsGaussians = !picture.hide.includes("contours");

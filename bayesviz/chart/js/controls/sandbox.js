@@ -1,4 +1,4 @@
-/** The sandbox's board: Gaussians and points that follow the hand, and the core's word on them. */
+/** The sandbox's board: Gaussians and points to drag, with the results for them. */
 
 import { unpack } from "../arrays.js";
 import { arrange, assign, button, classLabel, html, refill } from "../dom.js";
@@ -23,17 +23,17 @@ import { Widgets } from "./widgets.js";
 const DELETE = "delete";
 
 /**
- * The board's controls speak of a table's settings, and the sandbox has its own.
+ * Rename the settings that the board's controls change: the sandbox has `shares` and `probe`.
  * @param {Change} change
  */
-function ownChange({ priors, point, row, spot, ...rest }) {
+function asSandboxChange({ priors, point, row, spot, ...rest }) {
   const at = new Map(/** @type {[string, number][] | null | undefined} */ (point));
   const probe = at.size ? COLUMNS.slice(0, at.has("x2") ? 2 : 1).map((id) => at.get(id) ?? "") : null;
   return { ...rest, ...(priors !== undefined && { shares: priors }), ...(point !== undefined && { probe }) };
 }
 
 export class Sandbox extends Board {
-  /** @type {Edits | undefined} Runs ahead of the scene while a change is on its way. */
+  /** @type {Edits | undefined} Newer than the scene while a change is on its way. */
   edits;
   /** @type {number[][]} Each class's spreads and angle, also where the address holds its matrix. */
   shapes = [];
@@ -53,7 +53,7 @@ export class Sandbox extends Board {
    * @param {import("../types.js").Pending} pending
    */
   constructor(parent, send, pending) {
-    super(parent, (change) => send(ownChange(change)), pending);
+    super(parent, (change) => send(asSandboxChange(change)), pending);
     this.edited = () => pending("gaussians", "normals", "added", "removed");
     this.tools = html("div", { class: "bv-heading" });
     this.examples = new Widgets(send, () => {});
@@ -87,7 +87,7 @@ export class Sandbox extends Board {
         this.sendGaussians();
       },
       normal: (/** @type {number} */ k, /** @type {number[]} */ normal) => {
-        this.retype(k, normal);
+        this.setMatrix(k, normal);
         this.sendGaussians();
       },
     };
@@ -123,8 +123,8 @@ export class Sandbox extends Board {
    * @param {Scene} scene
    * @param {import("../types.js").Result} result
    */
-  introduce(scene, result) {
-    super.introduce(scene, result);
+  updateHeader(scene, result) {
+    super.updateHeader(scene, result);
     const { classes, text, locked, costs, reject, rows } = scene;
     const offered = examples(/** @type {Edits} */ (scene.sandbox));
     const isPlain = !costs && !reject && new Set(result.priors).size === 1;
@@ -218,7 +218,7 @@ export class Sandbox extends Board {
    * @param {number} k
    * @param {number[]} normal
    */
-  retype(k, normal) {
+  setMatrix(k, normal) {
     if (!this.edits) return;
     const d = normal.length === 2 ? 1 : 2;
     const moved = [...normal.slice(0, d), ...this.shapes[k].slice(d)];

@@ -34,7 +34,7 @@ const ON_LINE = [
 ];
 
 export class ShapeFields {
-  /** @type {Map<number, {typed: number[], over: string}>} By class: a matrix that is no covariance yet. */
+  /** @type {Map<number, {typed: number[], over: string}>} By class: a typed matrix that is not yet a valid covariance. */
   drafts = new Map();
   /** @type {{normals: number[][], shapes: number[][]}} */
   shown = { normals: [], shapes: [] };
@@ -154,7 +154,9 @@ export class ShapeFields {
     }
     refill(
       this.problems,
-      ...[...this.drafts].map(([k, { typed }]) => html("p", { class: "bv-warning" }, this.whyNot(k, typed))),
+      ...[...this.drafts].map(([k, { typed }]) =>
+        html("p", { class: "bv-warning" }, this.matrixProblem(k, typed)),
+      ),
     );
   }
 
@@ -162,7 +164,7 @@ export class ShapeFields {
    * @param {number} k
    * @param {number[]} normal
    */
-  whyNot(k, normal) {
+  matrixProblem(k, normal) {
     const { text, classes } = this.scene;
     const [across, both, up] = normal.length === 2 ? [normal[1], 0, 1] : normal.slice(2);
     const limit = Math.sqrt(across * up);

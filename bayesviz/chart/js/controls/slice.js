@@ -1,7 +1,7 @@
 /** The sliders that move a slice. */
 
 import { html } from "../dom.js";
-import { ownValue, say, short } from "../format.js";
+import { inOwnUnits, say, short } from "../format.js";
 import { LevelBox } from "./levels.js";
 
 export class SlicePanel {
@@ -31,7 +31,7 @@ export class SlicePanel {
         step: "any",
         ...attributes,
         oninput: () => {
-          this.values[index] = ownValue(hidden, slider.valueAsNumber);
+          this.values[index] = inOwnUnits(hidden, slider.valueAsNumber);
           output.textContent = short(this.values[index]);
         },
         onchange: moved,

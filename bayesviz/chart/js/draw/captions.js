@@ -1,4 +1,4 @@
-/** What a flat view says of itself: the plain thing first, and nothing of a layer that is hidden. */
+/** The caption of a flat view. It says nothing of a layer that is hidden. */
 
 import { say, sentences, short } from "../format.js";
 
@@ -97,12 +97,12 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
 }
 
 /**
- * A table's scene with its words: a caption, and the introduction only where the picture bears it out.
+ * Add a caption to a scene. Its introduction is dropped where it would not fit the picture.
  * @template {Scene} T
  * @param {T} scene
  * @returns {T}
  */
-export function captioned(scene) {
+export function withCaption(scene) {
   const { text, picture, features, tables = [], locked = [], smoothing = 1 } = scene;
   if (tables.length === features.length) {
     const hint = locked.includes("explain") ? "" : text["hint.tables"];

@@ -41,7 +41,7 @@ export class FigureCard {
       "div",
       { class: "bv-under" },
       this.caption,
-      saveMenu(text, () => this.sheet()),
+      saveMenu(text, () => this.forSaving()),
     );
     this.element = html("div", { class: "bv bv-card" }, this.frame, this.legend, under);
     this.resizes = new ResizeObserver(() => this.card && this.show(this.card));
@@ -61,7 +61,7 @@ export class FigureCard {
       if (card.legend)
         refill(
           this.legend,
-          ...this.sheet()
+          ...this.forSaving()
             .legend.filter(({ absent }) => !absent)
             .map(legendItem),
         );
@@ -88,8 +88,8 @@ export class FigureCard {
       this.remarks = [map.text["caption.rings"], map.text[differing] && say(map.text, differing, { count })];
   }
 
-  /** @returns {import("./save.js").Sheet} */
-  sheet() {
+  /** @returns {import("./save.js").SavedFigure} */
+  forSaving() {
     const { view } = this;
     const [map, caption] = [
       this.card?.map,

@@ -4,7 +4,7 @@ import { unpack } from "../arrays.js";
 import { rugHeights } from "./line_panel.js";
 import { fitted } from "./measure.js";
 import { plain } from "./plot.js";
-import { crowding } from "./strokes.js";
+import { markerScale } from "./strokes.js";
 
 /** @type {Record<string, number>} At one size, some of Plotly's symbols have far more ink than others. */
 const SYMBOL_SIZES = { "triangle-up": 1.3, "triangle-down": 1.3, square: 0.92, star: 1.15, cross: 1.1 };
@@ -32,19 +32,19 @@ export const fittedRange = ({ type, range }) => range.map((end) => (type === "lo
 export function traces({ scene, picture, theme }) {
   const pairs = picture.kind === "pairs";
   const count = unpack(scene.rows.numbers).length;
-  const order = doubtfulLast(scene, count);
+  const order = drawingOrder(scene, count);
   const ordered = (/** @type {ArrayLike<number>} */ values) => order.map((row) => values[row]);
   /** @type {(axis: import("../types.js").Axis) => number[]} */
   const along = ({ values, log }) => ordered(unpack(values)).map((place) => (log ? Math.exp(place) : place));
   const styles = ordered(unpack(scene.rows.truth)).map((k) => scene.classes[k]);
   const nearness = picture.nearness && ordered(unpack(picture.nearness)).map((near) => 0.12 + 0.88 * near);
-  const size = theme.zoom * (pairs ? 4.5 : 8) * crowding(count);
+  const size = theme.zoom * (pairs ? 4.5 : 8) * markerScale(count);
   const marker = {
     color: styles.map(({ colour }) => colour),
     opacity: nearness ?? 0.9,
     symbol: styles.map(({ symbol }) => symbol),
     size: styles.map(({ symbol }) => size * (SYMBOL_SIZES[symbol] ?? 1)),
-    line: { width: pairs || crowding(count) < 1 ? 0 : 0.7, color: theme.background },
+    line: { width: pairs || markerScale(count) < 1 ? 0 : 0.7, color: theme.background },
   };
   return picture.panels.map((panel) => {
     const [xaxis, yaxis] = axisNames(picture, panel).map((name) => name.replace("axis", ""));
@@ -60,7 +60,7 @@ export function traces({ scene, picture, theme }) {
  * @param {import("../types.js").Scene} scene
  * @param {number} count
  */
-function doubtfulLast({ rows, classes }, count) {
+function drawingOrder({ rows, classes }, count) {
   const [truth, training, K] = [unpack(rows.truth), unpack(rows.training), classes.length];
   const margins = Array.from({ length: count }, (_, row) => {
     const others = classes.map((_, k) => (k === truth[row] ? -Infinity : training[row * K + k]));

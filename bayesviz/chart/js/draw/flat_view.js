@@ -30,7 +30,7 @@ export class FlatView {
   options = "";
   zoomed = false;
   /** The timer of a click that may yet turn out to be half of a double-click. */
-  halfClick = 0;
+  clickTimer = 0;
 
   /** @param {{moved(): void, hover(hit: Hit | null, event: PointerEvent): void, click(hit: Hit): void}} listener */
   constructor(listener) {
@@ -62,13 +62,13 @@ export class FlatView {
    */
   clicked(hit) {
     if (!this.zoomed) return this.listener.click(hit);
-    const second = this.halfClick;
+    const second = this.clickTimer;
     clearTimeout(second);
     const alone = () => {
-      this.halfClick = 0;
+      this.clickTimer = 0;
       this.listener.click(hit);
     };
-    this.halfClick = second ? 0 : setTimeout(alone, DOUBLE_CLICK_MS);
+    this.clickTimer = second ? 0 : setTimeout(alone, DOUBLE_CLICK_MS);
     if (second) this.reset();
   }
 

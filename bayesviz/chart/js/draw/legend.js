@@ -5,7 +5,7 @@ import { html, refill, svg } from "../dom.js";
 import { say, short } from "../format.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
-import { cross, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
+import { cross, crosshairs, diamond, ring, strokes, UNDECIDED } from "./strokes.js";
 
 /**
  * @typedef {object} Entry
@@ -47,7 +47,7 @@ export function markEntries({ scene, picture }, view) {
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
     differs: [showsDiamonds(picture), diamond(11, 10, 9), look.differs],
     reference: [regions && Boolean(picture.dashed), "M1,10H21", look.reference],
-    chosen: [!scene.locked?.includes("explain"), flat ? sights(11, 10, 4) : "M11,1V19", look.chosen],
+    chosen: [!scene.locked?.includes("explain"), flat ? crosshairs(11, 10, 4) : "M11,1V19", look.chosen],
   };
   return Object.entries(marks)
     .filter(([, [possible]]) => possible)

@@ -6,7 +6,7 @@ import { assign, html, refill, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
 import { largest, REJECTED } from "../maths/rule.js";
 import { drawnArrows } from "./arrows.js";
-import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.js";
+import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
 /** @typedef {import("../maths/rule.js").Rule} Rule */
@@ -21,10 +21,10 @@ import { crowding, diamond, ring, sights, strokes, UNDECIDED } from "./strokes.j
  * @property {Rule} rule
  * @property {Int8Array} decisions Of the rows, by the classifier on all ticked features.
  * @property {Record<string, number> | undefined} place The point being explained.
- * @property {boolean} [dragged] True while a prior is in the hand, when speed counts for more.
+ * @property {boolean} [dragged] True while a prior is being dragged. Boundaries are then traced roughly.
  */
 
-const VEIL_PIXELS = 4;
+const FADE_PIXELS = 4;
 
 export class Panel {
   /**
@@ -42,7 +42,7 @@ export class Panel {
     this.xs = Float64Array.from(xs, (x) => pixelX(frame, x));
     this.ys = Float64Array.from(ys, (y) => pixelY(frame, y));
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
-    this.markZoom = this.zoom * crowding(xs.length);
+    this.markZoom = this.zoom * markerScale(xs.length);
     this.strokes = strokes(this.zoom);
 
     const shaded = picture.shading === "posterior";
@@ -57,33 +57,33 @@ export class Panel {
         ];
       }),
     );
-    this.veil = shaded ? html("canvas", { style: "display:block;width:100%;height:100%" }) : null;
+    this.fadeLayer = shaded ? html("canvas", { style: "display:block;width:100%;height:100%" }) : null;
     this.bells = svg("g");
     this.reference = svg("path", { class: "bv-reference", ...this.strokes.reference });
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
     this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
     this.differs = svg("path", { class: "bv-differs", ...strokes(this.markZoom).differs });
     // Hundreds of dotted outlines are slow to paint, and blur into one another.
-    if (crowding(xs.length) < 1)
+    if (markerScale(xs.length) < 1)
       assign(this.differs, { "stroke-dasharray": null, "stroke-width": 1, "stroke-opacity": 0.4 });
 
     const { left: x, top: y, width, height } = frame;
-    const veil = this.veil && svg("foreignObject", { width, height }, this.veil);
+    const fadeLayer = this.fadeLayer && svg("foreignObject", { width, height }, this.fadeLayer);
     /** @type {(layer: string, elements: (SVGElement | null)[]) => (SVGElement | null)[]} */
     const unlessHidden = (layer, elements) => (picture.hide.includes(layer) ? [] : elements);
     this.element = svg(
       "svg",
       { class: "bv-panel", x, y, width, height },
-      ...unlessHidden("regions", [...this.regions.values(), veil]),
+      ...unlessHidden("regions", [...this.regions.values(), fadeLayer]),
       this.bells,
       ...unlessHidden("regions", [this.reference, this.boundary]),
       this.differs,
       showsRings(drawing) && this.wrong,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
-    // The sights and the means lie above the points: a crowd of those would hide them.
+    // The crosshairs and the means lie above the points: a crowd of those would hide them.
     const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
-    this.sights = [halo, svg("path", { class: "bv-chosen", ...this.strokes.chosen })];
+    this.crosshairs = [halo, svg("path", { class: "bv-chosen", ...this.strokes.chosen })];
     this.above = svg("g");
     this.notes = svg("g", {
       class: "bv-cut",
@@ -96,7 +96,7 @@ export class Panel {
       { x, y, width, height },
       this.above,
       picture.arrows && drawnArrows(picture.arrows, frame, theme),
-      ...this.sights,
+      ...this.crosshairs,
       this.notes,
     );
   }
@@ -123,9 +123,9 @@ export class Panel {
     assign(this.wrong, { d: wrong });
     assign(this.differs, { d: differs });
     const d = this.chosenPath(place ?? {});
-    for (const path of this.sights) assign(path, { d });
+    for (const path of this.crosshairs) assign(path, { d });
     if (scene.quoted) refill(this.notes, ...this.classNotes(rule));
-    if (this.veil) this.paintVeil(this.veil, rule);
+    if (this.fadeLayer) this.paintFadeLayer(this.fadeLayer, rule);
     return differing;
   }
 
@@ -166,19 +166,19 @@ export class Panel {
     const x = pixelX(frame, place[axes[panel.x].id]);
     const y = panel.y === null ? Number.NaN : pixelY(frame, place[axes[panel.y].id]);
     if (Number.isNaN(y)) return Number.isNaN(x) ? "" : `M${x},0V${frame.height}`;
-    return Number.isNaN(x) ? `M0,${y}H${frame.width}` : sights(x, y, 9 * this.zoom);
+    return Number.isNaN(x) ? `M0,${y}H${frame.width}` : crosshairs(x, y, 9 * this.zoom);
   }
 
   /**
-   * Fade the regions towards the background where the largest posterior is low. The veil is smooth, so it
+   * Fade the regions towards the background where the largest posterior is low. The fading is smooth, so it
    * can be coarse while the regions' edges stay crisp.
    * @param {HTMLCanvasElement} canvas
    * @param {Rule} rule
    */
-  paintVeil(canvas, rule) {
+  paintFadeLayer(canvas, rule) {
     const { width, height } = this.frame;
-    canvas.width = Math.ceil(width / VEIL_PIXELS);
-    canvas.height = this.panel.y === null ? 1 : Math.ceil(height / VEIL_PIXELS);
+    canvas.width = Math.ceil(width / FADE_PIXELS);
+    canvas.height = this.panel.y === null ? 1 : Math.ceil(height / FADE_PIXELS);
     const [columns, rows] = [canvas.width, canvas.height];
     const image = new ImageData(columns, rows);
     const most = 1 - 1 / rule.priors.length;

@@ -1,4 +1,4 @@
-/** Plotly, dressed in the page's theme. */
+/** Load Plotly, and give it the page's colours and font. */
 
 import { html } from "../dom.js";
 

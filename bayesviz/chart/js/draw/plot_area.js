@@ -3,7 +3,7 @@
 import { unpack } from "../arrays.js";
 import { explaining, explainingRow, explainsSpots } from "../controls/explain.js";
 import { assign, button, html, refill, setText } from "../dom.js";
-import { ownValue, say } from "../format.js";
+import { inOwnUnits, say } from "../format.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
 import { classEntries, Legend, markEntries } from "./legend.js";
@@ -32,15 +32,15 @@ export class PlotArea {
       hover: (hit, event) => this.hover(hit?.rows ?? [], event),
       click: (hit) => this.clicked(hit),
     });
-    this.solid = new FigureView();
-    listenForRows(this.solid.graph, {
+    this.view3d = new FigureView();
+    listenForRows(this.view3d.graph, {
       hover: (rows, event) => this.hover(rows, event),
       click: (rows) => this.explainRow(this.wrongFirst(rows)[0]),
     });
     this.corner = html("div");
     /** Holds what stands in for a picture. */
     this.instead = html("div", { class: "bv-instead" });
-    const graphs = [this.flat.graph, this.solid.graph, this.instead];
+    const graphs = [this.flat.graph, this.view3d.graph, this.instead];
     this.frame = html("div", { class: "bv-frame" }, ...graphs, this.corner);
     this.legend = new Legend();
     this.tools = html("span");
@@ -76,10 +76,10 @@ export class PlotArea {
   async show(scene, figure) {
     const { picture, text } = scene;
     this.flat.graph.hidden = !picture;
-    this.solid.graph.hidden = Boolean(picture ?? scene.caption);
+    this.view3d.graph.hidden = Boolean(picture ?? scene.caption);
     this.instead.hidden = !scene.caption;
     if (picture) await this.flat.show(scene, picture);
-    else if (figure) await this.solid.show(figure, text);
+    else if (figure) await this.view3d.show(figure, text);
     this.scene = scene;
     this.tooltip.element.hidden = true;
   }
@@ -103,7 +103,7 @@ export class PlotArea {
     refill(this.action, this.keepTwo(scene));
     refill(
       this.tools,
-      saveMenu(text, () => this.sheet()),
+      saveMenu(text, () => this.forSaving()),
     );
   }
 
@@ -185,7 +185,7 @@ export class PlotArea {
     if (!picture) return;
     const axes = (panel.y === null ? [panel.x] : [panel.x, panel.y]).map((index) => picture.axes[index]);
     // Zoomed in, a click means more digits than the table's own.
-    const values = axes.map((axis, index) => ownValue(axis, place[index], this.flat.zoomed ? 2 : 0));
+    const values = axes.map((axis, index) => inOwnUnits(axis, place[index], this.flat.zoomed ? 2 : 0));
     if (rows.length) this.explainRow(this.wrongFirst(rows)[0]);
     else if (this.opensPanels) this.send({ view: null, plane: null, axes: axes.map(({ id }) => id) });
     else if (picture.kind === "fisher") this.explain({ spot: values });
@@ -195,19 +195,19 @@ export class PlotArea {
     }
   }
 
-  /** @returns {import("./save.js").Sheet} */
-  sheet() {
+  /** @returns {import("./save.js").SavedFigure} */
+  forSaving() {
     const { scene, state, flat } = this;
     const caption = [this.caption.textContent, this.differing.textContent, this.details]
       .filter(Boolean)
       .join(" ");
     // The 3-D figure has a legend of its own.
-    if (!scene?.picture || !state || !flat.drawing) return { graph: this.solid.graph, legend: [], caption };
+    if (!scene?.picture || !state || !flat.drawing) return { graph: this.view3d.graph, legend: [], caption };
     const legend = [...classEntries(scene, state.rule.priors), ...markEntries(flat.drawing, flat)];
     return { graph: flat.graph, under: flat.layer, over: flat.overlay, legend, caption };
   }
 
   dispose() {
-    for (const { graph } of [this.flat, this.solid]) plotly()?.purge(graph);
+    for (const { graph } of [this.flat, this.view3d]) plotly()?.purge(graph);
   }
 }

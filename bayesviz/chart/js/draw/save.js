@@ -5,7 +5,7 @@ import { widthOf, wrapped } from "./measure.js";
 import { asTurned, plotly, themeOf } from "./plot.js";
 
 /**
- * @typedef {object} Sheet
+ * @typedef {object} SavedFigure
  * @property {any} graph
  * @property {SVGElement} [under] Painted beneath Plotly's points.
  * @property {SVGElement} [over]
@@ -15,21 +15,21 @@ import { asTurned, plotly, themeOf } from "./plot.js";
 
 const [MARGIN, LINE, FONT] = [12, 22, "14px sans-serif"];
 /** The last choice, which the next figure starts from. */
-let captioned = true;
+let includesCaption = true;
 
 /**
  * @param {import("../types.js").Texts} text
- * @param {() => Sheet} sheet
+ * @param {() => SavedFigure} figure
  */
-export function saveMenu(text, sheet) {
+export function saveMenu(text, figure) {
   const onchange = () => {
-    captioned = box.checked;
+    includesCaption = box.checked;
   };
-  const box = html("input", { type: "checkbox", checked: captioned, onchange });
+  const box = html("input", { type: "checkbox", checked: includesCaption, onchange });
   const saver = (/** @type {string} */ format) =>
     button(text[`save_${format}`], () => {
       element.open = false;
-      save(box.checked ? sheet() : { ...sheet(), caption: "" }, format);
+      save(box.checked ? figure() : { ...figure(), caption: "" }, format);
     });
   const element = menu(
     text.save,
@@ -42,16 +42,16 @@ export function saveMenu(text, sheet) {
 }
 
 /**
- * @param {Sheet} sheet
+ * @param {SavedFigure} figure
  * @param {string} format
  */
-async function save(sheet, format) {
-  const picture = await compose(sheet);
+async function save(figure, format) {
+  const picture = await compose(figure);
   const drawing = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
   saveFile(format === "svg" ? drawing : await rasterise(drawing), `bayesviz.${format}`);
 }
 
-/** @param {Sheet} sheet */
+/** @param {SavedFigure} figure */
 async function compose({ graph, under, over, legend, caption }) {
   const { text, background } = themeOf(graph);
   const { width, height } = graph.layout;

@@ -6,7 +6,7 @@
 
 import { assign, html } from "../dom.js";
 
-/** Fewer points than this cost a frame less than a canvas does. */
+/** With fewer points than this, SVG is quicker than a canvas. */
 const MANY = 400;
 
 export class StillPoints {

@@ -25,7 +25,7 @@ export function strokes(zoom) {
  * Points, and the marks around them, shrink where there are many.
  * @param {number} count
  */
-export const crowding = (count) => (count > 500 ? 0.72 : 1);
+export const markerScale = (count) => (count > 500 ? 0.72 : 1);
 
 /** @typedef {(x: number, y: number, r: number) => string} Mark */
 /** @type {Mark} */
@@ -35,5 +35,5 @@ export const diamond = (x, y, r) => `M${x - r},${y}l${r},${-r}l${r},${r}l${-r},$
 /** @type {Mark} */
 export const cross = (x, y, r) => `M${x - r},${y - r}l${2 * r},${2 * r}m0,${-2 * r}l${-2 * r},${2 * r}`;
 /** @type {Mark} */
-export const sights = (x, y, r) =>
+export const crosshairs = (x, y, r) =>
   `M${x - 2 * r},${y}h${r}m${2 * r},0h${r}M${x},${y - 2 * r}v${r}m0,${2 * r}v${r}`;

@@ -1,5 +1,5 @@
 /**
- * The line to Python. Changes go up; results come down.
+ * The connection to Python. It sends changes of settings, and receives results.
  *
  * Streamlit may merge or drop messages, for instance across a restart of the server. So each message
  * repeats every change that has not been acknowledged yet, and is sent again until it is.
@@ -8,8 +8,8 @@
 import { assign } from "../dom.js";
 
 const RESEND_MS = 4000;
-/** A lesson's step sets every control but these, so no other change from before it is still wanted. */
-const OUTLAST = ["records", "present"];
+/** A lesson's step resets every setting but these, so it cancels all other pending changes. */
+const KEPT_BY_STEPS = ["records", "present"];
 
 /**
  * @typedef {object} Reply
@@ -40,7 +40,7 @@ class Link extends EventTarget {
   /** @type {import("../types.js").Send} */
   send = (change) => {
     const earlier = Object.entries(this.pending).filter(
-      ([name]) => !("step" in change) || OUTLAST.includes(name),
+      ([name]) => !("step" in change) || KEPT_BY_STEPS.includes(name),
     );
     this.pending = { ...Object.fromEntries(earlier), ...change };
     this.id = Math.random().toString(36).slice(2);

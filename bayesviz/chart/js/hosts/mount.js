@@ -17,7 +17,7 @@ import { SharedAddress } from "../controls/shared_address.js";
 import { toolbar } from "../controls/toolbar.js";
 import { WidgetPanel } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { captioned } from "../draw/captions.js";
+import { withCaption } from "../draw/captions.js";
 import { FigureCard } from "../draw/figure_card.js";
 import { loadPlotly } from "../draw/plot.js";
 import { link } from "./link.js";
@@ -90,7 +90,7 @@ function placed(parent, widget) {
 const WIDGETS = {
   board(parent) {
     const board = new Board(parent, link.send, pending);
-    return withResults(board.show.bind(board), () => board.dispose(), captioned);
+    return withResults(board.show.bind(board), () => board.dispose(), withCaption);
   },
   sandbox(parent) {
     const sandbox = new Sandbox(parent, link.send, pending);
@@ -124,7 +124,7 @@ const WIDGETS = {
     const card = new FigureCard(data, link.send);
     parent.append(card.element);
     return {
-      update: (latest) => card.show({ ...latest, map: latest.map && captioned(latest.map) }),
+      update: (latest) => card.show({ ...latest, map: latest.map && withCaption(latest.map) }),
       dispose: () => card.dispose(),
     };
   },

@@ -1,20 +1,20 @@
-/** Where an exported file starts. It answers the line that Python answers on the dashboard. */
+/** Where an exported file starts. It answers the messages of link.js in Python's place. */
 
 import { arrange, assign } from "../dom.js";
 import { queryOf } from "../offline/address.js";
 import { valuesOfRow } from "../offline/explanation.js";
-import { heldFit } from "../offline/holdings.js";
+import { recordedFit } from "../offline/recorded.js";
 import { Session } from "../offline/session.js";
 import { wholePage } from "../offline/shell.js";
 import { page as widgets } from "../offline/widgets.js";
 import { link } from "./link.js";
 
 /**
- * Undoes `without_repeats` in export/course.py.
+ * Undoes `deduplicated_json` in export/course.py.
  * @param {string} json
  * @returns {import("../offline/types.js").Contents}
  */
-export function revived(json) {
+export function expandShared(json) {
   /** @type {any[]} */
   const parts = JSON.parse(json);
   /** @type {(value: any) => any} */
@@ -30,7 +30,7 @@ export function revived(json) {
 
 /** @param {string} json */
 export function start(json) {
-  const session = new Session(revived(json));
+  const session = new Session(expandShared(json));
   const { inCell } = session.contents;
   const [root, page] = [
     document.documentElement,
@@ -63,7 +63,7 @@ export function start(json) {
 
   /** @param {{id: string, change: import("../types.js").Change}} message */
   function answer({ id, change }) {
-    const [before, fit] = [queryOf(session.parameters()), change.slice === "row" && heldFit(session)];
+    const [before, fit] = [queryOf(session.parameters()), change.slice === "row" && recordedFit(session)];
     if (Object.keys(change).length)
       session.change({ ...change, ...(fit && { slice: valuesOfRow(fit, Number(change.row)) }) });
     draw(id);

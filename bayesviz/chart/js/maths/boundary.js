@@ -111,7 +111,7 @@ export function conicName(first, second) {
 }
 
 /**
- * Factors on the priors under which the likeliest class is the cheapest; null if there are none.
+ * Weights for the priors that have the same effect as the costs. Null if there are none.
  * @param {import("./rule.js").Rule} rule
  */
 export function lossWeights({ priors, costs }) {

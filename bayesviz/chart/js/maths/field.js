@@ -89,7 +89,7 @@ export class Field {
       low[k] = values[k] + rule.logPriors[k] - top - swing;
       high[k] = values[k] + rule.logPriors[k] - top + swing;
     }
-    return holdsWithin(rule, rule.decide(values), t, low, high);
+    return decisionHoldsFor(rule, rule.decide(values), t, low, high);
   }
 
   /**
@@ -115,7 +115,7 @@ export class Field {
  * @param {Float64Array} low
  * @param {Float64Array} high
  */
-function holdsWithin({ costs, reject }, decision, t, low, high) {
+function decisionHoldsFor({ costs, reject }, decision, t, low, high) {
   let staysTop = true;
   for (let k = 0; k < high.length; k++) staysTop &&= k < t ? high[k] < -2 * TIE : high[k] <= TIE / 2;
   if (!costs && !reject) return staysTop;

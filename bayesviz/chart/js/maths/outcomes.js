@@ -29,7 +29,7 @@ function normalCdf(z) {
 }
 
 /**
- * Places that include all where two classes are equally probable, and where their odds turn.
+ * The places where two classes are equally probable, and where their odds have a maximum or minimum.
  * @param {Bell[]} bells
  * @param {ArrayLike<number>} logPriors
  */
@@ -94,7 +94,7 @@ function walk(bells, rule, ends, change, halvings = HALVINGS) {
 /**
  * Each class's mass on one line, by decision: K rows of K + 1.
  * @param {Bell[]} bells
- * @param {Bell[]} believed Those by which the rule decides.
+ * @param {Bell[]} believed The Gaussians that the rule uses.
  * @param {Rule} rule
  */
 function masses(bells, believed, rule) {
@@ -116,7 +116,7 @@ function masses(bells, believed, rule) {
  * @param {Gaussian[]} gaussians
  * @returns {(x: number) => Bell[]}
  */
-function cutter(gaussians) {
+function lineSections(gaussians) {
   const factors = gaussians.map(({ covariance }) => cholesky(covariance));
   return (x) =>
     gaussians.map(({ mean }, k) => {
@@ -134,7 +134,7 @@ function cutter(gaussians) {
  * @param {Rule} rule
  */
 export function thresholds(gaussians, rule) {
-  const bells = cutter(gaussians)(0);
+  const bells = lineSections(gaussians)(0);
   /** @type {number[]} */
   const places = [];
   walk(
@@ -174,11 +174,11 @@ function panelEdges(gaussians) {
  * @param {Gaussian[]} gaussians
  * @param {Rule} rule
  * @param {number} tolerance Of each panel of the integral across the lines.
- * @param {Gaussian[]} believed Those by which the rule decides, such as were fitted to a sample.
+ * @param {Gaussian[]} believed The Gaussians that the rule uses, such as those fitted to a sample.
  */
 export function outcomes(gaussians, rule, tolerance = 1e-7, believed = gaussians) {
   const K = gaussians.length;
-  const [real, deciding] = [gaussians, believed].map(cutter);
+  const [real, deciding] = [gaussians, believed].map(lineSections);
   const total = new Float64Array(K * (K + 1));
   const cut = (/** @type {number} */ x) => masses(real(x), deciding(x), rule);
   /** @type {(from: number, to: number, ends: Float64Array[], depth: number) => void} Adaptive Simpson. */

@@ -17,7 +17,7 @@ import { point } from "./field.js";
 /** The "decision" beyond a panel's edge. */
 export const OUTSIDE = -2;
 /** Segments that stray less than this many pixels from a line are drawn as one, which is quicker to paint. */
-const STRAY = 0.3;
+const MOST_DEVIATION = 0.3;
 
 export class Corner {
   /**
@@ -69,7 +69,7 @@ function loopFrom(first) {
   let from = first.from;
   let towards = first.to;
   first.taken = true;
-  for (let step = onward(first); step; step = onward(step)) {
+  for (let step = nextStep(first); step; step = nextStep(step)) {
     step.taken = true;
     if (last.neighbour === step.neighbour && continues(from, towards, last.to, step.to)) kept.pop();
     else {
@@ -83,7 +83,7 @@ function loopFrom(first) {
 }
 
 /** @param {Step} last */
-function onward({ to, decision }) {
+function nextStep({ to, decision }) {
   let { step } = to;
   while (step && (step.taken || step.decision !== decision)) step = step.sibling;
   return step;
@@ -98,7 +98,7 @@ function continues(from, towards, last, next) {
   const dy = towards.y - from.y;
   const aside = dx * (next.y - from.y) - dy * (next.x - from.x);
   const ahead = dx * (next.x - last.x) + dy * (next.y - last.y);
-  return ahead > 0 && aside * aside < STRAY * STRAY * (dx * dx + dy * dy);
+  return ahead > 0 && aside * aside < MOST_DEVIATION * MOST_DEVIATION * (dx * dx + dy * dy);
 }
 
 /**

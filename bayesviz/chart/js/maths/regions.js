@@ -5,7 +5,7 @@
  * not the panel's area. In the small cells that remain, crossings are found by bisection on the exact
  * rule and joined, as in marching squares but for any number of classes.
  *
- * This runs on every frame of a drag, so the common paths make no closure and hardly an array.
+ * This runs on every frame of a drag, so the common cases allocate almost nothing.
  */
 
 import { Corner, OUTSIDE, Outlines } from "./outlines.js";
@@ -17,8 +17,8 @@ import { Corner, OUTSIDE, Outlines } from "./outlines.js";
 
 const UNKNOWN = -3;
 const BISECTIONS = 7;
-/** A rough trace may cross so many cells in one line, where that strays by less than so many pixels. */
-const [LEAP, SAG] = [6, 0.4];
+/** A rough trace may draw one straight line through this many cells, if it is off by at most this many pixels. */
+const [MOST_CELLS_AT_ONCE, MOST_DEVIATION] = [6, 0.4];
 /** @type {Crossing[]} */
 const NONE = [];
 
@@ -138,7 +138,7 @@ class Sweep {
     this.ys = ys;
     this.labels = labels.fill(UNKNOWN);
     this.rule = rule;
-    this.leap = rough ? LEAP : 0;
+    this.leap = rough ? MOST_CELLS_AT_ONCE : 0;
   }
 
   /** @type {(i: number, j: number) => number} */
@@ -176,7 +176,7 @@ class Sweep {
     const hx = (xs[i1] - xs[i0]) / 2;
     const hy = (ys[j1] - ys[j0]) / 2;
     if (this.field.isUniform(this.rule, xs[i0] + hx, ys[j0] + hy, hx, hy)) return;
-    if (i1 - i0 <= this.leap && j1 - j0 <= this.leap && this.leaps(i0, j0, i1, j1)) return;
+    if (i1 - i0 <= this.leap && j1 - j0 <= this.leap && this.traceAsStraight(i0, j0, i1, j1)) return;
     const wide = i1 - i0 >= j1 - j0;
     const i = (i0 + i1) >> 1;
     const j = (j0 + j1) >> 1;
@@ -188,14 +188,14 @@ class Sweep {
    * Draw one line through a box, if just one boundary meets its sides and that is as good as straight.
    * @type {(i0: number, j0: number, i1: number, j1: number) => boolean}
    */
-  leaps(i0, j0, i1, j1) {
+  traceAsStraight(i0, j0, i1, j1) {
     const ring = this.sides(i0, j0, i1, j1).flat();
     if (ring.length !== 2) return false;
     const { field, rule } = this;
     const { at: from, before, after } = ring[0];
     const to = ring[1].at;
     const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
-    const share = SAG / Math.hypot(to.x - from.x, to.y - from.y);
+    const share = MOST_DEVIATION / Math.hypot(to.x - from.x, to.y - from.y);
     const [rightX, rightY] = [share * (from.y - to.y), share * (to.x - from.x)];
     if (rule.decide(field.at(x + rightX, y + rightY)) !== before) return false;
     if (rule.decide(field.at(x - rightX, y - rightY)) !== after) return false;
@@ -257,7 +257,7 @@ class Sweep {
   }
 
   /**
-   * Crossings on so many edges in a line from a node.
+   * The crossings on `count` grid edges in a row, from a node.
    * @type {(i: number, j: number, down: number, count: number) => Crossing[]}
    */
   along(i, j, down, count) {

@@ -55,14 +55,14 @@ export function asText(value) {
 }
 
 export class Address {
-  /** @param {Record<string, import("./types.js").About>} about */
+  /** @param {Record<string, import("./types.js").SettingInfo>} about */
   constructor(about) {
     this.about = about;
     /** @type {Settings} */
     this.defaults = Object.fromEntries(Object.entries(about).map(([name, { usual }]) => [name, usual]));
   }
 
-  /** @param {(about: import("./types.js").About) => unknown} holds */
+  /** @param {(about: import("./types.js").SettingInfo) => unknown} holds */
   names(holds) {
     return Object.keys(this.about).filter((name) => holds(this.about[name]));
   }

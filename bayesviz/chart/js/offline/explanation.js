@@ -2,7 +2,7 @@
 
 import { unpack } from "../arrays.js";
 import { explained } from "../maths/gaussian.js";
-import { asFitted, columnOf, levelFactors, measuredIn, planeOf, shadowOf } from "./scenes.js";
+import { asFitted, columnOf, levelFactors, measuredIn, planeOf, projectOnFisher } from "./scenes.js";
 
 /**
  * A row's values in their own units, without those that it lacks.
@@ -40,7 +40,7 @@ export function explanationOf(fit, settings) {
   // A row that is not fitted may lack a logarithm.
   if (!terms || !given.size || terms.dimensions < place.length) return null;
   if (fisher && !onPlane && place.length === ids.length)
-    place.push(...shadowOf(fisher, values).map((value, i) => [fisher.axes[i].id, value]));
+    place.push(...projectOnFisher(fisher, values).map((value, i) => [fisher.axes[i].id, value]));
   /** @type {[string, number[]][]} */
   const factors = (fit.scene.tables ?? []).flatMap((table) => {
     const logs = levelFactors(table, Number(given.get(table.id)));

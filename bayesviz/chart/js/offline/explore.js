@@ -3,7 +3,14 @@
 import { normalised } from "../maths/priors.js";
 import { only } from "./address.js";
 import { explanationOf } from "./explanation.js";
-import { aboutTable, checkAgainst, featuresOf, heldFit, heldSolid, ofSolid } from "./holdings.js";
+import {
+  aboutTable,
+  checkAgainst,
+  featuresOf,
+  recorded3dFigure,
+  recordedFit,
+  settingsOf3dFigure,
+} from "./recorded.js";
 import { axesOf, columnOf, mapOf, measuredIn, pairsOf, sceneOf, viewOf } from "./scenes.js";
 import { box, button, component, fold, keep, note, safeHtml, warning } from "./widgets.js";
 
@@ -17,7 +24,7 @@ import { box, button, component, fold, keep, note, safeHtml, warning } from "./w
  * @param {import("../controls/widgets.js").Child[]} ways
  * @returns {Page}
  */
-export function lacking(session, why, ...ways) {
+export function notInFile(session, why, ...ways) {
   const back = button("back", session.t("export.to_start"), session.toExported(session.ofStep));
   return { parts: [warning(why), box("ways", "bv-row", ways.length ? ways : [back])] };
 }
@@ -28,45 +35,50 @@ export function lacking(session, why, ...ways) {
  * @returns {Page}
  */
 export function explore(session, plain) {
-  const [{ t }, fit] = [session, heldFit(session)];
+  const [{ t }, fit] = [session, recordedFit(session)];
   if (!featuresOf(session).length) return { parts: [warning(t("error.no_features"))] };
-  if (!fit || fit.problem) return lacking(session, fit?.problem ?? t("export.no_fit"));
+  if (!fit || fit.problem) return notInFile(session, fit?.problem ?? t("export.no_fit"));
   checkAgainst(session, fit);
-  const { staged, stamp } = session;
-  const [{ views }, { solid }] = [fit, aboutTable(session)];
-  const isSolid = views && viewOf(views, staged) === "3d";
-  const figure = isSolid ? heldSolid(session) : null;
-  if (isSolid && !figure) {
-    const toSolid = solid && only(session.address.decode(solid.settings), [...ofSolid(session), "view"]);
+  const { stepSettings, stamp } = session;
+  const [{ views }, { figure3d }] = [fit, aboutTable(session)];
+  const is3d = views && viewOf(views, stepSettings) === "3d";
+  const figure = is3d ? recorded3dFigure(session) : null;
+  if (is3d && !figure) {
+    const to3d =
+      figure3d && only(session.address.decode(figure3d.settings), [...settingsOf3dFigure(session), "view"]);
     const toMap = button("map", t("export.to_map"), { view: null });
-    return lacking(
+    return notInFile(
       session,
       t("export.no_solid"),
       toMap,
-      toSolid && button("solid", t("export.to_start"), toSolid),
+      to3d && button("3d", t("export.to_start"), to3d),
     );
   }
-  const lock = [...staged.lock, ...(figure ? ["priors", "explain"] : []), ...unoffered(session, fit)];
+  const lock = [
+    ...stepSettings.lock,
+    ...(figure ? ["priors", "explain"] : []),
+    ...unavailableControls(session, fit),
+  ];
   const scene = keep(`scene ${stamp}`, () => ({
-    ...sceneOf(fit, { ...staged, lock }, stamp),
+    ...sceneOf(fit, { ...stepSettings, lock }, stamp),
     // A teacher's own question takes the place of the usual one.
     ...(session.contents.heading.text && !session.contents.inCell && { intro: null }),
   }));
-  const priors = normalised(staged.priors ?? scene.frequencies);
+  const priors = normalised(stepSettings.priors ?? scene.frequencies);
   const parts = [
-    !plain && views && !staged.lock.includes("view") && toolbar(session, fit, views, Boolean(solid)),
+    !plain && views && !stepSettings.lock.includes("view") && toolbar(session, fit, views, Boolean(figure3d)),
     figure && note(t("export.solid")),
     component("board", "board", scene),
-    ...(plain || staged.lock.includes("explain") ? [] : details(session, fit, priors)),
+    ...(plain || stepSettings.lock.includes("explain") ? [] : details(session, fit, priors)),
   ];
   return {
     parts,
     result: {
       stamp,
       priors,
-      scale: staged.scale,
-      row: staged.row,
-      explanation: explanationOf(fit, staged),
+      scale: stepSettings.scale,
+      row: stepSettings.row,
+      explanation: explanationOf(fit, stepSettings),
       figure,
     },
   };
@@ -101,8 +113,8 @@ function toolbar({ words, settings }, { columns }, views, has3d) {
  * @param {Session} session
  * @param {import("./types.js").Fit} fit
  */
-function unoffered(session, { views }) {
-  const ids = aboutTable(session).switches.map(([id]) => id);
+function unavailableControls(session, { views }) {
+  const ids = aboutTable(session).tickable.map(([id]) => id);
   const axes = views ? axesOf(views, session.settings) : [];
   return [
     ...(session.contents.lessons.length ? [] : ["pages"]),
@@ -142,8 +154,8 @@ function details({ t, settings, words }, fit, priors) {
     settings.plane === "fisher" &&
       settings.view === "map" &&
       views.fisher &&
-      safeHtml("loadings", views.fisher.sheet),
-    fold("gaussians", t("details.gaussians"), () => [safeHtml("gaussians", views.gaussiansSheet)]),
+      safeHtml("loadings", views.fisher.html),
+    fold("gaussians", t("details.gaussians"), () => [safeHtml("gaussians", views.gaussiansHtml)]),
     fold("boundaries", t("details.boundaries"), equations),
   ];
 }

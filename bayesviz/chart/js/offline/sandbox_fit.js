@@ -82,11 +82,11 @@ function gaussiansOf(scatters, { covariance: shape, pooling, ddof, shrinkage }) 
     );
     return { mean, covariance, logWeight: 0 };
   });
-  return gaussians.every(hasWidth) ? gaussians : null;
+  return gaussians.every(isNonSingular) ? gaussians : null;
 }
 
 /** @param {Gaussian} gaussian */
-function hasWidth({ mean, covariance }) {
+function isNonSingular({ mean, covariance }) {
   const deviations = covariance.map((row, i) => Math.sqrt(row[i]));
   const correlation = mean.length === 2 ? covariance[0][1] / deviations[0] / deviations[1] : 0;
   return (

@@ -7,7 +7,7 @@ import { bhattacharyyaBound, outcomes, thresholds, totals } from "../maths/outco
 import { normalised } from "../maths/priors.js";
 import { Rule } from "../maths/rule.js";
 import { asText } from "./address.js";
-import { checkRule } from "./holdings.js";
+import { checkRule } from "./recorded.js";
 import { fitOf, sampleOf } from "./sandbox_fit.js";
 import { asMatrix } from "./scenes.js";
 import { modelTitle } from "./sidebar.js";
@@ -44,7 +44,7 @@ export function checkSandbox(session) {
 
 /** @param {Session} session */
 export function sandboxNumbers(session) {
-  const { staged: settings, contents, words, stamp, t } = session;
+  const { stepSettings: settings, contents, words, stamp, t } = session;
   const given = givenGaussians(session);
   const gaussians = given.normals.map(gaussianOf);
   const [points, classes] = [

@@ -60,7 +60,7 @@ export function pairsOf(views, { pairs }) {
  * @param {NonNullable<Views["fisher"]>} fisher
  * @param {number[]} values As they are fitted.
  */
-export const shadowOf = ({ weights, origin }, values) =>
+export const projectOnFisher = ({ weights, origin }, values) =>
   weights.map((each) =>
     dot(
       each,
@@ -150,7 +150,7 @@ export function mapOf(fit, views, settings) {
   if (planeOf(views, settings) === "fisher" && fisher) {
     const columns = measuredIn(views).map((id) => placed(fit, id));
     const shadows = columns[0].map((_, row) =>
-      shadowOf(
+      projectOnFisher(
         fisher,
         columns.map((column) => column[row]),
       ),

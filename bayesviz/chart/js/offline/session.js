@@ -8,7 +8,7 @@ import { Address, asText, only } from "./address.js";
 /** @typedef {import("./types.js").Parameters} Parameters */
 
 const POSITION = ["lesson", "step", "reveal"];
-/** Of the settings that shape a fit, those among which a file lets its reader choose. */
+/** The settings of the fit that a student can change in a file. */
 const CHOOSABLE = ["features", "covariance", "pooling"];
 
 /** @param {Settings} settings */
@@ -26,12 +26,12 @@ export class Session {
     this.exported = this.address.decode(contents.own);
     this.settings = this.start;
     /** The last settings outside a lesson, which come back when it is left. */
-    this.own = this.exported;
+    this.outsideLesson = this.exported;
     this.ofStep = this.address.names(({ ofStep }) => ofStep);
     const fixed = this.address
       .names(({ part }) => part === "fit")
       .filter((name) => !CHOOSABLE.includes(name));
-    /** What an address starts from: the defaults, but for what the file has no other choice of. */
+    /** What an address starts from: the defaults, and the exported values of settings that the file cannot vary. */
     this.base = { ...this.address.defaults, ...only(this.exported, [...fixed, "data", "lang", "lock"]) };
   }
 
@@ -50,7 +50,7 @@ export class Session {
   }
 
   /** The open step's, if a lesson is open. */
-  sideAt(settings = this.settings) {
+  openStep(settings = this.settings) {
     return inLesson(settings)
       ? this.lessonAt(settings)?.steps[settings.step - 1]?.sides[settings.reveal]
       : undefined;
@@ -58,15 +58,15 @@ export class Session {
 
   /** The page, or in a lesson what its step shows. */
   get shows() {
-    return this.sideAt()?.shows ?? this.settings.page;
+    return this.openStep()?.shows ?? this.settings.page;
   }
 
   /**
    * With what the step hides, and the names that it quotes.
    * @returns {Settings}
    */
-  get staged() {
-    const [side, { settings }] = [this.sideAt(), this];
+  get stepSettings() {
+    const [side, { settings }] = [this.openStep(), this];
     if (!side) return { ...settings, quoted: null };
     return {
       ...settings,
@@ -88,7 +88,7 @@ export class Session {
       Object.entries(values).map(([name, value]) => [name, value === null ? null : asText(value)]),
     );
     const leaving = inLesson(this.settings) && !inLesson(this.address.decode(texts, this.settings));
-    const base = { ...this.settings, ...(leaving && only(this.own, this.ofStep)) };
+    const base = { ...this.settings, ...(leaving && only(this.outsideLesson, this.ofStep)) };
     this.apply(texts, base, "step" in values || values.page === "lessons");
     const { features, category, indicator } = this.settings;
     if ("features" in values && !("drop" in values))
@@ -105,7 +105,8 @@ export class Session {
     const base = whole ? { ...this.base, ...only(this.address.defaults, this.ofStep) } : this.base;
     this.apply(parameters, known ? base : this.start, known && !whole);
     const { resume } = this.settings;
-    if (resume) this.own = this.address.decode(Object.fromEntries(new URLSearchParams(resume)), this.base);
+    if (resume)
+      this.outsideLesson = this.address.decode(Object.fromEntries(new URLSearchParams(resume)), this.base);
     this.settings = { ...this.settings, resume: null };
   }
 
@@ -115,7 +116,7 @@ export class Session {
    * @param {boolean} toStep Whether an open step sets the controls.
    */
   apply(texts, base, toStep) {
-    if (!inLesson(this.settings)) this.own = this.settings;
+    if (!inLesson(this.settings)) this.outsideLesson = this.settings;
     this.problems = [];
     this.settings = this.address.decode(texts, base, this.problems);
     const { lesson, step } = this.settings;
@@ -126,15 +127,15 @@ export class Session {
         this.lessonAt() ? { name: "step", value: step } : { name: "lesson", value: lesson },
       );
     }
-    if (toStep) this.settings = this.address.decode(texts, this.asItsStep(this.settings));
+    if (toStep) this.settings = this.address.decode(texts, this.withStepSettings(this.settings));
   }
 
   /**
    * With every control as the open step asks, if there is one.
    * @param {Settings} settings
    */
-  asItsStep(settings) {
-    const side = this.sideAt(settings);
+  withStepSettings(settings) {
+    const side = this.openStep(settings);
     return side
       ? this.address.decode(side.settings, { ...settings, ...only(this.address.defaults, this.ofStep) })
       : settings;
@@ -153,7 +154,9 @@ export class Session {
 
   /** In a lesson, the settings to come back to, so that a reload keeps them. */
   get resume() {
-    const [own, exported] = [this.own, this.exported].map((settings) => only(settings, this.ofStep));
+    const [own, exported] = [this.outsideLesson, this.exported].map((settings) =>
+      only(settings, this.ofStep),
+    );
     if (!inLesson(this.settings) || same(own, exported)) return null;
     return String(new URLSearchParams({ data: own.data, ...this.address.encode(own, this.base) }));
   }
@@ -169,7 +172,7 @@ export class Session {
     const settings = given.page === "lessons" ? given : { ...given, ...only(base, POSITION) };
     const position = only(settings, ["page", ...POSITION]);
     const parameters = address.encode(settings, {
-      ...this.asItsStep({ ...base, ...position }),
+      ...this.withStepSettings({ ...base, ...position }),
       ...only(base, Object.keys(position)),
     });
     return Object.keys(parameters).length ? parameters : { page: settings.page };
@@ -177,6 +180,9 @@ export class Session {
 
   /** @param {string[]} names */
   toExported(names) {
-    return only(this.asItsStep({ ...this.exported, ...only(this.settings, ["page", ...POSITION]) }), names);
+    return only(
+      this.withStepSettings({ ...this.exported, ...only(this.settings, ["page", ...POSITION]) }),
+      names,
+    );
   }
 }

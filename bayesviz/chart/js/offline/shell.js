@@ -1,9 +1,9 @@
 /** What surrounds every page of an exported file: the heading, the navigation, the sidebar and notices. */
 
 import { assign, html } from "../dom.js";
-import { explore, lacking } from "./explore.js";
-import { checkNames } from "./holdings.js";
+import { explore, notInFile } from "./explore.js";
 import { clicker, lessonList, lessonStep } from "./lessons.js";
+import { checkNames } from "./recorded.js";
 import { sandbox, sandboxSidebar } from "./sandbox.js";
 import { checkSandbox } from "./sandbox_numbers.js";
 import { share } from "./share.js";
@@ -29,7 +29,7 @@ function body(session, inLesson) {
     };
   if (!contents.pages.includes(shows)) {
     const way = !inLesson && button("to explore", t("nav.explore"), { page: null });
-    return lacking(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
+    return notInFile(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
   }
   if (shows === "lessons") return { parts: lessonList(session) };
   if (shows === "subsets") return subsets(session);
@@ -78,7 +78,7 @@ function navigation(session, sidebarTitle) {
 export function wholePage(session) {
   checkNames(session);
   checkSandbox(session);
-  const side = session.sideAt();
+  const side = session.openStep();
   const { parts, result } = body(session, Boolean(side));
   const { t, settings, contents, problems } = session;
   const { title, text } = contents.heading;

@@ -2,7 +2,7 @@
 
 import { same, toggled } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { aboutTable, featuresOf, heldFit } from "./holdings.js";
+import { aboutTable, featuresOf, recordedFit } from "./recorded.js";
 import { box, checkbox, component, keep, label, note, pills, select } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -52,10 +52,10 @@ export function modelChoice(session, title, recipes, onlyTables = false) {
 
 /** @param {Session} session */
 function featureChoice(session) {
-  const { switches } = aboutTable(session);
-  const [ids, ticked, { t }] = [switches.map(([id]) => id), featuresOf(session), session];
+  const { tickable } = aboutTable(session);
+  const [ids, ticked, { t }] = [tickable.map(([id]) => id), featuresOf(session), session];
   const wide = session.contents.choices.subsets.find((subset) => subset.some((id) => !ids.includes(id)));
-  const ticks = switches.map(([id, title]) =>
+  const ticks = tickable.map(([id, title]) =>
     checkbox(`feature ${id}`, title, ticked.includes(id), () => ({
       features: ids.filter((each) => toggled(ticked, id).includes(each)),
     })),
@@ -83,7 +83,7 @@ function featureChoice(session) {
 export function tableSidebar(session) {
   const { t, settings, words, contents } = session;
   const [fit, shown] = [
-    heldFit(session),
+    recordedFit(session),
     (/** @type {string} */ control) => !settings.lock.includes(control),
   ];
   return [

@@ -4,8 +4,8 @@ import { same } from "../controls/widgets.js";
 import { assign } from "../dom.js";
 import { normalised } from "../maths/priors.js";
 import { only } from "./address.js";
-import { lacking } from "./explore.js";
-import { featuresOf, heldRanking } from "./holdings.js";
+import { notInFile } from "./explore.js";
+import { featuresOf, recordedRanking } from "./recorded.js";
 import { box, button, safeHtml, warning } from "./widgets.js";
 
 /**
@@ -13,15 +13,15 @@ import { box, button, safeHtml, warning } from "./widgets.js";
  * @returns {import("./explore.js").Page}
  */
 export function subsets(session) {
-  const [{ t, address, settings }, ranking] = [session, heldRanking(session)];
-  if (!ranking) return lacking(session, t("export.no_ranking"));
+  const [{ t, address, settings }, ranking] = [session, recordedRanking(session)];
+  if (!ranking) return notInFile(session, t("export.no_ranking"));
   const recorded = only(
     address.decode(ranking.settings),
     address.names(({ part }) => part === "rule"),
   );
   /** @param {import("./types.js").Settings} rule */
   const gist = ({ priors, costs, reject }) => [priors && normalised(priors), costs, reject];
-  const table = safeHtml("ranking", ranking.sheet);
+  const table = safeHtml("ranking", ranking.html);
   for (const row of table.querySelectorAll("tr[data-bv-change]")) {
     const { features } = JSON.parse(String(row.getAttribute("data-bv-change")));
     assign(row, { "aria-current": same(features.toSorted(), featuresOf(session).toSorted()) && "true" });

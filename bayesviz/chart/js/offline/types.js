@@ -5,7 +5,7 @@
  * @typedef {import("../types.js").Axis} Axis
  * @typedef {Record<string, string>} Parameters Settings as the address has them.
  * @typedef {Record<string, any>} Settings See settings.py.
- * @typedef {{usual: any, grammar: any[], ofStep: boolean, part: string | null, live: boolean, error: string}} About
+ * @typedef {{usual: any, grammar: any[], ofStep: boolean, part: string | null, live: boolean, error: string}} SettingInfo
  * @typedef {{code: string, fields: Record<string, any>}} Problem
  * @typedef {import("../types.js").Feature & {fittedTitle: string, values: import("../types.js").Packed}} Column Of all rows.
  *
@@ -19,8 +19,8 @@
  * @property {number} mostPairs
  * @property {import("../types.js").Histogram | null} histogram
  * @property {import("../types.js").HiddenSlider[]} sliders One for each feature.
- * @property {string} gaussiansSheet HTML, as every sheet is.
- * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, arrows: import("../types.js").Arrow[], sheet: string} | null} fisher
+ * @property {string} gaussiansHtml
+ * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, arrows: import("../types.js").Arrow[], html: string} | null} fisher
  *
  * @typedef {object} Fit
  * @property {Parameters} settings
@@ -33,12 +33,12 @@
  * @property {string | null} skipped
  * @property {Views | null} views Null for categories alone.
  *
- * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Solid
+ * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Figure3d
  *
  * @typedef {object} Table Each part is there in every language.
- * @property {Record<string, {names: string[], usual: string[], switches: string[][], solid: Solid | null}>} about
+ * @property {Record<string, {names: string[], usual: string[], tickable: string[][], figure3d: Figure3d | null}>} about
  * @property {Record<string, Fit>[]} fits
- * @property {Record<string, {settings: Parameters, sheet: string}>[]} rankings
+ * @property {Record<string, {settings: Parameters, html: string}>[]} rankings
  *
  * @typedef {object} Side A lesson's step before its answer, or with it.
  * @property {string} shows
@@ -63,7 +63,7 @@
  * @typedef {[covariance: string, pooling: number]} Recipe
  *
  * @typedef {object} Contents
- * @property {Record<string, About>} settings
+ * @property {Record<string, SettingInfo>} settings
  * @property {Parameters} start
  * @property {Parameters} own The settings outside the lessons.
  * @property {string[]} pages

@@ -1,4 +1,4 @@
-/** Finds what an exported file holds for the present settings, and holds those against it. */
+/** Look up recorded fits, and validate settings. */
 
 import { same } from "../controls/widgets.js";
 import { only } from "./address.js";
@@ -6,9 +6,9 @@ import { only } from "./address.js";
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Settings} Settings */
 
-/** @param {Session} session The step's own first. */
+/** @param {Session} session The recorded tables that match the settings. A lesson's own comes first. */
 function tablesOf(session) {
-  const [side, { data }] = [session.sideAt(), session.settings];
+  const [side, { data }] = [session.openStep(), session.settings];
   return [
     side?.table && data === session.address.decode(side.settings).data && side.table,
     data === session.exported.data && session.contents.table,
@@ -36,7 +36,7 @@ export function featuresOf(session, { features, category, indicator, drop } = se
  * @param {Record<string, T>[]} records
  * @returns {T[]} Those that were fitted as the settings say, whatever their features.
  */
-function fittedAlike({ address, settings }, records) {
+function withSameFitOptions({ address, settings }, records) {
   const names = address.names(({ part }) => part === "fit").filter((name) => name !== "features");
   const wanted = only(settings, names);
   return records
@@ -45,9 +45,9 @@ function fittedAlike({ address, settings }, records) {
 }
 
 /** @param {Session} session */
-export function heldFit(session) {
+export function recordedFit(session) {
   const wanted = featuresOf(session).toSorted();
-  const fits = fittedAlike(
+  const fits = withSameFitOptions(
     session,
     tablesOf(session).flatMap(({ fits }) => fits),
   );
@@ -55,14 +55,14 @@ export function heldFit(session) {
 }
 
 /** @param {Session} session */
-export const heldRanking = (session) =>
-  fittedAlike(
+export const recordedRanking = (session) =>
+  withSameFitOptions(
     session,
     tablesOf(session).flatMap(({ rankings }) => rankings),
   ).at(0);
 
 /** @param {Session} session The settings that a 3-D figure is made of. */
-export const ofSolid = ({ address }) => [
+export const settingsOf3dFigure = ({ address }) => [
   ...address.names(({ part }) => part),
   "axes",
   "hide",
@@ -72,12 +72,13 @@ export const ofSolid = ({ address }) => [
 ];
 
 /** @param {Session} session */
-export function heldSolid(session) {
-  const { solid } = aboutTable(session);
+export function recorded3dFigure(session) {
+  const { figure3d } = aboutTable(session);
   /** @param {Settings} settings */
-  const made = (settings) => only({ ...settings, features: featuresOf(session, settings) }, ofSolid(session));
-  return solid && same(made(session.address.decode(solid.settings)), made(session.settings))
-    ? solid.figure
+  const made = (settings) =>
+    only({ ...settings, features: featuresOf(session, settings) }, settingsOf3dFigure(session));
+  return figure3d && same(made(session.address.decode(figure3d.settings)), made(session.settings))
+    ? figure3d.figure
     : null;
 }
 

@@ -91,7 +91,7 @@ def component(session: Session, key: str) -> tuple[str, dict[str, Any]]:
 
 
 async def send(session: Session, **change: object) -> None:
-    """As chart/js/link.js does. Waits until the change is acknowledged."""
+    """As chart/js/hosts/link.js does. Waits until the change is acknowledged."""
     link, reply = component(session, "line")
     message = {"id": uuid.uuid4().hex[:10], "datasetKey": reply["datasetKey"], "change": change}
     await session.trigger(link, "message", message)

@@ -172,7 +172,7 @@ def test_a_table_of_categories_alone(flags, p_no, run):
     pd.DataFrame([list("schs"), ["fog", "", "", ""]], columns=days.columns[:4]).to_csv("new.csv", index=False)
     out, err = run(f"classify days.csv new.csv --label play {flags}")
     assert pd.read_csv(io.StringIO(out))["P(no)"].tolist() == pytest.approx([p_no, 5 / 14], abs=1e-6)
-    assert "In row 2, “outlook” has a value that no fitted row has" in err
+    assert "In row 2, “outlook” has a value that no training row has" in err
 
 
 def test_past_the_bound_shrinkage_holds_out_ten_folds_and_says_so(run):

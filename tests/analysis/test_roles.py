@@ -41,7 +41,7 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
         assert not session.problems
     later = Session()
     later.open(session.parameters())
-    later.take(SOURCE)
+    later.load_file(SOURCE)
     assert roles(later) == roles(session)
 
 

@@ -78,7 +78,7 @@ def test_flags_overrule_the_rule_but_not_the_fit(run):
     assert "Held out" not in changed.err
     assert "already fitted" in run("classify model.json new.csv --pooling 1", code=2).err
     assert "not a table" in run("evaluate model.json", code=2).err
-    assert "left as it is" in run("fit clinic.csv -o new.csv", code=2).err
+    assert "not overwritten" in run("fit clinic.csv -o new.csv", code=2).err
 
 
 def test_it_holds_no_row_and_does_not_grow_with_them(run):

@@ -146,8 +146,8 @@ def test_the_sandbox_is_dragged_typed_and_sampled(offline, course_file):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("pooling=0.3", "does not hold the classifier"),
-        ("data=wine", "does not hold the classifier"),
+        ("pooling=0.3", "does not contain a classifier"),
+        ("data=wine", "does not contain a classifier"),
         ("view=3d", "no 3-D view"),
         ("page=evaluate", "does not hold the page “Evaluate”"),
     ],

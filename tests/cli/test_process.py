@@ -140,7 +140,7 @@ def test_a_bundled_table_loads_nothing_heavy():
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
-        (["evaluate"], ["Fitting", "Working out the scores"]),
+        (["evaluate"], ["Fitting", "Calculating the scores"]),
         (["classify", "iris", str(ROOT / "data/iris.csv")], ["Classifying", "Writing"]),
     ],
 )

@@ -203,7 +203,7 @@ def test_it_says_why_a_table_cannot_be_worked_out(run):
     assert "8 features need 10 rows" in found["notes"][0]
     frame_of(np.column_stack([IRIS_X, IRIS_X[:, :2].sum(axis=1)]), IRIS_Y).to_csv("sum.csv", index=False)
     said = " ".join(run("report sum.csv --label kind --shrinkage 0.1").split())
-    assert said.count("follows from") == 2
+    assert said.count("is determined by") == 2
     assert "one of these: x0, x1, x4." in said
 
 
@@ -258,7 +258,7 @@ def test_every_row_is_written_and_no_table_is_overwritten(run, tmp_path):
     assert wrong == [[71, 84, 134], [69, 71, 84, 134]]
     assert rows.iloc[150].dropna().to_dict() == {"row": 151, "class": "'=a"}
     assert "table itself" in run("report mine.csv --rows mine.csv", 2)
-    assert "left as it is" in run("report --rows mine.csv", 2)
+    assert "not overwritten" in run("report --rows mine.csv", 2)
 
 
 @pytest.mark.parametrize(

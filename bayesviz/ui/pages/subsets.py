@@ -51,7 +51,7 @@ def page(analysis: Analysis, t: Translator) -> None:
         _whole_page(analysis, t)
         return
     headline = st.container()
-    if (section := folded(t("subsets.standalone_page"), "standalone_page")).open:
+    if (section := folded(t("subsets.whole_page"), "whole_page")).open:
         with section:
             _whole_page(analysis, t)
     else:

@@ -210,4 +210,6 @@ def test_a_percentage_is_the_share_that_a_workbook_would_hold(result, file):
 
 
 def test_the_training_rows_as_a_test_table_are_called_out(run, file):
-    assert "150 of the 150 test rows are identical to training rows" in run("evaluate", "--test", file(IRIS)).err
+    assert (
+        "150 of the 150 test rows are identical to training rows" in run("evaluate", "--test", file(IRIS)).err
+    )

@@ -299,8 +299,12 @@ CALLS = [
     "bayesviz.InputError is core.InputError",
 ]
 
-# The models that a record pickles, by the ending of the file's name.
-PICKLED = {"": "core.fit(X, y)", "_diagonal": "core.fit(X, y, 'diagonal', 0.5, 1)"}
+# What a record pickles, by the ending of the file's name, and the function that questions it.
+PICKLED = {
+    "": ("core.fit(X, y)", ask_model),
+    "_diagonal": ("core.fit(X, y, 'diagonal', 0.5, 1)", ask_model),
+    "_ranking": ("core.rank_subsets(X.assign(both=X.sepal_length + X.sepal_width), y)", ask_ranking),
+}
 
 
 def run_call(code):

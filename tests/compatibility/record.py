@@ -44,7 +44,7 @@ def main(checkout):
         f"{json.dumps(case)}: {json.dumps(result, ensure_ascii=False)}" for case, result in record.items()
     )
     (cases.HERE / f"{commit}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-    for suffix, code in cases.PICKLED.items():
+    for suffix, (code, _) in cases.PICKLED.items():
         (cases.HERE / f"{commit}{suffix}.pickle").write_bytes(pickle.dumps(cases.run_call(code)))
 
 

@@ -4,11 +4,14 @@ import dataclasses
 import json
 import pickle
 import re
+import subprocess
+import sys
 
 import pytest
 from scipy.stats import multivariate_normal
 
 from bayesviz import core
+from bayesviz.paths import ROOT
 from tests.compatibility import cases
 from tests.compatibility.released import RECORDS, assert_as_released
 from tests.oracles import IRIS_X, IRIS_Y
@@ -33,9 +36,12 @@ def test_a_call_gives_what_it_gave(code):
 
 
 @pytest.mark.parametrize("path", sorted(cases.HERE.glob("*.pickle")), ids=lambda path: path.stem)
-def test_a_model_that_a_release_pickled_still_loads(path):
-    code = cases.PICKLED[path.stem[7:]]
-    assert_as_released(cases.ask_model(pickle.loads(path.read_bytes())), f"ask_model({code})")
+def test_what_a_release_pickled_still_loads(path):
+    code, ask = cases.PICKLED[path.stem[7:]]
+    assert_as_released(ask(pickle.loads(path.read_bytes())), f"{ask.__name__}({code})")
+    # Also where nothing of bayesviz has been imported yet.
+    load = "import pickle, sys; print(repr(pickle.load(sys.stdin.buffer)))"
+    subprocess.run([sys.executable, "-c", load], input=path.read_bytes(), cwd=ROOT, check=True)
 
 
 @pytest.mark.parametrize("release", sorted(RECORDS))

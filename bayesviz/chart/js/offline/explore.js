@@ -47,12 +47,7 @@ export function explore(session, plain) {
     const to3d =
       figure3d && only(session.address.decode(figure3d.settings), [...settingsOf3dFigure(session), "view"]);
     const toMap = button("map", t("export.to_map"), { view: null });
-    return notInFile(
-      session,
-      t("export.no_solid"),
-      toMap,
-      to3d && button("3d", t("export.to_start"), to3d),
-    );
+    return notInFile(session, t("export.no_solid"), toMap, to3d && button("3d", t("export.to_start"), to3d));
   }
   const lock = [
     ...stepSettings.lock,

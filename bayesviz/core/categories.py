@@ -19,8 +19,9 @@ class LevelTable:
     @staticmethod
     def of(column: Floats, codes: Ints, n_classes: int, smoothing: float) -> "LevelTable":
         levels, positions = np.unique(column.astype(np.intp), return_inverse=True)
-        counts = np.bincount(codes * len(levels) + positions, minlength=n_classes * len(levels))
-        return LevelTable(levels, counts.reshape(n_classes, -1), smoothing)
+        counts = np.zeros((n_classes, len(levels)), dtype=np.intp)
+        np.add.at(counts, (codes, positions), 1)  # each row adds 1 at its class and its level
+        return LevelTable(levels, counts, smoothing)
 
     @property
     def probabilities(self) -> Floats:
@@ -33,5 +34,6 @@ class LevelTable:
         """(n,) -> (n, K): log P(level | k). A blank, or a level not seen in training, adds 0."""
         result = np.zeros((len(column), len(self.counts)))
         seen = np.isin(column, self.levels)
-        result[seen] = np.log(self.probabilities).T[self.levels.searchsorted(column[seen])]
+        positions = self.levels.searchsorted(column[seen])
+        result[seen] = np.log(self.probabilities)[:, positions].T
         return result

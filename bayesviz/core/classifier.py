@@ -6,10 +6,19 @@ A row is classified in three steps:
     log_likelihood = classifier.log_likelihood(new_rows)  # log p(x | k), for each row and class
     decisions = Rule(priors).decide(log_likelihood)  # Bayes' rule, in decision.py
 
+The priors are the user's choice. By default they are each class's share of the training rows.
+
 Most features are measurements, and one Gaussian describes them together. Others are categories. Within a
 class, each category is taken to be independent of all other features, so the logs add:
 
-    log p(x | k) = log N(measurements; μ_k, Σ_k) + Σ log P(level | k)
+    log p(x | k) = log N(measurements; μ_k, Σ_k) + the sum over the categories of log P(level | k)
+
+X holds both kinds as floats, with a category's level as its number. The code here assumes usable input, such
+as enough rows in every class and no blanks in training. model.py checks that first. For a large table it
+takes a faster path to the same answers.
+
+There are n rows, d features and K classes. DHS is Duda, Hart and Stork, Pattern Classification, and ESL is
+Hastie, Tibshirani and Friedman, The Elements of Statistical Learning.
 """
 
 from collections.abc import Sequence
@@ -37,7 +46,8 @@ class Classifier:
 
     def log_likelihood(self, X: Floats) -> Floats:
         """log p(x | k) for each row x and class k. (n, d) -> (n, K). A NaN cell was not measured."""
-        measurements = np.delete(X, list(self.tables), axis=1)
+        category_columns = list(self.tables)
+        measurements = np.delete(X, category_columns, axis=1)
         complete = ~np.isnan(measurements).any(axis=1)
         result = np.empty((len(X), len(self.gaussians)))
         for k, gaussian in enumerate(self.gaussians):
@@ -63,7 +73,8 @@ class Design:
         """X is (n, d), with no blanks. `codes` (n,) holds each row's class as its position in `classes`."""
         K = len(self.classes)
         scatter = Scatter.of(self.measurements(X), codes, K)
-        gaussians = tuple(map(Gaussian, scatter.means, self.recipe.covariances(scatter)))
+        covariances = self.recipe.covariances(scatter)
+        gaussians = tuple(Gaussian(scatter.means[k], covariances[k]) for k in range(K))
         tables = {j: LevelTable.of(X[:, j], codes, K, self.smoothing) for j in self.categories}
         return Classifier(scatter.counts, gaussians, tables)
 
@@ -73,4 +84,5 @@ class Design:
 
     def for_columns(self, columns: Sequence[int]) -> "Design":
         """The same design for the table X[:, columns]."""
-        return replace(self, categories=tuple(at for at, j in enumerate(columns) if j in self.categories))
+        categories = tuple(new for new, old in enumerate(columns) if old in self.categories)
+        return replace(self, categories=categories)

@@ -24,7 +24,7 @@ class Scatter:
         means, centred = [], []
         for k in range(n_classes):
             rows = X[codes == k]
-            # Subtracting one row first keeps the digits of large values, and makes a constant exactly 0.
+            # This is rows - rows.mean(). Subtracting one row first avoids rounding errors in large values.
             shifted = rows - rows[0]
             centre = shifted.mean(axis=0)
             means.append(rows[0] + centre)
@@ -44,11 +44,16 @@ class Scatter:
 
 @dataclass(frozen=True)
 class Recipe:
-    """The options of the fit. They have the same names in `fit` and in the dashboard's settings."""
+    """The options of the fit. They have the same names in `core.fit` and in the dashboard's settings.
 
-    covariance: str = "full"  # one of SHAPES
+    Pooling makes the classes' covariances more alike. With none, this is quadratic discriminant analysis
+    (QDA), and with full pooling it is linear discriminant analysis (LDA). Shrinkage also weakens the
+    correlations, which helps when there are few rows.
+    """
+
+    covariance: str = "full"  # the matrices' shape: one of SHAPES
     pooling: float = 0.0  # 0 gives each class its own covariance (QDA), and 1 gives all the same (LDA)
-    ddof: int = 0  # 0 divides by n, and 1 by n - 1
+    ddof: int = 0  # subtracted from the divisor: 0 divides by n, and 1 by n - 1
     shrinkage: float = 0.0  # from 0 to 1: how far each covariance moves towards the pooled variances alone
 
     def covariances(self, scatter: Scatter) -> Floats:

@@ -50,13 +50,14 @@ class Rule:
             best: Bools = log_joint >= log_joint.max(axis=-1, keepdims=True) - TIE
         else:
             posterior = self.posterior(log_likelihood)
+            # posterior @ costs, in the same memory order, which is faster for many rows.
             risk = np.matmul(posterior, self.costs, out=np.empty_like(posterior))
             least = risk.min(axis=-1, keepdims=True)
-            best = risk <= least + TIE * np.abs(least)
+            best = risk <= least + TIE * np.abs(least)  # relative, since costs can have any size
         return best
 
     def is_rejected(self, log_likelihood: Floats) -> Bools:
-        """(n,): True where no posterior reaches the threshold."""
+        """(n,): True where no posterior reaches the threshold, whatever the costs are."""
         if not self.reject:
             return np.zeros(log_likelihood.shape[:-1], dtype=bool)
         rejected: Bools = self.posterior(log_likelihood).max(axis=-1) < self.reject
@@ -64,5 +65,5 @@ class Rule:
 
     def decide(self, log_likelihood: Floats) -> Ints:
         """(n, K) -> (n,): the first of the best classes, or REJECTED."""
-        first_best = self.is_best(log_likelihood).argmax(axis=-1)
+        first_best = self.is_best(log_likelihood).argmax(axis=-1)  # the first True
         return np.where(self.is_rejected(log_likelihood), REJECTED, first_best)

@@ -1,4 +1,7 @@
-"""One multivariate Gaussian: its density, its marginals, and samples from it (DHS 2.5.2)."""
+"""One multivariate Gaussian: its density, its marginals, and samples from it (DHS 2.5.2).
+
+Classifying needs only `log_density` and `marginal`. Contours and samples are for the pictures.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ class Gaussian:
 
     def squared_distance(self, X: Floats) -> Floats:
         """The squared Mahalanobis distance (x - μ)ᵀ Σ⁻¹ (x - μ) = |W (x - μ)|². (n, d) -> (n,)."""
-        whitened = np.inner(X - self.mean, self.whitener)
+        whitened = np.inner(X - self.mean, self.whitener)  # W (x - μ) for each row
         squared: Floats = (whitened**2).sum(axis=-1)
         return squared
 
@@ -75,12 +78,13 @@ class Gaussian:
 
 
 def principal_correlations(covariance: Floats) -> tuple[Floats, Floats, Floats]:
-    """Factorise Σ = D V Λ Vᵀ D, and return D (d,), Λ (d,) and V (d, d).
+    """Factorise Σ = D V Λ Vᵀ D, from which the inverse and the determinant follow. Returns D, Λ and V.
 
+    D and Λ are diagonal matrices, and are given by their diagonals (d,). V is (d, d).
     D holds the standard deviations. Λ and V are the eigenvalues, smallest first, and the eigenvectors of the
     correlation matrix. Correlations have no units, so the accuracy does not depend on the features' units.
     """
-    deviations = np.sqrt(np.einsum("...ii->...i", covariance))
+    deviations = np.sqrt(np.diagonal(covariance, axis1=-2, axis2=-1))
     correlations = covariance / (deviations[..., :, None] * deviations[..., None, :])
     eigenvalues, eigenvectors = np.linalg.eigh(correlations)
     return deviations, eigenvalues, eigenvectors

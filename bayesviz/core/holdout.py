@@ -2,6 +2,11 @@
 
 A classifier does too well on the rows that it was fitted to. So the rows are divided into folds, and each
 fold is held out in turn. If every row is a fold of its own, this is called leave-one-out.
+
+The held-out score then counts the rows that are decided rightly. A rejected row is neither right nor wrong.
+The priors are those of the rule, and are the same in every fold:
+
+    right = Rule(priors).decide(cross_validate(design.fit, X, codes, folds)) == codes
 """
 
 from collections.abc import Callable

@@ -22,6 +22,12 @@ _LAYOUT = re.compile(
     r"|(row|column)(align|spacing)"
 )
 _LAYOUT_STYLE = re.compile(r"((text-align|justify-items|padding[a-z-]*|border[a-z-]*|color):[\w .#%]+;? ?)+")
+_REPLACEMENTS = {
+    "&ApplyFunction;": "\u2061",  # XML does not know this entity
+    # The marks of \overline and \vec have no width, so Chromium would draw them beside the letter.
+    "\u0332": "‾",
+    ">\u20d7<": ' mathsize="60%">→<',
+}
 _CHILDREN = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3}
 _JOINTS, _OPENING, _CLOSING = set("=+−<>≤≥≈∝"), set("([{"), set(")]}")
 
@@ -32,6 +38,8 @@ def as_mathml(latex: str, inline: bool) -> str:
         terms = ["".join(map(_written, term)) for term in _terms(_converted(latex, inline))]
     except Exception:  # the errors of latex2mathml have no base class of their own
         raise InputError("lesson_formula", text=latex[:80]) from None
+    if inline:  # a line must not end in the lone left side of an equation
+        terms[:2] = ["".join(terms[:2])]
     return "<wbr>".join(f'<math displaystyle="{str(not inline).lower()}">{term}</math>' for term in terms)
 
 
@@ -41,7 +49,9 @@ def _converted(latex: str, inline: bool) -> Element:
         with suppress(LatexError):
             aligned = latex.replace("{split}", "{aligned}")
             mathml = _CONVERTER.convert_with_local_state(aligned, displaystyle=not inline)
-            return fromstring(mathml.replace("&ApplyFunction;", "\u2061"))
+            for old, new in _REPLACEMENTS.items():
+                mathml = mathml.replace(old, new)
+            return fromstring(mathml)
     return convert_to_element(latex, display="inline" if inline else "block")[0]
 
 

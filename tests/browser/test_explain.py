@@ -123,8 +123,10 @@ def test_a_point_in_another_colour_says_why_with_the_drawn_posterior(visit):
 
 
 def test_a_slice_and_the_explained_point_follow_each_other(visit):
-    visitor = visit("plane=slice")
+    visitor = visit("row=1")
     page = visitor.page
+    visitor.choose("What the map shows", "Others held fixed (slice)")
+    expect(page.locator("figcaption")).to_contain_text("sepal length = 5.1, sepal width = 3.5")
     visitor.enter(page.get_by_label("Find a row by its number"), "84")
     expect(page.locator("figcaption")).to_contain_text("sepal length = 6, sepal width = 2.7")
     visitor.click_at(3, 2)

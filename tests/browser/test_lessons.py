@@ -192,11 +192,25 @@ def test_exercises_and_formulas_on_both_hosts(visit, offline, tmp_path, host):
         page.goto("about:blank")
 
 
+def test_a_wide_formula_shrinks_to_fit_a_presentation(visit, tmp_path):
+    density = (
+        r"\frac{1}{(2\pi)^{d/2} |\Sigma|^{1/2}} \exp\left(-\frac12 (x-\mu)^\top \Sigma^{-1} (x-\mu)\right)"
+    )
+    (path := tmp_path / "mine.toml").write_text(f"format = 1\n[[step]]\ntext = '$$p(x) = {density}$$'")
+    with Server(*Server.BAYESVIZ, "--lessons", path) as server:
+        page = visit("page=lessons&lesson=mine&present=1", at=server).page
+        page.wait_for_function(
+            "document.fonts.status === 'loaded' && "
+            "[...document.querySelectorAll('.bv-displayed')].some((e) => e.scrollWidth <= e.clientWidth)"
+        )
+        page.goto("about:blank")
+
+
 def test_a_step_shows_only_what_it_uses_and_the_numbers_that_it_argues_from(visit):
     petals = IRIS_X[IRIS_Y == 1, 2]
     board = visit("page=lessons&lesson=3&step=1&reveal=1").page.locator(".bv-screen")
     assert not re.search("QDA|Held out|Training|Why this class", board.inner_text())
-    expect(board).to_contain_text(f"mean {petals.mean():.2f}, standard deviation {petals.std():.2f}")
+    expect(board).to_contain_text(f"mean {petals.mean():.2f} standard deviation {petals.std():.2f}")
     sepals = IRIS_X[IRIS_Y == 2, 0]
     board = visit("page=lessons&lesson=1&step=4&reveal=1").page.locator(".bv-screen")
     expect(board).to_contain_text(f"{norm.pdf(6.5, sepals.mean(), sepals.std()):.4f} × 0.25")

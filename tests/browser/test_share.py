@@ -75,6 +75,9 @@ def test_the_qr_code_can_fill_the_screen(visit):
     assert scanned(large, shrink=6) == link  # as small as a phone at the back of a room sees it
     large.click()
     expect(large).to_have_count(0)
+    teacher.page.locator(".bv-qr").click()
+    teacher.page.keyboard.press("Escape")
+    expect(large).to_have_count(0)
 
 
 def test_each_export_has_the_question_that_was_just_typed(visit, offline, tmp_path):

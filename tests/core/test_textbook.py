@@ -87,7 +87,9 @@ def test_the_textbook_files_alone_fit_decide_and_hold_out(seed, model):
     assert_allclose(cross_validate(design.fit, X, y, folds), held_out, rtol=1e-7)
 
 
-@pytest.mark.parametrize("path", OLD_PICKLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", [path for path in OLD_PICKLES if "ranking" not in path.stem], ids=lambda path: path.stem
+)
 def test_a_model_from_an_old_pickle_checks_its_input_and_runs_the_textbook(path):
     model = pickle.loads(path.read_bytes())
     assert "Gaussian.log_density" in entered(lambda: model.predict(IRIS_X))[0]

@@ -50,7 +50,7 @@ def page(analysis: Analysis, t: Translator) -> None:
     if not in_lesson(analysis.settings):
         _whole_page(analysis, t)
         return
-    headline = st.container()
+    headline = st.container(key="headline")
     if (section := folded(t("subsets.whole_page"), "whole_page")).open:
         with section:
             _whole_page(analysis, t)

@@ -3,7 +3,7 @@
 import { bar, classLabel, html } from "../dom.js";
 import { fixed, fromLog, probability, say, short } from "../format.js";
 import { evaluate } from "../maths/gaussian.js";
-import { REJECTED } from "../maths/rule.js";
+import { REJECTED, TIE } from "../maths/rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").Explanation} Explanation */
@@ -113,11 +113,12 @@ export function factorsTable({ text, classes, features, tables = [] }, explanati
 
 /**
  * @param {Scene} scene
- * @param {number} decision
+ * @param {{decision: number, posteriors: number[]}} terms The posteriors are logarithms.
  */
-export function decisionSentence({ text, classes, costs, reject }, decision) {
+export function decisionSentence({ text, classes, costs, reject }, { decision, posteriors }) {
   if (decision === REJECTED) return say(text, "decision_rejected", { reject: short(reject ?? 0) });
-  return say(text, costs ? "decision_cheapest" : "decision", classes[decision]);
+  const isTie = posteriors.some((each, k) => k !== decision && each >= posteriors[decision] - TIE);
+  return say(text, costs ? "decision_cheapest" : isTie ? "decision_tie" : "decision", classes[decision]);
 }
 
 /**

@@ -202,7 +202,7 @@ export class Explain {
     const { decision, posteriors } = rule.logTerms(explanation.logLikelihoods);
     const otherColour = otherColourSentence(scene, explanation, rule);
     const logged = scene.features.filter(({ id, log }) => log && Object.hasOwn(explanation.measured, id));
-    const decided = decisionSentence(scene, decision);
+    const decided = decisionSentence(scene, { decision, posteriors });
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
     const warning = (/** @type {string} */ key) =>
       explanation.far && html("p", { class: "bv-warning" }, say(text, key, { mass: scene.nearMass }));

@@ -70,10 +70,32 @@ function answerBox(exercise, text) {
   );
 }
 
+const SMALLEST_FORMULA = 56; // per cent
+
 export class LessonText {
   element = html("div", { class: "bv bv-lesson" });
   /** So that what a student has typed outlasts the reveal. */
   part = memoizer();
+  resizes = new ResizeObserver(() => this.fitFormulas());
+
+  constructor() {
+    this.resizes.observe(this.element);
+  }
+
+  /** A formula that cannot wrap is made smaller, since a presenter's clicker cannot scroll it. */
+  async fitFormulas() {
+    await document.fonts.ready;
+    for (const formula of this.element.querySelectorAll(".bv-displayed")) {
+      for (let size = 100; size >= SMALLEST_FORMULA; size -= 4) {
+        assign(formula, { style: `font-size:${size}%` });
+        if (formula.scrollWidth <= formula.clientWidth) break;
+      }
+    }
+  }
+
+  dispose() {
+    this.resizes.disconnect();
+  }
 
   /**
    * @param {Step} step
@@ -103,5 +125,6 @@ export class LessonText {
       words("answer", "div", { class: "bv-answer", role: "status" }),
       problem !== null && html("p", { class: "bv-warning", role: "alert" }, problem),
     ]);
+    this.fitFormulas();
   }
 }

@@ -108,13 +108,15 @@ export class Priors {
     this.logOdds = logOdds;
     this.take(values, -1);
     this.draw();
-    // Each of these appears once it is of use, and then stays, so that it never vanishes under a hand.
     const [isEqual, isOwn] = [values.map(() => 1 / values.length), this.frequencies].map(
       (usual) => !differ(values, usual),
     );
-    if (!isEqual) this.equal.hidden = false;
-    if (!isOwn) this.fromData.hidden = false;
-    if (logOdds || Math.min(...values) < RARE) this.scaleChoice.hidden = false;
+    // Each appears once it is of use. It stays while the focus is here, so that it never vanishes under a hand.
+    const inUse = this.element.contains(document.activeElement);
+    this.equal.hidden = isEqual && (this.equal.hidden || !inUse);
+    this.fromData.hidden = isOwn && (this.fromData.hidden || !inUse);
+    this.scaleChoice.hidden =
+      !logOdds && Math.min(...values) >= RARE && document.activeElement !== this.scale;
   }
 
   /**

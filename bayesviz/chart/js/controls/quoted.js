@@ -1,18 +1,20 @@
 /** The numbers that a lesson's text argues from, as the board shows them. They follow the priors as it does. */
 
 import { unpack } from "../arrays.js";
-import { inOwnUnits, percent, probability, say, short } from "../format.js";
+import { inOwnUnits, percent, probability, say, sentences, short } from "../format.js";
+import { evaluate } from "../maths/gaussian.js";
 import { outcomes, thresholds, totals } from "../maths/outcomes.js";
+import { sum } from "../maths/priors.js";
+import { REJECTED, Rule } from "../maths/rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
-/** @typedef {import("../maths/rule.js").Rule} Rule */
 
 /**
  * For each class, what to write on the picture.
  * @param {import("../draw/panel.js").Drawing} drawing
- * @param {Rule} rule
+ * @param {import("../draw/panel.js").State} state
  */
-export function quotedOfClasses({ scene, picture }, rule) {
+export function quotedOfClasses({ scene, picture }, { rule, place }) {
   const { text, quoted } = scene;
   const [{ gaussians }, { axes }] = [picture.panels[0], picture];
   const isOwn = ["whole", "marginal", "line"].includes(picture.kind) && !picture.sliders;
@@ -22,19 +24,27 @@ export function quotedOfClasses({ scene, picture }, rule) {
     return values.length > 1 ? `(${each})` : each;
   };
   const drawsGaussians = !picture.hide.includes("contours");
-  return gaussians.map(({ mean, covariance }, k) => {
+  const at = axes.length === 1 ? place?.[axes[0].id] : undefined;
+  return gaussians.map((gaussian, k) => {
+    const { mean, covariance } = gaussian;
+    const [likelihood, prior] = [
+      at !== undefined && Math.exp(evaluate(gaussian, [at]).logLikelihood),
+      rule.priors[k],
+    ];
     const deviations = mean.map((_, i) => Math.sqrt(covariance[i][i]));
     const correlation = covariance[0][1] / (deviations[0] * deviations[1]);
     const values = {
       mean: drawsGaussians && written(mean),
       deviation: drawsGaussians && written(deviations),
       correlation: drawsGaussians && axes.length === 2 && correlation.toFixed(2),
+      likelihood: likelihood && !quoted.includes("product") && short(likelihood, 4),
+      product: likelihood && `${short(likelihood, 4)} × ${short(prior, 3)} = ${short(likelihood * prior, 3)}`,
       beyond: axes.length === 1 && quoted.includes("beyond") && rowsBeyond(scene, picture, rule, k),
     };
     const parts = Object.entries(values).flatMap(([name, value]) =>
-      value && quoted.includes(name) ? say(text, `quoted_${name}`, { value }) : [],
+      value && quoted.includes(name) ? [text[`quoted_${name}`], value].filter(Boolean).join(" ") : [],
     );
-    return parts.join(text["list.separator"]);
+    return parts.join("\u2002");
   });
 }
 
@@ -89,14 +99,37 @@ export function quotedOfPoint({ text, classes, costs, rows, quoted }, { logLikel
 }
 
 /**
- * How many rows of each class are wrong when they are held out.
+ * Lines for the scores: each class's held-out errors, and the held-out accuracy weighted by the priors.
  * @param {Scene} scene
  * @param {Rule} rule
  */
-export function quotedErrors({ text, classes, rows, quoted }, rule) {
-  if (!rows.heldOut || !quoted?.includes("held_out_confusion")) return "";
-  const [decisions, truth] = [rule.decideAll(unpack(rows.heldOut)), unpack(rows.truth)];
-  const wrong = (/** @type {number} */ k) =>
-    decisions.filter((decision, row) => truth[row] === k && decision >= 0 && decision !== k).length;
-  return say(text, "quoted_errors", { values: classes.map(({ name }, k) => `${name} ${wrong(k)}`) });
+export function quotedOfScores(scene, rule) {
+  const { text, classes, rows, quoted } = scene;
+  if (!rows.heldOut || !quoted) return "";
+  const [heldOut, truth] = [unpack(rows.heldOut), unpack(rows.truth)];
+  /** @type {(deciding: Rule) => Int8Array[]} For each class, the decisions on its rows. */
+  const byClass = (deciding) => {
+    const decisions = deciding.decideAll(heldOut);
+    return classes.map((_, k) => decisions.filter((_, row) => truth[row] === k));
+  };
+  const weighted = (/** @type {Rule} */ deciding) =>
+    percent(
+      sum(
+        byClass(deciding).map(
+          (own, k) => (rule.priors[k] * own.filter((each) => each === k).length) / own.length,
+        ),
+      ),
+    );
+  const errors = () =>
+    byClass(rule).map(
+      (own, k) => `${classes[k].name} ${own.filter((each) => each !== k && each !== REJECTED).length}`,
+    );
+  return sentences(text, [
+    quoted.includes("held_out_confusion") && say(text, "quoted_errors", { values: errors() }),
+    quoted.includes("held_out_weighted") &&
+      say(text, "quoted_weighted", {
+        now: weighted(rule),
+        usual: weighted(new Rule(scene.frequencies, scene)),
+      }),
+  ]);
 }

@@ -4,7 +4,7 @@ import { unpack } from "../arrays.js";
 import { assign, button, html, setText } from "../dom.js";
 import { percent, say, short } from "../format.js";
 import { Rule } from "../maths/rule.js";
-import { quotedErrors } from "./quoted.js";
+import { quotedOfScores } from "./quoted.js";
 
 export class ScorePanel {
   /**
@@ -86,7 +86,7 @@ export class ScorePanel {
       setText(share, tally && !costs && !reject ? percent(tally.correct / rows.total) : "");
       const wrong = tally ? rows.total - tally.correct - tally.rejected : 0;
       const extras = tally && [
-        reject && say(text, "rejected", { count: tally.rejected, wrong }),
+        reject && say(text, costs ? "rejected_short" : "rejected", { count: tally.rejected, wrong }),
         costs &&
           say(text, "total_cost", {
             cost: short(tally.cost, Math.max(6, String(Math.round(tally.cost)).length)),
@@ -101,7 +101,7 @@ export class ScorePanel {
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
     setText(this.changed, say(text, "changed", { count: changed }));
     assign(this.changed, { hidden: own });
-    setText(this.errors, quotedErrors(this.scene, rule));
+    setText(this.errors, quotedOfScores(this.scene, rule));
     assign(this.errors, { hidden: !this.errors.textContent });
     assign(this.element, { "data-source": source });
   }

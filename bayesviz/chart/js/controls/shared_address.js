@@ -29,6 +29,14 @@ function enlarge(src, alt) {
     { class: "bv-large-qr", onclick: () => dialog.close(), onclose: () => dialog.remove() },
     html("img", { src, alt }),
   );
+  // Otherwise the Share panel beneath would take the key.
+  const escaped = (/** @type {KeyboardEvent} */ event) => {
+    if (!dialog.open || event.key !== "Escape") return;
+    event.stopPropagation();
+    dialog.close();
+  };
+  window.addEventListener("keydown", escaped, { capture: true });
+  dialog.addEventListener("close", () => window.removeEventListener("keydown", escaped, { capture: true }));
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -89,12 +89,18 @@ function axisChoices(
     };
     return select(`axis ${letter}`, say(text, "explore.axis", { letter }), options, id, change, bare);
   };
+  // A slice starts through the row or the point that is being explained.
+  const through = settings.row ? "row" : settings.point?.length ? settings.point : null;
+  const choosePlane = (/** @type {string} */ name) => ({
+    plane: name,
+    ...(name === "slice" && through && { slice: through }),
+  });
   /** @type {Option[]} */
   const planeOptions = planes.map((name) => [name, text[`explore.plane_${name}`]]);
   return [
     view === "map" &&
       planes.length > 1 &&
-      select("plane", text["explore.plane"], planeOptions, plane, (name) => ({ plane: name }), bare),
+      select("plane", text["explore.plane"], planeOptions, plane, choosePlane, bare),
     onFisher && lacksFisher && note(text["explore.no_plane"]),
     ...(features.length > 1 && !onFisher ? axes.map(axisChoice) : []),
   ];

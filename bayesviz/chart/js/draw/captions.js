@@ -68,7 +68,11 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
   if (kind === "pairs")
     return captionOf(
       scene,
-      [words("pairs"), hasModel && words("pairs_model"), features.length > 2 && usesAll],
+      [
+        words(contours ? "pairs" : "pairs_bare"),
+        hasModel && words("pairs_model"),
+        features.length > 2 && usesAll,
+      ],
       locked.includes("view") ? "" : text["hint.pairs"],
     );
   if (kind === "marginal")

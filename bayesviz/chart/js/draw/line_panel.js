@@ -73,45 +73,8 @@ export class LinePanel extends Panel {
       const scale = (rule.priors[k] * this.floor) / top;
       for (const { path, outline } of shapes) assign(path, { d: outline(scale, intervals) });
     }
-    if (picture.kind === "line") {
-      this.paintLabels(top, picture.hide.includes("regions") ? [] : intervals);
-      this.labels.append(...this.heightLabels(state, top));
-    }
+    if (picture.kind === "line") this.paintLabels(top, picture.hide.includes("regions") ? [] : intervals);
     return super.paint(state);
-  }
-
-  /**
-   * Where a lesson argues from the curves' heights at the explained point: likelihood × prior, beside each.
-   * @param {import("./panel.js").State} state
-   * @param {number} top
-   */
-  heightLabels({ rule, place }, top) {
-    const { scene, picture } = this.drawing;
-    const at = place?.[picture.axes[0].id];
-    if (at === undefined || !scene.quoted?.some((name) => ["likelihood", "product"].includes(name)))
-      return [];
-    const x = pixelX(this.frame, at);
-    const likelihoods = Array.from(this.field.at(x, 0), Math.exp);
-    const heights = likelihoods.map((each, k) => this.floor * (1 - (each * rule.priors[k]) / top));
-    const isRight = x > this.frame.width / 2;
-    let last = 0;
-    return [...heights.keys()]
-      .sort((a, b) => heights[a] - heights[b])
-      .flatMap((k) => {
-        last = Math.max(heights[k], last + 18 * this.zoom); // so that no two overlap
-        const [likelihood, prior] = [likelihoods[k], rule.priors[k]];
-        const product = scene.quoted?.includes("product") ? ` = ${short(likelihood * prior, 3)}` : "";
-        const look = { class: "bv-cut", "font-weight": 600, "text-anchor": isRight ? "end" : "start" };
-        return [
-          svg("circle", { cx: x, cy: heights[k], r: 5 * this.zoom, fill: scene.classes[k].colour }),
-          svg(
-            "text",
-            { x: x + (isRight ? -10 : 10), y: last + 4, ...look },
-            svg("tspan", { fill: scene.classes[k].colour }, scene.classes[k].glyph),
-            ` ${short(likelihood, 4)} × ${short(prior, 3)}${product}`,
-          ),
-        ];
-      });
   }
 
   /** @param {number[]} priors */

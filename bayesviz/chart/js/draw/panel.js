@@ -105,7 +105,8 @@ export class Panel {
    * @param {State} state
    * @returns {number} How many drawn rows lie in another region than the one they are decided into.
    */
-  paint({ rule, decisions, place }) {
+  paint(state) {
+    const { rule, decisions, place } = state;
     const { scene, picture } = this.drawing;
     const truth = unpack(scene.rows.truth);
     const compares = ["marginal", "slice", "fisher"].includes(picture.kind);
@@ -124,22 +125,21 @@ export class Panel {
     assign(this.differs, { d: differs });
     const d = this.chosenPath(place ?? {});
     for (const path of this.crosshairs) assign(path, { d });
-    if (scene.quoted) refill(this.notes, ...this.classNotes(rule));
+    if (scene.quoted) refill(this.notes, ...this.classNotes(state));
     if (this.fadeLayer) this.paintFadeLayer(this.fadeLayer, rule);
     return differing;
   }
 
   /**
-   * What a lesson quotes of each class, listed in a corner.
-   * @param {Rule} rule
+   * What a lesson quotes of each class, in a top corner. On a line, the vertical scale has the left one.
+   * @param {State} state
    */
-  classNotes(rule) {
+  classNotes(state) {
     const { classes } = this.drawing.scene;
-    // On a line, the vertical scale has the left edge, and the thresholds have the top.
-    const [left, top] = this.panel.y === null ? [44, 36] : [10, 22];
-    return quotedOfClasses(this.drawing, rule).map((note, k) => {
+    const place = this.panel.y === null ? { x: this.frame.width - 10, "text-anchor": "end" } : { x: 10 };
+    return quotedOfClasses(this.drawing, state).map((note, k) => {
       const glyph = svg("tspan", { fill: classes[k].colour }, classes[k].glyph);
-      return note && svg("text", { x: left * this.zoom, y: (top + 19 * k) * this.zoom }, glyph, ` ${note}`);
+      return note && svg("text", { ...place, y: (22 + 19 * k) * this.zoom }, glyph, ` ${note}`);
     });
   }
 

@@ -40,7 +40,7 @@ export class Tooltip {
       ),
       html("div", { class: "bv-values" }, ...values),
       posteriorBars(classes, rule.logTerms(logLikelihoods, at).posteriors),
-      html("p", {}, decisionSentence(scene, rule.logTerms(logLikelihoods, at).decision)),
+      html("p", {}, decisionSentence(scene, rule.logTerms(logLikelihoods, at))),
       others.length > 0 &&
         html(
           "p",

@@ -49,11 +49,11 @@ export function start(json) {
     widgets.finish();
     assign(root, { "data-present": Boolean(present), "data-in-cell": inCell });
     document.getElementById("presenting")?.setAttribute("media", present ? "all" : "not all");
-    fillWindow();
     const { settings } = session;
     link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", settings, result }, (message) =>
       queueMicrotask(() => answer(/** @type {any} */ (message))),
     );
+    fillWindow();
     // Once the board has drawn too: a control that is gone must not send the keyboard back to the top.
     requestAnimationFrame(() => {
       if (!focused?.isConnected && document.activeElement === document.body)
@@ -65,7 +65,10 @@ export function start(json) {
   function answer({ id, change }) {
     const [before, fit] = [queryOf(session.parameters()), change.slice === "row" && recordedFit(session)];
     if (Object.keys(change).length)
-      session.change({ ...change, ...(fit && { slice: valuesOfRow(fit, Number(change.row)) }) });
+      session.change({
+        ...change,
+        ...(fit && { slice: valuesOfRow(fit, Number(change.row ?? session.settings.row)) }),
+      });
     draw(id);
     if (queryOf(session.parameters()) !== before) writeAddress();
   }

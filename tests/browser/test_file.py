@@ -64,7 +64,7 @@ def test_on_a_web_site_back_works_and_share_gives_a_link_and_its_code(browser, s
     code = Image.open(io.BytesIO(base64.b64decode(page.locator(".bv-qr").get_attribute("src").split(",")[1])))
     assert zxingcpp.read_barcode(code.convert("L").resize((600, 600), Image.NEAREST)).text == link
     visitor.press("Feature subsets")
-    expect(page.get_by_role("alert")).to_contain_text("yours differ")
+    expect(page.get_by_role("alert")).to_contain_text("Yours are different")
     expect(page.locator(".bv-ranking [aria-current]")).to_contain_text("116/150")
     page.go_back()
     visitor.expect_scores(*sepal_scores(0.8))
@@ -165,7 +165,7 @@ def test_it_opens_in_3d_if_that_was_exported_and_with_its_locks(offline, tmp_pat
     (tmp_path / "solid.html").write_text(export_html(CourseExport(session)), "utf-8")
     offline.open((tmp_path / "solid.html").as_uri())
     expect(offline.page.locator(".gl-container canvas").first).to_be_visible()
-    expect(offline.page.get_by_text("can be turned")).to_be_visible()
+    expect(offline.page.get_by_text("You can rotate")).to_be_visible()
     for name in ("Sandbox", "sepal length", "Model"):
         expect(offline.page.get_by_text(name, exact=True)).to_have_count(0)
     offline.press("Map")

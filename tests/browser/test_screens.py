@@ -103,7 +103,7 @@ def test_a_table_that_goes_on_sideways_has_a_shadow_at_that_edge(visit, scheme):
     def shadows():
         """At the left and the right edge, beside the table's caption."""
         picture = Image.open(io.BytesIO(table.screenshot())).convert("L")
-        left, middle, right = (picture.getpixel((x, 3)) for x in (1, picture.width - 60, picture.width - 2))
+        left, middle, right = (picture.getpixel((x, 3)) for x in (3, picture.width - 60, picture.width - 4))
         return [abs(left - middle) > 40, abs(right - middle) > 40]
 
     assert shadows() == [False, True]
@@ -121,6 +121,8 @@ def test_japanese_lists_have_none_of_streamlits_english(visit):
     visitor = visit("lang=ja")
     page = visitor.page
     visitor.click_text("詳細設定")
+    page.get_by_test_id("stMultiSelect").scroll_into_view_if_needed()
+    visitor.settle()  # a list closes when its page scrolls
     for name in ("setosa", "virginica"):
         page.get_by_test_id("stMultiSelect").locator("input").click()
         expect(page.get_by_role("option", name=name)).to_be_visible()

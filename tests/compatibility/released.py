@@ -8,9 +8,10 @@ from tests.compatibility.cases import HERE
 
 RECORDS = {path.stem: json.loads(path.read_text("utf-8")) for path in HERE.glob("*.json")}
 
-# Wrong results of a release, and the right ones. Here it showed 0.442, 0.199 and 0.360, which sum to 1.001.
+# Wrong results of a release, and the right ones. The priors that it showed here summed to 1.001 and 0.999.
 CORRECTED = {
-    "?data=penguins&plane=fisher&show=arrows,diamonds&row=7": {"priors": ["0.441", "0.199", "0.360"]}
+    "?data=penguins&plane=fisher&show=arrows,diamonds&row=7": {"priors": ["0.441", "0.199", "0.360"]},
+    "serve visits.csv --port {port} --no-browser --label species": {"priors": ["0.336", "0.328", "0.336"]},
 }
 
 

@@ -20,10 +20,11 @@ function qrCode(address) {
 
 /**
  * Over the whole window, for the back of a room, until a click or Escape.
+ * @param {HTMLElement} parent In the Share panel, which a click outside it would close.
  * @param {string} src
  * @param {string} alt
  */
-function enlarge(src, alt) {
+function enlarge(parent, src, alt) {
   const dialog = html(
     "dialog",
     { class: "bv-large-qr", onclick: () => dialog.close(), onclose: () => dialog.remove() },
@@ -37,7 +38,7 @@ function enlarge(src, alt) {
   };
   window.addEventListener("keydown", escaped, { capture: true });
   dialog.addEventListener("close", () => window.removeEventListener("keydown", escaped, { capture: true }));
-  document.body.append(dialog);
+  parent.append(dialog);
   dialog.showModal();
 }
 
@@ -62,7 +63,7 @@ export class SharedAddress {
       src &&
       html(
         "button",
-        { type: "button", onclick: () => enlarge(src, alt) },
+        { type: "button", onclick: () => enlarge(this.element, src, alt) },
         html("img", { class: "bv-qr", src, alt }),
         text["share.enlarge"],
       );

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from cachetools import LRUCache
 
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.options import Formulas
 from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, RULE
 
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 JobFactory = Callable[..., Callable[[], Steps[T]]]
 
 _caches: WeakKeyDictionary[Dataset, LRUCache[Hashable, Any]] = WeakKeyDictionary()
+_variants: WeakKeyDictionary[Dataset, LRUCache[Hashable, Dataset]] = WeakKeyDictionary()
 _lock = Lock()
 
 
@@ -50,6 +52,27 @@ def cached(*parts: str) -> Callable[[Function], Function]:
         return cast(Function, lookup)
 
     return decorate
+
+
+def variant(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
+    """The same table with this class column and these formulas. Raises InputError if there is none.
+
+    Without a label, it keeps the class column that the table was opened with, unless that was computed.
+    """
+    if label is None and dataset.prepared and dataset.label in dataset.prepared.original.names:
+        label = dataset.chosen_label
+    if (label, formulas) == (dataset.chosen_label, dataset.formulas):
+        return dataset
+    with _lock:
+        variants = _variants.setdefault(dataset, LRUCache(max(2, _capacity(dataset) // 8)))
+        found = variants.get((label, formulas))
+    if found is None:
+        from bayesviz.datasets.roles import rebuild_dataset  # it loads the reader
+
+        found = rebuild_dataset(dataset, label, formulas)
+        with _lock:
+            found = variants.setdefault((label, formulas), found)
+    return found
 
 
 def _keyed(

@@ -29,7 +29,7 @@ from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTable, ReportTables, row_results
 from bayesviz.session import Launch, Session
-from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, as_text, decode
+from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Settings, as_text, decode
 from bayesviz.text import Message, Translator
 
 TableLike = pd.DataFrame | str | os.PathLike[str]
@@ -126,11 +126,20 @@ def analysis_of(
             raise InputError("unknown_argument", name=name, names=", ".join(known))
     if not isinstance(label, str | int | None):
         raise InputError("label_not_a_name", kind=type(label).__name__)
-    dataset = _dataset(table, None if label is None else str(label))
-    start = Analysis(dataset, replace(DEFAULTS, data=dataset.name if dataset.bundled else SERVED))
+    if isinstance(compute := given.get("compute"), Mapping | list | tuple):
+        definitions = (
+            [f"`{name}` = {text}" for name, text in compute.items()]
+            if isinstance(compute, Mapping)
+            else compute
+        )
+        given = {**given, "compute": "; ".join(map(str, definitions)) or None}
     # These may name classes and levels, which depend on the other settings. So they are read last.
     later = ("priors", "costs", "point", "slice")
-    analysis = _with(start, {name: value for name, value in given.items() if name not in later})
+    settings = _decoded(
+        {"label": label, **{name: given[name] for name in given if name not in later}}, DEFAULTS
+    )
+    dataset = _dataset(table, settings)
+    analysis = _checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
     priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
     classes = np.array(analysis.classes)
@@ -165,23 +174,33 @@ def _by_position(values: Any, analysis: Analysis) -> Any:
     return placed
 
 
-def _dataset(table: TableLike, label: str | None) -> Dataset:
+def _dataset(table: TableLike, settings: Settings) -> Dataset:
     if isinstance(table, pd.DataFrame):
-        return build_dataset(frame_table(table), label)
+        return build_dataset(frame_table(table), settings.label, settings.formulas)
     if not isinstance(table, str | os.PathLike):
         raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
     if table in BUNDLED or not os.path.exists(table):
-        return bundled_named(os.fspath(table), label)
-    return build_dataset(read_file(os.fspath(table)), label)
+        return bundled_named(os.fspath(table))
+    return build_dataset(read_file(os.fspath(table)), settings.label, settings.formulas)
 
 
 def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
+    return _checked(_decoded(values, analysis.settings), analysis.dataset)
+
+
+def _decoded(values: Mapping[str, Any], base: Settings) -> Settings:
     texts = {name: as_text(_plain(value)) for name, value in values.items() if value is not None}
-    settings, unparsed = decode(texts, analysis.settings)
-    settings, unsuited = checked(settings, analysis.dataset)
-    for problem in (*unparsed, *unsuited):
-        raise problem
-    return Analysis(analysis.dataset, settings)
+    settings, problems = decode(texts, base)
+    if problems:
+        raise problems[0]
+    return settings
+
+
+def _checked(settings: Settings, dataset: Dataset) -> Analysis:
+    analysis, problems = checked(settings, dataset)
+    if problems:
+        raise problems[0]
+    return analysis
 
 
 def _plain(value: Any) -> Any:

@@ -4,24 +4,27 @@ It does not depend on Streamlit. Widgets and the address only show its Settings,
 """
 
 import hashlib
+import zlib
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlencode
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import slice_through_row
-from bayesviz.analysis.roles import change_for_role, roles_for
+from bayesviz.analysis.roles import carried_over, change_for_role, roles_for
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.analysis.saved import SavedClassifier
+from bayesviz.caching import variant
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
-from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.options import is_saved_classifier
+from bayesviz.datasets.options import NO_FORMULAS, is_saved_classifier
 from bayesviz.lessons.course import POSITION, Course, in_lesson
 from bayesviz.lessons.lesson import Step
 from bayesviz.render.theme import Json
@@ -57,6 +60,7 @@ class Launch:
 FAILED = "failed"  # the key in `sources` of a file that could not be read
 THROUGH_ROW = "row"  # a value of `slice` that moves it to the explained row
 ROLE = "role:"  # in a change, "role:NAME" gives the column NAME a role
+MOST_EARLIER_UPLOADS = 2
 WITH_BOARD = ("explore", "sandbox")
 
 
@@ -68,9 +72,11 @@ class Session:
     upload: Dataset | None = None
     sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the user gave, by purpose
     uploads: int = 0
-    saved: "tuple[str, SavedClassifier | Message] | None" = (
-        None  # a classifier's file by name, or why it is unusable
-    )
+    upload_settings: Settings = DEFAULTS  # these come back when the upload is chosen again
+    earlier_uploads: tuple["Source", ...] = ()  # for Back, the latest last
+    # A classifier's file by name, or why it is unusable.
+    saved: "tuple[str, SavedClassifier | Message] | None" = None
+    lost_choices: list[Message] = field(default_factory=list)  # those that the last change made impossible
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
     def __post_init__(self) -> None:
@@ -104,9 +110,24 @@ class Session:
             return step.table if (step := self.step) else None
         if data == SAMPLE:
             return Sandbox(self.settings).sample[0] if self.settings.sample or self.settings.added else None
-        return (
-            bundled(data) if data in BUNDLED else {UPLOAD: self.upload, SERVED: self.launch.dataset}.get(data)
-        )
+        if data == UPLOAD:
+            names_another = self.settings.data == UPLOAD and not self._names_file(self.sources.get(UPLOAD))
+            return None if names_another else self.upload
+        return self.launch.dataset if data == SERVED else bundled(data)
+
+    def _names_file(self, source: "Source | None") -> bool:
+        """Whether the address has this file's checksum, or has none."""
+        return source is not None and self.settings.read[:1] in ((), source.reading[:1])
+
+    @property
+    def upload_source(self) -> "Source":
+        """The uploaded file, with the present class column and formulas."""
+        return self.sources[UPLOAD].with_choices(self.settings.label, self.settings.formulas)
+
+    @property
+    def saved_classifier(self) -> tuple[str, SavedClassifier] | None:
+        name, found = self.saved or ("", None)
+        return (name, found) if isinstance(found, SavedClassifier) else None
 
     @property
     def dataset_key(self) -> str:
@@ -114,14 +135,18 @@ class Session:
         settings, sandbox = self.settings, Sandbox(self.settings)
         of_sandbox = f"{len(sandbox.classes)}x{len(sandbox.columns)}"
         version = f"{settings.lesson}.{settings.step}" if settings.data == LESSON else self.uploads
-        return f"{settings.data}:{version}:{settings.omit}:{of_sandbox}"
+        choices = zlib.crc32(ascii((settings.label, settings.formulas, settings.omit)).encode())
+        return f"{settings.data}:{version}:{choices}:{of_sandbox}"
 
     def analysis(self) -> Analysis | None:
         if (dataset := self.dataset) is None:
             return None
-        self.settings, problems = checked(self.settings, dataset)
+        found, problems = checked(self.settings, dataset)
+        self.settings = found.settings
         self.problems += problems
-        return Analysis(dataset, self.step_settings)
+        if self.settings.data == UPLOAD:
+            self.settings = self.upload_settings = replace(self.settings, read=self.sources[UPLOAD].reading)
+        return Analysis(found.dataset, self.step_settings)
 
     def sandbox(self) -> Sandbox:
         self.settings, problems = checked_sandbox(self.settings)
@@ -168,21 +193,38 @@ class Session:
             self._give_role(name, role)
 
     def _give_role(self, name: str, role: Any) -> None:
-        analysis = self.analysis()
-        if (
-            analysis
-            and name in analysis.dataset.names
-            and role in roles_for(analysis, name, self.can_change_class)
+        if (analysis := self.analysis()) is None or name not in (
+            analysis.dataset.label,
+            *analysis.dataset.names,
         ):
-            if role == "class":
-                self.load_file(replace(self.sources[UPLOAD], label=name))
-            else:
-                self._change(change_for_role(analysis, name, role))
+            return
+        if role == "class" and role in roles_for(analysis, name):
+            self.prepare(label=name)
+        elif role in roles_for(analysis, name):
+            self._change(change_for_role(analysis, name, role))
 
-    @property
-    def can_change_class(self) -> bool:
-        """Whether another column can be made the class."""
-        return self.settings.data == UPLOAD
+    def prepare(self, **choices: Any) -> Message | None:
+        """Change the class column or the formulas. If that is refused, this returns the reason."""
+        if (table := self.dataset) is None or (old := self.analysis()) is None:
+            return None
+        wanted = replace(self.settings, **choices)
+        try:
+            variant(table, wanted.label, wanted.formulas)
+        except InputError as problem:
+            if problem.code != "no_such_column" or "label" in choices:
+                return problem.message
+            # The class column's formula was removed or renamed.
+            wanted = replace(wanted, label=None)
+            try:
+                variant(table, None, wanted.formulas)
+            except InputError:
+                return Message("error.class_formula", {"name": old.dataset.label})
+        self._carry_over(wanted, old.dataset, table)
+        return None
+
+    def _carry_over(self, settings: Settings, old: Dataset | None, table: Dataset) -> None:
+        analysis, self.lost_choices = carried_over(settings, old, table)
+        self.settings, self.problems = analysis.settings, []
 
     def _change(self, values: Mapping[str, Any]) -> None:
         texts = {name: None if value is None else as_text(value) for name, value in values.items()}
@@ -192,8 +234,8 @@ class Session:
         if in_lesson(base) and not in_lesson(decode(texts, base)[0]):
             base = base.with_values_from(reset_by(Reset.STEP), self.outside_lesson)
         if values.get("data", base.data) != base.data:
-            uploaded = self.sources.get(UPLOAD) if values["data"] == UPLOAD else None
-            base = replace(base.on_table(base.data), read=uploaded.reading if uploaded else ())
+            own = self.upload_settings if values["data"] == UPLOAD else DEFAULTS
+            base = base.with_values_from(reset_by(Reset.TABLE), own)
         elif "omit" in values:
             base = base.with_defaults(reset_by(Reset.CLASSES))
         # The position stays when a lesson is left, so its page opens at the same step again.
@@ -209,22 +251,32 @@ class Session:
         other.change(values)
         return other
 
-    def is_waiting_for(self, source: "Source") -> bool:
-        """Whether the address names this very file, as it does after a reload."""
-        missing = self.settings.data in (UPLOAD, SERVED) and self.dataset is None
-        return missing and self.settings.read[:1] in ((), source.reading[:1])
-
     def load_file(self, source: "Source") -> None:
-        """Load a table or a saved classifier. If the file cannot be used, the present table stays."""
+        """Load a table or a saved classifier. A new version of the present table is read as that was."""
         self.close_saved_model()
         if is_saved_classifier(source.name, source.content):
             return self._open_saved(source)
-        if self.is_waiting_for(source):
-            source = source.read_as(self.settings.read)
-        if isinstance(source.dataset, Dataset):
-            self.use_upload(source, source.dataset)
-        else:
-            self.sources[FAILED] = source
+        again = source.read_as(self.settings.read) if self.settings.read else source
+        if self._is_same_table(again):
+            label, formulas = source.label or self.settings.label, self.settings.formulas
+            tried = [again.with_choices(*each) for each in product((label, None), (formulas, NO_FORMULAS))]
+            source = next((each for each in tried if isinstance(each.dataset, Dataset)), tried[0])
+        self.use_source(source)
+
+    def _is_same_table(self, source: "Source") -> bool:
+        """Whether the settings were made for this file, or for another version of it."""
+        if self.settings.data != UPLOAD and (self.settings.data != SERVED or self.dataset):
+            return False
+        if self._names_file(source) or isinstance(source.table, Message):
+            return self._names_file(source)
+        names, settings = set(source.table.names), self.settings
+        if self.dataset is None:  # after a reload, only the address tells what the table was
+            return source.has_columns_for(settings.named_columns, settings.formulas)
+        known = self.sources[UPLOAD].table
+        assert not isinstance(known, Message)
+        if source.table.options.header is False:  # all such tables have the same names
+            return names == set(known.names)
+        return 2 * len(names.intersection(known.names)) > len(known.names)
 
     def _open_saved(self, source: "Source") -> None:
         from bayesviz.analysis.saved import read_saved
@@ -238,21 +290,29 @@ class Session:
     def close_saved_model(self) -> None:
         self.saved = None
 
-    def use_upload(self, source: "Source", dataset: Dataset) -> None:
-        same_file = UPLOAD in self.sources and self.sources[UPLOAD].content == source.content
-        now = self.dataset if same_file and self.settings.data == UPLOAD else None
-        same_names = now is not None and (now.names, now.columns, now.classes) == (
-            dataset.names,
-            dataset.columns,
-            dataset.classes,
-        )
-        if not (same_names or self.is_waiting_for(source)):
-            self.settings = replace(self.settings.on_table(UPLOAD), page="data")
-        self.settings = replace(self.settings, data=UPLOAD, read=source.reading)
-        if not same_file:
-            self.sources.clear()  # new rows and a test table belonged to the last table
+    def use_source(self, source: "Source") -> None:
+        """Make this file the upload. If it cannot be used, the present table stays."""
+        if not isinstance(source.dataset, Dataset):
+            self.sources[FAILED] = source
+            return
+        same, old = self._is_same_table(source), self.analysis()
+        before = self.settings if same else replace(self.settings.on_table(UPLOAD), page="data")
+        formulas = before.formulas if source.formulas == NO_FORMULAS else source.formulas
+        settings = replace(before, data=UPLOAD, label=source.label or before.label, **vars(formulas))
+        if not same:
+            self.sources = {key: each for key, each in self.sources.items() if key == UPLOAD}
+        self._set_upload(source, source.dataset)
+        self.settings, self.problems, self.lost_choices = replace(settings, read=source.reading), [], []
+        if same and before.read not in ((), source.reading):
+            self._carry_over(self.settings, old.dataset if old else None, source.dataset)
+
+    def _set_upload(self, source: "Source", dataset: Dataset) -> None:
+        if (last := self.sources.get(UPLOAD)) and last.content != source.content:
+            # A copy holds only the file's bytes, and not its table.
+            self.earlier_uploads = (*self.earlier_uploads, replace(last))[-MOST_EARLIER_UPLOADS:]
         self.sources.pop(FAILED, None)
-        self.sources[UPLOAD], self.upload, self.problems = source, dataset, []
+        self.sources[UPLOAD], self.upload = source, dataset
+        self.upload_settings = replace(DEFAULTS, read=source.reading)
         self.uploads += 1
 
     def open(self, parameters: Mapping[str, str]) -> None:
@@ -265,19 +325,20 @@ class Session:
         if resume := self.settings.resume:
             self.outside_lesson = decode(dict(parse_qsl(resume, keep_blank_values=True)))[0]
         self.settings = replace(self.settings, resume=None)
-        # Back can lead to an address at which the same file was read otherwise.
-        source, read = self.sources.get(UPLOAD), self.settings.read
-        if source and read[:1] == source.reading[:1] and read != source.reading:
-            earlier = source.read_as(read)
-            if isinstance(earlier.dataset, Dataset):
-                self.sources[UPLOAD], self.upload = earlier, earlier.dataset
-                self.uploads += 1
+        # Back can lead to an address at which an earlier file was in use, or the file was read otherwise.
+        present, read = self.sources.get(UPLOAD), self.settings.read
+        if present and read and (read != present.reading or (present.label and not self.settings.label)):
+            for source in filter(self._names_file, (present, *self.earlier_uploads)):
+                earlier = source.read_as(read).with_choices(self.settings.label, self.settings.formulas)
+                if isinstance(earlier.dataset, Dataset):
+                    return self._set_upload(earlier, earlier.dataset)
 
     def _apply(self, texts: Mapping[str, str | None], base: Settings, to_step: bool) -> None:
         before = self.settings
         if not in_lesson(before):
             self.outside_lesson = before
         self.settings, self.problems = decode(texts, base)
+        self.lost_choices = []
         if self.settings.data != before.data:
             self.sources.pop(FAILED, None)
         try:

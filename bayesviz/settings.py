@@ -14,6 +14,7 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES, Recipe
 from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.datasets.options import Formulas
 from bayesviz.parsing import (
     Parser,
     any_name,
@@ -99,6 +100,7 @@ _GAUSSIAN = record(_PLACE, _PLACE, _SPREAD, _SPREAD, number(-360, 360))
 _MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, LARGEST_VARIANCE)
 _NORMAL = either(record(_MEAN, _VARIANCE), record(_MEAN, _MEAN, _VARIANCE, number(), _VARIANCE))
 _POINT = record(integer(1, MOST_GAUSSIANS), number(), number())
+_FORMULA = matching(r"[\s\S]+")  # only the table can tell whether it is right
 _READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_case):.+")
 
 
@@ -123,17 +125,17 @@ class Settings:
     # The classifier. None means "as the table suggests".
     data: str = _setting("iris", choice(*BUNDLED, UPLOAD, SERVED, SAMPLE, LESSON), _STEP)
     read: Names = _setting((), list_of(_READING), _TABLE)  # see Source.reading
+    label: str | None = _setting(None, matching(r"[\s\S]*"), _TABLE, FIT, "NAME")
+    compute: str | None = _setting(None, _FORMULA, _TABLE, FIT, '"NAME = FORMULA"')
+    keep_where: str | None = _setting(None, _FORMULA, _TABLE, FIT, "CONDITION")
+    test_where: str | None = _setting(None, _FORMULA, _TABLE, FIT, "CONDITION")
     features: Names | None = _setting(None, _NAMES, _TABLE, FIT, "A,B")
-    drop: Names = _setting((), _NAMES, _TABLE, flag="A,B")  # taken from `features` when the table is known
+    drop: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")  # see `unused`
     log: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
-    category: Names = _setting(
-        (), _NAMES, _TABLE, FIT, "A,B"
-    )  # these two are features, unless they are dropped
+    # These two are features, unless they are dropped.
+    category: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
     indicator: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
     group: str | None = _setting(None, any_name, _TABLE, FIT, "COLUMN")
-    test_where: str | None = _setting(
-        None, matching(".+=.+"), _TABLE, FIT, "COLUMN=VALUE", error="test_where"
-    )
     omit: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
     covariance: str = _setting("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
     pooling: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
@@ -156,9 +158,7 @@ class Settings:
     hide: Names = _setting((), list_of(choice(*LAYERS)), _STEP)
     show: Names = _setting((), list_of(choice(*EXTRAS)), _STEP)
     mass: Numbers = _setting((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP)
-    sigmas: Numbers = _setting(
-        (), list_of(number(0.1, 6), most=6), _STEP
-    )  # contours by these, and not by mass
+    sigmas: Numbers = _setting((), list_of(number(0.1, 6), most=6), _STEP)  # in place of `mass`
     scale: str = _setting("linear", choice(*SCALES), _STEP, live=True)
     conceal: Names = _setting((), list_of(choice(*CONCEALABLE)), _STEP)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
@@ -199,6 +199,21 @@ class Settings:
         return Recipe(**{each.name: getattr(self, each.name) for each in fields(Recipe)})
 
     @property
+    def formulas(self) -> Formulas:
+        return Formulas(self.compute, self.keep_where, self.test_where)
+
+    @property
+    def named_columns(self) -> set[str]:
+        """The columns that have been given a role."""
+        listed = (*(self.features or ()), *self.drop, *self.log, *self.category, *self.indicator)
+        return {*filter(None, (self.label, self.group)), *listed}
+
+    @property
+    def unused(self) -> Names:
+        """The columns that are kept out of everything. A dropped category or indicator is only unticked."""
+        return tuple(name for name in self.drop if name not in (*self.category, *self.indicator))
+
+    @property
     def model_name(self) -> str:
         """A key of NAMED_MODELS, or "custom"."""
         return next((name for name in NAMED_MODELS if self.recipe.as_model(name) == self.recipe), "custom")
@@ -217,8 +232,10 @@ class Settings:
 
     def with_unnamed_roles_dropped(self) -> "Settings":
         """A category or an indicator that `features` does not name is unticked, and keeps its role."""
-        unticked = (name for name in (*self.category, *self.indicator) if name not in (self.features or ()))
-        return replace(self, drop=() if self.features is None else tuple(unticked))
+        if self.features is None:
+            return replace(self, drop=self.unused)
+        dropped = (*self.unused, *self.category, *self.indicator)
+        return replace(self, drop=tuple(name for name in dropped if name not in self.features))
 
     def on_table(self, data: str) -> "Settings":
         """Move to another table, forgetting what named the last one's columns, classes and rows."""
@@ -245,6 +262,10 @@ def decode(
             except (ValueError, csv.Error):
                 shown = text if len(text or "") <= 40 else f"{text:.40}…"
                 problems.append(InputError(SETTING_INFO[name].error, name=name, value=shown))
+    # Older links name an upload's class column in `read`.
+    for choice_of_label in (each for each in values.get("read", ()) if each.startswith("label:")):
+        values.setdefault("label", choice_of_label.removeprefix("label:"))
+        values["read"] = tuple(each for each in values["read"] if each != choice_of_label)
     return replace(base, **values), problems
 
 

@@ -9,13 +9,19 @@ import pandas as pd
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.datasets.options import Formulas
 from bayesviz.datasets.reader import read_file
-from bayesviz.datasets.roles import build_dataset
+from bayesviz.datasets.roles import build_dataset, rebuild_dataset
 from bayesviz.settings import Settings
 from benchmarks.report import Row, best_seconds, duration, peak_megabytes, table
 
 ROWS, FEWER_ROWS, FEATURES = 200_000, 20_000, 10
 TIMES_THE_PEER, TIMES_FEWER_ROWS, MOST_MEGABYTES = 5, 12, 1000
+FORMULAS = {
+    "A computed ratio": Formulas("ratio = feature_1 / sqrt(abs(feature_2))"),
+    "Computed text": Formulas("kind = species + ('-high' if feature_1 > median(feature_1) else '-low')"),
+    "A test condition": Formulas(test_where="row(species) > 50000 and species != 'ash'"),
+}
 
 
 def run() -> list[Row]:
@@ -24,6 +30,11 @@ def run() -> list[Row]:
         agree = _our_scores(large)[0] == _peer_score(large)
         ours, peer, fewer = best_seconds(
             partial(_our_scores, large), partial(_peer_score, large), partial(_our_scores, small)
+        )
+        dataset = build_dataset(read_file(large))
+        reading, *preparing = best_seconds(
+            lambda: build_dataset(read_file(large)),
+            *(partial(rebuild_dataset, dataset, None, formulas) for formulas in FORMULAS.values()),
         )
         megabytes = peak_megabytes(partial(_our_scores, large))
     work = f"{ROWS:,} rows x {FEATURES} features, from file to both scores"
@@ -43,6 +54,17 @@ def run() -> list[Row]:
             result=f"{ours / fewer:.1f}x the time",
             target=f"at most {TIMES_FEWER_ROWS}x",
             met=ours / fewer <= TIMES_FEWER_ROWS,
+        ),
+        *(
+            Row(
+                work=f"{name} on {ROWS:,} rows, to a dataset",
+                ours=duration(seconds),
+                peer=f"from the file to a dataset, {duration(reading)}",
+                result=f"{seconds / reading:.2f}x the time",
+                target="at most 1x",
+                met=seconds <= reading,
+            )
+            for name, seconds in zip(FORMULAS, preparing, strict=True)
         ),
         Row.of_memory(f"{work}: peak memory", megabytes, MOST_MEGABYTES),
     ]

@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 
-from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classification import classify, pipeline_of
 from bayesviz.datasets.bundled import bundled
@@ -18,9 +17,9 @@ def analysis_at(query="", dataset=None):
     """What the page would show at this address."""
     settings, unparsed = decode(dict(parse_qsl(query)))
     dataset = dataset or bundled(settings.data)
-    settings, unsuited = checked(settings, dataset)
+    analysis, unsuited = checked(settings, dataset)
     assert not unparsed + unsuited
-    return Analysis(dataset, settings)
+    return analysis
 
 
 def session_at(query="", **launch):

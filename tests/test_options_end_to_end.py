@@ -206,7 +206,7 @@ def test_a_subject_is_suggested_and_a_class_in_one_group_is_named(run):
         ("group=nurse", "no column named “nurse”"),
         ("indicator=ward", "exactly two values"),
         ("category=height", "a category may have 50"),
-        ("test_where=year", "COLUMN=VALUE"),
+        ("test_where=year", "A condition is needed"),
         ("test_where=year=1999", "Choose from 2004, 2005"),
         ("test_where=year=2005&test=clinic.csv", "not both"),
         ("shrinkage=2", "from 0 to 1"),
@@ -216,8 +216,3 @@ def test_a_subject_is_suggested_and_a_class_in_one_group_is_named(run):
 )
 def test_what_cannot_be_used_is_refused(query, words, run):
     assert words in run("evaluate clinic.csv", query, code=2)[1]
-
-
-def test_a_new_row_without_a_logarithm_is_refused_by_row_and_column(run):
-    clinic().assign(dose=lambda table: table.dose.mask(table.index == 6, 0)).to_csv("new.csv", index=False)
-    assert "new.csv: Row 7 has 0 for dose" in run("classify clinic.csv new.csv", "log=dose", code=2)[1]

@@ -101,7 +101,9 @@ def test_command_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("flowers.csv", "new.csv", "test.csv"):
         Path(name).write_bytes((ROOT / "data/iris.csv").read_bytes())
-    pattern = re.compile(r"^bayesviz ((?:evaluate|rank|report|fit|classify|export)[^>#\n]*)", re.MULTILINE)
+    pattern = re.compile(
+        r"^bayesviz ((?:evaluate|rank|report|fit|classify|export)(?:\"[^\"]*\"|[^>#\n])*)", re.MULTILINE
+    )
     lines = [line for _, block in blocks("sh") for line in pattern.findall(block)]
     assert len(lines) > 4
     assert [line for line in lines if main(shlex.split(line)) != 0] == []

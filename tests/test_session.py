@@ -10,7 +10,6 @@ import pytest
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.covariance import Recipe
-from bayesviz.datasets.source import Source
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, FIT, SERVED, SETTING_INFO
 from tests.analyses import analysis_at, dataset_of, session_at
@@ -97,7 +96,7 @@ def test_a_lesson_gives_the_users_settings_back_and_keeps_its_place():
 
 def test_the_settings_that_key_a_fit_are_the_recipe_and_the_choice_of_cells():
     keyed = {name for name, about in SETTING_INFO.items() if about.part == FIT}
-    roles = ("log", "category", "indicator", "group", "test_where")
+    roles = ("log", "category", "indicator", "group", "drop", "label", "compute", "keep_where", "test_where")
     assert keyed == {
         "features",
         "omit",
@@ -119,16 +118,3 @@ def test_a_cached_result_sees_only_the_settings_that_key_it():
     for query in ("priors=1,1,8", "priors=8,1,1&lang=ja", "pooling=1"):
         note(analysis_at(query))
     assert seen == [(0, None), (1, None)]
-
-
-def test_back_restores_how_the_upload_was_read():
-    session = Session()
-    source = Source("t.csv", b"x,site,kind\n" + b"1.5,n,a\n2.5,s,a\n3.1,n,b\n4.5,s,b\n" * 3)
-    addresses = []
-    for each in (source, replace(source, label="site"), replace(source, label="kind")):
-        session.use_upload(each, each.dataset)
-        addresses.append(session.parameters())
-    for address, label, chosen in [(addresses[1], "site", "site"), (addresses[0], "kind", None)]:
-        session.open(address)
-        assert (session.dataset.label, session.sources["upload"].label) == (label, chosen)
-        assert session.parameters() == address

@@ -17,7 +17,8 @@ LINK = (
     "&plane=slice&slice=hue:0.9&pairs=hue,ash&shading=posterior&hide=points&show=error&mass=0.68"
     "&scale=log_odds&row=7&point=ash:2.5&spot=1,-2&seed=3&focus=cultivar_2&gaussians=0:0:1:2:30,2:1:1:1:0"
     "&shares=1,3&sample=20&draw=2&added=1:3:-3&removed=2,5&lesson=4&step=2&reveal=1&records=9,1,5,95"
-    "&prevalence=0.01&read=file:0a1b2c3d,label:kind&tab=bayes&drop=ash"
+    "&prevalence=0.01&read=file:0a1b2c3d,header:True"
+    "&label=kind&compute=a = b * 2&keep_where=a > 1&tab=bayes&drop=ash"
     "&log=hue&category=ash&indicator=sex&group=site&test_where=year%3D2005&shrinkage=0.2&smoothing=0.5&folds=5"
     "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2&conceal=model"
     "&resume=data%3Dwine"
@@ -57,11 +58,16 @@ def test_any_name_survives_the_address(seed):
 )  # fmt: skip
 def test_an_unusable_value_falls_back_alone(query):
     settings, unparsed = decode(dict(parse_qsl(f"ddof=1&{query}")))
-    settings, unsuited = checked(settings, bundled("iris"))
-    assert settings == replace(DEFAULTS, ddof=1)
+    analysis, unsuited = checked(settings, bundled("iris"))
+    assert analysis.settings == replace(DEFAULTS, ddof=1)
     assert len(unparsed + unsuited) == 1
 
 
 def test_names_are_spelled_as_the_table_does():
-    settings, problems = checked(decode({"features": "Petal Width,petal_width"})[0], bundled("iris"))
-    assert (settings.features, problems) == (("petal_width",), [])
+    analysis, problems = checked(decode({"features": "Petal Width,petal_width"})[0], bundled("iris"))
+    assert (analysis.features, problems) == (("petal_width",), [])
+
+
+def test_an_older_link_names_the_class_column_among_the_reading_options():
+    settings, problems = decode({"read": "file:0a1b2c3d,label:kind: main,header:True"})
+    assert (settings.label, settings.read, problems) == ("kind: main", ("file:0a1b2c3d", "header:True"), [])

@@ -54,7 +54,7 @@ class FitResult:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`settings` must have passed `checks.checked`. Reading `fit` may raise InputError."""
+    """Get one from `checks.checked`, which makes the two agree. Reading `fit` may raise InputError."""
 
     dataset: Dataset
     settings: Settings
@@ -69,12 +69,15 @@ class Analysis:
     @lazy
     def classes(self) -> Names:
         """The classes that are not left out."""
-        return tuple(name for name in self.dataset.classes if name not in self.settings.omit)
+        left_out = (*self.settings.omit, *self.dataset.untrained)
+        return tuple(name for name in self.dataset.classes if name not in left_out)
 
     @lazy
     def codes(self) -> Ints:
         """(all rows,) each one's position in `classes`, or NO_CLASS."""
-        return self.recoded(self.dataset.codes) if self.settings.omit else self.dataset.codes
+        return (
+            self.dataset.codes if self.classes == self.dataset.classes else self.recoded(self.dataset.codes)
+        )
 
     def recoded(self, codes: Ints) -> Ints:
         """Turn positions among all of the table's classes into positions in `classes`."""
@@ -91,6 +94,18 @@ class Analysis:
     @property
     def features(self) -> Names:
         return self.columns.default_features if self.settings.features is None else self.settings.features
+
+    @property
+    def candidates(self) -> Names:
+        """The features that are searched: the default ones, and any other that is ticked."""
+        wanted = {*self.features, *self.columns.default_features}
+        return tuple(name for name in self.dataset.names if name in wanted)
+
+    @lazy
+    def unclassified(self) -> Bools:
+        """(all rows,) True for the rows to be decided: their class is blank, or is named in `omit`."""
+        named = [at for at, name in enumerate(self.dataset.classes) if name in self.settings.omit]
+        return self.dataset.is_kept & np.isin(self.dataset.codes, [NO_CLASS, *named])
 
     @lazy
     def columns(self) -> Columns:
@@ -163,13 +178,15 @@ class Analysis:
 
     def complete_rows(self, features: Names) -> Rows:
         """Models that differ only in shape, pooling or `ddof` share one copy of the values."""
-        settings = self.settings.with_defaults(["features", "covariance", "pooling", "ddof"])
+        settings = self.settings.with_defaults(["features", "drop", "covariance", "pooling", "ddof"])
         rows = Analysis(self.dataset, settings)._rows(tuple(features))
         return replace(rows, design=replace(rows.design, recipe=self.settings.recipe))
 
     @cached(FIT)
     def _rows(self, features: Names) -> Rows:
-        return Rows.of(self.columns, features, self.classes, self.codes, self.omitted | self.columns.is_test)
+        return Rows.of(
+            self.columns, features, self.classes, self.codes, self.omitted | ~self.dataset.is_training
+        )
 
 
 @cached_job(FIT)

@@ -6,18 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.sandbox import Sandbox
+from bayesviz.caching import variant
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import checked_rule
-from bayesviz.datasets.dataset import Dataset, levels_of
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, split_definitions
 from bayesviz.datasets.names import find_name
 from bayesviz.settings import Names, Settings, as_text
 
 
-def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputError]]:
-    """Return the settings with names spelled as in the table. An unusable setting is reported and reset."""
-    problems: list[InputError] = []
+def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputError]]:
+    """The table under these settings, with names spelled as in it. What is unusable is reported and reset."""
+    settings, dataset, problems = usable_formulas(settings, table)
 
     def attempt(name: str, check: Callable[[Any], Any]) -> None:
         nonlocal settings
@@ -40,20 +43,24 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
     def with_role(check: Callable[[str], object] = str) -> Callable[[Names], Names]:
         """A check for a setting that gives columns a role. A column keeps the first role that it gets."""
 
-        def spelled(names: Names) -> Names:
-            for name in (names := columns(names)):
-                check(name)
-                if name in taken:
-                    raise InputError("two_roles", name=name)
-            taken.update(names)
-            return names
+        def those_that_suit(names: Names) -> Names:
+            suited: list[str] = []
+            for given in names:
+                try:
+                    check(name := column(given))
+                    if name in taken:
+                        raise InputError("two_roles", name=name)
+                    suited.append(name)
+                except InputError as problem:
+                    problems.append(problem)
+            taken.update(suited)
+            return tuple(dict.fromkeys(suited))
 
-        return spelled
+        return those_that_suit
 
     attempt("omit", lambda names: _omitted(names, dataset))
-    classes = [name for name in dataset.classes if name not in settings.omit]
+    classes = Analysis(dataset, settings).classes
     attempt("group", column)
-    attempt("test_where", lambda where: _test_marker(where, dataset, column))
     taken = set(Columns(dataset, settings).reserved)
     attempt("category", with_role())
     attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
@@ -64,7 +71,7 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
     attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
     attempt("costs", lambda costs: _checked_rule_part(len(classes), costs=costs))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
-    attempt("row", lambda row: _existing_row(row, len(dataset.codes)))
+    attempt("row", lambda row: _existing_row(row, dataset))
     for name in ("axes", "pairs"):
         attempt(name, columns)
     for name in ("slice", "point"):
@@ -72,7 +79,7 @@ def checked(settings: Settings, dataset: Dataset) -> tuple[Settings, list[InputE
             name,
             lambda pairs: tuple(_checked_value(Columns(dataset, settings), column(f), x) for f, x in pairs),
         )
-    return settings, problems
+    return Analysis(dataset, settings), problems
 
 
 def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
@@ -88,8 +95,39 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
     return settings.with_defaults(problems), list(problems.values())
 
 
+def usable_formulas(settings: Settings, table: Dataset) -> tuple[Settings, Dataset, list[InputError]]:
+    """Take back one formula, or the class column, at a time, until a dataset can be built."""
+    problems: list[InputError] = []
+    while True:
+        try:
+            return settings, variant(table, settings.label, settings.formulas), problems
+        except InputError as problem:
+            problems.append(problem)
+            if (fewer := _without_cause(settings, problem)) is None:
+                # The table has no class column without the choices that it was opened with.
+                return (
+                    replace(settings, label=table.chosen_label, **vars(table.formulas)),
+                    table,
+                    problems[:-1],
+                )
+            settings = fewer
+
+
+def _without_cause(settings: Settings, problem: InputError) -> Settings | None:
+    if (blamed := problem.fields.get("setting")) == "compute":
+        definitions = split_definitions(settings.compute)[:MOST_FORMULAS]
+        kept = (each for at, each in enumerate(definitions) if at != problem.fields["position"])
+        return replace(settings, compute="; ".join(kept) or None)
+    about_label = problem.code in ("no_such_column", "too_many_classes")
+    suspects = (
+        [blamed] if blamed else [*["label"] * about_label, "test_where", "keep_where", "label", "compute"]
+    )
+    given = (name for name in suspects if getattr(settings, name) is not None)
+    return next((settings.with_defaults([name]) for name in given), None)
+
+
 def _with_features_resolved(columns: Columns) -> Settings:
-    """Apply `drop` to `features`. It then keeps only categories and indicators, which would else return."""
+    """Add the categories and indicators to `features`, and take out those that cannot be among them."""
     settings = columns.settings
     declared = (*settings.category, *settings.indicator)
     chosen = (
@@ -97,30 +135,12 @@ def _with_features_resolved(columns: Columns) -> Settings:
         if settings.features is None
         else dict.fromkeys((*settings.features, *declared))
     )
-    gone = {*settings.drop, *columns.reserved}
-    kept = tuple(name for name in chosen if name not in gone)
-    dropped = tuple(name for name in declared if name in gone)
-    return replace(settings, features=None if kept == columns.default_features else kept, drop=dropped)
-
-
-def _test_marker(where: str, dataset: Dataset, column: Callable[[str], str]) -> str:
-    # The name and the value may each hold an equals sign too.
-    cuts = [at for at, letter in enumerate(where) if letter == "="]
-    cut = next((at for at in cuts if find_name(where[:at], dataset.names)), cuts[0])
-    name, value = column(where[:cut]), where[cut + 1 :].strip()
-    levels = levels_of(dataset, name).names
-    if value in levels:
-        return f"{name}={value}"
-
-    from bayesviz.datasets.labels import find_label  # it loads Arrow, which a bundled table does not need
-
-    if (found := find_label(value, levels)) is None:
-        raise InputError("unknown_level", column=name, value=value[:60], names=levels)
-    return f"{name}={levels[found]}"
+    kept = tuple(name for name in chosen if name not in settings.drop and name not in columns.reserved)
+    return replace(settings, features=None if kept == columns.default_features else kept)
 
 
 def _check_two_levels(name: str, dataset: Dataset) -> None:
-    if len(levels := levels_of(dataset, name).names) != 2:
+    if len(levels := dataset.levels(name).names) != 2:
         raise InputError("not_two_levels", column=name, names=levels)
 
 
@@ -142,7 +162,7 @@ def _known(name: str, names: Sequence[str], code: str) -> str:
 
 def _omitted(names: Names, dataset: Dataset) -> Names:
     found = tuple(dict.fromkeys(_known(name, dataset.classes, "unknown_class") for name in names))
-    if len(dataset.classes) - len(found) < 2:
+    if len({*dataset.classes} - {*found, *dataset.untrained}) < 2:
         raise InputError("omit_too_many")
     return found
 
@@ -154,7 +174,9 @@ def _checked_rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
     return costs if priors is None else priors
 
 
-def _existing_row(row: int, rows: int) -> int:
-    if row > rows:
-        raise InputError("unknown_row", number=row, rows=rows)
+def _existing_row(row: int, dataset: Dataset) -> int:
+    if row > len(dataset.codes):
+        raise InputError("unknown_row", number=row, rows=len(dataset.codes))
+    if not dataset.is_kept[row - 1]:
+        raise InputError("row_not_kept", number=row, condition=dataset.formulas.keep_where)
     return row

@@ -1,4 +1,4 @@
-"""Classify the rows of a second table, or score them if their classes are known."""
+"""Classify rows that were not fitted, or score them if their classes are known."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -8,21 +8,20 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.columns import with_logarithms
 from bayesviz.analysis.explanation import far_from_every_class
 from bayesviz.analysis.rows import partly_measured, rows_note
 from bayesviz.analysis.scores import Evaluation
-from bayesviz.caching import cached, private_job
+from bayesviz.caching import cached, cached_job, private_job
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.model import log_likelihoods
-from bayesviz.datasets.labels import read_levels
+from bayesviz.datasets.labels import find_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS
-from bayesviz.datasets.names import find_name
-from bayesviz.datasets.new_rows import NewRows, Schema, match_labels, match_rows
+from bayesviz.datasets.new_rows import NewRows, Schema, match_column, match_labels, match_rows
+from bayesviz.datasets.roles import table_of
 from bayesviz.datasets.table import Table
 from bayesviz.evaluation.score import Score
 from bayesviz.progress import Job, Steps
@@ -34,6 +33,7 @@ from bayesviz.text import Message
 class Likelihoods:
     """The results for new rows that do not depend on the rule."""
 
+    numbers: Ints  # (n,) the rows, as the user counts them
     logs: Floats  # (n, K)
     far: Bools  # (n,)
     notes: tuple[Message, ...]
@@ -67,30 +67,40 @@ class Pipeline:
         return match_rows(table, self.schema, self.features, labelled, self.levels)
 
     def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
-        """Take logarithms, and turn levels not seen in training into NaN. The notes name those rows."""
+        """Take logarithms. A cell that cannot be used becomes NaN, and a note names its row."""
         values, notes, tables = given.copy(), [], self.classifier.tables
-        for name in self.levels:
-            column = values[:, at := self.features.index(name)]
-            unseen = ~np.isnan(column) & ~np.isin(column, tables[at].levels if at in tables else (0, 1))
-            column[unseen] = np.nan
-            notes += rows_note("unseen_level", numbers[unseen], column=name)
-        return with_logarithms(values, self.kinds, numbers), notes
+        for at, (name, kind) in enumerate(self.kinds.items()):
+            column = values[:, at]
+            if name in self.levels:
+                unseen = ~np.isnan(column) & ~np.isin(column, tables[at].levels if at in tables else (0, 1))
+                notes += rows_note("unseen_level", numbers[unseen], column=name)
+                column[unseen] = np.nan
+            elif kind == "logged":
+                notes += rows_note("no_logarithm", numbers[column <= 0], column=name)
+                column[:] = np.log(np.where(column > 0, column, np.nan))
+        return values, notes
 
     def _likelihoods(self, table: Table) -> Steps[Likelihoods]:
         new = yield from self.match_table(table)
-        values, unseen = self.as_fitted(new.values, np.arange(table.rows) + 1)
-        nearest = np.empty(table.rows)
-        log_likelihood = yield from log_likelihoods(self.classifier, values, nearest)
+        return (yield from self.likelihoods(new, np.arange(table.rows) + 1))
+
+    def likelihoods(self, new: NewRows, numbers: Ints) -> Steps[Likelihoods]:
+        values, unusable = self.as_fitted(new.values, numbers)
+        nearest = np.empty(len(values))
+        try:
+            log_likelihood = yield from log_likelihoods(self.classifier, values, nearest)
+        except InputError as error:
+            raise error.with_names(rows=numbers.tolist()) from None
         measured = np.delete(~np.isnan(values), list(self.classifier.tables), axis=1)
         far = far_from_every_class(nearest, measured.sum(axis=1))
         notes = (
             *new.notes,
-            *unseen,
-            *rows_note("partly_measured", np.flatnonzero(partly_measured(new.values)) + 1),
-            *rows_note("unmeasured", np.flatnonzero(np.isnan(values).all(axis=1)) + 1),
-            *rows_note("far", np.flatnonzero(far) + 1),
+            *unusable,
+            *rows_note("partly_measured", numbers[partly_measured(new.values)]),
+            *rows_note("unmeasured", numbers[np.isnan(values).all(axis=1)]),
+            *rows_note("far", numbers[far]),
         )
-        return Likelihoods(log_likelihood, far, notes)
+        return Likelihoods(numbers, log_likelihood, far, notes)
 
 
 @cached(FIT)
@@ -108,6 +118,7 @@ def pipeline_of(analysis: Analysis) -> Pipeline:
 @dataclass(frozen=True, eq=False)
 class Classified:
     table: Table
+    numbers: Ints  # (n,) its rows, as the user counts them
     classes: Names
     decisions: Ints  # (n,) class numbers, or REJECTED
     log_likelihood: Floats  # (n, K)
@@ -120,10 +131,28 @@ class Classified:
 
 
 def classify(pipeline: Pipeline, rule: Rule, table: Table) -> Classified:
-    found = pipeline.likelihoods_job(table).result()
+    return _decided(table, pipeline.classes, pipeline.likelihoods_job(table).result(), rule)
+
+
+def classify_own_rows(analysis: Analysis) -> Classified:
+    """Decide the rows of the fitted table whose class is not known."""
+    if not analysis.unclassified.any():
+        raise InputError("nothing_to_classify", label=analysis.dataset.label)
+    table = table_of(analysis.dataset).take(analysis.unclassified)
+    return _decided(table, analysis.classes, own_rows_job(analysis).result(), analysis.rule)
+
+
+@cached_job(FIT)
+def own_rows_job(analysis: Analysis) -> Callable[[], Steps[Likelihoods]]:
+    """The job behind `classify_own_rows`."""
+    new = NewRows(analysis.columns.given_values(analysis.features)[analysis.unclassified], ())
+    return partial(pipeline_of(analysis).likelihoods, new, np.flatnonzero(analysis.unclassified) + 1)
+
+
+def _decided(table: Table, classes: Names, found: Likelihoods, rule: Rule) -> Classified:
     decisions = decide(rule, found.logs)
-    notes = (*found.notes, *rows_note("rejected", np.flatnonzero(decisions == REJECTED) + 1))
-    return Classified(table, pipeline.classes, decisions, found.logs, rule, found.far, notes)
+    notes = (*found.notes, *rows_note("rejected", found.numbers[decisions == REJECTED]))
+    return Classified(table, found.numbers, classes, decisions, found.logs, rule, found.far, notes)
 
 
 def evaluate_table(analysis: Analysis, table: Table) -> Evaluation:
@@ -153,32 +182,33 @@ def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[E
 def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
     pipeline = pipeline_of(analysis)
     new = yield from pipeline.match_table(table, labelled=True)
-    column = analysis.settings.group and find_name(analysis.settings.group, table.names)
-    groups = read_levels(table, column).codes if column else None
+    groups, shared = None, False
+    if (column := analysis.settings.group) and (matched := match_column(table, pipeline.schema, column)):
+        levels, fitted = read_levels(matched, column), analysis.fit.rows.scheme
+        assert fitted.groups is not None
+        groups = levels.codes
+        shared = not set(fitted.groups.tolist()).isdisjoint(find_labels(levels.names, fitted.names))
     given, everyone = match_labels(table, pipeline.schema), np.ones(table.rows, dtype=bool)
     evaluation = yield from _evaluate_rows(
         analysis, Message("evaluate.about_test"), everyone, new.values, given, groups
     )
-    return replace(evaluation, notes=(*new.notes, *evaluation.notes))
+    return replace(evaluation, notes=(*new.notes, *evaluation.notes, *_groups_note(analysis, shared)))
 
 
 def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
-    columns = analysis.columns
-    assert columns.test_marker is not None
-    about = Message("evaluate.about_marked", dict(zip(("column", "value"), columns.test_marker, strict=True)))
-    values, groups = columns.values(analysis.features), columns.groups.codes if columns.groups else None
-    evaluation = yield from _evaluate_rows(
-        analysis, about, columns.is_test, values, analysis.dataset.codes, groups
-    )
-    if (
+    columns, dataset = analysis.columns, analysis.dataset
+    about = Message("evaluate.about_marked", {"condition": analysis.settings.test_where})
+    values, groups = columns.given_values(analysis.features), columns.groups.codes if columns.groups else None
+    evaluation = yield from _evaluate_rows(analysis, about, dataset.is_test, values, dataset.codes, groups)
+    shared = (
         groups is not None
         and np.isin(groups[evaluation.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any()
-    ):
-        evaluation = replace(
-            evaluation,
-            notes=(*evaluation.notes, Message("note.groups_in_both", {"column": analysis.settings.group})),
-        )
-    return evaluation
+    )
+    return replace(evaluation, notes=(*evaluation.notes, *_groups_note(analysis, bool(shared))))
+
+
+def _groups_note(analysis: Analysis, shared: bool) -> list[Message]:
+    return [Message("note.groups_in_both", {"column": analysis.settings.group})] if shared else []
 
 
 def _evaluate_rows(
@@ -191,13 +221,13 @@ def _evaluate_rows(
     if not used.any():
         raise InputError("no_test_rows")
     numbers = np.flatnonzero(used) + 1
-    values, unseen = pipeline_of(analysis).as_fitted(given[used], numbers)
+    values, unusable = pipeline_of(analysis).as_fitted(given[used], numbers)
     try:
         log_likelihood = yield from log_likelihoods(analysis.fit.classifier, values)
     except InputError as error:
         raise error.with_names(rows=numbers.tolist()) from None
     notes = (
-        *unseen,
+        *unusable,
         *rows_note("partly_measured", numbers[partly_measured(given[used])]),
         *(_seen_note(values, analysis.fit.rows.values) if analysis.measured else []),
         *rows_note("omitted", np.flatnonzero(omitted) + 1),

@@ -6,7 +6,6 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import FISHER_AXES, map_plane
-from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.geometry.planes import contour_radius
@@ -44,10 +43,7 @@ def explain(analysis: Analysis) -> Explanation | None:
     else:
         given = np.array([dict(settings.point).get(name, np.nan) for name in names])
     measured = {name: float(value) for name, value in zip(names, given, strict=True) if not np.isnan(value)}
-    try:
-        values = analysis.columns.as_fitted(given[None], names) if names == analysis.features else given[None]
-    except InputError:  # a row that is not fitted may have a value with no logarithm
-        return None
+    values = analysis.columns.as_fitted(given[None], names) if names == analysis.features else given[None]
     if not measured:
         return None
 

@@ -76,7 +76,7 @@ class Report:
         column = settings.group or analysis.columns.suggested_group
         indicators = [name for name in analysis.features if name in settings.indicator]
         applying = {
-            "groups": settings.group,
+            "groups": analysis.fit.rows.scheme.is_grouped,
             "subjects": not settings.group and column,
             "shrinkage": settings.shrinkage,
             "chosen": not set(analysis.columns.default_features) <= set(analysis.features),
@@ -85,7 +85,10 @@ class Report:
         }
         fields = {"column": column, "categories": analysis.categories, "indicators": indicators}
         found = [Message(f"report.caveat_{key}", fields) for key, applies in applying.items() if applies]
-        return found if analysis.measured else [Message("report.no_measurements")]
+        return [
+            *analysis.fit.rows.warnings,
+            *(found if analysis.measured else [Message("report.no_measurements")]),
+        ]
 
 
 @cached(FIT)

@@ -1,48 +1,50 @@
-"""Each column's role: what it is, how to change it, and which features would be better as logarithms."""
+"""Each column's role: what it is, how to change it, how it outlasts other changes, and what is suggested."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.checks import checked, usable_formulas
 from bayesviz.analysis.curves import quantiles
 from bayesviz.caching import cached
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.dataset import few_levels
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.formulas.syntax import split_definitions
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
-from bayesviz.settings import FIT, Names
+from bayesviz.settings import FIT, Names, Reset, Settings, as_text, reset_by
+from bayesviz.text import Message
 
-TEST = "test="  # followed by the value that marks the test rows
-MOST_MARKERS = 12
 _SETTING_OF = {"logged": "log", "category": "category", "indicator": "indicator"}
 LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 
 def role_of(analysis: Analysis, name: str) -> str:
-    marker = analysis.columns.test_marker
+    """A feature keeps its role while it is unticked, since it is still searched."""
     if name == analysis.dataset.label:
         return "class"
     if name == analysis.settings.group:
         return "group"
-    if marker and marker[0] == name:
-        return TEST + marker[1]
-    return analysis.columns.kind(name) if name in analysis.features else "unused"
+    searched = name in analysis.features or name in analysis.columns.default_features
+    return analysis.columns.kind(name) if searched else "unused"
 
 
-def roles_for(analysis: Analysis, name: str, relabel: bool) -> list[str]:
-    """The roles that the column can have. `relabel` says that the class column may be changed."""
+def roles_for(analysis: Analysis, name: str) -> list[str]:
+    """The roles that the column can have."""
     dataset = analysis.dataset
     if name == dataset.label:
         return ["class"]
-    levels = found.names if (found := few_levels(dataset, name, MAX_LEVELS)) else ()
+    if name in analysis.columns.reserved and name != analysis.settings.group:
+        return ["unused"]
+    levels = found.names if (found := dataset.few_levels(name, MAX_LEVELS)) else ()
     suits = {
-        "class": relabel and 0 < len(levels) <= MAX_CLASSES,
+        "class": 0 < len(levels) <= MAX_CLASSES,
         **dict.fromkeys(("measurement", "logged"), name in dataset.columns),
         "category": bool(levels),
         "indicator": len(levels) == 2,
         "group": True,
         "unused": True,
-        **{TEST + level: len(levels) <= MOST_MARKERS for level in levels},
     }
     return [role for role, suited in (suits | {role_of(analysis, name): True}).items() if suited]
 
@@ -50,24 +52,70 @@ def roles_for(analysis: Analysis, name: str, relabel: bool) -> list[str]:
 def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
     """The change of settings that gives the column a role other than class.
 
-    If it replaces the group column or the test column, the old one becomes unused.
+    If it replaces the group column, the old one becomes unused.
     """
-    settings, marker = analysis.settings, analysis.columns.test_marker
-    features = {*analysis.features} - {name}
+    settings, features = analysis.settings, {*analysis.features} - {name}
     change: dict[str, Any] = {
-        each: [other for other in getattr(settings, each) if other != name] for each in _SETTING_OF.values()
+        each: [other for other in getattr(settings, each) if other != name]
+        for each in ("drop", *_SETTING_OF.values())
     }
     if role in ("measurement", *_SETTING_OF):
         features.add(name)
     if role in _SETTING_OF:
         change[_SETTING_OF[role]].append(name)
+    if role == "unused":
+        change["drop"].append(name)
+    if role == "group" and settings.group not in (None, name):
+        change["drop"].append(settings.group)
     if role == "group" or settings.group == name:
         change["group"] = name if role == "group" else None
-    if role.startswith(TEST) or (marker and marker[0] == name):
-        change["test_where"] = f"{name}={role.removeprefix(TEST)}" if role.startswith(TEST) else None
     for each in ("point", "slice"):  # its values there may mean something else now
         change[each] = [pair for pair in getattr(settings, each) if pair[0] != name]
     return {**change, "features": [each for each in analysis.dataset.names if each in features]}
+
+
+def carried_over(before: Settings, old: Dataset | None, table: Dataset) -> tuple[Analysis, list[Message]]:
+    """After a change of the file, its class column or its formulas: keep what applies, and name the rest.
+
+    `old` is the dataset that the settings were made for, if it is still known.
+    """
+    settings, new, _ = usable_formulas(before, table)
+
+    def present(names: Names) -> Names:
+        return tuple(name for name in names if name in new.names)
+
+    features = settings.features and present(settings.features)
+    if features and old:
+        # A column joins or leaves the ticked ones as it would the default ones.
+        was, now = set(old.default_features), set(new.default_features)
+        declared = {*settings.category, *settings.indicator}
+        wanted = {*features, *(now - was)} - (was - now - declared)
+        features = tuple(name for name in new.names if name in wanted)
+    settings = replace(
+        settings.with_defaults(["slice", "point", "spot"]),
+        features=features or None,
+        drop=present(settings.drop),
+        axes=present(settings.axes),
+        pairs=present(settings.pairs),
+        omit=tuple(name for name in settings.omit if name in new.classes),
+    )
+    if old and old.classes != new.classes:
+        settings = settings.with_defaults(reset_by(Reset.CLASSES))
+    after, _ = checked(settings, table)
+    kept = _choices(after.settings)
+    return after, [words for key, words in _choices(before).items() if key not in kept]
+
+
+def _choices(settings: Settings) -> dict[tuple[str, str], Message]:
+    """What the user has decided about the table, each with the words for it."""
+    listed = ("log", "category", "indicator", "omit")
+    single = ("label", "keep_where", "test_where", "group", "priors", "costs")
+    choices = [
+        *((name, each) for name in listed for each in getattr(settings, name)),
+        *((name, as_text(value)) for name in single if (value := getattr(settings, name))),
+        *(("compute", each) for each in split_definitions(settings.compute)),
+    ]
+    return {(name, value): Message(f"choice.{name}", {"value": value}) for name, value in choices}
 
 
 @cached(FIT)
@@ -77,7 +125,7 @@ def log_candidates(analysis: Analysis) -> Names:
         return ()
     rows, found = analysis.fit.rows, []
     for name, values in zip(analysis.measured, rows.X.T, strict=True):
-        if analysis.columns.kind(name) == "measurement" and np.nanmin(analysis.columns.values((name,))) > 0:
+        if analysis.columns.kind(name) == "measurement" and values.min() > 0:
             skew = _skew(values, rows.codes)
             if skew > LEAST_SKEW and abs(_skew(np.log(values), rows.codes)) < 2 * skew / 3:
                 found.append(name)

@@ -70,6 +70,11 @@ class Scheme:
         return len(self.codes if self.groups is None else np.unique(self.groups))
 
     @property
+    def is_grouped(self) -> bool:
+        """Whether any group has more than one row."""
+        return self.units < len(self.codes)
+
+    @property
     def count(self) -> int:
         """The number of folds."""
         return min(self.n_folds or self.units, self.units)
@@ -90,7 +95,10 @@ class Scheme:
 
     def describe(self, use: str) -> Message:
         """The scheme in words. `use` is "title", "how" (a phrase) or "about" (a sentence)."""
-        kind = "group_folds" if self.groups is not None and self.n_folds else self.kind
+        if self.is_grouped:
+            kind = "group_folds" if self.n_folds else "groups"
+        else:
+            kind = "folds" if self.n_folds else "leave_one_out"
         return Message(
             f"scheme.{use}_{kind}", {"column": self.column, "folds": self.count, "seed": self.seed}
         )
@@ -112,13 +120,14 @@ class Rows:
     skipped: Ints  # numbers of the rows that lack something
     design: Design
     scheme: Scheme
+    leaking: Names  # the features that a formula ties to the class
 
     @staticmethod
     def of(columns: Columns, features: Names, classes: Names, codes: Ints, excluded: Bools) -> "Rows":
         """`codes` and `excluded` cover all rows of the table. `excluded` marks rows left out on purpose."""
         if not features:
             raise InputError("no_features")
-        settings, values, groups = columns.settings, columns.values(features), columns.groups
+        settings, values, groups = columns.settings, columns.given_values(features), columns.groups
         labelled = (codes != NO_CLASS) & ~excluded & (True if groups is None else groups.codes != NO_CLASS)
         used = labelled & ~np.isnan(values).any(axis=1)
         _check_classes(features, classes, np.isnan(values[labelled]), codes[labelled])
@@ -132,7 +141,8 @@ class Rows:
         group_codes, names = (groups.codes[used], groups.names) if groups else (None, ())
         scheme = Scheme.of(codes[used], group_codes, names, len(features) - len(categories), settings)
         skipped = np.flatnonzero(~used & ~excluded) + 1
-        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme)
+        leaking = tuple(name for name in features if name in columns.dataset.class_sources)
+        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme, leaking)
 
     @lazy
     def X(self) -> Floats:
@@ -140,10 +150,21 @@ class Rows:
         return self.design.measurements(self.values)
 
     @property
+    def warnings(self) -> list[Message]:
+        """The reasons why the held-out score may be too high."""
+        found = {
+            "scheme.lone_groups": self.scheme.column and not self.scheme.is_grouped,
+            "scheme.leaking": self.leaking,
+        }
+        fields = {"column": self.scheme.column, "features": self.leaking}
+        return [Message(key, fields) for key, applies in found.items() if applies]
+
+    @property
     def notes(self) -> list[Message]:
         return [
             *rows_note("skipped_grouped" if self.scheme.column else "skipped", self.skipped),
             *self.scheme.notes,
+            *self.warnings,
         ]
 
     def fit(self) -> Classifier:

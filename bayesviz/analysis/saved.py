@@ -1,11 +1,11 @@
-"""A classifier in a JSON file. docs/report.md describes format 1, which must stay readable."""
+"""A classifier in a JSON file. docs/report.md describes the formats, which must stay readable."""
 
 import hashlib
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -19,11 +19,20 @@ from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import gaussians_with
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, parse
+from bayesviz.datasets.formulas.values import Kind
 from bayesviz.datasets.new_rows import Schema
-from bayesviz.datasets.options import MAX_CLASSES, MEGABYTE
+from bayesviz.datasets.options import MAX_BYTES, MAX_CLASSES, MEGABYTE
+from bayesviz.datasets.prepared import ComputedColumn, with_sources
 from bayesviz.settings import Settings, as_text, decode
+from bayesviz.text import Message
 
-FORMAT, FORMAT_KEY = 1, "bayesviz_classifier"
+FORMAT, FORMAT_KEY = 2, "bayesviz_classifier"  # format 1 is still written if there is no formula
+KEYS = {
+    *(FORMAT_KEY, "table", "classes", "counts", "features", "fit", "means", "variances", "covariances"),
+    *("priors", "costs", "reject", "held_out", "computed"),
+}
+BYTES_PER_NUMBER = 22  # in the file, roughly
 MOST_NUMBERS, MOST_BYTES = 4_000_000, 128 * MEGABYTE
 OF_FIT = ("covariance", "pooling", "ddof", "shrinkage", "smoothing")
 KINDS = ("measurement", "logged", "indicator", "category")
@@ -40,10 +49,14 @@ class SavedClassifier:
     held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
 
 
-def check_savable(analysis: Analysis) -> None:
+def check_savable(analysis: Analysis) -> list[Message]:
+    """Raises InputError if the file would be too large. Returns a warning if it could not be uploaded."""
     d, K = len(analysis.measured), 1 if analysis.settings.pooling == 1 else len(analysis.classes)
-    if analysis.settings.covariance == "full" and K * d * d > MOST_NUMBERS:
+    numbers = K * d * d if analysis.settings.covariance == "full" else K * d
+    if numbers > MOST_NUMBERS:
         raise InputError("classifier_too_large", limit=MOST_NUMBERS)
+    too_large = numbers * BYTES_PER_NUMBER > MAX_BYTES
+    return [Message("saved.too_large_to_upload", {"limit": MAX_BYTES // MEGABYTE})] if too_large else []
 
 
 def saved_text(analysis: Analysis) -> str:
@@ -54,9 +67,13 @@ def saved_text(analysis: Analysis) -> str:
     covariances = [
         (gaussian.variances if diagonal else gaussian.covariance).tolist() for gaussian in distinct
     ]
+    schema = dict(vars(pipeline.schema))
+    needed = with_sources(pipeline.features, schema.pop("computed"))
+    computed = [vars(each) for each in pipeline.schema.computed if each.name in needed]
     contents = {
-        FORMAT_KEY: FORMAT,
-        "table": {"name": analysis.dataset.name, **vars(pipeline.schema)},
+        FORMAT_KEY: 2 if computed else 1,
+        "table": {"name": analysis.dataset.name, **schema},
+        **({"computed": computed} if computed else {}),
         "classes": pipeline.classes,
         "counts": classifier.counts.tolist(),
         "features": [_feature(pipeline, at) for at in range(len(pipeline.kinds))],
@@ -115,6 +132,7 @@ def read_saved(content: bytes) -> SavedClassifier:
         contents = json.loads(content)
         version = contents[FORMAT_KEY] if FORMAT_KEY in contents else None  # noqa: SIM401 (it may be a list)
         if version is not None and version <= FORMAT and contents.pop("checksum") == _checksum(contents):
+            _require(contents.keys() <= KEYS and (version > 1 or "computed" not in contents))
             return _restored(contents)
         if version is None:
             code = "no_classifier"
@@ -152,10 +170,12 @@ def _restored(contents: Contents) -> SavedClassifier:
     lists = {
         each.name: _texts(table[each.name])
         for each in fields(Schema)
-        if each.name not in ("label", "bundled")
+        if each.name not in ("label", "bundled", "computed")
     }
-    schema = Schema(label=str(table["label"]), bundled=bool(table["bundled"]), **lists)
-    _require(not problems and set(kinds) <= set(schema.names) and set(classes) <= set(schema.classes))
+    computed = tuple(map(_computed_column, contents.get("computed", [])))
+    schema = Schema(label=str(table["label"]), bundled=bool(table["bundled"]), computed=computed, **lists)
+    _require(not problems and len(computed) <= MOST_FORMULAS and set(classes) <= set(schema.classes))
+    _require(set(kinds) <= {*schema.names, *(each.name for each in computed)})
     sizes, score = np.array(contents["counts"], dtype=np.intp).reshape(K), contents["held_out"]
     classifier = Classifier(sizes, _gaussians(contents, K, len(kinds) - len(tables)), tables)
     rule = checked_rule(sizes, contents["priors"], contents["costs"], contents["reject"])
@@ -165,6 +185,13 @@ def _restored(contents: Contents) -> SavedClassifier:
     pipeline = Pipeline(schema, classes, kinds, levels, classifier)
     held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
     return SavedClassifier(str(table["name"]), settings, pipeline, rule, held_out)
+
+
+def _computed_column(saved: Contents) -> ComputedColumn:
+    column = ComputedColumn(**{**saved, "summaries": tuple(map(float, saved["summaries"]))})
+    _require(isinstance(column.name, str) and set(column.inputs.values()) <= set(get_args(Kind)))
+    _require(parse(column.formula, list(column.inputs)).summaries == len(column.summaries))
+    return column
 
 
 def _gaussians(contents: Contents, K: int, d: int) -> Sequence[Gaussian]:

@@ -91,10 +91,11 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
 def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
     """What the score panel says of the held-out score."""
     scheme, columns, (name, count) = analysis.fit.rows.scheme, analysis.columns, commonest_class(analysis, t)
-    notes = list(map(t.say, scheme.notes))
-    if columns.test_marker:
-        column, value = columns.test_marker
-        notes.append(t("scheme.set_aside", count=int(columns.is_test.sum()), column=column, value=value))
+    notes = list(map(t.say, [*scheme.notes, *analysis.fit.rows.warnings]))
+    if condition := analysis.settings.keep_where:
+        notes.append(t("scheme.kept", condition=condition))
+    if condition := analysis.settings.test_where:
+        notes.append(t("scheme.set_aside", count=int(analysis.dataset.is_test.sum()), condition=condition))
     offer = None
     if not in_lesson(analysis.settings) and (column_of_groups := columns.suggested_group):
         notes.append(t("scheme.suggestion", column=column_of_groups))
@@ -115,7 +116,8 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
 
 def intro(dataset: Dataset, t: Translator) -> str:
     """The sentence above the picture, for a student who is new to the topic."""
-    return t.get(f"intro.{dataset.name}", t("intro.any")) if dataset.bundled else t("intro.any")
+    as_bundled = dataset.bundled and not dataset.prepared
+    return t.get(f"intro.{dataset.name}", t("intro.any")) if as_bundled else t("intro.any")
 
 
 def rows_payload(analysis: Analysis, drawn: Ints, every_row: bool) -> Json:

@@ -16,7 +16,6 @@ from bayesviz.text import Translator
 Flags = dict[str, str | None]
 SETTINGS: Flags = {flag_of(name): about.flag for name, about in SETTING_INFO.items() if about.flag}
 READING: Flags = {
-    "--label": "NAME",
     "--header": None,
     "--no-header": None,
     "--separator": "comma|semicolon|tab|space|pipe",
@@ -47,7 +46,7 @@ COMMANDS = {
     "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
     "report": Command("[DATA]", {"--json": None, "--output": "FILE", "--rows": "FILE.csv"}),
     "fit": Command("[DATA] -o MODEL.json", {"--output": "FILE"}),
-    "classify": Command("DATA|MODEL.json NEW", {"--bom": None, **SECOND}, most_words=2),
+    "classify": Command("DATA|MODEL.json [NEW]", {"--bom": None, **SECOND}, most_words=2),
     "export": Command(
         "[DATA] -o FILE.html",
         {
@@ -67,7 +66,11 @@ class Request:
     named: bool  # False if the command was left out
     words: Sequence[str]  # DATA and NEW
     flags: dict[str, str]  # those that were given, without the dashes; "" if they take no value
-    lessons: Sequence[str]  # the one flag that may be repeated
+    repeats: dict[str, list[str]]  # every value of the flags that take one. `flags` has only the last
+
+    @property
+    def lessons(self) -> Sequence[str]:
+        return self.repeats.get("lessons", [])
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -93,8 +96,9 @@ class _Parser(argparse.ArgumentParser):
     def add_flags(self, flags: Flags, title: str | None = None, t: Translator | None = None) -> None:
         group = self.add_argument_group(title)
         for flag, shape in flags.items():
-            kind: dict[str, Any] = {"metavar": shape} if shape else {"action": "store_const", "const": ""}
-            kind |= {"action": "append"} if flag == "--lessons" else {}
+            kind: dict[str, Any] = (
+                {"action": "append", "metavar": shape} if shape else {"action": "store_const", "const": ""}
+            )
             text = t(f"cli.flag.{flag[2:]}").replace("%", "%%") if t else None
             names = [*SHORT.get(flag, []), flag]
             group.add_argument(*names, dest=flag[2:], default=argparse.SUPPRESS, help=text, **kind)
@@ -134,8 +138,11 @@ def parse(argv: Sequence[str]) -> Request:
         raise InputError("header_twice")
     if "test" in flags and "test-where" in flags:
         raise InputError("test_twice")
-    lessons = flags.pop("lessons", ())
-    return Request(name, named, words, flags, lessons)
+    repeats = {flag: values for flag, values in flags.items() if isinstance(values, list)}
+    flags |= {
+        flag: "; ".join(values) if flag == "compute" else values[-1] for flag, values in repeats.items()
+    }
+    return Request(name, named, words, flags, repeats)
 
 
 def _is_mistyped_command(word: str) -> bool:

@@ -1,6 +1,6 @@
 """Run a command. Each imports what it needs only when it runs, so that the others start quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -12,17 +12,20 @@ from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translat
 from bayesviz.cli.inputs import (
     about_file,
     check_not_the_table,
+    is_classifier_file,
     open_analysis,
     open_classifier,
     open_fitted,
     open_table,
 )
 from bayesviz.core import InputError
+from bayesviz.datasets.formulas.syntax import as_condition
 from bayesviz.export.saving import save
 from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
+    from bayesviz.analysis.classification import Classified
     from bayesviz.session import Launch
 
 LOOPBACK = "127.0.0.1"
@@ -37,9 +40,7 @@ def run(argv: Sequence[str]) -> bool:
         if "help" in request.flags:
             console.show(help_text(request, t))
         else:
-            given = [word.partition("=")[0] for word in argv]
-            twice = [flag for flag, shape in SETTINGS.items() if shape == "A,B" and given.count(flag) > 1]
-            console.print_notes((Message("cli.flag_twice", {"flag": flag}) for flag in twice), t)
+            console.print_notes(_repeated_flags(request), t)
             action = ACTIONS.get(request.command) or import_module(f"bayesviz.cli.{request.command}").main
             action(request, t)
     except InputError as problem:
@@ -49,6 +50,17 @@ def run(argv: Sequence[str]) -> bool:
         console.print_notes([Message("cli.no_memory")], t, "bayesviz")
         return False
     return True
+
+
+def _repeated_flags(request: Request) -> Iterator[Message]:
+    """Only the last of them counts. The notes show how to give them all."""
+    for name, values in request.repeats.items():
+        flag, shape = f"--{name}", SETTINGS.get(f"--{name}")
+        if len(values) > 1 and shape == "A,B":
+            yield Message("cli.flag_twice", {"flag": flag})
+        elif len(values) > 1 and shape == "CONDITION":
+            joined = " or ".join(f"({as_condition(value)})" for value in values)
+            yield Message("cli.condition_twice", {"flag": flag, "joined": joined})
 
 
 def _serve(request: Request, t: Translator) -> None:
@@ -75,21 +87,35 @@ def _launch(request: Request, analysis: Analysis, t: Translator) -> "Launch":
 
 
 def _classify(request: Request, t: Translator) -> None:
-    from bayesviz.analysis.classification import classify
     from bayesviz.render.classification import classified_csv
 
-    if len(request.words) < 2:
+    classified = (_classify_new_rows if len(request.words) > 1 else _classify_own_rows)(request, t)
+    console.print_notes(classified.notes, t, classified.table.name)
+    console.wait_for(writing := Job(partial(classified_csv, classified)), "writing", t)
+    mark = console.BOM if "bom" in request.flags else ""
+    console.show_data(mark + writing.result())
+
+
+def _classify_own_rows(request: Request, t: Translator) -> "Classified":
+    from bayesviz.analysis.classification import classify_own_rows, own_rows_job
+
+    if not request.words or is_classifier_file(request.words[0]):
         raise InputError("classify_words")
+    analysis = open_fitted(request, t)
+    if analysis.unclassified.any():
+        console.wait_for(own_rows_job(analysis), "classify", t)
+    return classify_own_rows(analysis)
+
+
+def _classify_new_rows(request: Request, t: Translator) -> "Classified":
+    from bayesviz.analysis.classification import classify
+
     pipeline, rule = open_classifier(request, t)
     with about_file(request.words[1], second=True):
         with console.busy("reading", t):
             table = open_table(request, request.words[1], second=True)
         console.wait_for(_held := pipeline.likelihoods_job(table), "classify", t)
-        classified = classify(pipeline, rule, table)
-    console.print_notes(classified.notes, t, table.name)
-    console.wait_for(writing := Job(partial(classified_csv, classified)), "writing", t)
-    mark = console.BOM if "bom" in request.flags else ""
-    console.show_data(mark + writing.result())
+        return classify(pipeline, rule, table)
 
 
 def _export(request: Request, t: Translator) -> None:
@@ -120,14 +146,19 @@ def _export(request: Request, t: Translator) -> None:
 
 
 def _fit(request: Request, t: Translator) -> None:
-    from bayesviz.analysis.saved import saved_text
+    from bayesviz.analysis.saved import check_savable, saved_text
 
     if not (path := request.flags.get("output")):
         raise InputError("fit_output")
     analysis = open_fitted(request, t)
     save(path, "classifier", saved_text(analysis))
     console.print_notes(
-        [*filter(None, [analysis.fit.holdout_problem]), Message("cli.saved", {"path": path})], t
+        [
+            *filter(None, [analysis.fit.holdout_problem]),
+            Message("cli.saved", {"path": path}),
+            *check_savable(analysis),
+        ],
+        t,
     )
 
 

@@ -18,7 +18,7 @@ from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import TEXT_OPTIONS, ReadOptions, is_saved_classifier
 from bayesviz.render.reproduce import as_flag, flag_of
-from bayesviz.settings import DEFAULTS, RULE, SERVED, SETTING_INFO, decode
+from bayesviz.settings import DEFAULTS, RULE, SERVED, SETTING_INFO, Settings, decode
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
@@ -36,18 +36,20 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         raise problems[0]
     _read_options(request)  # an unusable flag is refused even where no file is read
     with busy("reading", t):
-        dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data)
-    settings, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
+        dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data, settings)
+    analysis, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
         print_notes(dataset.notes, t, dataset.name)
         raise problems[0]
-    analysis = Analysis(dataset, settings)
     idle = [
-        Message("cli.log_unused", {"name": name}) for name in settings.log if name not in analysis.features
+        Message("cli.log_unused", {"name": name})
+        for name in analysis.settings.log
+        if name not in analysis.features
     ]
     print_notes([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
     if (column := analysis.columns.suggested_group) and request.command not in ("serve", "classify"):
-        print_notes([Message("cli.try_group", {"column": column, "flag": as_flag("group", column)})], t)
+        flags = {"flag": as_flag("group", column), "drop": as_flag("drop", [*analysis.settings.drop, column])}
+        print_notes([Message("cli.try_group", {"column": column, **flags})], t)
     return analysis
 
 
@@ -74,16 +76,16 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     from bayesviz.render.classification import saved_sentences
 
     path, new = request.words[:2]
-    if is_saved_classifier(new, _start_of(new, 100)):
+    if is_classifier_file(new):
         raise InputError("classify_words")
-    if not is_saved_classifier(path, _start_of(path, 100)):
+    if not is_classifier_file(path):
         analysis = open_fitted(request, t)
         return pipeline_of(analysis), analysis.rule
     settings, problems = decode(request.parameters)
     if problems:
         raise problems[0]
     for name in request.parameters:
-        if name == "label" or (name in SETTING_INFO and SETTING_INFO[name].part != RULE and name != "lang"):
+        if name in SETTING_INFO and SETTING_INFO[name].part != RULE and name != "lang":
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
@@ -93,6 +95,10 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     about = t.sentences(saved_sentences(saved, t))
     print_notes([Message("cli.in_file", {"name": os.path.basename(path), "text": about})], t)
     return saved.pipeline, saved.rule
+
+
+def is_classifier_file(path: str) -> bool:
+    return is_saved_classifier(path, _start_of(path, 100))
 
 
 def _start_of(path: str, count: int) -> bytes:
@@ -124,15 +130,14 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
         ) from None
 
 
-def _dataset(request: Request, data: str) -> Dataset:
-    label = request.flags.get("label")
+def _dataset(request: Request, data: str, settings: Settings) -> Dataset:
     if data in BUNDLED or not os.path.exists(data):
-        return bundled_named(data, label)
+        return bundled_named(data)
 
     from bayesviz.datasets.roles import build_dataset
 
     with about_file(data):
-        return build_dataset(open_table(request, data), label)
+        return build_dataset(open_table(request, data), settings.label, settings.formulas)
 
 
 def _read_options(request: Request, second: bool = False) -> ReadOptions:

@@ -21,14 +21,10 @@ _AXES = {
 BUNDLED = tuple(_AXES)
 
 
-def bundled_named(typed: str, label: str | None) -> Dataset:
-    """The bundled table of this name. If a class column is given, it must be that table's own."""
+def bundled_named(typed: str) -> Dataset:
     if (name := find_name(typed, BUNDLED)) is None:
         raise InputError("no_such_table", path=typed, tables=BUNDLED)
-    dataset = bundled(name)
-    if label is not None and find_name(label, [dataset.label]) is None:
-        raise InputError("bundled_label", table=name, column=dataset.label, name=label)
-    return dataset
+    return bundled(name)
 
 
 @cache

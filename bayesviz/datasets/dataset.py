@@ -1,27 +1,32 @@
 """A checked table: numbers, and a class for each row."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.options import NO_FORMULAS, Formulas
 from bayesviz.text import Message
 
 if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not need it.
+    from bayesviz.datasets.prepared import PreparedTable
     from bayesviz.datasets.table import Table
 _FIRST_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Every data row is kept, complete or not, so position i is the user's row i + 1."""
+    """Every data row has its place, complete or not, so position i is the user's row i + 1.
+
+    A row that `keep_where` leaves out has no class and no values.
+    """
 
     name: str  # a bundled table's id, or a file's name
     label: str  # the class column
-    classes: tuple[str, ...]  # sorted; as numbers if all are numbers
+    classes: tuple[str, ...]  # sorted; as numbers if all are numbers. The `untrained` ones come last
     codes: Ints  # (n,) each row's position in `classes`, or NO_CLASS
     columns: tuple[str, ...]  # those that hold numbers, in the table's order
     values: Floats  # (n, columns), NaN where a cell is missing
@@ -31,42 +36,53 @@ class Dataset:
     bundled: bool = False
     text_categories: tuple[str, ...] = ()  # the columns of text that have few enough levels to be categories
     subjects: tuple[str, ...] = ()  # the columns that look like a subject or a site with several rows
-    table: "Table | None" = field(default=None, repr=False)
+    prepared: "PreparedTable | None" = field(default=None, repr=False)
+    chosen_label: str | None = None  # as the user wrote it, unless the class column was guessed
+    other_labels: tuple[str, ...] = ()  # if it was guessed, the other columns that could be the class
+    reasons: Mapping[str, Message] = field(default_factory=dict)  # why each column has its default role
+    untrained: tuple[str, ...] = ()  # the classes that only test rows have
+    class_sources: tuple[str, ...] = ()  # the columns that a formula ties to the class
+
+    @property
+    def table(self) -> "Table | None":
+        return self.prepared.table if self.prepared else None
+
+    @property
+    def formulas(self) -> Formulas:
+        return self.prepared.formulas if self.prepared else NO_FORMULAS
 
     @property
     def names(self) -> tuple[str, ...]:
         """Every column but the class."""
         return tuple(name for name in self.table.names if name != self.label) if self.table else self.columns
 
+    @property
+    def is_kept(self) -> Bools:
+        return self.prepared.keep.rows if self.prepared else np.ones(len(self.codes), dtype=bool)
 
-_known: WeakKeyDictionary[Dataset, dict[str, Levels]] = WeakKeyDictionary()
+    @property
+    def is_test(self) -> Bools:
+        return self.prepared.test.rows if self.prepared else np.zeros(len(self.codes), dtype=bool)
 
+    @property
+    def is_training(self) -> Bools:
+        return self.is_kept & ~self.is_test
 
-def levels_of(dataset: Dataset, column: str) -> Levels:
-    known = _known.setdefault(dataset, {})
-    if column not in known:
-        known[column] = _read_levels(dataset, column)
-    return known[column]
+    def levels(self, column: str) -> Levels:
+        if self.prepared:
+            return self.prepared.levels(column)
+        values = self.values[:, self.columns.index(column)]
+        distinct = np.unique(values[~np.isnan(values)])
+        names = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
+        return Levels(names, np.where(np.isnan(values), NO_CLASS, distinct.searchsorted(values)))
 
-
-def few_levels(dataset: Dataset, column: str, most: int) -> Levels | None:
-    """A column's levels, or None if it has only one, or more than `most`."""
-    if column in dataset.columns:
-        first = dataset.values[:_FIRST_ROWS, dataset.columns.index(column)]
-        if len(np.unique(first)) > most + 1:
+    def few_levels(self, column: str, most: int) -> Levels | None:
+        """A column's levels, or None if it has only one, or more than `most`."""
+        if column in self.columns:
+            first = self.values[np.flatnonzero(self.is_training)[:_FIRST_ROWS], self.columns.index(column)]
+            if len(np.unique(first)) > most + 1:
+                return None
+        elif column not in self.text_categories:
             return None
-    elif column not in dataset.text_categories:
-        return None
-    levels = levels_of(dataset, column)
-    return levels if 1 < len(levels.names) <= most else None
-
-
-def _read_levels(dataset: Dataset, column: str) -> Levels:
-    if dataset.table is not None:
-        from bayesviz.datasets.labels import read_levels  # it loads the reader
-
-        return read_levels(dataset.table, column)
-    values = dataset.values[:, dataset.columns.index(column)]
-    distinct = np.unique(values[~np.isnan(values)])
-    names = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
-    return Levels(names, np.where(np.isnan(values), NO_CLASS, distinct.searchsorted(values)))
+        levels = self.levels(column)
+        return levels if 1 < len(levels.names) <= most else None

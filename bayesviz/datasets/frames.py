@@ -28,7 +28,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
             typed[name] = levels = _levels(column)
             cells[name] = pa.array([*levels.names, ""]).take(levels.codes % (len(levels.names) + 1))
     marks, options = dict.fromkeys(names, "point"), ReadOptions(header=True)
-    return Table(NAME, cells, marks, options, {}, {}, (0, 0), typed=typed, _numbers=numbers)
+    return Table(NAME, cells, marks, options, {}, {}, (0, 0), typed=typed, given_numbers=numbers)
 
 
 def _numbers(name: str, column: "pd.Series[float]") -> Numbers:
@@ -36,7 +36,7 @@ def _numbers(name: str, column: "pd.Series[float]") -> Numbers:
     if np.isinf(values).any():
         raise InputError("infinite_cell", column=name, row=int(np.isinf(values).argmax()) + 1)
     cells: Column = pa.array(column, from_pandas=True).cast(pa.string()).fill_null("")
-    return Numbers(cells, values, np.zeros(0, dtype=np.intp), "", None)
+    return Numbers.of(cells, values)
 
 
 def _levels(column: "pd.Series[str]") -> Levels:

@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -92,17 +91,24 @@ def read_levels(table: Table, column: str, class_case: str | None = None) -> Lev
 
 
 def find_label(text: str, names: Sequence[str]) -> int | None:
-    """The position of `text` among the names. Case matters only if some names differ in nothing else."""
+    return find_labels([text], names)[0]
+
+
+def find_labels(texts: Sequence[str], names: Sequence[str]) -> list[int | None]:
+    """The position of each text among the names. Case matters only if some names differ in nothing else."""
+    exact = {name: at for at, name in enumerate(names)}
+    found = [exact.get(text) for text in texts]
     for keep_case in (False, True):
-        keys = _keys(tuple(names), keep_case)
-        if keys.count(key := class_key(text, keep_case=keep_case)) == 1:
-            return keys.index(key)
-    return None
-
-
-@lru_cache(maxsize=4)
-def _keys(names: tuple[str, ...], keep_case: bool) -> list[float | str]:
-    return [class_key(each, keep_case=keep_case) for each in names]
+        if None not in found:
+            break
+        keys = [class_key(name, keep_case=keep_case) for name in names]
+        counts = Counter(keys)
+        positions = {key: at for at, key in enumerate(keys) if counts[key] == 1}
+        found = [
+            positions.get(class_key(text, keep_case=keep_case)) if at is None else at
+            for text, at in zip(texts, found, strict=True)
+        ]
+    return found
 
 
 def _read(table: Table, column: str, choice: str | None) -> Labels:

@@ -1,10 +1,10 @@
-"""Any column as a few named values: a category's levels, the groups, or the marker of the test rows."""
+"""Any column as a few named values: the classes, a category's levels, or the groups."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.text import Message
 
 NO_CLASS = -1  # the code of a row that has no class, or no level
@@ -13,10 +13,18 @@ NO_CLASS = -1  # the code of a row that has no class, or no level
 @dataclass(frozen=True, eq=False)
 class Levels:
     names: tuple[str, ...]  # sorted; as numbers if all are numbers
-    codes: Ints  # (n,) each row's position in `names`, or NO_CLASS
+    codes: Ints  # (n,) each row's position in `names` followed by `unseen`, or NO_CLASS
     notes: tuple[Message, ...] = ()
+    unseen: tuple[str, ...] = ()  # the levels that only test rows have
 
     @property
     def values(self) -> Floats:
         """The codes, with NaN for an empty cell."""
         return np.where(self.codes == NO_CLASS, np.nan, self.codes)
+
+    def take(self, rows: Bools) -> "Levels":
+        """For only these rows, without the levels that none of them has."""
+        codes = self.codes[rows]
+        used = np.unique(codes[codes != NO_CLASS])
+        names = tuple(self.names[code] for code in used)
+        return Levels(names, np.where(codes == NO_CLASS, NO_CLASS, used.searchsorted(codes)))

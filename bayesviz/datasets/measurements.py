@@ -16,6 +16,13 @@ _ID_NAME = re.compile(
     r"|(zip|postal) ?code|zip"
 )
 _DATE_NAME = re.compile(r"\b(year|yr|date|timestamp|jahr)\b|^年度?$|日付|年月日")
+# Such as 14-Jun-83, 14/6/1983, 1983-06-14 12:00, Jun 14, 1983 and 1983年6月14日.
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"(\d{{1,2}}[-/. ]{_MONTH}[-/. ]\d{{2,4}}|{_MONTH}\.? \d{{1,2}},? \d{{4}}|\d{{1,2}}/\d{{1,2}}/\d\d"
+    r"|\d{1,2}[-/.]\d{1,2}[-/.]\d{4}|\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}日?)([ T]\d.*)?",
+    re.IGNORECASE,
+)
 _SUBJECT_NAME = re.compile(
     r"(subj(ect)?|patient|participant|person|speaker|individual|animal|proband|sujet|sujeto|paciente)(id)?"
     r"|被験者|患者|話者|個体"
@@ -57,7 +64,7 @@ def why_no_measurement(table: Table, name: str) -> str | None:
     if _SUBJECT_NAME.fullmatch(words) and _holds_ids(table, name):
         return "subject"
     if numbers is None:
-        return "text" if any(table.cells[name].unique()[:2].to_pylist()) else "empty"
+        return _kind_of_text(table, name)
     values = numbers.values[~np.isnan(numbers.values)]
     if name in table.declared:
         return "categories"
@@ -74,10 +81,20 @@ def why_no_measurement(table: Table, name: str) -> str | None:
     return _why_only_an_id(values, words, name == table.names[0], bool(table.options.header))
 
 
+def _kind_of_text(table: Table, name: str) -> str:
+    cells = [cell for cell in table.cells[name].unique()[:20].to_pylist() if cell]
+    if not cells:
+        return "empty"
+    return "date" if 2 * sum(bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells) else "text"
+
+
 def looks_like_groups(table: Table, name: str, unused_because: str | None) -> bool:
     """Whether it names subjects or sites that have several rows each."""
-    if unused_because not in ("subject", "id") and not _GROUP_NAME.fullmatch(name_words(name)):
-        return False
+    if unused_because != "subject" and not _GROUP_NAME.fullmatch(name_words(name)):
+        numbers = table.numbers(name)
+        # Row numbers repeat too, if they start again in each class.
+        if unused_because != "id" or numbers is None or _counts_rows(numbers.values, first=False):
+            return False
     return 3 <= len(table.cells[name].unique()) <= 0.75 * table.rows
 
 

@@ -1,19 +1,20 @@
 """Match the columns of a second table to those of the table that the model was fitted on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.dataset import Dataset, levels_of
+from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.cells import is_missing
-from bayesviz.datasets.formats.numbers import number_notes, quoted, read_numbers
-from bayesviz.datasets.labels import class_key, find_label, read_labels, read_levels
+from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted, read_numbers
+from bayesviz.datasets.labels import class_key, find_labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.names import axis_title, feature_title, find_name
 from bayesviz.datasets.options import MAX_CLASSES
+from bayesviz.datasets.prepared import ComputedColumn, compute_again, with_sources
 from bayesviz.datasets.table import Table
 from bayesviz.errors import InputError
 from bayesviz.text import LANGUAGES, Message, Translator
@@ -34,17 +35,38 @@ class Schema:
 
     label: str
     classes: tuple[str, ...]
-    names: tuple[str, ...]  # every column but the class
+    names: tuple[str, ...]  # every column of the file but the class
     columns: tuple[str, ...]  # those that hold numbers
     default_features: tuple[str, ...]
     class_like: tuple[str, ...]  # the features whose values could be taken for the classes
     bundled: bool
+    computed: tuple[ComputedColumn, ...] = ()
 
     @staticmethod
     def of(dataset: Dataset, features: Sequence[str]) -> "Schema":
-        alike = tuple(name for name in features if _has_class_numbers(dataset, name))
-        parts = (dataset.label, dataset.classes, dataset.names, dataset.columns, dataset.default_features)
-        return Schema(*parts, alike, dataset.bundled)
+        computed = dataset.prepared.computed if dataset.prepared else ()
+        made = {each.name for each in computed}
+        classes = tuple(name for name in dataset.classes if name not in dataset.untrained)
+
+        def of_file(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(name for name in names if name not in made)
+
+        return Schema(
+            label=dataset.label,
+            classes=classes,
+            names=of_file(dataset.names),
+            columns=of_file(dataset.columns),
+            default_features=of_file(dataset.default_features),
+            class_like=of_file(name for name in features if _has_class_numbers(dataset, name, classes)),
+            bundled=dataset.bundled,
+            computed=computed,
+        )
+
+    def inputs(self, wanted: Sequence[str]) -> list[str]:
+        """The columns of a file that give the wanted ones, as they are or through formulas."""
+        made, needed = {each.name for each in self.computed}, with_sources(wanted, self.computed)
+        ordered = dict.fromkeys([*wanted, *self.names, self.label])
+        return [name for name in ordered if name in needed and name not in made]
 
 
 def match_rows(
@@ -60,48 +82,75 @@ def match_rows(
     """
     notes, levels = list(table.notes), levels or {}
     if table.options.header is False:
-        sources = _by_position(table, schema, features, labelled)
+        sources = _by_position(table, schema, schema.inputs(features), labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
         notes.append(Message("note.by_position", {"pairs": pairs}))
-    else:
-        sources = _by_name(table, schema, features)
-    if absent := [name for name in features if name not in sources]:
-        notes.append(Message("note.absent_features", {"columns": absent}))
-    columns = {
-        name: table.numbers(name) or read_numbers(table.cells[name], table.marks[name])
-        for feature, name in sources.items()
-        if feature not in levels
-    }
+    elif not (sources := _by_name(table, schema, features)):
+        raise InputError("no_matching_columns", wanted=schema.inputs(features), names=table.names)
+    matched, of_formulas = _with_computed(table.renamed(sources), schema, features)
+    if absent := [name for name in features if name not in matched.cells]:
+        lacking = [name for name in schema.inputs(absent) if name not in sources]
+        notes.append(Message("note.absent_features", {"columns": lacking}))
     values = np.full((table.rows, len(features)), np.nan)
     for position, name in enumerate(features):
-        if name in sources and name in levels:
-            values[:, position] = _positions(table, sources[name], levels[name])
-        elif name in sources:
-            values[:, position] = columns[sources[name]].values
-    return NewRows(values, (*notes, *number_notes(columns)))
+        if name in matched.cells:
+            values[:, position] = (
+                _positions(matched, name, levels[name]) if name in levels else _numbers(matched, name).values
+            )
+    numeric = (
+        name for name in sources if name not in levels and (name in features or name in schema.columns)
+    )
+    cell_notes = number_notes({sources[name]: _numbers(matched, name) for name in numeric})
+    return NewRows(values, (*notes, *cell_notes, *of_formulas))
+
+
+def _numbers(table: Table, column: str) -> Numbers:
+    return table.numbers(column) or read_numbers(table.cells[column], table.marks[column])
+
+
+def _with_computed(table: Table, schema: Schema, wanted: Sequence[str]) -> tuple[Table, list[Message]]:
+    """Work out the wanted columns whose inputs the table has. If it lacks one, its own column stays."""
+    needed, notes = with_sources(wanted, schema.computed), []
+    for column in schema.computed:
+        if column.name in needed and all(name in table.cells for name in column.inputs):
+            table, more = compute_again(table, column)
+            notes += more
+    return table, notes
+
+
+def match_column(table: Table, schema: Schema, name: str) -> Table | None:
+    """A table that has this column of the fitted table, such as its class. None if it is absent."""
+    # Without a header, the names match only if both tables have the same layout.
+    if not (sources := _by_name(table, schema, [name])) and schema.inputs([name]):
+        return None
+    matched, _ = _with_computed(table.renamed(sources) if sources else table, schema, [name])
+    return matched if name in matched.cells else None
 
 
 def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
     given = read_levels(table, column, "keep")
-    found = (find_label(name, known) for name in given.names)
     # NO_CLASS is -1, and so picks the last entry.
-    positions = np.array([*(UNKNOWN_LEVEL if at is None else at for at in found), np.nan])
+    positions = np.array(
+        [*(UNKNOWN_LEVEL if at is None else at for at in find_labels(given.names, known)), np.nan]
+    )
     return positions.take(given.codes)
 
 
 def match_labels(table: Table, schema: Schema) -> Ints:
     """(n,) each row's position in `schema.classes`, or NO_CLASS."""
-    if table.options.header is False:
-        column = _class_column_by_content(table, schema)
+    column = schema.label
+    if table.options.header is False and (found := _class_column_by_content(table, schema)):
+        matched: Table | None = table.renamed({column: found})
     else:
-        column = find_name(schema.label, table.names)
-    if column is None:
+        matched = match_column(table, schema, column)
+    if matched is None:
         raise InputError("test_class_column", name=schema.label, names=table.names)
+    table = matched
     labels = read_labels(table, column, "keep")
     if labels is None:
         count = len(table.cells[column].unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    codes = [find_label(name, schema.classes) for name in labels.classes]
+    codes = find_labels(labels.classes, schema.classes)
     if None in codes:
         row = int(np.argmax(labels.codes == codes.index(None))) + 1
         value = quoted(labels.classes[codes.index(None)])
@@ -110,16 +159,17 @@ def match_labels(table: Table, schema: Schema) -> Ints:
     return np.array([*codes, NO_CLASS], dtype=np.intp)[labels.codes]
 
 
-def _by_name(table: Table, schema: Schema, features: Sequence[str]) -> dict[str, str]:
+def _by_name(table: Table, schema: Schema, wanted: Sequence[str]) -> dict[str, str]:
+    """The table's column for each wanted one, and for each that those are computed from."""
+    needed = with_sources(wanted, schema.computed)
+    fitted = tuple(dict.fromkeys([*schema.names, schema.label, *(each.name for each in schema.computed)]))
     sources = {}
-    for feature in features:
-        found = (find_name(name, table.names) for name in (feature, *_titles(schema, feature)))
+    for name in (name for name in fitted if name in needed):
+        found = (find_name(spelling, table.names) for spelling in (name, *_titles(schema, name)))
         column = next(filter(None, found), None)
         # If the fitted table has both x and X, a new column x must not be used for both.
-        if column is not None and (schema.bundled or find_name(column, schema.names) == feature):
-            sources[feature] = column
-    if not sources:
-        raise InputError("no_matching_columns", wanted=list(features), names=table.names)
+        if column is not None and (schema.bundled or find_name(column, fitted) == name):
+            sources[name] = column
     return sources
 
 
@@ -166,13 +216,12 @@ def _by_position(table: Table, schema: Schema, features: Sequence[str], labelled
     return {feature: name for feature, name in zip(features, answers.pop(), strict=True) if name}
 
 
-def _has_class_numbers(dataset: Dataset, feature: str) -> bool:
-    numbers = [key for key in map(class_key, dataset.classes) if not isinstance(key, str)]
+def _has_class_numbers(dataset: Dataset, feature: str, classes: Sequence[str]) -> bool:
     if feature not in dataset.columns:
-        return any(
-            find_label(name, dataset.classes) is not None for name in levels_of(dataset, feature).names
-        )
-    return bool(np.isin(dataset.values[:, dataset.columns.index(feature)], numbers).mean() > 0.5)
+        return any(at is not None for at in find_labels(dataset.levels(feature).names, classes))
+    numbers = [key for key in map(class_key, classes) if not isinstance(key, str)]
+    values = dataset.values[dataset.is_training, dataset.columns.index(feature)]
+    return bool(np.isin(values, numbers).mean() > 0.5)
 
 
 def _has_same_layout(table: Table, schema: Schema) -> bool:

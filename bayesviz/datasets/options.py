@@ -1,4 +1,4 @@
-"""The reader's limits, and the options with which a user can override its guesses."""
+"""The reader's limits, the options that override its guesses, and the formulas that prepare a table."""
 
 import codecs
 from dataclasses import dataclass
@@ -50,6 +50,18 @@ class ReadOptions:
 
 
 TEXT_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # every option except `header`
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """The settings of the same names, as the user wrote them."""
+
+    compute: str | None = None  # "NAME = FORMULA", with semicolons between several
+    keep_where: str | None = None
+    test_where: str | None = None
+
+
+NO_FORMULAS = Formulas()
 
 
 def is_saved_classifier(name: str, content: bytes) -> bool:

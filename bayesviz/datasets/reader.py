@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from bayesviz.datasets.formats import body, declared, delimited, workbook
+from bayesviz.datasets.formats import body, declared, delimited, spss, workbook
 from bayesviz.datasets.formats.arrow import Column, pc
 from bayesviz.datasets.formats.decimals import guess_marks
 from bayesviz.datasets.formats.layout import MARGIN, SAMPLE_ROWS, Layout, find_layout, left_out
@@ -25,8 +25,8 @@ from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _GUESS_ALL = ReadOptions()
-# gzip, PDF, Parquet, SPSS, NumPy and MATLAB.
-_OTHER_FORMATS = (b"\x1f\x8b", b"%PDF-", b"PAR1\x15", b"$FL2", b"\x93NUMPY", b"MATLAB 5")
+# gzip, PDF, Parquet, NumPy and MATLAB.
+_OTHER_FORMATS = (b"\x1f\x8b", b"%PDF-", b"PAR1\x15", b"\x93NUMPY", b"MATLAB 5")
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
@@ -55,8 +55,12 @@ def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> 
         raise InputError("is_classifier")
     if content.startswith(_OTHER_FORMATS):
         raise InputError("other_format")
-    read = _read_workbook if content.startswith(workbook.SIGNATURES) else _read_text
-    table = read(content, name, options)
+    if content.startswith(workbook.SIGNATURES):
+        table = _read_workbook(content, name, options)
+    elif content.startswith(spss.SIGNATURES):
+        table = _read_spss(content, name, options)
+    else:
+        table = _read_text(content, name, options)
     notes = () if options.encoding else _encoding_note(table)
     return replace(
         table,
@@ -78,11 +82,27 @@ def _encoding_note(table: Table) -> tuple[Message, ...]:
 
 def _read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     sheet = workbook.read_sheet(content, options)
-    sample = list(islice(sheet.rows, SAMPLE_ROWS))
-    layout = declared.orange_layout(sample) or find_layout(sample, options.header)
-    columns, _ = body.gather_columns(chain(sample[layout.start :], sheet.rows), layout, spaced=False)
-    used = ReadOptions(decimal=sheet.decimal, sheet=sheet.name)
-    return replace(_table(name, layout, columns, {}, used, sheet.notes), sheets=sheet.siblings)
+    with workbook.naming_other_sheets(sheet.name, sheet.siblings):
+        sample = list(islice(sheet.rows, SAMPLE_ROWS))
+        layout = declared.orange_layout(sample) or find_layout(sample, options.header)
+        columns, _ = body.gather_columns(chain(sample[layout.start :], sheet.rows), layout, spaced=False)
+        used = ReadOptions(decimal=sheet.decimal, sheet=sheet.name)
+        return replace(_table(name, layout, columns, {}, used, sheet.notes), sheets=sheet.siblings)
+
+
+def _read_spss(content: bytes, name: str, options: ReadOptions) -> Table:
+    variables = spss.read_variables(content)
+    by_name = dict(zip(unique_names([each.name for each in variables]), variables, strict=True))
+    return Table(
+        name=name,
+        cells={column: each.cells for column, each in by_name.items()},
+        marks=dict.fromkeys(by_name, "point"),
+        options=ReadOptions(),
+        declared={column: "categories" for column, each in by_name.items() if each.labels},
+        levels={column: each.labels for column, each in by_name.items() if each.labels},
+        margins=(0, 0),
+        given_numbers={column: each.numbers for column, each in by_name.items() if each.labels},
+    )
 
 
 def _read_text(content: bytes, name: str, options: ReadOptions) -> Table:

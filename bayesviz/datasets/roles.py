@@ -1,6 +1,6 @@
 """Give each column of a Table its role, and build the Dataset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,18 +8,24 @@ import numpy as np
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, runners_up
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.formats.arrow import pa
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
+from bayesviz.datasets.formats.workbook import naming_other_sheets
+from bayesviz.datasets.formulas.values import Number
 from bayesviz.datasets.labels import Labels, read_labels
-from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.measurements import looks_like_groups, why_no_measurement
 from bayesviz.datasets.names import find_name
-from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
+from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS, NO_FORMULAS, Formulas, ReadOptions
+from bayesviz.datasets.prepared import PreparedTable, prepare, with_results, with_sources
 from bayesviz.datasets.table import Table
 from bayesviz.errors import InputError
 from bayesviz.text import LONGEST_LIST, Message
 
 _WORTH_A_NOTE = ("reason.split", "reason.subject")  # even for a column of text
 _NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
+# These show in the order of the whole file, which a choice of rows would hide.
+_OF_THE_FILE = ("id", "row_number", "cycle", "subject", "split")
 
 
 @dataclass(frozen=True)
@@ -33,25 +39,58 @@ class ColumnRole:
 class Assignment:
     roles: tuple[ColumnRole, ...]
     chosen: str | None  # the class column, unless none was found or the given name matches none
-    labels: Labels | None  # its classes, unless it has far too many
+    labels: Labels | None  # the classes of the training rows, unless there are far too many
     choices: list[Candidate]  # the guess and the runners-up. Empty if the class column was given
     notes: list[Message]
     text_categories: tuple[str, ...]
     subjects: tuple[str, ...]
+    class_sources: tuple[str, ...]
 
 
-def build_dataset(table: Table, label: str | None = None, assignment: Assignment | None = None) -> Dataset:
-    """`assignment` is the result of `assign(table, label)`, if the caller already has it."""
-    assignment = assignment or assign(table, label)
+def build_dataset(table: Table, label: str | None = None, formulas: Formulas = NO_FORMULAS) -> Dataset:
+    prepared = prepare(table, formulas)
+    with naming_other_sheets(table.options.sheet, table.sheets):
+        return _dataset(prepared, label)
+
+
+def rebuild_dataset(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
+    """The same table with another class column, or under other formulas."""
+    if dataset.prepared:
+        built = _dataset(prepare(dataset.prepared.original, formulas), label)
+    else:
+        built = _dataset(prepare(table_of(dataset), formulas), label or dataset.label)
+    axes = dataset.default_axes if built.label == dataset.label else ()
+    return replace(built, bundled=dataset.bundled, default_axes=axes)
+
+
+def table_of(dataset: Dataset) -> Table:
+    """The dataset's cells. A bundled table and the sandbox's sample have none until they are asked for."""
+    if dataset.table:
+        return dataset.table
+    numbers = {
+        name: Numbers.of(Number(values).cells.fill_null(""), values)
+        for name, values in zip(dataset.columns, dataset.values.T, strict=True)
+    }
+    cells = {name: each.cells for name, each in numbers.items()}
+    cells[dataset.label] = pa.array(dataset.classes).take(dataset.codes)
+    marks, options = dict.fromkeys(cells, "point"), ReadOptions(header=True)
+    return Table(
+        dataset.name, cells, marks, options, {dataset.label: "class"}, {}, (0, 0), given_numbers=numbers
+    )
+
+
+def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
+    table, assignment = prepared.table, assign(prepared, label)
     roles, chosen, notes = assignment.roles, assignment.chosen, list(assignment.notes)
     if chosen is None:
         raise InputError(
             "no_class_column" if label is None else "no_such_column", name=label, names=table.names
         )
-    labels = _checked_labels(table, chosen, assignment.labels)
-    numeric = {name: n for name in table.names if name != chosen and (n := table.numbers(name))}
+    labels = _checked_labels(prepared.training, chosen, assignment.labels)
+    classes = prepared.for_every_row(Levels(labels.classes, labels.codes), chosen)
+    numeric = {name: n for name in table.names if name != chosen and (n := prepared.numbers(name))}
     default_features = tuple(each.name for each in roles if each.role == "feature")
-    if not default_features:
+    if not default_features and not numeric:
         raise InputError("no_numbers", names=table.names)
     unused = [each for each in roles if each.role == "unused"]
     explained = [each for each in unused if each.name in numeric or each.reason.key in _WORTH_A_NOTE]
@@ -60,66 +99,96 @@ def build_dataset(table: Table, label: str | None = None, assignment: Assignment
     notes += [
         Message("note.not_a_feature", {"column": each.name, "reason": each.reason}) for each in explained
     ]
+    values = np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T
+    values[~prepared.keep.rows] = np.nan
     return Dataset(
         name=table.name,
         label=chosen,
-        classes=labels.classes,
-        codes=read_only(labels.codes),
+        classes=(*classes.names, *classes.unseen),
+        codes=read_only(classes.codes),
         columns=tuple(numeric),
-        values=read_only(
-            np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T
-        ),
+        values=read_only(values),
         default_features=default_features,
-        notes=(*table.notes, *notes, *labels.notes, *number_notes(numeric)),
+        notes=(*table.notes, *prepared.notes, *notes, *labels.notes, *number_notes(numeric)),
         text_categories=assignment.text_categories,
         subjects=assignment.subjects,
-        table=table,
+        prepared=prepared,
+        chosen_label=label,
+        other_labels=tuple(each.name for each in assignment.choices[1:]),
+        reasons={each.name: each.reason for each in roles},
+        untrained=classes.unseen,
+        class_sources=assignment.class_sources,
     )
 
 
-def assign(table: Table, label: str | None = None) -> Assignment:
+def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
     """Choose each column's role. This never raises, so a page can show the roles of an unusable table."""
-    why_unused = {name: why_no_measurement(table, name) for name in table.names}
+    table, training = prepared.table, prepared.training
+    in_file = {name: why_no_measurement(table, name) for name in table.names}
     notes, choices = [], []
     if label is not None:
         chosen, why = find_name(label, table.names), "chosen_class"
-    elif ranked := class_candidates(table, why_unused):
+    # The file's own columns come first, so that a new formula does not change the guess.
+    elif ranked := class_candidates(prepared.original, in_file) or class_candidates(table, in_file):
         chosen, why = ranked[0].name, reason_for(ranked[0])
         choices = [ranked[0], *runners_up(ranked)]
         notes += _other_candidates(table, ranked, choices[1:])
     else:
         chosen, why = None, ""
-    numeric = {name: n for name in table.names if name != chosen and (n := table.numbers(name))}
-    labels = read_labels(table, chosen) if chosen else None
+    others = [name for name in table.names if name != chosen]
+    labels = read_labels(training, chosen) if chosen else None
+    tied = with_results(with_sources([chosen] if chosen else [], prepared.computed), prepared.computed)
+    by_formula = {
+        **dict.fromkeys(with_sources(prepared.test.columns, prepared.computed), "test_condition"),
+        **dict.fromkeys(tied, "class_source"),
+    }
+    why_unused = {
+        name: in_file[name]
+        if training is table or in_file[name] in _OF_THE_FILE
+        else why_no_measurement(training, name)
+        for name in others
+        if name not in by_formula
+    }
+    counts = {name: _level_count(training, name) for name in others if not training.numbers(name)}
+    text_categories = {name: count for name, count in counts.items() if count}
+    notes += _settle_features(training, why_unused, labels, text_categories)
+    roles = []
+    for name in table.names:
+        if name == chosen:
+            roles.append(ColumnRole(name, "class", Message(f"reason.{why}")))
+        elif unused_because := by_formula.get(name) or why_unused[name]:
+            roles.append(ColumnRole(name, "unused", Message(f"reason.{unused_because}")))
+        else:
+            roles.append(
+                ColumnRole(name, "feature", Message(f"reason.{'levels' if name in counts else 'numbers'}"))
+            )
+    subjects = tuple(name for name in others if looks_like_groups(training, name, in_file[name]))
+    class_sources = tuple(name for name in others if name in tied)
+    return Assignment(
+        tuple(roles), chosen, labels, choices, notes, tuple(text_categories), subjects, class_sources
+    )
+
+
+def _settle_features(
+    table: Table, why_unused: dict[str, str | None], labels: Labels | None, text_categories: dict[str, int]
+) -> list[Message]:
+    """Change `why_unused`: leave out copies of the class, and if no feature is left, take what there is."""
+    numeric = {name: numbers for name in why_unused if (numbers := table.numbers(name))}
     for name, numbers in numeric.items():
         if labels and why_unused[name] is None and _repeats_the_class(numbers, labels):
             why_unused[name] = "class_copy"
-    subjects = tuple(
-        name for name in table.names if name != chosen and looks_like_groups(table, name, why_unused[name])
-    )
-    texts = (name for name in table.names if name != chosen and name not in numeric)
-    text_categories = {name: count for name in texts if (count := _level_count(table, name))}
     repeating = [
         name
         for name, count in text_categories.items()
-        if why_unused[name] == "text" and 2 * count <= table.rows
+        if why_unused.get(name) == "text" and 2 * count <= table.rows
     ]
     if repeating and all(why_unused[name] in _NO_INFORMATION for name in numeric):
-        notes.append(Message("note.categories_alone", {"columns": repeating}))
         why_unused.update(dict.fromkeys(repeating))
-    elif numeric and all(why_unused[name] for name in numeric):
-        notes.append(Message("note.last_resort", {"columns": list(numeric)}))
+        return [Message("note.categories_alone", {"columns": repeating})]
+    if numeric and all(why_unused[name] for name in numeric):
         why_unused.update(dict.fromkeys(numeric))
-    roles = []
-    for name, unused_because in why_unused.items():
-        if name == chosen:
-            roles.append(ColumnRole(name, "class", Message(f"reason.{why}")))
-        else:
-            reason = unused_because or ("numbers" if name in numeric else "levels")
-            roles.append(
-                ColumnRole(name, "unused" if unused_because else "feature", Message(f"reason.{reason}"))
-            )
-    return Assignment(tuple(roles), chosen, labels, choices, notes, tuple(text_categories), subjects)
+        return [Message("note.last_resort", {"columns": list(numeric)})]
+    return []
 
 
 def _level_count(table: Table, name: str) -> int:

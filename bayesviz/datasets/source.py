@@ -7,19 +7,27 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.delimited import first_foreign_word
-from bayesviz.datasets.options import ENCODINGS, TEXT_OPTIONS, UNSURE_ENCODINGS, ReadOptions
+from bayesviz.datasets.options import (
+    ENCODINGS,
+    NO_FORMULAS,
+    TEXT_OPTIONS,
+    UNSURE_ENCODINGS,
+    Formulas,
+    ReadOptions,
+)
+from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_table
-from bayesviz.datasets.roles import Assignment, assign, build_dataset
+from bayesviz.datasets.roles import build_dataset
 from bayesviz.datasets.table import Table
 from bayesviz.lazy import lazy
 from bayesviz.text import Message
 
 
-def choices_of(reading: tuple[str, ...]) -> tuple[ReadOptions, str | None]:
-    """The options and the class column in a `Source.reading`."""
+def options_of(reading: tuple[str, ...]) -> ReadOptions:
+    """The options in a `Source.reading`."""
     choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
     header = {"True": True, "False": False}.get(choices.get("header", ""))
-    return ReadOptions(header, *map(choices.get, TEXT_OPTIONS)), choices.get("label")
+    return ReadOptions(header, *map(choices.get, TEXT_OPTIONS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,22 +35,43 @@ class Source:
     name: str
     content: bytes = field(repr=False)
     options: ReadOptions = field(default_factory=ReadOptions)
+    # What its dataset is first built with. Without them, some tables have no class column.
     label: str | None = None
+    formulas: Formulas = NO_FORMULAS
 
     @lazy
     def reading(self) -> tuple[str, ...]:
         """For the page's address: the file's checksum, then each option that the user set, as name:value."""
-        choices = {"file": f"{zlib.crc32(self.content):08x}", "label": self.label, **vars(self.options)}
+        choices = {"file": f"{zlib.crc32(self.content):08x}", **vars(self.options)}
         return tuple(f"{name}:{value}" for name, value in choices.items() if value is not None)
 
     def read_as(self, reading: tuple[str, ...]) -> "Source":
-        """The same file with those choices, if they can be used."""
+        """The same file with those options, if they can be used."""
         try:
-            options, label = choices_of(reading)
+            options = options_of(reading)
         except InputError:
             return self
-        chosen = replace(self, options=options, label=label)
-        return chosen if reading and isinstance(chosen.dataset, Dataset) else self
+        if options == self.options:
+            return self
+        chosen = replace(self, options=options)
+        return chosen if isinstance(chosen.table, Table) else self
+
+    def with_choices(self, label: str | None, formulas: Formulas) -> "Source":
+        """The same table, which is not read again, with this class column and these formulas."""
+        if (label, formulas) == (self.label, self.formulas):
+            return self
+        chosen = replace(self, label=label, formulas=formulas)
+        vars(chosen)["table"] = self.table
+        return chosen
+
+    def has_columns_for(self, names: set[str], formulas: Formulas) -> bool:
+        """Whether the formulas work on its table, which then has these columns. False if both are empty."""
+        if isinstance(self.table, Message) or not (names or formulas != NO_FORMULAS):
+            return False
+        try:
+            return names <= set(prepare(self.table, formulas).table.names)
+        except InputError:
+            return False
 
     def reread(self, **options: Any) -> "Source":
         """Read with other options. A chosen class column is kept, by its name or else by its position."""
@@ -70,15 +99,9 @@ class Source:
         if isinstance(self.table, Message):
             return self.table
         try:
-            return build_dataset(self.table, self.label, self.assignment)
+            return build_dataset(self.table, self.label, self.formulas)
         except InputError as problem:
             return problem.message
-
-    @lazy
-    def assignment(self) -> Assignment:
-        """Only for a source that has a table."""
-        assert isinstance(self.table, Table)
-        return assign(self.table, self.label)
 
     @lazy
     def other_encodings(self) -> dict[str, str]:

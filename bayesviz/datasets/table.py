@@ -1,8 +1,11 @@
 """A table as it was read: named columns of text, before any of them has a role."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
+from bayesviz.core.arrays import Bools
 from bayesviz.datasets.formats.arrow import Column, pc
 from bayesviz.datasets.formats.cells import QUOTED_NA
 from bayesviz.datasets.formats.numbers import Numbers, quoted, read_numbers, unit_of
@@ -11,6 +14,8 @@ from bayesviz.datasets.options import ReadOptions
 from bayesviz.text import Message
 
 _FEW = 4
+_MANY_DECIMALS = re.compile(r"-?\d+\.\d{7,}(e[-+]?\d+)?")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,8 @@ class Table:
     overruled: ReadOptions | None = None
     # For a DataFrame: the levels of each column that does not hold numbers.
     typed: Mapping[str, Levels] = field(default_factory=dict)
+    # For columns whose type is known, so that their cells are not judged: the numbers, or None for text.
+    given_numbers: Mapping[str, Numbers | None] = field(default_factory=dict)
     _numbers: dict[str, Numbers | None] = field(default_factory=dict, repr=False)
 
     @property
@@ -41,10 +48,38 @@ class Table:
     def text(self, column: str, rows: slice = slice(None)) -> list[str]:
         return ["NA" if cell == QUOTED_NA else cell for cell in self.cells[column][rows].to_pylist()]
 
+    def first_cells(self, column: str, count: int) -> list[str]:
+        """For display. A number that was computed, and not written in a file, is rounded."""
+        cells = self.text(column, slice(count))
+        if not self.given_numbers.get(column):
+            return cells
+        return [f"{float(cell):.6g}" if _MANY_DECIMALS.fullmatch(cell) else cell for cell in cells]
+
     def preview(self, count: int) -> list[list[str]]:
         return [
-            list(row) for row in zip(*(self.text(name, slice(count)) for name in self.cells), strict=True)
+            list(row) for row in zip(*(self.first_cells(name, count) for name in self.cells), strict=True)
         ]
+
+    def take(self, rows: Bools, names: Iterable[str] | None = None) -> "Table":
+        """A table of only these rows, and if `names` are given of only those columns."""
+        cells = {name: self.cells[name].filter(rows) for name in names or self.cells}
+        given = {
+            name: numbers and Numbers.of(cells[name], numbers.values[rows])
+            for name, numbers in self.given_numbers.items()
+            if name in cells
+        }
+        typed = {name: levels.take(rows) for name, levels in self.typed.items() if name in cells}
+        return replace(self, cells=cells, typed=typed, given_numbers=given, _numbers={})
+
+    def renamed(self, sources: Mapping[str, str]) -> "Table":
+        """A table of the columns that `sources` names, each under its key there."""
+
+        def moved(by_column: Mapping[str, T]) -> dict[str, T]:
+            return {name: by_column[source] for name, source in sources.items() if source in by_column}
+
+        parts = ("cells", "marks", "declared", "levels", "typed", "given_numbers", "_numbers")
+        changes: dict[str, Any] = {part: moved(getattr(self, part)) for part in parts}
+        return replace(self, **changes)
 
     def foreign_words(self) -> list[str]:
         """The first few names and cells that are not ASCII."""
@@ -57,6 +92,8 @@ class Table:
 
     def numbers(self, column: str) -> Numbers | None:
         """None unless the column holds mostly numbers."""
+        if column in self.given_numbers:
+            return self.given_numbers[column]
         if column not in self._numbers:
             cells = self.cells[column]
             unit = unit_of(cells)

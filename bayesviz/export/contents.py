@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import chosen_axes
-from bayesviz.analysis.ranking import in_table_order
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.datasets.bundled import BUNDLED, bundled
@@ -39,7 +38,7 @@ class FitChoices:
 def affordable_fits(analysis: Analysis) -> FitChoices:
     """Every subset if the budget allows; else those of the most separating features, and the present one."""
     rows, K = analysis.fit.training.shape
-    candidates = list(in_table_order(analysis, [*analysis.columns.default_features, *analysis.features]))
+    candidates = list(analysis.candidates)
     scheme = analysis.fit.rows.scheme
     refits = 0 if scheme.kind == "leave_one_out" else scheme.count
 
@@ -122,7 +121,8 @@ class CourseExport:
             lock=session.settings.lock,
         )
         # A table of its own has a cache of its own, so the file's fits do not push out the visitors'.
-        return Analysis(replace(dataset), checked_sandbox(checked(own, dataset)[0])[0])
+        found, _ = checked(own, dataset)
+        return Analysis(replace(found.dataset), checked_sandbox(found.settings)[0])
 
     @property
     def page_title(self) -> str:

@@ -99,7 +99,7 @@ def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
 def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
     """The ranking under the present priors and costs. The browser cannot rank for others."""
     parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
-    every = {*analysis.features, *analysis.columns.default_features}
+    every = set(analysis.candidates)
     if partial := not every <= set(candidates):
         parts.append(warning(t("export.part_ranked", count=len(candidates), total=len(every))))
     try:

@@ -3,17 +3,18 @@
 import codecs
 import errno
 import os
+import re
 import shutil
 from pathlib import Path
 from secrets import token_hex
 
 from bayesviz.core import InputError
 
-# What may be replaced by each kind of file: one with such a suffix, or with such a start.
+# What may be replaced by each kind of file: one with such a suffix, or whose start matches the pattern.
 KINDS = {
-    "page": ((".html", ".htm"), b"<!doctype html"),
-    "classifier": ((), b'{\n  "bayesviz_classifier"'),
-    "rows": ((), b"row,class,decision"),
+    "page": ((".html", ".htm"), rb"<!doctype html"),
+    "classifier": ((), rb'\{\s*"bayesviz_classifier"'),
+    "rows": ((), rb"row,class,decision"),
 }
 
 
@@ -35,7 +36,7 @@ def _is_of(kind: str, file: Path) -> bool:
     suffixes, beginning = KINDS[kind]
     with file.open("rb") as stream:
         start = stream.read(200).removeprefix(codecs.BOM_UTF8).lstrip().lower()
-    return file.suffix.lower() in suffixes or not start or start.startswith(beginning)
+    return file.suffix.lower() in suffixes or not start or bool(re.match(beginning, start))
 
 
 def _replace(target: Path, content: bytes) -> None:

@@ -51,12 +51,13 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
         "words": in_each_language(lambda t: step_payload(lesson, StepTexts(step, session.settings, t))),
     }
     if analysis:
-        candidates = (*analysis.features, *analysis.columns.default_features)
         ranks = session.shows == "subsets"
         side["table"] = {
             "about": in_each_language(lambda t: table_record(analysis, (), t)),
             "fits": [in_each_language(lambda t: fit_record(analysis, t))],
-            "rankings": [in_each_language(lambda t: ranking_record(analysis, candidates, LENGTHS[0], t))]
+            "rankings": [
+                in_each_language(lambda t: ranking_record(analysis, analysis.candidates, LENGTHS[0], t))
+            ]
             if ranks
             else [],
         }

@@ -149,7 +149,7 @@ def _old_rule(s: Subject) -> Score:
 
 def _ranked(s: Subject) -> NamedRanking:
     """As the page of subsets ranks them."""
-    return ranking_job(s.analysis, [*s.analysis.features, *s.analysis.columns.default_features]).result()
+    return ranking_job(s.analysis, s.analysis.candidates).result()
 
 
 def _titles(s: Subject, names: Names) -> list[str]:

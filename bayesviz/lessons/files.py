@@ -13,6 +13,7 @@ from bayesviz.core import InputError
 from bayesviz.core.covariance import SHAPES
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.options import Formulas
 from bayesviz.lessons.lesson import (
     DISEASE,
     PAGES,
@@ -70,7 +71,7 @@ _IN_SANDBOX = {"priors": "shares", "costs": "losses", "reject": "reject_below", 
 # In double quotes, TOML turns the start of \beta, \frac, \rho, \theta or \nu into a control character.
 _LOST_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 
-Tables = dict[tuple[Path, str | None, Names], Dataset]  # by file, class column and reading
+Tables = dict[tuple[Path, Names, str | None, Formulas], Dataset]  # by the arguments of `_table`
 _ESCAPES = str.maketrans({"%": "%25", "&": "%26", "+": "%2B"})  # only these, so that names stay readable
 _SANDBOX_FIT_SETTINGS = ("covariance", "pooling", "ddof", "shrinkage", "folds", "seed", "sigmas", "scale")
 
@@ -137,8 +138,17 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
     before = {**shared, **({"data": None} if "data" in step else {}), **own}
     table = None
     if before.get("data") is None and data not in BUNDLED:
-        key = (folder / data, label, decode(before)[0].read)
+        settings = decode(before)[0]
+        key = (
+            folder / data,
+            settings.read,
+            before.get("label") or label or settings.label,
+            settings.formulas,
+        )
         table = tables[key] = tables.get(key) or _table(*key)
+        before["label"] = table.chosen_label
+    elif label and before.get("compute"):  # otherwise a bundled table ignores it, as format 1 always did
+        before.setdefault("label", label)
     before["data"] = before.get("data") or (LESSON if table else data)
     texts = {part: words for part in PARTS if (words := _words(step, part))}
     made = Step(texts, before, {**before, **reveal}, table)
@@ -156,17 +166,16 @@ def _check_settings_apply(parameters: Parameters, steps: Sequence[Step]) -> None
             raise InputError("lesson_of_sandbox", name=name)
 
 
-def _table(path: Path, label: str | None, reading: Names) -> Dataset:
+def _table(path: Path, reading: Names, label: str | None, formulas: Formulas) -> Dataset:
     # The reader loads Arrow, which most lessons do without.
     from bayesviz.datasets.reader import read_file
     from bayesviz.datasets.roles import build_dataset
-    from bayesviz.datasets.source import choices_of
+    from bayesviz.datasets.source import options_of
 
     if not path.exists():
         raise InputError("no_such_table", path=str(path), tables=BUNDLED)
     with errors_in(path):
-        options, chosen = choices_of(reading)
-        return build_dataset(read_file(str(path), options), label or chosen)
+        return build_dataset(read_file(str(path), options_of(reading)), label, formulas)
 
 
 def _check_keys(table: Mapping[str, Any], known: Names) -> None:
@@ -227,8 +236,10 @@ def step_toml(settings: Settings, shows: str, dataset: Dataset | None, t: Transl
         if settings.data == SAMPLE:
             parameters["data"] = SAMPLE
         else:
-            keys = {"data": dataset.name} | ({} if dataset.bundled else {"label": dataset.label})
-        if reading := [each for each in settings.read if not each.startswith(("file:", "label:"))]:
+            keys = {"data": dataset.name}
+        if not dataset.bundled:
+            keys["label"] = parameters.pop("label", dataset.label)
+        if reading := [each for each in settings.read if not each.startswith("file:")]:
             parameters["read"] = as_text(reading)
     query = "&".join(f"{name}={text.translate(_ESCAPES)}" for name, text in parameters.items())
     lines = {**keys, "settings": query, "text": t("share.step_text"), "question": t("share.step_question")}

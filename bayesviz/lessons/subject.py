@@ -1,6 +1,7 @@
 """What a step's numbers are about: a table, or the sandbox, under the step's own settings."""
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from bayesviz.lazy import lazy
 from bayesviz.lessons.lesson import Step, nearest
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Translator
+
+T = TypeVar("T")
 
 
 class FactUnavailable(Exception):
@@ -54,7 +57,7 @@ class Subject:
             return self.sandbox.analysis
         settings = self.step.settings(self.reveal)
         dataset = self.step.dataset(settings.data) or Sandbox(settings).sample[0]
-        return Analysis(dataset, _raise_problems(*checked(settings, dataset)))
+        return _raise_problems(*checked(settings, dataset))
 
     @property
     def before(self) -> "Subject":
@@ -116,7 +119,7 @@ class Subject:
         return self.rule.posterior(self.point[1])
 
 
-def _raise_problems(settings: Settings, problems: list[InputError]) -> Settings:
+def _raise_problems(found: T, problems: list[InputError]) -> T:
     for problem in problems:
         wrong, known = problem.fields.get("value", problem.fields.get("name")), problem.fields.get("names")
         raise (
@@ -124,4 +127,4 @@ def _raise_problems(settings: Settings, problems: list[InputError]) -> Settings:
             if wrong and known
             else problem
         )
-    return settings
+    return found

@@ -44,10 +44,16 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
     )
     if omitted := analysis.settings.omit:
         yield t("methods.omitted", classes=_listed((class_title(dataset, name, t) for name in omitted), t))
-    if marker := analysis.columns.test_marker:
+    for column in dataset.prepared.computed if dataset.prepared else ():
+        yield t("methods.computed", name=column.name, formula=column.formula)
+        if column.summaries:
+            yield t("methods.summaries", values=[number(each, 10) for each in column.summaries])
+    if condition := analysis.settings.keep_where:
         yield t(
-            "methods.set_aside", count=int(analysis.columns.is_test.sum()), column=marker[0], value=marker[1]
+            "methods.kept", count=int(dataset.is_kept.sum()), total=len(dataset.codes), condition=condition
         )
+    if condition := analysis.settings.test_where:
+        yield t("methods.set_aside", count=int(dataset.is_test.sum()), condition=condition)
     if len(rows.skipped):
         yield t("methods.skipped", count=len(rows.skipped))
     for kind in ("measurement", "logged", "indicator", "category"):
@@ -86,10 +92,10 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
     if analysis.held_out:
         yield t("methods.refitted")
         yield held_out_sentence(analysis, t)
-        yield t("methods.wilson_groups" if analysis.settings.group else "methods.wilson")
+        yield t("methods.wilson_groups" if analysis.fit.rows.scheme.is_grouped else "methods.wilson")
     else:
         yield t("methods.unscored")
-    if analysis.columns.test_marker:
+    if analysis.settings.test_where:
         try:
             yield evaluation_sentence(t("methods.test"), evaluate_test_rows(analysis), t)
         except InputError as problem:

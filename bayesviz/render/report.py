@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from bayesviz.analysis.classification import classify_own_rows
 from bayesviz.analysis.report import Functions, Report, Statistics
+from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import REJECTED
 from bayesviz.evaluation.discriminant import BoxM, Canonical
 from bayesviz.evaluation.score import Score
@@ -254,27 +256,38 @@ class ReportTables:
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:
-    """Each row's results, as columns. A row that was not fitted has empty cells."""
+    """Each row's results, as columns. A row that was neither fitted nor is to be decided has empty cells."""
     analysis, rows, canonical = report.analysis, report.analysis.fit.rows, report.canonical
-    fitted: dict[str, Any] = {"decision": analysis.training.decisions}
+    count, fitted = len(analysis.codes), rows.numbers - 1
+    decisions, held_out = np.full((2, count), REJECTED)
+    posteriors = np.full((count, len(analysis.classes)), np.nan)
+    decisions[fitted] = analysis.training.decisions
     if analysis.held_out and analysis.fit.held_out is not None:
-        posteriors = analysis.rule.posterior(analysis.fit.held_out).T
-        fitted["held_out_decision"] = analysis.held_out.decisions
-        fitted |= {
-            f"held_out_P({name})": shares for name, shares in zip(analysis.classes, posteriors, strict=True)
+        held_out[fitted] = analysis.held_out.decisions
+        posteriors[fitted] = analysis.rule.posterior(analysis.fit.held_out)
+    if analysis.unclassified.any():  # the model has not seen these either
+        unknown = classify_own_rows(analysis)
+        decisions[unknown.numbers - 1] = held_out[unknown.numbers - 1] = unknown.decisions
+        posteriors[unknown.numbers - 1] = unknown.posteriors()
+
+    def named(codes: Ints, classes: Sequence[str]) -> list[str]:
+        # NO_CLASS and REJECTED are -1, and so pick the last name.
+        return list(np.array([*classes, ""], dtype=object)[codes])
+
+    columns: dict[str, list[Any]] = {
+        "row": list(range(1, count + 1)),
+        "class": named(analysis.dataset.codes, analysis.dataset.classes),
+        "decision": named(decisions, analysis.classes),
+    }
+    if not np.isnan(posteriors).all():
+        columns["held_out_decision"] = named(held_out, analysis.classes)
+        columns |= {
+            f"held_out_P({name})": posteriors[:, k].tolist() for k, name in enumerate(analysis.classes)
         }
     if canonical:
-        fitted |= {f"canonical_{i + 1}": scores for i, scores in enumerate(canonical.scores(rows.X).T)}
-    # NO_CLASS and REJECTED are -1, and so pick the last name.
-    names, count = np.array([*analysis.classes, ""], dtype=object), len(analysis.codes)
-    columns = {
-        "row": list(range(1, count + 1)),
-        "class": np.array([*analysis.dataset.classes, ""], dtype=object)[analysis.dataset.codes].tolist(),
-    }
-    for name, values in fitted.items():
-        whole = np.full(count, np.nan if values.dtype.kind == "f" else REJECTED)
-        whole[rows.numbers - 1] = values
-        columns[name] = (whole if values.dtype.kind == "f" else names[whole]).tolist()
+        scores = np.full((count, len(canonical.raw)), np.nan)
+        scores[fitted] = canonical.scores(rows.X)
+        columns |= {f"canonical_{i + 1}": values.tolist() for i, values in enumerate(scores.T)}
     return columns
 
 

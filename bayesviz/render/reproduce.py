@@ -2,6 +2,7 @@
 
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,17 +41,13 @@ def as_flag(name: str, value: object) -> str:
 def command_for(command: str, analysis: Analysis) -> str | None:
     """The command line that makes the same classifier. None if its table is no file and not bundled."""
     dataset, table = analysis.dataset, analysis.dataset.table
-    flags = [
-        as_flag(name, text) for name, text in encode(analysis.settings).items() if SETTING_INFO[name].flag
-    ]
+    is_file = table and table.overruled
+    settings = replace(analysis.settings, label=dataset.label) if is_file else analysis.settings
+    flags = [as_flag(name, text) for name, text in encode(settings).items() if SETTING_INFO[name].flag]
     if table and table.overruled:
-        reading = {"label": dataset.label, **vars(table.overruled)}
+        reading = dict(vars(table.overruled))
         header = {True: ["--header"], False: ["--no-header"], None: []}[reading.pop("header")]
-        flags = [
-            *(as_flag(name, value) for name, value in reading.items() if value is not None),
-            *header,
-            *flags,
-        ]
+        flags += [*(as_flag(name, value) for name, value in reading.items() if value is not None), *header]
         name = (
             f"./{dataset.name}" if dataset.name in BUNDLED or dataset.name.startswith("-") else dataset.name
         )
@@ -93,7 +90,13 @@ def _preamble(analysis: Analysis) -> list[str]:
         f"costs = np.array({None if costs is None else costs.tolist()})": costs is not None,
     }
     imports = ["import numpy as np", "import pandas as pd", *["from bayesviz import core"] * bool(d)]
-    return [*imports, "", f'table = pd.read_csv("{TABLE_FILE}")', *(line for line in lines if lines[line])]
+    applied = [
+        f"# Already applied to the table: {name} {text!r}"
+        for name, text in vars(settings.formulas).items()
+        if text
+    ]
+    reading = f'table = pd.read_csv("{TABLE_FILE}")'
+    return [*imports, "", *applied, reading, *(line for line in lines if lines[line])]
 
 
 def _correct(analysis: Analysis) -> str:

@@ -31,9 +31,13 @@ def main() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
+        if session.lost_choices:
+            show(markup.warning(t("choice.lost", choices=session.lost_choices)))
         if session.problems:
             show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems))
-    if settings.page not in ("sandbox", "lessons"):
+    if settings.page not in ("sandbox", "lessons") and not (
+        settings.page == "data" and session.saved_classifier
+    ):
         with st.sidebar:
             sidebar.draw(analysis, t)
     with st.container(key=f"page_{settings.page}"):

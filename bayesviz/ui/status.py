@@ -3,11 +3,13 @@
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.fixes import suggested_fixes
 from bayesviz.progress import Job
 from bayesviz.render import markup
+from bayesviz.session import ROLE
 from bayesviz.text import Message, Translator
 from bayesviz.ui.widgets import change_button, label, show
 
@@ -61,5 +63,9 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
 def offer_group(analysis: Analysis, t: Translator) -> None:
     if analysis.settings.page != "lessons" and (column := analysis.columns.suggested_group):
         locked = "table" in analysis.settings.lock
-        button = "" if locked else markup.change_link(t("scheme.use_group", column=column), {"group": column})
-        show(markup.tag("p", t("scheme.suggestion", column=column), " ", button, class_="bv-warning"))
+        choices = {
+            t("scheme.use_group", column=column): {ROLE + column: "group"},
+            t("scheme.independent"): {ROLE + column: "unused"},
+        }
+        buttons = Markup(" ").join(markup.change_link(*each) for each in choices.items() if not locked)
+        show(markup.tag("p", t("scheme.suggestion", column=column), " ", buttons, class_="bv-warning"))

@@ -19,7 +19,7 @@ Take = Callable[[Source], None]
 GUESS = ""
 
 
-def table_input(slot: str, t: Translator) -> Table | None:
+def table_input(slot: str, title: str, t: Translator) -> Table | None:
     """For a second table, such as new rows. It stays under `slot` while the visitor is on other pages."""
     sources = current().sources
     take = partial(sources.__setitem__, slot)
@@ -27,7 +27,7 @@ def table_input(slot: str, t: Translator) -> Table | None:
     def clear() -> None:
         sources.pop(slot, None)
 
-    file_or_paste(slot, take, t)
+    file_or_paste(slot, title, take, t)
     if (source := sources.get(slot)) is None:
         return None
     failed = isinstance(source.table, Message)
@@ -41,7 +41,7 @@ def table_input(slot: str, t: Translator) -> Table | None:
     return source.table
 
 
-def file_or_paste(slot: str, take: Take, t: Translator) -> None:
+def file_or_paste(slot: str, title: str, take: Take, t: Translator) -> None:
     # A new key empties the widgets, so that they are ready for the next table.
     turn = st.session_state.setdefault(f"turn_{slot}", 0)
     file_key, cells_key = f"file_{slot}_{turn}", f"cells_{slot}_{turn}"
@@ -59,9 +59,7 @@ def file_or_paste(slot: str, take: Take, t: Translator) -> None:
             took(Source(t("upload.pasted"), cells.encode(errors="replace"), ReadOptions(encoding="utf-8")))
 
     left, right = st.columns(2)
-    left.file_uploader(
-        t("upload.file"), key=file_key, on_change=uploaded, max_upload_size=MAX_BYTES // MEGABYTE
-    )
+    left.file_uploader(title, key=file_key, on_change=uploaded, max_upload_size=MAX_BYTES // MEGABYTE)
     with (
         right.form(f"paste_{slot}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -89,8 +87,8 @@ def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> Non
 
     for name, values in choices.items():
         given, guessed = getattr(source.options, name), getattr(used, name)
-        # A workbook has no separator, and a text file no sheets.
-        if values and not (table and guessed is None and name in ("separator", "encoding")):
+        # A workbook has no separator, a text file no sheets, and an SPSS file none of these.
+        if values and not (table and guessed is None and name != "sheet"):
             guess = None if given is not None or guessed is None else title(name, guessed)
             titles = {value: title(name, value) for value in values}
             overrule(f"{slot}_{name}", t(f"upload.{name}"), titles, given, guess, partial(chosen, name), t)

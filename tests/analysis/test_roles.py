@@ -33,10 +33,9 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
     generator, session = random.Random(seed), uploaded()
     for _ in range(12):
         before, name = roles(session), generator.choice(session.dataset.names)
-        role = generator.choice(roles_for(session.analysis(), name, relabel=False))
+        role = generator.choice([each for each in roles_for(session.analysis(), name) if each != "class"])
         session.change({f"role:{name}": role})
-        sole = role[:5] if role.startswith(("group", "test=")) else "nothing"
-        replaced = {other: "unused" for other, old in before.items() if old.startswith(sole)}
+        replaced = {other: "unused" for other, old in before.items() if old == role == "group"}
         assert roles(session) == before | replaced | {name: role}, urlencode(session.parameters())
         assert not session.problems
     later = Session()

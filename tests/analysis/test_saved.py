@@ -109,7 +109,7 @@ def test_a_damaged_or_newer_file_is_refused():
             == "classifier_damaged"
         )
         assert refusal(content[:at]) == "classifier_damaged"
-    assert refusal(b'{"bayesviz_classifier": 2, "anything": []}') == "classifier_newer"
+    assert refusal(b'{"bayesviz_classifier": 3, "anything": []}') == "classifier_newer"
     assert refusal(b'{"a": [1, 2]}') == "no_classifier"
     assert refusal(b'{"bayesviz_classifier": ' + b"[" * 100_000) == "classifier_damaged"
     laid_out = json.dumps(json.loads(content, parse_float=float), indent=4, sort_keys=True).replace(

@@ -11,7 +11,7 @@ from tests.browser.driving import Visitor, on_screen, plots
 from tests.clinic import Plain, clinic, clinic_at
 from tests.oracles import plain_posterior
 
-ROLES = {"dose": "logged", "ward": "category", "grade": "unused", "smoker": "indicator", "year": "test=2005"}
+ROLES = {"dose": "logged", "ward": "category", "grade": "unused", "smoker": "indicator"}
 QUERY = "log=dose&category=ward&indicator=smoker&test_where=year=2005&group=patient"
 
 
@@ -30,6 +30,8 @@ def test_roles_reach_every_page(visit):
     for name, role in ROLES.items():
         page.get_by_label(f"Role of {name}").select_option(role)
     visitor.press("Hold out by patient")
+    visitor.click_text("Make columns and choose rows")
+    visitor.enter(page.get_by_label("Test on the rows where"), "year=2005")
     visitor.click_text("Evaluate")
     expect(page.locator(".bv-summary tr").filter(has_text="Test table")).to_contain_text(f"{test}/24")
     expect(page.locator(".bv-summary tr").filter(has_text="Held out by patient")).to_contain_text(

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.roles import assign
 from bayesviz.datasets.source import Source
 from tests.datasets.samples import CSV, VALUES, dataset, lines, said, table
@@ -36,7 +37,7 @@ def text_of(columns):
 )
 def test_the_guess_comes_first_and_every_rival_is_named(columns, choices):
     text = text_of(columns)
-    assert [each.name for each in assign(table(text)).choices] == choices
+    assert [each.name for each in assign(prepare(table(text))).choices] == choices
     data = dataset(text)
     assert data.label == choices[0]
     assert ("could also be" in said(data)) == (len(choices) > 1)

@@ -15,6 +15,7 @@ from bayesviz.datasets.options import (
     SEPARATORS,
     ReadOptions,
 )
+from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_file, read_table
 from bayesviz.datasets.roles import assign, build_dataset
 from bayesviz.errors import InputError
@@ -59,7 +60,7 @@ def try_everything(seed):
         read = read_table(damaged(rng), "any", options)
     except InputError as error:
         return [str(error)]
-    assert len(assign(read).roles) == len(set(read.names)) == len(read.preview(1)[0])
+    assert len(assign(prepare(read)).roles) == len(set(read.names)) == len(read.preview(1)[0])
     assert all(len(read.text(name)) == read.rows for name in read.names)
     outcomes = []
     for step in (

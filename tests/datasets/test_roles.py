@@ -3,6 +3,7 @@ import pytest
 
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import assign, build_dataset
 from bayesviz.errors import InputError
@@ -61,7 +62,8 @@ def test_the_class_column_is_found_anywhere(position, labels):
         ("extra", [1.5, "", "", ""] * 6, "sparse"),
         ("ticket", [f"{n}.5" if n % 3 else f"A/{n}" for n in range(24)], "mixed"),
         ("who", [f"tree {n}" for n in range(24)], "text"),
-        ("when", [f"{n + 1}.01.2024" for n in range(24)], "text"),
+        ("when", [f"{n + 1}.01.2024" for n in range(24)], "date"),
+        ("caught", ["14-Jun-83", "2-Jul-83"] * 12, "date"),
         ("Remarks", ["checked"] * 24, "text"),
         ("flat", [0.5] * 24, "constant"),
         ("is_train", [0, 1] * 12, "split"),
@@ -74,11 +76,11 @@ def test_the_class_column_is_found_anywhere(position, labels):
 )
 def test_columns_that_are_not_measurements(name, cells, reason):
     text = with_column(name, cells)
-    data, role = dataset(text), assign(table(text)).roles[0]
+    data, role = dataset(text), assign(prepare(table(text))).roles[0]
     assert_trees(data)
     assert (role.role, role.reason.key) == ("unused", f"reason.{reason}")
     assert Translator().say(role.reason)
-    assert (name in data.columns) == (reason not in ("text", "empty"))
+    assert (name in data.columns) == (reason not in ("text", "empty") and name not in ("when", "caught"))
     assert name in said(data)
 
 
@@ -132,7 +134,7 @@ def test_class_names(labels, classes):
 )
 def test_a_table_that_cannot_be_classified_still_has_roles(text, code):
     read = table(text)
-    assert tuple(role.name for role in assign(read).roles) == read.names
+    assert tuple(role.name for role in assign(prepare(read)).roles) == read.names
     with pytest.raises(InputError) as caught:
         build_dataset(read)
     assert caught.value.code == code

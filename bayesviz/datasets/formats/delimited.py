@@ -68,7 +68,7 @@ def first_foreign_word(content: bytes, encoding: str) -> str:
 def split_lines(text: str) -> list[str]:
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 10:
         raise InputError("not_text")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
+    text = text.lstrip("\ufeff").replace("\0", "").replace("\x1a", "")  # the last is DOS's end mark
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Divided by 3, because a file may have blank lines between its rows or after them.

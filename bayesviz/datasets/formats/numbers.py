@@ -38,6 +38,11 @@ class Numbers:
     unit: str
     reformatted: int | None  # the position of one cell like 1,234 or (5)
 
+    @staticmethod
+    def of(cells: Column, values: Floats) -> "Numbers":
+        """For values that are known, and need not be read from the cells."""
+        return Numbers(cells, values, np.zeros(0, dtype=np.intp), "", None)
+
 
 def unit_of(column: Column) -> str | None:
     """The unit of a column that holds mostly numbers, usually "". None for any other column."""

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any, NamedTuple
@@ -70,6 +71,17 @@ def read_sheet(content: bytes, options: ReadOptions) -> Worksheet:
     decimal = options.decimal or mark_evidence(islice(texts, 1000)).mark
     mark = "," if decimal == "comma" else "."
     return Worksheet(name, names, ([_text(cell, mark) for cell in row] for row in cells), decimal, notes)
+
+
+@contextmanager
+def naming_other_sheets(sheet: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
+    """If a sheet cannot be used, the table may be on another one. So the error names them."""
+    try:
+        yield
+    except InputError as cause:
+        if others := [name for name in sheets if name != sheet]:
+            raise InputError("in_sheet", cause=cause, name=sheet, names=others) from None
+        raise
 
 
 def _likeliest(book: "_XlsBook | _XlsxBook") -> str:

@@ -1,6 +1,7 @@
-"""The Data page: bring a table, see how it was read, and classify new rows."""
+"""The Data page: bring a table, give its columns their roles, and classify new rows."""
 
-from dataclasses import replace
+from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -8,47 +9,53 @@ from markupsafe import Markup
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
 from bayesviz.datasets import options
-from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.labels import Labels, read_labels
+from bayesviz.datasets.prepared import prepare, with_sources
+from bayesviz.datasets.roles import assign, table_of
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
 from bayesviz.render import markup
 from bayesviz.render.names import class_styles, class_title, table_title
 from bayesviz.render.theme import shortened
 from bayesviz.session import FAILED
-from bayesviz.settings import UPLOAD
+from bayesviz.settings import SERVED, UPLOAD
 from bayesviz.text import Message, Translator
 from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved, classify_with_table
-from bayesviz.ui.pages.data_roles import ask_class_column, roles_table
+from bayesviz.ui.pages.data_formulas import FormulaEditor
+from bayesviz.ui.pages.data_roles import ask_class_column, offer_roles, offer_to_decide, roles_table
 from bayesviz.ui.state import current
 from bayesviz.ui.status import finished, offer_fixes, offer_group
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
 from bayesviz.ui.widgets import change_button, label, show
 
-PREVIEW_ROWS, MOST_NOTES = 8, 15
+PREVIEW_ROWS, MOST_NOTES = 8, 5
+# The table of roles and the boxes for formulas already say what these notes do.
+SAID_ELSEWHERE = ("class_guessed", "not_numeric", "not_a_feature", "too_many_classes", "not_kept")
 
 
 def page(analysis: Analysis | None, t: Translator) -> None:
     session = current()
-    if session.saved and not isinstance(session.saved[1], Message):
-        classify_with_saved(session.saved[0], session.saved[1], t)
+    if saved := session.saved_classifier:
+        classify_with_saved(*saved, t)
         return
-    if analysis and analysis.settings.data == UPLOAD and FAILED not in session.sources:
-        ask_class_column(session.sources[UPLOAD], _take, t)
-    limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
-    about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    show(markup.heading(t("data.bring")), markup.note(t.sentences([about, t("saved.bring")])))
-    file_or_paste(UPLOAD, _take, t)
     if session.saved:
         show(markup.warning(t("error.in_file", name=session.saved[0], cause=session.saved[1])))
-    if failed := session.sources.get(FAILED):
+    failed = session.sources.get(FAILED)
+    is_own = analysis and analysis.settings.data in (UPLOAD, SERVED)
+    if failed or not is_own:
+        show(markup.heading(t("data.bring")))
+        _upload_box(t)
+    if failed:
         _failure(failed, analysis, t)
     elif analysis:
         _table_in_use(analysis, t)
 
 
-def _take(source: Source) -> None:
-    current().load_file(source)
+def _upload_box(t: Translator) -> None:
+    limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
+    about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
+    file_or_paste(UPLOAD, t("upload.file"), current().load_file, t)
+    show(markup.note(t.sentences([about, t("saved.bring")])))
 
 
 def _forget_failure() -> None:
@@ -56,22 +63,75 @@ def _forget_failure() -> None:
 
 
 def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
+    """A file that cannot be used yet, with the controls that may mend that."""
+    use = current().use_source
     show(markup.warning(t("upload.failed", name=source.name, problem=source.dataset)))
     if analysis:
-        keep = t("data.keep", name=table_title(analysis.dataset, t))
-        st.button(label(keep), on_click=_forget_failure)
-    _reading(source, t, [])
-    if isinstance(source.table, Table):
-        show(_preview(source.table.names, source.table.preview(PREVIEW_ROWS), t))
+        st.button(label(t("data.keep", name=table_title(analysis.dataset, t))), on_click=_forget_failure)
+    if not isinstance(table := source.table, Table):
+        _reading(source, None, t)
+        return
+    try:
+        prepared = prepare(table, source.formulas)
+    except InputError:  # the warning above says why
+        prepared, source = prepare(table), source.with_choices(source.label, options.NO_FORMULAS)
+    names, chosen = {name: name for name in prepared.table.names}, assign(prepared, source.label).chosen
+    choose = partial(source.with_choices, formulas=source.formulas)
+    guess = None if source.label else chosen
+    overrule("label", t("data.label"), names, source.label, guess, lambda name: use(choose(name)), t)
+    _reading(source, chosen, t)
+    show(_preview(prepared.table, t))
+    FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw(at_first_open=not chosen)
+
+
+def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> Message | None:
+    try:
+        prepare(table, formulas)
+    except InputError as problem:
+        return problem.message
+    current().use_source(source.with_choices(source.label, formulas))
+    return None
 
 
 def _table_in_use(analysis: Analysis, t: Translator) -> None:
+    session, dataset, settings = current(), analysis.dataset, analysis.settings
+    _heading(analysis, t)
+    # A container keeps its place when what is above or inside it changes. So the folds below stay open.
+    with st.container(key="data_advice"):
+        ask_class_column(analysis, t)
+        fitted = _fit(analysis, t)
+    left, right = st.container(key="columns").columns(2, gap="medium")
+    with left:
+        roles_table(analysis, t)
+    with right:
+        credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
+        show(_preview(table_of(dataset), t), markup.note(credit))
+    source = session.upload_source if settings.data == UPLOAD else None
+    with st.container(key="data_notes"):
+        _notes(analysis, t)
+        if source:
+            offer_encodings(UPLOAD, source, session.use_source, t)
+    if not {"table", "features"} & set(settings.lock):
+        prepared = dataset.prepared or prepare(table_of(dataset))
+        roles = partial(offer_roles, analysis, t=t)
+        FormulaEditor(prepared, dataset.label, lambda new: session.prepare(**vars(new)), t, roles).draw()
+    if source:
+        with st.expander(t("upload.choices")):
+            _reading(source, dataset.label, t)
+    if settings.data in (UPLOAD, SERVED):
+        with st.expander(t("data.another")):
+            _upload_box(t)
+    if fitted:
+        classify_with_table(analysis, t)
+
+
+def _heading(analysis: Analysis, t: Translator) -> None:
     dataset = analysis.dataset
-    omitted = [class_title(dataset, name, t) for name in analysis.settings.omit]
+    omitted = [class_title(dataset, name, t) for name in dataset.classes if name not in analysis.classes]
     summary = t(
         "data.summary_without" if omitted else "data.summary",
         name=table_title(dataset, t),
-        rows=int((~analysis.omitted).sum()),
+        rows=int((dataset.is_kept & ~analysis.omitted).sum()),
         classes=len(analysis.classes),
         omitted=omitted,
     )
@@ -82,92 +142,79 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
         show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
         change_button(t("data.explore"), {"page": "explore"}, type="primary")
-    skipped: list[Message] = []
+
+
+def _fit(analysis: Analysis, t: Translator) -> bool:
+    """Whether the model is fitted. Shows what stands in its way, and what makes its score too high."""
+    offer_to_decide(analysis, t)
     try:
-        skipped = analysis.complete_rows(analysis.features).notes
         fitted = finished(analysis.fitting, "fit", t) and bool(analysis.fit)
     except InputError as problem:
         fitted = False
         offer_fixes(problem.message, analysis, t)
     if fitted and analysis.fit.holdout_problem:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
+    if fitted and analysis.fit.rows.warnings:
+        show(*(markup.warning(t.say(each)) for each in analysis.fit.rows.warnings))
     offer_group(analysis, t)
-    if skipped:
-        show(*(markup.tag("p", t.say(note), class_="bv-warning") for note in skipped))
-    notes = _notes([t.say(note) for note in analysis.columns.notes(analysis.features)], t)
-    source = current().sources[UPLOAD] if analysis.settings.data == UPLOAD else None
-    if source:
-        _reading(source, t, notes)
-    elif notes:
-        show(*notes)
-    left, right = st.container(key="columns").columns(2, gap="medium")
-    with left:
-        roles_table(analysis, source, t)
-    with right:
-        credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
-        show(_dataset_preview(dataset, t), markup.note(credit))
-    if fitted:
-        classify_with_table(analysis, t)
+    return fitted
 
 
-def _notes(notes: list[str], t: Translator) -> list[Markup]:
+def _notes(analysis: Analysis, t: Translator) -> None:
     """The first notes, with the rest folded away: a wide table can have one for every column."""
-    rest = notes[MOST_NOTES:]
-    more = markup.tag("summary", t("data.more_notes", count=len(rest)))
-    folded = [markup.tag("details", more, markup.bullets(rest))] if rest else []
-    return [markup.bullets(notes[:MOST_NOTES]), *folded] if notes else []
+    dataset, notes = analysis.dataset, []
+    with suppress(InputError):
+        rows = analysis.complete_rows(analysis.features)
+        notes = [note for note in rows.notes if note not in rows.warnings]
+    in_use = {dataset.label, *analysis.candidates, *analysis.columns.reserved}
+    if prepared := dataset.prepared:
+        in_use.update(prepared.keep.columns, prepared.test.columns, (each.name for each in prepared.computed))
+        in_use = with_sources(in_use, prepared.computed)
+    notes += filter(None, (_about(note, in_use) for note in analysis.columns.notes(analysis.features)))
+    first, rest = [t.say(note) for note in notes[:MOST_NOTES]], [t.say(note) for note in notes[MOST_NOTES:]]
+    more = markup.tag(
+        "details", markup.tag("summary", t("data.more_notes", count=len(rest))), markup.bullets(rest)
+    )
+    if first:
+        show(markup.bullets(first), *([more] if rest else []))
 
 
-def _reading(source: Source, t: Translator, notes: list[Markup]) -> None:
+def _about(note: Message, in_use: set[str]) -> Message | None:
+    """What a note of the reader says about the columns that are in use, if anything."""
+    if note.key.removeprefix("note.") in SAID_ELSEWHERE:
+        return None
+    if "columns" in note.fields:
+        columns = [name for name in note.fields["columns"] if name in in_use]
+        return Message(note.key, {**note.fields, "columns": columns}) if columns else None
+    return note if "column" not in note.fields or note.fields["column"] in in_use else None
+
+
+def _reading(source: Source, class_column: str | None, t: Translator) -> None:
     """The reader's guesses, and the controls that overrule them."""
-    if not isinstance(table := source.table, Table):
-        with st.container(horizontal=True):
-            reading_choices(UPLOAD, source, _take, t)
-        return
-    guess = None if source.label else source.assignment.chosen
-    names = {name: name for name in table.names}
+    use = current().use_source
     with st.container(horizontal=True):
-        overrule(
-            "label",
-            t("data.label"),
-            names,
-            source.label,
-            guess,
-            lambda name: _take(replace(source, label=name)),
-            t,
-        )
-        reading_choices(UPLOAD, source, _take, t)
-        _class_case(source, t)
-    if notes:
-        show(*notes)
-    offer_encodings(UPLOAD, source, _take, t)
+        reading_choices(UPLOAD, source, use, t)
+        if class_column and isinstance(source.table, Table) and class_column in source.table.cells:
+            _class_case(source, read_labels(source.table, class_column), t)
 
 
-def _class_case(source: Source, t: Translator) -> None:
+def _class_case(source: Source, labels: Labels | None, t: Translator) -> None:
     """Ask about letter case, if some class names differ only in that."""
-    if (labels := source.assignment.labels) and labels.case_variants:
+    if labels and labels.case_variants:
         titles = {each: t(f"data.case_{each}") for each in options.CLASS_CASES}
-        given = source.options.class_case
+        given, use = source.options.class_case, current().use_source
         guess = None if given else titles["keep" if labels.keeps_case else "merge"]
         overrule(
-            "case", t("data.case"), titles, given, guess, lambda new: _take(source.reread(class_case=new)), t
+            "case", t("data.case"), titles, given, guess, lambda new: use(source.reread(class_case=new)), t
         )
 
 
-def _dataset_preview(dataset: Dataset, t: Translator) -> Markup:
-    if dataset.table:
-        return _preview(dataset.table.names, dataset.table.preview(PREVIEW_ROWS), t)
-    rows = [
-        ["" if code == NO_CLASS else dataset.classes[code], *("" if x != x else f"{x:.10g}" for x in values)]
-        for values, code in zip(dataset.values[:PREVIEW_ROWS], dataset.codes, strict=False)
-    ]
-    return _preview((dataset.label, *dataset.columns), rows, t)
-
-
-def _preview(names: tuple[str, ...], rows: list[list[str]], t: Translator) -> Markup:
+def _preview(table: Table, t: Translator) -> Markup:
     caption = t(
-        "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide", columns=PREVIEW_COLUMNS
+        "data.preview" if len(table.names) <= PREVIEW_COLUMNS else "data.preview_wide",
+        columns=PREVIEW_COLUMNS,
     )
-    numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in enumerate(rows, 1))
-    table = markup.table([t("data.row"), *map(shortened, names[:PREVIEW_COLUMNS])], numbered, caption)
-    return markup.tag("div", table, class_="bv-framed")
+    rows = enumerate(table.preview(PREVIEW_ROWS), 1)
+    numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in rows)
+    header = [t("data.row"), *map(shortened, table.names[:PREVIEW_COLUMNS])]
+    return markup.tag("div", markup.table(header, numbered, caption), class_="bv-framed")

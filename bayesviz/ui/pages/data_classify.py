@@ -1,16 +1,23 @@
-"""The Data page's new rows, under the classifier at the side or under a saved one."""
+"""On the Data page: the decisions for rows whose class is not known, and for new rows."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import Pipeline, classify, pipeline_of
+from bayesviz.analysis.classification import (
+    Classified,
+    Pipeline,
+    classify,
+    classify_own_rows,
+    own_rows_job,
+    pipeline_of,
+)
 from bayesviz.analysis.saved import SavedClassifier, check_savable, saved_text
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
-from bayesviz.datasets.table import Table
 from bayesviz.progress import run
 from bayesviz.render import markup
 from bayesviz.render.classification import classified_csv, saved_sentences
@@ -28,6 +35,11 @@ PREVIEW_COLUMNS, RESULT_ROWS = 40, 50
 
 
 def classify_with_table(analysis: Analysis, t: Translator) -> None:
+    if analysis.unclassified.any():
+        st.divider()
+        show(markup.heading(t("data.unclassified", count=int(analysis.unclassified.sum()))))
+        if finished(own_rows_job(analysis), "classify_own", t):
+            _results("decided", pipeline_of(analysis), partial(classify_own_rows, analysis), t)
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         show(markup.heading(t("data.classify")), markup.note(t("data.classify_help")))
@@ -38,26 +50,26 @@ def classify_with_table(analysis: Analysis, t: Translator) -> None:
 def classify_with_saved(name: str, saved: SavedClassifier, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
-        show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("saved.classify_help")))
+        show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("data.classify_help")))
         st.button(t("saved.close_saved_model"), on_click=current().close_saved_model)
     _new_rows(saved.pipeline, saved.rule, t)
 
 
 def _new_rows(pipeline: Pipeline, rule: Rule, t: Translator) -> None:
     above = st.container()  # the answer takes the place where the user was looking
-    if (table := table_input("new_rows", t)) is not None:
+    if (table := table_input("new_rows", t("upload.new_rows"), t)) is not None:
         with above:
-            _classified(pipeline, rule, table, t)
+            if finished(pipeline.likelihoods_job(table), "classify", t):
+                _results("classified", pipeline, partial(classify, pipeline, rule, table), t)
 
 
-def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> None:
-    if not finished(pipeline.likelihoods_job(table), "classify", t):
-        return
+def _results(name: str, pipeline: Pipeline, classified: Callable[[], Classified], t: Translator) -> None:
     try:
-        result = classify(pipeline, rule, table)
+        result = classified()
     except InputError as problem:
-        show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
+        show(markup.warning(t.say(problem.message)))
         return
+    table, rule = result.table, result.rule
     styles = {
         class_title(pipeline.schema, name, t): pipeline.schema.classes.index(name)
         for name in pipeline.classes
@@ -73,7 +85,7 @@ def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> 
     ]
     rows = (
         [
-            row + 1,
+            result.numbers[row],
             labels[k] if k >= 0 else t("browser.legend_undecided"),
             *map(_posterior, posteriors[row], rule.priors),
             markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
@@ -85,8 +97,10 @@ def _classified(pipeline: Pipeline, rule: Rule, table: Table, t: Translator) -> 
         "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
     )
     shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped bv-framed")
-    show(shown, markup.bullets(map(t.say, result.notes)))
-    csv_button("classified", lambda: run(classified_csv(result)), t("data.download", count=table.rows))
+    absent = [note for note in result.notes if note.key == "note.absent_features"]
+    others = [t.say(note) for note in result.notes if note not in absent]
+    show(*(markup.warning(t.say(note)) for note in absent), shown, markup.bullets(others))
+    csv_button(name, lambda: run(classified_csv(result)), t("data.download", count=table.rows))
 
 
 def _posterior(value: float, prior: float) -> str:
@@ -96,8 +110,10 @@ def _posterior(value: float, prior: float) -> str:
 
 def save_button(analysis: Analysis, t: Translator) -> None:
     try:
-        check_savable(analysis)
+        warnings = check_savable(analysis)
     except InputError as problem:
         show(markup.note(t.say(problem.message)))
         return
     download_button("save_classifier", t("saved.save"), "model.json", partial(saved_text, analysis))
+    if warnings:
+        show(*(markup.note(t.say(each)) for each in warnings))

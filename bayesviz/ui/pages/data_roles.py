@@ -1,87 +1,81 @@
 """On the Data page: which column is the class, and the role of every other."""
 
-from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.roles import TEST, role_of, roles_for
-from bayesviz.datasets.class_column import Candidate
-from bayesviz.datasets.source import Source
+from bayesviz.analysis.roles import role_of, roles_for
+from bayesviz.datasets.roles import table_of
 from bayesviz.render import markup
 from bayesviz.render.theme import Json, shortened
 from bayesviz.session import ROLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
-from bayesviz.ui.uploads import Take
-from bayesviz.ui.widgets import label, show
+from bayesviz.ui.widgets import change_button, label, show
 
-UNFOLDED = 4
+MOST_OFFERED = 6  # class columns. The others can be chosen in the table of roles
+WORDS_FOR_UNKNOWN = ("unknown", "unclassified", "undecided", "tbd", "不明", "未知", "未判定", "待判")
 
 
-def roles_table(analysis: Analysis, source: Source | None, t: Translator) -> None:
-    """`source` is the upload, whose reader gives the reasons for its guesses."""
-    dataset, session = analysis.dataset, current()
-    guesses = {each.name: each.reason for each in source.assignment.roles} if source else {}
-
-    def title(role: str) -> str:
-        is_test = role.startswith(TEST)
-        return t("role.test", value=shortened(role.removeprefix(TEST))) if is_test else t(f"role.{role}")
-
+def roles_table(analysis: Analysis, t: Translator) -> None:
     def column(name: str) -> Json:
         role = role_of(analysis, name)
-        guessed = (
-            "class" if name == dataset.label else "feature" if name in dataset.default_features else "unused"
-        )
-        as_guessed = guessed == role or (
-            guessed == "feature" and role == ("measurement" if name in dataset.columns else "category")
-        )
-        about = f"role.about_{'test' if role.startswith(TEST) else role}"
         return {
             "name": name,
             "setting": ROLE + name,
             "role": role,
-            "roles": [[each, title(each)] for each in roles_for(analysis, name, session.can_change_class)],
-            "why": t.say(guesses[name]) if as_guessed and name in guesses else t(about),
+            "roles": [[each, t(f"role.{each}")] for each in roles_for(analysis, name)],
+            "why": _why(analysis, name, role, t),
         }
 
-    names = dataset.table.names if dataset.table else (dataset.label, *dataset.columns)
-    text = {key: t.section("data")[key] for key in ("roles", "column", "role", "why", "role_of")}
-    data = {"text": text, "columns": list(map(column, names)), "locked": "features" in analysis.settings.lock}
-    mount("roles", f"roles:{t.language}:{session.dataset_key}", data)
-    show(markup.note(t("data.roles_help")))
+    text = {key: t.section("data")[key] for key in ("roles", "column", "role", "why", "role_of", "confirm")}
+    columns = list(map(column, table_of(analysis.dataset).names))
+    data = {"text": text, "columns": columns, "locked": "features" in analysis.settings.lock}
+    mount("roles", f"roles:{t.language}:{current().dataset_key}", data)
 
 
-def ask_class_column(source: Source, take: Take, t: Translator) -> None:
-    if len(choices := source.assignment.choices) < 2:
+def _why(analysis: Analysis, name: str, role: str, t: Translator) -> str:
+    """The reason for a guess, or else what the role means if it is not the usual one."""
+    dataset = analysis.dataset
+    if name in analysis.candidates and name not in analysis.features:
+        return t("role.about_unticked")
+    if role == "unused" and name not in dataset.default_features and name in dataset.reasons:
+        return t.say(dataset.reasons[name])
+    return "" if role == "measurement" else t(f"role.about_{role}")
+
+
+def ask_class_column(analysis: Analysis, t: Translator) -> None:
+    dataset = analysis.dataset
+    if not dataset.other_labels or "features" in analysis.settings.lock:
         return
-    with st.container(border=True, key="class_question"):
-        about = t("data.which_class_help", name=source.name, column=choices[0].name)
-        show(markup.heading(t("data.which_class")), markup.note(about))
-        for index, candidate in enumerate(choices[:UNFOLDED]):
-            _offer(index, candidate, source, take, t)
-        if rest := choices[UNFOLDED:]:
-            with st.expander(t("data.more_candidates", count=len(rest))):
-                for index, candidate in enumerate(rest, UNFOLDED):
-                    _offer(index, candidate, source, take, t)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="class_question"):
+        st.html(markup.tag("strong", t("data.which_class")), width="content")
+        for index, name in enumerate([dataset.label, *dataset.other_labels][:MOST_OFFERED]):
+            st.button(
+                label(shortened(name)),
+                key=f"candidate_{index}",
+                type="secondary" if index else "primary",
+                on_click=partial(current().change, {ROLE + name: "class"}),
+            )
 
 
-def _offer(index: int, candidate: Candidate, source: Source, take: Take, t: Translator) -> None:
-    labels = candidate.labels
-    sizes = zip(labels.classes, np.bincount(labels.known), strict=True) if labels else []
-    classes = t("list.separator").join(
-        t("data.class_rows", name=shortened(name), count=n) for name, n in sizes
-    )
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.button(
-            label(shortened(candidate.name)),
-            key=f"candidate_{index}",
-            type="secondary" if index else "primary",
-            width=150,
-            wrap=True,
-            on_click=take,
-            args=(replace(source, label=candidate.name),),
+def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
+    """Under a computed column that is not in use: the roles that it was most likely made for."""
+    if role_of(analysis, name) != "unused":
+        return
+    suitable, position = roles_for(analysis, name), analysis.dataset.names.index(name)
+    likely = ("class", "category") if "indicator" in suitable else ("class", "group", "category")
+    for role in (each for each in likely if each in suitable):
+        change_button(
+            t(f"formulas.make_{role}"), {ROLE + name: role}, key=f"make_{role}_{position}", type="tertiary"
         )
-        show(markup.tag("p", t("data.candidate", count=candidate.count, classes=classes)))
+
+
+def offer_to_decide(analysis: Analysis, t: Translator) -> None:
+    """A class with a name such as "unknown" most likely marks the rows to be decided."""
+    unknown = [name for name in analysis.classes if name.casefold() in WORDS_FOR_UNKNOWN]
+    if unknown and len(analysis.classes) > 2:
+        button = markup.change_link(t("data.decide_them"), {"omit": [*analysis.settings.omit, unknown[0]]})
+        show(markup.tag("p", t("data.unknown_class", name=unknown[0]), " ", button, class_="bv-warning"))

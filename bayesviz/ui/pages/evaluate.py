@@ -159,7 +159,7 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
         evaluation, name = evaluate_test_rows(analysis), analysis.settings.test_where
     else:
         show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
-        if (table := table_input("test", t)) is None:
+        if (table := table_input("test", t("trial.test"), t)) is None:
             return
         if not finished(testing_job(analysis, table), "testing", t):
             return

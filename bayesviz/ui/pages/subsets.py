@@ -60,8 +60,7 @@ def page(analysis: Analysis, t: Translator) -> None:
 
 
 def _headline(analysis: Analysis, t: Translator) -> None:
-    candidates = in_table_order(analysis, [*analysis.features, *analysis.columns.default_features])
-    if (ranked := _ranked(analysis, candidates, t)) is None:
+    if (ranked := _ranked(analysis, analysis.candidates, t)) is None:
         return
     if len(ranked) > 1:
         with st.container(key="selection", horizontal=True, vertical_alignment="center"):
@@ -93,6 +92,8 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
         csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))
 
     offer_group(analysis, t)
+    if warnings := ranked.table.warnings:
+        show(*(markup.warning(t.say(each)) for each in warnings))
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
         show(markup.note(t.say(scheme.describe("help"))))
     above = (
@@ -126,8 +127,7 @@ def _after_selection(analysis: Analysis, ranked: NamedRanking, t: Translator) ->
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:
     """The table's usual features and any other that is ticked, or on request the ticked ones alone."""
-    ticked = in_table_order(analysis, analysis.features)
-    every = in_table_order(analysis, [*ticked, *analysis.columns.default_features])
+    ticked, every = in_table_order(analysis, analysis.features), analysis.candidates
     if not ticked or ticked == every:
         return every
     try:

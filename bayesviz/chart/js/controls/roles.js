@@ -18,11 +18,32 @@ export class Roles {
   constructor({ text, columns }, send, pending) {
     this.pending = pending;
     this.rows = columns.map(({ name, setting }) => {
-      const onchange = () => send({ [setting]: box.value });
-      const box = html("select", { "aria-label": say(text, "role_of", { name }), onchange });
+      const box = html("select", { "aria-label": say(text, "role_of", { name }) });
       const why = html("td");
       const element = html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, box), why);
-      return { box, why, element, offered: "" };
+      const row = { box, why, element, offered: "", browsing: false };
+      const commit = () => {
+        row.browsing = false;
+        send({ [setting]: box.value });
+      };
+      // On a closed box, each arrow key is a change. A role that is only passed must not be taken from
+      // another column, so a choice by keys waits for Enter, or for the focus to leave.
+      let byKey = false;
+      box.addEventListener("keydown", ({ key }) => {
+        byKey = key !== "Enter";
+        if (!byKey && row.browsing) commit();
+        // A change that comes later was made in the open list.
+        setTimeout(() => {
+          byKey = false;
+        });
+      });
+      box.addEventListener("change", () => {
+        if (!byKey) return commit();
+        row.browsing = true;
+        setText(why, text.confirm);
+      });
+      box.addEventListener("blur", () => row.browsing && commit());
+      return row;
     });
     const headings = ["column", "role", "why"].map((key) => html("th", { scope: "col" }, text[key]));
     const table = html(
@@ -43,7 +64,7 @@ export class Roles {
   show({ columns, locked }) {
     for (const [index, { setting, role, roles, why }] of columns.entries()) {
       const row = this.rows[index];
-      if (this.pending(setting)) continue;
+      if (this.pending(setting) || row.browsing) continue;
       if (row.offered !== String(roles))
         refill(row.box, ...roles.map(([value, title]) => html("option", { value }, title)));
       row.offered = String(roles);

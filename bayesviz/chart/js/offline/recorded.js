@@ -6,6 +6,8 @@ import { only } from "./address.js";
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Settings} Settings */
 
+const OF_FEATURES = ["features", "drop"];
+
 /** @param {Session} session The recorded tables that match the settings. A lesson's own comes first. */
 function tablesOf(session) {
   const [side, { data }] = [session.openStep(), session.settings];
@@ -37,7 +39,7 @@ export function featuresOf(session, { features, category, indicator, drop } = se
  * @returns {T[]} Those that were fitted as the settings say, whatever their features.
  */
 function withSameFitOptions({ address, settings }, records) {
-  const names = address.names(({ part }) => part === "fit").filter((name) => name !== "features");
+  const names = address.names(({ part }) => part === "fit").filter((name) => !OF_FEATURES.includes(name));
   const wanted = only(settings, names);
   return records
     .map((each) => each[settings.lang])

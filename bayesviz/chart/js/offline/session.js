@@ -90,11 +90,14 @@ export class Session {
     const leaving = inLesson(this.settings) && !inLesson(this.address.decode(texts, this.settings));
     const base = { ...this.settings, ...(leaving && only(this.outsideLesson, this.ofStep)) };
     this.apply(texts, base, "step" in values || values.page === "lessons");
-    const { features, category, indicator } = this.settings;
+    // As Settings.with_unnamed_roles_dropped does.
+    const { features, category, indicator, drop } = this.settings;
+    const declared = [...category, ...indicator];
+    const unused = drop.filter((/** @type {string} */ name) => !declared.includes(name));
     if ("features" in values && !("drop" in values))
       this.settings.drop = features
-        ? [...category, ...indicator].filter((name) => !features.includes(name))
-        : [];
+        ? [...unused, ...declared].filter((name) => !features.includes(name))
+        : unused;
   }
 
   /** @param {Parameters} parameters */

@@ -17,13 +17,13 @@ from bayesviz.settings import FIT, RULE
 
 MOST_ENTRIES, MOST_CELLS = 256, 4_000_000
 MOST_KEPT = 6  # finished jobs of one dataset
+MOST_VARIANTS = 2
 T = TypeVar("T")
 Function = TypeVar("Function", bound=Callable[..., Any])
 # It takes an Analysis and hashable arguments, and returns a function that starts the work.
 JobFactory = Callable[..., Callable[[], Steps[T]]]
 
 _caches: WeakKeyDictionary[Dataset, LRUCache[Hashable, Any]] = WeakKeyDictionary()
-_variants: WeakKeyDictionary[Dataset, LRUCache[Hashable, Dataset]] = WeakKeyDictionary()
 _lock = Lock()
 
 
@@ -54,6 +54,17 @@ def cached(*parts: str) -> Callable[[Function], Function]:
     return decorate
 
 
+@dataclass
+class _Variants:
+    """Each can be found while a visitor uses it. The last few to be built are kept."""
+
+    by_key: WeakValueDictionary[Hashable, Dataset] = field(default_factory=WeakValueDictionary)
+    latest: deque[Dataset] = field(default_factory=lambda: deque(maxlen=MOST_VARIANTS))
+
+
+_variants: WeakKeyDictionary[Dataset, _Variants] = WeakKeyDictionary()
+
+
 def variant(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
     """The same table with this class column and these formulas. Raises InputError if there is none.
 
@@ -64,14 +75,15 @@ def variant(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
     if (label, formulas) == (dataset.chosen_label, dataset.formulas):
         return dataset
     with _lock:
-        variants = _variants.setdefault(dataset, LRUCache(max(2, _capacity(dataset) // 8)))
-        found = variants.get((label, formulas))
+        variants = _variants.setdefault(dataset, _Variants())
+        found = variants.by_key.get((label, formulas))
     if found is None:
         from bayesviz.datasets.roles import rebuild_dataset  # it loads the reader
 
         found = rebuild_dataset(dataset, label, formulas)
         with _lock:
-            found = variants.setdefault((label, formulas), found)
+            found = variants.by_key.setdefault((label, formulas), found)
+            variants.latest.append(found)
     return found
 
 

@@ -72,6 +72,7 @@ class Session:
     upload: Dataset | None = None
     sources: dict[str, "Source"] = field(default_factory=dict)  # the files that the user gave, by purpose
     uploads: int = 0
+    in_use: Dataset | None = None  # the table under its formulas, whose cache lives while it is held
     upload_settings: Settings = DEFAULTS  # these come back when the upload is chosen again
     earlier_uploads: tuple["Source", ...] = ()  # for Back, the latest last
     # A classifier's file by name, or why it is unusable.
@@ -142,7 +143,7 @@ class Session:
         if (dataset := self.dataset) is None:
             return None
         found, problems = checked(self.settings, dataset)
-        self.settings = found.settings
+        self.settings, self.in_use = found.settings, found.dataset
         self.problems += problems
         if self.settings.data == UPLOAD:
             self.settings = self.upload_settings = replace(self.settings, read=self.sources[UPLOAD].reading)

@@ -36,7 +36,7 @@ class ComputedColumn:
     name: str
     formula: str
     inputs: Mapping[str, Kind]  # the columns that it uses, and how each is read
-    summaries: tuple[float, ...]  # the medians and means that were found, in the formula's order
+    summaries: tuple[float, ...]  # the medians and means that were found, in the order of their use
 
 
 @dataclass(frozen=True, eq=False)

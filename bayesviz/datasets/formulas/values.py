@@ -75,8 +75,11 @@ def column_value(table: Table, column: str, kind: Kind) -> Value:
     cells = table.cells[column]
     if kind == "number":
         return Number((table.numbers(column) or read_numbers(cells, table.marks[column])).values, cells)
-    if levels := table.typed.get(column) or read_labels(table, column):
+    if levels := table.typed.get(column):
         blank = levels.codes == NO_CLASS
+    elif labels := read_labels(table, column):
+        blank = labels.codes == NO_CLASS
+        cells = pc.utf8_rtrim(cells, ".")  # "west." is the level "west", also once more text is joined to it
     else:
         blank = mask(pc.is_in(pc.utf8_lower(cells), pa.array(NO_LABEL)))
     cells = pc.if_else(pc.equal(cells, QUOTED_NA), "NA", cells)

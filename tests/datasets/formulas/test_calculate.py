@@ -175,8 +175,9 @@ def test_names_and_signs_as_people_write_them(formula, first):
 
 
 def test_letter_case_matters_only_where_it_does_for_classes():
-    source = table("x,site,gene\n1,North,AA\n2,north ,Aa\n3,south,aa\n")
+    source = table("x,site,gene\n1,North,AA\n2,north.,Aa\n3,south,aa\n")
     assert cells("site == 'NORTH'", source) == ["true", "true", "false"]
+    assert cells("site + x", source) == ["North1", "north2", "south3"]
     assert cells("gene == 'Aa'", source) == ["false", "true", "false"]
 
 

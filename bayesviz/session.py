@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import slice_through_row
-from bayesviz.analysis.roles import carried_over, change_for_role, roles_for
+from bayesviz.analysis.roles import carried_over, change_for_role, roles_for, with_formula_renamed
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.caching import variant
@@ -210,12 +210,12 @@ class Session:
             return None
         wanted = replace(self.settings, **choices)
         try:
+            wanted = with_formula_renamed(wanted, old.dataset)
             variant(table, wanted.label, wanted.formulas)
         except InputError as problem:
             if problem.code != "no_such_column" or "label" in choices:
                 return problem.message
-            # The class column's formula was removed or renamed.
-            wanted = replace(wanted, label=None)
+            # The class column's formula was removed, so the class must be guessed again.
             try:
                 variant(table, None, wanted.formulas)
             except InputError:

@@ -237,6 +237,13 @@ class Settings:
         dropped = (*self.unused, *self.category, *self.indicator)
         return replace(self, drop=tuple(name for name in dropped if name not in self.features))
 
+    def with_column_renamed(self, old: str, new: str) -> "Settings":
+        changes: dict[str, Any] = {each: new for each in ("label", "group") if getattr(self, each) == old}
+        for each in ("features", "drop", "log", "category", "indicator", "axes", "pairs"):
+            if names := getattr(self, each):
+                changes[each] = tuple(new if name == old else name for name in names)
+        return replace(self, **changes)
+
     def on_table(self, data: str) -> "Settings":
         """Move to another table, forgetting what named the last one's columns, classes and rows."""
         return replace(self.with_defaults(reset_by(Reset.TABLE)), data=data)

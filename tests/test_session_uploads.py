@@ -149,6 +149,15 @@ def test_removing_the_formula_of_the_class_brings_the_tables_own_back():
     assert session.analysis().classes == ("false", "true")
     assert session.prepare(compute=None) is None
     assert len(session.analysis().features) == 4
+    assert "the class column “big”" in lost(session)
+
+
+@pytest.mark.parametrize("role", ["class", "group", "category", "logged", "unused"])
+def test_a_renamed_column_keeps_its_role(role):
+    session = session_at(urlencode({"compute": "old = sepal_length // 1"}))
+    session.change({"role:old": role})
+    assert session.prepare(compute="new = sepal_length // 1") is None
+    assert (roles(session, ["new"]), lost(session)) == ({"new": role}, [])
 
 
 def test_a_table_without_a_class_column_gets_one_from_a_formula_also_after_a_reload():

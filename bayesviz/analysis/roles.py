@@ -11,7 +11,7 @@ from bayesviz.analysis.curves import quantiles
 from bayesviz.caching import cached
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.formulas.syntax import split_definitions
+from bayesviz.datasets.formulas.syntax import split_definition, split_definitions
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
 from bayesviz.settings import FIT, Names, Reset, Settings, as_text, reset_by
 from bayesviz.text import Message
@@ -72,6 +72,14 @@ def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
     for each in ("point", "slice"):  # its values there may mean something else now
         change[each] = [pair for pair in getattr(settings, each) if pair[0] != name]
     return {**change, "features": [each for each in analysis.dataset.names if each in features]}
+
+
+def with_formula_renamed(settings: Settings, old: Dataset) -> Settings:
+    """If one of the computed columns of `old` now has another name, its role moves to that name."""
+    before = [column.name for column in old.prepared.computed] if old.prepared else []
+    after = [split_definition(each)[0] for each in split_definitions(settings.compute)]
+    gone, new = set(before) - set(after), set(after) - set(before)
+    return settings.with_column_renamed(gone.pop(), new.pop()) if len(gone) == len(new) == 1 else settings
 
 
 def carried_over(before: Settings, old: Dataset | None, table: Dataset) -> tuple[Analysis, list[Message]]:

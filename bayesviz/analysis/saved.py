@@ -190,7 +190,7 @@ def _restored(contents: Contents) -> SavedClassifier:
 def _computed_column(saved: Contents) -> ComputedColumn:
     column = ComputedColumn(**{**saved, "summaries": tuple(map(float, saved["summaries"]))})
     _require(isinstance(column.name, str) and set(column.inputs.values()) <= set(get_args(Kind)))
-    _require(parse(column.formula, list(column.inputs)).summaries == len(column.summaries))
+    _require(len(parse(column.formula, list(column.inputs)).summaries) == len(column.summaries))
     return column
 
 

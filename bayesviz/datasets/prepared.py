@@ -44,6 +44,7 @@ class Condition:
     rows: Bools  # (n,) those that meet it
     columns: tuple[str, ...] = ()
     is_marker: bool = False  # whether it was written as COLUMN=VALUE
+    notes: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,11 @@ class PreparedTable:
     def training(self) -> Table:
         """The rows that every choice rests on: those that are kept, and are not test rows."""
         return self.table if self.is_training.all() else self.table.take(self.is_training)
+
+    def first_rows(self, count: int, names: Sequence[str]) -> tuple[list[int], Table]:
+        """The numbers of the first rows that are kept, and those rows of the named columns."""
+        first = self.keep.rows & (self.keep.rows.cumsum() <= count)
+        return (np.flatnonzero(first) + 1).tolist(), self.table.take(first, names)
 
     def numbers(self, column: str) -> Numbers | None:
         """The numbers of every row, if the training rows hold numbers."""
@@ -105,7 +111,8 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
     for name, formula in parsed.items():
         if formula.summaries or waiting.intersection(formula.columns):
             waiting.add(name)
-    table, computed, notes = original, {}, []
+    table, computed = original, {}
+    notes: list[Message] = []
     everything = np.ones(original.rows, dtype=bool)
 
     def add_columns(names: Iterable[str], among: Bools) -> None:
@@ -116,7 +123,7 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
                 calculation = Calculation(parsed[name], _values(table, inputs), table.rows, among)
                 table, more = _with_result(table, name, calculation)
             computed[name] = ComputedColumn(name, parsed[name].text, inputs, tuple(calculation.summaries))
-            notes.extend(more)
+            notes.extend((*more, *_absent_notes(calculation)))
 
     add_columns((name for name in parsed if name not in waiting), everything)
     keep, test = Condition(everything), Condition(~everything)
@@ -131,6 +138,7 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
             if (test.rows == keep.rows).all():
                 raise InputError("only_test_rows", condition=formulas.test_where)
     add_columns((name for name in parsed if name in waiting), keep.rows & ~test.rows)
+    notes += (*keep.notes, *test.notes)
     table = replace(table, cells={name: table.cells[name] for name in (*original.names, *parsed)})
     return PreparedTable(
         original, formulas, table, tuple(map(computed.__getitem__, parsed)), keep, test, (*notes,)
@@ -218,9 +226,11 @@ def _condition(text: str, table: Table, among: Bools, waiting: set[str]) -> Cond
         if too_early := [name for name in formula.columns if name in waiting]:
             raise InputError("condition_on_summary", name=too_early[0])
         inputs = {name: kind_of(table, name) for name in formula.columns}
-        found = Condition(
-            Calculation(formula, _values(table, inputs), table.rows, among).selection(), (*inputs,)
-        )
+        calculation = Calculation(formula, _values(table, inputs), table.rows, among)
+        rows = calculation.selection()
+        if calculation.absent_values and not rows.any():
+            raise _unknown_level(table, *calculation.absent_values[0])
+        found = Condition(rows, (*inputs,), notes=_absent_notes(calculation))
     if not (found.rows & among).any():
         raise InputError("condition_unmet", condition=text)
     return replace(found, rows=found.rows & among)
@@ -239,6 +249,20 @@ def _marker(text: str, table: Table) -> Condition | None:
     levels = read_levels(table, column)
     if (position := find_label(value, levels.names)) is not None:
         return Condition(levels.codes == position, (column,), is_marker=True)
-    if re.search(r"""[='"‘“]""", value):  # more likely a formula
+    compares_number = value.startswith(("<", ">")) and table.numbers(column)
+    if compares_number or re.search(r"""[='"‘“]| and | or """, value):  # more likely a formula
         return None
-    raise InputError("unknown_level", column=column, value=value[:60], names=levels.names)
+    raise _unknown_level(table, column, value)
+
+
+def _unknown_level(table: Table, column: str, value: str) -> InputError:
+    return InputError(
+        "unknown_level", column=column, value=value[:60], names=read_levels(table, column).names
+    )
+
+
+def _absent_notes(calculation: Calculation) -> tuple[Message, ...]:
+    return tuple(
+        Message("note.absent_value", {"formula": calculation.formula.text, "column": column, "value": value})
+        for column, value in dict.fromkeys(calculation.absent_values)
+    )

@@ -89,6 +89,34 @@ def test_a_slip_is_marked_and_the_last_good_formula_stays(visit):
     assert "keep_where" not in visitor.address
 
 
+def test_a_refused_formula_leaves_its_box_together_with_its_warning(visit):
+    visitor = visit("page=data&keep_where=petal_width > 1")
+    page = visitor.page
+    visitor.enter(page.get_by_label("Use only the rows where"), "petal_widht > 0.2")
+    visitor.enter(page.get_by_label("Test on the rows where"), "row() % 5 == 0")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.get_by_label("Use only the rows where")).to_have_value("petal_width > 1")
+    # The condition leaves out the 50 setosa, and rows 58, 61, 63, 68, 80, 82 and 94.
+    expect(page.locator(".bv-classes")).to_contain_text("19 test rows57 rows not used")
+    expect(page.get_by_role("table", name="The first rows").get_by_role("rowheader").first).to_have_text("51")
+
+
+def test_what_a_new_version_of_the_file_lost_is_said_in_view(visit):
+    visitor = visit("page=data")
+    page = visitor.page
+    uploaded(visitor)
+    visitor.click_text(FOLD)
+    visitor.enter(page.get_by_label("New column"), "root = sqrt(dose)")
+    visitor.enter(page.get_by_label("New column"), "poor = outcome == 'por'")
+    expect(page.get_by_role("alert").filter(has_text="no row has that value")).to_have_count(1)
+    visitor.click_text("Bring another table")
+    page.get_by_text("Or paste cells").first.scroll_into_view_if_needed()
+    uploaded(visitor, TABLE.drop(columns="dose").to_csv(index=False))
+    expect(page.get_by_text("clinic.csv was read.")).to_be_visible()
+    expect(page.get_by_text("no longer apply")).to_be_in_viewport(ratio=0.9)
+    expect(page.get_by_role("heading", name="clinic.csv")).not_to_be_in_viewport()
+
+
 def test_a_table_of_numbers_alone_gets_its_class_from_an_example(visit):
     visitor = visit("page=data")
     uploaded(visitor, TABLE[["height", "dose", "pulse"]].to_csv(index=False))

@@ -42,7 +42,7 @@ def test_every_selector_matches_something(visit):
     look()
     page.set_viewport_size({"width": 390, "height": 844})
     for query in [
-        "page=data",
+        "page=data&view=none",
         "data=breast_cancer&view=pairs",
         "page=subsets",
         "page=evaluate&tab=models",

@@ -1,7 +1,7 @@
 """Work out a parsed formula on whole columns. Only the kinds of node that are named here are allowed."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
@@ -49,6 +49,8 @@ class Calculation:
     among: Bools | None = None
     known_summaries: Sequence[float] = ()
     summaries: list[float] = field(default_factory=list)  # those that were used, in order
+    # Each column of text and constant that it was compared with, where no row has that value.
+    absent_values: list[tuple[str, str]] = field(default_factory=list)
     not_finite: Bools = field(init=False)  # the rows in which some step had no finite result
 
     def result(self) -> Value:
@@ -82,15 +84,15 @@ class Calculation:
                 found = self._membership(node.left, choices)
                 return Truth(found if isinstance(operator, ast.In) else 1 - found)
             case ast.Compare() if all(type(operator) in COMPARISONS for operator in node.ops):
-                pairs = pairwise(map(self._value, [node.left, *node.comparators]))
-                tests = zip(pairs, node.ops, strict=True)
-                return Truth(reduce(_both, (self._compare(*pair, type(op), node) for pair, op in tests)))
+                return Truth(reduce(_both, self._comparisons(node)))
             case ast.IfExp():
                 return self._choice(node)
             case ast.Subscript():
                 return self._slice(node)
             case ast.Call(func=ast.Name() as name) if self.formula.token(name).kind == "function":
                 return self._call(self.formula.token(name).value, node)
+            case ast.Tuple(elts=[_, _, *_]):
+                raise self.formula.mistake(node, "formula_comma")
         raise self.formula.mistake(node, "formula_syntax")
 
     def _operand(self, node: ast.Name) -> Value:
@@ -164,6 +166,23 @@ class Calculation:
         a, b = self._numbers_of(left, node.left), self._numbers_of(right, node.right)
         return self._finite(ARITHMETIC[type(node.op)](a, b), a, b)
 
+    def _comparisons(self, node: ast.Compare) -> Iterator[Floats]:
+        """One result for each sign in a chain such as 10 < age <= 20."""
+        operands = ((each, self._value(each)) for each in (node.left, *node.comparators))
+        for ((first, left), (second, right)), operator in zip(pairwise(operands), node.ops, strict=True):
+            found = self._compare(left, right, type(operator), node)
+            if isinstance(operator, ast.Eq | ast.NotEq):
+                self._note_if_absent(first, second, found == isinstance(operator, ast.Eq))
+            yield found
+
+    def _note_if_absent(self, first: ast.expr, second: ast.expr, equal: Bools) -> None:
+        """A value that no row has is most likely misspelt."""
+        tokens = (self.formula.token(each) for each in (first, second) if isinstance(each, ast.Name))
+        by_kind = {token.kind: token.value for token in tokens}
+        column, value = by_kind.get("column"), by_kind.get("text") or by_kind.get("number")
+        if column and value and isinstance(self.columns[column], Text) and not equal.any():
+            self.absent_values.append((column, value))
+
     def _compare(self, left: Value, right: Value, operator: type, node: ast.expr) -> Floats:
         name = COMPARISONS[operator]
         if not isinstance(left, Text) and not isinstance(right, Text):
@@ -179,10 +198,12 @@ class Calculation:
     def _membership(self, item: ast.expr, choices: ast.expr) -> Floats:
         if not isinstance(choices, ast.List | ast.Tuple) or not choices.elts:
             raise self.formula.mistake(choices, "formula_needs_list")
-        value = self._value(item)
-        return reduce(
-            _either, (self._compare(value, self._value(each), ast.Eq, each) for each in choices.elts)
-        )
+        value, found = self._value(item), self._repeated(0)
+        for each in choices.elts:
+            equal = self._compare(value, self._value(each), ast.Eq, each)
+            self._note_if_absent(item, each, equal == 1)
+            found = _either(found, equal)
+        return found
 
     def _choice(self, node: ast.IfExp) -> Value:
         test, first, second = self._truth(node.test), self._value(node.body), self._value(node.orelse)

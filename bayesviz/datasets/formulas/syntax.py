@@ -22,11 +22,21 @@ _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _ENDS_A_WORD = r"(?![\w.])"
 _TOKEN = re.compile(
     rf"(?P<text>{_TEXT})|(?P<quoted_name>`[^`]*`)|(?P<number>{_NUMBER}){_ENDS_A_WORD}"
-    r"|(?P<word>[\w.]+)|(?P<sign>\*\*|//|[<>=!＜＞＝！][=＝]|\S)"
+    r"|(?P<word>[\w.]+)|(?P<sign>\*\*|//|<>|=[<>]|[<>=!＜＞＝！][=＝]|\S)"
 )
 _SIGNS = ("+", "-", "*", "/", "//", "%", "**", "<", "<=", ">", ">=", "==", "!=", *"()[],:")
 _PRINTED_SIGNS = {"−": "-", "×": "*", "÷": "/", "≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "≠": "!="}
-_MISTAKEN_SIGNS = {"=": "==", "^": "**", "&": "and", "|": "or", "!": "not", "~": "not"}
+_MISTAKEN_SIGNS = {
+    "=": "==",
+    "=>": ">=",
+    "=<": "<=",
+    "<>": "!=",
+    "^": "**",
+    "&": "and",
+    "|": "or",
+    "!": "not",
+    "~": "not",
+}
 _CLOSING = {"(": ")", "[": "]"}
 _QUOTED_AROUND = 40  # characters of a long formula, on each side of a mistake
 
@@ -56,9 +66,13 @@ class Formula:
         return tuple(dict.fromkeys(token.value for token in self.tokens if token.kind == "column"))
 
     @property
-    def summaries(self) -> int:
-        """How many medians and means it takes."""
-        return sum(token.kind == "function" and token.value in ("median", "mean") for token in self.tokens)
+    def summaries(self) -> list[str]:
+        """The function's name, for each median or mean that it takes."""
+        return [
+            token.value
+            for token in self.tokens
+            if token.kind == "function" and token.value in ("median", "mean")
+        ]
 
     def token(self, node: ast.expr) -> Token:
         return self.tokens[node.lineno - 1]
@@ -87,7 +101,10 @@ def parse(text: str, names: Sequence[str]) -> Formula:
         return Formula(text, tokens, ast.parse(f"({lines})", mode="eval").body)
     except SyntaxError as error:
         token = tokens[min(error.lineno or 1, len(tokens)) - 1]
-        raise _mistake(text, token.start, token.end, "formula_syntax") from None
+        chooses = any(each.kind == "sign" and each.value in ("if", "else") for each in tokens)
+        raise _mistake(
+            text, token.start, token.end, "formula_choice" if chooses else "formula_syntax"
+        ) from None
     except (RecursionError, MemoryError):
         raise InputError("formula_too_deep") from None
 

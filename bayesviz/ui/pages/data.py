@@ -1,6 +1,7 @@
 """The Data page: bring a table, give its columns their roles, and classify new rows."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,7 +11,7 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
 from bayesviz.datasets import options
 from bayesviz.datasets.labels import Labels, read_labels
-from bayesviz.datasets.prepared import prepare, with_sources
+from bayesviz.datasets.prepared import PreparedTable, prepare, with_sources
 from bayesviz.datasets.roles import assign, table_of
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
@@ -30,7 +31,14 @@ from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
 # The table of roles and the boxes for formulas already say what these notes do.
-SAID_ELSEWHERE = ("class_guessed", "not_numeric", "not_a_feature", "too_many_classes", "not_kept")
+SAID_ELSEWHERE = (
+    "absent_value",
+    "class_guessed",
+    "not_numeric",
+    "not_a_feature",
+    "too_many_classes",
+    "not_kept",
+)
 
 
 def page(analysis: Analysis | None, t: Translator) -> None:
@@ -54,8 +62,17 @@ def page(analysis: Analysis | None, t: Translator) -> None:
 def _upload_box(t: Translator) -> None:
     limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
     about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    file_or_paste(UPLOAD, t("upload.file"), current().load_file, t)
+    file_or_paste(UPLOAD, t("upload.file"), partial(_load_file, t=t), t)
     show(markup.note(t.sentences([about, t("saved.bring")])))
+
+
+def _load_file(source: Source, t: Translator) -> None:
+    """A file that replaces another may change nothing in view, so say that it was read."""
+    session = current()
+    before = session.upload
+    session.load_file(source)
+    if before and session.upload is not before:
+        st.toast(label(t("data.was_read", name=source.name)))
 
 
 def _forget_failure() -> None:
@@ -80,7 +97,7 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
     guess = None if source.label else chosen
     overrule("label", t("data.label"), names, source.label, guess, lambda name: use(choose(name)), t)
     _reading(source, chosen, t)
-    show(_preview(prepared.table, t))
+    show(_preview(prepared, chosen, t))
     FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw(at_first_open=not chosen)
 
 
@@ -95,6 +112,7 @@ def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> M
 
 def _table_in_use(analysis: Analysis, t: Translator) -> None:
     session, dataset, settings = current(), analysis.dataset, analysis.settings
+    prepared = dataset.prepared or prepare(table_of(dataset))
     _heading(analysis, t)
     # A container keeps its place when what is above or inside it changes. So the folds below stay open.
     with st.container(key="data_advice"):
@@ -105,16 +123,21 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
         roles_table(analysis, t)
     with right:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
-        show(_preview(table_of(dataset), t), markup.note(credit))
+        show(_preview(prepared, dataset.label, t), markup.note(credit))
     source = session.upload_source if settings.data == UPLOAD else None
     with st.container(key="data_notes"):
         _notes(analysis, t)
         if source:
             offer_encodings(UPLOAD, source, session.use_source, t)
     if not {"table", "features"} & set(settings.lock):
-        prepared = dataset.prepared or prepare(table_of(dataset))
-        roles = partial(offer_roles, analysis, t=t)
-        FormulaEditor(prepared, dataset.label, lambda new: session.prepare(**vars(new)), t, roles).draw()
+        FormulaEditor(
+            prepared,
+            dataset.label,
+            lambda new: session.prepare(**vars(new)),
+            t,
+            partial(offer_roles, analysis, t=t),
+            cannot_fit=fitted is False,
+        ).draw()
     if source:
         with st.expander(t("upload.choices")):
             _reading(source, dataset.label, t)
@@ -126,33 +149,41 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
 
 
 def _heading(analysis: Analysis, t: Translator) -> None:
+    """The rows to learn from in each class, and then the rows that have another use."""
     dataset = analysis.dataset
+    counts = [int((analysis.codes[dataset.is_training] == k).sum()) for k in range(len(analysis.classes))]
     omitted = [class_title(dataset, name, t) for name in dataset.classes if name not in analysis.classes]
     summary = t(
         "data.summary_without" if omitted else "data.summary",
         name=table_title(dataset, t),
-        rows=int((dataset.is_kept & ~analysis.omitted).sum()),
+        rows=sum(counts),
         classes=len(analysis.classes),
         omitted=omitted,
     )
-    classes = (
-        markup.class_label(style, t("data.class_rows", name=name, count=int((analysis.codes == k).sum())))
-        for k, (name, style) in enumerate(class_styles(analysis, t).items())
-    )
+    parts = [
+        markup.class_label(style, t("data.class_rows", name=name, count=count))
+        for (name, style), count in zip(class_styles(analysis, t).items(), counts, strict=True)
+    ]
+    others = {
+        "data.test_rows": dataset.is_test & ~analysis.unclassified,
+        "data.rows_to_decide": analysis.unclassified,
+        "data.rows_not_kept": ~dataset.is_kept,
+    }
+    parts += [markup.tag("span", t(key, count=int(rows.sum()))) for key, rows in others.items() if rows.any()]
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
-        show(markup.heading(summary), markup.tag("div", *classes, class_="bv-classes"))
+        show(markup.heading(summary), markup.tag("div", *parts, class_="bv-classes"))
         change_button(t("data.explore"), {"page": "explore"}, type="primary")
 
 
-def _fit(analysis: Analysis, t: Translator) -> bool:
-    """Whether the model is fitted. Shows what stands in its way, and what makes its score too high."""
-    offer_to_decide(analysis, t)
+def _fit(analysis: Analysis, t: Translator) -> bool | None:
+    """Whether the model can be fitted, or None until that is known. Shows what is wrong with it."""
+    asks_about_class = offer_to_decide(analysis, t)
     try:
-        fitted = finished(analysis.fitting, "fit", t) and bool(analysis.fit)
+        fitted = bool(analysis.fit) if finished(analysis.fitting, "fit", t) else None
     except InputError as problem:
         fitted = False
         offer_fixes(problem.message, analysis, t)
-    if fitted and analysis.fit.holdout_problem:
+    if fitted and analysis.fit.holdout_problem and not asks_about_class:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
     if fitted and analysis.fit.rows.warnings:
         show(*(markup.warning(t.say(each)) for each in analysis.fit.rows.warnings))
@@ -165,6 +196,8 @@ def _notes(analysis: Analysis, t: Translator) -> None:
     dataset, notes = analysis.dataset, []
     with suppress(InputError):
         rows = analysis.complete_rows(analysis.features)
+        # The heading already counts the rows that have no class.
+        rows = replace(rows, skipped=rows.skipped[~analysis.unclassified[rows.skipped - 1]])
         notes = [note for note in rows.notes if note not in rows.warnings]
     in_use = {dataset.label, *analysis.candidates, *analysis.columns.reserved}
     if prepared := dataset.prepared:
@@ -209,12 +242,13 @@ def _class_case(source: Source, labels: Labels | None, t: Translator) -> None:
         )
 
 
-def _preview(table: Table, t: Translator) -> Markup:
+def _preview(prepared: PreparedTable, class_column: str | None, t: Translator) -> Markup:
+    """The class comes first, so that it is in view on any screen."""
+    names = sorted(prepared.table.names, key=lambda name: name != class_column)
     caption = t(
-        "data.preview" if len(table.names) <= PREVIEW_COLUMNS else "data.preview_wide",
-        columns=PREVIEW_COLUMNS,
+        "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide", columns=PREVIEW_COLUMNS
     )
-    rows = enumerate(table.preview(PREVIEW_ROWS), 1)
-    numbered = ([index, *map(shortened, row[:PREVIEW_COLUMNS])] for index, row in rows)
-    header = [t("data.row"), *map(shortened, table.names[:PREVIEW_COLUMNS])]
-    return markup.tag("div", markup.table(header, numbered, caption), class_="bv-framed")
+    numbers, table = prepared.first_rows(PREVIEW_ROWS, names[:PREVIEW_COLUMNS])
+    rows = ([at, *map(shortened, row)] for at, row in zip(numbers, table.preview(PREVIEW_ROWS), strict=True))
+    header = [t("data.row"), *map(shortened, table.names)]
+    return markup.tag("div", markup.table(header, rows, caption), class_="bv-framed")

@@ -17,6 +17,7 @@ from bayesviz.analysis.classification import (
 )
 from bayesviz.analysis.saved import SavedClassifier, check_savable, saved_text
 from bayesviz.core import InputError
+from bayesviz.core.arrays import Floats
 from bayesviz.core.decision import Rule
 from bayesviz.progress import run
 from bayesviz.render import markup
@@ -87,7 +88,7 @@ def _results(name: str, pipeline: Pipeline, classified: Callable[[], Classified]
         [
             result.numbers[row],
             labels[k] if k >= 0 else t("browser.legend_undecided"),
-            *map(_posterior, posteriors[row], rule.priors),
+            *_posterior_texts(posteriors[row], rule.priors),
             markup.cell(t("data.far"), class_="bv-alert") if result.far[row] else "",
             *map(shortened, cells[: len(given)]),
         ]
@@ -103,9 +104,12 @@ def _results(name: str, pipeline: Pipeline, classified: Callable[[], Classified]
     csv_button(name, lambda: run(classified_csv(result)), t("data.download", count=table.rows))
 
 
-def _posterior(value: float, prior: float) -> str:
-    """Only a prior of 0 makes a posterior 0. Any other 0 is a number too small for a float."""
-    return probability(value or (sys.float_info.min if prior else 0))
+def _posterior_texts(posteriors: Floats, priors: Floats) -> list[str]:
+    """Only a prior of 0 makes a posterior 0 or 1. Any other 0 or 1 comes from rounding."""
+    possible, margin = priors > 0, sys.float_info.epsilon
+    if possible.sum() > 1:
+        posteriors = posteriors.clip(margin * possible, 1 - margin)
+    return list(map(probability, posteriors))
 
 
 def save_button(analysis: Analysis, t: Translator) -> None:

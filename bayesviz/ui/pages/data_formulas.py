@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from bayesviz.datasets.formulas.examples import examples
-from bayesviz.datasets.formulas.syntax import split_definitions
+from bayesviz.datasets.formulas.syntax import parse, split_definitions
 from bayesviz.datasets.options import NO_FORMULAS, Formulas
 from bayesviz.datasets.prepared import ComputedColumn, PreparedTable
 from bayesviz.render import markup
@@ -39,6 +39,7 @@ class FormulaEditor:
     t: Translator
     # Draws the buttons that give a computed column a role.
     offer_roles: Callable[[str], None] = lambda name: None
+    cannot_fit: bool = False
 
     def draw(self, at_first_open: bool = False) -> None:
         in_use = self.prepared.formulas != NO_FORMULAS
@@ -56,6 +57,7 @@ class FormulaEditor:
             with st.container(horizontal=True, vertical_alignment="center"):
                 show(markup.note(self._first_values(column)))
                 self.offer_roles(column.name)
+            self._warn_about(column.formula)
         add = partial(self._with_definition, len(definitions))
         self._box("compute_new", t("formulas.compute"), "", add, t("formulas.compute_shape"))
         self._examples("compute_new", offered.compute, add)
@@ -69,11 +71,18 @@ class FormulaEditor:
                     show(
                         markup.note(t(f"formulas.{name}_count", count=int(condition.rows.sum()), total=total))
                     )
+                    self._warn_about(text)
                 else:
                     self._examples(name, getattr(offered, name), change)
+        if self.cannot_fit and prepared.formulas != NO_FORMULAS:
+            show(markup.warning(t("formulas.cannot_fit")))
         rows = [(t(f"formulas.kind_{kind}"), markup.tag("code", each)) for kind, each in GRAMMAR.items()]
         grammar = markup.table([t("formulas.for"), t("formulas.write")], rows)
         show(markup.tag("details", markup.tag("summary", t("formulas.help")), grammar))
+
+    def _warn_about(self, formula: str) -> None:
+        if notes := [note for note in self.prepared.notes if note.fields.get("formula") == formula]:
+            show(*(markup.warning(self.t.say(note)) for note in notes))
 
     @property
     def _state(self) -> tuple[object, ...]:
@@ -103,10 +112,12 @@ class FormulaEditor:
         tab, t = this_tab(), self.t
         state, typed, problem = tab.choices.get(f"refused_{key}", (None, "", None))
         if state != self._state:
+            tab.choices.pop(f"refused_{key}", None)
             typed, problem = in_force, None
         submit = partial(self._submit, key, change)
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            wiring = watched(f"formula_{key}_{tab.renewals[key]}_{hash(in_force)}", typed, submit)
+            # With the text in its key, a box never keeps a refused formula after its warning has gone.
+            wiring = watched(f"formula_{key}_{tab.renewals[key]}_{hash(typed)}", typed, submit)
             st.text_input(label(title), typed, placeholder=hint, autocomplete="off", **wiring)
             if in_force:
                 st.button(
@@ -125,8 +136,14 @@ class FormulaEditor:
                 st.button(title, key=f"example_{name}", on_click=self._submit, args=(key, change, text))
 
     def _first_values(self, column: ComputedColumn) -> str:
-        table, t = self.prepared.table, self.t
+        t = self.t
+        _, table = self.prepared.first_rows(FIRST_VALUES, [column.name])
         cells = table.first_cells(column.name, FIRST_VALUES)
         values = t("formulas.first_values", values=[shortened(cell) or t("formulas.blank") for cell in cells])
-        found = [t("formulas.summaries", values=[number(each, 6) for each in column.summaries])]
-        return t.sentences([values, *(found if column.summaries else [])])
+        if not column.summaries:
+            return values
+        functions = set(parse(column.formula, list(column.inputs)).summaries)
+        kind = functions.pop() if len(functions) == 1 else "summaries"
+        return t.sentences(
+            [values, t(f"formulas.{kind}", values=[number(each, 6) for each in column.summaries])]
+        )

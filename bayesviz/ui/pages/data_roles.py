@@ -6,7 +6,6 @@ import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.roles import role_of, roles_for
-from bayesviz.datasets.roles import table_of
 from bayesviz.render import markup
 from bayesviz.render.theme import Json, shortened
 from bayesviz.session import ROLE
@@ -16,6 +15,7 @@ from bayesviz.ui.state import current
 from bayesviz.ui.widgets import change_button, label, show
 
 MOST_OFFERED = 6  # class columns. The others can be chosen in the table of roles
+FEW_LEVELS = 10  # a computed column with more is seldom meant as the class, or as a category
 WORDS_FOR_UNKNOWN = ("unknown", "unclassified", "undecided", "tbd", "不明", "未知", "未判定", "待判")
 
 
@@ -31,7 +31,7 @@ def roles_table(analysis: Analysis, t: Translator) -> None:
         }
 
     text = {key: t.section("data")[key] for key in ("roles", "column", "role", "why", "role_of", "confirm")}
-    columns = list(map(column, table_of(analysis.dataset).names))
+    columns = list(map(column, (analysis.dataset.label, *analysis.dataset.names)))
     data = {"text": text, "columns": columns, "locked": "features" in analysis.settings.lock}
     mount("roles", f"roles:{t.language}:{current().dataset_key}", data)
 
@@ -42,17 +42,19 @@ def _why(analysis: Analysis, name: str, role: str, t: Translator) -> str:
     if name in analysis.candidates and name not in analysis.features:
         return t("role.about_unticked")
     if role == "unused" and name not in dataset.default_features and name in dataset.reasons:
-        return t.say(dataset.reasons[name])
+        is_category = dataset.reasons[name].key == "reason.text" and name in dataset.text_categories
+        return t("role.about_text") if is_category else t.say(dataset.reasons[name])
     return "" if role == "measurement" else t(f"role.about_{role}")
 
 
 def ask_class_column(analysis: Analysis, t: Translator) -> None:
     dataset = analysis.dataset
-    if not dataset.other_labels or "features" in analysis.settings.lock:
+    others = [name for name in dataset.other_labels if "class" in roles_for(analysis, name)]
+    if not others or "features" in analysis.settings.lock:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="class_question"):
         st.html(markup.tag("strong", t("data.which_class")), width="content")
-        for index, name in enumerate([dataset.label, *dataset.other_labels][:MOST_OFFERED]):
+        for index, name in enumerate([dataset.label, *others][:MOST_OFFERED]):
             st.button(
                 label(shortened(name)),
                 key=f"candidate_{index}",
@@ -62,20 +64,29 @@ def ask_class_column(analysis: Analysis, t: Translator) -> None:
 
 
 def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
-    """Under a computed column that is not in use: the roles that it was most likely made for."""
-    if role_of(analysis, name) != "unused":
+    """Under a computed column: its role or, if it has none, the roles that it was most likely made for."""
+    if (present := role_of(analysis, name)) != "unused":
+        st.html(
+            markup.tag("strong", t("formulas.role", role=t(f"role.{present}")), class_="bv-label"),
+            width="content",
+        )
+        return
+    if name in analysis.dataset.class_sources:
         return
     suitable, position = roles_for(analysis, name), analysis.dataset.names.index(name)
-    likely = ("class", "category") if "indicator" in suitable else ("class", "group", "category")
-    for role in (each for each in likely if each in suitable):
+    levels, rows = len(analysis.dataset.levels(name).names), analysis.dataset.is_training.sum()
+    likely = {"class": levels <= FEW_LEVELS, "group": 2 < levels < rows, "category": levels <= FEW_LEVELS}
+    for role in (each for each in suitable if likely.get(each)):
         change_button(
             t(f"formulas.make_{role}"), {ROLE + name: role}, key=f"make_{role}_{position}", type="tertiary"
         )
 
 
-def offer_to_decide(analysis: Analysis, t: Translator) -> None:
-    """A class with a name such as "unknown" most likely marks the rows to be decided."""
+def offer_to_decide(analysis: Analysis, t: Translator) -> bool:
+    """Ask whether a class with a name such as "unknown" marks the rows to be decided. True if it asks."""
     unknown = [name for name in analysis.classes if name.casefold() in WORDS_FOR_UNKNOWN]
-    if unknown and len(analysis.classes) > 2:
-        button = markup.change_link(t("data.decide_them"), {"omit": [*analysis.settings.omit, unknown[0]]})
-        show(markup.tag("p", t("data.unknown_class", name=unknown[0]), " ", button, class_="bv-warning"))
+    if not unknown or len(analysis.classes) <= 2:
+        return False
+    button = markup.change_link(t("data.decide_them"), {"omit": [*analysis.settings.omit, unknown[0]]})
+    show(markup.tag("p", t("data.unknown_class", name=unknown[0]), " ", button, class_="bv-warning"))
+    return True

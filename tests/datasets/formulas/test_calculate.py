@@ -211,7 +211,9 @@ def test_column_equals_value_is_still_a_condition(text):
         ("__import__('os')", "no function “__import__”"),
         ("a.real", "no column “a.real”"),
         ("[a for a in b]", "no column “for”"),
-        ("(a, b)", "out of place"),
+        ("a * 0,5", "Write decimals with a point"),
+        ("site <> 'west'", "Write “!=” instead"),
+        ("IF(a > 1, 'high', 'low')", "Write a choice as in"),
         ("1e999", "out of place"),
         ("+".join(["id"] * 25), "at most 200 characters"),
         ("a" + " " * 500 + "+ 1", "at most 500 characters"),
@@ -220,6 +222,34 @@ def test_column_equals_value_is_still_a_condition(text):
 )
 def test_a_mistake_is_pointed_at(formula, words):
     assert words in refusal(compute=f"new = {formula}")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a => 1", "Write “>=” instead"),
+        ("site = north and a > 1", "Write “==” instead"),
+        ("site == 'nroth'", "Choose from north, south, west"),
+        ("site == 1", "Choose from north, south, west"),
+    ],
+)
+def test_a_mistake_in_a_condition_is_explained(text, words):
+    assert words in refusal(keep_where=text)
+
+
+@pytest.mark.parametrize(
+    ("formulas", "absent"),
+    [
+        (Formulas(keep_where="site in ['North', 'suoth']"), ["suoth"]),
+        (Formulas(keep_where="'nroth' != site"), ["nroth"]),
+        (Formulas(test_where="site == 'west' or site == 'east'"), ["east"]),
+        (Formulas("near = 'yes' if site == 'wset' else 'no'"), ["wset"]),
+        (Formulas("near = site != 'west' or a == 99", "site not in ['west']"), []),
+    ],
+)
+def test_a_value_that_no_row_has_gets_a_note(formulas, absent):
+    notes = prepare(PEOPLE, formulas).notes
+    assert [note.fields["value"] for note in notes if note.key == "note.absent_value"] == absent
 
 
 def test_limits_and_names_of_definitions():

@@ -77,9 +77,9 @@ def is_mirrored(analysis: Analysis, plane: Plane, axis: int) -> bool:
     Such an axis is drawn backwards, so that the picture does not flip. Its numbers do not change, because
     links contain them.
     """
-    if analysis.settings.features is None:
+    if analysis.settings.features is None and not analysis.settings.drop:
         return False
-    places = _fisher_places(analysis.with_settings(features=None))[analysis.fit.rows.numbers - 1]
+    places = _fisher_places(analysis.with_settings(features=None, drop=()))[analysis.fit.rows.numbers - 1]
     return bool(plane.points[:, axis] @ places[:, axis] < 0)
 
 

@@ -129,7 +129,8 @@ def test_nonsense_in_every_parameter_gives_notices_and_the_defaults(visit, nonse
     names = [field.name for field in fields(Settings)]
     visitor = visit(urlencode(dict.fromkeys(names, nonsense)))
     visitor.expect_scores("147/150", "146/150")
-    expect(visitor.page.locator(".st-key-notices p")).to_have_count(len(names))
+    # Each column that `log`, `category` or `indicator` names has a notice of its own.
+    expect(visitor.page.locator(".st-key-notices p")).to_have_count(len(names) + 3 * nonsense.count(","))
     assert visitor.address == {}
 
 

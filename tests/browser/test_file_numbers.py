@@ -269,7 +269,7 @@ def test_an_address_is_read_as_the_dashboard_reads_it(on_iris):
         "x=1",
         "pages,view",
         "pairs",
-        "label:a",
+        "file:a",
     ]
     read = """(pairs) => pairs.map(([name, text]) => {
         const problems = [], {address} = new Session(held);

@@ -53,9 +53,10 @@ def test_share_remembers_its_choices_and_completes_an_address(visit, server):
 def test_a_corrected_class_column_and_the_settings_outlast_other_reading_choices(visit):
     visitor = visit("page=data")
     upload(visitor, "flowers.csv", FLOWERS)
-    visitor.choose("Class column", "size")
+    visitor.choose("Role of size", "class")
     visitor.page.get_by_test_id("stCheckbox").get_by_text("SW").click()
     visitor.settle()
+    visitor.click_text("How the file is read")
     for name, option in [("Decimal mark", "comma"), ("First row", "names")]:
         visitor.choose(name, option)
         expect(visitor.page.get_by_role("heading", name="150 rows in 2 classes")).to_be_visible()

@@ -1,6 +1,7 @@
 """The record of each release, and what it means to still agree with it."""
 
 import json
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -13,6 +14,15 @@ CORRECTED = {
     "?data=penguins&plane=fisher&show=arrows,diamonds&row=7": {"priors": ["0.441", "0.199", "0.360"]},
     "serve visits.csv --port {port} --no-browser --label species": {"priors": ["0.336", "0.328", "0.336"]},
 }
+_DROPPED = "data=wine&drop=ash,hue&log=proline&shrinkage=0.2&folds=5&seed=2&axes=alcohol,proline&sigmas=1,2"
+# These links give the same picture and scores, but the address bar writes their settings in another way.
+# The class column has a parameter of its own. A dropped column stays in `drop`, and has no checkbox.
+REWRITTEN = {
+    "?data=upload&read=file:0a1b2c3d,label:kind&features=a,b": {
+        "address": {"data": "upload", "read": "file:0a1b2c3d", "label": "kind", "features": "a,b"}
+    },
+    f"?{_DROPPED}": {"address": dict(parse_qsl(_DROPPED)), "features": [True] * 11},
+}
 
 
 def assert_as_released(now, case):
@@ -20,8 +30,8 @@ def assert_as_released(now, case):
     releases = [release for release, record in RECORDS.items() if case in record]
     assert releases
     for release in releases:
-        then = RECORDS[release][case]
-        assert_kept(now, then | CORRECTED[case] if case in CORRECTED else then, release)
+        then, changes = RECORDS[release][case], (CORRECTED | REWRITTEN).get(case)
+        assert_kept(now, then | changes if changes else then, release)
 
 
 def assert_kept(now, then, where="result"):

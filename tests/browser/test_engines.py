@@ -103,12 +103,13 @@ def test_the_same_in_chromium(browser, server, exported, lacking):
     visitor = Visitor(browser)
     visitor.context.add_init_script(lacking)
     for address in [exported, f"{server.url}?features={SEPALS}"]:
-        visitor.page.goto(address)
+        visitor.open(address)
         visitor.expect_scores("120/150", "116/150")
         slider = visitor.page.get_by_role("slider", name="virginica")
         drag(visitor.page, along(slider, 0.35), along(slider, 0.8))
+        visitor.settle()
+        assert float(slider.input_value()) > 0.8
         visitor.expect_scores(*sepal_scores(round(float(slider.input_value()), 3)))
-    visitor.settle()
     visitor.choose("Model", "LDA")
     for name in ["Feature subsets", "Evaluate", "Sandbox", "Lessons", "Share"]:
         visitor.click_text(name)

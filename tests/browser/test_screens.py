@@ -118,11 +118,9 @@ def test_a_tall_window_does_not_stretch_the_map(visit, width):
 
 
 def test_japanese_lists_have_none_of_streamlits_english(visit):
-    visitor = visit("lang=ja")
+    visitor = visit("lang=ja", viewport={"width": 1280, "height": 1600})  # a list closes if its page scrolls
     page = visitor.page
     visitor.click_text("詳細設定")
-    page.get_by_test_id("stMultiSelect").scroll_into_view_if_needed()
-    visitor.settle()  # a list closes when its page scrolls
     for name in ("setosa", "virginica"):
         page.get_by_test_id("stMultiSelect").locator("input").click()
         expect(page.get_by_role("option", name=name)).to_be_visible()

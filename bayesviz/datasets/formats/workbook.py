@@ -170,7 +170,7 @@ class _XlsxBook:
         return self._sheets[name].visible == SheetVisibleEnum.Visible
 
     def grid(self, name: str, count: int | None = None) -> Grid:
-        sheet = self._book.get_sheet_by_name(name)
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
         top, left = sheet.start or (0, 0)
         merged = [
             (first - top, last - top, column - left)

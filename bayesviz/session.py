@@ -17,7 +17,6 @@ from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import slice_through_row
 from bayesviz.analysis.roles import carried_over, change_for_role, roles_for, with_formula_renamed
 from bayesviz.analysis.sandbox import Sandbox
-from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.caching import variant
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart import scene as chart
@@ -45,6 +44,7 @@ from bayesviz.settings import (
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:  # The reader takes a while to import, and most sessions never need it.
+    from bayesviz.analysis.saved import SavedClassifier
     from bayesviz.datasets.source import Source
 
 
@@ -126,9 +126,9 @@ class Session:
         return self.sources[UPLOAD].with_choices(self.settings.label, self.settings.formulas)
 
     @property
-    def saved_classifier(self) -> tuple[str, SavedClassifier] | None:
+    def saved_classifier(self) -> "tuple[str, SavedClassifier] | None":
         name, found = self.saved or ("", None)
-        return (name, found) if isinstance(found, SavedClassifier) else None
+        return None if found is None or isinstance(found, Message) else (name, found)
 
     @property
     def dataset_key(self) -> str:
@@ -199,9 +199,11 @@ class Session:
             *analysis.dataset.names,
         ):
             return
-        if role == "class" and role in roles_for(analysis, name):
+        if role not in roles_for(analysis, name):
+            return
+        if role == "class":
             self.prepare(label=name)
-        elif role in roles_for(analysis, name):
+        else:
             self._change(change_for_role(analysis, name, role))
 
     def prepare(self, **choices: Any) -> Message | None:

@@ -128,7 +128,7 @@ def test_a_wrong_encoding_is_named():
 
 def test_the_light_modules_load_no_parser():
     modules = ", ".join(f"bayesviz.datasets.{name}" for name in ("bundled", "names", "options"))
-    modules += ", bayesviz.render.csv_files"
+    modules += ", bayesviz.render.csv_files, bayesviz.session, bayesviz.ui.shell"
     script = (
         f"import sys, {modules}; assert not {{'pyarrow', 'pandas', 'python_calamine'}} & set(sys.modules)"
     )

@@ -76,7 +76,7 @@ def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
 
 def with_formula_renamed(settings: Settings, old: Dataset) -> Settings:
     """If one of the computed columns of `old` now has another name, its role moves to that name."""
-    before = [column.name for column in old.prepared.computed] if old.prepared else []
+    before = [column.name for column in old.computed]
     after = [split_definition(each)[0] for each in split_definitions(settings.compute)]
     gone, new = set(before) - set(after), set(after) - set(before)
     return settings.with_column_renamed(gone.pop(), new.pop()) if len(gone) == len(new) == 1 else settings

@@ -12,7 +12,7 @@ from bayesviz.datasets.options import NO_FORMULAS, Formulas
 from bayesviz.text import Message
 
 if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not need it.
-    from bayesviz.datasets.prepared import PreparedTable
+    from bayesviz.datasets.prepared import ComputedColumn, PreparedTable
     from bayesviz.datasets.table import Table
 _FIRST_ROWS = 500
 
@@ -52,6 +52,10 @@ class Dataset:
         return self.prepared.formulas if self.prepared else NO_FORMULAS
 
     @property
+    def computed(self) -> "tuple[ComputedColumn, ...]":
+        return self.prepared.computed if self.prepared else ()
+
+    @property
     def names(self) -> tuple[str, ...]:
         """Every column but the class."""
         return tuple(name for name in self.table.names if name != self.label) if self.table else self.columns
@@ -66,7 +70,7 @@ class Dataset:
 
     @property
     def is_training(self) -> Bools:
-        return self.is_kept & ~self.is_test
+        return self.prepared.is_training if self.prepared else self.is_kept
 
     def levels(self, column: str) -> Levels:
         if self.prepared:

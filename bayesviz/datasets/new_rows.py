@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.cells import is_missing
-from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted, read_numbers
+from bayesviz.datasets.formats.numbers import number_notes, quoted
 from bayesviz.datasets.labels import class_key, find_labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.names import axis_title, feature_title, find_name
@@ -44,8 +44,7 @@ class Schema:
 
     @staticmethod
     def of(dataset: Dataset, features: Sequence[str]) -> "Schema":
-        computed = dataset.prepared.computed if dataset.prepared else ()
-        made = {each.name for each in computed}
+        made = {each.name for each in dataset.computed}
         classes = tuple(name for name in dataset.classes if name not in dataset.untrained)
 
         def of_file(names: Iterable[str]) -> tuple[str, ...]:
@@ -59,7 +58,7 @@ class Schema:
             default_features=of_file(dataset.default_features),
             class_like=of_file(name for name in features if _has_class_numbers(dataset, name, classes)),
             bundled=dataset.bundled,
-            computed=computed,
+            computed=dataset.computed,
         )
 
     def inputs(self, wanted: Sequence[str]) -> list[str]:
@@ -95,17 +94,13 @@ def match_rows(
     for position, name in enumerate(features):
         if name in matched.cells:
             values[:, position] = (
-                _positions(matched, name, levels[name]) if name in levels else _numbers(matched, name).values
+                _positions(matched, name, levels[name]) if name in levels else matched.as_numbers(name).values
             )
     numeric = (
         name for name in sources if name not in levels and (name in features or name in schema.columns)
     )
-    cell_notes = number_notes({sources[name]: _numbers(matched, name) for name in numeric})
+    cell_notes = number_notes({sources[name]: matched.as_numbers(name) for name in numeric})
     return NewRows(values, (*notes, *cell_notes, *of_formulas))
-
-
-def _numbers(table: Table, column: str) -> Numbers:
-    return table.numbers(column) or read_numbers(table.cells[column], table.marks[column])
 
 
 def _with_computed(table: Table, schema: Schema, wanted: Sequence[str]) -> tuple[Table, list[Message]]:

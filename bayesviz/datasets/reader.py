@@ -58,7 +58,7 @@ def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> 
     if content.startswith(workbook.SIGNATURES):
         table = _read_workbook(content, name, options)
     elif content.startswith(spss.SIGNATURES):
-        table = _read_spss(content, name, options)
+        table = _read_spss(content, name)
     else:
         table = _read_text(content, name, options)
     notes = () if options.encoding else _encoding_note(table)
@@ -90,7 +90,7 @@ def _read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
         return replace(_table(name, layout, columns, {}, used, sheet.notes), sheets=sheet.siblings)
 
 
-def _read_spss(content: bytes, name: str, options: ReadOptions) -> Table:
+def _read_spss(content: bytes, name: str) -> Table:
     variables = spss.read_variables(content)
     by_name = dict(zip(unique_names([each.name for each in variables]), variables, strict=True))
     return Table(

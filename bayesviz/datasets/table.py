@@ -90,6 +90,10 @@ class Table:
                 break
         return [quoted(word) for word in words[:_FEW]]
 
+    def as_numbers(self, column: str) -> Numbers:
+        """The column's numbers, however few of its cells hold one."""
+        return self.numbers(column) or read_numbers(self.cells[column], self.marks[column])
+
     def numbers(self, column: str) -> Numbers | None:
         """None unless the column holds mostly numbers."""
         if column in self.given_numbers:

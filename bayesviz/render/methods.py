@@ -44,7 +44,7 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
     )
     if omitted := analysis.settings.omit:
         yield t("methods.omitted", classes=_listed((class_title(dataset, name, t) for name in omitted), t))
-    for column in dataset.prepared.computed if dataset.prepared else ():
+    for column in dataset.computed:
         yield t("methods.computed", name=column.name, formula=column.formula)
         if column.summaries:
             yield t("methods.summaries", values=[number(each, 10) for each in column.summaries])

@@ -41,11 +41,11 @@ def as_flag(name: str, value: object) -> str:
 def command_for(command: str, analysis: Analysis) -> str | None:
     """The command line that makes the same classifier. None if its table is no file and not bundled."""
     dataset, table = analysis.dataset, analysis.dataset.table
-    is_file = table and table.overruled
-    settings = replace(analysis.settings, label=dataset.label) if is_file else analysis.settings
+    options = table.overruled if table else None  # only a file has them
+    settings = replace(analysis.settings, label=dataset.label) if options else analysis.settings
     flags = [as_flag(name, text) for name, text in encode(settings).items() if SETTING_INFO[name].flag]
-    if table and table.overruled:
-        reading = dict(vars(table.overruled))
+    if options:
+        reading = dict(vars(options))
         header = {True: ["--header"], False: ["--no-header"], None: []}[reading.pop("header")]
         flags += [*(as_flag(name, value) for name, value in reading.items() if value is not None), *header]
         name = (

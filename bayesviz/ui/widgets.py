@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from bayesviz.render.markup import tag
+from bayesviz.render.markup import tag, warning
+from bayesviz.text import Message, Translator
 from bayesviz.ui.state import current, this_tab
 
 Change = Callable[[Any], Mapping[str, Any]]
@@ -95,6 +96,12 @@ def folded(title: str, key: str, at_first_open: bool = False) -> Any:
 def show(*parts: Markup) -> None:
     """Draw HTML that render/markup.py has escaped."""
     st.html(tag("div", *parts, class_="bv"))
+
+
+def show_warnings(messages: Sequence[Message], t: Translator) -> None:
+    """Draws nothing if there are none, since an empty element would still take up a gap."""
+    if messages:
+        show(*(warning(t.say(message)) for message in messages))
 
 
 def phone_menu(title: str) -> None:

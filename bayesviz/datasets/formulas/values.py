@@ -8,7 +8,6 @@ import numpy as np
 from bayesviz.core.arrays import Floats
 from bayesviz.datasets.formats.arrow import Column, mask, pa, pc
 from bayesviz.datasets.formats.cells import NO_LABEL, QUOTED_NA
-from bayesviz.datasets.formats.numbers import read_numbers
 from bayesviz.datasets.labels import read_labels
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.table import Table
@@ -74,7 +73,7 @@ def kind_of(table: Table, column: str) -> Kind:
 def column_value(table: Table, column: str, kind: Kind) -> Value:
     cells = table.cells[column]
     if kind == "number":
-        return Number((table.numbers(column) or read_numbers(cells, table.marks[column])).values, cells)
+        return Number(table.as_numbers(column).values, cells)
     if levels := table.typed.get(column):
         blank = levels.codes == NO_CLASS
     elif labels := read_labels(table, column):

@@ -27,7 +27,7 @@ from bayesviz.ui.pages.data_roles import ask_class_column, offer_roles, offer_to
 from bayesviz.ui.state import current
 from bayesviz.ui.status import finished, offer_fixes, offer_group
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
-from bayesviz.ui.widgets import change_button, label, show
+from bayesviz.ui.widgets import change_button, label, show, show_warnings
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
 # The table of roles and the boxes for formulas already say what these notes do.
@@ -185,8 +185,8 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
         offer_fixes(problem.message, analysis, t)
     if fitted and analysis.fit.holdout_problem and not asks_about_class:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
-    if fitted and analysis.fit.rows.warnings:
-        show(*(markup.warning(t.say(each)) for each in analysis.fit.rows.warnings))
+    if fitted:
+        show_warnings(analysis.fit.rows.warnings, t)
     offer_group(analysis, t)
     return fitted
 

@@ -16,7 +16,7 @@ from bayesviz.render.numbers import number
 from bayesviz.render.theme import shortened
 from bayesviz.text import Message, Translator
 from bayesviz.ui.state import this_tab
-from bayesviz.ui.widgets import folded, label, show, watched
+from bayesviz.ui.widgets import folded, label, show, show_warnings, watched
 
 FIRST_VALUES = 5
 GRAMMAR = {
@@ -81,8 +81,7 @@ class FormulaEditor:
         show(markup.tag("details", markup.tag("summary", t("formulas.help")), grammar))
 
     def _warn_about(self, formula: str) -> None:
-        if notes := [note for note in self.prepared.notes if note.fields.get("formula") == formula]:
-            show(*(markup.warning(self.t.say(note)) for note in notes))
+        show_warnings([note for note in self.prepared.notes if note.fields.get("formula") == formula], self.t)
 
     @property
     def _state(self) -> tuple[object, ...]:

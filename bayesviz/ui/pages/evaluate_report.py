@@ -16,7 +16,7 @@ from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, csv_button, download_button, figure, mount, with_csv
 from bayesviz.ui.pages.data_classify import save_button
-from bayesviz.ui.widgets import show
+from bayesviz.ui.widgets import show, show_warnings
 
 MOST_ROWS = 40
 
@@ -29,8 +29,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         download_button("report_page", t("report.download"), "report.html", page, type="primary")
         csv_button("rows", partial(results_csv, report), t("report.download_rows"))
         save_button(analysis, t)
-    if report.caveats:
-        show(*(markup.warning(t.say(caveat)) for caveat in report.caveats))
+    show_warnings(report.caveats, t)
     with st.container(horizontal=True, key="report"):
         for table in tables:
             with st.container(key=f"sheet_{'narrow' if table.is_narrow else 'wide'}_{table.key}"):

@@ -19,7 +19,7 @@ from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summ
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.status import offer_fixes, offer_group
-from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show
+from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show, show_warnings
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
 MOST_MISTAKES = 100
@@ -39,8 +39,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
     offer_group(analysis, t)
     split = found.pop("split", None)
     of_split = [problem for problem in problems if problem.key == "error.split"]
-    if warnings := [problem for problem in problems if problem not in (unheld, *of_split)]:
-        show(*(markup.warning(t.say(problem)) for problem in warnings))
+    show_warnings([problem for problem in problems if problem not in (unheld, *of_split)], t)
     scores(analysis, list(found.values()), "scores", t("evaluate.tab_scores"), t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
@@ -66,7 +65,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             if split:
                 in_full(analysis, [], split, t("evaluate.tab_scores"), t)
             else:
-                show(*(markup.warning(t.say(problem)) for problem in of_split))
+                show_warnings(of_split, t)
 
 
 def in_full(

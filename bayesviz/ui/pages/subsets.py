@@ -40,7 +40,7 @@ from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure
 from bayesviz.ui.status import finished, offer_group
-from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show
+from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show, show_warnings
 
 MOST_REASONS = 50
 
@@ -92,8 +92,7 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
         csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))
 
     offer_group(analysis, t)
-    if warnings := ranked.table.warnings:
-        show(*(markup.warning(t.say(each)) for each in warnings))
+    show_warnings(ranked.table.warnings, t)
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
         show(markup.note(t.say(scheme.describe("help"))))
     above = (

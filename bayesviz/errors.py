@@ -24,7 +24,10 @@ class InputError(ValueError):
             fields["features"] = [f if isinstance(f, str) else f"X[:, {f}]" for f in fields["features"]]
         if "cause" in fields:
             fields["cause"] = fields["cause"].message
-        return Message(f"error.{self.code}", fields)
+        message = Message(f"error.{self.code}", fields)
+        if "context" in fields:  # a Message that says how it came to this
+            return Message("error.in_context", {"context": fields["context"], "cause": message})
+        return message
 
     def with_names(
         self,

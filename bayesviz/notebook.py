@@ -27,7 +27,7 @@ from bayesviz.export.course import export_html
 from bayesviz.export.saving import save
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTable, ReportTables, row_results
+from bayesviz.render.report import ReportTable, ReportTables, report_warnings, row_results
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Settings, as_text, decode
 from bayesviz.text import Message, Translator
@@ -102,10 +102,12 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     """
     analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
-    tables = Tables({each.key: _frame(each) for each in ReportTables(found, t)})
+    held_out, training, *statistics = ReportTables(found, t)
+    # A program may rely on this order of the keys.
+    tables = Tables({each.key: _frame(each) for each in (*statistics, training, held_out)})
     tables["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     tables["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
-    tables.notes = list(map(t.say, [*reading_notes(analysis), *found.caveats]))
+    tables.notes = list(map(t.say, [*reading_notes(analysis), *report_warnings(found)]))
     tables.methods = methods(found, t)
     return tables
 

@@ -34,7 +34,8 @@ from bayesviz.text import LANGUAGES
 UPLOAD, SERVED, SAMPLE, LESSON = "upload", "served", "sample", "lesson"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
-TABS = ("scores", "report", "class", "models", "shrinkage", "bayes", "test")
+TABS = ("scores", "posteriors", "class", "models", "bayes", "report")
+SECTIONS = {"test": "scores", "shrinkage": "models"}  # `tab` can also name a section that is in a tab
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
@@ -53,7 +54,7 @@ SANDBOX_SETTINGS = (
     "added",
     "removed",
 )
-EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows")
+EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows", "resamples")
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
 MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS = 5, 1000, 100
@@ -166,8 +167,9 @@ class Settings:
     point: Measurements = _setting((), _VALUES, _TABLE, live=True)
     spot: Numbers = _setting((), list_of(number(), least=2, most=2), _TABLE, live=True)
     # Evaluation.
-    tab: str = _setting("scores", choice(*TABS), _STEP)
-    seed: int = _setting(0, integer(0, 10**9), _STEP, FIT, flag="N")  # of the folds and the split
+    tab: str = _setting("scores", choice(*TABS, *SECTIONS), _STEP)
+    scored_on: str = _setting("held_out", choice("held_out", "test"), _STEP)
+    seed: int = _setting(0, integer(0, 10**9), _STEP, FIT, flag="N")  # of folds, the split and resamples
     focus: str | None = _setting(None, any_name, _CLASSES)  # the class set against the rest
     # The sandbox. A Gaussian is x, y, two standard deviations, and the first one's angle in degrees.
     gaussians: Records = _setting((), list_of(_GAUSSIAN, least=2, most=MOST_GAUSSIANS), _STEP)

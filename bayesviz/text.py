@@ -11,6 +11,7 @@ from bayesviz.paths import PACKAGE
 
 LANGUAGES = ("en", "ja")
 LONGEST_LIST = 12
+BOM = "\ufeff"  # at the start of a CSV file, it tells Excel that the text is UTF-8
 _FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
 

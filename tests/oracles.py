@@ -4,9 +4,10 @@ import itertools
 from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
+from sklearn.metrics import log_loss
 
 IRIS_X, IRIS_Y = load_iris(return_X_y=True)
 NINE_MODELS = list(itertools.product(["full", "diagonal", "spherical"], [0.0, 0.5, 1.0]))
@@ -65,6 +66,13 @@ def plain_held_out(X, y, folds, *model, **categories):
 def plain_posterior(log_likelihood, priors):
     with np.errstate(divide="ignore"):
         return softmax(log_likelihood + np.log(priors), axis=1)
+
+
+def plain_log_loss(log_likelihood, y, priors):
+    """scikit-learn clips a posterior at 2e-16, so SciPy stands in where one is that small."""
+    logs = log_softmax(log_likelihood + np.log(priors), axis=1)
+    own = logs[np.arange(len(y)), y]
+    return log_loss(y, np.exp(logs), labels=range(len(priors))) if own.min() > -35 else -own.mean()
 
 
 def plain_decide(log_likelihood, priors, costs=None, reject=None):

@@ -11,12 +11,12 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2
 
 from bayesviz import caching
-from bayesviz.analysis.classification import evaluate_table, pipeline_of
+from bayesviz.analysis.classification import pipeline_of
+from bayesviz.analysis.comparison import compare_models, comparison_job
 from bayesviz.analysis.rows import Rows
+from bayesviz.analysis.scored_rows import ScoredRows
 from bayesviz.analysis.scores import (
     bayes_error_job,
-    compare_models,
-    comparison_job,
     evaluations,
     evaluations_job,
 )
@@ -73,7 +73,7 @@ def test_a_held_job_keeps_its_fits_when_the_cache_has_no_room(monkeypatch):
     job = combine_jobs(evaluations_job(first), comparison_job(first), bayes_error_job(first))
     job.result()
     again = analysis_at("reject=0.6", dataset)
-    assert all(compared.held_out for compared in compare_models(again))
+    assert all(compared.unseen for compared in compare_models(again))
     assert "split" in evaluations(again)[0]
     assert len(fits) == 5  # four models and the split
 
@@ -119,7 +119,7 @@ def test_a_test_table_is_scored_under_the_present_rule():
     X, y = random_table(1, d=2)
     analysis = analysis_at("reject=0.9", dataset_of(X, y))
     expected = plain_decide(analysis.fit.training, analysis.rule.priors, reject=0.9)
-    assert evaluate_table(analysis, table_of(X, y)).score.decisions.tolist() == expected.tolist()
+    assert ScoredRows("test", table_of(X, y)).evaluate(analysis).score.decisions.tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("shape", ["full", "diagonal"])

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm
+from sklearn import metrics
 
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
@@ -19,7 +20,7 @@ from bayesviz.export.course import recording
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.session import Launch, Session
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at, with_usual_features
-from tests.oracles import plain_decide, plain_posterior
+from tests.oracles import plain_decide, plain_log_loss, plain_posterior
 
 # The 14 days of Mitchell's Machine Learning, table 3.2, by initial letters.
 TENNIS = "shhw- shhs- ohhw+ rmhw+ rcnw+ rcns- ocns+ smhw- scnw+ rmnw+ smns+ omhs+ ohnw+ rmhs-"
@@ -60,6 +61,30 @@ def test_evaluate(query, run):
     plain.folds = None
     assert found["leave_one_out"]["correct"] == plain.scores()[1]
     assert f"{found['held_out']['correct']}/{found['rows']}" in run("evaluate clinic.csv --lang ja", query)[0]
+
+
+@pytest.mark.parametrize("query", OPTIONS)
+def test_the_posteriors_scores_are_those_of_scikit_learn(query, run):
+    plain, (found, _) = Plain(query), run("evaluate clinic.csv --json", f"{query}&reject=0.6")
+    judged = {"held_out": (plain.held_out(), plain.y[~plain.test])}
+    if plain.test.any():
+        judged["test"] = plain.log_likelihood()[plain.test], plain.y[plain.test]
+    for kind, (logs, truth) in judged.items():
+        posterior = plain_posterior(logs, np.bincount(plain.y[~plain.test]))  # whatever the priors are
+        assert found[kind]["log_loss"] == pytest.approx(
+            plain_log_loss(logs, truth, np.bincount(plain.y[~plain.test]))
+        )
+        assert found[kind]["brier"] == pytest.approx(metrics.brier_score_loss(truth, posterior))
+        sure = posterior.max(axis=1) >= 0.99
+        wrong, expected = posterior.argmax(axis=1) != truth, 1 - posterior.max(axis=1)
+        assert [*found[kind]["sure"].values()] == pytest.approx(
+            [sure.sum(), wrong @ (1 * sure), expected @ sure]
+        )
+        posterior = plain_posterior(logs, plain.priors)
+        areas = [metrics.roc_auc_score(truth == k, posterior[:, k]) for k in range(3)]
+        assert found[kind]["roc_area"] == pytest.approx(areas, abs=0.01 if "smoothing" in query else 1e-9)
+    named = "lda" if "pooling" in query else "naive_bayes" if "diagonal" in query else "qda"
+    assert found["models"][named]["log_loss"] == pytest.approx(found["held_out"]["log_loss"])
 
 
 @pytest.mark.parametrize("query", OPTIONS)

@@ -18,7 +18,7 @@ LINK = (
     "&scale=log_odds&row=7&point=ash:2.5&spot=1,-2&seed=3&focus=cultivar_2&gaussians=0:0:1:2:30,2:1:1:1:0"
     "&shares=1,3&sample=20&draw=2&added=1:3:-3&removed=2,5&lesson=4&step=2&reveal=1&records=9,1,5,95"
     "&prevalence=0.01&read=file:0a1b2c3d,header:True"
-    "&label=kind&compute=a = b * 2&keep_where=a > 1&tab=bayes&drop=ash"
+    "&label=kind&compute=a = b * 2&keep_where=a > 1&tab=bayes&scored_on=test&drop=ash"
     "&log=hue&category=ash&indicator=sex&group=site&test_where=year%3D2005&shrinkage=0.2&smoothing=0.5&folds=5"
     "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2&conceal=model"
     "&resume=data%3Dwine"

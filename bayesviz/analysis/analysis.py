@@ -21,7 +21,8 @@ from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.levels import NO_CLASS
-from bayesviz.evaluation.score import Score
+from bayesviz.evaluation.calibration import Calibration
+from bayesviz.evaluation.score import Score, group_effect
 from bayesviz.lazy import lazy
 from bayesviz.progress import Job, Steps, scale_progress
 from bayesviz.settings import FIT, Names, Settings
@@ -50,6 +51,21 @@ class FitResult:
     @lazy
     def scatter(self) -> Scatter:
         return Scatter.of(self.rows.X, self.rows.codes, len(self.rows.classes))
+
+    @lazy
+    def calibration(self) -> Calibration | None:
+        """Of the held-out rows."""
+        if self.held_out is None:
+            return None
+        return Calibration.of(self.held_out, self.rows.codes, self.classifier.counts, self.rows.scheme.groups)
+
+    @lazy
+    def design_effect(self) -> float:
+        """Of the held-out score, with the class frequencies as priors."""
+        if self.held_out is None or self.rows.scheme.groups is None:
+            return 1.0
+        right = checked_rule(self.classifier.counts).decide(self.held_out) == self.rows.codes
+        return group_effect(right, self.rows.scheme.groups)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +152,14 @@ class Analysis:
     def fitting(self) -> Job[FitResult]:
         """The fit as a job, for a caller that shows its progress."""
         return _fit_job(self)
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether `fit` can be read without a wait or an error."""
+        try:
+            return self.fitting.done and bool(self.fit)
+        except core.InputError:
+            return False
 
     @lazy
     def fit_error(self) -> core.InputError | None:

@@ -24,7 +24,7 @@ from bayesviz.datasets.new_rows import NewRows, Schema, match_column, match_labe
 from bayesviz.datasets.roles import table_of
 from bayesviz.datasets.table import Table
 from bayesviz.evaluation.score import Score
-from bayesviz.progress import Job, Steps
+from bayesviz.progress import Job, Steps, scale_progress
 from bayesviz.settings import FIT, Names
 from bayesviz.text import Message
 
@@ -155,28 +155,16 @@ def _decided(table: Table, classes: Names, found: Likelihoods, rule: Rule) -> Cl
     return Classified(table, found.numbers, classes, decisions, found.logs, rule, found.far, notes)
 
 
-def evaluate_table(analysis: Analysis, table: Table) -> Evaluation:
-    """Score a separate test table."""
-    return _with_current_rule(testing_job(analysis, table).result(), analysis)
-
-
-def evaluate_test_rows(analysis: Analysis) -> Evaluation:
-    """Score the table's own test rows."""
-    return _with_current_rule(testing_job(analysis, None).result(), analysis)
-
-
-def _with_current_rule(evaluation: Evaluation, analysis: Analysis) -> Evaluation:
-    return replace(
-        evaluation, score=Score.of(evaluation.log_likelihood, evaluation.score.truth, analysis.rule)
-    )
-
-
 @private_job(FIT)
 def testing_job(analysis: Analysis, table: Table | None) -> Callable[[], Steps[Evaluation]]:
-    """The job behind `evaluate_table` or, if there is no table, behind `evaluate_test_rows`."""
-    return (
-        partial(_evaluate_test_rows, analysis) if table is None else partial(_evaluate_table, analysis, table)
-    )
+    """Score a test table or, if there is none, the fitted table's own test rows."""
+    return partial(_test, analysis, table)
+
+
+def _test(analysis: Analysis, table: Table | None) -> Steps[Evaluation]:
+    yield from scale_progress(0, 0.5, analysis.fitting.steps())
+    scoring = _evaluate_test_rows(analysis) if table is None else _evaluate_table(analysis, table)
+    return (yield from scale_progress(0.5, 1, scoring))
 
 
 def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
@@ -190,7 +178,7 @@ def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
         shared = not set(fitted.groups.tolist()).isdisjoint(find_labels(levels.names, fitted.names))
     given, everyone = match_labels(table, pipeline.schema), np.ones(table.rows, dtype=bool)
     evaluation = yield from _evaluate_rows(
-        analysis, Message("evaluate.about_test"), everyone, new.values, given, groups
+        analysis, Message("evaluate.about_test", {"name": table.name}), everyone, new.values, given, groups
     )
     return replace(evaluation, notes=(*new.notes, *evaluation.notes, *_groups_note(analysis, shared)))
 
@@ -235,7 +223,8 @@ def _evaluate_rows(
     )
     score = Score.of(log_likelihood, truth[used], analysis.rule)
     groups = None if groups is None else groups[used]
-    return Evaluation("test", Message("trial.test"), about, numbers, log_likelihood, score, groups, notes)
+    words = Message("trial.test"), about, Message("evaluate.how_test")
+    return Evaluation("test", *words, numbers, log_likelihood, score, groups, notes, values)
 
 
 def _seen_note(rows: Floats, training: Floats) -> list[Message]:

@@ -90,7 +90,7 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
         groups = [[name] for name in blamed[::-1][:MOST_ALTERNATIVES]]
     else:
         groups = [[*blamed, *_flat_features(analysis)] if code.startswith("constant") else blamed]
-    for group in groups:
+    for group in [problem.fields.get("blank"), *groups]:  # without the blank features, skipped rows come back
         if group and (kept := tuple(name for name in analysis.features if name not in group)):
             yield analysis.with_settings(features=kept)
     if code in ("too_few_rows", "constant_in_class", "dependent") and settings.pooling < 1:

@@ -1,6 +1,8 @@
 """Which features a picture shows, and the plane that the settings ask for."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -8,15 +10,18 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.covariance import Scatter
+from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import log_likelihoods
-from bayesviz.geometry.fisher import fisher_plane, most_separating
+from bayesviz.geometry.fisher import FisherPlane, fisher_plane, most_separating
 from bayesviz.geometry.planes import Plane, conditional, projected, useful_decimals
 from bayesviz.progress import run
 from bayesviz.settings import FIT, PLANES, Measurements, Names
 
 FISHER_AXES = ("fisher:1", "fisher:2")
 MOST_PAIRS = 6
+OnPlane = tuple[list[Gaussian], Floats]  # a classifier's `gaussians` and `log_weights`, as a Plane has them
 
 
 def chosen_axes(analysis: Analysis, count: int) -> Names:
@@ -47,8 +52,7 @@ def pair_features(analysis: Analysis) -> Names:
 def marginal_plane(analysis: Analysis, axes: Names) -> Plane:
     keep = [analysis.measured.index(name) for name in axes]
     kind = "whole" if len(axes) == len(analysis.features) else "marginal"
-    marginals = [gaussian.marginal(keep) for gaussian in analysis.gaussians]
-    return Plane(kind, axes, analysis.fit.rows.X[:, keep], marginals, np.zeros(len(marginals)))
+    return Plane(kind, axes, analysis.fit.rows.X[:, keep], *_marginals(keep, analysis.fit.classifier))
 
 
 def planes_of(analysis: Analysis) -> Names:
@@ -65,10 +69,36 @@ def map_plane(analysis: Analysis) -> Plane:
         return _slice_plane(analysis, axes)
     wanted = analysis.settings.plane == "fisher" and "fisher" in planes_of(analysis)
     if wanted and (fisher := fisher_plane(analysis.fit.scatter)):
-        shadows = [projected(gaussian, fisher.axes, fisher.origin) for gaussian in analysis.gaussians]
         points = (analysis.fit.rows.X - fisher.origin) @ fisher.axes
-        return Plane("fisher", FISHER_AXES, points, shadows, np.zeros(len(shadows)), fisher=fisher)
+        return Plane("fisher", FISHER_AXES, points, *_shadows(fisher, analysis.fit.classifier), fisher=fisher)
     return marginal_plane(analysis, axes)
+
+
+def onto_plane(analysis: Analysis, plane: Plane) -> Callable[[Classifier], OnPlane]:
+    """How any classifier of these features appears on the plane. The function refers to no table."""
+    if plane.fisher:
+        return partial(_shadows, plane.fisher)
+    keep = [analysis.measured.index(name) for name in plane.axes]
+    if plane.kind == "slice":
+        return partial(_conditionals, keep, _slice_place(analysis, plane.fixed))
+    return partial(_marginals, keep)
+
+
+def _marginals(keep: list[int], classifier: Classifier) -> OnPlane:
+    return [gaussian.marginal(keep) for gaussian in classifier.gaussians], np.zeros(len(classifier.counts))
+
+
+def _shadows(fisher: FisherPlane, classifier: Classifier) -> OnPlane:
+    shadows = [projected(gaussian, fisher.axes, fisher.origin) for gaussian in classifier.gaussians]
+    return shadows, np.zeros(len(shadows))
+
+
+def _conditionals(keep: list[int], place: Floats, classifier: Classifier) -> OnPlane:
+    """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian here, and a weight."""
+    values = np.delete(place[0], list(classifier.tables))
+    hidden = [index for index in range(len(values)) if index not in keep]
+    conditionals = [conditional(gaussian, keep, hidden, values[hidden]) for gaussian in classifier.gaussians]
+    return conditionals, run(log_likelihoods(classifier, place))[0]
 
 
 def is_mirrored(analysis: Analysis, plane: Plane, axis: int) -> bool:
@@ -97,20 +127,19 @@ def _fisher_places(analysis: Analysis) -> Floats:
 
 
 def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
-    """p(x, hidden | class) = p(x | hidden, class) p(hidden | class): a Gaussian here, and a weight."""
-    rows, chosen = analysis.fit.rows, dict(analysis.settings.slice)
+    chosen = dict(analysis.settings.slice)
     fixed = {
         name: chosen.get(name, usual) for name, usual in usual_values(analysis).items() if name not in axes
     }
-    at = analysis.columns.as_fitted(
-        np.array([[fixed.get(name, np.nan) for name in rows.features]]), rows.features
-    )
     keep = [analysis.measured.index(name) for name in axes]
-    hidden = [index for index in range(len(analysis.measured)) if index not in keep]
-    values = rows.design.measurements(at)[0, hidden]
-    conditionals = [conditional(gaussian, keep, hidden, values) for gaussian in analysis.gaussians]
-    log_weights = run(log_likelihoods(analysis.fit.classifier, at))[0]
-    return Plane("slice", axes, rows.X[:, keep], conditionals, log_weights, fixed)
+    on_plane = _conditionals(keep, _slice_place(analysis, fixed), analysis.fit.classifier)
+    return Plane("slice", axes, analysis.fit.rows.X[:, keep], *on_plane, fixed)
+
+
+def _slice_place(analysis: Analysis, fixed: dict[str, float]) -> Floats:
+    """(1, features): the hidden values as they are fitted, and NaN on the slice's own axes."""
+    given = np.array([[fixed.get(name, np.nan) for name in analysis.features]])
+    return analysis.columns.as_fitted(given, analysis.features)
 
 
 def slice_through_row(analysis: Analysis) -> Measurements:

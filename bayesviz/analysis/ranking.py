@@ -20,7 +20,8 @@ from bayesviz.core.model import fit_classifier, log_likelihoods
 from bayesviz.core.search.problem import SearchProblem
 from bayesviz.core.search.ranking import design_effect_of
 from bayesviz.core.search.subsets import SearchPlan, search
-from bayesviz.evaluation.score import Score, interval_of, wilson_interval
+from bayesviz.evaluation.guessing import Guessing
+from bayesviz.evaluation.score import Score, group_effect, interval_of, wilson_interval
 from bayesviz.lazy import lazy
 from bayesviz.progress import Job, Steps, run, scale_progress
 from bayesviz.settings import Names
@@ -154,6 +155,7 @@ class NestedScore:
     score: Score
     interval: tuple[float, float]
     winners: list[Names]  # of each fold
+    guessing: Guessing
 
 
 def nested_is_quick(ranked: NamedRanking) -> bool:
@@ -186,7 +188,9 @@ def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
             raise InputError("no_selection", group=title, cause=cause) from None
         winners.append(winner)
     score = Score.of(log_likelihood, rows.codes, rule)
-    return NestedScore(score, interval_of(score.decisions == rows.codes, outer.groups), winners)
+    right = score.decisions == rows.codes
+    guessing = Guessing.of(score, group_effect(right, outer.groups))
+    return NestedScore(score, interval_of(right, outer.groups), winners, guessing)
 
 
 def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[tuple[Names, Floats]]:

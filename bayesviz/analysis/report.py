@@ -6,6 +6,8 @@ from itertools import compress
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.scored_rows import TEST_ROWS
+from bayesviz.analysis.scores import Evaluation
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -68,6 +70,14 @@ class Report:
         analysis = self.analysis
         lda = _lda(analysis.with_recipe(analysis.settings.recipe.as_model("lda")))
         return lda if isinstance(lda, Message) else _functions(analysis, lda)
+
+    @lazy
+    def test(self) -> Evaluation | Message | None:
+        """The score on the test rows, or why there is none. None if no rows are set aside."""
+        try:
+            return TEST_ROWS.evaluate(self.analysis) if self.analysis.settings.test_where else None
+        except InputError as problem:
+            return problem.message
 
     @property
     def caveats(self) -> list[Message]:

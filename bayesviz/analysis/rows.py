@@ -109,6 +109,36 @@ class Scheme:
 
 
 @dataclass(frozen=True, eq=False)
+class Incomplete:
+    """The rows that have a class, but are skipped for a blank feature. Their absence can cause an error."""
+
+    numbers: Ints  # (m,)
+    codes: Ints  # (m,)
+    blank: Bools  # (m, features)
+    differs: Bools  # (m, features): True for a value other than that of the class's first complete row
+
+    @staticmethod
+    def of(values: Floats, codes: Ints, used: Bools, incomplete: Bools) -> "Incomplete":
+        firsts = np.flatnonzero(used)[np.unique(codes[used], return_index=True)[1]]
+        own, blank = values[incomplete], np.isnan(values[incomplete])
+        differs = ~blank & (own != values[firsts[codes[incomplete]]])
+        return Incomplete(np.flatnonzero(incomplete) + 1, codes[incomplete], blank, differs)
+
+    def explained(self, error: InputError, features: Names) -> InputError:
+        """An error from the core, led by the skipped rows that would have prevented it, if there are any."""
+        rows = self.codes == error.fields["label"] if "label" in error.fields else self.codes >= 0
+        if error.code.startswith("constant"):
+            rows &= self.differs[:, error.fields["features"]].any(axis=1)
+        elif not error.code.startswith(("too_few_rows", "holdout_single")):
+            return error
+        if not rows.any():
+            return error
+        blank = [features[at] for at in np.flatnonzero(self.blank[rows].any(axis=0))]
+        (context,) = rows_note("skipped_for", self.numbers[rows], features=blank)
+        return InputError(error.code, **error.fields, context=context, blank=blank)
+
+
+@dataclass(frozen=True, eq=False)
 class Rows:
     """The rows that are fitted. Each has a class, every feature and any group, and is not a test row."""
 
@@ -121,6 +151,7 @@ class Rows:
     design: Design
     scheme: Scheme
     leaking: Names  # the features that a formula ties to the class
+    incomplete: Incomplete
 
     @staticmethod
     def of(columns: Columns, features: Names, classes: Names, codes: Ints, excluded: Bools) -> "Rows":
@@ -142,7 +173,10 @@ class Rows:
         scheme = Scheme.of(codes[used], group_codes, names, len(features) - len(categories), settings)
         skipped = np.flatnonzero(~used & ~excluded) + 1
         leaking = tuple(name for name in features if name in columns.dataset.class_sources)
-        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme, leaking)
+        incomplete = Incomplete.of(values, codes, used, labelled & ~used)
+        return Rows(
+            features, classes, numbers, fitted, codes[used], skipped, design, scheme, leaking, incomplete
+        )
 
     @lazy
     def X(self) -> Floats:
@@ -182,7 +216,8 @@ class Rows:
 
     def with_names(self, error: InputError) -> InputError:
         """An error from the core, with the table's own names for columns, classes, rows and folds."""
-        return error.with_names(self.features, self.classes, self._listed, self._fold_titles)
+        explained = self.incomplete.explained(error, self.features)
+        return explained.with_names(self.features, self.classes, self._listed, self._fold_titles)
 
     @lazy
     def _listed(self) -> list[int]:
@@ -211,7 +246,7 @@ def partly_measured(values: Floats) -> Bools:
     return np.asarray(missing[:, ~missing.all(axis=0)].any(axis=1) & ~missing.all(axis=1))
 
 
-def rows_note(key: str, numbers: Ints, **more: str) -> list[Message]:
+def rows_note(key: str, numbers: Ints, **more: object) -> list[Message]:
     """A note that names these rows, or none if there are none."""
     fields = {"count": len(numbers), "rows": numbers.tolist(), **more}
     return [Message(f"rows_note.{key}", fields)] if len(numbers) else []

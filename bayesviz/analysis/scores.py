@@ -1,6 +1,5 @@
 """How good the classifier is: the numbers of the Evaluate page and of `bayesviz evaluate`."""
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,19 +12,20 @@ from bayesviz.analysis.analysis import Analysis, FitResult
 from bayesviz.analysis.rows import Rows, Scheme, can_afford_leave_one_out
 from bayesviz.caching import cached_job
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.core.checks.inputs import checked_rule
-from bayesviz.core.covariance import NAMED_MODELS
+from bayesviz.core.decision import Rule
 from bayesviz.core.model import fit_classifier, log_likelihoods
-from bayesviz.core.search.significance import design_effect
 from bayesviz.evaluation.bayes_error import Estimate, bayes_error, bhattacharyya_bound
+from bayesviz.evaluation.calibration import Band, Calibration
+from bayesviz.evaluation.guessing import Guessing
 from bayesviz.evaluation.roc import Roc, areas, log_odds, roc_curve
-from bayesviz.evaluation.score import Z_95, Score, interval_of
+from bayesviz.evaluation.score import Score, interval_of, wilson_interval
 from bayesviz.evaluation.split import stratified_split
 from bayesviz.progress import Job, Steps, combine_jobs
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Message
 
 TEST_SHARE = 0.3
+SMALL_GAP = 0.01  # between two error rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,13 @@ class Evaluation:
     kind: str  # "training", "held_out", "split" or "test"
     title: Message
     about: Message
+    how: Message  # a phrase for a caption, such as "by leave-one-out"
     numbers: Ints  # (n,) the rows, as the user counts them
     log_likelihood: Floats  # (n, K)
     score: Score
     groups: Ints | None = None  # (n,)
     notes: tuple[Message, ...] = ()
+    values: Floats | None = None  # (n, features) of test rows, as they are fitted
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -74,7 +76,8 @@ def evaluations_job(analysis: Analysis, leave_one_out: bool = False) -> Job[None
 
 
 def _training(analysis: Analysis) -> Evaluation:
-    rows, words = analysis.fit.rows, (Message("trial.training"), Message("evaluate.about_training"))
+    rows = analysis.fit.rows
+    words = Message("trial.training"), Message("evaluate.about_training"), Message("evaluate.how_training")
     return Evaluation(
         "training", *words, rows.numbers, analysis.fit.training, analysis.training, rows.scheme.groups
     )
@@ -87,18 +90,26 @@ def held_out_or_training(analysis: Analysis) -> Evaluation:
     return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
 
 
-def chance_upper_bound(analysis: Analysis) -> int:
-    """The highest held-out score that is not clearly better than always guessing the commonest class."""
-    fit, effect = analysis.fit, 1.0
-    rows, commonest = len(fit.rows.codes), int(fit.classifier.counts.max())
-    if fit.held_out is not None and fit.rows.scheme.groups is not None:
-        right = checked_rule(fit.classifier.counts).decide(fit.held_out) == fit.rows.codes
-        effect = float(design_effect(right, fit.rows.scheme.groups))
-    return int(commonest + Z_95 * math.sqrt(effect * commonest * (rows - commonest) / rows))
+def calibration_of(analysis: Analysis, evaluation: Evaluation) -> Calibration:
+    return Calibration.of(
+        evaluation.log_likelihood, evaluation.score.truth, analysis.counts, evaluation.groups
+    )
+
+
+def overconfidence(analysis: Analysis) -> Band | None:
+    """The held-out rows that show the posteriors to be too sure. None unless the evidence is clear."""
+    return analysis.fit.calibration.overconfident if analysis.fit.calibration else None
+
+
+def against_guessing(analysis: Analysis) -> Guessing:
+    return Guessing.of(held_out_or_training(analysis).score, analysis.fit.design_effect)
 
 
 def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Evaluation:
-    rows, words = analysis.fit.rows, (scheme.describe("title"), scheme.describe("about"))
+    rows, words = (
+        analysis.fit.rows,
+        (scheme.describe("title"), scheme.describe("about"), scheme.describe("how")),
+    )
     score = Score.of(log_likelihood, rows.codes, analysis.rule)
     return Evaluation("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
 
@@ -140,7 +151,7 @@ def evaluate_split(analysis: Analysis) -> Evaluation:
             Message("trial.split_groups", {"column": scheme.column}),
             Message("evaluate.about_split_groups", fields),
         )
-    return Evaluation("split", *words, rows.numbers[test], log_likelihood, score, scheme.groups)
+    return Evaluation("split", *words, words[1], rows.numbers[test], log_likelihood, score, scheme.groups)
 
 
 @cached_job(FIT)
@@ -165,45 +176,11 @@ def roc_areas(evaluation: Evaluation) -> list[float]:
     return areas(evaluation.log_likelihood, evaluation.score.rule, evaluation.score.truth)
 
 
-@dataclass(frozen=True, eq=False)
-class ComparedModel:
-    """One of the named models, on the same features and under the same priors and costs."""
-
-    name: str
-    analysis: Analysis
-    parameters: int
-    training: Score | None  # None if it cannot be fitted
-    held_out: Score | None
-    problem: Message | None  # why either score is missing
-
-
 def parameter_count(analysis: Analysis) -> int:
     """Known even where the model cannot be fitted."""
     rows, K, d = analysis.complete_rows(analysis.features), len(analysis.classes), len(analysis.measured)
     of_levels = sum(K * (len(np.unique(rows.values[:, at])) - 1) for at in rows.design.categories)
     return of_levels + (analysis.settings.recipe.parameter_count(K, d) if d else 0)
-
-
-def _named_models(analysis: Analysis) -> dict[str, Analysis]:
-    return {name: analysis.with_recipe(analysis.settings.recipe.as_model(name)) for name in NAMED_MODELS}
-
-
-def comparison_job(analysis: Analysis) -> Job[None]:
-    """The job behind `compare_models`."""
-    return combine_jobs(*(other.fitting for other in _named_models(analysis).values()))
-
-
-def compare_models(analysis: Analysis) -> list[ComparedModel]:
-    found = []
-    for name, other in _named_models(analysis).items():
-        count = parameter_count(other)
-        try:
-            found.append(
-                ComparedModel(name, other, count, other.training, other.held_out, other.fit.holdout_problem)
-            )
-        except core.InputError as error:
-            found.append(ComparedModel(name, other, count, None, None, error.message))
-    return found
 
 
 def fitted_bayes_error(analysis: Analysis) -> Estimate:
@@ -220,6 +197,23 @@ def _bayes_error(fitting: Job[FitResult], priors: Floats) -> Steps[Estimate]:
     fit = yield from fitting.steps()
     tables = [table.probabilities for table in fit.tables.values()]
     return (yield from bayes_error(fit.classifier.gaussians, priors, tables))
+
+
+def comparable_error(analysis: Analysis) -> float | None:
+    """The held-out error as the Bayes error counts it: weighted by the priors, with no costs or rejection."""
+    if analysis.fit.held_out is None:
+        return None
+    return Score.of(analysis.fit.held_out, analysis.fit.rows.codes, Rule(analysis.rule.priors)).weighted_error
+
+
+def contradicts_bayes_error(analysis: Analysis, error: float) -> bool:
+    """Whether all of the `comparable_error`'s 95% interval is over twice the Bayes error, or under half."""
+    # A weighted score is as uncertain as a plain one on fewer rows (Kish).
+    rows = int(analysis.counts.sum())
+    effect = analysis.fit.design_effect * rows * float((analysis.rule.priors**2 / analysis.counts).sum())
+    low, high = wilson_interval(error * rows, rows, effect)
+    bayes = fitted_bayes_error(analysis).value
+    return low > 2 * bayes + SMALL_GAP or high < bayes / 2 - SMALL_GAP
 
 
 def bayes_error_bound(analysis: Analysis) -> float | None:

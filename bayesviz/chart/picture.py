@@ -13,6 +13,7 @@ from bayesviz.analysis.planes import (
     pair_features,
     planes_of,
 )
+from bayesviz.analysis.resamples import RESAMPLES, resamples_job, shows_resamples
 from bayesviz.core.arrays import Ints
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.names import axis_title, feature_title
@@ -60,6 +61,7 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
         "arrows": arrows(analysis, plane.fisher, t)
         if plane.fisher and "arrows" in analysis.settings.show
         else None,
+        "resamples": resamples_payload(analysis) if shows_resamples(analysis) else None,
         **style(analysis.settings),
     }
     if not flat:
@@ -70,6 +72,12 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
         picture["nearness"] = packed(nearness(analysis, plane)[drawn], "f4")
         picture["sliders"] = [slider_payload(analysis, name, value, t) for name, value in plane.fixed.items()]
     return picture
+
+
+def resamples_payload(analysis: Analysis) -> Json:
+    refits = resamples_job(analysis).result()
+    fits = [list(map(gaussian_payload, gaussians, weights.tolist())) for gaussians, weights in refits]
+    return {"fits": fits, "tried": RESAMPLES, "group": analysis.settings.group}
 
 
 def pairs_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
@@ -99,6 +107,7 @@ def toolbar_payload(analysis: Analysis, view: str, t: Translator) -> Json:
         "axes": chosen_axes(analysis, 3 if view == "3d" else 2),
         "pairs": pair_features(analysis) if view == "pairs" else (),
         "mostPairs": MOST_PAIRS,
+        "hasResamples": True,
         "lacksFisher": asks_fisher and map_plane(analysis).fisher is None,
     }
 

@@ -8,16 +8,15 @@ import numpy as np
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
 from bayesviz.analysis.planes import planes_of
-from bayesviz.analysis.scores import chance_upper_bound
 from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.score import Score
 from bayesviz.lessons.course import in_lesson
+from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.names import class_styles, model_title
-from bayesviz.render.numbers import fraction, percent
-from bayesviz.render.scores import commonest_class
+from bayesviz.render.numbers import percent
 from bayesviz.render.space import space_figure
 from bayesviz.render.theme import Json, class_style, packed
 from bayesviz.settings import FIT, RULE
@@ -80,6 +79,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         ],
         "holdout": _holdout(analysis, t, offline),
         "holdoutProblem": fit.holdout_problem and t.say(fit.holdout_problem),
+        "overconfidence": (too_sure := overconfidence_warning(analysis)) and t.say(too_sure),
         "lastRow": len(analysis.dataset.codes),
         "nearMass": percent(NEAR_MASS),
         "locked": analysis.settings.lock,
@@ -90,7 +90,7 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
 
 def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
     """What the score panel says of the held-out score."""
-    scheme, columns, (name, count) = analysis.fit.rows.scheme, analysis.columns, commonest_class(analysis, t)
+    scheme, columns = analysis.fit.rows.scheme, analysis.columns
     notes = list(map(t.say, [*scheme.notes, *analysis.fit.rows.warnings]))
     if condition := analysis.settings.keep_where:
         notes.append(t("scheme.kept", condition=condition))
@@ -104,13 +104,11 @@ def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
                 "text": t("scheme.use_group", column=column_of_groups),
                 "change": {"group": column_of_groups},
             }
-    limits = {"no_better": count, "not_clearly_better": chance_upper_bound(analysis)}
-    fields = {"name": name, "score": fraction(count, len(scheme.codes))}
     return {
         "title": t.say(scheme.describe("card")),
         "note": t.sentences(notes),
         "offer": offer,
-        "doubts": [{"upTo": limit, "text": t(f"scheme.{key}", **fields)} for key, limit in limits.items()],
+        "designEffect": analysis.fit.design_effect,
     }
 
 
@@ -152,9 +150,10 @@ def result(analysis: Analysis, t: Translator) -> Json:
 
 
 def _tally(score: Score | None) -> Json | None:
-    return (
-        None if score is None else {"correct": score.correct, "rejected": score.rejected, "cost": score.cost}
-    )
+    if score is None:
+        return None
+    counts = {"correct": score.correct, "rejected": score.rejected, "cost": score.cost}
+    return {**counts, "confusion": score.confusion.tolist()}
 
 
 def _camel_case(fields: Json) -> Json:

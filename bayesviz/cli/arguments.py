@@ -42,7 +42,7 @@ COMMANDS = {
     "serve": Command(
         "[DATA]", {"--host": "H", "--port": "P", "--no-browser": None, "--lessons": "FILE.toml"}
     ),
-    "evaluate": Command("[DATA]", {"--test": "FILE", "--json": None, **SECOND}),
+    "evaluate": Command("[DATA]", {"--test": "FILE", "--full": None, "--json": None, **SECOND}),
     "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
     "report": Command("[DATA]", {"--json": None, "--output": "FILE", "--rows": "FILE.csv"}),
     "fit": Command("[DATA] -o MODEL.json", {"--output": "FILE"}),

@@ -22,7 +22,7 @@ from bayesviz.core import InputError
 from bayesviz.datasets.formulas.syntax import as_condition
 from bayesviz.export.saving import save
 from bayesviz.progress import Job
-from bayesviz.text import Message, Translator
+from bayesviz.text import BOM, Message, Translator
 
 if TYPE_CHECKING:
     from bayesviz.analysis.classification import Classified
@@ -92,7 +92,7 @@ def _classify(request: Request, t: Translator) -> None:
     classified = (_classify_new_rows if len(request.words) > 1 else _classify_own_rows)(request, t)
     console.print_notes(classified.notes, t, classified.table.name)
     console.wait_for(writing := Job(partial(classified_csv, classified)), "writing", t)
-    mark = console.BOM if "bom" in request.flags else ""
+    mark = BOM if "bom" in request.flags else ""
     console.show_data(mark + writing.result())
 
 

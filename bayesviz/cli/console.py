@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from bayesviz.core import InputError
 from bayesviz.progress import Job
 from bayesviz.text import Message, Translator
 
-BOM = "\ufeff"  # at the start of a CSV file, it tells Excel that the text is UTF-8
+WIDTH = 80
 PROGRESS_DELAY = 0.5  # seconds before progress is first shown, and between updates
 
 
@@ -60,7 +61,11 @@ def json_text(content: dict[str, Any]) -> str:
 
 
 def show_paragraphs(paragraphs: Iterable[Iterable[str]]) -> None:
-    show("\n\n".join(filter(None, map("\n".join, paragraphs))) + "\n")
+    show(paragraphs_text(paragraphs))
+
+
+def paragraphs_text(paragraphs: Iterable[Iterable[str]]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, paragraphs))) + "\n"
 
 
 def print_notes(messages: Iterable[Message], t: Translator, source: str | None = None) -> None:
@@ -102,6 +107,11 @@ def busy(name: str, t: Translator) -> Iterator[None]:
 
 def _overwrite(line: str) -> None:
     print(line, end="\r", file=sys.stderr, flush=True)
+
+
+def wrapped(text: str, t: Translator) -> list[str]:
+    """Japanese has no spaces to break at, so the terminal wraps it."""
+    return textwrap.wrap(text, WIDTH, break_on_hyphens=False) if t.language == "en" else [text]
 
 
 def width(text: str) -> int:

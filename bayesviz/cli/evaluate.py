@@ -1,15 +1,17 @@
 """The command `bayesviz evaluate`, and what it prints. The JSON keys are public."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.comparison import compare_models, comparison_job
+from bayesviz.analysis.scored_rows import HELD_OUT, ScoredRows
 from bayesviz.analysis.scores import (
     Evaluation,
     bayes_error_bound,
     bayes_error_job,
-    compare_models,
-    comparison_job,
+    calibration_of,
     evaluate_leave_one_out,
     evaluations,
     evaluations_job,
@@ -18,12 +20,14 @@ from bayesviz.analysis.scores import (
 )
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import aligned, finite_or_none
+from bayesviz.cli.console import aligned, finite_or_none, wrapped
 from bayesviz.cli.inputs import about_file, open_fitted, open_table, suggested_flags
-from bayesviz.progress import combine_jobs
+from bayesviz.progress import Job, combine_jobs
+from bayesviz.render.calibration import calibration_sentence
 from bayesviz.render.names import as_fitted, model_title, table_title
 from bayesviz.render.numbers import number, probability
 from bayesviz.render.scores import (
+    NOTHING,
     bayes_error_lines,
     comparison_grid,
     confusion_grid,
@@ -34,46 +38,42 @@ from bayesviz.render.scores import (
 from bayesviz.text import Message, Translator
 
 MOST_MISTAKES = 20
+MOST_CLASSES = 5  # a larger confusion matrix does not fit on the screen with the scores
+UNSEEN = ("held_out", "test")
+Lines = Iterable[str]  # of one paragraph
 
 
 def main(request: Request, t: Translator) -> None:
     analysis = open_fitted(request, t)
+    as_json, in_full = "json" in request.flags, "full" in request.flags
+    more: list[Job[Any]] = [comparison_job(analysis), bayes_error_job(analysis)] if as_json or in_full else []
     # Keeping the job alive keeps its results, even if the cache is too small for them.
-    job = combine_jobs(
-        evaluations_job(analysis, "json" in request.flags),
-        comparison_job(analysis),
-        bayes_error_job(analysis),
-    )
-    console.wait_for(job, "scores", t)
+    console.wait_for(_held := combine_jobs(evaluations_job(analysis, as_json), *more), "scores", t)
     found, problems = evaluations(analysis)
+    if not more:
+        found.pop("split", None)
+        problems = [problem for problem in problems if problem == analysis.fit.holdout_problem]
     console.print_notes(problems, t)
     with console.busy("fixes", t):
         flags = suggested_flags(request, analysis, t)
     if flags:
         console.print_notes([Message("cli.for_held_out", {"flags": flags})], t)
-    if (path := request.flags.get("test")) is not None:
-        from bayesviz.analysis.classification import evaluate_table, testing_job
-
-        with about_file(path, second=True):
+    scored, path = [HELD_OUT], request.flags.get("test")
+    if path is not None or analysis.settings.test_where:
+        with about_file(path, second=True) if path is not None else nullcontext():
             with console.busy("reading", t):
-                table = open_table(request, path, second=True)
-            console.wait_for(_held := testing_job(analysis, table), "testing", t)
-            found["test"] = evaluate_table(analysis, table)
-        console.print_notes(found["test"].notes, t, table.name)
-    if analysis.settings.test_where:
-        from bayesviz.analysis.classification import evaluate_test_rows, testing_job
-
-        console.wait_for(_held := testing_job(analysis, None), "testing", t)
-        found["test"] = evaluate_test_rows(analysis)
-        console.print_notes(found["test"].notes, t)
-    if "json" in request.flags:
-        with console.busy("report", t):
+                table = None if path is None else open_table(request, path, second=True)
+            scored.append(ScoredRows("test", table))
+            console.wait_for(_testing := scored[-1].job(analysis), "testing", t)
+            found["test"] = scored[-1].evaluate(analysis)
+        console.print_notes(found["test"].notes, t, table.name if table else None)
+    with console.busy("report", t):
+        if as_json:
             text = console.json_text(_as_json(analysis, found))
-        console.show_data(text)
-    else:
-        with console.busy("report", t):
-            paragraphs = [list(lines) for lines in _as_text(analysis, found, t)]
-        console.show_paragraphs(paragraphs)
+        else:
+            rest = _details(analysis, found, scored, t) if in_full else _overview(analysis, found, t)
+            text = console.paragraphs_text([*_result(analysis, found, t), *rest])
+    (console.show_data if as_json else console.show)(text)
 
 
 def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[
     scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
     for kind, evaluation in {**evaluations, **({"leave_one_out": single} if single else {})}.items():
         scores[kind] = _trial(evaluation) | (
-            {"roc_area": roc_areas(evaluation)} if evaluation.kind == "held_out" else {}
+            _posteriors(analysis, evaluation) if evaluation.kind in UNSEEN else {}
         )
     if held_out := scores["held_out"]:
         held_out.update(scheme=scheme.kind, folds=scheme.count)
@@ -102,9 +102,8 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[
             compared.name: {
                 "parameters": compared.parameters,
                 "training_correct": compared.training.correct if compared.training else None,
-                "correct": compared.held_out.correct if compared.held_out else None,
-                "rejected": compared.held_out.rejected if compared.held_out else None,
-                "cost": compared.held_out.cost if compared.held_out else None,
+                **{name: getattr(compared.unseen, name, None) for name in ("correct", "rejected", "cost")},
+                "log_loss": compared.log_loss,
             }
             for compared in compare_models(analysis)
         },
@@ -130,42 +129,63 @@ def _trial(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def _as_text(
-    analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator
-) -> Iterator[Iterable[str]]:
-    """Paragraphs of lines."""
+def _posteriors(analysis: Analysis, evaluation: Evaluation) -> dict[str, Any]:
+    calibration = calibration_of(analysis, evaluation)
+    return {
+        "roc_area": finite_or_none(roc_areas(evaluation)),
+        "log_loss": calibration.log_loss,
+        "brier": calibration.brier,
+        "sure": {name: getattr(calibration.sure, name) for name in ("rows", "wrong", "expected_wrong")},
+    }
+
+
+def _result(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator) -> Iterator[Lines]:
     title, model = table_title(analysis.dataset, t), model_title(analysis, t)
-    yield [
-        t(
-            "cli.evaluated",
-            table=title,
-            model=model,
-            rows=analysis.training.rows,
-            label=analysis.dataset.label,
-        )
-    ]
+    fields = {"rows": analysis.training.rows, "label": analysis.dataset.label}
+    yield [t("cli.evaluated", table=title, model=model, **fields)]
     yield aligned(summary_grid(list(evaluations.values()), t))
-    yield score_remarks(analysis, t)
+    remarks = score_remarks(analysis, t)
+    if (fairest := _fairest(evaluations)).kind in UNSEEN:
+        calibration = calibration_of(analysis, fairest)
+        remarks.append(calibration_sentence(calibration, fairest, t))
+        remarks += [t("posteriors.overconfident")] if calibration.overconfident else []
+    yield wrapped(t.sentences(remarks), t)
+
+
+def _fairest(evaluations: Mapping[str, Evaluation]) -> Evaluation:
+    return next(evaluations[kind] for kind in ("test", "held_out", "training") if kind in evaluations)
+
+
+def _overview(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator) -> Iterator[Lines]:
+    """What else fits on one screen."""
+    if len(analysis.classes) <= MOST_CLASSES:
+        yield _confusion(analysis, _fairest(evaluations), t)
+    yield [t("cli.see_full")]
+
+
+def _details(
+    analysis: Analysis, evaluations: Mapping[str, Evaluation], scored: Sequence[ScoredRows], t: Translator
+) -> Iterator[Lines]:
     yield aligned(_classes(analysis, t))
     for evaluation in evaluations.values():
-        name = t.say(evaluation.title)
-        yield [
-            t("cli.confusion", trial=name),
-            *aligned(confusion_grid(evaluation.score, analysis.classes, t)),
-        ]
+        yield _confusion(analysis, evaluation, t)
         yield _mistakes(analysis, evaluation, t)
-    if held_out := evaluations.get("held_out"):
-        areas = [[t("scores.roc_area"), *map(probability, roc_areas(held_out))]]
-        yield [
-            t("cli.roc", how=analysis.fit.rows.scheme.describe("how")),
-            *aligned([["", *analysis.classes], *areas]),
+    for evaluation in (each for each in evaluations.values() if each.kind in UNSEEN):
+        areas = [probability(area) if area == area else NOTHING for area in roc_areas(evaluation)]
+        grid = [["", *analysis.classes], [t("scores.roc_area"), *areas]]
+        yield [t("cli.roc", how=evaluation.how), *aligned(grid)]
+    for rows in scored if analysis.measured else []:
+        models = compare_models(analysis, rows)
+        problems = [
+            t("cli.in_file", name=model_title(r.analysis, t), text=r.problem) for r in models if r.problem
         ]
-    models = compare_models(analysis)
-    problems = [
-        t("cli.in_file", name=model_title(r.analysis, t), text=r.problem) for r in models if r.problem
-    ]
-    yield [*aligned(comparison_grid(models, analysis, t)), *problems] if analysis.measured else []
+        yield [*aligned(comparison_grid(models, analysis, rows.kind, t)), *problems]
     yield bayes_error_lines(analysis, t)
+
+
+def _confusion(analysis: Analysis, evaluation: Evaluation, t: Translator) -> list[str]:
+    grid = confusion_grid(evaluation.score, analysis.classes, t)
+    return [t("cli.confusion", trial=evaluation.title), *aligned(grid)]
 
 
 def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:

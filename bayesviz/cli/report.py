@@ -1,27 +1,26 @@
 """The command `bayesviz report`, and what it prints. The JSON keys are public."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 from bayesviz.analysis.report import Functions, Report
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import aligned, finite_or_none
+from bayesviz.cli.console import aligned, finite_or_none, wrapped
 from bayesviz.cli.inputs import check_not_the_table, open_fitted
 from bayesviz.errors import InputError
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.evaluation.score import Score
 from bayesviz.export.saving import save
+from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, results_csv
-from bayesviz.text import Message, Translator
+from bayesviz.render.report import ReportTables, report_warnings, result_sentences, results_csv
+from bayesviz.text import BOM, Message, Translator
 
 OF_AXES = (
     *("eigenvalues", "shares", "correlations", "wilks", "chi_square", "df", "p", "constants"),
     *("raw", "standardised", "structure", "centroids"),
 )
-WIDTH = 100
 
 
 def main(request: Request, t: Translator) -> None:
@@ -33,7 +32,7 @@ def main(request: Request, t: Translator) -> None:
         check_not_the_table(path, request, analysis)
     with console.busy("report", t):
         if "rows" in paths:
-            save(paths["rows"], "rows", console.BOM + results_csv(report))
+            save(paths["rows"], "rows", BOM + results_csv(report))
         if "output" in paths:
             from bayesviz.export.report import report_html
 
@@ -74,6 +73,7 @@ def _as_json(report: Report, t: Translator) -> dict[str, Any]:
         "notes": [
             *map(t.say, report.caveats),
             *(table.about for table in ReportTables(report, t) if not table.index),
+            *map(t.say, filter(None, [overconfidence_warning(analysis)])),
         ],
         "methods": methods(report, t),
     }
@@ -96,12 +96,8 @@ def _functions(functions: Functions) -> dict[str, Any]:
 
 def _as_text(report: Report, t: Translator) -> Iterator[list[str]]:
     """Paragraphs of lines."""
-
-    def wrapped(text: str) -> list[str]:
-        """Japanese has no spaces to break at, so the terminal wraps it."""
-        return textwrap.wrap(text, WIDTH, break_on_hyphens=False) if t.language == "en" else [text]
-
-    yield from (wrapped(t.say(caveat)) for caveat in report.caveats)
+    opening = [*result_sentences(report, t), *map(t.say, report_warnings(report))]
+    yield from (wrapped(text, t) for text in opening)
     for table in ReportTables(report, t):
-        yield [table.title, *wrapped(table.about), *(aligned(table.grid()) if table.index else ())]
-    yield [t("report.methods"), *wrapped(methods(report, t))]
+        yield [table.title, *wrapped(table.about, t), *(aligned(table.grid()) if table.index else ())]
+    yield [t("report.methods"), *wrapped(methods(report, t), t)]

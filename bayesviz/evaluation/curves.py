@@ -95,23 +95,21 @@ def _mean_and_error(accuracies: Floats) -> tuple[float, float]:
 class PriorSweep:
     priors: Floats  # of the chosen class, from near 0 to near 1
     error: Floats  # wrong rows / all rows
-    weighted_error: Floats  # Σ_j P(j) × the share of class j that is wrong, under those same priors
+    weighted_error: Floats  # Σ_j P(j) × the share of class j that is wrong. NaN if a class has no rows
 
 
 def prior_sweep(log_likelihood: Floats, truth: Ints, rule: Rule, k: int) -> Steps[PriorSweep]:
     """The error as class k's prior changes and the others keep their ratios. Rejection is not an error."""
-    K = len(rule.priors)
     intervals = next((m for m in (100, 50) if m * log_likelihood.size <= SWEEP_WORK), 20)
     swept = np.clip(np.linspace(0, 1, intervals + 1), NEAR_ZERO, 1 - NEAR_ZERO)
     priors = np.outer(1 - swept, shares_of_the_rest(rule.priors, k))
     priors[:, k] = swept
-    wrong = np.empty(priors.shape, dtype=np.intp)
+    errors = np.empty((2, len(priors)))
     for done, row in enumerate(priors):
         yield done / len(priors)
-        confusion = Score.of(log_likelihood, truth, replace(rule, priors=row)).confusion
-        wrong[done] = confusion.sum(axis=1) - confusion.diagonal()
-    class_errors = wrong / np.maximum(np.bincount(truth, minlength=K), 1)
-    return PriorSweep(swept, wrong.sum(axis=1) / len(truth), (priors * class_errors).sum(axis=1))
+        score = Score.of(log_likelihood, truth, replace(rule, priors=row))
+        errors[:, done] = len(score.wrong) / score.rows, score.weighted_error
+    return PriorSweep(swept, *errors)
 
 
 def quantile_pairs(gaussian: Gaussian, rows: Floats, most: int = 400) -> tuple[Floats, Floats]:

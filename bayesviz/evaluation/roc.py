@@ -38,14 +38,13 @@ def log_odds(log_likelihood: Floats, rule: Rule, k: int) -> Floats:
 
 
 def areas(log_likelihood: Floats, rule: Rule, truth: Ints) -> list[float]:
-    """Each class's area under `roc_curve` of its `log_odds`, without drawing the curves."""
+    """Each class's area under `roc_curve` of its `log_odds`. NaN if it has no rows, or all of them."""
     found = []
     for k, odds in enumerate(_odds_of_each(log_likelihood, rule)):
         positive, negative = np.sort(odds[truth == k]), np.sort(odds[truth != k])
-        if not (len(positive) and len(negative)):
-            raise InputError("roc_one_sided")
         twice_won = negative.searchsorted(positive, "left") + negative.searchsorted(positive, "right")
-        found.append(int(twice_won.sum()) / (2 * len(positive) * len(negative)))
+        pairs = len(positive) * len(negative)
+        found.append(int(twice_won.sum()) / (2 * pairs) if pairs else math.nan)
     return found
 
 

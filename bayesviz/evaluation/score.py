@@ -33,6 +33,11 @@ class Score:
         return len(self.truth)
 
     @property
+    def counts(self) -> Ints:
+        """(K,) the rows of each true class."""
+        return np.bincount(self.truth, minlength=len(self.confusion))
+
+    @property
     def correct(self) -> int:
         return int(np.trace(self.confusion))
 
@@ -53,7 +58,7 @@ class Score:
     @property
     def recall(self) -> Floats:
         """(K,) the share of each class's rows that were decided correctly; NaN for a class with none."""
-        return _share(np.diag(self.confusion), np.bincount(self.truth, minlength=len(self.confusion)))
+        return _share(np.diag(self.confusion), self.counts)
 
     @property
     def precision(self) -> Floats:
@@ -66,20 +71,26 @@ class Score:
         occurs = self.rule.priors > 0
         return float(np.average(self.recall[occurs], weights=self.rule.priors[occurs]))
 
+    @property
+    def weighted_error(self) -> float:
+        """The error rate, weighted in the same way. A rejected row is not an error."""
+        wrong, occurs = self.confusion.sum(axis=1) - np.diag(self.confusion), self.rule.priors > 0
+        return float(np.average(_share(wrong, self.counts)[occurs], weights=self.rule.priors[occurs]))
+
 
 def _share(part: Ints, whole: Ints) -> Floats:
     share: Floats = np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
     return share
 
 
-def wilson_interval(correct: int, rows: int, effect: float = 1.0) -> tuple[float, float]:
+def wilson_interval(correct: float, rows: int, effect: float = 1.0) -> tuple[float, float]:
     """Wilson's 95% interval for the true accuracy. With c rows correct out of n, it is
 
         (c + z²/2 ± z √(c (n - c) / n + z²/4)) / (n + z²)
 
     Rows that come in groups carry less information, so c and n are first divided by the design effect.
     """
-    c, n = int(correct) / effect, int(rows) / effect
+    c, n = float(correct) / effect, int(rows) / effect
     if rows == 0:
         return 0.0, 1.0
     centre, reach = c + Z_95**2 / 2, Z_95 * math.sqrt(c * (n - c) / n + Z_95**2 / 4)
@@ -87,7 +98,10 @@ def wilson_interval(correct: int, rows: int, effect: float = 1.0) -> tuple[float
     return 0.0 if correct == 0 else low, 1.0 if correct == rows else high
 
 
+def group_effect(right: Bools, groups: Ints | None) -> float:
+    """The design effect, given whether each row is right and each row's group. It is 1 without groups."""
+    return 1.0 if groups is None or not len(groups) else float(design_effect(right, groups))
+
+
 def interval_of(right: Bools, groups: Ints | None) -> tuple[float, float]:
-    """Wilson's interval, given whether each row is right and each row's group."""
-    effect = 1.0 if groups is None else float(design_effect(right, groups))
-    return wilson_interval(int(right.sum()), len(right), effect)
+    return wilson_interval(int(right.sum()), len(right), group_effect(right, groups))

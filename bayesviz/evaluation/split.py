@@ -1,4 +1,4 @@
-"""Set rows aside for testing: once, or fold by fold. Rows of one group always stay together."""
+"""Set rows aside for testing, or resample them. Rows of one group always stay together."""
 
 import numpy as np
 
@@ -29,6 +29,14 @@ def stratified_folds(codes: Ints, count: int, seed: int, groups: Ints | None = N
     folds = np.empty(len(strata), dtype=np.intp)
     folds[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % count
     return folds[units]
+
+
+def resample(codes: Ints, generator: np.random.Generator, groups: Ints | None = None) -> Ints:
+    """The positions of rows drawn with replacement: from each class, as many rows or groups as it has."""
+    units, strata = units_of(codes, groups)
+    members = (np.flatnonzero(strata == k) for k in np.unique(strata))
+    drawn = np.concatenate([generator.choice(among, len(among)) for among in members])
+    return np.repeat(np.arange(len(codes)), np.bincount(drawn, minlength=len(strata))[units])
 
 
 def units_of(codes: Ints, groups: Ints | None) -> tuple[Ints, Ints]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.assets import PRESENTING
 from bayesviz.chart.lesson import disease_payload
@@ -29,6 +30,8 @@ def recording(export: CourseExport) -> Json:
     analysis, choices = export.analysis, export.fit_choices
     models = [analysis.with_recipe(recipe) for recipe in choices.recipes]
     fits = [model.with_settings(features=subset) for model in models for subset in choices.subsets]
+    # Only the exported fit has its resamples recorded.
+    fits = [each if _is_same_fit(each, analysis) else each.with_settings(show=()) for each in fits]
     ranked = models if "subsets" in export.pages and choices.tickable else []
     return {
         "settings": {name: _about(name) for name in SETTING_INFO},
@@ -54,6 +57,10 @@ def recording(export: CourseExport) -> Json:
         },
         "lessons": list(map(lesson_record, export.lessons)),
     }
+
+
+def _is_same_fit(one: Analysis, other: Analysis) -> bool:
+    return one.settings.recipe == other.settings.recipe and set(one.features) == set(other.features)
 
 
 def _about(name: str) -> Json:

@@ -17,6 +17,7 @@ from bayesviz.analysis.planes import (
     usual_values,
 )
 from bayesviz.analysis.ranking import nested_is_quick, ranking_job
+from bayesviz.analysis.resamples import shows_resamples
 from bayesviz.chart import picture
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
@@ -49,9 +50,16 @@ def fit_record(analysis: Analysis, t: Translator) -> Json:
         "truth": packed(analysis.codes, "i1"),
         "gaussians": [picture.gaussian_payload(gaussian) for gaussian in analysis.gaussians],
         "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(analysis.measured))],
+        "resamples": _resamples(analysis) if shows_resamples(analysis) else None,
         "skipped": t.say(rows.notes[0]) if len(rows.skipped) else None,
         "views": _views(plain, scene["picture"], t) if analysis.measured else None,
     }
+
+
+def _resamples(analysis: Analysis) -> Json:
+    """They hold for this one map, at any priors and costs."""
+    plane = map_plane(analysis)
+    return {**picture.resamples_payload(analysis), "axes": plane.axes, "fixed": list(plane.fixed.values())}
 
 
 def _column(analysis: Analysis, name: str, t: Translator) -> Json:

@@ -1,18 +1,28 @@
-"""The discriminant report as one page, made to be printed."""
+"""The discriminant report as one page, made to be printed, and as an archive with its tables."""
 
+import io
 import json
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from markupsafe import Markup
 
 from bayesviz.analysis.report import Report
 from bayesviz.chart.scene import browser_texts, report_map
 from bayesviz.export.packing import FOLDER, standalone_page
-from bayesviz.render.markup import heading, note, tag, warning
+from bayesviz.render.markup import heading, lead, note, tag, warning
 from bayesviz.render.methods import methods
 from bayesviz.render.names import table_title
-from bayesviz.render.report import ReportTable, ReportTables, scores_figure, table_html
+from bayesviz.render.report import (
+    ReportTable,
+    ReportTables,
+    report_warnings,
+    result_sentences,
+    results_csv,
+    scores_figure,
+    table_html,
+)
 from bayesviz.render.reproduce import command_for
-from bayesviz.text import Translator
+from bayesviz.text import BOM, Translator
 
 
 def report_html(report: Report, t: Translator) -> str:
@@ -26,7 +36,8 @@ def report_html(report: Report, t: Translator) -> str:
     command = command_for("report", analysis)
     parts = [
         tag("h1", title),
-        *(warning(t.say(caveat)) for caveat in report.caveats),
+        *map(lead, result_sentences(report, t)),
+        *(warning(t.say(each)) for each in report_warnings(report)),
         tag("section", heading(t("report.methods")), tag("p", methods(report, t))),
         *([_command(command, t)] if command else []),
         *(_section(table, t) for table in ReportTables(report, t)),
@@ -40,6 +51,17 @@ def report_html(report: Report, t: Translator) -> str:
     return standalone_page(
         title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t
     )
+
+
+def report_zip(report: Report, t: Translator) -> bytes:
+    """The page, every row's results, and each table as CSV."""
+    tables = {f"tables/{table.key}.csv": table.csv() for table in ReportTables(report, t) if table.index}
+    archive = io.BytesIO()
+    with ZipFile(archive, "w", ZIP_DEFLATED) as files:
+        files.writestr("report.html", report_html(report, t))
+        for name, text in {"rows.csv": results_csv(report), **tables}.items():
+            files.writestr(name, BOM + text)
+    return archive.getvalue()
 
 
 def _section(table: ReportTable, t: Translator) -> Markup:

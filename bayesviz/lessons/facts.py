@@ -13,6 +13,7 @@ from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.names import feature_title, find_name
+from bayesviz.evaluation.calibration import Calibration
 from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, thresholds
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import boundary, conic_name
@@ -133,6 +134,12 @@ def _held_out_posterior(s: Subject) -> Floats:
     return posterior
 
 
+def _calibration(s: Subject) -> Calibration:
+    calibration, _ = s.analysis.fit.calibration, s.held_out
+    assert calibration is not None
+    return calibration
+
+
 def _decision(s: Subject) -> str:
     k = int(s.rule.decide(s.point[1]))
     names = s.classes if s.sandbox else list(class_styles(s.analysis, s.t))
@@ -222,6 +229,10 @@ FACTS: dict[str, Fact] = {
     **_of_score("held_out", lambda s: s.held_out),
     **_of_score("old_rule", _old_rule),
     **_of_score("after_selection", lambda s: nested_job(s.analysis, _ranked(s).candidates).result().score),
+    "log_loss": Fact(lambda s: _calibration(s).log_loss),
+    "sure_rows": Fact(lambda s: _calibration(s).sure.rows),
+    "sure_wrong": Fact(lambda s: _calibration(s).sure.wrong),
+    "sure_expected_wrong": Fact(lambda s: _calibration(s).sure.expected_wrong),
     "gap": Fact(lambda s: s.analysis.training.correct - s.held_out.correct),
     "changed": Fact(lambda s: s.analysis.changed),
     "subsets": Fact(lambda s: len(_ranked(s))),

@@ -9,10 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-import numpy as np
-
+from bayesviz.analysis.comparison import ComparedModel
 from bayesviz.analysis.ranking import NamedRanking
-from bayesviz.analysis.scores import ComparedModel, Evaluation
+from bayesviz.analysis.scores import Evaluation
 from bayesviz.render.scores import mistakes
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
@@ -54,7 +53,7 @@ def confusion_csv(evaluations: Sequence[Evaluation], classes: Sequence[str]) -> 
     rows = []
     for evaluation in evaluations:
         score = evaluation.score
-        rejected = np.bincount(score.truth, minlength=len(classes)) - score.confusion.sum(axis=1)
+        rejected = score.counts - score.confusion.sum(axis=1)
         columns = (score.confusion, rejected, score.recall, score.precision)
         for name, counts, *more in zip(classes, *(each.tolist() for each in columns), strict=True):
             rows.append([evaluation.kind, name, *counts, *more])
@@ -70,18 +69,20 @@ def mistakes_csv(evaluation: Evaluation, classes: Sequence[str]) -> str:
     return csv_text(["score", "row", "true_class", "decision", *(f"P({name})" for name in classes)], rows)
 
 
-def comparison_csv(models: Sequence[ComparedModel]) -> str:
-    held_out = ("rows", "correct", "rejected", "cost")
+def comparison_csv(models: Sequence[ComparedModel], kind: str) -> str:
+    counts = ("rows", "correct", "rejected", "cost")
     rows = (
         [
             compared.name,
             compared.parameters,
             getattr(compared.training, "correct", ""),
-            *(getattr(compared.held_out, name, "") for name in held_out),
+            *(getattr(compared.unseen, name, "") for name in counts),
+            "" if compared.log_loss is None else compared.log_loss,
+            kind,
         ]
         for compared in models
     )
-    return csv_text(["model", "parameters", "training_correct", *held_out], rows)
+    return csv_text(["model", "parameters", "training_correct", *counts, "log_loss", "score"], rows)
 
 
 def ranking_csv(ranked: NamedRanking, t: Translator) -> str:

@@ -6,20 +6,19 @@ from typing import Any
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.comparison import CurvePoint, ScoreCurve
 from bayesviz.analysis.curves import (
-    ShrinkageCurve,
     best_models,
     operating_point,
     priors_with,
     quantiles,
-    sweep,
 )
-from bayesviz.analysis.scores import held_out_or_training
+from bayesviz.analysis.scores import Evaluation
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.evaluation.curves import LearningCurve
+from bayesviz.evaluation.curves import LearningCurve, PriorSweep
 from bayesviz.render.captions import caption_of
 from bayesviz.render.names import class_styles, model_title, plain_model_title
-from bayesviz.render.numbers import fraction, percent, probability
+from bayesviz.render.numbers import fraction, number, percent, probability
 from bayesviz.render.theme import (
     ACCENT,
     INK,
@@ -46,6 +45,11 @@ MODEL_LOOKS = (
     (INK, "dash", "diamond"),
     (NEUTRAL, "dot", "x"),
 )
+CURVE_LOOKS = {
+    "training": (NEUTRAL, "dash", "diamond-open"),
+    "held_out": (ACCENT, "solid", "circle"),
+    "test": (ROSE, "solid", "square"),
+}
 
 
 def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, dict[str, str]]:
@@ -53,8 +57,8 @@ def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, dict[str, st
     return shortened(name), class_style(style)
 
 
-def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
-    evaluation, (name, style) = held_out_or_training(analysis), _named(analysis, k, t)
+def roc_figure(analysis: Analysis, evaluation: Evaluation, k: int, t: Translator) -> Figure:
+    name, style = _named(analysis, k, t)
     roc, (false_alarms, hits) = evaluation.roc(k), operating_point(evaluation, k)
     kept = _visible(roc.false_positive_rate + roc.true_positive_rate)
     hover = "%{x:.1%}, %{y:.1%}<extra></extra>"
@@ -71,10 +75,10 @@ def roc_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
         "name": name,
         "model": model_title(analysis, t),
         "area": probability(roc.area),
-        "how": analysis.fit.rows.scheme.describe("how"),
+        "how": evaluation.how,
     }
     sentences = [
-        t(f"evaluate.roc_{evaluation.kind}", **fields),
+        t("evaluate.roc_caption", **fields),
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
         *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.reject else []),
     ]
@@ -87,14 +91,15 @@ def _visible(travelled: Floats) -> Ints:
     return np.unique(np.concatenate([[0, len(travelled) - 1], steps, steps + 1]))
 
 
-def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
-    evaluation, swept, (name, _) = held_out_or_training(analysis), sweep(analysis, k), _named(analysis, k, t)
+def sweep_figure(
+    analysis: Analysis, evaluation: Evaluation, swept: PriorSweep, k: int, t: Translator
+) -> Figure:
+    name, _ = _named(analysis, k, t)
     changes = [{"change": {"priors": priors_with(analysis, k, prior)}} for prior in swept.priors]
     options: Json = {"customdata": None if "priors" in analysis.settings.lock else changes}
     options["hovertemplate"] = "%{x:.3~f}, %{y:.1%}"
     score, prior = evaluation.score, analysis.rule.priors[k]
-    wrong_shares = np.bincount(score.truth[score.wrong], minlength=len(analysis.classes)) / analysis.counts
-    now = [len(score.wrong) / score.rows, float(analysis.rule.priors @ wrong_shares)]
+    now = [len(score.wrong) / score.rows, score.weighted_error]
     dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
     data = [
         line(t("evaluate.plain_error"), swept.priors, swept.error, NEUTRAL, "dash", **options),
@@ -104,7 +109,8 @@ def sweep_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
     x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
     layout = frame(x, share_axis(t(f"evaluate.error_{evaluation.kind}"), rangemode="tozero"))
     sentences = [
-        t("evaluate.sweep", name=name),
+        t("evaluate.sweep", name=name, how=evaluation.how),
+        t("evaluate.sweep_no_weights" if np.isnan(swept.weighted_error).all() else "evaluate.sweep_weights"),
         *([t("evaluate.sweep_reject")] if analysis.rule.reject else []),
     ]
     hint = t("hint.sweep") if options["customdata"] else ""
@@ -142,39 +148,45 @@ def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: T
     return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), Caption(caption), 340)
 
 
-def shrinkage_figure(analysis: Analysis, curve: ShrinkageCurve, t: Translator) -> Figure:
-    changes = "model" not in analysis.settings.lock
+def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: Translator) -> Figure:
+    """`measure` is "accuracy" or "log_loss"."""
+    option, by_loss, changes = curve.option, measure == "log_loss", "model" not in analysis.settings.lock
 
-    def trace(name: str, scores: dict[float, int], *look: str, **options: Any) -> Json:
+    def trace(name: str, points: dict[float, CurvePoint], *look: str, **options: Any) -> Json:
         return line(
             name,
-            list(scores),
-            [correct / curve.rows for correct in scores.values()],
+            list(points),
+            [each.log_loss if by_loss else each.correct / each.rows for each in points.values()],
             *look,
-            text=[fraction(correct, curve.rows) for correct in scores.values()],
+            text=[
+                number(each.log_loss, 3) if by_loss else fraction(each.correct, each.rows)
+                for each in points.values()
+            ],
             hovertemplate="%{x}: %{text}<extra></extra>",
-            customdata=[{"change": {"shrinkage": amount}} for amount in scores] if changes else None,
+            customdata=[{"change": {option: value}} for value in points] if changes else None,
             **options,
         )
 
-    now = {
-        amount: correct for amount, correct in curve.held_out.items() if amount == analysis.settings.shrinkage
-    }
+    held_out, in_use = curve.points["held_out"], analysis.settings.shrinkage
     data = [
-        trace(t("trial.training"), curve.training, NEUTRAL, "dash", symbol="diamond-open"),
-        trace(t("subsets.held_out"), curve.held_out, ACCENT, symbol="circle"),
-        *([trace(t("evaluate.in_use"), now, INK, mode="markers", marker={"size": 14})] if now else []),
+        trace(t(f"evaluate.on_{kind}"), curve.points[kind], colour, dash, symbol=symbol)
+        for kind, (colour, dash, symbol) in CURVE_LOOKS.items()
+        if curve.points[kind]
     ]
+    if in_use in held_out:
+        dot: Json = {"mode": "markers", "marker": {"size": 14}}
+        data.append(trace(t("evaluate.in_use"), {in_use: held_out[in_use]}, INK, **dot))
     sentences = [
-        t("evaluate.shrinkage_caption", model=plain_model_title(analysis, t), how=curve.how),
-        *([] if 0 in curve.held_out else [t("evaluate.shrinkage_needed")]),
+        t(f"evaluate.{option}_caption", model=plain_model_title(analysis, t), how=curve.how),
+        t("evaluate.log_loss_help" if by_loss else "evaluate.best_of_several"),
+        *([] if 0 in held_out or by_loss else [t("evaluate.shrinkage_needed")]),
     ]
-    layout = frame(
-        axis(t("sidebar.shrinkage"), range=[-0.02, 1.02], dtick=0.1), share_axis(t("scores.accuracy"))
-    )
-    return Figure(
-        data, layout, caption_of(analysis, sentences, t, t("hint.shrinkage") if changes else ""), 380
-    )
+    y = axis(t("scores.log_loss"), rangemode="tozero") if by_loss else share_axis(t("scores.accuracy"))
+    layout = frame(axis(t("sidebar.shrinkage"), range=[-0.02, 1.02], dtick=0.2), y)
+    hint = t("hint.use_value") if changes else ""
+    # The log loss follows neither costs nor rejection.
+    caption = Caption(t.sentences(sentences), hint) if by_loss else caption_of(analysis, sentences, t, hint)
+    return Figure(data, layout, caption, 340)
 
 
 def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:

@@ -22,6 +22,11 @@ def heading(text: str) -> Markup:
     return tag("h2", text)
 
 
+def lead(text: str) -> Markup:
+    """The result with which a page opens."""
+    return tag("p", text, class_="bv-lead")
+
+
 def note(text: str) -> Markup:
     return tag("p", text, class_="bv-note")
 

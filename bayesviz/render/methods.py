@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
 
-from bayesviz.analysis.classification import evaluate_test_rows
 from bayesviz.analysis.report import Report
-from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.render.names import class_styles, class_title, plain_model_title, table_title
 from bayesviz.render.numbers import number
-from bayesviz.render.scores import evaluation_sentence, held_out_sentence
+from bayesviz.render.report import test_sentences
+from bayesviz.render.scores import held_out_sentence
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
 
@@ -95,11 +94,7 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.wilson_groups" if analysis.fit.rows.scheme.is_grouped else "methods.wilson")
     else:
         yield t("methods.unscored")
-    if analysis.settings.test_where:
-        try:
-            yield evaluation_sentence(t("methods.test"), evaluate_test_rows(analysis), t)
-        except InputError as problem:
-            yield t.say(problem.message)
+    yield from test_sentences(report, t)
     if statistics:
         yield t("methods.univariate")
         yield from [t("methods.canonical")] if report.canonical else []

@@ -20,7 +20,7 @@ from bayesviz.progress import Job
 from bayesviz.render.captions import caption_of
 from bayesviz.render.markup import note, tag, warning
 from bayesviz.render.numbers import fraction, number, percent
-from bayesviz.render.scores import interval_text
+from bayesviz.render.scores import guess_text, interval_text
 from bayesviz.render.theme import (
     ACCENT,
     NEUTRAL,
@@ -79,15 +79,14 @@ def nested_sentences(ranked: NamedRanking, after: NestedScore, t: Translator) ->
         "share": percent(score.correct / rows),
         "range": interval_text(after.interval, t),
     }
-    commonest = int(np.bincount(score.truth).max())
     sentences = [
         t("subsets.after_selection", **fields),
         t("subsets.selection_how", folds=len(after.winners), count=len(set(after.winners))),
     ]
     if ranked.by_cost:
         sentences.append(t("subsets.selection_cost", top=number(top.cost, 6), cost=number(score.cost, 6)))
-    elif not ranked.rejects and after.interval[0] <= commonest / rows:
-        sentences.append(t("subsets.selection_chance", score=fraction(commonest, rows)))
+    if after.guessing.doubt:
+        sentences.append(t("subsets.selection_chance", score=guess_text(after.guessing.risk, score.rule, t)))
     return sentences
 
 

@@ -18,10 +18,11 @@ from bayesviz.evaluation.discriminant import BoxM, Canonical
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
 from bayesviz.render import markup
+from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.csv_files import csv_text
 from bayesviz.render.names import class_styles, fitted_title, model_title
 from bayesviz.render.numbers import half_up, number, percent, probability
-from bayesviz.render.scores import NOTHING, Grid, held_out_sentence
+from bayesviz.render.scores import NOTHING, Grid, evaluation_sentence, held_out_sentence
 from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
 from bayesviz.text import Message, Translator
 
@@ -111,6 +112,9 @@ class ReportTables:
     t: Translator
 
     def __iter__(self) -> Iterator[ReportTable]:
+        """The result comes first."""
+        yield self._held_out()
+        yield self._confusion("training_confusion", self.report.analysis.training)
         analysis, statistics = self.report.analysis, self.report.statistics
         counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
         yield self._statistics_table(
@@ -121,8 +125,6 @@ class ReportTables:
             yield from self._of_axes(statistics.canonical)
             yield self._functions(self.report.functions)
             yield self._box(statistics.box_m)
-        yield self._confusion("training_confusion", analysis.training)
-        yield self._held_out()
 
     @lazy
     def _classes(self) -> Labels:
@@ -247,12 +249,27 @@ class ReportTables:
         return self._matrix(key, "true_class", self._classes, columns, counts, str)
 
     def _held_out(self) -> ReportTable:
-        analysis, t = self.report.analysis, self.t
+        analysis = self.report.analysis
         if analysis.held_out is None:
             assert analysis.fit.holdout_problem is not None
             return self._unavailable("confusion", analysis.fit.holdout_problem)
-        table = self._confusion("confusion", analysis.held_out)
-        return replace(table, about=t.sentences([table.about, held_out_sentence(analysis, t)]))
+        return self._confusion("confusion", analysis.held_out)
+
+
+def result_sentences(report: Report, t: Translator) -> list[str]:
+    """What the report opens with: the scores on rows that were not fitted."""
+    held_out = [held_out_sentence(report.analysis, t)] if report.analysis.held_out else []
+    return [*held_out, *test_sentences(report, t)]
+
+
+def test_sentences(report: Report, t: Translator) -> list[str]:
+    if isinstance(report.test, Message):
+        return [t.say(report.test)]
+    return [evaluation_sentence(t("methods.test"), report.test, t)] if report.test else []
+
+
+def report_warnings(report: Report) -> list[Message]:
+    return [*filter(None, [overconfidence_warning(report.analysis)]), *report.caveats]
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:

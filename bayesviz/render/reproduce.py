@@ -141,10 +141,10 @@ def _scores(analysis: Analysis) -> list[str]:
 def _test_rows(analysis: Analysis) -> Ints:
     """The numbers of the test rows that are scored."""
     if analysis.settings.test_where:
-        from bayesviz.analysis.classification import evaluate_test_rows  # it loads the table reader
+        from bayesviz.analysis.scored_rows import TEST_ROWS  # it loads the table reader
 
         with suppress(InputError):
-            return evaluate_test_rows(analysis).numbers
+            return TEST_ROWS.evaluate(analysis).numbers
     return np.empty(0, dtype=np.intp)
 
 

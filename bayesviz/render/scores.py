@@ -4,11 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.comparison import ComparedModel
 from bayesviz.analysis.scores import (
-    ComparedModel,
     Evaluation,
+    against_guessing,
     bayes_error_bound,
+    comparable_error,
+    contradicts_bayes_error,
     evaluate_leave_one_out,
     fitted_bayes_error,
     held_out_or_training,
@@ -48,38 +53,49 @@ def interval_text(interval: tuple[float, float], t: Translator) -> str:
     return t("scores.range", low=percent(interval[0]), high=percent(interval[1]))
 
 
+def weighting_matters(evaluations: Sequence[Evaluation]) -> bool:
+    """Whether any accuracy reads differently when it is weighted by the priors."""
+    scores = (evaluation.score for evaluation in evaluations)
+    return any(
+        percent(each.weighted_accuracy) not in (percent(each.correct / each.rows), NOTHING) for each in scores
+    )
+
+
 def summary_grid(evaluations: Sequence[Evaluation], t: Translator) -> Grid:
-    extras = _extras(evaluations[0].score.rule)
-    grid = [
-        [t(f"scores.{key}") for key in ("scored_on", "correct", "accuracy", "interval", "weighted", *extras)]
-    ]
+    extras, weighted = _extras(evaluations[0].score.rule), weighting_matters(evaluations)
+    keys = ("scored_on", "correct", "accuracy", "interval", *["weighted"] * weighted, *extras)
+    grid = [[t(f"scores.{key}") for key in keys]]
     for evaluation in evaluations:
         score = evaluation.score
-        interval = interval_text(evaluation.interval, t)
-        shares = [percent(score.correct / score.rows), interval, percent(score.weighted_accuracy)]
+        shares = [percent(score.correct / score.rows), interval_text(evaluation.interval, t)]
+        shares += [percent(score.weighted_accuracy)] * weighted
         grid.append([t.say(evaluation.title), _count(score), *shares, *_extra_cells(score, extras)])
     return grid
 
 
-def commonest_class(analysis: Analysis, t: Translator) -> tuple[str, int]:
-    """The commonest class's title, and how many rows always guessing it gets right."""
-    counts = analysis.counts
-    return list(class_styles(analysis, t))[counts.argmax()], int(counts.max())
+def guess_text(risk: float, rule: Rule, t: Translator) -> str:
+    """How well a guess or a classifier does, given its expected cost for each row."""
+    if rule.costs is None:
+        return t("browser.guess_right", share=percent(1 - risk))
+    return t("browser.guess_cost", cost=number(risk, 3))
+
+
+def _guessing_remarks(analysis: Analysis, t: Translator) -> list[str]:
+    guessing, rule, counts = against_guessing(analysis), analysis.rule, analysis.counts
+    name = list(class_styles(analysis, t))[guessing.decision]
+    if rule.costs is None and np.allclose(rule.priors, counts / counts.sum()):
+        score, share = fraction(counts.max(), counts.sum()), percent(1 - guessing.risk)
+        lines = [t("scores.commonest", name=name, score=score, share=share)]
+    else:
+        lines = [t("scores.best_guess", name=name, score=guess_text(guessing.risk, rule, t))]
+        if analysis.held_out and not rule.reject:
+            lines.append(t("scores.against_guess", score=guess_text(guessing.classifier_risk, rule, t)))
+    return [*lines, t(f"scores.{guessing.doubt}")] if analysis.held_out and guessing.doubt else lines
 
 
 def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
     """Sentences that compare the held-out score with simple baselines."""
-    (name, count), held_out, rule = commonest_class(analysis, t), analysis.held_out, analysis.rule
-    rows = int(analysis.counts.sum())
-    lines = [t("scores.commonest", name=name, score=fraction(count, rows), share=percent(count / rows))]
-    # With costs or rejection, the count of right rows is not what the rule aims at.
-    if (
-        held_out
-        and rule.costs is None
-        and not rule.reject
-        and held_out_or_training(analysis).interval[0] <= count / rows
-    ):
-        lines.append(t("scores.no_better" if held_out.correct <= count else "scores.not_clearly_better"))
+    lines, held_out = _guessing_remarks(analysis, t), analysis.held_out
     if analysis.settings.group and (single := evaluate_leave_one_out(analysis)) and held_out:
         key = (
             "scores.single_rows_flatter" if single.score.correct > held_out.correct else "scores.single_rows"
@@ -109,8 +125,7 @@ def evaluation_sentence(opening: str, evaluation: Evaluation, t: Translator) -> 
 
 def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     """A row for each true class, then one for the precision."""
-    K = len(classes)
-    rejected = [int((score.truth == k).sum() - score.confusion[k].sum()) for k in range(K)]
+    rejected = (score.counts - score.confusion.sum(axis=1)).tolist()
     extra = [t("scores.rejected")] if score.rule.reject else []
     grid = [[t("scores.true_class"), *classes, *extra, t("scores.recall")]]
     for k, name in enumerate(classes):
@@ -119,28 +134,42 @@ def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     return [*grid, [t("scores.precision"), *map(percent, score.precision), *[""] * (len(extra) + 1)]]
 
 
-def comparison_grid(models: Sequence[ComparedModel], analysis: Analysis, t: Translator) -> Grid:
+def comparison_grid(models: Sequence[ComparedModel], analysis: Analysis, kind: str, t: Translator) -> Grid:
+    """`kind` names the rows that the columns after the training score are about."""
     extras = _extras(analysis.rule_for(analysis.counts))
-    held_out = t.say(analysis.complete_rows(analysis.features).scheme.describe("title"))
-    grid = [[t("scores.model"), t("scores.parameters"), t("trial.training"), held_out]]
-    grid[0] += [t(f"scores.held_out_{key}") for key in extras]
+    scheme = analysis.complete_rows(analysis.features).scheme
+    unseen = t("trial.test") if kind == "test" else t.say(scheme.describe("title"))
+    grid = [[t("scores.model"), t("scores.parameters"), t("trial.training"), unseen]]
+    grid[0] += [t(f"scores.on_{kind}", name=t(f"scores.{key}")) for key in ("log_loss", *extras)]
     for compared in models:
         scores = [
             _count(compared.training),
-            _count(compared.held_out),
-            *_extra_cells(compared.held_out, extras),
+            _count(compared.unseen),
+            NOTHING if compared.log_loss is None else number(compared.log_loss, 3, zeros=True),
+            *_extra_cells(compared.unseen, extras),
         ]
         grid.append([plain_model_title(compared.analysis, t), f"{compared.parameters:,}", *scores])
     return grid
 
 
 def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
-    estimate, bound = fitted_bayes_error(analysis), bayes_error_bound(analysis)
+    """The first is the one to remember. If the rows contradict the Bayes error, it says that."""
+    estimate, bound, seen = (
+        fitted_bayes_error(analysis),
+        bayes_error_bound(analysis),
+        comparable_error(analysis),
+    )
     value, margin = with_margin(estimate)
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]
     if bound is not None:
         lines.append(t("bayes.bound", value=_fine_percent(bound)))
-    return [*lines, t("bayes.only_if_tables" if analysis.categories else "bayes.only_if")]
+    lines.append(t("bayes.only_if_tables" if analysis.categories else "bayes.only_if"))
+    if seen is not None and contradicts_bayes_error(analysis, seen):
+        why = t("bayes.far_above" if seen > estimate.value else "bayes.far_below")
+        lines = [t("bayes.contradicted", value=percent(seen)), why, *lines]
+    elif seen is not None:
+        lines.append(t("bayes.seen", value=percent(seen)))
+    return [*lines, t("bayes.no_costs")] if analysis.rule.costs is not None or analysis.rule.reject else lines
 
 
 def with_margin(estimate: Estimate) -> tuple[str, str]:

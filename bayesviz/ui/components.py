@@ -15,7 +15,7 @@ from bayesviz.chart.scene import browser_texts
 from bayesviz.render.markup import tag
 from bayesviz.render.theme import Figure, Json
 from bayesviz.settings import SANDBOX_SETTINGS
-from bayesviz.text import Translator
+from bayesviz.text import BOM, Translator
 from bayesviz.ui import downloads, streamlit_internals
 from bayesviz.ui.server import scripts_folder
 from bayesviz.ui.state import current, this_tab
@@ -54,7 +54,9 @@ def copy_button(key: str, label: str, content: str, t: Translator) -> None:
     mount("copy", f"copy_{key}_{t.language}", {"text": words, "label": label, "content": content})
 
 
-def download_button(key: str, title: str, name: str, content: Callable[[], str], **options: Any) -> None:
+def download_button(
+    key: str, title: str, name: str, content: Callable[[], str | bytes], **options: Any
+) -> None:
     """Downloads a file of that name. `content` is called only then."""
     tab, t = this_tab(), current().t
     st.button(label(title), key=key, on_click=setattr, args=(tab, "pressed", key), **options)
@@ -68,9 +70,8 @@ def download_button(key: str, title: str, name: str, content: Callable[[], str],
 
 
 def csv_button(name: str, text: Callable[[], str], title: str, small: bool = False) -> None:
-    """Without the mark at its start, Excel garbles the names in a CSV file."""
     look = "tertiary" if small else "secondary"
-    download_button(f"csv_{name}", title, f"{name}.csv", lambda: "\ufeff" + text(), type=look)
+    download_button(f"csv_{name}", title, f"{name}.csv", lambda: BOM + text(), type=look)
 
 
 def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> None:

@@ -21,7 +21,7 @@ FOLDER = "bayesviz/download"
 @dataclass(frozen=True)
 class Offer:
     key: str  # of its button
-    content: Callable[[], str]
+    content: Callable[[], str | bytes]
     t: Translator
     token: str = field(default_factory=token_urlsafe)
 
@@ -35,7 +35,8 @@ def respond(request: Request) -> Response:
     if (offer := offers.get(request.path_params["token"])) is None:
         return Response(status_code=404, headers=headers)
     try:
-        content = offer.content().encode(errors="replace")
+        made = offer.content()
     except InputError as problem:
         return PlainTextResponse(offer.t.say(problem.message), 422, headers)
+    content = made.encode(errors="replace") if isinstance(made, str) else made
     return Response(content, headers=headers, media_type="application/octet-stream")

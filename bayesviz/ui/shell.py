@@ -35,13 +35,17 @@ def main() -> None:
             show(markup.warning(t("choice.lost", choices=session.lost_choices)))
         if session.problems:
             show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems))
+    for_costs = None
     if settings.page not in ("sandbox", "lessons") and not (
         settings.page == "data" and session.saved_classifier
     ):
         with st.sidebar:
-            sidebar.draw(analysis, t)
+            for_costs = sidebar.draw(analysis, t)
     with st.container(key=f"page_{settings.page}"):
         _page(settings, analysis, t)
+    if analysis and for_costs is not None:
+        with for_costs:
+            sidebar.costs(analysis, t)
 
 
 def _page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:

@@ -1,5 +1,6 @@
 """The choices that define the classifier: table, features, model, costs."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.render import markup
+from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.names import class_styles, class_title, feature_label, plain_model_title, table_title
 from bayesviz.render.numbers import number
 from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
@@ -25,23 +27,24 @@ FEW_FEATURES, MOST_CHECKBOXES = 6, 40
 SMOOTHINGS = (LEAST_SMOOTHING, 0.1, 0.5, 1.0, 5.0)
 
 
-def draw(analysis: Analysis | None, t: Translator) -> None:
+def draw(analysis: Analysis | None, t: Translator) -> AbstractContextManager[Any] | None:
+    """Returns the place for the `costs`. They speak of the fit, so they wait until the page has made it."""
     settings = current().settings
     if "table" not in settings.lock:
         _table(t)
     if analysis is None:
-        return
+        return None
     if "features" not in settings.lock:
         _features(analysis, t)
     if "model" not in settings.lock:
         model(analysis, t, t("sidebar.model"))
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(analysis, t)
-    if "costs" not in settings.lock:
-        _costs(analysis, t)
+    for_costs = st.container() if "costs" not in settings.lock else None
     if "model" not in settings.lock and (advanced := folded(t("sidebar.advanced"), "advanced")).open:
         with advanced:
             _advanced(analysis, t)
+    return for_costs
 
 
 def _rule(analysis: Analysis) -> Rule | None:
@@ -116,9 +119,15 @@ def _priors(analysis: Analysis, t: Translator) -> None:
         )
 
 
-def _costs(analysis: Analysis, t: Translator) -> None:
-    classes = class_payload(class_styles(analysis, t))
-    mount("costs", "costs", {"classes": classes, "text": browser_texts(t), "names": ("costs", "reject")})
+def costs(analysis: Analysis, t: Translator) -> None:
+    too_sure = overconfidence_warning(analysis) if analysis.is_fitted else None
+    data = {
+        "classes": class_payload(class_styles(analysis, t)),
+        "text": browser_texts(t),
+        "names": ("costs", "reject"),
+        "overconfidence": too_sure and t.say(too_sure),
+    }
+    mount("costs", "costs", data)
 
 
 def _advanced(analysis: Analysis, t: Translator) -> None:

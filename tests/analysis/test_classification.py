@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import evaluate_table
+from bayesviz.analysis.scored_rows import ScoredRows
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.reader import read_file, read_table
@@ -13,6 +13,10 @@ from bayesviz.render.classification import classified_header, classified_rows
 from bayesviz.settings import Settings
 from tests.analyses import classified
 from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood, plain_posterior
+
+
+def evaluate_table(analysis, table):
+    return ScoredRows("test", table).evaluate(analysis)
 
 
 def iris(**settings):

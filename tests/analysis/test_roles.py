@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from bayesviz.analysis.curves import shrinkage_job
+from bayesviz.analysis.comparison import shrinkage_job
 from bayesviz.analysis.planes import map_plane
 from bayesviz.analysis.roles import log_candidates, role_of, roles_for
+from bayesviz.analysis.scored_rows import TEST_ROWS
 from bayesviz.datasets.source import Source
 from bayesviz.session import Session
 from tests.analyses import analysis_at, dataset_of
 from tests.clinic import Plain, clinic, clinic_at
+from tests.oracles import plain_log_loss
 
 SOURCE = Source("clinic.csv", clinic().to_csv(index=False).encode())
 
@@ -68,10 +70,17 @@ def test_a_slice_at_a_level_and_a_logged_value_shows_the_true_likelihoods():
 
 
 def test_the_shrinkage_curve_is_that_of_refits():
-    curve = shrinkage_job(clinic_at("group=patient&shrinkage=0.25")).result()
+    query = "group=patient&test_where=year=2005"
+    curve = shrinkage_job(clinic_at(f"{query}&shrinkage=0.25"), TEST_ROWS).result()
     for amount in (0, 0.25, 1):
-        expected = Plain(f"group=patient&shrinkage={amount}").scores()[:2]
-        assert (curve.training[amount], curve.held_out[amount]) == expected
+        plain = Plain(f"{query}&shrinkage={amount}")
+        training, held_out, test = (points[amount] for points in curve.points.values())
+        assert (training.correct, held_out.correct, test.correct) == plain.scores()
+        for point, logs, truth in [
+            (held_out, plain.held_out(), plain.y[~plain.test]),
+            (test, plain.log_likelihood()[plain.test], plain.y[plain.test]),
+        ]:
+            assert point.log_loss == pytest.approx(plain_log_loss(logs, truth, plain.priors))
 
 
 def test_logarithms_are_suggested_for_the_log_normal_feature_alone():

@@ -11,6 +11,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from bayesviz.analysis import curves as diagnostics
 from bayesviz.analysis import scores
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.comparison import compare_models
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.bayes_error import Estimate
@@ -60,9 +61,9 @@ def test_one_model_that_cannot_be_fitted_does_not_stop_the_others():
     X = np.random.default_rng(0).normal(size=(12, 7))
     names = tuple("abcdefg")
     analysis = Analysis(Dataset("t", "y", ("p", "q"), np.arange(12) % 2, names, X, names), Settings())
-    qda, *others = scores.compare_models(analysis)
+    qda, *others = compare_models(analysis)
     assert (qda.training, qda.problem.key) == (None, "error.too_few_rows")
-    assert all(compared.held_out for compared in others)
+    assert all(compared.unseen for compared in others)
 
 
 def test_the_bayes_error_of_duda_hart_and_stork():
@@ -70,7 +71,7 @@ def test_the_bayes_error_of_duda_hart_and_stork():
     analysis = Analysis(
         Dataset("t", "y", ("p", "q"), np.repeat([0, 1], 4), ("a", "b"), X, ("a", "b")), Settings()
     )
-    estimate, bound, _ = bayes_error_lines(analysis, Translator())
+    estimate, bound, *_ = bayes_error_lines(analysis, Translator())
     assert "0.2073%" in estimate
     assert "0.8191%" in bound
 
@@ -89,7 +90,7 @@ def test_the_hardest_class_is_the_focus_whatever_the_priors():
 def test_the_error_beside_the_bayes_error_ignores_costs_and_rejection(held_out):
     analysis = replace(SEPALS, settings=replace(SEPALS.settings, reject=0.9))
     recall = metrics.recall_score(IRIS_Y, plain_decide(held_out, PRIORS), average=None)
-    assert diagnostics.comparable_error(analysis) == pytest.approx(PRIORS @ (1 - recall))
+    assert scores.comparable_error(analysis) == pytest.approx(PRIORS @ (1 - recall))
 
 
 def test_quantiles_are_those_of_chi_square():

@@ -72,7 +72,7 @@ def test_a_failed_read_gives_way_to_another_table(visit):
 
 
 @pytest.mark.parametrize(
-    ("query", "result"), [("page=data", "P(setosa)"), ("page=evaluate&tab=test", "Scores on")]
+    ("query", "result"), [("page=data", "P(setosa)"), ("page=evaluate&tab=test", "Test rows")]
 )
 def test_a_second_table_can_be_cleared(visit, query, result):
     visitor = visit(query)

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -22,22 +23,32 @@ def test_every_table_of_evaluate_downloads(visit):
     visitor = visit("page=evaluate")
     page, tables = visitor.page, {}
     visitor.click_text("70/30 split")
-    for tab, count in [("Scores", 6), ("Report", 13), ("Four models", 1)]:
+    for tab, count in [("Scores", 6), ("Models", 1)]:
         page.get_by_role("radio", name=tab).click()
         visitor.settle()
         expect(buttons := page.get_by_role("button", name="CSV", exact=True)).to_have_count(count)
         tables[tab] = [pd.read_csv(io.StringIO(downloaded(visitor, each))) for each in buttons.all()]
     assert tables["Scores"][0].correct.tolist() == [147, 146]
     assert tables["Scores"][2].row.tolist() == [69, 71, 84, 134]
-    assert tables["Report"][4].eigenvalue.tolist() == pytest.approx([32.19193, 0.28539], abs=1e-5)
-    assert tables["Four models"][0].correct.tolist() == [146, 147, 143, 138]
+    assert tables["Models"][0].correct.tolist() == [146, 147, 143, 138]
+
+
+def test_the_report_opens_on_its_result_and_has_one_download(visit):
+    page = visit("page=evaluate&tab=report").page
+    expect(page.locator(".st-key-tab_report p").first).to_contain_text("146/150 were correct")
+    expect(page.get_by_role("button", name=re.compile("CSV|Download|Save the"))).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    with ZipFile(download.value.path()) as files:
+        canonical = pd.read_csv(files.open("tables/canonical.csv"))
+        assert canonical.eigenvalue.tolist() == pytest.approx([32.19193, 0.28539], abs=1e-5)
+        assert len(pd.read_csv(files.open("rows.csv"))) == 150
+        assert "146/150 were correct" in files.read("report.html").decode()
 
 
 def test_a_classifier_is_saved_and_used_on_the_data_page(visit):
-    visitor = visit("page=evaluate&tab=report&priors=1,1,1&reject=0.7")
+    visitor = visit("page=data&priors=1,1,1&reject=0.7")
     model = downloaded(visitor, visitor.page.get_by_role("button", name="Save the classifier").first)
-    rows = downloaded(visitor, visitor.page.get_by_role("button", name="Every row’s results"))
-    assert len(rows.splitlines()) == 151
     other = visit("page=data&data=wine")
     other.upload("model.json", model.replace("5.006", "5.007"))
     expect(other.page.get_by_role("alert")).to_contain_text("damaged")

@@ -67,7 +67,7 @@ def test_public_keys_stay(result):
     assert all(
         set(keys.split()) <= set(found[kind]) for kind in ("training", "leave_one_out", "split", "test")
     )
-    assert found["test"] == found["training"]
+    assert {key: found["test"][key] for key in found["training"]} == found["training"]
     ranking = result("rank")
     assert {"rows", "skipped_rows", "features", "exhaustive", "scored", "subsets", "left_out"} <= set(ranking)
     keys = "features correct interval training_correct rejected cost as_good_as_best"
@@ -105,8 +105,8 @@ def test_priors_reject_ddof_omit_and_seed(result):
 
 
 def test_tables_hold_the_same_numbers(run):
-    lines = [line.split() for line in run("evaluate").out.splitlines()]
-    assert ["Leave-one-out", "146/150", "97.3%", "93.3%", "to", "99.0%", "97.3%"] in lines
+    lines = [line.split() for line in run("evaluate", "--full").out.splitlines()]
+    assert ["Leave-one-out", "146/150", "97.3%", "93.3%", "to", "99.0%"] in lines
     assert ["versicolor", "0", "48", "2", "96.0%"] in lines
     assert ["71", "versicolor", "virginica", "0.328", "0.672"] in lines
 
@@ -114,7 +114,9 @@ def test_tables_hold_the_same_numbers(run):
 def test_tables_line_up_with_wide_characters(run, file):
     path = file(IRIS.replace("setosa", "ヒオウギアヤメ").replace("petal_width", "花弁の幅"), encoding="cp932")
     table = next(
-        part for part in run("evaluate", path, "--encoding", "cp932").out.split("\n\n") if "花弁" in part
+        part
+        for part in run("evaluate", path, "--encoding", "cp932", "--full").out.split("\n\n")
+        if "花弁" in part
     )
     widths = {sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line) for line in table.splitlines()}
     assert len(widths) == 1

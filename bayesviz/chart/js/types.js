@@ -14,6 +14,7 @@
  * @typedef {{text: string, hint: string, details: string}} Caption See render/theme.py.
  * @typedef {Feature & {name: string, range: number[], decimals: number, value: number}} HiddenSlider
  * @typedef {{title: string, reach: number[]}} Arrow A feature's correlations with Fisher's two axes.
+ * @typedef {{fits: Gaussian[][], tried: number, group: string | null}} Resamples The refits that did not fail.
  * @typedef {{edges: number[], densities: number[][]}} Histogram
  *
  * @typedef {object} Panel
@@ -38,6 +39,7 @@
  * @property {Packed} [nearness] In a slice, how near each drawn row is to it.
  * @property {HiddenSlider[]} [sliders]
  * @property {Histogram | null} [histogram]
+ * @property {Resamples | null} [resamples]
  *
  * @typedef {object} Rows The drawn rows come first. On a large table they are the only ones sent.
  * @property {number} total
@@ -76,7 +78,7 @@
  * @property {string} title
  * @property {string} note
  * @property {{text: string, change: Change} | null} offer
- * @property {{upTo: number, text: string}[]} doubts What is said of a score that guessing could match, rising.
+ * @property {number} designEffect Of its groups. Without groups it is 1.
  *
  * @typedef {RuleScene & {
  *   features: Feature[],
@@ -88,6 +90,7 @@
  *   rows: Rows,
  *   picture: Picture | null,
  *   holdoutProblem?: string | null,
+ *   overconfidence?: string | null,
  *   nearMass: string,
  *   lastRow: number,
  *   intro?: string | null,
@@ -97,7 +100,7 @@
  * }} Scene It has a caption of its own where the tables take the picture's place. In a lesson, `quoted` has
  *   the names that the step's text quotes.
  *
- * @typedef {{correct: number, rejected: number, cost: number}} Tally
+ * @typedef {{correct: number, rejected: number, cost: number, confusion: number[][]}} Tally
  * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores
  * @typedef {{data: any[], layout: any, caption: Caption, height: number}} Figure
  *

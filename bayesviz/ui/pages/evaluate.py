@@ -1,95 +1,84 @@
 """The Evaluate page. Only the tab that is open is computed."""
 
-from typing import Any
-
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import evaluate_table, evaluate_test_rows, testing_job
-from bayesviz.analysis.curves import comparable_error, focus_class, shrinkage_job, sweep_job
+from bayesviz.analysis.curves import focus_class, sweep_job
 from bayesviz.analysis.roles import log_candidates
-from bayesviz.analysis.scores import (
-    bayes_error_job,
-    comparison_job,
-    evaluations,
-    evaluations_job,
-    fitted_bayes_error,
-)
+from bayesviz.analysis.scores import bayes_error_job, calibration_of
 from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
-from bayesviz.progress import Job, combine_jobs
+from bayesviz.progress import combine_jobs
 from bayesviz.render import markup
-from bayesviz.render.curves import quantile_figure, roc_figure, shrinkage_figure, sweep_figure
+from bayesviz.render.calibration import calibration_figure, calibration_sentence
+from bayesviz.render.curves import quantile_figure, roc_figure, sweep_figure
 from bayesviz.render.markup import tag
 from bayesviz.render.names import class_title
-from bayesviz.render.numbers import percent
 from bayesviz.render.scores import bayes_error_lines
-from bayesviz.settings import TABS
+from bayesviz.settings import SECTIONS, TABS
 from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
+from bayesviz.ui.pages.evaluate_rows import choose_rows, evaluated
 from bayesviz.ui.status import finished
-from bayesviz.ui.uploads import table_input
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
 
 MOST_QUANTILE_PLOTS = 4
-FAR_ABOVE = 0.05  # beyond twice the Bayes error
 
 
 def page(analysis: Analysis, t: Translator) -> None:
-    sections = {
+    tabs = {
         "scores": evaluate_scores.draw,
-        "report": evaluate_report.draw,
+        "posteriors": _posteriors,
         "class": _one_against_the_rest,
         "models": evaluate_models.draw,
-        "shrinkage": _shrinkage,
         "bayes": _bayes_error,
-        "test": _test_table,
+        "report": evaluate_report.draw,
     }
-    tab = bound_picks("tab", TABS, analysis.settings.tab)
+    tab = SECTIONS.get(analysis.settings.tab, analysis.settings.tab)
     st.pills(
         t("nav.evaluate"),
         format_func=lambda name: t(f"evaluate.tab_{name}"),
         required=True,
         label_visibility="collapsed",
-        **tab,
+        **bound_picks("tab", TABS, tab),
     )
-    with st.container(key=f"tab_{analysis.settings.tab}"):
-        if analysis.settings.tab in ("models", "shrinkage") and analysis.only_categories:
-            show(markup.note(t("evaluate.no_gaussians")))
-        elif finished(combine_jobs(*_long_work(analysis)), "scores", t):
-            sections[analysis.settings.tab](analysis, t)
+    with st.container(key=f"tab_{tab}"):
+        tabs[tab](analysis, t)
 
 
-def _long_work(analysis: Analysis) -> list[Job[Any]]:
-    """What the open tab needs before it can draw anything."""
-    match analysis.settings.tab:
-        case "scores" | "test":
-            return [
-                evaluations_job(analysis),
-                *([testing_job(analysis, None)] if analysis.settings.test_where else []),
-            ]
-        case "class" | "report":
-            return [analysis.fitting]
-        case "models":
-            return [comparison_job(analysis)]
-        case "bayes":
-            return [analysis.fitting, bayes_error_job(analysis)]
-    return []
+def _posteriors(analysis: Analysis, t: Translator) -> None:
+    if (evaluation := evaluated(analysis, choose_rows(analysis, t), t)) is None:
+        return
+    calibration = calibration_of(analysis, evaluation)
+    show(markup.lead(calibration_sentence(calibration, evaluation, t)))
+    if calibration.overconfident:
+        can_compare = analysis.measured and "model" not in analysis.settings.lock
+        compare = markup.change_link(t("posteriors.compare"), {"tab": "models"}) if can_compare else ""
+        show(tag("p", t("posteriors.overconfident"), " ", compare, class_="bv-warning"))
+    else:
+        show(tag("p", t("posteriors.no_evidence")))
+    figure("calibration", calibration_figure(analysis, calibration, evaluation, t), t)
 
 
 def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
-    k = _choose_class(analysis, t)
-    if analysis.fit.holdout_problem:
-        show(markup.warning(t("evaluate.training_only", problem=analysis.fit.holdout_problem)))
+    if not finished(analysis.fitting, "fit", t):
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        k, rows = _choose_class(analysis, t), choose_rows(analysis, t)
+    if (evaluation := evaluated(analysis, rows, t)) is None:
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         show(markup.heading(t("evaluate.roc")))
-        figure("roc", roc_figure(analysis, k, t), t)
+        try:
+            figure("roc", roc_figure(analysis, evaluation, k, t), t)
+        except InputError as problem:  # test rows may lack the class
+            show(markup.warning(t.say(problem.message)))
     with right:
         show(markup.heading(t("evaluate.sweep_title")))
-        if finished(sweep_job(analysis, k), "sweep", t):
-            figure("sweep", sweep_figure(analysis, k, t), t)
+        if finished(job := sweep_job(analysis, rows, k), "sweep", t):
+            figure("sweep", sweep_figure(analysis, evaluation, job.result(), k, t), t)
 
 
 def _choose_class(analysis: Analysis, t: Translator) -> int:
@@ -104,23 +93,11 @@ def _choose_class(analysis: Analysis, t: Translator) -> int:
     return k
 
 
-def _shrinkage(analysis: Analysis, t: Translator) -> None:
-    show(markup.heading(t("evaluate.shrinkage_title")), markup.note(t("evaluate.shrinkage_help")))
-    if finished(job := shrinkage_job(analysis), "shrinkage", t):
-        if not job.result().training:
-            _ = analysis.fit  # the shell says why, and offers fixes
-        figure("shrinkage", shrinkage_figure(analysis, job.result(), t), t)
-
-
 def _bayes_error(analysis: Analysis, t: Translator) -> None:
-    estimate, *others = bayes_error_lines(analysis, t)
-    if (seen := comparable_error(analysis)) is not None:
-        others.append(t("bayes.seen", value=percent(seen)))
-        if seen > 2 * fitted_bayes_error(analysis).value + FAR_ABOVE:
-            others.append(t("bayes.far_above"))
-    if analysis.rule.costs is not None or analysis.rule.reject:
-        others.append(t("bayes.no_costs"))
-    show(tag("p", estimate, class_="bv-lead"), *(tag("p", line) for line in others))
+    if not finished(combine_jobs(analysis.fitting, bayes_error_job(analysis)), "scores", t):
+        return
+    first, *others = bayes_error_lines(analysis, t)
+    show(markup.lead(first), *(tag("p", line) for line in others))
     if analysis.measured:
         _quantiles(analysis, t)
 
@@ -151,24 +128,3 @@ def _quantiles(analysis: Analysis, t: Translator) -> None:
     for place, (column, k) in enumerate(zip(st.columns(max(2, len(shown))), shown, strict=False)):
         with column:
             figure(f"quantiles_{place}", quantile_figure(analysis, k, t), t)
-
-
-def _test_table(analysis: Analysis, t: Translator) -> None:
-    found, _ = evaluations(analysis)
-    if analysis.settings.test_where:
-        evaluation, name = evaluate_test_rows(analysis), analysis.settings.test_where
-    else:
-        show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
-        if (table := table_input("test", t("trial.test"), t)) is None:
-            return
-        if not finished(testing_job(analysis, table), "testing", t):
-            return
-        try:
-            evaluation, name = evaluate_table(analysis, table), table.name
-        except InputError as problem:
-            show(markup.warning(t("error.in_file", name=table.name, cause=problem.message)))
-            return
-    if evaluation.notes:
-        show(markup.bullets(map(t.say, evaluation.notes)))
-    others = [each for each in found.values() if each.kind != "split"]
-    evaluate_scores.in_full(analysis, others, evaluation, t("evaluate.test_title", name=name), t)

@@ -1,4 +1,4 @@
-"""The four named models side by side, and their learning curves."""
+"""The four named models side by side, every amount of shrinkage, and the learning curves."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,33 +7,54 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.comparison import (
+    ComparedModel,
+    ScoreCurve,
+    compare_models,
+    comparison_job,
+    shrinkage_job,
+)
 from bayesviz.analysis.curves import learning_job
-from bayesviz.analysis.scores import ComparedModel, compare_models
 from bayesviz.chart.scene import static_map
+from bayesviz.progress import Job
 from bayesviz.render import markup
 from bayesviz.render.captions import caption_of
 from bayesviz.render.csv_files import comparison_csv
-from bayesviz.render.curves import learning_figure
+from bayesviz.render.curves import learning_figure, score_curve_figure
 from bayesviz.render.markup import class_labels, tag
 from bayesviz.render.names import class_styles
 from bayesviz.render.scores import comparison_grid
 from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure, mount
+from bayesviz.ui.pages.evaluate_rows import choose_rows, given_test_rows
 from bayesviz.ui.status import finished
-from bayesviz.ui.widgets import show
+from bayesviz.ui.widgets import folded, show
 
 # The small maps are plain ones, whatever Explore shows.
-PICTURE = ("view", "plane", "shading")
-MOST_POINTS, MOST_CLASSES = 600, 8  # more would bury the boundaries of so small a map
+PICTURE = ("view", "plane", "shading", "show", "sigmas")
+MOST_CLASSES = 8  # the contours of more would bury the boundaries of so small a map
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
-    crowded = len(analysis.classes) > MOST_CLASSES
-    hide = ("points", "contours") if crowded else ("points",) if analysis.counts.sum() > MOST_POINTS else ()
+    if analysis.only_categories:
+        show(markup.note(t("evaluate.no_gaussians")))
+        return
+    # A link to the shrinkage opens on it.
+    first, second = (_shrinkage, _models) if analysis.settings.tab == "shrinkage" else (_models, _shrinkage)
+    for section in (first, second, _learning):
+        with st.container():
+            section(analysis, t)
+
+
+def _models(analysis: Analysis, t: Translator) -> None:
+    scored = choose_rows(analysis, t)
+    if not finished(comparison_job(analysis, scored), "scores", t):
+        return
+    hide = ("points", "contours") if len(analysis.classes) > MOST_CLASSES else ("points",)
     plain = replace(analysis.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
-    models = compare_models(replace(analysis, settings=plain))
-    (_, *titles), *rows = comparison_grid(models, analysis, t)
+    models = compare_models(replace(analysis, settings=plain), scored)
+    (_, *titles), *rows = comparison_grid(models, analysis, scored.kind, t)
     maps = _maps(models, t)
     with st.container(key="rivals"):
         for column, compared, (name, *cells) in zip(st.columns(len(models)), models, rows, strict=True):
@@ -52,8 +73,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             "whole": count == drawn_count,
             "marginal": count > drawn_count,
             "shrunk": bool(plain.shrinkage),
-            "rings": not hide,
-            "diamonds": count > 2 and not hide and "diamonds" in plain.show,
+            "contours": drawn_count == 2 and "contours" not in hide,
             "dashed": bool(plain.priors),
         }
         notes = (
@@ -61,9 +81,29 @@ def draw(analysis: Analysis, t: Translator) -> None:
             for key, applies in shown.items()
             if applies
         )
-        show(classes, markup.note(caption_of(analysis, notes, t).text))
-    csv_button("models", lambda: comparison_csv(models), t("evaluate.csv"), small=True)
+        show(classes, markup.note(caption_of(analysis, [t("evaluate.log_loss_help"), *notes], t).text))
+    csv_button("models", lambda: comparison_csv(models, scored.kind), t("evaluate.csv"), small=True)
 
+
+def _shrinkage(analysis: Analysis, t: Translator) -> None:
+    asked = analysis.settings.tab == "shrinkage"
+    if (section := folded(t("evaluate.shrinkage_title"), f"shrinkage_{asked}", asked)).open:
+        with section:
+            show(markup.note(t("evaluate.shrinkage_help")))
+            _score_curves(analysis, shrinkage_job(analysis, given_test_rows(analysis)), "shrinkage", t)
+
+
+def _score_curves(analysis: Analysis, job: Job[ScoreCurve], name: str, t: Translator) -> None:
+    if not finished(job, name, t):
+        return
+    if not job.result().points["training"]:
+        _ = analysis.fit  # the shell says why, and offers fixes
+    for column, measure in zip(st.columns(2, gap="medium"), ("accuracy", "log_loss"), strict=True):
+        with column:
+            figure(f"{name}_{measure}", score_curve_figure(analysis, job.result(), measure, t), t)
+
+
+def _learning(analysis: Analysis, t: Translator) -> None:
     show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
     if finished(job, "learning", t):

@@ -7,33 +7,41 @@ import streamlit as st
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.report import Report
 from bayesviz.chart.scene import report_map
-from bayesviz.export.report import report_html
+from bayesviz.export.report import report_zip
 from bayesviz.render import markup
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTable, ReportTables, results_csv, scores_figure, table_html
+from bayesviz.render.report import (
+    ReportTables,
+    report_warnings,
+    result_sentences,
+    scores_figure,
+    table_html,
+)
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
-from bayesviz.ui.components import copy_button, csv_button, download_button, figure, mount, with_csv
-from bayesviz.ui.pages.data_classify import save_button
+from bayesviz.ui.components import copy_button, download_button, figure, mount
+from bayesviz.ui.status import finished
 from bayesviz.ui.widgets import show, show_warnings
 
 MOST_ROWS = 40
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
+    if not finished(analysis.fitting, "fit", t):
+        return
     report = Report(analysis)
-    tables = list(ReportTables(report, t))
-    with st.container(horizontal=True):
-        page = partial(report_html, report, t)
-        download_button("report_page", t("report.download"), "report.html", page, type="primary")
-        csv_button("rows", partial(results_csv, report), t("report.download_rows"))
-        save_button(analysis, t)
-    show_warnings(report.caveats, t)
+    show(*map(markup.lead, result_sentences(report, t)))
+    show_warnings(report_warnings(report), t)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        archive = partial(report_zip, report, t)
+        download_button("report_files", t("report.download"), "report.zip", archive, type="primary")
+        show(markup.note(t("report.download_about")))
     with st.container(horizontal=True, key="report"):
-        for table in tables:
+        for table in ReportTables(report, t):
             with st.container(key=f"sheet_{'narrow' if table.is_narrow else 'wide'}_{table.key}"):
-                _report_table(table, t)
+                body = tag("div", *table_html(table, t, MOST_ROWS), class_="bv-sheet-body")
+                show(markup.heading(table.title), body)
         if drawn := report_map(analysis, t):
             with st.container(key="sheet_map"):
                 mount("figure", f"report_map_{t.language}", drawn)
@@ -46,11 +54,3 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if command := command_for("report", analysis):
         show(markup.note(t("report.command")))
         st.code(command, language=None, wrap_lines=True)
-
-
-def _report_table(table: ReportTable, t: Translator) -> None:
-    if table.index:
-        with_csv(table.title, f"report_{table.key}", table.csv, t)
-    else:
-        show(markup.heading(table.title))
-    show(tag("div", *table_html(table, t, MOST_ROWS), class_="bv-sheet-body"))

@@ -7,18 +7,18 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.classification import evaluate_test_rows
-from bayesviz.analysis.scores import Evaluation, evaluations, held_out_or_training
-from bayesviz.core import InputError
+from bayesviz.analysis.scores import Evaluation, evaluations, evaluations_job
 from bayesviz.render import markup
 from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
 from bayesviz.render.markup import class_labels, tag
 from bayesviz.render.names import class_styles
 from bayesviz.render.numbers import percent, probability
-from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summary_grid
+from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summary_grid, weighting_matters
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
-from bayesviz.ui.status import offer_fixes, offer_group
+from bayesviz.ui.pages.evaluate_rows import TEST_SLOT, evaluated, given_test_rows
+from bayesviz.ui.status import finished, offer_fixes, offer_group
+from bayesviz.ui.uploads import table_input
 from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show, show_warnings
 
 FEW_CLASSES = 5  # with more, one matrix is shown at a time, and two posteriors of each wrong row
@@ -26,24 +26,25 @@ MOST_MISTAKES = 100
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
+    if not finished(evaluations_job(analysis), "scores", t):
+        return
     found, problems = evaluations(analysis)
-    notes = list(analysis.fit.rows.notes)
-    if analysis.settings.test_where:
-        try:
-            found["test"] = evaluate_test_rows(analysis)
-            notes += found["test"].notes
-        except InputError as problem:
-            problems.append(problem.message)
     if unheld := analysis.fit.holdout_problem:
         offer_fixes(unheld, analysis, t)
     offer_group(analysis, t)
-    split = found.pop("split", None)
-    of_split = [problem for problem in problems if problem.key == "error.split"]
-    show_warnings([problem for problem in problems if problem not in (unheld, *of_split)], t)
-    scores(analysis, list(found.values()), "scores", t("evaluate.tab_scores"), t)
+    split, rows = found.pop("split", None), analysis.fit.rows
+    notes = [note for note in rows.notes if note not in rows.warnings]
+    with st.container():  # whether or not it says anything, what follows keeps its place
+        show_warnings(rows.warnings, t)
+        if (test_rows := given_test_rows(analysis)) and (test := evaluated(analysis, test_rows, t)):
+            found["test"] = test
+            notes += test.notes
+    scores(analysis, list(found.values()), "scores", t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
-    chosen = remembered("trial", held_out_or_training(analysis).kind, list(found))
+    if not analysis.settings.test_where:
+        _test_table(analysis, t)
+    chosen = remembered("trial", list(found)[-1], list(found))
     titles = {kind: t.say(evaluation.title) for kind, evaluation in found.items()}
     if few := len(analysis.classes) <= FEW_CLASSES:
         confusions(analysis, list(found.values()), "confusion", t)
@@ -63,22 +64,23 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if (section := folded(title, "split", shuffled)).open:
         with section:
             if split:
-                in_full(analysis, [], split, t("evaluate.tab_scores"), t)
+                scores(analysis, [split], "split_scores", t)
+                confusions(analysis, [split], "split_confusion", t)
+                mistaken(analysis, split, "split_wrong_rows", t)
             else:
-                show_warnings(of_split, t)
+                show_warnings([problem for problem in problems if problem != unheld], t)
 
 
-def in_full(
-    analysis: Analysis, others: Sequence[Evaluation], evaluation: Evaluation, title: str, t: Translator
-) -> None:
-    """One score beside some others, and then its confusion matrix and its wrong rows."""
-    scores(analysis, [*others, evaluation], f"{evaluation.kind}_scores", title, t)
-    confusions(analysis, [evaluation], f"{evaluation.kind}_confusion", t)
-    mistaken(analysis, evaluation, f"{evaluation.kind}_wrong_rows", t)
+def _test_table(analysis: Analysis, t: Translator) -> None:
+    title, asked = t("evaluate.test_table"), analysis.settings.tab == "test"
+    if (section := folded(title, f"test_{asked}", asked)).open:
+        with section:
+            show(markup.note(t("evaluate.test_help", label=analysis.dataset.label)))
+            table_input(TEST_SLOT, t("upload.file"), t)
 
 
-def scores(analysis: Analysis, shown: Sequence[Evaluation], name: str, title: str, t: Translator) -> None:
-    with_csv(title, name, partial(scores_csv, shown), t)
+def scores(analysis: Analysis, shown: Sequence[Evaluation], name: str, t: Translator) -> None:
+    with_csv(t("evaluate.tab_scores"), name, partial(scores_csv, shown), t)
     show(_summary(analysis, shown, t))
 
 
@@ -100,13 +102,17 @@ def _summary(analysis: Analysis, shown: Sequence[Evaluation], t: Translator) -> 
         about = tag("small", t.say(evaluation.about))
         row[0] = tag("span", row[0], about, again if evaluation.kind == "split" else "")
     helps = [
-        t("evaluate.weighted_help"),
+        *([t("evaluate.weighted_help")] if weighting_matters(shown) else []),
         *([t("evaluate.wider_intervals")] if analysis.settings.group else []),
     ]
     of_whole_table = any(evaluation.kind == "training" for evaluation in shown)
     remarks = tag("p", t.sentences(score_remarks(analysis, t))) if of_whole_table else ""
     return tag(
-        "div", markup.table(header, rows), remarks, markup.note(t.sentences(helps)), class_="bv-summary"
+        "div",
+        markup.table(header, rows),
+        remarks,
+        markup.note(t.sentences(helps)) if helps else "",
+        class_="bv-summary",
     )
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import map_plane
+from bayesviz.analysis.resamples import resamples_job, shows_resamples
 from bayesviz.chart.picture import equations_payload, toolbar_payload
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
@@ -20,7 +21,9 @@ from bayesviz.ui.widgets import folded, show
 def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
     """A lesson's board is `plain`: it has no toolbar, and no folded sections below."""
     try:
-        if not finished(analysis.fitting, "fit", t):
+        if not finished(analysis.fitting, "fit", t) or (
+            shows_resamples(analysis) and not finished(resamples_job(analysis), "resamples", t)
+        ):
             listen()
             return
         drawn = current().scene()

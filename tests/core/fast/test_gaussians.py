@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 from sklearn.naive_bayes import GaussianNB
 
 from bayesviz import core
-from bayesviz.analysis.scores import bayes_error_bound, compare_models, evaluations, fitted_bayes_error
+from bayesviz.analysis.comparison import compare_models
+from bayesviz.analysis.scores import bayes_error_bound, evaluations, fitted_bayes_error
 from bayesviz.core.covariance import Recipe, Scatter
 from bayesviz.core.fast.gaussians import Diagonal, with_mean
 from bayesviz.core.gaussian import Gaussian

@@ -15,6 +15,7 @@ const WIDEST_HEADING = 2;
  * @property {import("../types.js").ClassStyle[]} classes
  * @property {import("../types.js").Texts} text
  * @property {string[]} names Those of the settings for the costs and the threshold.
+ * @property {string | null} [overconfidence] A warning about the posteriors, on which both rest.
  */
 
 /**
@@ -24,13 +25,14 @@ const WIDEST_HEADING = 2;
  * @param {Record<string, any>} settings
  */
 export function costsFold({ fold, keep, send }, data, settings) {
-  const { classes, text, names } = data;
+  const { classes, text, names, overconfidence } = data;
   const [costs, reject] = names.map((name) => settings[name]);
   const title = costs && reject ? "both_set" : costs ? "costs_set" : reject ? "reject_set" : "costs_title";
   const content = () => {
     const editor = keep(JSON.stringify([classes, text.costs_title]), () => new CostEditor(data, send));
     editor.show(settings);
-    return [editor.element];
+    const warning = () => html("p", { class: "bv-warning" }, overconfidence);
+    return [overconfidence ? keep(overconfidence, warning) : null, editor.element];
   };
   return [fold(names[0], text[title], content, costs || reject ? "bv-folded bv-set" : "bv-folded")];
 }

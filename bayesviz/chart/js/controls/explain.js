@@ -218,7 +218,8 @@ export class Explain {
       html("p", {}, decided),
       otherColour && html("p", { class: "bv-note bv-other-colour" }, otherColour),
       ...quotedOfPoint(scene, explanation, rule).map((line) => html("p", {}, line)),
-      warning("far_short"),
+      warning("far_short") ||
+        (scene.overconfidence && html("p", { class: "bv-warning" }, scene.overconfidence)),
     );
     refill(
       this.derivation,

@@ -3,6 +3,7 @@
 import { unpack } from "../arrays.js";
 import { assign, button, html, setText } from "../dom.js";
 import { percent, say, short } from "../format.js";
+import { againstGuessing } from "../maths/guessing.js";
 import { Rule } from "../maths/rule.js";
 import { quotedOfScores } from "./quoted.js";
 
@@ -94,15 +95,29 @@ export class ScorePanel {
       ];
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
-    const doubt =
-      heldOut && !costs && !reject && this.scene.holdout?.doubts.find(({ upTo }) => heldOut.correct <= upTo);
+    const doubt = heldOut && !reject ? this.doubtAbout(heldOut, rule) : "";
     assign(this.noBetter, { hidden: !doubt });
-    setText(this.noBetter, doubt ? doubt.text : "");
+    setText(this.noBetter, doubt);
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
     setText(this.changed, say(text, "changed", { count: changed }));
     assign(this.changed, { hidden: own });
     setText(this.errors, quotedOfScores(this.scene, rule));
     assign(this.errors, { hidden: !this.errors.textContent });
     assign(this.element, { "data-source": source });
+  }
+
+  /**
+   * What is said of a held-out score that guessing could match.
+   * @param {import("../types.js").Tally} tally
+   * @param {Rule} rule
+   */
+  doubtAbout({ confusion }, rule) {
+    const { text, classes, holdout } = this.scene;
+    const { decision, risk, doubt } = againstGuessing(rule, confusion, holdout?.designEffect ?? 1);
+    if (!doubt) return "";
+    const score = rule.costs
+      ? say(text, "guess_cost", { cost: short(risk, 3) })
+      : say(text, "guess_right", { share: percent(1 - risk) });
+    return say(text, doubt, { name: classes[decision].name, score });
   }
 }

@@ -17,6 +17,7 @@ import { sortedUnion, toggled } from "./widgets.js";
  * @property {string[]} pairs
  * @property {number} mostPairs
  * @property {boolean} lacksFisher True if Fisher's plane was asked for, and there is none.
+ * @property {boolean} hasResamples An exported file may have none.
  * @property {boolean} [fixed] True if nothing but the view can change.
  */
 
@@ -113,13 +114,14 @@ function axisChoices(
  * @param {string} view
  * @param {string} plane
  */
-function display(widgets, { text, features, count }, settings, view, plane) {
+function display(widgets, { text, features, count, hasResamples }, settings, view, plane) {
   const { box, checkbox, labelled, pills, select } = widgets;
   const t = (/** @type {string} */ key) => text[`explore.${key}`];
   const { hide, show, shading, scale } = settings;
   const [isFlat, isMap] = [view !== "3d", view === "map"];
   const hasRegionsOfItsOwn = plane === "fisher" || (plane === "marginal" && count > 2);
   const extras = {
+    resamples: isMap && (hasResamples || show.includes("resamples")),
     histogram: features.length === 1,
     error: features.length === 1,
     equal_scales: isMap && features.length > 1,

@@ -101,6 +101,22 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
 }
 
 /**
+ * @param {import("../types.js").Texts} text
+ * @param {import("../types.js").Picture} picture
+ * @returns {Sentences}
+ */
+function aboutResamples(text, { kind, show, hide, resamples }) {
+  if (!show.includes("resamples") || hide.includes("regions") || kind === "pairs") return [];
+  if (!resamples) return [text["caption.resamples_absent"]];
+  const { fits, tried, group } = resamples;
+  const failed = tried - fits.length;
+  return [
+    say(text, group ? "caption.resampled_groups" : "caption.resampled_rows", { tried, group: group ?? "" }),
+    failed > 0 && say(text, "caption.resamples_failed", { count: failed }),
+  ];
+}
+
+/**
  * Add a caption to a scene. Its introduction is dropped where it would not fit the picture.
  * @template {Scene} T
  * @param {T} scene
@@ -120,9 +136,11 @@ export function withCaption(scene) {
   // A slice's side needs the room.
   const quiet =
     picture.sliders || locked.includes("priors") || picture.hide.some((layer) => layer !== "contours");
+  const caption = pictureCaption(scene, picture);
+  caption.text = sentences(text, [caption.text, ...aboutResamples(text, picture)]);
   return {
     ...scene,
     intro: quiet ? null : scene.intro,
-    picture: { ...picture, caption: pictureCaption(scene, picture) },
+    picture: { ...picture, caption },
   };
 }

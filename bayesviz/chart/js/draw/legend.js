@@ -43,6 +43,7 @@ export function markEntries({ scene, picture }, view) {
     histogram: [Boolean(picture.histogram), "M3,17V10H9V3H15V17Z", grey],
     error: [showsError(picture), "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     boundary: [regions, "M1,10H21", look.boundary],
+    resample: [Boolean(picture.resamples), "M1,4L21,8M1,10H21M1,17L21,12", look.resample],
     undecided: [regions && Boolean(scene.reject), "M3,3H19V17H3Z", grey],
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
     differs: [showsDiamonds(picture), diamond(11, 10, 9), look.differs],

@@ -65,6 +65,7 @@ export class LinePanel extends Panel {
       regions.set(decision, `${regions.get(decision) ?? ""}M${from},0H${to}V${this.frame.height}H${from}Z`);
     }
     this.paintRegions(rule, { regions, boundary: this.thresholds(intervals) });
+    this.paintResamples(state, (field) => this.thresholds(new LineTracer(field).trace(rule)));
     if (this.fittedTracer) assign(this.reference, { d: this.thresholds(this.fittedTracer.trace(rule)) });
 
     // The scale holds still until a curve would leave the frame, so that a prior visibly scales its curve.

@@ -59,6 +59,9 @@ export class Panel {
     );
     this.fadeLayer = shaded ? html("canvas", { style: "display:block;width:100%;height:100%" }) : null;
     this.bells = svg("g");
+    this.resamples = svg("g");
+    /** The priors under which the resamples' boundaries were traced. */
+    this.resampledAt = "";
     this.reference = svg("path", { class: "bv-reference", ...this.strokes.reference });
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
     this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
@@ -76,7 +79,7 @@ export class Panel {
       { class: "bv-panel", x, y, width, height },
       ...unlessHidden("regions", [...this.regions.values(), fadeLayer]),
       this.bells,
-      ...unlessHidden("regions", [this.reference, this.boundary]),
+      ...unlessHidden("regions", [this.resamples, this.reference, this.boundary]),
       this.differs,
       showsRings(drawing) && this.wrong,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
@@ -154,6 +157,21 @@ export class Panel {
     for (const [decision, path] of this.regions) assign(path, { d: regions.get(Number(decision)) ?? "" });
     assign(this.boundary, { d: boundary });
     assign(this.reference, { visibility: showsReference(this.drawing, rule) ? null : "hidden" });
+  }
+
+  /**
+   * So many boundaries would slow a drag, so they are taken away until it ends.
+   * @param {State} state
+   * @param {(field: Field) => string} boundaryOf
+   */
+  paintResamples({ rule, dragged }, boundaryOf) {
+    const { resamples } = this.drawing.picture;
+    const priors = dragged ? "" : String(rule.priors);
+    if (!resamples || priors === this.resampledAt) return;
+    this.resampledAt = priors;
+    const look = { class: "bv-resample", ...this.strokes.resample };
+    const fields = dragged ? [] : resamples.fits.map((gaussians) => new Field(gaussians, this.frame));
+    refill(this.resamples, ...fields.map((field) => svg("path", { ...look, d: boundaryOf(field) })));
   }
 
   /**

@@ -80,6 +80,7 @@ export class PlanePanel extends Panel {
   paint(state) {
     const { rule, dragged } = state;
     this.paintRegions(rule, this.traced(rule, dragged));
+    this.paintResamples(state, (field) => paths(new Tracer(field).trace(rule, true)).boundary);
     if (this.fittedTracer) assign(this.reference, { d: paths(this.fittedTracer.trace(rule)).boundary });
     if (this.drawing.picture.kind === "slice") {
       // A class that the hidden values make unlikely has no region here, so its contours must fade too.

@@ -13,6 +13,7 @@ export function strokes(zoom) {
       "stroke-dasharray": `${6 * zoom} ${5 * zoom}`,
       "stroke-opacity": 0.7,
     },
+    resample: { ...ink, "stroke-width": zoom, "stroke-opacity": 0.3 },
     contour: { ...ink, "stroke-width": 1.5 * zoom },
     mean: { ...ink, "stroke-width": 2.2 * zoom, "stroke-linecap": "round" },
     wrong: { ...ink, "stroke-width": 1.8 * zoom },

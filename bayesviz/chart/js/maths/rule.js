@@ -115,11 +115,13 @@ export class Rule {
    * @returns {import("../types.js").Tally}
    */
   tally(decisions, truth) {
-    const tally = { correct: 0, rejected: 0, cost: 0 };
+    const confusion = this.priors.map(() => this.priors.map(() => 0));
+    const tally = { correct: 0, rejected: 0, cost: 0, confusion };
     for (let row = 0; row < decisions.length; row++) {
       const decision = decisions[row];
       if (decision === REJECTED) tally.rejected++;
       else {
+        confusion[truth[row]][decision]++;
         if (decision === truth[row]) tally.correct++;
         tally.cost += this.costs ? this.costs[truth[row]][decision] : Number(decision !== truth[row]);
       }

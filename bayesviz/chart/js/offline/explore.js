@@ -85,7 +85,7 @@ export function explore(session, plain) {
  * @param {import("./types.js").Views} views
  * @param {boolean} has3d Whether the file has a 3-D view.
  */
-function toolbar({ words, settings }, { columns }, views, has3d) {
+function toolbar({ words, settings }, { columns, resamples }, views, has3d) {
   const measured = views.sliders.filter(({ id }) => measuredIn(views).includes(id));
   /** @type {import("../controls/toolbar.js").Choices} */
   const choices = {
@@ -98,6 +98,7 @@ function toolbar({ words, settings }, { columns }, views, has3d) {
     pairs: pairsOf(views, settings),
     mostPairs: views.mostPairs,
     lacksFisher: !views.fisher,
+    hasResamples: Boolean(resamples),
     fixed: viewOf(views, settings) === "3d",
   };
   return component("toolbar", "toolbar", choices);

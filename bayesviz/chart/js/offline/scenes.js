@@ -1,6 +1,7 @@
 /** The scenes that chart/scene.py would send, put together from a recorded fit. Nothing here fits. */
 
 import { pack, unpack } from "../arrays.js";
+import { same } from "../controls/widgets.js";
 import { conditional, contoursOf, dot, marginal } from "../maths/gaussian.js";
 
 /** @typedef {import("./types.js").Fit} Fit */
@@ -210,7 +211,18 @@ function pictureOf(fit, views, settings) {
     ...map,
     kind: /** @type {any} */ (flat ? kind : "line"),
     panels: [{ x: 0, y: flat ? 1 : null, gaussians }],
+    resamples: show.includes("resamples") ? resamplesOn(fit, map) : null,
   };
+}
+
+/**
+ * The recorded refits, if they were made for this map.
+ * @param {Fit} fit
+ * @param {{axes: {id: string}[], sliders?: {value: number}[]}} map
+ */
+function resamplesOn({ resamples }, { axes, sliders = [] }) {
+  const shown = [axes.map(({ id }) => id), sliders.map(({ value }) => value)];
+  return resamples && same(shown, [resamples.axes, resamples.fixed]) ? resamples : null;
 }
 
 /** @type {(costs: number[] | null, classes: number) => number[][] | null} */

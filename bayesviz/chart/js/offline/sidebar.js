@@ -103,6 +103,7 @@ export function tableSidebar(session) {
         classes: fit.scene.classes,
         text: fit.scene.text,
         names: ["costs", "reject"],
+        overconfidence: fit.scene.overconfidence,
       }),
     shown("pages") && note(t("export.limits")),
   ];

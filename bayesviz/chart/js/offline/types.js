@@ -30,6 +30,7 @@
  * @property {import("../types.js").Packed} truth Of all rows.
  * @property {Gaussian[]} gaussians
  * @property {number[]} nearRadii
+ * @property {import("../types.js").Resamples & {axes: string[], fixed: number[]} | null} resamples For one map.
  * @property {string | null} skipped
  * @property {Views | null} views Null for categories alone.
  *

@@ -1,0 +1,31 @@
+/** Compare a classifier with the best guess that looks at no feature. Repeated from evaluation/guessing.py. */
+
+import { sum } from "./priors.js";
+import { TIE } from "./rule.js";
+
+const Z_95 = 1.959963984540054;
+
+/**
+ * @param {import("./rule.js").Rule} rule It leaves no row undecided.
+ * @param {number[][]} confusion
+ * @param {number} effect The design effect of the rows' groups.
+ * @returns {{decision: number, risk: number, doubt: string | null}}
+ */
+export function againstGuessing(rule, confusion, effect) {
+  const { priors, costs } = rule;
+  /** @type {(truth: number, decision: number) => number} */
+  const cost = (truth, decision) => (costs ? costs[truth][decision] : Number(truth !== decision));
+  const decision = rule.decide(priors.map(() => 0));
+  const risk = sum(priors.map((prior, i) => prior * cost(i, decision)));
+  let [classifierRisk, variance] = [0, 0];
+  for (const [i, row] of confusion.entries()) {
+    const count = sum(row);
+    const mean = sum(row.map((each, j) => each * cost(i, j))) / count;
+    const spread = sum(row.map((each, j) => each * (cost(i, j) - mean) ** 2)) / count;
+    classifierRisk += priors[i] * mean;
+    variance += (priors[i] ** 2 * spread) / count;
+  }
+  const gain = risk - classifierRisk - TIE * Math.abs(risk);
+  const isClear = gain > Z_95 * Math.sqrt(effect * variance);
+  return { decision, risk, doubt: gain <= 0 ? "no_better" : isClear ? null : "not_clearly_better" };
+}

@@ -1,0 +1,75 @@
+"""Refits to resampled rows, against plain refits of the same rows."""
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from bayesviz.analysis.planes import map_plane
+from bayesviz.analysis.resamples import resampled_rows, resamples_job
+from bayesviz.chart.scene import scene
+from bayesviz.export.contents import CourseExport
+from bayesviz.export.course import recording
+from bayesviz.text import Translator
+from tests.analyses import analysis_at, dataset_of, session_at
+from tests.clinic import clinic_at
+from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_mixed
+
+
+def drawn(analysis):
+    return list(resampled_rows(analysis.fit.rows))
+
+
+def test_each_class_keeps_its_size_and_the_seed_chooses_the_rows():
+    samples = drawn(analysis_at())
+    assert [np.bincount(IRIS_Y[rows]).tolist() for rows in samples] == [[50, 50, 50]] * 20
+    assert np.mean([len(set(rows)) / 150 for rows in samples]) == pytest.approx(1 - 0.98**50, abs=0.02)
+    assert np.array_equal(samples, drawn(analysis_at("pooling=1")))
+    assert not np.array_equal(samples, drawn(analysis_at("seed=1")))
+
+
+def test_groups_are_drawn_whole():
+    for rows in drawn(clinic_at("group=patient")):
+        times = np.bincount(rows, minlength=96).reshape(12, 8)
+        assert (np.ptp(times, axis=1).max(), times.sum(), times.max() > 1) == (0, 96, True)
+
+
+def test_a_slice_with_a_category_is_the_whole_refit_at_that_place():
+    analysis = clinic_at("category=ward&plane=slice&axes=height,dose&slice=pulse:0.5,ward:2&shrinkage=0.2")
+    rows, place = analysis.fit.rows, np.array([[1.0, 2.0, 0.5, 2]])
+    for (gaussians, weights), kept in zip(resamples_job(analysis).result(), drawn(analysis), strict=True):
+        found = [multivariate_normal(g.mean, g.covariance).logpdf(place[0, :2]) for g in gaussians] + weights
+        plain = plain_mixed(rows.values[kept], rows.codes[kept], place, "full", 0, 0, 0.2, categories=[3])
+        np.testing.assert_allclose(found, plain[0])
+
+
+def test_on_fishers_plane_the_refits_are_seen_on_the_original_axes():
+    analysis = analysis_at("plane=fisher")
+    points, (gaussians, _), kept = (
+        map_plane(analysis).points,
+        resamples_job(analysis).result()[0],
+        drawn(analysis)[0],
+    )
+    means, covariances = plain_fit(points[kept], IRIS_Y[kept])
+    np.testing.assert_allclose([each.mean for each in gaussians], means)
+    np.testing.assert_allclose([each.covariance for each in gaussians], covariances)
+
+
+def test_a_refit_with_too_few_different_rows_is_counted_as_failed():
+    X, y = IRIS_X[45:, :2] + np.random.default_rng(0).normal(0, 0.01, (105, 2)), IRIS_Y[45:]
+    analysis = analysis_at("show=resamples", dataset_of(X, y))
+    usable = sum(len(set(rows[y[rows] == 0])) > 2 for rows in drawn(analysis))
+    found = scene(analysis, Translator())["picture"]["resamples"]
+    assert (len(found["fits"]), found["tried"]) == (usable, 20)
+    assert usable < 20
+
+
+@pytest.mark.parametrize("query", ["", "show=resamples&view=pairs", "show=resamples&hide=regions"])
+def test_nothing_is_refitted_unless_it_is_drawn(monkeypatch, query):
+    monkeypatch.setattr("bayesviz.chart.picture.resamples_job", pytest.fail)
+    assert not scene(analysis_at(query), Translator())["picture"].get("resamples")
+
+
+@pytest.mark.parametrize(("query", "count"), [("", 0), ("show=resamples&pooling=1", 1)])
+def test_an_export_records_them_for_its_own_settings_alone(query, count):
+    fits = recording(CourseExport(session_at(query), in_cell=True))["table"]["fits"]
+    assert [fit["en"]["settings"]["pooling"] for fit in fits if fit["en"]["resamples"]] == ["1"] * count

@@ -9,10 +9,11 @@ from bayesviz.analysis.resamples import resampled_rows, resamples_job
 from bayesviz.chart.scene import scene
 from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import recording
+from bayesviz.lessons.course import built_in
 from bayesviz.text import Translator
 from tests.analyses import analysis_at, dataset_of, session_at
 from tests.clinic import clinic_at
-from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_mixed
+from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_log_likelihood, plain_mixed
 
 
 def drawn(analysis):
@@ -61,6 +62,19 @@ def test_a_refit_with_too_few_different_rows_is_counted_as_failed():
     found = scene(analysis, Translator())["picture"]["resamples"]
     assert (len(found["fits"]), found["tried"]) == (usable, 20)
     assert usable < 20
+
+
+def test_ldas_boundaries_vary_less_in_the_lesson_that_says_so():
+    step, changed = built_in(8).steps[1], []
+    X, places = IRIS_X[:, 1:3], np.mgrid[2:4.5:40j, 1:7:40j].reshape(2, -1).T
+    assert step.settings(0).features == ("sepal_width", "petal_length")
+    for pooling in (step.settings(reveal).pooling for reveal in (0, 1)):
+        whole, *refits = (
+            plain_log_likelihood(X[rows], IRIS_Y[rows], places, "full", pooling).argmax(axis=1)
+            for rows in [slice(None), *drawn(analysis_at())]
+        )
+        changed.append(np.mean(refits != whole))
+    assert changed[0] > 2 * changed[1]
 
 
 @pytest.mark.parametrize("query", ["", "show=resamples&view=pairs", "show=resamples&hide=regions"])

@@ -38,6 +38,11 @@ OF_PICTURE = (
     *("view", "axes", "plane", "slice", "pairs", "shading", "hide", "show", "mass", "sigmas", "scale"),
     *("row", "point", "spot", "lock"),
 )
+# Programs may rely on this order of the keys, so any other table comes after these.
+FIRST_TABLES = (
+    *("classes", "means", "deviations", "univariate", "canonical", "raw", "standardised", "structure"),
+    *("centroids", "classification_functions", "box_m", "training_confusion", "confusion", "rows"),
+)
 FIRST_HEIGHT = 700  # pixels, until the page has sized its frame
 
 
@@ -102,20 +107,21 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     """
     analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
-    held_out, training, *statistics = ReportTables(found, t)
-    # A program may rely on this order of the keys.
-    tables = Tables({each.key: _frame(each) for each in (*statistics, training, held_out)})
-    tables["rows"] = pd.DataFrame(row_results(found)).set_index("row")
-    tables["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
+    frames = {each.key: _frame(each, t) for each in ReportTables(found, t)}
+    frames["rows"] = pd.DataFrame(row_results(found)).set_index("row")
+    frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
+    tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
     tables.notes = list(map(t.say, [*reading_notes(analysis), *report_warnings(found)]))
     tables.methods = methods(found, t)
     return tables
 
 
-def _frame(table: ReportTable) -> pd.DataFrame:
+def _frame(table: ReportTable, t: Translator) -> pd.DataFrame:
     index = pd.Index([name for name, _ in table.index], name=table.corner[0])
     frame = pd.DataFrame(list(table.values), index, [name for name, _ in table.columns])
-    frame.attrs = {"title": table.title, "about": table.about}
+    if table.key.endswith("confusion"):
+        frame = frame.iloc[:, :-1]  # a program expects the counts alone
+    frame.attrs = {"title": table.title, "about": t.sentences(table.description)}
     return frame
 
 

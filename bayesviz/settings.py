@@ -11,8 +11,13 @@ from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from bayesviz.core import InputError
+from bayesviz.core.arrays import Ints
+from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES, Recipe
+from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.options import Formulas
 from bayesviz.parsing import (
@@ -48,13 +53,16 @@ SANDBOX_SETTINGS = (
     "shares",
     "losses",
     "reject_below",
+    "reject_loss",
     "probe",
     "sample",
     "draw",
     "added",
     "removed",
 )
+SANDBOX_RULE = {"priors": "shares", "costs": "losses", "reject": "reject_below", "reject_cost": "reject_loss"}
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows", "resamples")
+EQUAL = "equal"  # as the priors
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
 MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS = 5, 1000, 100
@@ -142,13 +150,24 @@ class Settings:
     pooling: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
     ddof: int = _setting(0, integer(0, 1), _STEP, FIT, "0|1", error="ddof")
     shrinkage: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="shrinkage")
+    dimensions: int | None = _setting(None, integer(1, 10**6), _TABLE, FIT, "N", error="dimensions")
     smoothing: float = _setting(
         1.0, number(LEAST_SMOOTHING, MOST_SMOOTHING), _STEP, FIT, "S", error="smoothing"
     )
     folds: int | None = _setting(None, integer(2, MOST_FOLDS), _STEP, FIT, "N", error="folds")
-    priors: Numbers | None = _setting(None, _WEIGHTS, _CLASSES, RULE, "1,1,8", live=True, error="priors_text")
+    # `checked` turns EQUAL into numbers.
+    priors: Numbers | str | None = _setting(
+        None,
+        either(_WEIGHTS, choice(EQUAL)),
+        _CLASSES,
+        RULE,
+        f"1,1,8|{EQUAL}",
+        live=True,
+        error="priors_text",
+    )
     costs: Numbers | None = _setting(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
     reject: float | None = _setting(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
+    reject_cost: float | None = _setting(None, number(0), _STEP, RULE, "C", error="reject_cost")
     # The picture.
     view: str = _setting("map", choice(*VIEWS), _STEP)
     axes: Names = _setting((), list_of(any_name, most=3), _TABLE)
@@ -178,6 +197,7 @@ class Settings:
     shares: Numbers | None = _setting(None, _WEIGHTS, _STEP, live=True)  # its priors
     losses: Numbers | None = _setting(None, list_of(number()), _STEP, error="costs_text")
     reject_below: float | None = _setting(None, number(0, 1), _STEP, error="reject")
+    reject_loss: float | None = _setting(None, number(0), _STEP, error="reject_cost")
     # The explained point. A coordinate that is not measured is "".
     probe: tuple[float | str, ...] = _setting(
         (), list_of(either(number(), choice("")), most=2), _STEP, live=True
@@ -199,6 +219,11 @@ class Settings:
     @property
     def recipe(self) -> Recipe:
         return Recipe(**{each.name: getattr(self, each.name) for each in fields(Recipe)})
+
+    def rule_for(self, counts: Ints) -> Rule:
+        """The rule for classes with these numbers of rows. Raises InputError if it does not suit them."""
+        priors = np.ones(len(counts)) if isinstance(self.priors, str) else self.priors
+        return checked_rule(counts, priors, self.costs, self.reject, self.reject_cost)
 
     @property
     def formulas(self) -> Formulas:

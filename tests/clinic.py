@@ -19,6 +19,8 @@ OPTIONS = [
     "category=ward,grade",
     "indicator=smoker",
     "test_where=year=2005",
+    "pooling=1&dimensions=1",
+    "pooling=1&dimensions=1&shrinkage=0.2&group=patient&category=ward&test_where=year=2005",
     "features=ward,smoker&smoothing=0.01",
     "features=dose,ward&log=dose&group=patient&folds=3&pooling=1",
     "shrinkage=0.1&group=patient&log=dose&category=ward,grade&indicator=smoker&test_where=year=2005&ddof=1",
@@ -90,7 +92,7 @@ class Plain:
             [np.log(x) if name == given.get("log") else x for name, x in zip(features, columns, strict=True)]
         )
         categories = [features.index(name) for name in worded if name != given.get("indicator")]
-        numbers = (float(given.get(key, 0)) for key in ("pooling", "ddof", "shrinkage"))
+        numbers = (float(given.get(key, 0)) for key in ("pooling", "ddof", "shrinkage", "dimensions"))
         model = (given.get("covariance", "full"), *numbers)
         return X, model, {"categories": categories, "smoothing": float(given.get("smoothing", 1))}
 

@@ -4,6 +4,7 @@ import itertools
 from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
+from scipy.linalg import eigh
 from scipy.special import log_softmax, softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
@@ -13,7 +14,7 @@ IRIS_X, IRIS_Y = load_iris(return_X_y=True)
 NINE_MODELS = list(itertools.product(["full", "diagonal", "spherical"], [0.0, 0.5, 1.0]))
 
 
-def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0, shrinkage=0.0):
+def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0, shrinkage=0.0, dimensions=None):
     groups = [X[y == label] for label in np.unique(y)]
     own = [np.atleast_2d(np.cov(group.T, ddof=ddof)) if len(group) > 1 else 0 for group in groups]
     pooled = sum((len(g) - ddof) * c for g, c in zip(groups, own, strict=True)) / (
@@ -25,7 +26,13 @@ def plain_fit(X, y, covariance="full", pooling=0.0, ddof=0, shrinkage=0.0):
         mixed = [np.diag(np.diag(c)) for c in mixed]
     if covariance == "spherical":
         mixed = [np.trace(c) / len(c) * np.eye(len(c)) for c in mixed]
-    return [group.mean(axis=0) for group in groups], mixed
+    means = np.array([group.mean(axis=0) for group in groups])
+    if dimensions:
+        offsets = means - X.mean(axis=0)
+        between = offsets.T @ np.diag(list(map(len, groups))) @ offsets
+        axes = eigh(between, mixed[0])[1][:, ::-1][:, : int(dimensions)]
+        means = X.mean(axis=0) + offsets @ axes @ axes.T @ mixed[0]
+    return list(means), mixed
 
 
 def plain_log_likelihood(X, y, points, *model):
@@ -75,9 +82,12 @@ def plain_log_loss(log_likelihood, y, priors):
     return log_loss(y, np.exp(logs), labels=range(len(priors))) if own.min() > -35 else -own.mean()
 
 
-def plain_decide(log_likelihood, priors, costs=None, reject=None):
+def plain_decide(log_likelihood, priors, costs=None, reject=None, reject_cost=None):
     posterior = plain_posterior(log_likelihood, priors)
     decisions = posterior.argmax(axis=1) if costs is None else (posterior @ np.array(costs)).argmin(axis=1)
+    if reject_cost is not None:
+        risks = 1 - posterior if costs is None else posterior @ np.array(costs)
+        return np.where(risks.min(axis=1) > reject_cost, -1, decisions)
     return np.where(posterior.max(axis=1) < (reject or 0), -1, decisions)
 
 

@@ -141,6 +141,16 @@ class Analysis:
         return bool(self.categories) and not self.measured
 
     @property
+    def dimensions(self) -> int | None:
+        """How many of Fisher's axes the means are confined to. None if they are the rows' own means."""
+        return self.settings.recipe.for_table(len(self.classes), len(self.measured)).dimensions
+
+    @property
+    def axis_count(self) -> int:
+        """How many Fisher axes there are."""
+        return min(len(self.classes) - 1, len(self.measured))
+
+    @property
     def model_name(self) -> str:
         return self.settings.model_name
 
@@ -194,11 +204,11 @@ class Analysis:
     @property
     def changed(self) -> int:
         """How many rows get another decision than they would with the class frequencies as priors."""
-        at_frequencies = checked_rule(self.fit.classifier.counts, None, self.rule.costs, self.rule.reject)
+        at_frequencies = replace(self.rule, priors=checked_rule(self.fit.classifier.counts).priors)
         return int((at_frequencies.decide(self.fit.training) != self.training.decisions).sum())
 
     def rule_for(self, counts: Ints) -> Rule:
-        return checked_rule(counts, self.settings.priors, self.settings.costs, self.settings.reject)
+        return self.settings.rule_for(counts)
 
     def complete_rows(self, features: Names) -> Rows:
         """Models that differ only in shape, pooling or `ddof` share one copy of the values."""

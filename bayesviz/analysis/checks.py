@@ -11,11 +11,11 @@ from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.caching import variant
 from bayesviz.core import InputError
-from bayesviz.core.checks.inputs import checked_rule
+from bayesviz.core.checks.inputs import checked_recipe, checked_rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, split_definitions
 from bayesviz.datasets.names import find_name
-from bayesviz.settings import Names, Settings, as_text
+from bayesviz.settings import EQUAL, Names, Settings, as_text
 
 
 def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputError]]:
@@ -68,8 +68,11 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
     attempt("features", columns)
     attempt("drop", columns)
     settings = _with_features_resolved(Columns(dataset, settings))
+    attempt("dimensions", lambda _: checked_recipe(**vars(settings.recipe)).dimensions)
+    attempt("priors", lambda priors: (1.0,) * len(classes) if priors == EQUAL else priors)
     attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
     attempt("costs", lambda costs: _checked_rule_part(len(classes), costs=costs))
+    attempt("reject_cost", lambda cost: _one_rejection(settings.reject, cost))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
     attempt("row", lambda row: _existing_row(row, dataset))
     for name in ("axes", "pairs"):
@@ -90,6 +93,10 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
             _checked_rule_part(len(sandbox.classes), **{part: getattr(settings, name)})
         except InputError as problem:
             problems[name] = problem
+    try:
+        _one_rejection(settings.reject_below, settings.reject_loss)
+    except InputError as problem:
+        problems["reject_loss"] = problem
     if len(settings.probe) > len(sandbox.columns):
         problems["probe"] = InputError("setting", name="probe", value=as_text(settings.probe))
     return settings.with_defaults(problems), list(problems.values())
@@ -172,6 +179,10 @@ def _checked_rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
         raise InputError("costs", classes=K)
     checked_rule(np.ones(K, dtype=np.intp), priors)
     return costs if priors is None else priors
+
+
+def _one_rejection(threshold: float | None, cost: float | None) -> float | None:
+    return checked_rule(np.ones(2, dtype=np.intp), reject=threshold, reject_cost=cost).reject_cost
 
 
 def _existing_row(row: int, dataset: Dataset) -> int:

@@ -1,4 +1,4 @@
-"""Other classifiers on the same rows: the named models, and every amount of shrinkage."""
+"""Other classifiers on the same rows: the named models, and every amount of shrinkage or number of axes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -83,6 +83,12 @@ class ScoreCurve:
 def shrinkage_job(analysis: Analysis, test: ScoredRows | None) -> Job[ScoreCurve]:
     amounts = tuple(sorted({*AMOUNTS, analysis.settings.shrinkage}))
     return _curve_job(analysis.with_settings(shrinkage=1.0), "shrinkage", amounts, test)
+
+
+def dimensions_job(analysis: Analysis, test: ScoredRows | None) -> Job[ScoreCurve]:
+    """For LDA, whichever model is chosen."""
+    lda = analysis.with_recipe(analysis.settings.recipe.as_model("lda")).with_settings(dimensions=1)
+    return _curve_job(lda, "dimensions", tuple(range(1, analysis.axis_count + 1)), test)
 
 
 def _curve_job(

@@ -95,7 +95,11 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
             yield analysis.with_settings(features=kept)
     if code in ("too_few_rows", "constant_in_class", "dependent") and settings.pooling < 1:
         yield analysis.with_settings(pooling=1.0)
-    if code.startswith(("too_few_rows", "dependent")) and settings.covariance == "full":
+    if (
+        code.startswith(("too_few_rows", "dependent"))
+        and settings.covariance == "full"
+        and not settings.dimensions
+    ):
         yield analysis.with_settings(covariance="diagonal")
     if "label" in problem.fields and code != "dependent":
         fewest = problem.fields.get("needs", int(code == "holdout_single"))

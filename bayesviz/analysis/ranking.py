@@ -58,11 +58,11 @@ class NamedRanking:
 
     @property
     def by_cost(self) -> bool:
-        return self.rule.costs is not None
+        return self.rule.has_costs
 
     @property
     def rejects(self) -> bool:
-        return bool(self.rule.reject)
+        return self.rule.rejects
 
     def __len__(self) -> int:
         return len(self.ranking.subsets)
@@ -140,7 +140,8 @@ def _ranking_job(analysis: Analysis) -> Callable[[], Steps[NamedRanking]]:
 
 
 def problem_of(rows: Rows, rule: Rule) -> SearchProblem:
-    return SearchProblem(rows.values, rows.codes, rows.design, rule, rows.scheme.folds, rows.scheme.groups)
+    design = replace(rows.design, recipe=rows.design.recipe.for_table(len(rows.classes), rows.X.shape[1]))
+    return SearchProblem(rows.values, rows.codes, design, rule, rows.scheme.folds, rows.scheme.groups)
 
 
 def _rank(rows: Rows, rule: Rule) -> Steps[NamedRanking]:
@@ -265,7 +266,7 @@ def _add_or_drop(
 
     def loss(name: str) -> tuple[bool, float]:
         choice = toggled[name]
-        return choice.problem is not None, -choice.correct if rule.costs is None else choice.cost
+        return choice.problem is not None, choice.cost if rule.has_costs else -choice.correct
 
     return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
 

@@ -17,11 +17,14 @@ from bayesviz.core.model import log_likelihoods
 from bayesviz.evaluation.discriminant import (
     BoxM,
     Canonical,
+    FTest,
     Univariate,
     linear_functions,
+    rao_test,
     singular_class,
     singular_features,
     standard_deviations,
+    tolerances,
 )
 from bayesviz.lazy import lazy
 from bayesviz.progress import run
@@ -29,6 +32,7 @@ from bayesviz.settings import FIT
 from bayesviz.text import Message
 
 FEWEST_DIGITS, MOST_DIGITS, ROWS_TRIED = 6, 15, 20_000
+LEAST_TOLERANCE = 0.001  # as in SPSS
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,7 @@ class Statistics:
     univariate: Univariate
     canonical: Canonical | Message
     box_m: BoxM | Message
+    tolerances: Floats | None  # None where there are no canonical axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,20 @@ class Report:
     def canonical(self) -> Canonical | None:
         found = self.statistics and self.statistics.canonical
         return found if isinstance(found, Canonical) else None
+
+    @property
+    def wilks_test(self) -> FTest | None:
+        return rao_test(self.canonical, int(self.analysis.counts.sum())) if self.canonical else None
+
+    @property
+    def nearly_dependent(self) -> Message | None:
+        """A warning that names the feature which the others determine most nearly."""
+        shares = self.statistics.tolerances if self.statistics else None
+        if shares is None or shares.min() >= LEAST_TOLERANCE:
+            return None
+        names = [self.analysis.measured[at] for at in np.argsort(shares) if shares[at] < LEAST_TOLERANCE]
+        fields = {"name": names[0], "tolerance": float(shares.min()), "features": names}
+        return Message("report.nearly_dependent", fields)
 
     @lazy
     def functions(self) -> Functions | Message:
@@ -111,7 +130,8 @@ def _statistics(analysis: Analysis) -> Statistics:
     else:
         fields = {"label": analysis.classes[k], "rows": int(scatter.counts[k]), "needs": d + 1}
         box_m = Message("report.small_class" if scatter.counts[k] <= d else "report.flat_class", fields)
-    return Statistics(standard_deviations(scatter), Univariate.of(scatter), canonical, box_m)
+    shares = tolerances(scatter) if isinstance(canonical, Canonical) else None
+    return Statistics(standard_deviations(scatter), Univariate.of(scatter), canonical, box_m, shares)
 
 
 def _why_no_axes(analysis: Analysis) -> Message:

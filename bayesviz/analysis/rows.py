@@ -9,6 +9,7 @@ from bayesviz.core import InputError
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.checks.folds import Folds
 from bayesviz.core.classifier import Classifier, Design
+from bayesviz.core.covariance import Recipe
 from bayesviz.core.model import fit_classifier, hold_out
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.options import MAX_LEVELS
@@ -22,9 +23,10 @@ USUAL_FOLDS, MOST_GROUPS = 10, 200
 MOST_SHRUNK_WORK = 500_000_000
 
 
-def can_afford_leave_one_out(n: int, K: int, d: int, shrinkage: float) -> bool:
-    """With shrinkage, leave-one-out needs K factorisations for each of the n rows."""
-    return not (shrinkage and d) or n * K * (d + 10) ** 3 <= MOST_SHRUNK_WORK
+def can_afford_leave_one_out(n: int, K: int, d: int, recipe: Recipe) -> bool:
+    """With shrinkage or Fisher's axes, leave-one-out needs new factorisations for each of the n rows."""
+    is_slow = d and (recipe.shrinkage or recipe.for_table(K, d).dimensions)
+    return not is_slow or n * K * (d + 10) ** 3 <= MOST_SHRUNK_WORK
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,7 @@ class Scheme:
             return replace(
                 scheme, n_folds=scheme.n_folds or (USUAL_FOLDS if scheme.units > MOST_GROUPS else None)
             )
-        if scheme.n_folds or can_afford_leave_one_out(
-            len(codes), int(codes.max()) + 1, d, settings.shrinkage
-        ):
+        if scheme.n_folds or can_afford_leave_one_out(len(codes), int(codes.max()) + 1, d, settings.recipe):
             return scheme
         return replace(scheme, n_folds=USUAL_FOLDS, forced=True)
 

@@ -18,7 +18,7 @@ from bayesviz.evaluation.bayes_error import bayes_error, bhattacharyya_bound
 from bayesviz.evaluation.outcomes import outcomes
 from bayesviz.lazy import lazy
 from bayesviz.progress import run
-from bayesviz.settings import SAMPLE, Names, Numbers, Records, Settings
+from bayesviz.settings import SAMPLE, SANDBOX_RULE, Names, Numbers, Records, Settings
 
 CLASS_NAMES = "ABCDE"
 COLUMNS = ("x1", "x2")
@@ -71,7 +71,9 @@ class Sandbox:
     def rule(self) -> Rule:
         """Raises InputError if the shares or the losses do not suit the classes."""
         settings, equal = self.settings, np.ones(len(self.normals), dtype=np.intp)
-        return checked_rule(equal, settings.shares, settings.losses, settings.reject_below)
+        return checked_rule(
+            equal, settings.shares, settings.losses, settings.reject_below, settings.reject_loss
+        )
 
     @property
     def probe(self) -> dict[str, float]:
@@ -88,9 +90,9 @@ class Sandbox:
     @lazy
     def analysis(self) -> Analysis:
         """The chosen model on the sample, under the sandbox's own rule."""
-        priors, own = tuple(self.rule.priors.tolist()), self.settings
-        settings = replace(own.on_table(SAMPLE), priors=priors, costs=own.losses, reject=own.reject_below)
-        return Analysis(self.sample[0], settings)
+        rule = {name: getattr(self.settings, own) for name, own in SANDBOX_RULE.items()}
+        rule["priors"] = tuple(self.rule.priors.tolist())
+        return Analysis(self.sample[0], replace(self.settings.on_table(SAMPLE), **rule))
 
     def fit_problem(self) -> InputError | None:
         counts = np.bincount(self.sample[0].codes, minlength=len(self.classes))
@@ -120,7 +122,7 @@ class Sandbox:
     def outcomes(self) -> Floats:
         """(K, K + 1): P(decision | class) under the true rule, with rejection last."""
         # The page shows six decimals, or four where the changes of decision must be searched for.
-        searched = len(self.normals) > 2 and (self.rule.costs is not None or self.rule.reject)
+        searched = len(self.normals) > 2 and not self.rule.is_plain
         return outcomes(self.gaussians, self.rule, tolerance=1e-7 if searched else 1e-9)
 
     @property

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -27,11 +27,12 @@ from bayesviz.datasets.prepared import ComputedColumn, with_sources
 from bayesviz.settings import Settings, as_text, decode
 from bayesviz.text import Message
 
-FORMAT, FORMAT_KEY = 2, "bayesviz_classifier"  # format 1 is still written if there is no formula
+FORMAT, FORMAT_KEY = 2, "bayesviz_classifier"  # format 1 is still written if it can hold the classifier
 KEYS = {
     *(FORMAT_KEY, "table", "classes", "counts", "features", "fit", "means", "variances", "covariances"),
-    *("priors", "costs", "reject", "held_out", "computed"),
+    *("priors", "costs", "reject", "held_out"),
 }
+NEWER_KEYS = {"computed", "reject_cost"}  # only in format 2, because an older program would ignore them
 BYTES_PER_NUMBER = 22  # in the file, roughly
 MOST_NUMBERS, MOST_BYTES = 4_000_000, 128 * MEGABYTE
 OF_FIT = ("covariance", "pooling", "ddof", "shrinkage", "smoothing")
@@ -43,7 +44,7 @@ Contents = dict[str, Any]
 @dataclass(frozen=True, eq=False)
 class SavedClassifier:
     table: str  # the name of the table that it was fitted to
-    settings: Settings  # only those in OF_FIT are set
+    settings: Settings  # only the options of the fit are set
     pipeline: Pipeline
     rule: Rule
     held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
@@ -70,19 +71,22 @@ def saved_text(analysis: Analysis) -> str:
     schema = dict(vars(pipeline.schema))
     needed = with_sources(pipeline.features, schema.pop("computed"))
     computed = [vars(each) for each in pipeline.schema.computed if each.name in needed]
+    # An older program ignores `dimensions`, and is still right, since the saved means are the confined ones.
+    dimensions = {"dimensions": analysis.dimensions} if analysis.dimensions else {}
     contents = {
-        FORMAT_KEY: 2 if computed else 1,
+        FORMAT_KEY: 2 if computed or rule.reject_cost is not None else 1,
         "table": {"name": analysis.dataset.name, **schema},
         **({"computed": computed} if computed else {}),
         "classes": pipeline.classes,
         "counts": classifier.counts.tolist(),
         "features": [_feature(pipeline, at) for at in range(len(pipeline.kinds))],
-        "fit": {name: getattr(analysis.settings, name) for name in OF_FIT},
+        "fit": {name: getattr(analysis.settings, name) for name in OF_FIT} | dimensions,
         "means": classifier.means.tolist(),
         "variances" if diagonal else "covariances": covariances,
         "priors": rule.priors.tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
+        **({} if rule.reject_cost is None else {"reject_cost": rule.reject_cost}),
         "held_out": _held_out(analysis),
     }
     lines = (
@@ -132,7 +136,7 @@ def read_saved(content: bytes) -> SavedClassifier:
         contents = json.loads(content)
         version = contents[FORMAT_KEY] if FORMAT_KEY in contents else None  # noqa: SIM401 (it may be a list)
         if version is not None and version <= FORMAT and contents.pop("checksum") == _checksum(contents):
-            _require(contents.keys() <= KEYS and (version > 1 or "computed" not in contents))
+            _require(contents.keys() <= (KEYS | NEWER_KEYS if version > 1 else KEYS))
             return _restored(contents)
         if version is None:
             code = "no_classifier"
@@ -158,7 +162,8 @@ def _restored(contents: Contents) -> SavedClassifier:
     classes, features, table = _texts(contents["classes"]), contents["features"], contents["table"]
     K, kinds = len(classes), {str(each["name"]): each["role"] for each in features}
     _require(2 <= K <= MAX_CLASSES and 0 < len(kinds) == len(features) and set(kinds.values()) <= set(KINDS))
-    settings, problems = decode({name: as_text(contents["fit"][name]) for name in OF_FIT})
+    _require(contents["fit"].keys() - {"dimensions"} == set(OF_FIT))
+    settings, problems = decode({name: as_text(value) for name, value in contents["fit"].items()})
     levels = {each["name"]: _texts(each["levels"]) for each in features if each["role"] in KINDS[2:]}
     tables = {}
     for at, each in enumerate(features):
@@ -178,10 +183,12 @@ def _restored(contents: Contents) -> SavedClassifier:
     _require(set(kinds) <= {*schema.names, *(each.name for each in computed)})
     sizes, score = np.array(contents["counts"], dtype=np.intp).reshape(K), contents["held_out"]
     classifier = Classifier(sizes, _gaussians(contents, K, len(kinds) - len(tables)), tables)
-    rule = checked_rule(sizes, contents["priors"], contents["costs"], contents["reject"])
+    rule = checked_rule(
+        sizes, contents["priors"], contents["costs"], contents["reject"], contents.get("reject_cost")
+    )
     # Normalising them again could move a last digit.
     if math.isclose(sum(contents["priors"]), 1):
-        rule = Rule(np.array(contents["priors"], dtype=float), rule.costs, rule.reject)
+        rule = replace(rule, priors=np.array(contents["priors"], dtype=float))
     pipeline = Pipeline(schema, classes, kinds, levels, classifier)
     held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
     return SavedClassifier(str(table["name"]), settings, pipeline, rule, held_out)

@@ -130,7 +130,7 @@ def _leave_one_out(fitting: Job[FitResult]) -> Steps[Floats | None]:
     rows, (n, d) = fit.rows, fit.rows.X.shape
     if rows.scheme.kind == "leave_one_out":
         return fit.held_out
-    if can_afford_leave_one_out(n, len(rows.classes), d, rows.design.recipe.shrinkage):
+    if can_afford_leave_one_out(n, len(rows.classes), d, rows.design.recipe):
         with suppress(core.InputError):
             return (yield from replace(rows, scheme=Scheme(rows.codes)).held_out())
     return None

@@ -122,7 +122,7 @@ def equations_payload(analysis: Analysis, t: Translator) -> Json:
         "titles": None if plane.fisher else [fitted_title(analysis, name, t) for name in plane.axes],
         "whole": plane.kind == "whole",
         "priors": rule.priors.tolist(),
-        "risky": rule.costs is not None or bool(rule.reject),
+        "risky": not rule.is_plain,
     }
 
 

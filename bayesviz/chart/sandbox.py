@@ -47,6 +47,7 @@ def scene(sandbox: Sandbox, t: Translator) -> Json:
         "classes": class_payload(class_styles(sandbox.analysis, t)),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
+        "rejectCost": rule.reject_cost,
         "shapes": sandbox.shapes,
         "normals": sandbox.normals,
         "numbers": packed(numbers, "i4"),

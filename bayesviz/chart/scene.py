@@ -45,6 +45,7 @@ def rule_payload(styles: Mapping[str, int], counts: Ints, rule: Rule, t: Transla
         "frequencies": (counts / counts.sum()).tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
+        "rejectCost": rule.reject_cost,
     }
 
 
@@ -69,6 +70,8 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         | t.sections(*CAPTION_SECTIONS)
         | (t.section("first_legend") if "prior" in later else {}),
         "model": model_title(analysis, t),
+        "dimensions": analysis.dimensions,
+        "offersAxes": not offline and _can_keep_two_axes(analysis),
         "smoothing": analysis.settings.smoothing,
         "features": features,
         "rows": rows_payload(analysis, drawn, offline),
@@ -86,6 +89,12 @@ def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
         "conceal": later,
         "intro": None if in_lesson(analysis.settings) else intro(analysis.dataset, t),
     }
+
+
+def _can_keep_two_axes(analysis: Analysis) -> bool:
+    """Whether LDA on two axes would differ from the present classifier, and be that of Fisher's plane."""
+    is_plain_lda = analysis.model_name == "lda" and not (analysis.settings.shrinkage or analysis.categories)
+    return is_plain_lda and (analysis.dimensions or analysis.axis_count) > 2
 
 
 def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:

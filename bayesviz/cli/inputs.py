@@ -12,7 +12,6 @@ from bayesviz.analysis.fixes import Fix, suggested_fixes
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import busy, print_notes, wait_for
 from bayesviz.core import InputError
-from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
@@ -89,8 +88,12 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
-    given = checked_rule(saved.pipeline.classifier.counts, settings.priors, settings.costs, settings.reject)
+    given = settings.rule_for(saved.pipeline.classifier.counts)
     if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
+        if (
+            given.reject is not None or given.reject_cost is not None
+        ):  # one kind of rejection replaces the other
+            changed |= {"reject": given.reject, "reject_cost": given.reject_cost}
         saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
     about = t.sentences(saved_sentences(saved, t))
     print_notes([Message("cli.in_file", {"name": os.path.basename(path), "text": about})], t)

@@ -12,9 +12,8 @@ from bayesviz.errors import InputError
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.evaluation.score import Score
 from bayesviz.export.saving import save
-from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, report_warnings, result_sentences, results_csv
+from bayesviz.render.report import ReportTables, findings, report_warnings, result_sentences, results_csv
 from bayesviz.text import BOM, Message, Translator
 
 OF_AXES = (
@@ -61,22 +60,30 @@ def _as_json(report: Report, t: Translator) -> dict[str, Any]:
         "classes": analysis.classes,
         "counts": analysis.counts.tolist(),
         "priors": analysis.rule.priors.tolist(),
-        "means": analysis.fit.classifier.means.tolist(),
+        "means": analysis.fit.scatter.means.tolist(),
         "deviations": statistics and finite_or_none(statistics.deviations),
         "univariate": statistics
         and {name: finite_or_none(values) for name, values in vars(statistics.univariate).items()},
         "canonical": canonical and {name: finite_or_none(getattr(canonical, name)) for name in OF_AXES},
-        "box_m": vars(box_m) if isinstance(box_m, BoxM) else None,
+        "box_m": _box_m(box_m) if isinstance(box_m, BoxM) else None,
+        "distances": canonical and finite_or_none(canonical.distances),
+        "wilks_test": report.wilks_test and vars(report.wilks_test),
         "classification_functions": _functions(functions) if isinstance(functions, Functions) else None,
         "training": _counts(analysis.training),
         "held_out": score and {"scheme": scheme.kind, "folds": scheme.count, **_counts(score)},
         "notes": [
             *map(t.say, report.caveats),
             *(table.about for table in ReportTables(report, t) if not table.index),
-            *map(t.say, filter(None, [overconfidence_warning(analysis)])),
+            *map(t.say, findings(report)),
         ],
         "methods": methods(report, t),
     }
+
+
+def _box_m(box_m: BoxM) -> dict[str, Any]:
+    test = box_m.f_test
+    own = {name: getattr(box_m, name) for name in ("m", "chi_square", "df", "p", "log_determinants")}
+    return own | {"F": finite_or_none(test.F), "df_F": test.df, "p_F": finite_or_none(test.p)}
 
 
 def _counts(score: Score) -> dict[str, Any]:
@@ -99,5 +106,9 @@ def _as_text(report: Report, t: Translator) -> Iterator[list[str]]:
     opening = [*result_sentences(report, t), *map(t.say, report_warnings(report))]
     yield from (wrapped(text, t) for text in opening)
     for table in ReportTables(report, t):
-        yield [table.title, *wrapped(table.about, t), *(aligned(table.grid()) if table.index else ())]
+        yield [
+            table.title,
+            *wrapped(t.sentences(table.description), t),
+            *(aligned(table.grid()) if table.index else ()),
+        ]
     yield [t("report.methods"), *wrapped(methods(report, t), t)]

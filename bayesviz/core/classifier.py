@@ -59,6 +59,20 @@ class Classifier:
             result += table.log_likelihood(X[:, column])
         return result
 
+    def on_fisher_axes(self, count: int) -> "Classifier":
+        """LDA on its first Fisher axes, which is called reduced-rank LDA (ESL 4.3.3). Only the means move.
+
+        Once the shared covariance is whitened, Fisher's axes are the principal directions of the means. Each
+        mean is projected onto the first few, so the other directions no longer help to decide.
+        """
+        shared, shares = self.gaussians[0], self.counts / self.counts.sum()
+        centre = shares @ self.means  # the mean of all rows
+        offsets = (self.means - centre) @ shared.whitener.T
+        _, _, directions = np.linalg.svd(np.sqrt(shares)[:, None] * offsets, full_matrices=False)
+        axes = directions[:count]
+        means = centre + offsets @ axes.T @ axes @ shared.inverse_whitener.T
+        return replace(self, gaussians=tuple(Gaussian(mean, shared.covariance) for mean in means))
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -76,7 +90,8 @@ class Design:
         covariances = self.recipe.covariances(scatter)
         gaussians = tuple(Gaussian(scatter.means[k], covariances[k]) for k in range(K))
         tables = {j: LevelTable.of(X[:, j], codes, K, self.smoothing) for j in self.categories}
-        return Classifier(scatter.counts, gaussians, tables)
+        classifier = Classifier(scatter.counts, gaussians, tables)
+        return classifier.on_fisher_axes(self.recipe.dimensions) if self.recipe.dimensions else classifier
 
     def measurements(self, X: Floats) -> Floats:
         """The columns of X that are not categories."""

@@ -55,6 +55,7 @@ class Recipe:
     pooling: float = 0.0  # 0 gives each class its own covariance (QDA), and 1 gives all the same (LDA)
     ddof: int = 0  # subtracted from the divisor: 0 divides by n, and 1 by n - 1
     shrinkage: float = 0.0  # from 0 to 1: how far each covariance moves towards the pooled variances alone
+    dimensions: int | None = None  # for LDA: the means are confined to this many of Fisher's axes
 
     def covariances(self, scatter: Scatter) -> Floats:
         """(K, d, d): the covariance matrix Σ_k of each class."""
@@ -78,11 +79,20 @@ class Recipe:
     def parameter_count(self, n_classes: int, d: int) -> int:
         """How many numbers are estimated for the means and covariances."""
         per_matrix = {"full": d * (d + 1) // 2, "diagonal": d, "spherical": 1}[self.covariance]
-        return n_classes * d + per_matrix * (1 if self.pooling == 1 else n_classes)
+        r = self.for_table(n_classes, d).dimensions
+        # Confined means are a centre, r directions, and the other classes' places along those.
+        of_means = d + r * (d - r) + r * (n_classes - 1) if r else n_classes * d
+        return of_means + per_matrix * (1 if self.pooling == 1 else n_classes)
+
+    def for_table(self, n_classes: int, d: int) -> "Recipe":
+        """Without `dimensions` if that changes nothing: K means lie in at most K - 1 dimensions anyway."""
+        confines = self.dimensions is None or self.dimensions < min(n_classes - 1, d)
+        return self if confines else replace(self, dimensions=None)
 
     def as_model(self, name: str) -> "Recipe":
         """A copy with the shape and the pooling of one of NAMED_MODELS."""
-        return replace(self, covariance=NAMED_MODELS[name].covariance, pooling=NAMED_MODELS[name].pooling)
+        model, dimensions = NAMED_MODELS[name], self.dimensions if name == "lda" else None
+        return replace(self, covariance=model.covariance, pooling=model.pooling, dimensions=dimensions)
 
 
 NAMED_MODELS = {

@@ -21,6 +21,7 @@ class Rule:
     priors: Floats  # (K,), summing to 1
     costs: Floats | None = None  # (K, K): costs[i, j] is the cost of deciding j when the truth is i
     reject: float | None = None  # a row is rejected if its largest posterior is below this
+    reject_cost: float | None = None  # instead of that threshold: the cost of leaving a row undecided
 
     @property
     def log_priors(self) -> Floats:
@@ -31,6 +32,24 @@ class Rule:
     def cost_matrix(self) -> Floats:
         """(K, K): the costs. If none are given, every error costs 1."""
         return 1 - np.eye(len(self.priors)) if self.costs is None else self.costs
+
+    @property
+    def outcome_costs(self) -> Floats:
+        """(K, K + 1): the costs, and then that of rejection. REJECTED is -1, so it picks that column."""
+        return np.column_stack([self.cost_matrix, np.full(len(self.priors), self.reject_cost or 0.0)])
+
+    @property
+    def has_costs(self) -> bool:
+        return self.costs is not None or self.reject_cost is not None
+
+    @property
+    def rejects(self) -> bool:
+        return bool(self.reject) or self.reject_cost is not None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it always chooses the largest posterior."""
+        return not (self.has_costs or self.rejects)
 
     def posterior(self, log_likelihood: Floats) -> Floats:
         """P(k | x) = P(k) p(x | k) / Σ_j P(j) p(x | j). (n, K) -> (n, K)."""
@@ -57,10 +76,15 @@ class Rule:
         return best
 
     def is_rejected(self, log_likelihood: Floats) -> Bools:
-        """(n,): True where no posterior reaches the threshold, whatever the costs are."""
-        if not self.reject:
-            return np.zeros(log_likelihood.shape[:-1], dtype=bool)
-        rejected: Bools = self.posterior(log_likelihood).max(axis=-1) < self.reject
+        """(n,): True where every decision risks more than rejection, or no posterior reaches `reject`."""
+        rejected: Bools
+        if self.reject_cost is not None:  # rejection is one more action, with its own cost (DHS problem 2.13)
+            least_risk = (self.posterior(log_likelihood) @ self.cost_matrix).min(axis=-1)
+            rejected = least_risk > self.reject_cost * (1 + TIE)
+        elif self.reject:
+            rejected = self.posterior(log_likelihood).max(axis=-1) < self.reject
+        else:
+            rejected = np.zeros(log_likelihood.shape[:-1], dtype=bool)
         return rejected
 
     def decide(self, log_likelihood: Floats) -> Ints:

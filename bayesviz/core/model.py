@@ -6,7 +6,7 @@ The first half is the public interface. The second half does the work, also for 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -27,7 +27,8 @@ from bayesviz.core.checks.inputs import (
     training_table,
 )
 from bayesviz.core.classifier import Classifier, Design
-from bayesviz.core.fast import downdate, many_rows, shrunk_rows, wide
+from bayesviz.core.covariance import Recipe
+from bayesviz.core.fast import downdate, fisher_axes, many_rows, shrunk_rows, wide
 from bayesviz.core.fast.gaussians import Diagonal, fast_fit, gaussians_with, knows, simplified
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.holdout import cross_validate
@@ -45,6 +46,7 @@ def fit(
     pooling: float = 0.0,
     ddof: int = 0,
     shrinkage: float = 0.0,
+    dimensions: int | None = None,
 ) -> Model:
     """Estimate each class's mean and covariance matrix (DHS 3.2; for pooling and shrinkage, ESL 4.3.1).
 
@@ -55,12 +57,13 @@ def fit(
         pooling: From 0, each class's own covariance (QDA), to 1, one for all classes (LDA).
         ddof: 0 divides by n, which is the maximum likelihood estimate, and 1 by n - 1.
         shrinkage: From 0 to 1, how far each covariance moves towards the pooled variances alone.
+        dimensions: For LDA, use only this many of Fisher's axes (ESL 4.3.3). None uses them all.
 
     >>> model = fit([[0], [2], [4], [8]], ["A", "A", "B", "B"])
     >>> model.means.tolist(), model.covariances.tolist()
     ([[1.0], [6.0]], [[[1.0]], [[4.0]]])
     """
-    recipe, names = checked_recipe(covariance, pooling, ddof, shrinkage), feature_names(X)
+    recipe, names = checked_recipe(covariance, pooling, ddof, shrinkage, dimensions), feature_names(X)
     try:
         rows, classes, codes = training_table(X, y)
         classifier = fit_classifier(Design(classes, recipe), rows, codes)
@@ -93,6 +96,7 @@ def leave_one_out(
     ddof: int = 0,
     shrinkage: float = 0.0,
     groups: ArrayLike | None = None,
+    dimensions: int | None = None,
 ) -> Floats:
     """log p(x_i | class) under the model fitted to every row but i, as (n, K) (ESL 7.10.1).
 
@@ -104,13 +108,14 @@ def leave_one_out(
         ddof: As for `fit`.
         shrinkage: As for `fit`.
         groups: (n,) labels. Rows with the same one, such as a patient's, are held out together.
+        dimensions: As for `fit`. The axes are found again without each row.
 
     When class A is fitted without the third row, that row is more likely under B:
 
     >>> leave_one_out([[0], [1], [4], [5], [7], [9]], list("AAABBB")).argmax(axis=1).tolist()
     [0, 0, 1, 0, 1, 1]
     """
-    recipe = checked_recipe(covariance, pooling, ddof, shrinkage)
+    recipe = checked_recipe(covariance, pooling, ddof, shrinkage, dimensions)
     try:
         rows, classes, codes = training_table(X, y)
         design = Design(classes, recipe)
@@ -207,6 +212,9 @@ def fit_classifier(design: Design, X: Floats, codes: Ints) -> Classifier:
         raise InputError("class_absent", label=design.classes[counts.argmin()])
     if len(design.categories) == X.shape[1]:  # no measurements, so nothing to check
         return fast_fit(design, X, codes)
+    # Fisher's axes need a covariance matrix that has passed the checks, so they come last.
+    dimensions = _recipe_for(design, X).dimensions
+    design = replace(design, recipe=replace(design.recipe, dimensions=None))
     try:
         check_rows(design.measurements(X), design.classes, codes, design.recipe)
         plain = is_small(X) or not knows(design.recipe)
@@ -214,7 +222,11 @@ def fit_classifier(design: Design, X: Floats, codes: Ints) -> Classifier:
         check_gaussians(design.classes, classifier, design.recipe)
     except InputError as error:  # it numbers the measurements, and the caller numbers all columns
         raise error.with_names([j for j in range(X.shape[1]) if j not in design.categories]) from None
-    return classifier
+    return classifier.on_fisher_axes(dimensions) if dimensions else classifier
+
+
+def _recipe_for(design: Design, X: Floats) -> Recipe:
+    return design.recipe.for_table(len(design.classes), X.shape[1] - len(design.categories))
 
 
 def log_likelihoods(classifier: Classifier, X: Floats, nearest: Floats | None = None) -> Steps[Floats]:
@@ -260,11 +272,13 @@ def hold_out(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floa
 
 def _held_out_by_shortcut(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats | None]:
     """None if no shortcut applies. A row is NaN if the shortcut would lose too many digits on it."""
-    rows, recipe, K = design.measurements(X), design.recipe, len(design.classes)
-    if not knows(recipe):
+    rows, recipe, K = design.measurements(X), _recipe_for(design, X), len(design.classes)
+    if not knows(replace(recipe, dimensions=None)) or (recipe.dimensions and not folds.single):
         return None
     if rows.size == 0:
         result = np.zeros((len(X), K))
+    elif recipe.dimensions:
+        result = yield from fisher_axes.held_out(rows, codes, recipe)
     elif folds.single and (downdate.applies(recipe) or recipe.covariance != "full"):
         result = yield from downdate.held_out(rows, codes, recipe)
     elif wide.applies(rows, recipe):

@@ -4,6 +4,7 @@ W is the scatter within the classes, B is the scatter between their means, and P
 covariance.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,12 @@ def _chi_square_tail(values: Floats, df: Ints) -> Floats:
     from scipy.special import chdtrc  # imported here, because SciPy is slow to load
 
     return np.asarray(chdtrc(df, values))
+
+
+def _f_tail(values: Floats | float, df: tuple[float, float]) -> Floats:
+    from scipy.special import fdtrc
+
+    return np.asarray(fdtrc(*df, values))
 
 
 def _within_df(scatter: Scatter) -> int:
@@ -55,12 +62,10 @@ class Univariate:
 
     @staticmethod
     def of(scatter: Scatter) -> "Univariate":
-        from scipy.special import fdtrc
-
         (origin, offsets), df = _offsets(scatter), (len(scatter.counts) - 1, _within_df(scatter))
         within = scatter.diagonals.sum(axis=0) / df[1]
         ratios = scatter.counts @ offsets**2 / df[0] / np.where(has_no_width(origin, within), np.nan, within)
-        return Univariate(ratios, fdtrc(*df, ratios), df)
+        return Univariate(ratios, _f_tail(ratios, df), df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +112,41 @@ class Canonical:
     def constants(self) -> Floats:
         return -self.raw @ self.origin
 
+    @property
+    def distances(self) -> Floats:
+        """(K, K): the squared Mahalanobis distances between the means, under P. The axes hold all of them."""
+        squared: Floats = ((self.centroids[:, None] - self.centroids) ** 2).sum(axis=2)
+        return squared
+
     def scores(self, X: Floats) -> Floats:
         """(n, d) -> (n, m)."""
         return (X - self.origin) @ self.raw.T
+
+
+@dataclass(frozen=True)
+class FTest:
+    F: float
+    df: tuple[float, float]
+    p: float
+
+    @staticmethod
+    def of(F: float, df: tuple[float, float]) -> "FTest":
+        return FTest(F, df, float(_f_tail(F, df)))
+
+
+def rao_test(canonical: Canonical, n: int) -> FTest:
+    """Rao's F for Wilks' lambda of all the axes. It is exact for up to three classes or two features."""
+    d, q = canonical.raw.shape[1], len(canonical.centroids) - 1
+    power = math.sqrt((d**2 * q**2 - 4) / (d**2 + q**2 - 5)) if d**2 + q**2 > 5 else 1.0
+    df = d * q, (n - 1 - (d + q + 1) / 2) * power - (d * q - 2) / 2
+    return FTest.of(float(np.expm1(np.log1p(canonical.eigenvalues).sum() / power)) * df[1] / df[0], df)
+
+
+def tolerances(scatter: Scatter) -> Floats:
+    """(d,) the share of each feature's variance within the classes that the others do not explain, 1 − R²."""
+    pooled = Gaussian(scatter.means[0], _pooled(scatter))
+    shares: Floats = 1 / ((pooled.whitener**2).sum(axis=0) * pooled.variances)
+    return shares
 
 
 @dataclass(frozen=True)
@@ -120,6 +157,8 @@ class BoxM:
     chi_square: float
     df: int
     p: float
+    log_determinants: list[float]  # of each C_k, and then of P
+    f_test: FTest
 
     @staticmethod
     def of(scatter: Scatter) -> "BoxM":
@@ -129,12 +168,26 @@ class BoxM:
             Gaussian(origin, S / count).log_determinant
             for S, count in zip(scatter.matrices, class_df, strict=True)
         ]
-        m = max(float(class_df @ (Gaussian(origin, _pooled(scatter)).log_determinant - np.array(own))), 0.0)
+        pooled = Gaussian(origin, _pooled(scatter)).log_determinant
+        m = max(float(class_df @ (pooled - np.array(own))), 0.0)
         correction = (
             ((1 / class_df).sum() - 1 / class_df.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
         )
         chi_square, df = float(m * (1 - correction)), (K - 1) * d * (d + 1) // 2
-        return BoxM(m, chi_square, df, float(_chi_square_tail(np.array(chi_square), np.array(df))))
+        p = float(_chi_square_tail(np.array(chi_square), np.array(df)))
+        second = ((1 / class_df**2).sum() - 1 / class_df.sum() ** 2) * (d - 1) * (d + 2) / (6 * (K - 1))
+        return BoxM(
+            m, chi_square, df, p, [*own, pooled], _box_f_test(m, df, float(correction), float(second))
+        )
+
+
+def _box_f_test(m: float, df: int, first: float, second: float) -> FTest:
+    """Box's F approximation, from his two corrections. The second of its forms has an upper limit."""
+    other_df = (df + 2) / max(abs(second - first**2), 1e-15)
+    if second > first**2:
+        return FTest.of(m * (1 - first - df / other_df) / df, (df, other_df))
+    limit = other_df / (1 - first + 2 / other_df)
+    return FTest.of(other_df * m / (df * (limit - m)) if m < limit else math.nan, (df, other_df))
 
 
 def singular_features(scatter: Scatter) -> Bools:

@@ -38,4 +38,4 @@ class Guessing:
         gain = risk - classifier_risk - TIE * abs(risk)
         doubt = "no_better" if gain <= 0 else "not_clearly_better" if gain <= margin else None
         # A classifier that may leave rows undecided cannot be compared with a guess at every row.
-        return Guessing(decision, risk, classifier_risk, None if score.rule.reject else doubt)
+        return Guessing(decision, risk, classifier_risk, None if score.rule.rejects else doubt)

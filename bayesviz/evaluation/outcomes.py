@@ -25,6 +25,7 @@ MOST_HALVINGS = 30
 FARTHEST_THRESHOLD = 1000.0  # standard deviations
 GRID = np.linspace(-6, 6, 13)  # where three or more classes are tested, in standard deviations from each mean
 BISECTIONS = 26
+SMALLEST_TRIANGLE = {1: 1e-8, 2: 1e-5}  # under an ROC curve, by the number of dimensions
 MOST_CELLS = 1 << 18  # in one array
 
 
@@ -108,8 +109,28 @@ def thresholds(gaussians: Sequence[Gaussian], rule: Rule) -> list[float]:
 
 
 def risk_of(shares: Floats, rule: Rule) -> float:
-    """The expected cost of those outcomes. Without costs it is the error. A rejection costs nothing."""
-    return float(rule.priors @ (shares[:, :-1] * rule.cost_matrix).sum(axis=1))
+    """The expected cost of those outcomes. Without costs it is the error."""
+    return float(rule.priors @ (shares * rule.outcome_costs).sum(axis=1))
+
+
+def roc_area(pair: Sequence[Gaussian]) -> float:
+    """The area under the ROC curve of the likelihood-ratio test between two Gaussians.
+
+    The curve's slope is the threshold on the likelihood ratio. So a chord's slope gives the farthest point of
+    its arc, and the triangle that they make. A small arc is like a parabola's, with 4/3 of that area.
+    """
+
+    def above_chord(start: Floats, end: Floats) -> float:
+        dx, dy = end - start
+        if dx <= 0 or dy <= 0:
+            return 0.0
+        middle = outcomes(pair, Rule(np.array([dy, dx]) / (dx + dy)))[:, 1]
+        triangle = float(np.array([-dy, dx]) @ (middle - start)) / 2
+        if triangle <= SMALLEST_TRIANGLE[len(pair[0].mean)]:
+            return 4 / 3 * triangle
+        return triangle + above_chord(start, middle) + above_chord(middle, end)
+
+    return min(0.5 + above_chord(np.zeros(2), np.ones(2)), 1.0)
 
 
 def error_rates(shares: Floats) -> Floats:
@@ -148,7 +169,7 @@ def _changes(lines: Lines, rule: Rule, low: Floats, high: Floats, bisections: in
         z = (y - lines.means[:, line]) / lines.deviations
         return decide(rule, (log_heights[:, line] - z**2 / 2).T)
 
-    plain = rule.costs is None and not rule.reject
+    plain = rule.is_plain
     probes = [crossings_of(log_heights + rule.log_priors[:, None], lines.means, lines.deviations)]
     if not plain and K > 2:
         probes.append((lines.means[:, None] + GRID[:, None] * lines.deviations[:, None]).reshape(-1, m))

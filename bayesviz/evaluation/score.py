@@ -52,8 +52,10 @@ class Score:
 
     @property
     def cost(self) -> float:
-        """The total cost. Without a cost matrix each error costs 1. A rejected row costs nothing."""
-        return float((self.confusion * self.rule.cost_matrix).sum())
+        """The total cost. By default each error costs 1, and a rejected row nothing."""
+        return float(
+            (self.confusion * self.rule.cost_matrix).sum() + self.rejected * (self.rule.reject_cost or 0)
+        )
 
     @property
     def recall(self) -> Floats:

@@ -22,7 +22,7 @@ from bayesviz.settings import CONTROLS, DEFAULTS, SETTING_INFO, Reset, encode
 from bayesviz.text import Translator
 
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
-ERRORS = ("priors", "costs", "unknown_column", "unknown_row", "no_features", "no_points")
+ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features", "no_points")
 SHORTEST_SHARED = 80  # characters
 
 

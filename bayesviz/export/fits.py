@@ -141,6 +141,7 @@ def record_3d_figure(analysis: Analysis, t: Translator) -> Json | None:
 def table_record(analysis: Analysis, tickable: Names, t: Translator) -> Json:
     return {
         "names": analysis.dataset.names,
+        "classCount": len(analysis.classes),
         "usual": analysis.columns.default_features,
         "tickable": [[name, feature_label(analysis, name, t)] for name in tickable],
         "figure3d": record_3d_figure(analysis, t),

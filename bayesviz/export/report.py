@@ -67,7 +67,7 @@ def report_zip(report: Report, t: Translator) -> bytes:
 def _section(table: ReportTable, t: Translator) -> Markup:
     """Paper does not scroll sideways."""
     first, *others = table.in_parts()
-    parts = [*table_html(first, t), *(table_html(part, t)[-1] for part in others)]
+    parts = [*table_html(first, t, teaches=False), *(table_html(part, t)[-1] for part in others)]
     return tag("section", heading(table.title), *parts, class_="bv-sheet-body" + " bv-half" * table.is_narrow)
 
 

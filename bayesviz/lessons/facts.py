@@ -14,7 +14,7 @@ from bayesviz.core.arrays import Floats, Ints
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.names import feature_title, find_name
 from bayesviz.evaluation.calibration import Calibration
-from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, thresholds
+from bayesviz.evaluation.outcomes import error_rates, outcomes, risk_of, roc_area, thresholds
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.geometry.planes import contour_radius
@@ -121,6 +121,12 @@ def _bound(s: Subject) -> float:
     return bound
 
 
+def _roc_area(s: Subject) -> float:
+    if len(s.classes) != 2:
+        raise FactUnavailable("two_classes")
+    return roc_area(s.only_gaussians(1, 2))
+
+
 def _row(s: Subject) -> int:
     if s.sandbox or s.settings.row is None or s.settings.row not in s.analysis.fit.rows.numbers:
         raise FactUnavailable("row")
@@ -199,6 +205,7 @@ FACTS: dict[str, Fact] = {
     "prior": Fact(lambda s: s.rule.priors, (CLASS,)),
     "cost": Fact(lambda s: s.rule.cost_matrix, (CLASS, CLASS)),
     "reject": Fact(lambda s: s.rule.reject or 0.0),
+    "reject_cost": Fact(lambda s: s.rule.reject_cost or 0.0),
     "inner_mass": Fact(lambda s: min(s.settings.mass)),
     "outer_mass": Fact(lambda s: max(s.settings.mass)),
     "radius": Fact(_radius),
@@ -213,6 +220,7 @@ FACTS: dict[str, Fact] = {
     ),
     "bayes_risk": Fact(lambda s: risk_of(_outcomes(s), s.rule)),
     "error_rate": Fact(lambda s: error_rates(_outcomes(s)), (CLASS,)),
+    "roc_area": Fact(_roc_area),
     "bhattacharyya": Fact(_bound),
     # The explained point.
     "row": Fact(_row),

@@ -34,6 +34,7 @@ from bayesviz.settings import (
     LESSON,
     PLANES,
     SAMPLE,
+    SANDBOX_RULE,
     SANDBOX_SETTINGS,
     SCALES,
     SECTIONS,
@@ -68,7 +69,7 @@ _CHOICES = {
     "shading": SHADINGS,
     "scale": SCALES,
 }
-_IN_SANDBOX = {"priors": "shares", "costs": "losses", "reject": "reject_below", "point": "probe"}
+_IN_SANDBOX = {**SANDBOX_RULE, "point": "probe"}
 # In double quotes, TOML turns the start of \beta, \frac, \rho, \theta or \nu into a control character.
 _LOST_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 

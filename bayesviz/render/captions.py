@@ -34,9 +34,14 @@ def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint
             details.append(t("caption.cost_columns", classes=_all(classes, t)))
             for name, row in zip(classes, costs, strict=True):
                 details.append(t("caption.cost_row", truth=name, costs=_all((f"{x:.10g}" for x in row), t)))
-    if settings.reject:
-        sentences.append(t("caption.reject", reject=f"{settings.reject:.10g}"))
+    sentences += rejection_sentences(settings.reject, settings.reject_cost, t)
     return Caption(t.sentences(sentences), hint, t.sentences(details))
+
+
+def rejection_sentences(threshold: float | None, cost: float | None, t: Translator) -> list[str]:
+    if cost is not None:
+        return [t("caption.reject_cost", cost=f"{cost:.10g}")]
+    return [t("caption.reject", reject=f"{threshold:.10g}")] if threshold else []
 
 
 def space_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
@@ -48,10 +53,12 @@ def space_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
         "mass": f"{100 * max(analysis.settings.mass):g}%",
     }
     sentences = [t(f"caption.{shape}_{plane.kind}", **fields), *([] if whole else [_uses_all(analysis, t)])]
+    if analysis.dimensions:
+        sentences.append(t("caption.confined", count=analysis.dimensions))
     if _shows(analysis, "contours"):
         sentences.append(t(f"caption.{shape}_contours", **fields))
     if _shows(analysis, "regions"):
-        sentences.append(t(f"caption.{shape}_{'undecided' if analysis.settings.reject else 'regions'}"))
+        sentences.append(t(f"caption.{shape}_{'undecided' if analysis.rule.rejects else 'regions'}"))
     return caption_of(analysis, sentences, t, t("hint.turn"))
 
 

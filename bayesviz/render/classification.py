@@ -7,6 +7,7 @@ from bayesviz.analysis.saved import SavedClassifier
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.names import unique_names
 from bayesviz.progress import Steps
+from bayesviz.render.captions import rejection_sentences
 from bayesviz.render.csv_files import csv_text
 from bayesviz.render.names import recipe_title
 from bayesviz.render.numbers import fraction, number
@@ -63,7 +64,7 @@ def saved_sentences(saved: SavedClassifier, t: Translator) -> list[str]:
         ),
         t("saved.priors", priors=priors),
         *([] if rule.costs is None else [t("caption.by_costs")]),
-        *([t("caption.reject", reject=f"{rule.reject:.10g}")] if rule.reject else []),
+        *rejection_sentences(rule.reject, rule.reject_cost, t),
         *(_held_out(saved.held_out, t) if saved.held_out else []),
     ]
 

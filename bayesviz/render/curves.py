@@ -80,7 +80,7 @@ def roc_figure(analysis: Analysis, evaluation: Evaluation, k: int, t: Translator
     sentences = [
         t("evaluate.roc_caption", **fields),
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
-        *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.reject else []),
+        *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.rejects else []),
     ]
     return Figure(data, layout, caption_of(analysis, sentences, t), 400)
 
@@ -111,7 +111,7 @@ def sweep_figure(
     sentences = [
         t("evaluate.sweep", name=name, how=evaluation.how),
         t("evaluate.sweep_no_weights" if np.isnan(swept.weighted_error).all() else "evaluate.sweep_weights"),
-        *([t("evaluate.sweep_reject")] if analysis.rule.reject else []),
+        *([t("evaluate.sweep_reject")] if analysis.rule.rejects else []),
     ]
     hint = t("hint.sweep") if options["customdata"] else ""
     return Figure(data, layout, caption_of(analysis, sentences, t, hint), 400)
@@ -151,6 +151,11 @@ def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: T
 def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: Translator) -> Figure:
     """`measure` is "accuracy" or "log_loss"."""
     option, by_loss, changes = curve.option, measure == "log_loss", "model" not in analysis.settings.lock
+    if option == "shrinkage":
+        model, in_use, ticks = {}, analysis.settings.shrinkage, {"range": [-0.02, 1.02], "dtick": 0.2}
+    else:
+        model, ticks = {"covariance": "full", "pooling": 1}, {"dtick": 1 + analysis.axis_count // 12}
+        in_use = (analysis.dimensions or analysis.axis_count) if analysis.model_name == "lda" else 0
 
     def trace(name: str, points: dict[float, CurvePoint], *look: str, **options: Any) -> Json:
         return line(
@@ -163,11 +168,11 @@ def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: T
                 for each in points.values()
             ],
             hovertemplate="%{x}: %{text}<extra></extra>",
-            customdata=[{"change": {option: value}} for value in points] if changes else None,
+            customdata=[{"change": {**model, option: value}} for value in points] if changes else None,
             **options,
         )
 
-    held_out, in_use = curve.points["held_out"], analysis.settings.shrinkage
+    held_out = curve.points["held_out"]
     data = [
         trace(t(f"evaluate.on_{kind}"), curve.points[kind], colour, dash, symbol=symbol)
         for kind, (colour, dash, symbol) in CURVE_LOOKS.items()
@@ -179,10 +184,10 @@ def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: T
     sentences = [
         t(f"evaluate.{option}_caption", model=plain_model_title(analysis, t), how=curve.how),
         t("evaluate.log_loss_help" if by_loss else "evaluate.best_of_several"),
-        *([] if 0 in held_out or by_loss else [t("evaluate.shrinkage_needed")]),
+        *([] if model or 0 in held_out or by_loss else [t("evaluate.shrinkage_needed")]),
     ]
     y = axis(t("scores.log_loss"), rangemode="tozero") if by_loss else share_axis(t("scores.accuracy"))
-    layout = frame(axis(t("sidebar.shrinkage"), range=[-0.02, 1.02], dtick=0.2), y)
+    layout = frame(axis(t(f"sidebar.{option}"), **ticks), y)
     hint = t("hint.use_value") if changes else ""
     # The log loss follows neither costs nor rejection.
     caption = Caption(t.sentences(sentences), hint) if by_loss else caption_of(analysis, sentences, t, hint)

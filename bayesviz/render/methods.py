@@ -71,6 +71,8 @@ def _model(report: Report, t: Translator) -> Iterator[str]:
         yield t(f"methods.ddof_{settings.ddof}")
         if settings.shrinkage:
             yield t("methods.shrinkage", shrinkage=settings.shrinkage)
+        if analysis.dimensions:
+            yield t("methods.dimensions", count=analysis.dimensions)
     priors = _listed(
         (f"{name} = {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)), t
     )
@@ -84,6 +86,8 @@ def _model(report: Report, t: Translator) -> Iterator[str]:
             yield t("caption.cost_row", truth=name, costs=_listed(map(as_text, costs), t))
     if rule.reject:
         yield t("methods.reject", reject=rule.reject)
+    if rule.reject_cost is not None:
+        yield t("methods.reject_cost", cost=rule.reject_cost)
 
 
 def _scores(report: Report, t: Translator) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """How tables, classes and models are named, the same on every page."""
 
+from dataclasses import replace
+
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.names import Titled, axis_title, feature_title
@@ -46,12 +48,14 @@ def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
 
 
 def model_title(analysis: Analysis, t: Translator) -> str:
-    return recipe_title(analysis.settings, analysis.only_categories, t)
+    return recipe_title(
+        replace(analysis.settings, dimensions=analysis.dimensions), analysis.only_categories, t
+    )
 
 
 def plain_model_title(analysis: Analysis, t: Translator) -> str:
     """The model's title, without its shrinkage."""
-    return recipe_title(analysis.settings.with_defaults(["shrinkage"]), False, t)
+    return recipe_title(replace(analysis.settings, shrinkage=0.0, dimensions=analysis.dimensions), False, t)
 
 
 def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> str:
@@ -59,6 +63,8 @@ def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> st
         return t("model.short.naive_bayes")
     shape = t(f"shape.{settings.covariance}")
     title = t(f"model.short.{settings.model_name}", shape=shape, pooling=settings.pooling)
+    if settings.dimensions:
+        title = t("model.on_axes", model=title, count=settings.dimensions)
     return t("model.shrunk", model=title, shrinkage=settings.shrinkage) if settings.shrinkage else title
 
 

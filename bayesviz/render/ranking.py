@@ -59,7 +59,7 @@ def remarks(ranked: NamedRanking) -> list[Message]:
         found = [Message("subsets.beam", {**fields, "width": ranking.beam_width, "largest": ranking.largest})]
     if ranked.by_cost:
         found.append(Message("subsets.by_cost"))
-    if ranked.by_cost and ranked.rejects:
+    if ranked.by_cost and ranked.rule.reject:
         found.append(Message("subsets.free_rejection"))
     if ranked.tied > 1:
         found.append(Message("subsets.tied", {"count": ranked.tied}))

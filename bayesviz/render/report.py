@@ -1,6 +1,7 @@
 """The discriminant report's tables, as numbers, text and HTML, and its histogram of canonical scores."""
 
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from bayesviz.analysis.classification import classify_own_rows
 from bayesviz.analysis.report import Functions, Report, Statistics
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import REJECTED
-from bayesviz.evaluation.discriminant import BoxM, Canonical
+from bayesviz.evaluation.discriminant import BoxM, Canonical, FTest
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
 from bayesviz.render import markup
@@ -29,8 +30,8 @@ from bayesviz.text import Message, Translator
 Labels = list[tuple[str, str]]  # each is a name that is the same in every language, and a title
 Writer = Callable[[Any], str]
 BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
-WHOLE_LINE, HALF_LINE = 84, 40  # how many digits fit beside the rows' names
-LONGEST_WORD = 14
+WHOLE_LINE, HALF_LINE = 100, 52  # how many digits fit across a printed page
+NARROWEST_NAMES, LONGEST_WORD = 12, 30  # only a longer word is ever broken
 BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
 LEGEND_LINE = 24
 
@@ -45,6 +46,11 @@ class ReportTable:
     index: Labels = field(default_factory=list)
     values: Sequence[Sequence[Any]] = ()
     writers: Sequence[Writer] = ()  # one for each column
+    remarks: Sequence[str] = ()  # about this analysis. Unlike `about`, they are printed
+
+    @property
+    def description(self) -> list[str]:
+        return [self.about, *self.remarks]
 
     def grid(self, most: int | None = None) -> Grid:
         rows = []
@@ -56,23 +62,21 @@ class ReportTable:
     @lazy
     def _widths(self) -> list[int]:
         """The columns' widths in digits, with their margins. A heading wraps between its words."""
-        _, *columns = zip(*self.grid(), strict=True)
-        return [
-            2 + max(map(len, [*cells, *(word[:LONGEST_WORD] for word in title.split())]))
-            for title, *cells in columns
-        ]
+        names, *columns = zip(*self.grid(), strict=True)
+        widths = [max(_longest_word([title]), *map(len, cells)) for title, *cells in columns]
+        return [2 + width for width in (max(_longest_word(names), NARROWEST_NAMES), *widths)]
 
     @property
     def is_narrow(self) -> bool:
         """Whether it can share a line with another table."""
-        return 0 < sum(self._widths) <= HALF_LINE
+        return bool(self.index) and sum(self._widths) <= HALF_LINE
 
     def in_parts(self) -> list["ReportTable"]:
         """Split the columns into as few tables of similar size as will fit across a printed page."""
         count = max(len(self.columns), 1)
         for parts in range(1, count + 1):
             cuts = [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
-            if all(sum(self._widths[cut]) <= WHOLE_LINE for cut in cuts):
+            if all(self._widths[0] + sum(self._widths[1:][cut]) <= WHOLE_LINE for cut in cuts):
                 break
         return [
             replace(
@@ -89,6 +93,29 @@ class ReportTable:
         return csv_text([name for name, _ in (self.corner, *self.columns)], rows)
 
 
+def _words(title: str) -> list[str]:
+    """The pieces between which a line may break. A very long name may also break after an underscore."""
+    words = re.findall(r"\S+\s*", title)
+    return [
+        piece
+        for word in words
+        for piece in (re.split("(?<=_)", word) if len(word) > LONGEST_WORD else [word])
+    ]
+
+
+def _longest_word(titles: Iterable[str]) -> int:
+    lengths = (len(word.strip()) for title in titles for word in _words(title))
+    return min(max(lengths, default=0), LONGEST_WORD)
+
+
+def _breakable(title: str) -> Markup:
+    pieces = (
+        markup.tag("span", word, class_="bv-breakable") if len(word) > LONGEST_WORD else word
+        for word in _words(title)
+    )
+    return Markup("<wbr>").join(pieces)
+
+
 def _decimals(value: float) -> str:
     """For numbers of ordinary size, such as correlations."""
     return f"{round(half_up(value), 3) + 0.0:.3f}".replace("-", "−") if abs(value) < 1e9 else number(value)
@@ -101,6 +128,10 @@ def _significant(value: float, digits: int = 5) -> str:
 def _p_value(p: float) -> str:
     """A p-value of 0 only means that it is too small for a float."""
     return probability(max(p, sys.float_info.min))
+
+
+def _degrees(df: float) -> str:
+    return _decimals(df).removesuffix(".000")
 
 
 _SHORT = partial(_significant, digits=4)
@@ -124,7 +155,7 @@ class ReportTables:
             yield from self._of_features(statistics)
             yield from self._of_axes(statistics.canonical)
             yield self._functions(self.report.functions)
-            yield self._box(statistics.box_m)
+            yield from self._box(statistics.box_m)
 
     @lazy
     def _classes(self) -> Labels:
@@ -200,6 +231,8 @@ class ReportTables:
         writers = {name: write for name, (write, _) in columns.items()}
         rows = zip(*(values.tolist() for _, values in columns.values()), strict=True)
         yield self._statistics_table("canonical", "axis", axes, writers, rows)
+        assert self.report.wilks_test is not None
+        yield self._f_test("wilks_test", "all_axes", self.report.wilks_test)
         terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
         # Large terms cancel, and a score should still be right to three decimals.
         largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
@@ -208,6 +241,11 @@ class ReportTables:
         yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, _decimals)
         yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
         yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
+        yield self._matrix("distances", "class", self._classes, self._classes, found.distances, _decimals)
+
+    def _f_test(self, key: str, name: str, test: FTest) -> ReportTable:
+        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": _degrees, "p": _p_value}
+        return self._statistics_table(key, "test", [self._label(name)], columns, [[test.F, *test.df, test.p]])
 
     def _functions(self, found: Functions | Message) -> ReportTable:
         key, analysis, t = "classification_functions", self.report.analysis, self.t
@@ -224,29 +262,38 @@ class ReportTables:
         remarks = {
             "levels": levels,
             "other_model": analysis.model_name != "lda",
-            "rule": analysis.rule.costs is not None or analysis.rule.reject,
+            "rule": not analysis.rule.is_plain,
         }
-        more = (
+        more = [
             t(f"report.functions_{name}", model=model_title(analysis, t))
             for name, applies in remarks.items()
             if applies
-        )
-        return replace(table, about=t.sentences([table.about, *more]))
+        ]
+        return replace(table, remarks=more)
 
-    def _box(self, found: BoxM | Message) -> ReportTable:
+    def _box(self, found: BoxM | Message) -> Iterator[ReportTable]:
         if isinstance(found, Message):
-            return self._unavailable("box_m", found)
+            yield self._unavailable("box_m", found)
+            return
         columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": _p_value}
-        table = self._statistics_table("box_m", "test", [self._label("box")], columns, [vars(found).values()])
+        values = [getattr(found, name) for name in columns]
+        table = self._statistics_table("box_m", "test", [self._label("box")], columns, [values])
         reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
-        return replace(table, about=self.t.sentences([table.about, reading, self.t("report.box_sensitive")]))
+        yield replace(table, about=self.t.sentences([table.about, reading, self.t("report.box_sensitive")]))
+        yield self._f_test("box_f", "box", found.f_test)
+        index, rows = [*self._classes, self._label("pooled")], ([each] for each in found.log_determinants)
+        yield self._statistics_table("log_determinants", "class", index, {"log_determinant": _decimals}, rows)
 
     def _confusion(self, key: str, score: Score) -> ReportTable:
         columns, counts = self._classes, score.confusion
-        if score.rule.reject:
+        if score.rule.rejects:
             columns = [*columns, self._label("rejected")]
-            counts = np.column_stack([counts, self.report.analysis.counts - counts.sum(axis=1)])
-        return self._matrix(key, "true_class", self._classes, columns, counts, str)
+            counts = np.column_stack([counts, score.counts - counts.sum(axis=1)])
+        rows = [[*row, share] for row, share in zip(counts.tolist(), score.recall.tolist(), strict=True)]
+        table = self._matrix(
+            key, "true_class", self._classes, [*columns, self._label("share_right")], rows, str
+        )
+        return replace(table, writers=[*table.writers[:-1], percent])
 
     def _held_out(self) -> ReportTable:
         analysis = self.report.analysis
@@ -269,7 +316,12 @@ def test_sentences(report: Report, t: Translator) -> list[str]:
 
 
 def report_warnings(report: Report) -> list[Message]:
-    return [*filter(None, [overconfidence_warning(report.analysis)]), *report.caveats]
+    return [*findings(report), *report.caveats]
+
+
+def findings(report: Report) -> list[Message]:
+    """What the rows themselves give reason to warn of."""
+    return list(filter(None, [overconfidence_warning(report.analysis), report.nearly_dependent]))
 
 
 def row_results(report: Report) -> dict[str, list[Any]]:
@@ -313,15 +365,18 @@ def results_csv(report: Report) -> str:
     return csv_text(list(columns), zip(*columns.values(), strict=True))
 
 
-def table_html(table: ReportTable, t: Translator, most: int | None = None) -> list[Markup]:
+def table_html(
+    table: ReportTable, t: Translator, most: int | None = None, teaches: bool = True
+) -> list[Markup]:
     """The table without its title. If it could not be computed, this says why."""
     if not table.index:
         return [markup.tag("p", table.about, class_="bv-warning")]
     header, *rows = table.grid(most)
-    sentences = [table.about]
+    sentences = table.description if teaches else list(table.remarks)
     if len(rows) < len(table.index):
         sentences.append(t("report.first_rows", shown=len(rows), count=len(table.index)))
-    return [markup.note(t.sentences(sentences)), markup.table(header, rows)]
+    whole = markup.table(list(map(_breakable, header)), ([_breakable(name), *cells] for name, *cells in rows))
+    return [markup.note(t.sentences(sentences)), whole] if sentences else [whole]
 
 
 def scores_figure(report: Report, t: Translator) -> Figure | None:

@@ -16,6 +16,7 @@ from bayesviz.settings import SETTING_INFO, as_text, encode
 
 TABLE_FILE = "table.csv"
 TEST_FOLD = -1
+ALWAYS_WRITTEN = ("covariance", "pooling", "ddof")
 COUNTED = '''\
 def counted(fitted, new):
     """The sum of log P(level | class) for the new rows, from the counts among the fitted ones."""
@@ -72,9 +73,9 @@ def _has_folds(analysis: Analysis) -> bool:
 
 
 def _preamble(analysis: Analysis) -> list[str]:
-    settings, costs, d = analysis.settings, analysis.rule.costs, len(analysis.measured)
+    settings, rule, d = analysis.settings, analysis.rule, len(analysis.measured)
     logged = [at for at, name in enumerate(analysis.measured) if analysis.columns.kind(name) == "logged"]
-    recipe = {name: value for name, value in vars(settings.recipe).items() if value or name != "shrinkage"}
+    recipe = {name: value for name, value in vars(settings.recipe).items() if value or name in ALWAYS_WRITTEN}
     about_folds = "rows of one fold are held out together" + f"; {TEST_FOLD} is a test row" * bool(
         settings.test_where
     )
@@ -87,7 +88,7 @@ def _preamble(analysis: Analysis) -> list[str]:
         f"recipe = {recipe}": d,
         f"smoothing = {settings.smoothing}": analysis.categories,
         f"priors = np.array({list(settings.priors or analysis.fit.classifier.counts.tolist())})": True,
-        f"costs = np.array({None if costs is None else costs.tolist()})": costs is not None,
+        f"costs = np.array({rule.cost_matrix.tolist()})": rule.has_costs,
     }
     imports = ["import numpy as np", "import pandas as pd", *["from bayesviz import core"] * bool(d)]
     applied = [
@@ -103,6 +104,8 @@ def _correct(analysis: Analysis) -> str:
     rule = analysis.rule
     decide = "posterior.argmax(axis=1)" if rule.costs is None else "(posterior @ costs).argmin(axis=1)"
     sure = f" & (posterior.max(axis=1) >= {rule.reject})" if rule.reject else ""
+    if rule.reject_cost is not None:
+        sure = f" & ((posterior @ costs).min(axis=1) <= {rule.reject_cost})"
     right = f"(decisions == truth){sure}" if sure else "decisions == truth"
     return f"""\
 def report(name, log_likelihood, truth):

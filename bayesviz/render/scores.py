@@ -88,7 +88,7 @@ def _guessing_remarks(analysis: Analysis, t: Translator) -> list[str]:
         lines = [t("scores.commonest", name=name, score=score, share=share)]
     else:
         lines = [t("scores.best_guess", name=name, score=guess_text(guessing.risk, rule, t))]
-        if analysis.held_out and not rule.reject:
+        if analysis.held_out and not rule.rejects:
             lines.append(t("scores.against_guess", score=guess_text(guessing.classifier_risk, rule, t)))
     return [*lines, t(f"scores.{guessing.doubt}")] if analysis.held_out and guessing.doubt else lines
 
@@ -118,7 +118,7 @@ def evaluation_sentence(opening: str, evaluation: Evaluation, t: Translator) -> 
     said = [t("report.score", opening=opening, score=_count(score), share=share, range=interval)]
     if score.rejected:
         said.append(t("report.undecided", count=score.rejected, wrong=len(score.wrong)))
-    if score.rule.costs is not None:
+    if score.rule.has_costs:
         said.append(t("report.cost", cost=number(score.cost, 6)))
     return t.sentences(said)
 
@@ -126,7 +126,7 @@ def evaluation_sentence(opening: str, evaluation: Evaluation, t: Translator) -> 
 def confusion_grid(score: Score, classes: Sequence[str], t: Translator) -> Grid:
     """A row for each true class, then one for the precision."""
     rejected = (score.counts - score.confusion.sum(axis=1)).tolist()
-    extra = [t("scores.rejected")] if score.rule.reject else []
+    extra = [t("scores.rejected")] if score.rule.rejects else []
     grid = [[t("scores.true_class"), *classes, *extra, t("scores.recall")]]
     for k, name in enumerate(classes):
         counts = [*score.confusion[k].tolist(), *([rejected[k]] if extra else [])]
@@ -169,7 +169,7 @@ def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
         lines = [t("bayes.contradicted", value=percent(seen)), why, *lines]
     elif seen is not None:
         lines.append(t("bayes.seen", value=percent(seen)))
-    return [*lines, t("bayes.no_costs")] if analysis.rule.costs is not None or analysis.rule.reject else lines
+    return lines if analysis.rule.is_plain else [*lines, t("bayes.no_costs")]
 
 
 def with_margin(estimate: Estimate) -> tuple[str, str]:
@@ -192,7 +192,7 @@ def _count(score: Score | None) -> str:
 
 
 def _extras(rule: Rule) -> list[str]:
-    return ["rejected"] * bool(rule.reject) + ["cost"] * (rule.costs is not None)
+    return ["rejected"] * rule.rejects + ["cost"] * rule.has_costs
 
 
 def _extra_cells(score: Score | None, extras: Sequence[str]) -> list[str]:

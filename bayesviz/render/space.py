@@ -50,7 +50,7 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
             if solid
             else _crossing_line(analysis, plane, ranges)
         )
-        data += _undecided(analysis, plane, ranges, t) if settings.reject else []
+        data += _undecided(analysis, plane, ranges, t) if analysis.rule.rejects else []
     data += _explained(analysis, plane, ranges, t)
 
     axes = [
@@ -133,9 +133,9 @@ def _grid(plane: Plane, ranges: Ranges, count: int) -> list[Floats]:
 def _decision_surfaces(analysis: Analysis, plane: Plane, ranges: Ranges, styles: Iterable[int]) -> list[Json]:
     arguments = (analysis.rule, plane.log_likelihood, _grid(plane, ranges, 34))
     opacity = (
-        0.13 if analysis.rule.reject else 0.35
+        0.13 if analysis.rule.rejects else 0.35
     )  # there, one looks through two surfaces for each boundary
-    if analysis.rule.reject:
+    if analysis.rule.rejects:
         meshes = [
             (region_mesh(*arguments, k), class_style(style)["colour"]) for k, style in enumerate(styles)
         ]

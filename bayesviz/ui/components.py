@@ -23,7 +23,7 @@ from bayesviz.ui.widgets import label
 
 # The settings that the scripts' own controls show. They come back with every reply.
 SHOWN = (
-    *("costs", "reject", "records", "prevalence", "lock", "row", "point"),
+    *("costs", "reject", "reject_cost", "records", "prevalence", "lock", "row", "point"),
     *("view", "plane", "pairs", "hide", "show", "shading", "mass", "sigmas", "scale"),
     *SANDBOX_SETTINGS,
 )

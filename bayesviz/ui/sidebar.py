@@ -98,7 +98,7 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
         return vars(current().settings.recipe.as_model(name)) if name in NAMED_MODELS else {}
 
     titles = {name: t(f"model.short.{name}") for name in NAMED_MODELS} | {
-        analysis.model_name: plain_model_title(analysis, t)
+        analysis.model_name: plain_model_title(analysis.with_settings(dimensions=None), t)
     }
     choice = bound_choice(f"model_{titles.get('custom', '')}", [*titles], analysis.model_name, chosen)
     only_tables = analysis.only_categories
@@ -106,6 +106,8 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
     about = [t(f"model.about.{analysis.model_name}")]
     if shrinkage := analysis.settings.shrinkage:
         about.append(t("model.about_shrinkage", shrinkage=shrinkage))
+    if analysis.dimensions:
+        about.append(t("model.about_dimensions", count=analysis.dimensions))
     show(markup.note(t("model.about_tables") if only_tables else t.sentences(about)))
 
 
@@ -124,7 +126,7 @@ def costs(analysis: Analysis, t: Translator) -> None:
     data = {
         "classes": class_payload(class_styles(analysis, t)),
         "text": browser_texts(t),
-        "names": ("costs", "reject"),
+        "names": ("costs", "reject", "reject_cost"),
         "overconfidence": too_sure and t.say(too_sure),
     }
     mount("costs", "costs", data)
@@ -145,6 +147,8 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
             key="see_shrinkage",
             type="tertiary",
         )
+    if analysis.model_name == "lda" and analysis.axis_count > 1:
+        _dimensions(analysis, t)
     if analysis.categories:
         amounts = sorted({*SMOOTHINGS, settings.smoothing})
         smoothing = bound_choice("smoothing", amounts, settings.smoothing)
@@ -166,6 +170,20 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
             format_func=partial(class_title, analysis.dataset, t=t),
             **omit,
         )
+
+
+def _dimensions(analysis: Analysis, t: Translator) -> None:
+    every = analysis.axis_count
+    titles = {every: t("sidebar.all_axes", count=every)} | {count: str(count) for count in range(1, every)}
+    choice = bound_choice(
+        f"dimensions_{every}",
+        [*titles],
+        analysis.dimensions or every,
+        lambda new: {"dimensions": new if new < every else None},
+    )
+    st.selectbox(
+        t("sidebar.dimensions"), format_func=titles.__getitem__, help=t("sidebar.dimensions_help"), **choice
+    )
 
 
 def _folds(settings: Settings, t: Translator) -> None:

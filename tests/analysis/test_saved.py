@@ -81,6 +81,31 @@ def test_flags_overrule_the_rule_but_not_the_fit(run):
     assert "not overwritten" in run("fit clinic.csv -o new.csv", code=2).err
 
 
+def test_a_reject_cost_needs_format_2_and_gives_the_decisions_of_a_plain_refit(run):
+    run("fit clinic.csv -o model.json", f"{QUERY}&priors=1,2,4&costs=0,1,5,2,0,1,1,3,0&reject_cost=0.6")
+    assert json.loads(Path("model.json").read_text("utf-8"))[saved.FORMAT_KEY] == 2
+    names, logs = np.array(["fair", "good", "poor", ""]), Plain(QUERY).log_likelihood()
+    for model, flags, rule in [
+        ("model.json", "", {"reject_cost": 0.6}),
+        (FIXTURE.parents[1] / "format_2" / "reject_cost.json", "", {"reject_cost": 0.6}),
+        ("model.json", "--reject 0.7", {"reject": 0.7}),
+        (FIXTURE, "--reject-cost 0.4", {"reject_cost": 0.4}),
+    ]:
+        found = pd.read_csv(io.StringIO(run(f"classify {model} clinic.csv {flags}").out))
+        assert (
+            found.decision.fillna("").tolist() == names[plain_decide(logs, [1, 2, 4], COSTS, **rule)].tolist()
+        )
+
+
+def test_lda_on_one_axis_is_held_by_format_1(run):
+    run("fit -o model.json --pooling 1 --dimensions 1")
+    assert json.loads(Path("model.json").read_text("utf-8"))[saved.FORMAT_KEY] == 1
+    Path("row.csv").write_text("6.0,2.7,5.1,1.6")
+    printed = run("classify model.json row.csv --priors equal")
+    assert pd.read_csv(io.StringIO(printed.out))["P(versicolor)"].item() == pytest.approx(0.057041, abs=6e-7)
+    assert "LDA on 1 Fisher axis" in printed.err
+
+
 def test_it_holds_no_row_and_does_not_grow_with_them(run):
     pd.concat([clinic(seed) for seed in range(40)]).to_csv("long.csv", index=False)
     for name in ("clinic", "long"):

@@ -6,6 +6,7 @@ from sklearn.metrics import log_loss
 
 from bayesviz.analysis.scores import against_guessing
 from tests.analyses import analysis_at
+from tests.browser.driving import along
 from tests.oracles import IRIS_X, IRIS_Y, plain_leave_one_out, plain_posterior
 
 
@@ -82,6 +83,31 @@ def test_a_separate_table_is_scored(visit):
     expect(page.locator("figcaption")).to_contain_text(["on the test rows"] * 2)
     visitor.click_text("Posteriors")
     expect(page.locator(".bv-lead")).to_contain_text("test rows")
+
+
+def test_the_fisher_axes_are_compared_chosen_and_forgotten_with_lda(visit):
+    visitor = visit("page=evaluate&tab=models&data=wine")
+    page = visitor.page
+    visitor.click_text("How many Fisher axes?")
+    card = page.locator(".bv-card").filter(has_text="LDA on each number of axes").first
+    expect(card.locator(".scatterlayer")).to_be_visible()
+    texts = card.locator(".bv-graph").evaluate("(graph) => graph.data.map(({text}) => text)")
+    assert texts == [["169/178", "178/178"], ["162/178", "176/178"]]
+    card.scroll_into_view_if_needed()
+    page.mouse.click(*along(card.locator(".scatterlayer .trace").nth(1).locator(".point").first, 0.5))
+    expect(page.locator(".bv-rival[aria-current]")).to_contain_text("LDA on 1 Fisher axis")
+    visitor.click_text("Explore")
+    visitor.expect_scores("169/178", "162/178")
+    visitor.choose("Model", "QDA")
+    assert "dimensions" not in visitor.address
+
+
+def test_fishers_plane_can_become_the_classifier(visit):
+    visitor = visit("data=wine&compute=kind = cultivar %2B (row() %25 2)&label=kind&pooling=1&plane=fisher")
+    expect(differing := visitor.page.locator(".bv-differing")).not_to_contain_text(" 0 points")
+    visitor.press("Classify on these two axes")
+    expect(differing).to_contain_text(" 0 points")
+    assert visitor.address["dimensions"] == "2"
 
 
 def test_links_to_the_tabs_that_became_sections_open_on_them(visit):

@@ -41,6 +41,8 @@ def shown(page):
         "plane=slice&slice=sepal_width:2.5&row=71&pooling=1&lang=ja",
         "features=petal_width&show=histogram,error&point=petal_width:1.7&costs=0,1,1,1,0,10,1,1,0",
         "view=pairs&hide=contours&reject=0.9",
+        "priors=equal&reject_cost=0.2&costs=0,1,1,1,0,10,1,1,0&row=71",
+        "page=sandbox&normals=-1:1,1:1&reject_loss=0.25&probe=0.2&sample=20",
         "page=sandbox&gaussians=0:0:1:2:30,2:1:1:1:0&shares=1,2&sample=20&draw=7&added=1:3:3&removed=2&probe=1,1",
         "page=lessons&lesson=6&step=3&reveal=1",
     ],
@@ -48,6 +50,18 @@ def shown(page):
 def test_an_address_shows_the_same_on_the_file_as_on_the_dashboard(visit, offline, course_file, query):
     offline.open(f"{course_file.as_uri()}?{query}")
     assert shown(offline.page) == shown(visit(query).page)
+
+
+def test_a_file_of_lda_on_one_axis_keeps_that_for_lda_alone(offline, tmp_path):
+    export = CourseExport(session_at("pooling=1&dimensions=1"))
+    (path := tmp_path / "file.html").write_text(export_html(export), "utf-8")
+    offline.open(path.as_uri())
+    offline.expect_scores("148/150", "147/150")
+    expect(offline.page.locator("figcaption")).to_contain_text("confined to the first Fisher axis")
+    offline.choose("Model", "QDA")
+    offline.expect_scores("147/150", "146/150")
+    offline.choose("Model", "LDA")
+    offline.expect_scores("148/150", "147/150")
 
 
 def test_on_a_web_site_back_works_and_share_gives_a_link_and_its_code(browser, site):

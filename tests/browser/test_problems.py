@@ -1,12 +1,15 @@
 """Textbook problems, typed into the sandbox as they are printed."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.stats import norm
 
 from bayesviz.evaluation.outcomes import outcomes
-from tests.browser.driving import along, drag, on_screen, plots
+from tests.browser.driving import along, drag, next_frames, on_screen, plots
 from tests.evaluation.test_outcomes import random_problem
 
 IN_BROWSER = """async (problems) => {
@@ -86,17 +89,68 @@ def test_two_gaussians_in_the_plane_and_a_matrix_that_is_none(visit):
 
 def test_the_browser_works_out_the_outcomes_that_python_does(visit):
     problems = [random_problem(seed) for seed in range(24)]
+    problems += [(each, replace(rule, reject=None, reject_cost=0.3)) for each, rule in problems[:8]]
     sent = [
         {
             "gaussians": [{"mean": g.mean.tolist(), "covariance": g.covariance.tolist()} for g in gaussians],
             "priors": rule.priors.tolist(),
             "costs": None if rule.costs is None else rule.costs.tolist(),
             "reject": rule.reject,
+            "rejectCost": rule.reject_cost,
         }
         for gaussians, rule in problems
     ]
     for problem, found in zip(problems, visit("page=sandbox").page.evaluate(IN_BROWSER, sent), strict=True):
         np.testing.assert_allclose(found, outcomes(*problem), atol=1e-4)
+
+
+def test_a_cost_for_not_deciding_replaces_the_threshold(visit):
+    visitor = visit("page=sandbox&normals=-1:1,1:1&reject_below=0.9&probe=0.3")
+    page, facts = visitor.page, visitor.page.locator(".bv-scores")
+    visitor.click_text("Rejection is on")
+    type_in(visitor, {"Or let not deciding cost": "0.25"})
+    assert (visitor.address["reject_loss"], visitor.address.get("reject_below")) == ("0.25", None)
+    expect(facts).to_contain_text("Thresholds: −0.5493061, 0.5493061")
+    for name, value in {"Bayes risk": "0.127017", "Wrong": "0.060654", "Undecided": "0.265451"}.items():
+        expect(page.get_by_role("row", name=f"{name} {value}", exact=True)).to_have_count(1)
+    expect(page.locator(".bv-terms .bv-winner")).to_have_text("undecided0.25")
+    slider = page.get_by_role("slider", name="Prior of A")
+    drag(page, along(slider, 0.5), along(slider, 0.8), release=False)
+    page.wait_for_function("document.querySelector('.bv-scores').dataset.source === 'browser'")
+    next_frames(page)
+    prior = float(page.get_by_label("Exact prior of A").input_value())
+    low, high = (np.log(prior / (1 - prior)) + np.array([-1, 1]) * np.log(3)) / 2
+    wrong = prior * norm.sf(high, -1) + (1 - prior) * norm.cdf(low, 1)
+    right = prior * norm.cdf(low, -1) + (1 - prior) * norm.sf(high, 1)
+    expect(facts).to_contain_text(f"Bayes risk{wrong + 0.25 * (1 - wrong - right):.3g}")
+    page.mouse.up()
+
+
+def test_the_roc_curve_its_area_and_its_dot(visit, offline, course_file):
+    query = "page=sandbox&normals=-1:1,1:1"
+    offline.open(f"{course_file.as_uri()}?{query}")
+    for visitor in (visit(query), offline):
+        page = visitor.page
+        visitor.click_text("The ROC curve")
+        expect(page.get_by_text("Area under the curve: 0.921350")).to_be_in_viewport()
+        corners = np.array(
+            re.findall(r"[\d.e-]+", page.locator(".bv-roc-curve").get_attribute("d")), float
+        ).reshape(-1, 2)
+        false_alarms, hits = ((corners - corners[0]) / (corners[-1] - corners[0])).T
+        np.testing.assert_allclose(hits[1:-1], norm.sf(norm.isf(false_alarms[1:-1]) - 2), atol=1e-6)
+        expect(slider := page.get_by_role("slider", name="Prior of A")).to_be_in_viewport()
+        drag(page, along(slider, 0.5), along(slider, 0.8), release=False)
+        next_frames(page)
+        prior = float(page.get_by_label("Exact prior of A").input_value())
+        dot = [float(page.locator(".bv-roc-dot").get_attribute(name)) for name in ("cx", "cy")]
+        expected = norm.sf(np.log(prior / (1 - prior)) / 2, [-1, 1])
+        assert (dot - corners[0]) / (corners[-1] - corners[0]) == pytest.approx(expected, abs=1e-3)
+        page.mouse.up()
+    visitor = visit("page=sandbox&normals=-0.1:0:1:-0.9:1,0.1:0:1:0.9:1")
+    visitor.click_text("The ROC curve")
+    expect(visitor.page.get_by_text("Area under the curve: 0.9505")).to_be_visible()
+    visitor.press("3")
+    expect(visitor.page.locator(".bv-roc")).to_have_count(0)
 
 
 def test_of_two_handles_that_overlap_the_nearer_is_taken(visit):

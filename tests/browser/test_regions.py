@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesviz.core.checks.inputs import checked_rule
@@ -22,6 +23,12 @@ RULES = {
     "priors=2,0,5,1": {"priors": [2, 0, 5, 1]},
     "costs=" + ",".join(map(str, np.ravel(COSTS))): {"priors": [1, 1, 1, 1], "costs": COSTS},
     "priors=1,3,1,1&reject=0.8": {"priors": [1, 3, 1, 1], "reject": 0.8},
+    "reject_cost=0.3": {"priors": [1, 1, 1, 1], "reject_cost": 0.3},
+    "reject_cost=0.5&costs=" + ",".join(map(str, np.ravel(COSTS))): {
+        "priors": [1] * 4,
+        "costs": COSTS,
+        "reject_cost": 0.5,
+    },
 }
 HIDDEN = float(X[Y == 3, 2].mean())
 
@@ -49,6 +56,11 @@ def marginal(*columns):
 
 def sliced(places):
     return plain_log_likelihood(X, Y, np.column_stack([places, np.full(len(places), HIDDEN)]))
+
+
+def confined(places):
+    means, (shared, *_) = plain_fit(X, Y, "full", 1, 0, 0, 1)
+    return np.column_stack([multivariate_normal(mean[:2], shared[:2, :2]).logpdf(places) for mean in means])
 
 
 def check_panel(page, index, log_likelihood, rule, tight_at):
@@ -95,6 +107,7 @@ VIEWS = {
     "whole": ("features=a,b&axes=a,b", marginal(0, 1)),
     "marginal": ("axes=a,b&shading=posterior", marginal(0, 1)),
     "slice": (f"axes=a,b&plane=slice&slice=c:{HIDDEN}", sliced),
+    "axes": ("axes=a,b&pooling=1&dimensions=1", confined),
     "line": ("features=a", marginal(0)),
 }
 

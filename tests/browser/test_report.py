@@ -12,6 +12,21 @@ from playwright.sync_api import expect
 
 from bayesviz.cli import main
 
+BROKEN_WORDS = """() => [...document.querySelectorAll("th, td")].flatMap(
+    (cell) => [...cell.childNodes].flatMap(
+        (node) => [...(node.data ?? "").matchAll(/[A-Za-z]+/g)].filter(({index, 0: word}) => {
+            const range = new Range();
+            range.setStart(node, index), range.setEnd(node, index + word.length);
+            return range.getClientRects().length > 1;
+        }).map(String)))"""
+COVERED_RINGS = r"""() => {
+    const rings = document.querySelector(".bv-wrong").getAttribute("d").matchAll(/M([\d.]+),([\d.]+)/g);
+    const labels = [...document.querySelectorAll(".bv-arrows text")].map((text) => text.getBBox());
+    return [...rings].filter(([, left, middle]) => labels.some(({x, y, width, height}) =>
+        +left + 14 > x && +left + 2 < x + width && Math.abs(middle - y - height / 2) < 12
+    )).length;
+}"""
+
 
 def downloaded(visitor, button):
     with visitor.page.expect_download() as download:
@@ -95,4 +110,9 @@ def test_the_printed_page_has_its_figures_and_nothing_is_cut_off(offline, tmp_pa
     ends = page.locator("table").evaluate_all("(all) => all.map((it) => it.getBoundingClientRect().right)")
     assert max(ends) <= edge["x"] + edge["width"] + 1
     assert page.locator(".legend .scrollbar").get_attribute("height") == "0"
-    assert 2 < page.pdf(format="A4").count(b"/Type /Page\n") < 12
+    assert page.evaluate(BROKEN_WORDS) == []
+    if not flags:
+        assert page.evaluate(COVERED_RINGS) == 0
+        assert "Rows are true classes" not in page.locator("main").inner_text()
+    for paper in ("A4", "Letter"):
+        assert 2 < page.pdf(format=paper).count(b"/Type /Page\n") < 14

@@ -7,7 +7,7 @@ from scipy.stats import multivariate_normal, norm
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.evaluation.outcomes import outcomes, risk_of, thresholds
+from bayesviz.evaluation.outcomes import outcomes, risk_of, roc_area, thresholds
 from tests.oracles import plain_decide
 
 PAIR = [Gaussian(np.array([mean]), np.array([[36.0]])) for mean in (10.0, 0.0)]
@@ -24,6 +24,32 @@ def test_the_worked_case_on_a_line(costs, threshold):
     assert risk_of(outcomes(PAIR, rule), rule) == pytest.approx(
         0.8 * missed + false if costs else 0.138232, abs=1e-6
     )
+
+
+def test_the_worked_case_with_a_cost_for_not_deciding():
+    pair, rule = (
+        [Gaussian(np.array([mean]), np.eye(1)) for mean in (-1.0, 1.0)],
+        Rule(np.ones(2) / 2, reject_cost=0.25),
+    )
+    assert thresholds(pair, rule) == pytest.approx([-0.549306, 0.549306], abs=1e-6)
+    shares = outcomes(pair, rule)
+    assert [*shares[0, 1:], risk_of(shares, rule)] == pytest.approx([0.060654, 0.265451, 0.127017], abs=1e-6)
+
+
+@pytest.mark.parametrize("distance", [0, 0.01, 2, 5, 100])
+def test_the_roc_area_of_equal_spreads_has_a_closed_form(distance):
+    for d, tolerance in ((1, 3e-7), (2, 3e-5)):
+        pair = [Gaussian(np.full(d, mean / d**0.5), np.eye(d)) for mean in (0, distance)]
+        assert roc_area(pair) == pytest.approx(norm.cdf(distance / 2**0.5), abs=tolerance)
+
+
+def test_the_roc_area_of_unequal_spreads():
+    narrow_and_wide = [Gaussian(np.zeros(1), np.array([[variance]])) for variance in (1.0, 9.0)]
+    assert roc_area(narrow_and_wide) == pytest.approx(2 / np.pi * np.arctan(3), abs=3e-7)
+    crossed = [
+        Gaussian(np.array([sign / 10, 0]), np.array([[1, 0.9 * sign], [0.9 * sign, 1]])) for sign in (-1, 1)
+    ]
+    assert roc_area(crossed) == pytest.approx(0.9505, abs=5e-5)
 
 
 def test_a_thin_band_of_rejection_is_found():

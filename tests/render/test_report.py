@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.spatial.distance import cdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from statsmodels.multivariate.cancorr import CanCorr
 from statsmodels.multivariate.manova import MANOVA
@@ -73,6 +74,11 @@ def test_iris_has_the_published_values(run):
     assert found["canonical"]["chi_square"] == pytest.approx([546.115, 36.530], abs=6e-4)
     assert found["univariate"]["F"] == pytest.approx([119.2645, 49.1600, 1180.1612, 960.0071], abs=6e-5)
     assert list(found["box_m"].values())[:3] == pytest.approx([146.663, 140.943, 20], abs=6e-4)
+    box, distances = found["box_m"], np.array(found["distances"])[np.triu_indices(3, 1)]
+    assert distances == pytest.approx([89.86419, 179.38471, 17.20107], abs=6e-6)
+    assert box["log_determinants"] == pytest.approx([-13.06736, -10.87433, -8.92706, -9.95854], abs=6e-6)
+    assert [box["F"], *box["df_F"]] == pytest.approx([7.04526, 20, 77566.751], rel=1e-6)
+    assert [found["wilks_test"]["F"], *found["wilks_test"]["df"]] == pytest.approx([199.14534, 8, 288])
     functions = found["classification_functions"]
     setosa = [*functions["coefficients"][0], functions["constants"][0]]
     assert setosa == pytest.approx([23.54417, 23.58787, -16.43064, -17.39841, -86.30847], abs=6e-6)
@@ -96,16 +102,27 @@ def test_seeded_tables_agree_with_statsmodels_and_scipy(counts, d):
     np.testing.assert_allclose(axes["wilks"], wilks)
     np.testing.assert_allclose(axes["p"], stats.chi2.sf(-(n - 1 - (d + K) / 2) * np.log(wilks), axes["df"]))
     if d > 1:  # MANOVA refuses one response, for which the F above is the test
-        test = (
-            MANOVA(X, dummies)
-            .mv_test([("kind", np.diff(np.eye(K), axis=0))])
-            .results["kind"]["stat"]["Value"]
-        )
+        manova = MANOVA(X, dummies).mv_test([("kind", np.diff(np.eye(K), axis=0))]).results["kind"]["stat"]
+        test, rao = manova["Value"], manova.loc["Wilks' lambda", ["F Value", "Num DF", "Den DF", "Pr > F"]]
+        np.testing.assert_allclose(tables["wilks_test"].iloc[0], rao.astype(float))
         assert axes["wilks"].iloc[0] == pytest.approx(test["Wilks' lambda"])
         assert axes["eigenvalue"].sum() == pytest.approx(test["Hotelling-Lawley trace"])
     box = box_test([np.atleast_2d(np.cov(rows.T)) for rows in groups], counts)
     expected = [box.statistic_base, box.statistic_chi2, box.df_chi2, box.pvalue_chi2]
     np.testing.assert_allclose(tables["box_m"].iloc[0], expected)
+    if d > 1:  # statsmodels has the wrong sign in Box's second form, which is the one for a single feature
+        np.testing.assert_allclose(tables["box_f"].iloc[0], [box.statistic_f, *box.df_f, box.pvalue_f])
+    else:
+        assert tables["box_f"].p.item() == pytest.approx(stats.bartlett(*groups).pvalue.item(), rel=0.05)
+        np.testing.assert_allclose(tables["wilks_test"][["F", "p"]].T, anova)
+    own = [np.atleast_2d(np.cov(rows.T)) for rows in groups]
+    pooled = np.average(own, axis=0, weights=np.array(counts) - 1)
+    np.testing.assert_allclose(tables["log_determinants"].iloc[:, 0], np.linalg.slogdet([*own, pooled])[1])
+    means = [rows.mean(axis=0) for rows in groups]
+    np.testing.assert_allclose(
+        tables["distances"], cdist(means, means, "mahalanobis", VI=np.linalg.inv(pooled)) ** 2
+    )
+    assert tables["confusion"].shape == tables["training_confusion"].shape == (K, K)
 
     scores = X @ tables["raw"].iloc[:-1].to_numpy() + tables["raw"].iloc[-1].to_numpy()
     np.testing.assert_allclose(tables["rows"].filter(like="canonical"), scores, atol=1e-9)
@@ -123,6 +140,37 @@ def test_seeded_tables_agree_with_statsmodels_and_scipy(counts, d):
     )
     theirs = LinearDiscriminantAnalysis().fit(X, y).transform(X)
     np.testing.assert_allclose(np.abs(np.corrcoef(scores.T, theirs.T)).diagonal(len(axes)), 1)
+
+
+def test_equal_priors_are_a_weight_of_one_for_every_class(run):
+    words = "report penguins --features bill_depth_mm,body_mass_g --pooling 1 --ddof 1 --json"
+    assert run(f"{words} --priors equal") == run(f"{words} --priors 1,1,1") != run(words)
+    assert bayesviz.report("penguins", omit=["Gentoo"], priors="equal")["classes"].prior.tolist() == [
+        0.5,
+        0.5,
+    ]
+
+
+def test_each_class_has_its_share_right_beside_the_confusion_matrix(run):
+    assert ["versicolor", "0", "47", "3", "94.0%"] in [line.split() for line in run("report").splitlines()]
+
+
+def test_a_feature_that_is_nearly_determined_is_named(run):
+    X, y = seeded((20, 20), 3)
+    X /= X.std(axis=0)
+    table = frame_of(X, y)
+    table.insert(1, "mean", X.mean(axis=1).round(2))
+    table.to_csv("mean.csv", index=False)
+    within = OLS(table["mean"], np.c_[X, np.eye(2)[y]]).fit().ssr / OLS(table["mean"], np.eye(2)[y]).fit().ssr
+    notes = " ".join(run("report mean.csv --label kind --pooling 1 --json")["notes"])
+    assert f"“mean” is nearly determined by the other features: its tolerance is {within:.2g}" in notes
+    assert "nearly determined" not in run("report mean.csv --label kind --pooling 1 --drop mean")
+
+
+def test_the_means_are_those_of_the_rows_on_one_axis_too(run):
+    found = run("report --pooling 1 --dimensions 1 --json")
+    np.testing.assert_allclose(found["means"], IRIS_X.reshape(3, 50, 4).mean(axis=1))
+    assert "confined to the first canonical axis" in found["methods"]
 
 
 def test_the_scores_are_the_plotted_ones_times_the_stated_factor():

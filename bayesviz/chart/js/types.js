@@ -72,6 +72,7 @@
  * @property {number[]} frequencies
  * @property {number[][] | null} costs
  * @property {number | null} reject
+ * @property {number | null} rejectCost
  * @property {string[]} [locked] Controls that a shared link hides.
  *
  * @typedef {object} Holdout What is said of the held-out score.
@@ -86,6 +87,9 @@
  *   caption?: Caption | null,
  *   model: string,
  *   smoothing?: number,
+ *   dimensions?: number | null,
+ *   offersAxes?: boolean,
+ *   priors?: number[],
  *   holdout?: Holdout,
  *   rows: Rows,
  *   picture: Picture | null,
@@ -98,7 +102,7 @@
  *   quoted?: string[] | null,
  *   sandbox?: Edits,
  * }} Scene It has a caption of its own where the tables take the picture's place. In a lesson, `quoted` has
- *   the names that the step's text quotes.
+ *   the names that the step's text quotes. Only a still map has `priors`.
  *
  * @typedef {{correct: number, rejected: number, cost: number, confusion: number[][]}} Tally
  * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores

@@ -3,7 +3,7 @@
 The labels of a pandas table or a dict are respected, without importing pandas. Plain arrays go by position.
 """
 
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -112,7 +112,9 @@ def check_densities(log_likelihood: Floats) -> Floats:
     return log_likelihood
 
 
-def checked_recipe(covariance: str, pooling: float, ddof: int, shrinkage: float) -> Recipe:
+def checked_recipe(
+    covariance: str, pooling: float, ddof: int, shrinkage: float, dimensions: int | None
+) -> Recipe:
     if not isinstance(covariance, str) or covariance not in SHAPES:
         raise InputError("covariance", value=str(covariance))
     for name, share in (("pooling", pooling), ("shrinkage", shrinkage)):
@@ -120,7 +122,12 @@ def checked_recipe(covariance: str, pooling: float, ddof: int, shrinkage: float)
             raise InputError(name, value=str(share))
     if not isinstance(ddof, Real) or ddof not in (0, 1):
         raise InputError("ddof", value=str(ddof))
-    return Recipe(covariance, pooling, ddof, shrinkage)
+    if dimensions is not None:
+        if not isinstance(dimensions, Integral) or isinstance(dimensions, bool) or dimensions < 1:
+            raise InputError("dimensions", value=str(dimensions))
+        if (covariance, pooling) != ("full", 1):
+            raise InputError("dimensions_need_lda")
+    return Recipe(covariance, pooling, ddof, shrinkage, dimensions)
 
 
 def checked_rule(
@@ -128,6 +135,7 @@ def checked_rule(
     priors: ArrayLike | None = None,
     costs: ArrayLike | None = None,
     reject: float | None = None,
+    reject_cost: float | None = None,
     classes: Labels | None = None,
 ) -> Rule:
     """Priors are normalised, and default to the class frequencies. A flat list of costs goes row by row.
@@ -149,7 +157,11 @@ def checked_rule(
         matrix = matrix.reshape(K, K)
     if reject is not None and not is_share(reject):
         raise InputError("reject", value=str(reject))
-    return Rule(weights / weights.sum(), matrix, reject)
+    if reject_cost is not None and not (isinstance(reject_cost, Real) and 0 <= reject_cost <= LARGEST_COST):
+        raise InputError("reject_cost", value=str(reject_cost))
+    if reject is not None and reject_cost is not None:
+        raise InputError("reject_twice")
+    return Rule(weights / weights.sum(), matrix, reject, reject_cost)
 
 
 def in_class_order(values: Any, classes: Labels, name: str) -> Any:

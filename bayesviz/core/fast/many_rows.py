@@ -144,6 +144,6 @@ def decide(rule: Rule, log_likelihood: Floats) -> Ints:
         behind &= ~best[..., k]
         passed += behind
     decisions = passed.astype(np.intp)
-    if rule.reject:
+    if rule.rejects:
         decisions[rule.is_rejected(log_likelihood)] = REJECTED
     return decisions

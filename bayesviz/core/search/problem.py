@@ -56,11 +56,10 @@ class SubsetScores:
         right = (decisions == truth) & counted
         bits = np.packbits(np.pad(right, ((0, 0), (start % 8, 0))) if start % 8 else right, axis=1)
         self.right[chosen, start // 8 : start // 8 + bits.shape[1]] |= bits
-        if rule.reject:
+        if rule.rejects:
             self.rejected[chosen] += ((decisions == REJECTED) & counted).sum(axis=1)
-        if rule.costs is not None:
-            costs = rule.costs[truth, decisions] * ((decisions != REJECTED) & counted)
-            self.cost[chosen] += costs.sum(axis=1)
+        if rule.has_costs:
+            self.cost[chosen] += (rule.outcome_costs[truth, decisions] * counted).sum(axis=1)
 
     @property
     def correct(self) -> Ints:

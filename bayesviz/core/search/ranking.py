@@ -54,7 +54,7 @@ class Ranking:
 def best_first(scores: SubsetScores, rule: Rule) -> Ints:
     """Positions of the usable subsets. The sort is stable, so ties keep the order they were listed in."""
     usable = scores.usable
-    loss = -scores.correct[usable] if rule.costs is None else _with_ties_equal(scores.cost[usable])
+    loss = _with_ties_equal(scores.cost[usable]) if rule.has_costs else -scores.correct[usable]
     return usable[np.argsort(loss, kind="stable")]
 
 
@@ -76,7 +76,7 @@ def ranked(
     largest = len(subsets[order.max()])
     scores, n = scores.at(order), len(problem.X)
     correct = scores.correct
-    cost = n - correct - scores.rejected if problem.rule.costs is None else _with_ties_equal(scores.cost)
+    cost = _with_ties_equal(scores.cost) if problem.rule.has_costs else n - correct - scores.rejected
     yield 0.4
     groups = problem.groups  # McNemar's test needs independent rows
     as_good_as_best = read_only(_as_good_as_first(scores, n)) if groups is None else None

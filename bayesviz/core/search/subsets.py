@@ -61,6 +61,8 @@ def rank_subsets(
     reject: float | None = None,
     shrinkage: float = 0.0,
     groups: ArrayLike | None = None,
+    reject_cost: float | None = None,
+    dimensions: int | None = None,
 ) -> Ranking:
     """Rank subsets of the features by leave-one-out, with the same priors in every fold (ESL 3.3, 7.10).
 
@@ -78,18 +80,21 @@ def rank_subsets(
         reject: A row whose largest posterior is below this is neither right nor wrong.
         shrinkage: As for `fit`.
         groups: As for `leave_one_out`.
+        reject_cost: Instead of `reject`, the cost of an undecided row. The least total cost then ranks first.
+        dimensions: As for `fit`. Each subset has its own axes.
 
     >>> X = [[5, 0], [1, 1], [3, 2], [2, 7], [6, 8], [4, 9]]
     >>> rank_subsets(X, list("AAABBB"), pooling=1).subsets
     ((1,), (0, 1), (0,))
     """
-    recipe = checked_recipe(covariance, pooling, ddof, shrinkage)
+    recipe = checked_recipe(covariance, pooling, ddof, shrinkage, dimensions)
     try:
         rows, classes, codes = training_table(X, y)
-        rule = checked_rule(np.bincount(codes), priors, costs, reject, classes)
+        rule = checked_rule(np.bincount(codes), priors, costs, reject, reject_cost, classes)
         folds = Folds.of(groups, len(rows))
         numbers = None if groups is None else folds.numbers
-        return run(search(SearchProblem(rows, codes, Design(classes, recipe), rule, folds, numbers)))
+        design = Design(classes, recipe.for_table(len(classes), rows.shape[1]))
+        return run(search(SearchProblem(rows, codes, design, rule, folds, numbers)))
     except InputError as error:
         raise error.with_names(feature_names(X)) from None
 
@@ -145,7 +150,7 @@ def search(problem: SearchProblem, plan: SearchPlan | None = None) -> Steps[Rank
 
 
 def _downdates(problem: SearchProblem) -> bool:
-    return problem.folds.single and downdate.applies(problem.design.recipe)
+    return problem.folds.single and knows(problem.design.recipe) and downdate.applies(problem.design.recipe)
 
 
 def score_subsets(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:

@@ -1,4 +1,4 @@
-"""The four named models side by side, every amount of shrinkage, and the learning curves."""
+"""The four named models side by side, the scores against shrinkage and axes, and the learning curves."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ from bayesviz.analysis.comparison import (
     ScoreCurve,
     compare_models,
     comparison_job,
+    dimensions_job,
     shrinkage_job,
 )
 from bayesviz.analysis.curves import learning_job
@@ -42,7 +43,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         return
     # A link to the shrinkage opens on it.
     first, second = (_shrinkage, _models) if analysis.settings.tab == "shrinkage" else (_models, _shrinkage)
-    for section in (first, second, _learning):
+    for section in (first, second, _dimensions, _learning):
         with st.container():
             section(analysis, t)
 
@@ -93,11 +94,20 @@ def _shrinkage(analysis: Analysis, t: Translator) -> None:
             _score_curves(analysis, shrinkage_job(analysis, given_test_rows(analysis)), "shrinkage", t)
 
 
+def _dimensions(analysis: Analysis, t: Translator) -> None:
+    if analysis.axis_count > 1 and (section := folded(t("evaluate.dimensions_title"), "dimensions")).open:
+        with section:
+            show(markup.note(t("sidebar.dimensions_help")))
+            _score_curves(analysis, dimensions_job(analysis, given_test_rows(analysis)), "dimensions", t)
+
+
 def _score_curves(analysis: Analysis, job: Job[ScoreCurve], name: str, t: Translator) -> None:
     if not finished(job, name, t):
         return
     if not job.result().points["training"]:
-        _ = analysis.fit  # the shell says why, and offers fixes
+        _ = analysis.fit  # if that fails too, the shell says why and offers fixes
+        show(markup.note(t("evaluate.no_curve")))
+        return
     for column, measure in zip(st.columns(2, gap="medium"), ("accuracy", "log_loss"), strict=True):
         with column:
             figure(f"{name}_{measure}", score_curve_figure(analysis, job.result(), measure, t), t)

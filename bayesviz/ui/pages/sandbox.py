@@ -5,7 +5,7 @@ import streamlit as st
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.chart.sandbox import choices
 from bayesviz.chart.scene import browser_texts
-from bayesviz.settings import SAMPLE, Reset, reset_by
+from bayesviz.settings import SAMPLE, SANDBOX_RULE, Reset, reset_by
 from bayesviz.text import Translator
 from bayesviz.ui import sidebar
 from bayesviz.ui.components import listen, mount
@@ -39,6 +39,6 @@ def _send_to_explore() -> None:
     # The priors change without a rerun of the sidebar, so they are read at the click.
     now = current().settings
     priors = now.shares or [1] * len(Sandbox(now).classes)
-    rule = {"priors": priors, "costs": now.losses, "reject": now.reject_below}
+    rule = {name: getattr(now, own) for name, own in SANDBOX_RULE.items()} | {"priors": priors}
     defaults = dict.fromkeys([*reset_by(Reset.TABLE), "view"])
     current().change({**defaults, "page": "explore", "data": SAMPLE, **rule})

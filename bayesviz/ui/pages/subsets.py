@@ -187,7 +187,7 @@ def _add_or_drop(analysis: Analysis, candidates: Names, t: Translator) -> None:
     job = add_or_drop_job(analysis, candidates)
     if not finished(job, "add_or_drop", t, unasked=add_or_drop_is_quick(analysis, candidates)):
         return
-    found, by_cost = job.result(), analysis.settings.costs is not None
+    found, by_cost = job.result(), analysis.rule_for(analysis.counts).has_costs
     present = found.present
     if present.problem:
         intro = t.say(present.problem) if present.features else t("subsets.none_ticked")
@@ -226,7 +226,7 @@ def _toggled_row(analysis: Analysis, name: str, found: AddOrDrop, t: Translator)
 def _gain(analysis: Analysis, choice: SubsetScore, present: SubsetScore) -> str:
     if present.problem:
         return ""
-    by_cost = analysis.settings.costs is not None
+    by_cost = analysis.rule_for(analysis.counts).has_costs
     step = round(choice.cost - present.cost, 9) if by_cost else choice.correct - present.correct
     look = "bv-same" if step == 0 else "bv-good" if (step < 0) == by_cost else "bv-alert"
     return markup.cell("+" * (step > 0) + number(step or 0, 6), class_=look)

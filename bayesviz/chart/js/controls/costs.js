@@ -1,4 +1,4 @@
-/** The cost matrix and the reject threshold, to be edited in place. */
+/** The cost matrix and the two ways to reject, to be edited in place. */
 
 import { button, classLabel, html } from "../dom.js";
 import { say } from "../format.js";
@@ -14,7 +14,7 @@ const WIDEST_HEADING = 2;
  * @typedef {object} CostsData
  * @property {import("../types.js").ClassStyle[]} classes
  * @property {import("../types.js").Texts} text
- * @property {string[]} names Those of the settings for the costs and the threshold.
+ * @property {string[]} names Those of the settings for the costs, the reject threshold and the reject cost.
  * @property {string | null} [overconfidence] A warning about the posteriors, on which both rest.
  */
 
@@ -26,7 +26,8 @@ const WIDEST_HEADING = 2;
  */
 export function costsFold({ fold, keep, send }, data, settings) {
   const { classes, text, names, overconfidence } = data;
-  const [costs, reject] = names.map((name) => settings[name]);
+  const [costs, threshold, rejectCost] = names.map((name) => settings[name] ?? null);
+  const reject = Boolean(threshold) || rejectCost !== null;
   const title = costs && reject ? "both_set" : costs ? "costs_set" : reject ? "reject_set" : "costs_title";
   const content = () => {
     const editor = keep(JSON.stringify([classes, text.costs_title]), () => new CostEditor(data, send));
@@ -43,7 +44,7 @@ class CostEditor {
    * @param {import("../types.js").Send} send
    */
   constructor({ classes, text, names }, send) {
-    const [costs, reject] = names;
+    const [costs, reject, rejectCost] = names;
     this.names = names;
     const [group, rejecting] = [notice(), notice()].map((notice) => ({ text, notice }));
     const edited = () => {
@@ -62,7 +63,13 @@ class CostEditor {
       rejecting,
       { ...between(text, 0, 1), optional: true },
       { placeholder: text.reject_off },
-      (value) => send({ [reject]: value || null }),
+      (value) => send({ [reject]: value || null, ...(value > 0 && { [rejectCost]: null }) }),
+    );
+    this.rejectCost = new NumberBox(
+      rejecting,
+      { ...between(text, 0, LARGEST_COST), optional: true },
+      { placeholder: text.reject_off },
+      (value) => send(Number.isNaN(value) ? { [rejectCost]: null } : { [rejectCost]: value, [reject]: null }),
     );
     const upright = classes.some(({ name }) => name.length > WIDEST_HEADING) ? "bv-upright" : null;
     const head = html(
@@ -99,6 +106,7 @@ class CostEditor {
       button(text.cost_reset, () => send({ [costs]: null })),
       group.notice,
       html("label", { class: "bv-reject" }, text.reject, this.reject.element),
+      html("label", { class: "bv-reject" }, text.reject_cost, this.rejectCost.element),
       rejecting.notice,
       html("p", { class: "bv-note" }, text.reject_help),
     );
@@ -106,8 +114,9 @@ class CostEditor {
 
   /** @param {Record<string, any>} settings Costs go row by row. */
   show(settings) {
-    const [costs, reject] = this.names.map((name) => settings[name]);
+    const [costs, reject, rejectCost] = this.names.map((name) => settings[name]);
     this.reject.show(reject);
+    this.rejectCost.show(rejectCost);
     for (const [i, row] of this.boxes.entries()) {
       for (const [j, box] of row.entries()) box.show(costs ? costs[i * row.length + j] : Number(i !== j));
     }

@@ -11,22 +11,13 @@ import { REJECTED, TIE } from "../maths/rule.js";
 
 /**
  * @param {Scene} scene
- * @param {Rule} rule
- * @param {number[]} logPosteriors
- */
-function expectedCosts({ costs }, rule, logPosteriors) {
-  return costs && rule.expectedCosts(logPosteriors.map(Math.exp), costs);
-}
-
-/**
- * @param {Scene} scene
  * @param {Explanation} explanation
  * @param {Rule} rule
  */
 export function termsTable(scene, { dimensions, distances, logLikelihoods }, rule) {
   const { text, classes } = scene;
   const { decision, products, evidence, posteriors } = rule.logTerms(logLikelihoods);
-  const risks = expectedCosts(scene, rule, posteriors);
+  const risks = rule.hasCosts && rule.expectedCosts(posteriors.map(Math.exp));
   const likeliest = Math.max(...logLikelihoods);
   const rows = classes.map((style, k) => {
     /** @type {(value: string, logShare: number) => HTMLElement} */
@@ -48,6 +39,12 @@ export function termsTable(scene, { dimensions, distances, logLikelihoods }, rul
       risks && html("td", {}, risks[k] > 0 ? fromLog(Math.log(risks[k])) : short(risks[k], 4)),
     );
   });
+  if (rule.rejectCost !== null) {
+    const cells = [1, 2, 3, 4, 5, 6].map(() => html("td"));
+    const title = html("th", { scope: "row" }, text.legend_undecided);
+    const look = { class: decision === REJECTED && "bv-winner" };
+    rows.push(html("tr", look, title, ...cells, html("td", {}, short(rule.rejectCost))));
+  }
   const columns = ["class", "distance", "log_likelihood", "likelihood", "prior", "product", "posterior"];
   const headings = [...columns, ...(risks ? ["risk"] : [])].map((name) =>
     html("th", { scope: "col" }, text[`term_${name}`]),
@@ -115,7 +112,9 @@ export function factorsTable({ text, classes, features, tables = [] }, explanati
  * @param {Scene} scene
  * @param {{decision: number, posteriors: number[]}} terms The posteriors are logarithms.
  */
-export function decisionSentence({ text, classes, costs, reject }, { decision, posteriors }) {
+export function decisionSentence({ text, classes, costs, reject, rejectCost }, { decision, posteriors }) {
+  if (decision === REJECTED && rejectCost !== null)
+    return say(text, "decision_too_costly", { cost: short(rejectCost) });
   if (decision === REJECTED) return say(text, "decision_rejected", { reject: short(reject ?? 0) });
   const isTie = posteriors.some((each, k) => k !== decision && each >= posteriors[decision] - TIE);
   return say(text, costs ? "decision_cheapest" : isTie ? "decision_tie" : "decision", classes[decision]);
@@ -163,7 +162,7 @@ export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios
   const flip = rule.flip(logLikelihoods, winner, ratios[winner]);
   if (!flip) return say(text, "flip_never", { name });
   const priors = { now: fromLog(rule.logPriors[winner], 3), below: fromLog(flip.logPrior, 3) };
-  return say(text, rule.reject ? "flip_past_reject" : "flip", {
+  return say(text, rule.rejects ? "flip_past_reject" : "flip", {
     name,
     other: classes[flip.to].name,
     ...priors,

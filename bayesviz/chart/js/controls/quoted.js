@@ -79,13 +79,13 @@ export function quotedError({ scene, picture }, rule) {
  * @param {import("../types.js").Explanation} explanation
  * @param {Rule} rule
  */
-export function quotedOfPoint({ text, classes, costs, rows, quoted }, { logLikelihoods, row }, rule) {
+export function quotedOfPoint({ text, classes, rows, quoted }, { logLikelihoods, row }, rule) {
   /** @type {(key: string, value: (k: number) => string) => string} */
   const line = (key, value) =>
     say(text, key, { values: classes.map(({ name }, k) => `${name} ${value(k)}`) });
   const lines = [];
-  if (costs && quoted?.includes("risk")) {
-    const risks = rule.expectedCosts(rule.logTerms(logLikelihoods).posteriors.map(Math.exp), costs);
+  if (rule.hasCosts && quoted?.includes("risk")) {
+    const risks = rule.expectedCosts(rule.logTerms(logLikelihoods).posteriors.map(Math.exp));
     lines.push(line("quoted_risk", (k) => risks[k].toFixed(2)));
   }
   const place = quoted?.includes("held_out_posterior")

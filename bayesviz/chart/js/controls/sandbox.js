@@ -11,6 +11,7 @@ import { Board } from "./board.js";
 import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
 import { SandboxFacts } from "./sandbox_facts.js";
+import { SandboxRoc } from "./sandbox_roc.js";
 import { COLUMNS } from "./sandbox_scene.js";
 import { examples } from "./sandbox_settings.js";
 import { ShapeFields } from "./shapes.js";
@@ -44,6 +45,8 @@ export class Sandbox extends Board {
   fields;
   /** @type {SandboxFacts | undefined} */
   facts;
+  /** @type {SandboxRoc | undefined} Only for two classes. */
+  roc;
   /** @type {HTMLElement | undefined} Says that no more points can be edited. */
   full;
 
@@ -114,7 +117,13 @@ export class Sandbox extends Board {
       explains && this.explain.summary,
     ]);
     arrange(this.area.corner, [explains && this.explain.brief]);
-    arrange(this.below, [explains && this.explain.element, explains && this.facts.below]);
+    this.roc = classes.length === 2 ? this.part("roc", [text], () => new SandboxRoc(scene)) : undefined;
+    if (this.roc && scene.quoted) this.roc.element.open = scene.quoted.includes("roc_area");
+    arrange(this.below, [
+      explains && this.roc?.element,
+      explains && this.explain.element,
+      explains && this.facts.below,
+    ]);
     return priors;
   }
 
@@ -125,9 +134,9 @@ export class Sandbox extends Board {
    */
   updateHeader(scene, result) {
     super.updateHeader(scene, result);
-    const { classes, text, locked, costs, reject, rows } = scene;
+    const { classes, text, locked, rows } = scene;
     const offered = examples(/** @type {Edits} */ (scene.sandbox));
-    const isPlain = !costs && !reject && new Set(result.priors).size === 1;
+    const isPlain = new Rule(result.priors, scene).isPlain && new Set(result.priors).size === 1;
     const shown = offered.find(({ isShown }) => isShown && isPlain)?.name;
     /** @type {import("./widgets.js").Option[]} */
     const options = offered.map(({ name }) => [name, text[`sandbox.preset_${name}`]]);
@@ -265,17 +274,15 @@ export class Sandbox extends Board {
     explain.explanation = this.explanation();
     super.paint();
     const rule = new Rule(priors.values, scene);
-    if (this.ahead || this.reshaped || this.edited()) {
-      const [shares, likeliest] = [
-        outcomes(gaussians, rule),
-        new Rule(priors.values, { costs: null, reject: null }),
-      ];
-      const bayesError = totals(
-        rule.costs || rule.reject ? outcomes(gaussians, likeliest) : shares,
-        likeliest,
-      ).error;
-      this.facts?.show(scene, rule, { ...result.sandbox, outcomes: shares, bayesError }, "browser");
-    } else this.facts?.show(scene, rule, result.sandbox, "core");
+    const isAhead = this.ahead || this.reshaped || this.edited();
+    let found = result.sandbox;
+    if (isAhead) {
+      const [shares, likeliest] = [outcomes(gaussians, rule), new Rule(priors.values)];
+      const bayesError = totals(rule.isPlain ? shares : outcomes(gaussians, likeliest), likeliest).error;
+      found = { ...found, outcomes: shares, bayesError };
+    }
+    this.facts?.show(scene, rule, found, isAhead ? "browser" : "core");
+    this.roc?.show(edits.normals, found.outcomes, this.reshaped);
     // The sample belongs to the last shapes until the core has answered.
     assign(this.element, { "data-reshaped": this.reshaped });
   }

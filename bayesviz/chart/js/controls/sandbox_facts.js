@@ -53,7 +53,8 @@ export class SandboxFacts {
    * @param {SandboxResult} result
    * @param {"core" | "browser"} source While the browser's, what it has not worked out is faded.
    */
-  show({ text, classes, costs, reject }, rule, { bayesError, bound, outcomes }, source) {
+  show({ text, classes }, rule, { bayesError, bound, outcomes }, source) {
+    const { isPlain, hasCosts, rejects, reject } = rule;
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     const digits = source === "core" ? 4 : 3;
     /** @type {(title: string, value: string, look?: string) => HTMLElement} */
@@ -62,10 +63,10 @@ export class SandboxFacts {
     const [fitted, ...counts] = this.ofFit;
     refill(
       this.cards,
-      card(text.bayes_error, share(bayesError, digits), costs || reject ? "bv-minor" : ""),
-      costs && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
-      Boolean(costs || reject) && card(text.rule_error, share(error, digits), costs ? "bv-minor" : ""),
-      Boolean(reject) && card(text.rule_rejected, share(rejected, digits)),
+      card(text.bayes_error, share(bayesError, digits), isPlain ? "" : "bv-minor"),
+      hasCosts && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
+      !isPlain && card(text.rule_error, share(error, digits), hasCosts ? "bv-minor" : ""),
+      rejects && card(text.rule_rejected, share(rejected, digits)),
       fitted && card(fitted[0], fitted[1], "bv-settled"),
       ...counts.map(([title, value]) => card(title, value, "bv-settled bv-minor")),
       ...this.notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
@@ -91,7 +92,7 @@ export class SandboxFacts {
    * @param {SandboxResult} result
    */
   write(scene, rule, { bayesError, bound, outcomes, thresholds, fitted }) {
-    const { text, classes, costs, reject } = scene;
+    const [{ text, classes }, { isPlain, rejects, reject }] = [scene, rule];
     const wording = new WrittenRule(scene, scene.sandbox?.normals.map(gaussianOf) ?? [], rule);
     const written = [wording.discriminants, wording.boundaries];
     this.notes = wording.summary(thresholds);
@@ -99,16 +100,16 @@ export class SandboxFacts {
     this.ofFit = fitted ? fitCards(scene, rule, fitted) : [];
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     // Among three or more classes, such a rule's changes are searched for, and the thinnest regions may be missed.
-    const decimals = classes.length > 2 && (costs || reject) ? 4 : 6;
+    const decimals = classes.length > 2 && !isPlain ? 4 : 6;
     const probability = (/** @type {number} */ value) =>
       Math.abs(value) < 1e3 ? fixed(value, decimals) : short(value, decimals);
-    const titles = [...classes.map(classLabel), ...(reject ? [text.legend_undecided] : []), text.error_rate];
+    const titles = [...classes.map(classLabel), ...(rejects ? [text.legend_undecided] : []), text.error_rate];
     const rows = outcomes.map((row, k) =>
       html(
         "tr",
         {},
         html("th", { scope: "row" }, classLabel(classes[k])),
-        ...[...(reject ? row : row.slice(0, -1)), rates[k]].map((value) =>
+        ...[...(rejects ? row : row.slice(0, -1)), rates[k]].map((value) =>
           html("td", {}, probability(value)),
         ),
       ),
@@ -124,8 +125,8 @@ export class SandboxFacts {
       [text.bayes_error, bayesError],
       [text.bound, bound],
       [reject ? text.rule_risk : text.bayes_risk, risk],
-      [text.rule_error, costs || reject ? error : null],
-      [text.rule_rejected, reject ? rejected : null],
+      [text.rule_error, isPlain ? null : error],
+      [text.rule_rejected, rejects ? rejected : null],
     ];
     const lines = numbers.map(
       ([title, value]) =>
@@ -155,7 +156,11 @@ export class SandboxFacts {
         { class: "bv-level-tables" },
         ...tables.map((table) => html("div", { class: "bv-scroll", tabindex: 0 }, table)),
       ),
-      html("p", { class: "bv-note" }, text[reject ? "risk_help_reject" : "risk_help"]),
+      html(
+        "p",
+        { class: "bv-note" },
+        text[reject ? "risk_help_reject" : rejects ? "risk_help_reject_cost" : "risk_help"],
+      ),
     );
   }
 }
@@ -181,7 +186,7 @@ function fitCards({ text, rows }, rule, { outcomes, correct }) {
   const { error, risk } = totals(outcomes, rule);
   const [training, heldOut] = correct.map((count) => (count === null ? "–" : `${count}/${rows.total}`));
   return [
-    rule.costs ? [text.fitted_risk, `≈ ${short(risk, 2)}`] : [text.fitted_error, `≈ ${share(error, 2)}`],
+    rule.hasCosts ? [text.fitted_risk, `≈ ${short(risk, 2)}`] : [text.fitted_error, `≈ ${share(error, 2)}`],
     [text.training, training],
     [text.held_out, heldOut],
   ];

@@ -70,6 +70,7 @@ export function sandboxScene(given) {
     classes,
     costs,
     reject,
+    rejectCost,
     locked,
     conceal,
     nearMass,
@@ -100,7 +101,20 @@ export function sandboxScene(given) {
   ];
   const hint = text[count > 0 && !locked?.includes("table") ? "hint.points" : "hint.handles"];
   return {
-    ...{ stamp, text, classes, costs, reject, locked, conceal, nearMass, model, features, lastRow: 0 },
+    ...{
+      stamp,
+      text,
+      classes,
+      costs,
+      reject,
+      rejectCost,
+      locked,
+      conceal,
+      nearMass,
+      model,
+      features,
+      lastRow: 0,
+    },
     quoted: given.quoted,
     frequencies: classes.map(() => 1 / classes.length),
     rows: { total: count, numbers, truth, training: pack(training), heldOut: null },

@@ -82,7 +82,7 @@ export function examples({ shapes, normals }) {
     choose() {
       remembered = {};
       const gaussians = isPlanar ? { gaussians: records, normals: null } : { normals: records };
-      return { ...gaussians, shares: null, losses: null, reject_below: null, ...UNEDITED };
+      return { ...gaussians, shares: null, losses: null, reject_below: null, reject_loss: null, ...UNEDITED };
     },
   }));
 }
@@ -223,7 +223,11 @@ export function sandboxSettings(widgets, { text, classes: styles, usual }, setti
     sortedUnion(SAMPLE_SIZES, [sample]).map((n) => [n, String(n)]),
   ];
   const canEdit = !lock.includes("table");
-  const costs = { classes: styles.slice(0, classes.length), text, names: ["losses", "reject_below"] };
+  const costs = {
+    classes: styles.slice(0, classes.length),
+    text,
+    names: ["losses", "reject_below", "reject_loss"],
+  };
   return [
     canEdit && choice("dimensions", dimensions, d, (wanted) => (wanted === 1 ? onLine(now) : inPlane(now))),
     canEdit &&

@@ -79,23 +79,23 @@ export class ScorePanel {
    * @param {"core" | "browser"} source
    */
   show({ training, heldOut, changed }, rule, source) {
-    const { text, rows, costs, reject } = this.scene;
+    const [{ text, rows }, { isPlain, rejects, hasCosts }] = [this.scene, rule];
     for (const [index, tally] of [training, heldOut].entries()) {
       const { count, share, extra } = this.cards[index];
       setText(count, tally ? `${tally.correct}/${rows.total}` : "–");
       // With costs or rejection, the share of right rows is not what the rule aims at.
-      setText(share, tally && !costs && !reject ? percent(tally.correct / rows.total) : "");
+      setText(share, tally && isPlain ? percent(tally.correct / rows.total) : "");
       const wrong = tally ? rows.total - tally.correct - tally.rejected : 0;
       const extras = tally && [
-        reject && say(text, costs ? "rejected_short" : "rejected", { count: tally.rejected, wrong }),
-        costs &&
+        rejects && say(text, hasCosts ? "rejected_short" : "rejected", { count: tally.rejected, wrong }),
+        hasCosts &&
           say(text, "total_cost", {
             cost: short(tally.cost, Math.max(6, String(Math.round(tally.cost)).length)),
           }),
       ];
       setText(extra, extras?.filter(Boolean).join("\n") ?? "");
     }
-    const doubt = heldOut && !reject ? this.doubtAbout(heldOut, rule) : "";
+    const doubt = heldOut && !rejects ? this.doubtAbout(heldOut, rule) : "";
     assign(this.noBetter, { hidden: !doubt });
     setText(this.noBetter, doubt);
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);

@@ -53,6 +53,7 @@ export class WrittenRule {
       text[weighs ? "sandbox.boundaries" : "sandbox.boundaries_risks"],
       lines.length > 1 && text["details.boundaries_hidden"],
       this.rule.reject > 0 && text["sandbox.boundaries_reject"],
+      this.rule.rejectCost !== null && say(text, "caption.reject_cost", { cost: this.rule.rejectCost }),
     ]);
     return { about, lines };
   }

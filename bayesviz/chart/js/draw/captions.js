@@ -11,12 +11,12 @@ const MOST_SPELLED = 3;
 
 /**
  * Its details, for a saved figure, give the costs and the threshold that shaped the decisions.
- * @param {Pick<Scene, "text" | "classes" | "costs" | "reject">} scene
+ * @param {Pick<Scene, "text" | "classes" | "costs" | "reject" | "rejectCost">} scene
  * @param {Sentences} about
  * @param {Sentences} details
  * @returns {Caption}
  */
-export function captionOf({ text, classes, costs, reject }, about, hint = "", details = []) {
+export function captionOf({ text, classes, costs, reject, rejectCost }, about, hint = "", details = []) {
   const names = classes.map(({ name }) => name);
   const unusual = (costs ?? []).flatMap((row, i) =>
     row.flatMap((cost, j) =>
@@ -36,6 +36,7 @@ export function captionOf({ text, classes, costs, reject }, about, hint = "", de
   const rule = [
     ...(many ? matrix : [unusual.length > 0 && say(text, "caption.costs", { costs: unusual })]),
     reject ? say(text, "caption.reject", { reject: short(reject) }) : null,
+    rejectCost !== null && say(text, "caption.reject_cost", { cost: short(rejectCost) }),
   ];
   return {
     text: sentences(text, [...about, unusual.length > 0 && text["caption.by_costs"]]),
@@ -136,8 +137,9 @@ export function withCaption(scene) {
   // A slice's side needs the room.
   const quiet =
     picture.sliders || locked.includes("priors") || picture.hide.some((layer) => layer !== "contours");
+  const confined = scene.dimensions ? say(text, "caption.confined", { count: scene.dimensions }) : "";
   const caption = pictureCaption(scene, picture);
-  caption.text = sentences(text, [caption.text, ...aboutResamples(text, picture)]);
+  caption.text = sentences(text, [caption.text, confined, ...aboutResamples(text, picture)]);
   return {
     ...scene,
     intro: quiet ? null : scene.intro,

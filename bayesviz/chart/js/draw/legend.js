@@ -21,6 +21,7 @@ import { cross, crosshairs, diamond, ring, strokes, UNDECIDED } from "./strokes.
  * @returns {Entry[]}
  */
 export function markEntries({ scene, picture }, view) {
+  const { reject, rejectCost } = scene;
   const look = strokes(0.9);
   const [regions, contours] = ["regions", "contours"].map((layer) => !picture.hide.includes(layer));
   const flat = picture.kind !== "line";
@@ -31,7 +32,10 @@ export function markEntries({ scene, picture }, view) {
   const grey = { fill: UNDECIDED, opacity: 0.5 };
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
   /** @type {Record<string, string>} The marks whose texts have other keys. */
-  const keys = { contour: bySigma ? "sigmas" : "contour", undecided: "rejected" };
+  const keys = {
+    contour: bySigma ? "sigmas" : "contour",
+    undecided: rejectCost === null ? "rejected" : "too_costly",
+  };
   /** @type {Record<string, [boolean, string, object]>} */
   const marks = {
     contour: [
@@ -44,7 +48,7 @@ export function markEntries({ scene, picture }, view) {
     error: [showsError(picture), "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     boundary: [regions, "M1,10H21", look.boundary],
     resample: [Boolean(picture.resamples), "M1,4L21,8M1,10H21M1,17L21,12", look.resample],
-    undecided: [regions && Boolean(scene.reject), "M3,3H19V17H3Z", grey],
+    undecided: [regions && (Boolean(reject) || rejectCost !== null), "M3,3H19V17H3Z", grey],
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
     differs: [showsDiamonds(picture), diamond(11, 10, 9), look.differs],
     reference: [regions && Boolean(picture.dashed), "M1,10H21", look.reference],
@@ -55,7 +59,10 @@ export function markEntries({ scene, picture }, view) {
     .map(([mark, [, d, style]]) => ({
       mark,
       sample: svg("path", { d, ...style }),
-      label: say(scene.text, `legend_${keys[mark] ?? mark}`, { masses, reject: short(scene.reject ?? 0) }),
+      label: say(scene.text, `legend_${keys[mark] ?? mark}`, {
+        masses,
+        reject: short(rejectCost ?? reject ?? 0),
+      }),
       absent: !view.shows(mark),
     }));
 }

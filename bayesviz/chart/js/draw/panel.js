@@ -4,12 +4,11 @@ import { unpack } from "../arrays.js";
 import { quotedOfClasses } from "../controls/quoted.js";
 import { assign, html, refill, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
-import { largest, REJECTED } from "../maths/rule.js";
+import { largest, REJECTED, Rule } from "../maths/rule.js";
 import { drawnArrows } from "./arrows.js";
 import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
-/** @typedef {import("../maths/rule.js").Rule} Rule */
 /**
  * @typedef {object} Drawing What all the panels of a picture share.
  * @property {import("../types.js").Scene} scene
@@ -98,7 +97,7 @@ export class Panel {
       "svg",
       { x, y, width, height },
       this.above,
-      picture.arrows && drawnArrows(picture.arrows, frame, theme),
+      picture.arrows && drawnArrows(picture.arrows, frame, theme, this.obstacles()),
       ...this.crosshairs,
       this.notes,
     );
@@ -131,6 +130,17 @@ export class Panel {
     if (scene.quoted) refill(this.notes, ...this.classNotes(state));
     if (this.fadeLayer) this.paintFadeLayer(this.fadeLayer, rule);
     return differing;
+  }
+
+  /** What a label should not cover: any point, and least of all a mean or a wrong row. */
+  obstacles() {
+    const { scene, atFrequencies } = this.drawing;
+    const rule = scene.priors ? new Rule(scene.priors, scene) : atFrequencies;
+    const [decisions, truth] = [rule.decideAll(unpack(scene.rows.training)), unpack(scene.rows.truth)];
+    return [
+      ...Array.from(this.xs, (x, row) => ({ x, y: this.ys[row], matters: decisions[row] !== truth[row] })),
+      ...this.field.bells.map(({ x, y }) => ({ x, y, matters: true })),
+    ];
   }
 
   /**

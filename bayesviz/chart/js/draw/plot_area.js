@@ -132,10 +132,12 @@ export class PlotArea {
   }
 
   /**
-   * The button that makes a marginal map the classifier's own.
+   * The button that makes the map the classifier's own.
    * @param {import("../types.js").Scene} scene
    */
-  keepTwo({ text, locked, picture }) {
+  keepTwo({ text, locked, picture, offersAxes, quoted }) {
+    if (picture?.kind === "fisher" && offersAxes && !locked?.includes("model") && !quoted)
+      return button(text.keep_axes, () => this.send({ dimensions: 2 }));
     if (picture?.kind !== "marginal" || locked?.includes("features")) return null;
     const ids = picture.axes.map(({ id }) => id);
     return button(text.keep_two, () => this.send({ features: ids, axes: ids }));

@@ -115,10 +115,10 @@ export class Field {
  * @param {Float64Array} low
  * @param {Float64Array} high
  */
-function decisionHoldsFor({ costs, reject }, decision, t, low, high) {
+function decisionHoldsFor({ outcomeCosts, reject, rejectCost, hasCosts, isPlain }, decision, t, low, high) {
   let staysTop = true;
   for (let k = 0; k < high.length; k++) staysTop &&= k < t ? high[k] < -2 * TIE : high[k] <= TIE / 2;
-  if (!costs && !reject) return staysTop;
+  if (isPlain) return staysTop;
   let [leastSum, mostSum] = [0, 0];
   for (let k = 0; k < low.length; k++) {
     low[k] = Math.exp(low[k]);
@@ -126,17 +126,21 @@ function decisionHoldsFor({ costs, reject }, decision, t, low, high) {
     leastSum += low[k];
     mostSum += high[k];
   }
-  if (decision === REJECTED) return high.every((most, k) => most / (most + leastSum - low[k]) < reject);
+  if (reject && decision === REJECTED)
+    return high.every((most, k) => most / (most + leastSum - low[k]) < reject);
   if (1 / mostSum < reject) return false;
-  if (!costs) return staysTop;
-  return costs.every((_, other) => {
+  if (!hasCosts) return staysTop;
+  // Rejection with a cost is one more action, the last.
+  const chosen = decision === REJECTED ? low.length : decision;
+  for (let other = 0; other < low.length + Number(rejectCost !== null); other++) {
     let leastExtra = 0;
     for (let k = 0; k < low.length; k++) {
-      const extra = costs[k][other] - costs[k][decision];
+      const extra = outcomeCosts[k][other] - outcomeCosts[k][chosen];
       if (extra) leastExtra += extra * (extra > 0 ? low[k] : high[k]);
     }
-    return other < decision ? leastExtra > 0 : leastExtra >= 0;
-  });
+    if (!(other < chosen ? leastExtra > 0 : leastExtra >= 0)) return false;
+  }
+  return true;
 }
 
 const FIFTIETHS = Array.from({ length: 50 }, (_, count) => String(count / 50).slice(1));

@@ -12,16 +12,14 @@ const Z_95 = 1.959963984540054;
  * @returns {{decision: number, risk: number, doubt: string | null}}
  */
 export function againstGuessing(rule, confusion, effect) {
-  const { priors, costs } = rule;
-  /** @type {(truth: number, decision: number) => number} */
-  const cost = (truth, decision) => (costs ? costs[truth][decision] : Number(truth !== decision));
+  const { priors, outcomeCosts: costs } = rule;
   const decision = rule.decide(priors.map(() => 0));
-  const risk = sum(priors.map((prior, i) => prior * cost(i, decision)));
+  const risk = sum(priors.map((prior, i) => prior * costs[i][decision]));
   let [classifierRisk, variance] = [0, 0];
   for (const [i, row] of confusion.entries()) {
     const count = sum(row);
-    const mean = sum(row.map((each, j) => each * cost(i, j))) / count;
-    const spread = sum(row.map((each, j) => each * (cost(i, j) - mean) ** 2)) / count;
+    const mean = sum(row.map((each, j) => each * costs[i][j])) / count;
+    const spread = sum(row.map((each, j) => each * (costs[i][j] - mean) ** 2)) / count;
     classifierRisk += priors[i] * mean;
     variance += (priors[i] ** 2 * spread) / count;
   }

@@ -1,6 +1,7 @@
 /** How often a rule makes each decision for each class, repeated from evaluation/outcomes.py to follow a drag. */
 
 import { cholesky, evaluate } from "./gaussian.js";
+import { sum } from "./priors.js";
 import { REJECTED } from "./rule.js";
 
 /** @typedef {import("../types.js").Gaussian} Gaussian */
@@ -68,7 +69,7 @@ function walk(bells, rule, ends, change, halvings = HALVINGS) {
     const decision = rule.decide(logs);
     return decision === REJECTED ? K : decision;
   };
-  const plain = !rule.costs && !rule.reject;
+  const plain = rule.isPlain;
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const probes = [...crossings(bells, rule.logPriors), ...(plain || K === 2 ? [] : around(bells, GRID))];
   const edges = Float64Array.from([low, high, ...probes.filter((y) => y > low && y < high)]).sort();
@@ -225,17 +226,13 @@ export function bhattacharyyaBound([first, second], priors) {
  * @param {number[][]} shares
  * @param {Rule} rule
  */
-export function totals(shares, { priors, costs }) {
-  /** @type {(weigh: (i: number, j: number) => number) => number[]} */
-  const byClass = (weigh) =>
-    shares.map((row, i) => priors.reduce((sum, _, j) => sum + weigh(i, j) * row[j], 0));
-  const overall = (/** @type {number[]} */ values) =>
-    values.reduce((sum, value, k) => sum + priors[k] * value, 0);
-  const rates = byClass((i, j) => Number(i !== j));
+export function totals(shares, { priors, outcomeCosts }) {
+  const overall = (/** @type {number[]} */ values) => sum(values.map((value, k) => priors[k] * value));
+  const rates = shares.map((row, i) => sum(row.slice(0, -1).with(i, 0)));
   return {
     rates,
     error: overall(rates),
-    risk: overall(costs ? byClass((i, j) => costs[i][j]) : rates),
+    risk: overall(shares.map((row, i) => sum(row.map((share, j) => share * outcomeCosts[i][j])))),
     rejected: overall(shares.map((row) => row[priors.length])),
   };
 }

@@ -6,13 +6,23 @@ export const TIE = 1e-9;
 export class Rule {
   /**
    * @param {number[]} priors
-   * @param {{costs: number[][] | null, reject: number | null}} risk
+   * @param {{costs?: number[][] | null, reject?: number | null, rejectCost?: number | null}} risk
    */
-  constructor(priors, { costs, reject }) {
+  constructor(priors, { costs = null, reject = null, rejectCost = null } = {}) {
     this.priors = priors;
     this.logPriors = Float64Array.from(priors, Math.log);
     this.costs = costs;
     this.reject = reject ?? 0;
+    this.rejectCost = rejectCost;
+    this.hasCosts = Boolean(costs) || rejectCost !== null;
+    this.rejects = Boolean(reject) || rejectCost !== null;
+    /** Whether it always chooses the largest posterior. */
+    this.isPlain = !this.hasCosts && !this.rejects;
+    /** A row for each true class: the cost of each decision, and then that of rejection. */
+    this.outcomeCosts = priors.map((_, i) => [
+      ...(costs?.[i] ?? priors.map((_, j) => Number(i !== j))),
+      rejectCost ?? 0,
+    ]);
     this.scratch = new Float64Array(priors.length);
     this.risks = new Float64Array(priors.length);
   }
@@ -69,9 +79,9 @@ export class Rule {
   /**
    * The expected cost of each decision. Overwritten by the next call.
    * @param {ArrayLike<number>} posterior
-   * @param {number[][]} costs
    */
-  expectedCosts(posterior, costs) {
+  expectedCosts(posterior) {
+    const costs = this.outcomeCosts;
     const risks = this.risks.fill(0);
     for (let i = 0; i < risks.length; i++) {
       for (let j = 0; j < risks.length; j++) risks[j] += posterior[i] * costs[i][j];
@@ -85,13 +95,14 @@ export class Rule {
    */
   decide(logLikelihoods, at = 0) {
     let k = 0;
-    if (this.costs || this.reject) {
+    if (!this.isPlain) {
       const posterior = this.posterior(logLikelihoods, at);
       if (largest(posterior) < this.reject) return REJECTED;
-      if (this.costs) {
-        const risks = this.expectedCosts(posterior, this.costs);
+      if (this.hasCosts) {
+        const risks = this.expectedCosts(posterior);
         let least = risks[0];
         for (let j = 1; j < risks.length; j++) least = Math.min(least, risks[j]);
+        if (this.rejectCost !== null && least > this.rejectCost * (1 + TIE)) return REJECTED;
         while (risks[k] > least + TIE * Math.abs(least)) k++;
         return k;
       }
@@ -119,11 +130,11 @@ export class Rule {
     const tally = { correct: 0, rejected: 0, cost: 0, confusion };
     for (let row = 0; row < decisions.length; row++) {
       const decision = decisions[row];
+      tally.cost += this.outcomeCosts[truth[row]][decision === REJECTED ? confusion.length : decision];
       if (decision === REJECTED) tally.rejected++;
       else {
         confusion[truth[row]][decision]++;
         if (decision === truth[row]) tally.correct++;
-        tally.cost += this.costs ? this.costs[truth[row]][decision] : Number(decision !== truth[row]);
       }
     }
     return tally;
@@ -138,7 +149,7 @@ export class Rule {
    */
   flip(logLikelihoods, winner, ratios) {
     // The winner's log odds are added to its log-likelihood, where they cannot underflow.
-    const rule = new Rule(ratios.with(winner, 1), { costs: this.costs, reject: null });
+    const rule = new Rule(ratios.with(winner, 1), { costs: this.costs });
     const at = (/** @type {number} */ odds) =>
       rule.decide(logLikelihoods.with(winner, logLikelihoods[winner] + odds));
     if (at(-Infinity) === winner) return null;

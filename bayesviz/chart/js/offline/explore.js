@@ -131,7 +131,7 @@ function details({ t, settings, words }, fit, priors) {
     const titles = kind === "fisher" ? null : axes.map(({ id }) => columnOf(fit, id).fittedTitle);
     const [classes, risky] = [
       scene.classes.map(({ name }) => name),
-      Boolean(settings.costs || settings.reject),
+      Boolean(settings.costs || settings.reject) || settings.reject_cost !== null,
     ];
     return [
       component("equations", "equations", {

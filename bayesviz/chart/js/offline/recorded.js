@@ -40,7 +40,9 @@ export function featuresOf(session, { features, category, indicator, drop } = se
  */
 function withSameFitOptions({ address, settings }, records) {
   const names = address.names(({ part }) => part === "fit").filter((name) => !OF_FEATURES.includes(name));
-  const wanted = only(settings, names);
+  // A file that was exported on a few Fisher axes keeps them for LDA, and the other models have none.
+  const isLda = settings.covariance === "full" && settings.pooling === 1;
+  const wanted = only({ ...settings, ...(!isLda && { dimensions: null }) }, names);
   return records
     .map((each) => each[settings.lang])
     .filter((each) => same(only(address.decode(each.settings), names), wanted));
@@ -89,7 +91,8 @@ export function recorded3dFigure(session) {
  * @param {Session} session
  */
 export function checkNames(session) {
-  const { names, usual } = aboutTable(session);
+  const { names, usual, classCount } = aboutTable(session);
+  if (session.settings.priors === "equal") session.settings.priors = Array(classCount).fill(1);
   if (!tablesOf(session).length) return;
   const key = (/** @type {string} */ name) =>
     name
@@ -114,14 +117,16 @@ export function checkNames(session) {
 
 /**
  * @param {Session} session
- * @param {string[]} names Those of the settings for the priors and the costs.
+ * @param {string[]} names Those of the settings for the priors, the costs, and the two ways to reject.
  * @param {number} classes
  */
-export function checkRule(session, [priors, costs], classes) {
+export function checkRule(session, [priors, costs, reject, rejectCost], classes) {
   const [weights, matrix] = [session.settings[priors], session.settings[costs]];
   if (weights && (weights.length !== classes || !weights.some(Boolean)))
     session.refuse([priors], "priors", { classes });
   if (matrix && matrix.length !== classes ** 2) session.refuse([costs], "costs", { classes });
+  if (session.settings[reject] !== null && session.settings[rejectCost] !== null)
+    session.refuse([rejectCost], "reject_twice", {});
 }
 
 /**
@@ -130,7 +135,7 @@ export function checkRule(session, [priors, costs], classes) {
  */
 export function checkAgainst(session, { scene, columns }) {
   const { row } = session.settings;
-  checkRule(session, ["priors", "costs"], scene.classes.length);
+  checkRule(session, ["priors", "costs", "reject", "reject_cost"], scene.classes.length);
   if (row > scene.lastRow) session.refuse(["row"], "unknown_row", { number: row, rows: scene.lastRow });
   for (const setting of ["slice", "point"]) {
     /** @type {[string, number][]} */

@@ -37,7 +37,7 @@ export function checkSandbox(session) {
   )
     session.refuse(["normals"], "normals", { value: asText(normals).slice(0, 40) });
   const given = givenGaussians(session).normals;
-  checkRule(session, ["shares", "losses"], given.length);
+  checkRule(session, ["shares", "losses", "reject_below", "reject_loss"], given.length);
   if (probe.length > gaussianOf(given[0]).mean.length)
     session.refuse(["probe"], "setting", { name: "probe", value: asText(probe) });
 }
@@ -58,6 +58,7 @@ export function sandboxNumbers(session) {
     ...{ ...words.sandbox, ...given, stamp, classes },
     ...{ sample: settings.sample, added: settings.added, removed: settings.removed, sigmas: settings.sigmas },
     ...{ conceal: settings.conceal, locked: settings.lock, reject: settings.reject_below },
+    rejectCost: settings.reject_loss,
     costs: asMatrix(settings.losses, classes.length),
     numbers: pack(points.map(({ number }) => number)),
     truth: pack(truth),
@@ -74,13 +75,10 @@ export function sandboxNumbers(session) {
    */
   function result({ shares, probe, scale }) {
     const priors = normalised(shares ?? classes.map(() => 1));
-    const [rule, likeliest] = [new Rule(priors, scene), new Rule(priors, { costs: null, reject: null })];
+    const [rule, likeliest] = [new Rule(priors, scene), new Rule(priors)];
     const found = outcomes(gaussians, rule, TOLERANCE);
     const sandbox = {
-      bayesError: totals(
-        scene.costs || scene.reject ? outcomes(gaussians, likeliest, TOLERANCE) : found,
-        likeliest,
-      ).error,
+      bayesError: totals(rule.isPlain ? found : outcomes(gaussians, likeliest, TOLERANCE), likeliest).error,
       bound: classes.length === 2 ? bhattacharyyaBound(gaussians, priors) : null,
       outcomes: found,
       thresholds: scene.columns.length === 1 ? thresholds(gaussians, rule) : null,

@@ -242,6 +242,7 @@ export function sceneOf(fit, settings, stamp) {
     stamp,
     costs: asMatrix(settings.costs, scene.classes.length),
     reject: settings.reject,
+    rejectCost: settings.reject_cost,
     locked: settings.lock,
     conceal: settings.conceal,
     quoted: settings.quoted,

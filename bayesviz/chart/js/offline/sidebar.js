@@ -102,7 +102,7 @@ export function tableSidebar(session) {
       component("costs", "costs", {
         classes: fit.scene.classes,
         text: fit.scene.text,
-        names: ["costs", "reject"],
+        names: ["costs", "reject", "reject_cost"],
         overconfidence: fit.scene.overconfidence,
       }),
     shown("pages") && note(t("export.limits")),

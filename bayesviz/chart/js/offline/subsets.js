@@ -20,7 +20,12 @@ export function subsets(session) {
     address.names(({ part }) => part === "rule"),
   );
   /** @param {import("./types.js").Settings} rule */
-  const gist = ({ priors, costs, reject }) => [priors && normalised(priors), costs, reject];
+  const gist = ({ priors, costs, reject, reject_cost }) => [
+    priors && normalised(priors),
+    costs,
+    reject,
+    reject_cost,
+  ];
   const table = safeHtml("ranking", ranking.html);
   for (const row of table.querySelectorAll("tr[data-bv-change]")) {
     const { features } = JSON.parse(String(row.getAttribute("data-bv-change")));

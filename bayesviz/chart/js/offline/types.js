@@ -37,7 +37,7 @@
  * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Figure3d
  *
  * @typedef {object} Table Each part is there in every language.
- * @property {Record<string, {names: string[], usual: string[], tickable: string[][], figure3d: Figure3d | null}>} about
+ * @property {Record<string, {names: string[], classCount: number, usual: string[], tickable: string[][], figure3d: Figure3d | null}>} about
  * @property {Record<string, Fit>[]} fits
  * @property {Record<string, {settings: Parameters, html: string}>[]} rankings
  *

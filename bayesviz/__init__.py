@@ -13,6 +13,8 @@ _HOMES = {"InputError": "core", "report": "notebook", "show": "notebook"}
 
 def __getattr__(name: str) -> Any:
     """Each is imported when it is first used, so that `bayesviz.core` needs numpy alone."""
+    if name == "sklearn":
+        return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -51,7 +51,7 @@ class InputError(ValueError):
         return InputError(self.code, **fields)
 
     def __str__(self) -> str:
-        return Translator().say(self.message)
+        return Translator(flags=False).say(self.message)
 
     def __repr__(self) -> str:
         return f"InputError({str(self)!r})"

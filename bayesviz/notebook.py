@@ -1,10 +1,11 @@
 """`bayesviz.show` and `bayesviz.report`, which take a DataFrame and Python values."""
 
 import html
+import inspect
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -22,17 +23,25 @@ from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.export.contents import CourseExport
+from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import export_html
 from bayesviz.export.saving import save
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTable, ReportTables, report_warnings, row_results
+from bayesviz.render.scores import score_sentences
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Settings, as_text, decode
 from bayesviz.text import Message, Translator
 
-TableLike = pd.DataFrame | str | os.PathLike[str]
+
+class ForeignTable(Protocol):
+    """A table of polars or Arrow."""
+
+    def to_pandas(self) -> pd.DataFrame: ...
+
+
+TableLike = pd.DataFrame | ForeignTable | str | os.PathLike[str]
 OF_CLASSIFIER = tuple(name for name, about in SETTING_INFO.items() if about.flag)
 OF_PICTURE = (
     *("view", "axes", "plane", "slice", "pairs", "shading", "hide", "show", "mass", "sigmas", "scale"),
@@ -43,6 +52,8 @@ FIRST_TABLES = (
     *("classes", "means", "deviations", "univariate", "canonical", "raw", "standardised", "structure"),
     *("centroids", "classification_functions", "box_m", "training_confusion", "confusion", "rows"),
 )
+# Without these CSS classes, Jupyter would show a name between dollar signs as a formula.
+NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
 FIRST_HEIGHT = 700  # pixels, until the page has sized its frame
 
 
@@ -50,15 +61,22 @@ FIRST_HEIGHT = 700  # pixels, until the page has sized its frame
 class Shown:
     _page: str = field(repr=False)
     _title: str
+    _summary: str  # for a viewer that draws no picture
 
     def __repr__(self) -> str:
-        return f"<{self._title}. A trusted notebook draws it, and .save(path) writes it as a web page.>"
+        return f"<{self._title}. {self._summary}>"
 
     def _repr_html_(self) -> str:
         # The iframe keeps this picture's scripts and styles apart from the notebook's and other pictures'.
         style = f"display:block;width:100%;height:{FIRST_HEIGHT}px;border:0"
         page = self._page.replace("&", "&amp;").replace('"', "&quot;")
-        return f'<iframe title="{html.escape(self._title)}" style="{style}" srcdoc="{page}"></iframe>'
+        title = html.escape(self._title)
+        frame = f'<iframe title="{title}" class="bayesviz" style="{style}" srcdoc="{page}"></iframe>'
+        # A viewer that does not trust the notebook removes the frame, and then the summary shows.
+        summary = tag("p", tag("strong", self._title), Markup("<br>"), self._summary, class_=NO_FORMULAS)
+        whole = f"{frame}{summary}<style>iframe.bayesviz + p {{ display: none }}</style>"
+        # marimo limits an output's size in memory, which one wide character would double.
+        return whole.encode("ascii", "xmlcharrefreplace").decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as one web page, which needs no server and no network. It contains the table's rows."""
@@ -69,16 +87,28 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     """The dashboard's Explore page, for a notebook's cell. It starts no server.
 
     Args:
-        table: A DataFrame, the path of a table, or "iris", "wine", "penguins" or "breast_cancer".
+        table: A DataFrame, an Arrow table, a path, or "iris", "wine", "penguins" or "breast_cancer".
         label: The column that holds the class. None guesses it.
         settings: Those of the classifier and the picture, named as in the dashboard's address,
             such as `features=["a", "b"]` and `priors=[1, 1, 8]`.
     """
-    analysis = analysis_of(table, label, settings, (*OF_CLASSIFIER, *OF_PICTURE))
+    known = (*OF_CLASSIFIER, *OF_PICTURE)
+    analysis = analysis_of(table, label, settings, known)
     session = Session(Launch(analysis.settings, analysis.dataset))
-    notes = session.t.sentences(map(session.t.say, reading_notes(analysis)))
-    export = CourseExport(session, text=notes, in_cell=True)
-    return Shown(export_html(export), export.page_title)
+    t, caller = session.t, inspect.stack(0)[1].frame
+    notes = list(map(t.say, reading_notes(analysis)))
+    cell = Cell(_as_code(table, caller.f_globals), known)
+    export = CourseExport(session, text=t.sentences(notes), cell=cell)
+    summary = t.sentences([*score_sentences(analysis, t), *notes, t("export.untrusted")])
+    return Shown(export_html(export), export.page_title, summary)
+
+
+def _as_code(table: TableLike, variables: Mapping[str, object]) -> str:
+    """How the notebook would write the table in a call. Jupyter's own variables start with an underscore."""
+    if isinstance(table, str | os.PathLike):
+        return repr(os.fspath(table))
+    names = (name for name, value in variables.items() if value is table and not name.startswith("_"))
+    return next(names, "your_table")
 
 
 class Tables(dict[str, pd.DataFrame]):
@@ -86,6 +116,7 @@ class Tables(dict[str, pd.DataFrame]):
 
     notes: list[str]
     methods: str
+    predictions: pd.DataFrame  # the table `rows`, under the DataFrame's own index
 
     def _repr_html_(self) -> str:
         parts = [tag("p", tag("strong", note)) for note in self.notes]
@@ -96,8 +127,7 @@ class Tables(dict[str, pd.DataFrame]):
                 tag("p", frame.attrs["about"]),
                 Markup(frame.to_html(max_rows=20) if len(frame) else ""),
             ]
-        # Without these CSS classes, Jupyter would show a name between dollar signs as a formula.
-        return str(tag("div", *parts, tag("p", self.methods), class_="tex2jax_ignore mathjax_ignore"))
+        return str(tag("div", *parts, tag("p", self.methods), class_=NO_FORMULAS))
 
 
 def report(table: TableLike = "iris", label: str | None = None, **settings: Any) -> Tables:
@@ -113,6 +143,8 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
     tables.notes = list(map(t.say, [*reading_notes(analysis), *report_warnings(found)]))
     tables.methods = methods(found, t)
+    index = table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(len(frames["rows"]))
+    tables.predictions = frames["rows"].set_axis(index).copy()
     return tables
 
 
@@ -132,6 +164,10 @@ def analysis_of(
     for name in given:
         if name not in known:
             raise InputError("unknown_argument", name=name, names=", ".join(known))
+    if hasattr(type(table), "to_pandas"):
+        table = cast(ForeignTable, table).to_pandas()
+    if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
+        label, given = (_tuples_as_names(each, list(table.columns)) for each in (label, given))
     if not isinstance(label, str | int | None):
         raise InputError("label_not_a_name", kind=type(label).__name__)
     if isinstance(compute := given.get("compute"), Mapping | list | tuple):
@@ -168,6 +204,19 @@ def reading_notes(analysis: Analysis) -> list[Message]:
     ]
 
 
+def _tuples_as_names(value: Any, columns: list[tuple[Any, ...]]) -> Any:
+    """The label of a column with several levels is a tuple. Its name here is that tuple, printed."""
+    if isinstance(value, Mapping):
+        return {
+            _tuples_as_names(key, columns): _tuples_as_names(each, columns) for key, each in value.items()
+        }
+    if isinstance(value, tuple) and value in columns:
+        return str(columns[columns.index(value)])
+    if isinstance(value, list | tuple | pd.MultiIndex):
+        return [_tuples_as_names(each, columns) for each in value]
+    return value
+
+
 def _by_position(values: Any, analysis: Analysis) -> Any:
     """Replace each level's name with its position, which is how the settings store it."""
     if not hasattr(values, "items"):
@@ -184,7 +233,15 @@ def _by_position(values: Any, analysis: Analysis) -> Any:
 
 def _dataset(table: TableLike, settings: Settings) -> Dataset:
     if isinstance(table, pd.DataFrame):
-        return build_dataset(frame_table(table), settings.label, settings.formulas)
+        cells = frame_table(table)
+        try:
+            return build_dataset(cells, settings.label, settings.formulas)
+        except InputError as problem:
+            # Numbers that are held as text are the likely cause.
+            notes = [note for note in cells.notes if note.fields["column"] != settings.label]
+            if notes and problem.code == "no_numbers":
+                raise InputError("numbers_as_text", note=notes[0]) from None
+            raise
     if not isinstance(table, str | os.PathLike):
         raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
     if table in BUNDLED or not os.path.exists(table):

@@ -1,6 +1,7 @@
 """`bayesviz.show` and its arguments. tests/browser/test_notebook.py runs it in Jupyter."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -102,9 +103,21 @@ def test_the_example_notebook_runs_and_its_picture_can_be_saved(tmp_path):
             *steps, last = "".join(cell["source"]).splitlines()
             exec("\n".join(steps), names)
             shown.append(eval(last, names))
-    assert [each._repr_html_()[:7] for each in shown] == ["<iframe"] * 2
+    assert [each._repr_html_()[:7] for each in shown[:2]] == ["<iframe"] * 2
+    assert len(shown[2]) > 0
+    assert shown[3].between(0.6, 1).tolist() == [True] * 4
     (tmp_path / "marks.csv").write_text("a,b")
     with pytest.raises(bayesviz.InputError, match="not a web page"):
         shown[1].save(tmp_path / "marks.csv")
     shown[1].save(tmp_path / "page.html")
     assert "<title>The Bayes classifier on DataFrame" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_a_viewer_that_removes_the_frame_still_shows_the_scores():
+    shown = bayesviz.show(IRIS.rename(columns={"sepal_length": "<b>長さ"}))
+    output = shown._repr_html_()
+    left = re.sub("<iframe.*</iframe>|<style>.*</style>", "", output, flags=re.DOTALL)
+    for text in (left, repr(shown)):
+        assert all(words in text for words in ("147/150", "146/150", "trust the notebook"))
+    assert "<b>" not in left
+    assert output.isascii()

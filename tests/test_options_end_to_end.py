@@ -15,7 +15,7 @@ from sklearn import metrics
 
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
-from bayesviz.export.contents import CourseExport
+from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import recording
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.session import Launch, Session
@@ -125,7 +125,7 @@ def test_the_board_and_the_export(query):
         after = session.with_change(view)
         assert json.dumps([after.scene(), after.result()], allow_nan=False)
     if query in OPTIONS[-4:-1]:
-        fits = recording(CourseExport(session, in_cell=True))["table"]["fits"]
+        fits = recording(CourseExport(session, cell=Cell("table", ())))["table"]["fits"]
         for fit in (fits[0]["en"], fits[2]["ja"]):
             held_out = np.frombuffer(base64.b64decode(fit["scene"]["rows"]["heldOut"]["bdata"])).reshape(
                 -1, 3

@@ -18,8 +18,8 @@ from tests.imports import imports
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "paths", "lazy", "parsing", "text", "errors", "progress", "core", "geometry", "evaluation", "datasets",
-    "settings", "caching", "analysis", "render", "lessons", "chart", "session", "export",
+    "paths", "lazy", "parsing", "text", "errors", "progress", "core", "sklearn", "geometry", "evaluation",
+    "datasets", "settings", "caching", "analysis", "render", "lessons", "chart", "session", "export",
     "notebook", "ui", "cli", "__main__",
 ]  # fmt: skip
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -34,8 +34,8 @@ def test_imports_run_one_way(layer):
             if package == "bayesviz":
                 assert LAYERS.index(rest[0]) <= LAYERS.index(layer), path
             assert package != "streamlit" or layer == "ui", path
-            assert package != "sklearn", path
-            assert package != "scipy" or path.name == "discriminant.py", path
+            assert package != "sklearn" or layer == "sklearn", path
+            assert package != "scipy" or path.name in ("discriminant.py", "sklearn.py"), path
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -60,7 +60,10 @@ def test_every_file_has_a_layer_and_the_manual_lists_them_in_order():
 
 def test_what_is_imported_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    packages = {re.split("[<>=]", line)[0] for line in project["dependencies"]}
+    packages = {
+        re.split("[<>=]", line)[0]
+        for line in project["dependencies"] + project["optional-dependencies"]["sklearn"]
+    }
     owners = packages_distributions()
     declared = {module for module in owners if packages & {name.lower() for name in owners[module]}}
     paths = [ROOT / "app.py", *ROOT.glob("bayesviz/**/*.py")]

@@ -105,6 +105,13 @@ class Columns:
         fitted[:, logged] = np.log(values[:, logged])
         return fitted
 
+    def _would_be_measurement(self, name: str, features: Names) -> bool:
+        """Whether a column of text would be a feature if it held numbers."""
+        settings = self.settings
+        if name in (self.dataset.label, *self.reserved, *settings.category, *settings.indicator):
+            return False
+        return name in features or not (settings.features or name in settings.drop)
+
     def notes(self, features: Names) -> list[Message]:
         """The reader's notes that still apply to these features, and the notes on their levels."""
         decided, notes = {*features, *self.reserved, *self.settings.drop}, []
@@ -114,6 +121,8 @@ class Columns:
                 notes += [Message(note.key, {"columns": unused})] if unused else []
             elif note.key == "note.not_a_feature":
                 notes += [] if note.fields["column"] in decided else [note]
+            elif note.key == "note.numbers_as_text":
+                notes += [note] if self._would_be_measurement(note.fields["column"], features) else []
             elif features == self.default_features or note.key not in (
                 "note.categories_alone",
                 "note.last_resort",

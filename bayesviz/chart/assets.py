@@ -4,7 +4,8 @@ import gzip
 import json
 import posixpath
 import re
-from functools import cache, partial
+from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,6 +21,10 @@ PRESENTING = PACKAGE / "chart" / "present.css"
 MATHS_FONT = "vendor/stix-two-math.woff2"  # in SCRIPTS. Brackets stretch only in such a font
 # The plotly package carries plotly.js. Importing the package is slow, and nothing else of it is needed.
 PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
+# The only forms of import and export that the scripts use.
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";', re.MULTILINE)
+_DECLARED = re.compile(r"^export (?:class|const|function) (?:(\w+)|\{([^}]*)\})", re.MULTILINE)
+_LISTED = re.compile(r"export\{([^}]*)\};")
 
 
 @cache
@@ -38,20 +43,38 @@ def browser_check(language: str) -> str:
     return f"({check})({json.dumps(sentences)}, {json.dumps(language)});"
 
 
-def modules(entry: str) -> dict[str, str]:
-    """A script and all that it imports, by their paths in js/.
-
-    A relative address means nothing in a data URL, so in the sources each becomes `bayesviz/<path>`.
-    """
-    sources, waiting = {}, [entry]
-
-    def named(importer: str, found: re.Match[str]) -> str:
-        waiting.append(posixpath.normpath(posixpath.join(posixpath.dirname(importer), found[1])))
-        return f'from "bayesviz/{waiting[-1]}"'
-
+def modules(entry: str) -> list[str]:
+    """A script and all that it imports, by their paths in js/. Each comes after those that it imports."""
+    imports: dict[str, list[str]] = {}
+    waiting = [entry]
     while waiting:
-        if (name := waiting.pop()) not in sources:
-            sources[name] = re.sub(
-                r'from "(\.[^"]+)"', partial(named, name), (SCRIPTS / name).read_text("utf-8")
-            )
-    return sources
+        if (name := waiting.pop()) not in imports:
+            found = _IMPORT.finditer((SCRIPTS / name).read_text("utf-8"))
+            imports[name] = [_imported(name, each) for each in found]
+            waiting += imports[name]
+    return list(TopologicalSorter(imports).static_order())
+
+
+def bundle(entry: str) -> str:
+    """Those modules as one script, which keeps what each exports in `bundled[path]`.
+
+    An import needs an address, and a course site allows none that lies within a page.
+    """
+    parts = (f'bundled["{name}"] = (() => {{\n{_function_body(name)}\n}})();' for name in modules(entry))
+    return "\n".join(["const bundled = {};", *parts])
+
+
+def _imported(importer: str, found: re.Match[str]) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), found[2]))
+
+
+def _function_body(name: str) -> str:
+    """The module, with its imports as constants and its exports as what it returns."""
+    source = (SCRIPTS / name).read_text("utf-8")
+    exported = [single or several for single, several in _DECLARED.findall(source)]
+    exported += [re.sub(r"(\w+) as (\w+)", r"\2: \1", names) for names in _LISTED.findall(source)]
+    source = _IMPORT.sub(
+        lambda found: f'const {found[1].replace(" as ", ": ")} = bundled["{_imported(name, found)}"];', source
+    )
+    source = re.sub(r"^export ", "", _LISTED.sub("", source), flags=re.MULTILINE)
+    return f"{source}\nreturn {{ {', '.join(exported)} }};"

@@ -6,8 +6,6 @@
  */
 (sentences, usual) => {
   const able =
-    "supports" in HTMLScriptElement &&
-    HTMLScriptElement.supports("importmap") &&
     CSS.supports("color", "color-mix(in srgb, red, blue)") &&
     CSS.supports("selector(:has(a))") &&
     "toSorted" in Array.prototype &&

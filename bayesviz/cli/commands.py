@@ -140,8 +140,9 @@ def _export(request: Request, t: Translator) -> None:
         for lesson, step in export.steps_without_picture
     )
     locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
+    written = Message("cli.exported", {"path": path})
     console.print_notes(
-        [*unheld, *locked, Message("cli.exported", {"path": path}), *export.lesson_table_warnings], t
+        [*export.missing_features, *unheld, *locked, written, *export.lesson_table_warnings], t
     )
 
 

@@ -1,7 +1,9 @@
 """Writing to a terminal, a pipe or a file."""
 
+import codecs
 import io
 import json
+import re
 import sys
 import textwrap
 import unicodedata
@@ -19,12 +21,26 @@ from bayesviz.text import Message, Translator
 
 WIDTH = 80
 PROGRESS_DELAY = 0.5  # seconds before progress is first shown, and between updates
+PLAIN_SIGNS = {"−": "-", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "±": "+/-", "×": "x"}
 
 
 def prepare() -> None:
-    """Write a character that the console lacks as its code, instead of failing."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """On Windows, text that goes to a file or a pipe is in a code page, which lacks most symbols."""
+    codecs.register_error("plainer", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plainer")
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """Write a character in plain letters, or failing that as its code."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    plain = PLAIN_SIGNS.get(character) or unicodedata.normalize("NFKC", character)
+    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, "")):
+        name = greek[2].lower().replace("lamda", "lambda")  # Unicode's own spelling
+        plain = name if greek[1] == "SMALL" else name.title()
+    return plain.encode("ascii", "backslashreplace").decode(), error.start + 1
 
 
 def show(text: str) -> None:

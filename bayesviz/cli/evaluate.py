@@ -23,7 +23,7 @@ from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned, finite_or_none, wrapped
 from bayesviz.cli.inputs import about_file, open_fitted, open_table, suggested_flags
 from bayesviz.progress import Job, combine_jobs
-from bayesviz.render.calibration import calibration_sentence
+from bayesviz.render.calibration import calibration_sentence, calibration_warning
 from bayesviz.render.names import as_fitted, model_title, table_title
 from bayesviz.render.numbers import number, probability
 from bayesviz.render.scores import (
@@ -148,7 +148,8 @@ def _result(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Transl
     if (fairest := _fairest(evaluations)).kind in UNSEEN:
         calibration = calibration_of(analysis, fairest)
         remarks.append(calibration_sentence(calibration, fairest, t))
-        remarks += [t("posteriors.overconfident")] if calibration.overconfident else []
+        remarks += [t.say(too_sure)] if (too_sure := calibration_warning(analysis, calibration)) else []
+        remarks += [t("posteriors.own_priors")] if analysis.settings.priors else []
     yield wrapped(t.sentences(remarks), t)
 
 

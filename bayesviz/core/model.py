@@ -17,10 +17,11 @@ from bayesviz.core.arrays import Bools, Floats, Ints, Labels
 from bayesviz.core.checks.fit import check_gaussians, check_rows, flat_in_every_class, given_gaussians
 from bayesviz.core.checks.folds import Folds
 from bayesviz.core.checks.inputs import (
-    Names,
+    ColumnLabels,
     check_densities,
     checked_recipe,
     checked_rule,
+    column_labels,
     feature_names,
     query_rows,
     read_only,
@@ -63,14 +64,14 @@ def fit(
     >>> model.means.tolist(), model.covariances.tolist()
     ([[1.0], [6.0]], [[[1.0]], [[4.0]]])
     """
-    recipe, names = checked_recipe(covariance, pooling, ddof, shrinkage, dimensions), feature_names(X)
+    recipe = checked_recipe(covariance, pooling, ddof, shrinkage, dimensions)
     try:
         rows, classes, codes = training_table(X, y)
         classifier = fit_classifier(Design(classes, recipe), rows, codes)
     except InputError as error:
-        raise error.with_names(names) from None
+        raise error.with_names(feature_names(X)) from None
     covariances = [g.variances if isinstance(g, Diagonal) else g.covariance for g in classifier.gaussians]
-    return Model(classes, classifier.counts, classifier.means, np.array(covariances), names)
+    return Model(classes, classifier.counts, classifier.means, np.array(covariances), column_labels(X))
 
 
 def from_parameters(means: ArrayLike, covariances: ArrayLike, classes: ArrayLike | None = None) -> Model:
@@ -133,10 +134,15 @@ class Model:
     counts: Ints  # (K,)
     means: Floats  # (K, d)
     covariances: Floats  # (K, d, d), whatever the shape
-    _features: Names = field(default=None, repr=False)
+    _features: ColumnLabels = field(default=None, repr=False)
 
     def __init__(
-        self, classes: Labels, counts: Ints, means: Floats, covariances: Floats, _features: Names = None
+        self,
+        classes: Labels,
+        counts: Ints,
+        means: Floats,
+        covariances: Floats,
+        _features: ColumnLabels = None,
     ) -> None:
         """Pickles call this too. Diagonal matrices may be given by their diagonals (K, d), to save memory."""
         classes, counts, means, covariances = map(read_only, (classes, counts, means, covariances))

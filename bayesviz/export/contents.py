@@ -88,16 +88,24 @@ def _most_separating(analysis: Analysis, candidates: Names, count: int) -> Names
     return tuple(dict.fromkeys([*ticked, *(measured[index] for index in found)]))[:count]
 
 
+@dataclass(frozen=True)
+class Cell:
+    """What a notebook's cell needs to write the call that reproduces its picture."""
+
+    table: str  # as Python code
+    settings: Names  # those that the call takes
+
+
 @dataclass(frozen=True, eq=False)
 class CourseExport:
     session: Session
     title: str = ""  # a teacher's heading and question
     text: str = ""
-    in_cell: bool = False  # of a notebook, which gets Explore alone
+    cell: Cell | None = None  # a notebook gets Explore alone
 
     @property
     def pages(self) -> tuple[str, ...]:
-        return EXPORTED_PAGES[:1] if self.in_cell else EXPORTED_PAGES
+        return EXPORTED_PAGES[:1] if self.cell else EXPORTED_PAGES
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -137,6 +145,19 @@ class CourseExport:
     def fit_choices(self) -> FitChoices:
         """Raises InputError if the table cannot be fitted, or is too large."""
         return affordable_fits(self.analysis)
+
+    @property
+    def missing_features(self) -> list[Message]:
+        """What a teacher can tick in the dashboard, and a student cannot in the file."""
+        if "features" in self.start.lock:
+            return []
+        analysis, tickable, notes = self.analysis, self.fit_choices.tickable, []
+        if len(tickable) < (total := len(analysis.candidates)):
+            fields = {"count": len(tickable), "total": total, "names": tickable}
+            notes.append(Message("share.export_features" if tickable else "share.export_no_ticks", fields))
+        if absent := [name for name in analysis.columns.selectable if name not in analysis.candidates]:
+            notes.append(Message("share.export_absent", {"names": absent}))
+        return notes
 
     @property
     def lesson_table_warnings(self) -> list[Message]:

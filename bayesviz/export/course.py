@@ -1,6 +1,7 @@
 """The exported course, with all its answers recorded. chart/js/offline/types.js describes the records."""
 
 import json
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -38,7 +39,7 @@ def recording(export: CourseExport) -> Json:
         "start": encode(export.start),
         "own": encode(analysis.settings),
         "pages": export.pages,
-        "inCell": export.in_cell,
+        "cell": export.cell and asdict(export.cell),
         "heading": {"title": export.title, "text": export.text},
         "choices": {
             "controls": CONTROLS,

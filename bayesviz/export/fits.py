@@ -1,5 +1,6 @@
 """A table's recorded answers. chart/js/offline/scenes.js makes scenes of them, and fits nothing."""
 
+import re
 from collections.abc import Iterable
 
 from markupsafe import Markup
@@ -33,6 +34,7 @@ from bayesviz.settings import FIT, RULE, Names, encode
 from bayesviz.text import Translator
 
 MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
+_LAST_SENTENCE = re.compile(r"((?<=\.) |(?<=。))[^.。]+[.。]$")
 
 
 def fit_record(analysis: Analysis, t: Translator) -> Json:
@@ -41,7 +43,9 @@ def fit_record(analysis: Analysis, t: Translator) -> Json:
     try:
         scene = chart.scene(plain, t, offline=True)
     except InputError as problem:
-        return {**named, "problem": t.say(problem.message)}
+        return {**named, "problem": t.sentences([_cause(t.say(problem.message)), t("export.choose_other")])}
+    if scene["holdoutProblem"]:
+        scene["holdoutProblem"] = _cause(scene["holdoutProblem"])
     rows = analysis.fit.rows
     return {
         **named,
@@ -54,6 +58,11 @@ def fit_record(analysis: Analysis, t: Translator) -> Json:
         "skipped": t.say(rows.notes[0]) if len(rows.skipped) else None,
         "views": _views(plain, scene["picture"], t) if analysis.measured else None,
     }
+
+
+def _cause(error: str) -> str:
+    """An error ends with advice, such as to add rows or to use shrinkage, which the file cannot follow."""
+    return _LAST_SENTENCE.sub("", error)
 
 
 def _resamples(analysis: Analysis) -> Json:

@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-import json
 from collections.abc import Container
 from functools import cache
 from pathlib import Path
@@ -16,9 +15,9 @@ from bayesviz.chart.assets import (
     SCRIPTS,
     STYLES,
     browser_check,
+    bundle,
     gzipped_plotly,
     maths_font_face,
-    modules,
 )
 from bayesviz.chart.plotly_script import licence_of
 from bayesviz.datasets.bundled import BUNDLED
@@ -49,6 +48,7 @@ def standalone_page(
     if has_formulas := "<math " in contents:
         font = base64.b64encode((SCRIPTS / MATHS_FONT).read_bytes()).decode()
         styles.append(maths_font_face(f"data:font/woff2;base64,{font}"))
+    start = Markup((FOLDER / "start.js").read_text("utf-8"))
     return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
         lang=t.language,
         title=escape(title),
@@ -57,19 +57,19 @@ def standalone_page(
         body=body,
         licences=escape(t("export.licences")),
         notices=notices(tables, has_formulas),
-        scripts=_scripts(f"hosts/{host}.js", contents),
+        start=tag("script", start, data_damaged=t("export.damaged"), data_failed=t("export.failed")),
+        packed=_packed(f"hosts/{host}.js", contents),
     )
 
 
-def _scripts(entry: str, contents: str) -> str:
+def _packed(entry: str, contents: str) -> str:
     plotly = gzipped_plotly(with_3d="scatter3d" in contents or "mesh3d" in contents)
-    parts = {"contents": _gzipped(contents), "modules": _modules(entry), "plotly": plotly}
+    parts = {"contents": _gzipped(contents), "program": _program(entry), "plotly": plotly}
     elements = (
         f'<script type="text/plain" id="{name}">{base64.b64encode(part).decode()}</script>'
         for name, part in parts.items()
     )
-    start = f'<script data-entry="{entry}">{(FOLDER / "start.js").read_text("utf-8")}</script>'
-    return "\n".join(["<!-- Each of these is gzipped, and then in base64. -->", *elements, start])
+    return "\n".join(["<!-- Each of these is gzipped, and then in base64. -->", *elements])
 
 
 def _gzipped(text: str) -> bytes:
@@ -77,8 +77,8 @@ def _gzipped(text: str) -> bytes:
 
 
 @cache
-def _modules(entry: str) -> bytes:
-    return _gzipped(json.dumps(modules(entry), ensure_ascii=False))
+def _program(entry: str) -> bytes:
+    return _gzipped(f'{bundle(entry)}\nstartBayesviz(bundled["{entry}"]);')
 
 
 def notices(tables: Container[str], has_formulas: bool) -> Markup:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.scores import Evaluation, overconfidence
 from bayesviz.core.arrays import Floats
-from bayesviz.evaluation.calibration import Band, Calibration
+from bayesviz.evaluation.calibration import ALLOWED_FACTOR, Band, Calibration
 from bayesviz.render.names import model_title
 from bayesviz.render.numbers import number, percent
 from bayesviz.render.theme import ACCENT, INK, Caption, Figure, Json, axis, frame, line, packed
@@ -23,10 +23,29 @@ def overconfidence_warning(analysis: Analysis) -> Message | None:
 
 
 def calibration_sentence(calibration: Calibration, evaluation: Evaluation, t: Translator) -> str:
-    """About the rows that show overconfidence, or else about the surest rows that there are."""
-    band = calibration.overconfident or next(band for band in reversed(calibration.bands) if band.rows)
+    band = _telling_band(calibration)
     key = "posteriors.promise" if band.low else "posteriors.promise_unsure"
     return t(key, **_fields(band), kind=Message(f"posteriors.rows_{evaluation.kind}"))
+
+
+def calibration_warning(analysis: Analysis, calibration: Calibration) -> Message | None:
+    """If these rows do not show overconfidence, the held-out rows may, since they are often more."""
+    if calibration.overconfident:
+        return Message("posteriors.overconfident")
+    band = overconfidence(analysis)
+    return Message("posteriors.held_out_show", _fields(band)) if band else None
+
+
+def no_evidence(calibration: Calibration) -> Message:
+    """What to say where there is no warning."""
+    band = _telling_band(calibration)
+    more_than_promised = band.wrong > ALLOWED_FACTOR * band.expected_wrong
+    return Message("posteriors.too_few" if more_than_promised else "posteriors.no_evidence")
+
+
+def _telling_band(calibration: Calibration) -> Band:
+    """The rows that show overconfidence, or else the surest rows that there are."""
+    return calibration.overconfident or next(band for band in reversed(calibration.bands) if band.rows)
 
 
 def _fields(band: Band) -> dict[str, object]:

@@ -101,16 +101,20 @@ def sweep_figure(
     score, prior = evaluation.score, analysis.rule.priors[k]
     now = [len(score.wrong) / score.rows, score.weighted_error]
     dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
+    low, high = swept.priors.min(), swept.priors.max()
+    has_weights = not np.isnan(swept.weighted_error).all()
+    weighted = line(t("evaluate.weighted_error"), swept.priors, swept.weighted_error, ACCENT, **options)
     data = [
         line(t("evaluate.plain_error"), swept.priors, swept.error, NEUTRAL, "dash", **options),
-        line(t("evaluate.weighted_error"), swept.priors, swept.weighted_error, ACCENT, **options),
+        *([weighted] if has_weights else []),
         line(t("evaluate.now"), [prior, prior], now, INK, **dot),
     ]
     x = axis(t("evaluate.prior_of", name=name), range=[-0.01, 1.01], dtick=0.25)
     layout = frame(x, share_axis(t(f"evaluate.error_{evaluation.kind}"), rangemode="tozero"))
     sentences = [
         t("evaluate.sweep", name=name, how=evaluation.how),
-        t("evaluate.sweep_no_weights" if np.isnan(swept.weighted_error).all() else "evaluate.sweep_weights"),
+        t("evaluate.sweep_weights" if has_weights else "evaluate.sweep_no_weights"),
+        *([] if low <= prior <= high else [t("evaluate.sweep_ends", low=low, high=high)]),
         *([t("evaluate.sweep_reject")] if analysis.rule.rejects else []),
     ]
     hint = t("hint.sweep") if options["customdata"] else ""

@@ -1,5 +1,7 @@
 """The present result as a command line, or as a short script that uses only public names."""
 
+import os
+import re
 import shlex
 from contextlib import suppress
 from dataclasses import replace
@@ -34,9 +36,18 @@ def flag_of(setting: str) -> str:
     return "--" + setting.replace("_", "-")
 
 
+def shell_word(text: str) -> str:
+    """Double quotes are the only ones that both cmd.exe and a Unix shell understand."""
+    if re.fullmatch(r"[\w@%+=:,./-]+", text):
+        return text
+    if os.name != "nt" and re.search(r"[$`\\]|!(?!=)", text):  # Unix would expand these within double quotes
+        return shlex.quote(text)
+    return '"' + text.replace('"', '\\"') + '"'
+
+
 def as_flag(name: str, value: object) -> str:
     text = as_text(value)
-    return f"{flag_of(name)}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+    return f"{flag_of(name)}{'=' if text.startswith('-') else ' '}{shell_word(text)}"
 
 
 def command_for(command: str, analysis: Analysis) -> str | None:
@@ -54,7 +65,7 @@ def command_for(command: str, analysis: Analysis) -> str | None:
         )
     elif (name := dataset.name) not in BUNDLED:
         return None
-    return " ".join(["bayesviz", command, shlex.quote(name), *flags])
+    return " ".join(["bayesviz", command, shell_word(name), *flags])
 
 
 def script(analysis: Analysis) -> str:

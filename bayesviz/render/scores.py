@@ -21,7 +21,7 @@ from bayesviz.analysis.scores import (
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.bayes_error import Estimate
 from bayesviz.evaluation.score import Score
-from bayesviz.render.names import class_styles, plain_model_title
+from bayesviz.render.names import class_styles, model_title, plain_model_title
 from bayesviz.render.numbers import fraction, number, percent
 from bayesviz.text import Translator
 
@@ -102,6 +102,13 @@ def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
         )
         lines.append(t(key, score=_count(single.score), column=analysis.settings.group))
     return lines
+
+
+def score_sentences(analysis: Analysis, t: Translator) -> list[str]:
+    """The model and its scores, where no picture shows them."""
+    model, score = model_title(analysis, t), _count(analysis.training)
+    training = t("report.training_score", model=model, features=analysis.features, score=score)
+    return [training, *([held_out_sentence(analysis, t)] if analysis.held_out else [])]
 
 
 def held_out_sentence(analysis: Analysis, t: Translator) -> str:

@@ -113,15 +113,15 @@ def _export(session: Session, t: Translator) -> None:
 
 def _contents(export: CourseExport, t: Translator) -> list[str]:
     """What the file will hold. Raises InputError if it cannot be made."""
-    choices, start, page = export.fit_choices, export.start, export.session.settings.page
+    _ = export.fit_choices
+    start, page = export.start, export.session.settings.page
     if "pages" in start.lock:
         sentences = [t("share.export_one_page", page=t(f"nav.{start.page}"))]
     else:
         sentences = [t("share.export_about")]
     if hidden := [t(f"share.lock_{name}") for name in CONTROLS if name in start.lock and name != "pages"]:
         sentences.append(t("share.export_hidden", controls=hidden))
-    if "features" not in start.lock and len(choices.tickable) < len(export.analysis.columns.default_features):
-        sentences.append(t("share.export_features", count=len(choices.tickable)))
+    sentences += map(t.say, export.missing_features)
     if page not in export.pages:
         sentences.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
     if shown_view(export.analysis) == "3d":

@@ -7,7 +7,7 @@ from scipy.stats import multivariate_normal
 from bayesviz.analysis.planes import map_plane
 from bayesviz.analysis.resamples import resampled_rows, resamples_job
 from bayesviz.chart.scene import scene
-from bayesviz.export.contents import CourseExport
+from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import recording
 from bayesviz.lessons.course import built_in
 from bayesviz.text import Translator
@@ -85,5 +85,5 @@ def test_nothing_is_refitted_unless_it_is_drawn(monkeypatch, query):
 
 @pytest.mark.parametrize(("query", "count"), [("", 0), ("show=resamples&pooling=1", 1)])
 def test_an_export_records_them_for_its_own_settings_alone(query, count):
-    fits = recording(CourseExport(session_at(query), in_cell=True))["table"]["fits"]
+    fits = recording(CourseExport(session_at(query), cell=Cell("table", ())))["table"]["fits"]
     assert [fit["en"]["settings"]["pooling"] for fit in fits if fit["en"]["resamples"]] == ["1"] * count

@@ -13,7 +13,7 @@ from scipy.stats import multivariate_normal
 from bayesviz.analysis.sandbox import gaussian_of, normal_of
 from bayesviz.chart.lesson import step_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.contents import CourseExport
+from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import deduplicated_json, recording
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.lessons.course import Course
@@ -152,7 +152,7 @@ def seeded_view(chance, analysis):
 )
 def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
     start, chance = session_on(clinic_at(roles)) if roles else session_at(), random.Random(1)
-    hold(page, CourseExport(start, in_cell=True))
+    hold(page, CourseExport(start, cell=Cell("table", ())))
     analysis = start.analysis()
     for _ in range(60):
         parameters = seeded_view(chance, analysis.with_settings(features=None))

@@ -1,5 +1,6 @@
 """The example notebook in a real JupyterLab, and converted to HTML."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from importlib.util import find_spec
 import pytest
 from playwright.sync_api import expect
 
+from bayesviz import show
 from bayesviz.paths import ROOT
 from benchmarks.servers import Server
 from tests.browser.driving import Visitor, along, drag, missing
@@ -38,6 +40,7 @@ def drag_a_prior(page):
     expect(iris.locator("[data-score] strong")).to_have_text(
         sepal_scores(round(float(slider.input_value()), 3))
     )
+    expect(iris.locator(".bv-call code")).to_contain_text("bayesviz.show('iris', features=")
     assert own.locator("[data-score] strong").all_inner_texts() == before
     assert own.get_by_role("slider", name="rare").input_value() == "0.5"
     height = frames.first.bounding_box()["height"]
@@ -64,6 +67,11 @@ def test_a_prior_is_dragged_in_jupyterlab(browser, environment, tmp_path):
         ),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    # An output that this Jupyter did not make itself is not trusted.
+    notebook = json.loads((tmp_path / "example.ipynb").read_text("utf-8"))
+    output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": show()._repr_html_()}}
+    notebook["cells"][1]["outputs"] = [output]
+    (tmp_path / "example.ipynb").write_text(json.dumps(notebook))
     lab = Server(sys.executable, "-m", "jupyterlab", *options, cwd=tmp_path, **environment)
     lab.strict = False  # its log is Jupyter's own
     visitor = Visitor(browser, viewport={"width": 1500, "height": 2200})
@@ -72,8 +80,10 @@ def test_a_prior_is_dragged_in_jupyterlab(browser, environment, tmp_path):
         page = visitor.page
         page.goto(f"{lab.url}lab/tree/example.ipynb?token=local")
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
+        expect(page.get_by_text("147/150 training rows are right")).to_be_visible()
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         drag_a_prior(page)
+        expect(page.get_by_text("120/150 training rows are right")).to_be_hidden()
         page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     visitor.context.close()
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.special import expit, logit
 from scipy.stats import norm
 
 from bayesviz.evaluation.outcomes import outcomes
@@ -108,7 +109,7 @@ def test_a_cost_for_not_deciding_replaces_the_threshold(visit):
     visitor = visit("page=sandbox&normals=-1:1,1:1&reject_below=0.9&probe=0.3")
     page, facts = visitor.page, visitor.page.locator(".bv-scores")
     visitor.click_text("Rejection is on")
-    type_in(visitor, {"Or let not deciding cost": "0.25"})
+    type_in(visitor, {"Or the cost of not deciding": "0.25"})
     assert (visitor.address["reject_loss"], visitor.address.get("reject_below")) == ("0.25", None)
     expect(facts).to_contain_text("Thresholds: −0.5493061, 0.5493061")
     for name, value in {"Bayes risk": "0.127017", "Wrong": "0.060654", "Undecided": "0.265451"}.items():
@@ -161,3 +162,15 @@ def test_of_two_handles_that_overlap_the_nearer_is_taken(visit):
     first, second = visitor.address["normals"].split(",")
     assert [float(x) for x in first.split(":")] == pytest.approx([3, 2, 1, 0, 1], abs=0.05)
     assert second == "-1.8:0:1:0:1"
+
+
+def test_the_written_rule_gives_the_edges_of_rejection_and_the_formula_its_costs(visit):
+    page = visit("page=sandbox&normals=0:1,2:1&losses=0,1,4,0&reject_loss=0.3&probe=0.5").page
+    # P(B | x) = expit(2x - 2). Deciding A costs 4 P(B | x), and deciding B costs P(A | x).
+    for name, posterior in {"A": 0.3 / 4, "B": 1 - 0.3}.items():
+        edge = f"{1 + logit(posterior) / 2:.4g}".replace("-", "−")
+        expect(page.locator(".bv-board")).to_contain_text(f"R({name} | x) = 0.3: x₁ = {edge}")
+    expect(page.locator(".bv-board")).not_to_contain_text("0.3069")
+    page.get_by_text("The formula, with the numbers filled in").click()
+    working = f"= 0 × {expit(1):.6f}+ 4 × {expit(-1):.6f}= {4 * expit(-1):.4g}"
+    expect(page.locator(".bv-formula", has_text="R(A | x)")).to_contain_text(working)

@@ -11,6 +11,7 @@ import pytest
 from bayesviz.cli import commands, console, main
 from bayesviz.cli.arguments import COMMANDS
 from bayesviz.paths import ROOT
+from bayesviz.render.reproduce import shell_word
 from bayesviz.settings import SERVED
 
 IRIS = ROOT / "data" / "iris.csv"
@@ -156,3 +157,35 @@ def test_only_a_terminal_sees_progress_and_the_output_is_the_same(monkeypatch, c
     assert [text for text in shown if text not in watched.err] == []
     assert watched.err.endswith(" \r")
     assert (piped.out, "\r" in piped.err) == (watched.out, False)
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp437", "cp932"])
+@pytest.mark.parametrize("line", ["report iris", "evaluate iris --full", "rank iris"])
+def test_a_windows_code_page_gets_plain_signs_and_no_codes(monkeypatch, code_page, line):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), code_page))
+    assert main(line.split()) == 0
+    written = sys.stdout.buffer.getvalue().decode(code_page)
+    assert "\\" not in written
+    assert "0.82938" not in written or any(f"{minus}0.82938" in written for minus in "-－")
+
+
+@pytest.mark.parametrize("text", ["sepal length,花", "x>3", "a != 'b'", 'kind == "two words"', "it's"])
+def test_the_command_is_quoted_as_both_windows_and_unix_read_it(text):
+    word = shell_word(text)
+    assert shlex.split(word) == [text]
+    # This follows Windows' own rules, but adds the outer quotes only around a space.
+    assert word == subprocess.list2cmdline([f" {text}"]).replace('" ', '"', 1)
+
+
+@pytest.mark.parametrize("text", ["`a b` > 1", "$HOME", "a\\", "hi!"])
+def test_what_a_unix_shell_would_expand_is_kept_from_it(text):
+    assert subprocess.check_output(["sh", "-c", f"printf %s {shell_word(text)}"], text=True) == text
+
+
+def test_export_says_which_features_the_file_lacks(capsys, tmp_path):
+    header, *rows = IRIS.read_text().splitlines()
+    lines = [f"site,{header}", *(f"{'NS'[at % 2]},{row}" for at, row in enumerate(rows))]
+    (sites := tmp_path / "sites.csv").write_text("\n".join(lines))
+    for table, words in [("wine", "only 7 of the 13 features"), (str(sites), "leaves out site")]:
+        assert main(["export", table, "-o", str(tmp_path / "file.html")]) == 0
+        assert words in capsys.readouterr().err

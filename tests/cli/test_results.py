@@ -215,3 +215,10 @@ def test_the_training_rows_as_a_test_table_are_called_out(run, file):
     assert (
         "150 of the 150 test rows are identical to training rows" in run("evaluate", "--test", file(IRIS)).err
     )
+
+
+def test_test_rows_do_not_hide_what_the_held_out_rows_say_of_the_posteriors(capsys):
+    assert main(["evaluate", "breast_cancer", "--test-where", "row() % 5 == 0", "--priors", "1,99"]) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "The held-out rows show that its posteriors are too sure" in said
+    assert "the data’s own priors, and not at yours" in said

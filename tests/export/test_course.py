@@ -1,12 +1,17 @@
 """What an exported file offers. tests/browser/test_file.py opens one."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bayesviz.cli import main
 from bayesviz.core import InputError
-from bayesviz.export.contents import CourseExport, affordable_fits
+from bayesviz.export.contents import Cell, CourseExport, affordable_fits
 from bayesviz.export.course import export_html
+from bayesviz.export.fits import fit_record
+from bayesviz.notebook import analysis_of
+from bayesviz.paths import ROOT
+from bayesviz.text import Translator
 from tests.analyses import analysis_at, dataset_of, session_at, session_on
 from tests.lessons.test_files import CELLAR
 
@@ -22,7 +27,7 @@ def test_a_wide_table_keeps_its_present_features_within_the_stated_size():
     assert analysis.features in plan.subsets
     assert analysis.settings.recipe in plan.recipes
     assert {"worst_radius", "worst_concave_points"} < set(plan.tickable)
-    assert len(export_html(CourseExport(session_on(analysis), in_cell=True)).encode()) < 20e6
+    assert len(export_html(CourseExport(session_on(analysis), cell=Cell("table", ()))).encode()) < 20e6
 
 
 def test_a_table_past_the_limit_is_refused():
@@ -74,3 +79,14 @@ def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_
     assert "Step 2 of lesson “marks” shows Evaluate" in said
     assert "own tables: cellar.csv" in said
     assert main(["export", "-o", str(tmp_path / "out.html"), "--lock", "nothing"]) == 2
+
+
+@pytest.mark.parametrize(("language", "advice"), [("en", "shrinkage"), ("ja", "縮小")])
+def test_a_fit_that_fails_gives_no_advice_that_the_file_cannot_follow(language, advice):
+    t = Translator(language)
+    for rows, part in [(53 + 50, "problem"), (55 + 50, "holdoutProblem")]:
+        analysis = analysis_of(pd.read_csv(ROOT / "data/iris.csv")[:rows], None, {"pooling": 1}, ("pooling",))
+        record = fit_record(analysis.with_settings(pooling=0.0), t)
+        said = record.get(part) or record["scene"][part]
+        assert "virginica" in said
+        assert advice not in said

@@ -42,7 +42,7 @@ def test_it_loads_as_a_teachers_would_and_speaks_both_languages(number):
         (8, 3, "16. The marked tumour is malignant"),
         (8, 4, "only 432 tumours, and 2 of those are wrong"),
         (8, 4, "from 0.56 to 0.13"),
-        (8, 5, "passes on 137, and only 2 errors"),
+        (8, 5, "refers 137, and only 2 errors"),
     ],
 )
 def test_published_numbers_are_quoted(lesson, step, said):

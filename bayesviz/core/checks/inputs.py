@@ -3,6 +3,7 @@
 The labels of a pandas table or a dict are respected, without importing pandas. Plain arrays go by position.
 """
 
+from collections.abc import Hashable
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,7 +15,7 @@ from bayesviz.core.covariance import SHAPES, Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.errors import InputError
 
-Names = tuple[str, ...] | None
+ColumnLabels = tuple[Hashable, ...] | None
 
 TEXT_KINDS = ("str", "object", "category")
 LARGEST_COST = 1e300  # larger ones would add up to infinity
@@ -54,12 +55,10 @@ def training_table(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
     return rows, classes, codes
 
 
-def query_rows(X: Any, n_features: int, fitted_names: Names) -> Floats:
+def query_rows(X: Any, n_features: int, fitted_labels: ColumnLabels) -> Floats:
     """New rows as (n, d), with NaN allowed. A flat list is one row, or one column if d is 1."""
-    if fitted_names and feature_names(X) not in (None, fitted_names):
-        if absent := [name for name in fitted_names if name not in X.columns]:
-            raise InputError("column_absent", features=absent)
-        X = X[list(fitted_names)]
+    if fitted_labels:
+        X = _in_fitted_order(X, fitted_labels)
     try:
         rows = as_floats(X, "X")
         if rows.ndim < 2:
@@ -75,9 +74,40 @@ def query_rows(X: Any, n_features: int, fitted_names: Names) -> Floats:
     return rows
 
 
-def feature_names(X: Any) -> Names:
-    names = tuple(getattr(X, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) else None
+def _in_fitted_order(X: Any, fitted: tuple[Hashable, ...]) -> Any:
+    """Pick the fitted columns from a table, or from a Series that is one row, by their labels."""
+    labels = column_labels(X)
+    is_series = labels is None and hasattr(X, "loc")
+    # With one feature a Series is a column, unless it names that feature.
+    if is_series and (len(fitted) > 1 or (_are_names(fitted) and fitted[0] in X.index)):
+        labels = tuple(X.index)
+    if labels is None or labels == fitted:
+        return X
+    if absent := [str(label) for label in fitted if label not in labels]:
+        # pandas numbers the columns of a plain array 0, 1, 2, and such a table goes by position.
+        unlabelled = any(each == tuple(range(len(each))) for each in (labels, fitted))
+        if unlabelled or _are_names(labels) != _are_names(fitted):
+            return X
+        raise InputError("column_absent", features=absent)
+    if hasattr(type(X), "column_names"):
+        return X.select(list(fitted))
+    return X.loc[list(fitted)] if is_series else X[list(fitted)]
+
+
+def column_labels(X: Any) -> ColumnLabels:
+    """Those of a pandas, polars or Arrow table."""
+    attribute = "column_names" if hasattr(type(X), "column_names") else "columns"
+    return (tuple(getattr(X, attribute)) or None) if hasattr(type(X), attribute) else None
+
+
+def feature_names(X: Any) -> ColumnLabels:
+    """The labels, if they are text and so can stand in a message."""
+    labels = column_labels(X)
+    return labels if labels and _are_names(labels) else None
+
+
+def _are_names(labels: tuple[Hashable, ...]) -> bool:
+    return all(isinstance(label, str) for label in labels)
 
 
 def _refuse_cells(bad: Bools, code: str) -> None:

@@ -10,7 +10,12 @@ from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
 from bayesviz.progress import combine_jobs
 from bayesviz.render import markup
-from bayesviz.render.calibration import calibration_figure, calibration_sentence
+from bayesviz.render.calibration import (
+    calibration_figure,
+    calibration_sentence,
+    calibration_warning,
+    no_evidence,
+)
 from bayesviz.render.curves import quantile_figure, roc_figure, sweep_figure
 from bayesviz.render.markup import tag
 from bayesviz.render.names import class_title
@@ -20,7 +25,7 @@ from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
 from bayesviz.ui.pages.evaluate_rows import choose_rows, evaluated
-from bayesviz.ui.status import finished
+from bayesviz.ui.status import finished, offer_group
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
 
 MOST_QUANTILE_PLOTS = 4
@@ -50,14 +55,16 @@ def page(analysis: Analysis, t: Translator) -> None:
 def _posteriors(analysis: Analysis, t: Translator) -> None:
     if (evaluation := evaluated(analysis, choose_rows(analysis, t), t)) is None:
         return
+    if evaluation.kind != "test":
+        offer_group(analysis, t)
     calibration = calibration_of(analysis, evaluation)
     show(markup.lead(calibration_sentence(calibration, evaluation, t)))
-    if calibration.overconfident:
+    if too_sure := calibration_warning(analysis, calibration):
         can_compare = analysis.measured and "model" not in analysis.settings.lock
         compare = markup.change_link(t("posteriors.compare"), {"tab": "models"}) if can_compare else ""
-        show(tag("p", t("posteriors.overconfident"), " ", compare, class_="bv-warning"))
+        show(tag("p", t.say(too_sure), " ", compare, class_="bv-warning"))
     else:
-        show(tag("p", t("posteriors.no_evidence")))
+        show(tag("p", t.say(no_evidence(calibration))))
     figure("calibration", calibration_figure(analysis, calibration, evaluation, t), t)
 
 

@@ -16,6 +16,7 @@ from bayesviz.analysis.comparison import (
     shrinkage_job,
 )
 from bayesviz.analysis.curves import learning_job
+from bayesviz.analysis.planes import marginal_plane
 from bayesviz.chart.scene import static_map
 from bayesviz.progress import Job
 from bayesviz.render import markup
@@ -29,12 +30,13 @@ from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure, mount
 from bayesviz.ui.pages.evaluate_rows import choose_rows, given_test_rows
-from bayesviz.ui.status import finished
+from bayesviz.ui.status import finished, offer_group
 from bayesviz.ui.widgets import folded, show
 
 # The small maps are plain ones, whatever Explore shows.
 PICTURE = ("view", "plane", "shading", "show", "sigmas")
 MOST_CLASSES = 8  # the contours of more would bury the boundaries of so small a map
+SPREAD_RATIO = 30  # beyond this, the map of equal spheres looks broken unless it is explained
 
 
 def draw(analysis: Analysis, t: Translator) -> None:
@@ -52,6 +54,8 @@ def _models(analysis: Analysis, t: Translator) -> None:
     scored = choose_rows(analysis, t)
     if not finished(comparison_job(analysis, scored), "scores", t):
         return
+    if scored.kind != "test":
+        offer_group(analysis, t)
     hide = ("points", "contours") if len(analysis.classes) > MOST_CLASSES else ("points",)
     plain = replace(analysis.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
     models = compare_models(replace(analysis, settings=plain), scored)
@@ -76,14 +80,21 @@ def _models(analysis: Analysis, t: Translator) -> None:
             "shrunk": bool(plain.shrinkage),
             "contours": drawn_count == 2 and "contours" not in hide,
             "dashed": bool(plain.priors),
+            "units": _spreads_differ(next(each.analysis for each in models if each.training)),
         }
         notes = (
             t(f"evaluate.maps_{key}", count=count, drawn=drawn_count, shrinkage=plain.shrinkage)
             for key, applies in shown.items()
             if applies
         )
-        show(classes, markup.note(caption_of(analysis, [t("evaluate.log_loss_help"), *notes], t).text))
+        log_loss = [t("evaluate.log_loss_help"), *([t("posteriors.own_priors")] if plain.priors else [])]
+        show(classes, markup.note(caption_of(analysis, [*log_loss, *notes], t).text))
     csv_button("models", lambda: comparison_csv(models, scored.kind), t("evaluate.csv"), small=True)
+
+
+def _spreads_differ(analysis: Analysis) -> bool:
+    spreads = marginal_plane(analysis, analysis.measured).points.std(axis=0)
+    return bool(spreads.max() > SPREAD_RATIO * spreads.min())
 
 
 def _shrinkage(analysis: Analysis, t: Translator) -> None:

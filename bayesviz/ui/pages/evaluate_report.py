@@ -21,6 +21,7 @@ from bayesviz.render.report import (
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, figure, mount
+from bayesviz.ui.pages.evaluate_rows import given_test_rows
 from bayesviz.ui.status import finished
 from bayesviz.ui.widgets import show, show_warnings
 
@@ -32,6 +33,8 @@ def draw(analysis: Analysis, t: Translator) -> None:
         return
     report = Report(analysis)
     show(*map(markup.lead, result_sentences(report, t)))
+    if report.test is None and given_test_rows(analysis):
+        show(markup.note(t("report.without_test_table")))
     show_warnings(report_warnings(report), t)
     with st.container(horizontal=True, vertical_alignment="center"):
         archive = partial(report_zip, report, t)

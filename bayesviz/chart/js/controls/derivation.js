@@ -9,6 +9,9 @@ import { REJECTED, TIE } from "../maths/rule.js";
 /** @typedef {import("../types.js").Explanation} Explanation */
 /** @typedef {import("../maths/rule.js").Rule} Rule */
 
+/** @type {(cost: number) => string} */
+const costText = (cost) => (cost > 0 ? fromLog(Math.log(cost)) : short(cost, 4));
+
 /**
  * @param {Scene} scene
  * @param {Explanation} explanation
@@ -36,7 +39,7 @@ export function termsTable(scene, { dimensions, distances, logLikelihoods }, rul
       withBar(fromLog(rule.logPriors[k]), rule.logPriors[k]),
       withBar(fromLog(products[k]), products[k] - Math.max(...products)),
       withBar(fromLog(posteriors[k], 6), posteriors[k]),
-      risks && html("td", {}, risks[k] > 0 ? fromLog(Math.log(risks[k])) : short(risks[k], 4)),
+      risks && html("td", {}, costText(risks[k])),
     );
   });
   if (rule.rejectCost !== null) {
@@ -189,6 +192,7 @@ export function formulas({ text, classes }, explanation, rule) {
   /** @type {(...parts: (string | HTMLElement)[]) => HTMLElement} */
   const line = (...parts) =>
     html("div", { class: "bv-formula" }, ...parts.map((part) => html("span", {}, part)));
+  const risks = rule.hasCosts ? [...rule.expectedCosts(posteriors.map(Math.exp))] : [];
   const power = d === 1 ? "2π" : `(2π)${String(d).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
   return [
     html("h3", {}, text[d ? (factors.length ? "formula_mixed" : "formula_likelihood") : "formula_levels"]),
@@ -218,6 +222,15 @@ export function formulas({ text, classes }, explanation, rule) {
     ...classes.map(({ name }, k) => {
       const filled = over(`${fromLog(logLikelihoods[k])} × ${fromLog(rule.logPriors[k])}`, fromLog(evidence));
       return line(`P(${name} | x) =`, filled, `= ${fromLog(posteriors[k], 6)}`);
+    }),
+    rule.hasCosts && html("h3", {}, text.formula_risk),
+    ...risks.map((risk, j) => {
+      const terms = posteriors.map((p, i) => `${short(rule.outcomeCosts[i][j])} × ${fromLog(p, 6)}`);
+      return line(
+        `R(${classes[j].name} | x)`,
+        ...terms.map((term, i) => `${i ? "+" : "="} ${term}`),
+        `= ${costText(risk)}`,
+      );
     }),
   ];
 }

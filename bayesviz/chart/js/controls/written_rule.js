@@ -1,7 +1,7 @@
 /** The sandbox's rule written out, as a problem sheet asks for it. */
 
 import { equation, pairsOf, polynomial, weightedSum } from "../equations.js";
-import { say, sentences, significant } from "../format.js";
+import { say, sentences, short, significant } from "../format.js";
 import { boundary, conicName, discriminant, lossWeights } from "../maths/boundary.js";
 
 const THRESHOLD_DIGITS = 7;
@@ -41,8 +41,30 @@ export class WrittenRule {
     };
   }
 
+  /** For two classes and a cost of not deciding: where each decision's expected cost equals that cost. */
+  get edgesOfRejection() {
+    const { names, gaussians } = this;
+    const { rejectCost: c, outcomeCosts } = this.rule;
+    if (c === null || names.length !== 2 || this.possible.length < 2 || !this.weighs) return null;
+    const [[rightA, wrongA], [wrongB, rightB]] = outcomeCosts;
+    // The posterior odds of the first class at each edge, and where the two decisions cost the same.
+    const [odds, even] = [
+      [(wrongB - c) / (c - rightA), (c - rightB) / (wrongA - c)],
+      (wrongB - rightB) / (wrongA - rightA),
+    ];
+    const costWhereEven = (rightA * even + wrongB) / (even + 1);
+    if (costWhereEven <= c) return null; // no case is left undecided
+    return odds.flatMap((ratio, j) => {
+      if (!(ratio > 0 && Number.isFinite(ratio))) return [];
+      const [first, second] = gaussians;
+      const shifted = { ...second, logWeight: second.logWeight + Math.log(ratio / even) };
+      return [`R(${names[j]} | x) = ${short(c)}: ${equation(boundary(first, shifted))}`];
+    });
+  }
+
   get boundaries() {
-    const { text, names, gaussians, weighs } = this;
+    const { text, names, gaussians, weighs, edgesOfRejection } = this;
+    if (edgesOfRejection) return { about: text["sandbox.boundaries_reject_cost"], lines: edgesOfRejection };
     const lines = pairsOf(weighs ? this.possible : []).flatMap(([i, j]) => {
       const g = boundary(gaussians[i], gaussians[j]);
       return [...g.quadratic.flat(), ...g.linear].some(Boolean)

@@ -107,7 +107,8 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
  * @returns {Sentences}
  */
 function aboutResamples(text, { kind, show, hide, resamples }) {
-  if (!show.includes("resamples") || hide.includes("regions") || kind === "pairs") return [];
+  if (!show.includes("resamples") || hide.includes("regions")) return [];
+  if (kind === "pairs") return [text["caption.resamples_on_map"]];
   if (!resamples) return [text["caption.resamples_absent"]];
   const { fits, tried, group } = resamples;
   const failed = tried - fits.length;
@@ -137,7 +138,10 @@ export function withCaption(scene) {
   // A slice's side needs the room.
   const quiet =
     picture.sliders || locked.includes("priors") || picture.hide.some((layer) => layer !== "contours");
-  const confined = scene.dimensions ? say(text, "caption.confined", { count: scene.dimensions }) : "";
+  // On Fisher's plane, two or more axes leave the drawn means where they were.
+  const { dimensions = 0 } = scene;
+  const moved = dimensions === 1 || (dimensions && picture.kind !== "fisher");
+  const confined = moved ? say(text, "caption.confined", { count: dimensions }) : "";
   const caption = pictureCaption(scene, picture);
   caption.text = sentences(text, [caption.text, confined, ...aboutResamples(text, picture)]);
   return {

@@ -31,7 +31,7 @@ export function expandShared(json) {
 /** @param {string} json */
 export function start(json) {
   const session = new Session(expandShared(json));
-  const { inCell } = session.contents;
+  const inCell = Boolean(session.contents.cell);
   const [root, page] = [
     document.documentElement,
     /** @type {HTMLElement} */ (document.getElementById("page")),
@@ -43,7 +43,7 @@ export function start(json) {
   /** @param {string | null} ack */
   function draw(ack) {
     const focused = document.activeElement;
-    const { columns, result = null } = wholePage(session);
+    const { columns, result = null } = wholePage(session, hasAddress);
     const { lang, present } = session.settings;
     arrange(assign(page, { class: "bv" }), columns);
     widgets.finish();

@@ -57,7 +57,7 @@ export function explore(session, plain) {
   const scene = keep(`scene ${stamp}`, () => ({
     ...sceneOf(fit, { ...stepSettings, lock }, stamp),
     // A teacher's own question takes the place of the usual one.
-    ...(session.contents.heading.text && !session.contents.inCell && { intro: null }),
+    ...(session.question && !session.contents.cell && { intro: null }),
   }));
   const priors = normalised(stepSettings.priors ?? scene.frequencies);
   const parts = [

@@ -56,6 +56,11 @@ export class Session {
       : undefined;
   }
 
+  /** A teacher's question is about the page that was exported. */
+  get question() {
+    return this.settings.page === this.start.page ? this.contents.heading.text : "";
+  }
+
   /** The page, or in a lesson what its step shows. */
   get shows() {
     return this.openStep()?.shows ?? this.settings.page;

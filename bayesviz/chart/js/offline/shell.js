@@ -1,6 +1,7 @@
 /** What surrounds every page of an exported file: the heading, the navigation, the sidebar and notices. */
 
 import { assign, html } from "../dom.js";
+import { callToCopy } from "./call.js";
 import { explore, notInFile } from "./explore.js";
 import { clicker, lessonList, lessonStep } from "./lessons.js";
 import { checkNames } from "./recorded.js";
@@ -53,7 +54,7 @@ function navigation(session, sidebarTitle) {
       ),
     ];
   const languages = Object.entries(contents.words).filter(([lang]) => lang !== settings.lang);
-  const whole = !contents.inCell;
+  const whole = !contents.cell;
   return [
     sidebarTitle ? opener("open sidebar", "sidebar", sidebarTitle) : null,
     whole &&
@@ -74,14 +75,17 @@ function navigation(session, sidebarTitle) {
   ];
 }
 
-/** @param {Session} session */
-export function wholePage(session) {
+/**
+ * @param {Session} session
+ * @param {boolean} hasAddress Whether the settings are kept there.
+ */
+export function wholePage(session, hasAddress) {
   checkNames(session);
   checkSandbox(session);
   const side = session.openStep();
   const { parts, result } = body(session, Boolean(side));
   const { t, settings, contents, problems } = session;
-  const { title, text } = contents.heading;
+  const [{ title }, text] = [contents.heading, session.question];
   const choices =
     settings.page === "lessons"
       ? []
@@ -92,7 +96,7 @@ export function wholePage(session) {
     keep("name", () => html("strong", { class: "bv-brand" }, "bayesviz")),
     opener("shut sidebar", "sidebar", t("export.close")),
   ]);
-  const heading = keep("heading", () =>
+  const heading = keep(`heading ${text}`, () =>
     html("header", {}, title && html("h1", {}, title), text && html("p", { class: "bv-heading-text" }, text)),
   );
   const notices = problems.map(({ code, fields }) =>
@@ -105,6 +109,7 @@ export function wholePage(session) {
     Boolean(title || text) && !side && heading,
     ...notices,
     ...(side ? [lessonStep(session, side, parts)] : parts),
+    !hasAddress && callToCopy(session),
   ];
   const sidebar =
     choices.length > 0 &&

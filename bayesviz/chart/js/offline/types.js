@@ -68,7 +68,7 @@
  * @property {Parameters} start
  * @property {Parameters} own The settings outside the lessons.
  * @property {string[]} pages
- * @property {boolean} inCell
+ * @property {{table: string, settings: string[]} | null} cell In a notebook: what its call is made of.
  * @property {{title: string, text: string}} heading
  * @property {{controls: string[], models: Record<string, Recipe>, recipes: Recipe[], subsets: string[][]}} choices
  * @property {{usual: number[][], classes: import("../types.js").ClassStyle[]}} sandbox

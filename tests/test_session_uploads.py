@@ -173,7 +173,7 @@ def test_a_table_without_a_class_column_gets_one_from_a_formula_also_after_a_rel
 def test_formulas_reach_the_command_the_script_and_a_lesson(session, tmp_path):
     session.prepare(compute="twice = 2 * pulse ** 2; tall = height + 1 > 2", label="tall")
     analysis = session.analysis()
-    assert "--compute 'twice = 2 * pulse ** 2; tall = height + 1 > 2'" in command_for("report", analysis)
+    assert '--compute "twice = 2 * pulse ** 2; tall = height + 1 > 2"' in command_for("report", analysis)
     assert "tall = height + 1 > 2" in script(analysis)
     clinic().to_csv(tmp_path / "clinic.csv", index=False)
     step = step_toml(session.settings, "explore", session.dataset, session.t)

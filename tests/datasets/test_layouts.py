@@ -1,10 +1,13 @@
 """One table, saved in many ways, always reads the same."""
 
+import re
+
 import numpy as np
 import pytest
 
 from bayesviz.datasets.options import ReadOptions
 from bayesviz.errors import InputError
+from bayesviz.text import Translator
 from tests.datasets.samples import (
     BODY,
     CSV,
@@ -252,6 +255,7 @@ def test_tiny_tables(text, names, cells):
     ids=lambda value: value[:16],
 )
 def test_refusals_name_the_fault(text, code, words):
-    with pytest.raises(InputError, match=words) as caught:
+    with pytest.raises(InputError) as caught:
         table(text)
     assert caught.value.code == code
+    assert re.search(words, Translator().say(caught.value.message))

@@ -60,7 +60,7 @@ def test_a_doubtful_mark_is_decided_by_evidence_and_said(cells, other, separator
 
 
 def test_without_evidence_the_user_decides():
-    with pytest.raises(InputError, match=r"“3,750” \(row 1, column “mass”\).*--decimal"):
+    with pytest.raises(InputError, match=r"“3,750” \(row 1, column “mass”\).*decimal mark"):
         masses(["3,750", "4,100"], "7")
     assert masses(["3,750", "4,100"], "7", decimal="point").values[0, 0] == 3750
     assert masses(["3,750", "4,100"], "7", decimal="comma").values[0, 0] == 3.75

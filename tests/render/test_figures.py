@@ -93,7 +93,7 @@ def test_the_curves_can_be_drawn_for_the_test_rows_and_say_so():
 
 def test_test_rows_that_lack_a_class_have_no_weighted_error():
     figure = sweep_figure(analysis_at("test_where=row() > 130"), 2, t, TEST_ROWS)
-    assert np.isnan(drawn(figure.data[1])[1]).all()
+    assert [trace["name"] for trace in figure.data] == [t("evaluate.plain_error"), t("evaluate.now")]
     assert "lack a class" in figure.caption.text
 
 

@@ -3,9 +3,11 @@
 import html
 import inspect
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, cast
+from functools import partial
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -24,8 +26,9 @@ from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.export.contents import Cell, CourseExport
-from bayesviz.export.course import export_html
+from bayesviz.export.course import exporting
 from bayesviz.export.saving import save
+from bayesviz.progress import Job, wait_showing
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTable, ReportTables, report_warnings, row_results
@@ -55,6 +58,9 @@ FIRST_TABLES = (
 # Without these CSS classes, Jupyter would show a name between dollar signs as a formula.
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
 FIRST_HEIGHT = 700  # pixels, until the page has sized its frame
+NOTEBOOKS = ("ipykernel", "marimo")  # the modules that run their cells
+PROGRESS_DELAY = 0.7  # seconds
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,14 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     cell = Cell(_as_code(table, caller.f_globals), known)
     export = CourseExport(session, text=t.sentences(notes), cell=cell)
     summary = t.sentences([*score_sentences(analysis, t), *notes, t("export.untrusted")])
-    return Shown(export_html(export), export.page_title, summary)
+    return Shown(_awaited(Job(partial(exporting, export)), "exporting", t), export.page_title, summary)
+
+
+def _awaited(job: Job[T], name: str, t: Translator) -> T:
+    """Somebody at a notebook or a terminal sees the progress. A script's output is left alone."""
+    if sys.stdout and (sys.stdout.isatty() or any(host in sys.modules for host in NOTEBOOKS)):
+        wait_showing(job, lambda share: t(f"waiting.{name}", share=share), sys.stdout, PROGRESS_DELAY)
+    return job.result()
 
 
 def _as_code(table: TableLike, variables: Mapping[str, object]) -> str:
@@ -189,7 +202,7 @@ def analysis_of(
     classes = np.array(analysis.classes)
     priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
-    _ = analysis.fit
+    _awaited(analysis.fitting, "fit", Translator(analysis.settings.lang))
     return analysis
 
 

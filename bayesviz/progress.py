@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import partial
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TextIO, TypeVar
 from weakref import WeakValueDictionary
 
 from bayesviz.errors import InputError
@@ -94,6 +94,18 @@ class Job(Generic[T]):
                 raise
             if self.done and self._when_done:
                 self._when_done(self)
+
+
+def wait_showing(job: Job[Any], words: Callable[[float], str], stream: TextIO, pause: float) -> None:
+    """Finish the job. After each pause, write its progress over the last, and at the end wipe the line."""
+    line = ""
+    try:
+        while not job.advance(pause):
+            print(line := words(job.share), end="\r", file=stream, flush=True)
+    finally:
+        if line:
+            wide = sum(not character.isascii() for character in line)  # these may take two columns
+            print(" " * (len(line) + wide), end="\r", file=stream, flush=True)
 
 
 _joined: WeakValueDictionary[tuple[Job[Any], ...], Job[None]] = WeakValueDictionary()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -121,3 +122,15 @@ def test_a_viewer_that_removes_the_frame_still_shows_the_scores():
         assert all(words in text for words in ("147/150", "146/150", "trust the notebook"))
     assert "<b>" not in left
     assert output.isascii()
+
+
+def test_progress_shows_in_a_notebook_and_not_in_a_script(monkeypatch, capsys):
+    monkeypatch.setattr("bayesviz.notebook.PROGRESS_DELAY", 0)
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    bayesviz.show()
+    assert capsys.readouterr().out == ""
+    monkeypatch.setitem(sys.modules, "ipykernel", None)
+    bayesviz.show()
+    *lines, last, _ = capsys.readouterr().out.split("\r")
+    assert "Fitting the models for the picture: 50%" in lines
+    assert last.isspace()

@@ -13,6 +13,7 @@ import pytest
 from scipy.stats import norm
 from sklearn import metrics
 
+from bayesviz import progress
 from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
 from bayesviz.export.contents import Cell, CourseExport
@@ -125,12 +126,10 @@ def test_the_board_and_the_export(query):
         after = session.with_change(view)
         assert json.dumps([after.scene(), after.result()], allow_nan=False)
     if query in OPTIONS[-4:-1]:
-        fits = recording(CourseExport(session, cell=Cell("table", ())))["table"]["fits"]
-        for fit in (fits[0]["en"], fits[2]["ja"]):
-            held_out = np.frombuffer(base64.b64decode(fit["scene"]["rows"]["heldOut"]["bdata"])).reshape(
-                -1, 3
-            )
-            features = [column["id"] for column in fit["columns"]]
+        fits = progress.run(recording(CourseExport(session, cell=Cell("table", ()))))["table"]["fits"]
+        for fit in (fits[0], fits[2]):
+            held_out = np.frombuffer(base64.b64decode(fit["model"]["heldOut"]["bdata"])).reshape(-1, 3)
+            features = [column["titles"]["en"]["id"] for column in fit["subset"]["columns"]]
             named = Plain(f"{query}&pooling=0")  # the first model is QDA
             np.testing.assert_allclose(held_out, named.held_out(features), rtol=1e-7)
 

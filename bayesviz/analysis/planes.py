@@ -24,11 +24,12 @@ MOST_PAIRS = 6
 OnPlane = tuple[list[Gaussian], Floats]  # a classifier's `gaussians` and `log_weights`, as a Plane has them
 
 
-def chosen_axes(analysis: Analysis, count: int) -> Names:
-    """The user's axes as far as they are ticked, then the table's usual ones, then the most separating."""
+def chosen_axes(analysis: Analysis, count: int, wanted: Names | None = None) -> Names:
+    """The wanted axes as far as they are ticked, then the table's usual ones, then the most separating."""
+    wanted = analysis.settings.axes if wanted is None else wanted
     features = analysis.measured
     count = min(count, len(features))
-    picked = [name for name in analysis.settings.axes if name in features][:count]
+    picked = [name for name in wanted if name in features][:count]
     usual = [
         name for name in analysis.dataset.default_axes[:count] if name in features and name not in picked
     ]
@@ -62,12 +63,12 @@ def planes_of(analysis: Analysis) -> Names:
     ]
 
 
-def map_plane(analysis: Analysis) -> Plane:
-    """What the map shows under the present settings."""
-    axes = chosen_axes(analysis, 2)
-    if analysis.settings.plane == "slice" and "slice" in planes_of(analysis):
+def map_plane(analysis: Analysis, kind: str | None = None) -> Plane:
+    """What the map shows under the present settings, or would show with this kind of plane."""
+    axes, kind = chosen_axes(analysis, 2), kind or analysis.settings.plane
+    if kind == "slice" and "slice" in planes_of(analysis):
         return _slice_plane(analysis, axes)
-    wanted = analysis.settings.plane == "fisher" and "fisher" in planes_of(analysis)
+    wanted = kind == "fisher" and "fisher" in planes_of(analysis)
     if wanted and (fisher := fisher_plane(analysis.fit.scatter)):
         points = (analysis.fit.rows.X - fisher.origin) @ fisher.axes
         return Plane("fisher", FISHER_AXES, points, *_shadows(fisher, analysis.fit.classifier), fisher=fisher)

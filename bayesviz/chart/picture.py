@@ -1,5 +1,7 @@
 """The flat views as numbers: axes with the rows' places, and panels with each class's Gaussian."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
@@ -19,15 +21,16 @@ from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.names import axis_title, feature_title
 from bayesviz.geometry.fisher import FisherPlane
 from bayesviz.geometry.planes import Plane, contour_radius, extent, useful_decimals
-from bayesviz.render.names import as_fitted, axis_label, class_styles, fitted_title
+from bayesviz.render.names import axis_label, class_styles, fitted_title, short_title
 from bayesviz.render.numbers import percent
-from bayesviz.render.theme import Json, packed, shortened
+from bayesviz.render.theme import Json, class_style, packed, shortened
 from bayesviz.settings import VIEWS, Settings
 from bayesviz.text import Translator
 
 # Rows drawn at most, and markers at most over all the panels of the pairs view.
 MOST_POINTS, MOST_MARKERS = 1000, 9600
 HISTOGRAM_BINS, MOST_ARROWS = 14, 8
+MOST_TABULATED = 30  # features, as in chart/js/controls/parameters.js
 
 
 def style(settings: Settings) -> Json:
@@ -126,13 +129,32 @@ def equations_payload(analysis: Analysis, t: Translator) -> Json:
     }
 
 
+def gaussians_payload(analysis: Analysis, t: Translator) -> Json:
+    """What chart/js/controls/parameters.js needs for the tables of the Gaussians."""
+    first = range(min(len(analysis.measured), MOST_TABULATED))
+    return {
+        "text": t.sections("details"),
+        "classes": class_payload(class_styles(analysis, t)),
+        "counts": analysis.fit.classifier.counts.tolist(),
+        "titles": [short_title(analysis, name, t) for name in analysis.measured],
+        "gaussians": [gaussian_payload(gaussian.marginal(first)) for gaussian in analysis.gaussians],
+        "shared": analysis.settings.pooling == 1,
+    }
+
+
+def loadings_payload(analysis: Analysis, fisher: FisherPlane, t: Translator) -> Json:
+    titles = [short_title(analysis, name, t) for name in analysis.measured]
+    return {"text": t.sections("details"), "titles": titles, "loadings": fisher.loadings.tolist()}
+
+
+def class_payload(styles: Mapping[str, int]) -> list[Json]:
+    return [{"name": name, **class_style(index)} for name, index in styles.items()]
+
+
 def arrows(analysis: Analysis, fisher: FisherPlane, t: Translator) -> list[Json]:
     """Those most correlated with the axes that separate, which for two classes is the first alone."""
     longest = np.argsort(-np.hypot(*(fisher.structure * (fisher.shares > 0)).T), kind="stable")[:MOST_ARROWS]
-    names = (analysis.measured[at] for at in longest)
-    titles = (
-        shortened(as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)) for name in names
-    )
+    titles = (shortened(short_title(analysis, analysis.measured[at], t)) for at in longest)
     return [
         {"title": title, "reach": reach}
         for title, reach in zip(titles, fisher.structure[longest].tolist(), strict=True)
@@ -204,12 +226,11 @@ def feature_payload(analysis: Analysis, name: str, t: Translator) -> Json:
     return {"id": name, "title": title, "log": logged, "levels": analysis.columns.levels(name) or None}
 
 
-def drawn_rows(analysis: Analysis) -> Ints:
+def drawn_rows(analysis: Analysis, view: str | None = None) -> Ints:
     """Positions of the rows to draw: all, or a seeded sample in which no class vanishes."""
     codes = analysis.fit.rows.codes
-    panels = (
-        len(pair_features(analysis)) ** 2 if analysis.settings.view == "pairs" and analysis.measured else 1
-    )
+    as_pairs = (view or analysis.settings.view) == "pairs" and analysis.measured
+    panels = len(pair_features(analysis)) ** 2 if as_pairs else 1
     most = min(MOST_POINTS, MOST_MARKERS // panels)
     if len(codes) <= most:
         return np.arange(len(codes))

@@ -3,8 +3,8 @@
 from bayesviz import settings as limits
 from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.sandbox import CLASS_NAMES, USUAL_SHAPES, Sandbox
-from bayesviz.chart.picture import gaussian_payload
-from bayesviz.chart.scene import CAPTION_SECTIONS, browser_texts, class_payload
+from bayesviz.chart.picture import class_payload, gaussian_payload
+from bayesviz.chart.scene import CAPTION_SECTIONS, browser_texts
 from bayesviz.evaluation.outcomes import thresholds
 from bayesviz.geometry.planes import contour_radius
 from bayesviz.render.names import class_styles, model_title

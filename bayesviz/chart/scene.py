@@ -8,7 +8,7 @@ import numpy as np
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.explanation import NEAR_MASS, explain
 from bayesviz.analysis.planes import planes_of
-from bayesviz.chart.picture import drawn_rows, feature_payload, map_picture, pairs_picture
+from bayesviz.chart.picture import class_payload, drawn_rows, feature_payload, map_picture, pairs_picture
 from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.dataset import Dataset
@@ -18,7 +18,7 @@ from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.names import class_styles, model_title
 from bayesviz.render.numbers import percent
 from bayesviz.render.space import space_figure
-from bayesviz.render.theme import Json, class_style, packed
+from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Translator
 
@@ -31,10 +31,6 @@ CAPTION_SECTIONS = ("caption", "hint")
 def browser_texts(t: Translator) -> dict[str, str]:
     """Those that every component has. Without the section `list`, it could not join sentences."""
     return t.section("browser") | t.sections("list")
-
-
-def class_payload(styles: Mapping[str, int]) -> list[Json]:
-    return [{"name": name, **class_style(index)} for name, index in styles.items()]
 
 
 def rule_payload(styles: Mapping[str, int], counts: Ints, rule: Rule, t: Translator) -> Json:
@@ -53,42 +49,60 @@ def shown_view(analysis: Analysis) -> str:
     return analysis.settings.view if len(analysis.measured) > 1 else "map"
 
 
-def scene(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
-    """An `offline` scene's rows must also serve for the scores at any size, and for the pairs."""
-    view, fit = shown_view(analysis), analysis.fit
-    drawn = drawn_rows(analysis.with_settings(view="pairs") if offline else analysis)
+def scene(analysis: Analysis, t: Translator) -> Json:
+    view, fit, drawn = shown_view(analysis), analysis.fit, drawn_rows(analysis)
     flat = view != "3d" and analysis.measured
     picture = (pairs_picture if view == "pairs" else map_picture)(analysis, drawn, t) if flat else None
-    later = analysis.settings.conceal
     features = [feature_payload(analysis, name, t) for name in analysis.features]
     hovered = analysis.columns.values(analysis.features[:MOST_HOVER_FEATURES])[fit.rows.numbers[drawn] - 1]
     for feature, values in zip(features, hovered.T, strict=False):
         feature["values"] = packed(values)
     return {
         **rule_payload(class_styles(analysis, t), fit.classifier.counts, analysis.rule, t),
+        **about_table(analysis, t),
+        **about_fit(analysis, t),
+        "features": features,
+        "rows": rows_payload(analysis, drawn),
+        "picture": picture,
+        "tables": tables_payload(analysis),
+    }
+
+
+def about_table(analysis: Analysis, t: Translator) -> Json:
+    """The part of a scene that is the same for any features and any model."""
+    later = analysis.settings.conceal
+    return {
         "text": browser_texts(t)
         | t.sections(*CAPTION_SECTIONS)
         | (t.section("first_legend") if "prior" in later else {}),
-        "model": model_title(analysis, t),
-        "dimensions": analysis.dimensions,
-        "offersAxes": not offline and _can_keep_two_axes(analysis),
+        "classes": class_payload(class_styles(analysis, t)),
         "smoothing": analysis.settings.smoothing,
-        "features": features,
-        "rows": rows_payload(analysis, drawn, offline),
-        "picture": picture,
-        "tables": [
-            {"id": name, "levels": table.levels.tolist(), "probabilities": table.probabilities.tolist()}
-            for name, table in fit.tables.items()
-        ],
-        "holdout": _holdout(analysis, t, offline),
-        "holdoutProblem": fit.holdout_problem and t.say(fit.holdout_problem),
-        "overconfidence": (too_sure := overconfidence_warning(analysis)) and t.say(too_sure),
         "lastRow": len(analysis.dataset.codes),
         "nearMass": percent(NEAR_MASS),
         "locked": analysis.settings.lock,
         "conceal": later,
         "intro": None if in_lesson(analysis.settings) else intro(analysis.dataset, t),
     }
+
+
+def about_fit(analysis: Analysis, t: Translator, offline: bool = False) -> Json:
+    """What a scene says of its fit. An `offline` one offers nothing that needs a new fit."""
+    unheld, too_sure = analysis.fit.holdout_problem, overconfidence_warning(analysis)
+    return {
+        "model": model_title(analysis, t),
+        "dimensions": analysis.dimensions,
+        "offersAxes": not offline and _can_keep_two_axes(analysis),
+        "holdout": _holdout(analysis, t, offline),
+        "holdoutProblem": unheld and t.say(unheld),
+        "overconfidence": too_sure and t.say(too_sure),
+    }
+
+
+def tables_payload(analysis: Analysis) -> list[Json]:
+    return [
+        {"id": name, "levels": table.levels.tolist(), "probabilities": table.probabilities.tolist()}
+        for name, table in analysis.fit.tables.items()
+    ]
 
 
 def _can_keep_two_axes(analysis: Analysis) -> bool:
@@ -127,11 +141,15 @@ def intro(dataset: Dataset, t: Translator) -> str:
     return t.get(f"intro.{dataset.name}", t("intro.any")) if as_bundled else t("intro.any")
 
 
-def rows_payload(analysis: Analysis, drawn: Ints, every_row: bool) -> Json:
-    """The drawn rows come first, so that one index serves the points and the log-likelihoods."""
+def drawn_first(drawn: Ints, count: int) -> Ints:
+    """The order in which rows are sent, so that one index serves the points and the log-likelihoods."""
+    return np.concatenate([drawn, np.delete(np.arange(count), drawn)])
+
+
+def rows_payload(analysis: Analysis, drawn: Ints) -> Json:
     fit = analysis.fit
-    live = every_row or fit.training.size <= MOST_LIVE_CELLS
-    sent = np.concatenate([drawn, np.delete(np.arange(len(fit.training)), drawn)]) if live else drawn
+    live = fit.training.size <= MOST_LIVE_CELLS
+    sent = drawn_first(drawn, len(fit.training)) if live else drawn
     return {
         "total": len(fit.training),
         "numbers": packed(fit.rows.numbers[drawn], "i4"),

@@ -126,15 +126,14 @@ def _export(request: Request, t: Translator) -> None:
     check_not_the_table(path, request, analysis)
 
     from bayesviz.export.contents import CourseExport
-    from bayesviz.export.course import export_html
+    from bayesviz.export.course import exporting
     from bayesviz.session import Session
 
     export = CourseExport(
         Session(_launch(request, analysis, t)), request.flags.get("title", ""), request.flags.get("text", "")
     )
-    with console.busy("exporting", t):
-        page = export_html(export)
-    save(path, "page", page)
+    console.wait_for(page := Job(partial(exporting, export)), "exporting", t)
+    save(path, "page", page.result())
     unheld = (
         Message("cli.step_unheld", {"name": lesson.name, "step": step})
         for lesson, step in export.steps_without_picture

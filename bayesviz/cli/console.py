@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesviz.core import InputError
-from bayesviz.progress import Job
+from bayesviz.progress import Job, wait_showing
 from bayesviz.text import Message, Translator
 
 WIDTH = 80
@@ -91,13 +91,12 @@ def print_notes(messages: Iterable[Message], t: Translator, source: str | None =
 
 def wait_for(job: Job[Any], name: str, t: Translator) -> None:
     """Show the progress of a job, if standard error is a terminal."""
-    line = ""
-    try:
-        while sys.stderr.isatty() and not job.advance(PROGRESS_DELAY):
-            _overwrite(line := t("cli.progress", work=t(f"waiting.{name}", share=job.share)))
-    finally:
-        if line:
-            _overwrite(" " * width(line))
+
+    def words(share: float) -> str:
+        return t("cli.progress", work=t(f"waiting.{name}", share=share))
+
+    if sys.stderr.isatty():
+        wait_showing(job, words, sys.stderr, PROGRESS_DELAY)
 
 
 @contextmanager

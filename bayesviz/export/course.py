@@ -3,19 +3,20 @@
 import json
 from dataclasses import asdict
 from functools import partial
+from itertools import product
 from typing import Any
 
 from markupsafe import Markup
 
-from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.assets import PRESENTING
 from bayesviz.chart.lesson import disease_payload
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.export.contents import CourseExport
-from bayesviz.export.fits import fit_record, ranking_record, table_record
+from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, table_record
 from bayesviz.export.packing import standalone_page
-from bayesviz.export.steps import in_each_language, lesson_record
+from bayesviz.export.steps import lesson_record
+from bayesviz.progress import Steps, run
 from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
 from bayesviz.render.theme import Json
@@ -25,14 +26,24 @@ from bayesviz.text import Translator
 SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
 ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features", "no_points")
 SHORTEST_SHARED = 80  # characters
+LESSON_AS_FITS = 40  # for the share of the work that is done
 
 
-def recording(export: CourseExport) -> Json:
+def recording(export: CourseExport) -> Steps[Json]:
     analysis, choices = export.analysis, export.fit_choices
     models = [analysis.with_recipe(recipe) for recipe in choices.recipes]
-    fits = [model.with_settings(features=subset) for model in models for subset in choices.subsets]
-    # Only the exported fit has its resamples recorded.
-    fits = [each if _is_same_fit(each, analysis) else each.with_settings(show=()) for each in fits]
+    wanted = list(product(models, choices.subsets))
+    recorder, fits, lessons = FitRecorder(analysis), [], []
+    work = len(wanted) + LESSON_AS_FITS * len(export.lessons)
+    for model, subset in wanted:
+        # Only the exported fit has its resamples recorded.
+        is_own = model.settings.recipe == analysis.settings.recipe and set(subset) == set(analysis.features)
+        fitted = model.with_settings(features=subset, show=model.settings.show if is_own else ())
+        fits.append(recorder.record(fitted, exact=is_own))
+        yield len(fits) / work
+    for lesson in export.lessons:
+        lessons.append(lesson_record(lesson))
+        yield (len(fits) + LESSON_AS_FITS * len(lessons)) / work
     ranked = models if "subsets" in export.pages and choices.tickable else []
     return {
         "settings": {name: _about(name) for name in SETTING_INFO},
@@ -51,17 +62,13 @@ def recording(export: CourseExport) -> Json:
         "words": in_each_language(lambda t: _words(export, t)),
         "table": {
             "about": in_each_language(lambda t: table_record(analysis, choices.tickable, t)),
-            "fits": [in_each_language(partial(fit_record, each)) for each in fits],
+            "fits": fits,
             "rankings": [
                 in_each_language(partial(ranking_record, each, choices.tickable, None)) for each in ranked
             ],
         },
-        "lessons": list(map(lesson_record, export.lessons)),
+        "lessons": lessons,
     }
-
-
-def _is_same_fit(one: Analysis, other: Analysis) -> bool:
-    return one.settings.recipe == other.settings.recipe and set(one.features) == set(other.features)
 
 
 def _about(name: str) -> Json:
@@ -90,21 +97,35 @@ def _words(export: CourseExport, t: Translator) -> Json:
 def deduplicated_json(contents: Json) -> str:
     """JSON of a list of parts, with the whole last. {"$": i} stands for part i, so each is there once."""
     places: dict[str, int] = {}
+    known: dict[int, Any] = {}  # by identity, so that a part that fits share is read once
+    as_json = json.JSONEncoder(allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode
 
     def shared(value: Any) -> Any:
-        if isinstance(value, dict):
-            value = {key: shared(each) for key, each in value.items()}
-        elif isinstance(value, list | tuple) and not all(isinstance(each, int | float) for each in value):
-            value = list(map(shared, value))
-        text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
-        return {"$": places.setdefault(text, len(places))} if len(text) >= SHORTEST_SHARED else value
+        is_short = isinstance(value, str) and len(value) < SHORTEST_SHARED
+        if is_short or not isinstance(value, dict | list | tuple | str):
+            return value
+        if id(value) not in known:
+            part = value
+            if isinstance(value, dict):
+                part = {key: shared(each) for key, each in value.items()}
+            elif not isinstance(value, str) and any(isinstance(each, dict) for each in value):
+                part = list(map(shared, value))
+            if len(text := as_json(part)) >= SHORTEST_SHARED:
+                part = {"$": places.setdefault(text, len(places))}
+            known[id(value)] = part
+        return known[id(value)]
 
     shared(contents)
     return f"[{','.join(places)}]"
 
 
 def export_html(export: CourseExport) -> str:
+    return run(exporting(export))
+
+
+def exporting(export: CourseExport) -> Steps[str]:
     """Raises InputError if the table cannot be fitted, or is too large."""
+    contents = deduplicated_json((yield from recording(export)))
     t, steps = export.session.t, [step for lesson in export.lessons for step in lesson.steps]
     tables = {
         export.analysis.settings.data,
@@ -112,6 +133,4 @@ def export_html(export: CourseExport) -> str:
     }
     presenting = tag("style", Markup(PRESENTING.read_text("utf-8")), id="presenting", media="not all")
     body = presenting + tag("div", tag("p", t("export.no_script"), class_="bv-unstarted"), id="page")
-    return standalone_page(
-        export.page_title, body, "standalone", deduplicated_json(recording(export)), tables, t
-    )
+    return standalone_page(export.page_title, body, "standalone", contents, tables, t)

@@ -1,8 +1,10 @@
-"""A table's recorded answers. chart/js/offline/scenes.js makes scenes of them, and fits nothing."""
+"""A table's recorded answers. chart/js/offline/ makes scenes of them, and fits nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
+from typing import TypeVar
 
+import numpy as np
 from markupsafe import Markup
 
 from bayesviz.analysis import ranking as selection
@@ -22,42 +24,105 @@ from bayesviz.analysis.resamples import shows_resamples
 from bayesviz.chart import picture
 from bayesviz.chart import scene as chart
 from bayesviz.core import InputError
-from bayesviz.geometry.planes import contour_radius
+from bayesviz.core.arrays import Ints
+from bayesviz.geometry.planes import Plane, contour_radius
 from bayesviz.render.captions import caption_of
 from bayesviz.render.markup import heading, note, tag, warning
-from bayesviz.render.names import class_styles, feature_label, fitted_title, model_title
+from bayesviz.render.names import class_styles, feature_label, fitted_title, model_title, short_title
 from bayesviz.render.numbers import number
-from bayesviz.render.parameters import gaussians_html, loadings_html
 from bayesviz.render.ranking import nested_paragraph, ranking_html
 from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE, Names, encode
-from bayesviz.text import Translator
+from bayesviz.text import LANGUAGES, Translator
 
 MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
 _LAST_SENTENCE = re.compile(r"((?<=\.) |(?<=。))[^.。]+[.。]$")
+FEW_ROWS = 100
+T = TypeVar("T")
 
 
-def fit_record(analysis: Analysis, t: Translator) -> Json:
-    plain = analysis.with_settings(view="map", plane="marginal", show=("histogram",), lock=())
-    named = {"settings": encode(analysis.with_settings(features=analysis.features).settings.only(FIT))}
-    try:
-        scene = chart.scene(plain, t, offline=True)
-    except InputError as problem:
-        return {**named, "problem": t.sentences([_cause(t.say(problem.message)), t("export.choose_other")])}
-    if scene["holdoutProblem"]:
-        scene["holdoutProblem"] = _cause(scene["holdoutProblem"])
-    rows = analysis.fit.rows
-    return {
-        **named,
-        "scene": {key: scene[key] for key in scene if key not in ("features", "picture")},
-        "columns": [_column(analysis, name, t) for name in analysis.features],
-        "truth": packed(analysis.codes, "i1"),
-        "gaussians": [picture.gaussian_payload(gaussian) for gaussian in analysis.gaussians],
-        "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(analysis.measured))],
-        "resamples": _resamples(analysis) if shows_resamples(analysis) else None,
-        "skipped": t.say(rows.notes[0]) if len(rows.skipped) else None,
-        "views": _views(plain, scene["picture"], t) if analysis.measured else None,
-    }
+def in_each_language(record: Callable[[Translator], T]) -> dict[str, T]:
+    return {language: record(Translator(language, flags=False)) for language in LANGUAGES}
+
+
+class FitRecorder:
+    """Records fits of one table that differ in their features and models. What they share is made once."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._table = {
+            "scene": in_each_language(lambda t: chart.about_table(analysis, t)),
+            "truth": packed(analysis.codes, "i1"),
+        }
+        self._columns: dict[str, Json] = {}
+        self._subsets: dict[Names, Json] = {}
+
+    def record(self, analysis: Analysis, exact: bool = True) -> Json:
+        """Unless it is to be `exact`, the held-out log-likelihoods may get fewer digits."""
+        features = analysis.features
+        named = {"settings": encode(analysis.with_settings(features=features).settings.only(FIT))}
+        try:
+            fit = analysis.fit
+        except InputError as problem:
+            why = problem.message
+            said = in_each_language(lambda t: t.sentences([_cause(t.say(why)), t("export.choose_other")]))
+            return {**named, "problem": said}
+        drawn = picture.drawn_rows(analysis, "pairs")
+        order = chart.drawn_first(drawn, len(fit.training))
+        if features not in self._subsets:
+            self._subsets[features] = self._subset(analysis, drawn, order)
+        model = {
+            "gaussians": [picture.gaussian_payload(gaussian) for gaussian in analysis.gaussians],
+            "tables": chart.tables_payload(analysis),
+            "heldOut": _held_out(analysis, order, exact),
+            "histogram": picture.histogram(analysis) if len(analysis.measured) == 1 else None,
+            "resamples": _resamples(analysis) if shows_resamples(analysis) else None,
+        }
+        words = in_each_language(lambda t: _words(analysis, t))
+        return {
+            **named,
+            "table": self._table,
+            "subset": self._subsets[features],
+            "model": model,
+            "words": words,
+        }
+
+    def _subset(self, analysis: Analysis, drawn: Ints, order: Ints) -> Json:
+        rows, counts = analysis.fit.rows, analysis.fit.classifier.counts
+        for name in analysis.features:
+            if name not in self._columns:
+                self._columns[name] = _column(analysis, name)
+        return {
+            "columns": [self._columns[name] for name in analysis.features],
+            "order": packed(rows.numbers[order], "i4"),
+            "rows": {
+                "total": len(order),
+                "numbers": packed(rows.numbers[drawn], "i4"),
+                "truth": packed(rows.codes[order], "i1"),
+            },
+            "counts": counts.tolist(),
+            "frequencies": (counts / counts.sum()).tolist(),
+            "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(analysis.measured))],
+            "skipped": in_each_language(lambda t: t.say(rows.notes[0])) if len(rows.skipped) else None,
+            "views": _views(analysis) if analysis.measured else None,
+        }
+
+
+def _held_out(analysis: Analysis, order: Ints, exact: bool) -> Json | None:
+    """These are most of a file. They serve only to decide, and for that seven digits of their differences do.
+
+    Categories and small tables give exact ties, which rounding would break. So they keep every digit.
+    """
+    if (found := analysis.fit.held_out) is None:
+        return None
+    if exact or analysis.categories or len(found) <= FEW_ROWS:
+        return packed(found[order])
+    differences = found - found.max(axis=1, keepdims=True)
+    return packed(np.maximum(differences[order], np.finfo(np.float32).min), "f4")
+
+
+def _words(analysis: Analysis, t: Translator) -> Json:
+    words = chart.about_fit(analysis, t, offline=True)
+    return {**words, "holdoutProblem": words["holdoutProblem"] and _cause(words["holdoutProblem"])}
 
 
 def _cause(error: str) -> str:
@@ -71,44 +136,50 @@ def _resamples(analysis: Analysis) -> Json:
     return {**picture.resamples_payload(analysis), "axes": plane.axes, "fixed": list(plane.fixed.values())}
 
 
-def _column(analysis: Analysis, name: str, t: Translator) -> Json:
-    return {
-        **picture.feature_payload(analysis, name, t),
-        "fittedTitle": fitted_title(analysis, name, t),
-        "values": packed(analysis.columns.values((name,))),
-    }
+def _column(analysis: Analysis, name: str) -> Json:
+    def titles(t: Translator) -> Json:
+        return {
+            **picture.feature_payload(analysis, name, t),
+            "fittedTitle": fitted_title(analysis, name, t),
+            "shortTitle": short_title(analysis, name, t),
+        }
+
+    return {"titles": in_each_language(titles), "values": packed(analysis.columns.values((name,)))}
 
 
-def _views(analysis: Analysis, marginal: Json, t: Translator) -> Json:
+def _views(analysis: Analysis) -> Json:
     """The parts of the flat views that are worked out from the rows."""
-    measured, planes, no_rows = analysis.measured, planes_of(analysis), analysis.codes[:0]
-    whole, firsts = (
-        marginal_plane(analysis, measured),
-        measured if len(measured) <= MOST_PARTNERED else chosen_axes(analysis, 1),
-    )
-    fisher = map_plane(analysis.with_settings(plane="fisher"))
+    measured, usual = analysis.measured, usual_values(analysis)
+    firsts = measured if len(measured) <= MOST_PARTNERED else chosen_axes(analysis, 1)
+    whole, projection = marginal_plane(analysis, measured), map_plane(analysis, "fisher")
+    fisher = projection.fisher
+
+    def axes(plane: Plane, t: Translator) -> list[Json]:
+        no_rows = analysis.codes[:0]
+        return [picture.axis_payload(analysis, plane, i, no_rows, t) for i in range(len(plane.axes))]
+
+    def titled(t: Translator) -> Json:
+        return {
+            "axes": axes(whole, t),
+            "sliders": [picture.slider_payload(analysis, name, value, t) for name, value in usual.items()],
+            "fisherAxes": fisher and axes(projection, t),
+            "arrows": fisher and picture.arrows(analysis, fisher, t),
+        }
+
     return {
-        "planes": planes,
-        "axes": [picture.axis_payload(analysis, whole, i, no_rows, t) for i in range(len(measured))],
+        "planes": planes_of(analysis),
         "spreads": whole.points.std(axis=0).tolist(),
-        "usualAxes": chosen_axes(analysis.with_settings(axes=()), 2),
-        "partners": [chosen_axes(analysis.with_settings(axes=(name,)), 2) for name in firsts],
+        "usualAxes": chosen_axes(analysis, 2, ()),
+        "partners": [chosen_axes(analysis, 2, (name,)) for name in firsts],
         "usualPairs": pair_features(analysis),
         "mostPairs": MOST_PAIRS,
-        "histogram": marginal.get("histogram"),
-        "sliders": [
-            picture.slider_payload(analysis, name, value, t) for name, value in usual_values(analysis).items()
-        ],
-        "gaussiansHtml": _html(gaussians_html(analysis, t)),
-        "fisher": fisher.fisher
+        "titled": in_each_language(titled),
+        "fisher": fisher
         and {
-            "origin": fisher.fisher.origin.tolist(),
-            "weights": fisher.fisher.axes.T.tolist(),
-            "axes": [picture.axis_payload(analysis, fisher, i, no_rows, t) for i in range(2)],
-            "gaussians": [picture.gaussian_payload(gaussian) for gaussian in fisher.gaussians],
-            "arrows": picture.arrows(analysis, fisher.fisher, t),
-            "separation": picture.separation(fisher.fisher),
-            "html": _html(loadings_html(analysis, fisher.fisher, t)),
+            "origin": fisher.origin.tolist(),
+            "weights": fisher.axes.T.tolist(),
+            "loadings": fisher.loadings.tolist(),
+            "separation": picture.separation(fisher),
         },
     }
 
@@ -137,7 +208,7 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
             )
             parts.append(tag("div", expected, class_="st-key-selection"))
         parts += ranking_html(analysis, ranked, list(ranked.top(most)), t)
-    return {"settings": encode(analysis.settings.only(FIT, RULE)), "html": _html(parts)}
+    return {"settings": encode(analysis.settings.only(FIT, RULE)), "html": str(Markup().join(parts))}
 
 
 def record_3d_figure(analysis: Analysis, t: Translator) -> Json | None:
@@ -155,7 +226,3 @@ def table_record(analysis: Analysis, tickable: Names, t: Translator) -> Json:
         "tickable": [[name, feature_label(analysis, name, t)] for name in tickable],
         "figure3d": record_3d_figure(analysis, t),
     }
-
-
-def _html(parts: Iterable[Markup]) -> str:
-    return str(Markup().join(parts))

@@ -1,11 +1,9 @@
 """The lessons, recorded step by step from a session. chart/js/offline/lessons.js shows them."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
 
 from bayesviz.chart.lesson import card_payload, step_payload
-from bayesviz.export.fits import fit_record, ranking_record, table_record
+from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, table_record
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.lessons.texts import StepTexts
@@ -13,13 +11,6 @@ from bayesviz.render.ranking import LENGTHS
 from bayesviz.render.theme import Json
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
-from bayesviz.text import LANGUAGES, Translator
-
-T = TypeVar("T")
-
-
-def in_each_language(record: Callable[[Translator], T]) -> dict[str, T]:
-    return {language: record(Translator(language, flags=False)) for language in LANGUAGES}
 
 
 @lru_cache(maxsize=32)
@@ -54,7 +45,7 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
         ranks = session.shows == "subsets"
         side["table"] = {
             "about": in_each_language(lambda t: table_record(analysis, (), t)),
-            "fits": [in_each_language(lambda t: fit_record(analysis, t))],
+            "fits": [FitRecorder(analysis).record(analysis)],
             "rankings": [
                 in_each_language(lambda t: ranking_record(analysis, analysis.candidates, LENGTHS[0], t))
             ]

@@ -11,11 +11,13 @@ from bayesviz.render.theme import class_style
 
 def tag(element: str, /, *children: object, **attributes: object) -> Markup:
     """Write `class` as `class_`, and `aria-label` as `aria_label`. An attribute that is None is left out."""
-    named = (
-        (name.strip("_").replace("_", "-"), value) for name, value in attributes.items() if value is not None
+    # Plain strings are joined here, since Markup's own formatting is many times slower.
+    written = "".join(
+        f' {name.strip("_").replace("_", "-")}="{escape(str(value))}"'
+        for name, value in attributes.items()
+        if value is not None
     )
-    written = Markup().join(Markup(' {}="{}"').format(name, str(value)) for name, value in named)
-    return Markup("<{0}{1}>{2}</{0}>").format(element, written, Markup().join(map(escape, children)))
+    return Markup(f"<{element}{written}>{''.join(map(escape, children))}</{element}>")
 
 
 def heading(text: str) -> Markup:

@@ -40,6 +40,11 @@ def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
     return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
 
 
+def short_title(analysis: Analysis, name: str, t: Translator) -> str:
+    """A feature's title in a table of parameters, without its unit."""
+    return as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)
+
+
 def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
     """A feature's title beside a coefficient, with its unit."""
     if analysis.columns.kind(name) == "logged":

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.scene import browser_texts, class_payload, rule_payload
+from bayesviz.chart.picture import class_payload
+from bayesviz.chart.scene import browser_texts, rule_payload
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.core.decision import Rule

@@ -10,6 +10,7 @@ from bayesviz.chart.scene import scene
 from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import recording
 from bayesviz.lessons.course import built_in
+from bayesviz.progress import run
 from bayesviz.text import Translator
 from tests.analyses import analysis_at, dataset_of, session_at
 from tests.clinic import clinic_at
@@ -85,5 +86,5 @@ def test_nothing_is_refitted_unless_it_is_drawn(monkeypatch, query):
 
 @pytest.mark.parametrize(("query", "count"), [("", 0), ("show=resamples&pooling=1", 1)])
 def test_an_export_records_them_for_its_own_settings_alone(query, count):
-    fits = recording(CourseExport(session_at(query), cell=Cell("table", ())))["table"]["fits"]
-    assert [fit["en"]["settings"]["pooling"] for fit in fits if fit["en"]["resamples"]] == ["1"] * count
+    fits = run(recording(CourseExport(session_at(query), cell=Cell("table", ()))))["table"]["fits"]
+    assert [fit["settings"]["pooling"] for fit in fits if fit["model"]["resamples"]] == ["1"] * count

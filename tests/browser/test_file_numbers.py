@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import re
+from copy import deepcopy
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from bayesviz.analysis.sandbox import gaussian_of, normal_of
+from bayesviz.chart.assets import bundle
 from bayesviz.chart.lesson import step_payload
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.export.contents import Cell, CourseExport
@@ -18,6 +20,7 @@ from bayesviz.export.course import deduplicated_json, recording
 from bayesviz.geometry.boundary import boundary, conic_name
 from bayesviz.lessons.course import Course
 from bayesviz.lessons.texts import StepTexts
+from bayesviz.progress import run
 from bayesviz.render.numbers import equation
 from bayesviz.settings import SETTING_INFO, as_text, decode
 from tests.analyses import session_at, session_on
@@ -38,8 +41,8 @@ MODULES = [
     *("offline/explanation", "offline/sandbox_numbers", "offline/random"),
 ]
 # Every module's names become global, and `at` opens an address.
-SET_UP = """async (names) => {
-    for (const name of names) Object.assign(window, await import(`bayesviz/${name}.js`));
+SET_UP = """(names) => {
+    for (const name of names) Object.assign(window, bundled[`${name}.js`]);
     window.at = (parameters) => {
         const session = new Session(window.held);
         session.open(parameters);
@@ -68,18 +71,24 @@ OF_SANDBOX = """(parameters) => {
 def page(browser, course_file):
     visitor = Visitor(browser)
     visitor.open(course_file.as_uri())
+    visitor.page.add_script_tag(
+        type="module", content=bundle("hosts/standalone.js") + "window.bundled = bundled;"
+    )
+    visitor.page.wait_for_function("() => window.bundled")
     visitor.page.evaluate(SET_UP, MODULES)
     yield visitor.page
     assert not visitor.leave()
 
 
 def hold(page, export):
-    page.evaluate("(json) => { window.held = expandShared(json); }", deduplicated_json(recording(export)))
+    page.evaluate(
+        "(json) => { window.held = expandShared(json); }", deduplicated_json(run(recording(export)))
+    )
 
 
 @pytest.fixture(scope="module")
 def iris():
-    return deduplicated_json(recording(CourseExport(session_at())))
+    return deduplicated_json(run(recording(CourseExport(session_at()))))
 
 
 @pytest.fixture
@@ -109,7 +118,15 @@ def check_table(page, parameters, session):
     scene, result, settings, again = page.evaluate(OF_TABLE, parameters)
     assert again == settings
     sent = {key: session.result()[key] for key in result}
-    assert differences([scene, result], [session.scene(), sent], 1e-7)[:3] == [], parameters
+    drawn = deepcopy(session.scene())
+    # A file may hold only the differences between a row's held-out log-likelihoods, to seven digits.
+    held_out = [each["rows"].pop("heldOut") for each in (scene, drawn)]
+    assert differences([scene, result], [drawn, sent], 1e-7)[:3] == [], parameters
+    if held_out[1]:
+        found = np.reshape(held_out[0], (-1, len(scene["classes"])))
+        exact = np.frombuffer(base64.b64decode(held_out[1]["bdata"])).reshape(found.shape)
+        found, exact = (each - each.max(axis=1, keepdims=True) for each in (found, exact))
+        np.testing.assert_allclose(found, exact, rtol=1e-7, atol=1e-12)
 
 
 def seeded_view(chance, analysis):
@@ -158,6 +175,22 @@ def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
         parameters = seeded_view(chance, analysis.with_settings(features=None))
         if "grade" not in parameters["features"] or not roles:
             check_table(page, parameters, start.with_change(parameters))
+
+
+@pytest.mark.parametrize("table", ["wine", "breast_cancer", "penguins"])
+def test_the_larger_tables_give_the_dashboards_decisions_too(page, table):
+    start, chance = session_at(f"data={table}"), random.Random(2)
+    hold(page, export := CourseExport(start, cell=Cell("table", ())))
+    choices, classes = export.fit_choices, start.analysis().classes
+    # With five or six features, a file draws fewer of the tumours than the dashboard's map does.
+    subsets = [each for each in choices.subsets if table != "breast_cancer" or len(each) < 5]
+    for features in [choices.subsets[-1]] * 4 + chance.choices(subsets, k=30):
+        recipe = chance.choice(choices.recipes)
+        chosen = {"features": features, "covariance": recipe.covariance, "pooling": recipe.pooling}
+        chosen |= {"priors": [chance.randrange(1, 999) for _ in classes], "row": chance.randrange(5, 170)}
+        chosen |= {"plane": chance.choice(["marginal", "slice", "fisher"])}
+        parameters = {name: as_text(value) for name, value in chosen.items()}
+        check_table(page, parameters, start.with_change(parameters))
 
 
 def check_words(page, parameters, session):

@@ -1,18 +1,20 @@
 """What an exported file offers. tests/browser/test_file.py opens one."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
+import bayesviz
 from bayesviz.cli import main
 from bayesviz.core import InputError
-from bayesviz.export.contents import Cell, CourseExport, affordable_fits
+from bayesviz.export.contents import CourseExport, affordable_fits
 from bayesviz.export.course import export_html
-from bayesviz.export.fits import fit_record
+from bayesviz.export.fits import FitRecorder
 from bayesviz.notebook import analysis_of
 from bayesviz.paths import ROOT
-from bayesviz.text import Translator
-from tests.analyses import analysis_at, dataset_of, session_at, session_on
+from tests.analyses import analysis_at, dataset_of, session_at
 from tests.lessons.test_files import CELLAR
 
 
@@ -27,7 +29,13 @@ def test_a_wide_table_keeps_its_present_features_within_the_stated_size():
     assert analysis.features in plan.subsets
     assert analysis.settings.recipe in plan.recipes
     assert {"worst_radius", "worst_concave_points"} < set(plan.tickable)
-    assert len(export_html(CourseExport(session_on(analysis), cell=Cell("table", ()))).encode()) < 20e6
+
+
+@pytest.mark.parametrize(("table", "count"), [("wine", 512), ("breast_cancer", 256)])
+def test_a_notebooks_cell_stays_under_4_mb_with_all_its_fits(table, count):
+    plan = affordable_fits(analysis_at(f"data={table}"))
+    assert len(plan.subsets) * len(plan.recipes) == count
+    assert sys.getsizeof(bayesviz.show(table)._repr_html_()) < 4e6
 
 
 def test_a_table_past_the_limit_is_refused():
@@ -83,10 +91,9 @@ def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_
 
 @pytest.mark.parametrize(("language", "advice"), [("en", "shrinkage"), ("ja", "縮小")])
 def test_a_fit_that_fails_gives_no_advice_that_the_file_cannot_follow(language, advice):
-    t = Translator(language)
     for rows, part in [(53 + 50, "problem"), (55 + 50, "holdoutProblem")]:
         analysis = analysis_of(pd.read_csv(ROOT / "data/iris.csv")[:rows], None, {"pooling": 1}, ("pooling",))
-        record = fit_record(analysis.with_settings(pooling=0.0), t)
-        said = record.get(part) or record["scene"][part]
+        record = FitRecorder(analysis).record(analysis.with_settings(pooling=0.0))
+        said = record[part][language] if part in record else record["words"][language][part]
         assert "virginica" in said
         assert advice not in said

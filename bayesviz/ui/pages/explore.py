@@ -5,11 +5,10 @@ import streamlit as st
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.planes import map_plane
 from bayesviz.analysis.resamples import resamples_job, shows_resamples
-from bayesviz.chart.picture import equations_payload, toolbar_payload
+from bayesviz.chart.picture import equations_payload, gaussians_payload, loadings_payload, toolbar_payload
 from bayesviz.chart.scene import shown_view
 from bayesviz.core import InputError
 from bayesviz.render import markup
-from bayesviz.render.parameters import gaussians_html, loadings_html
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, csv_button, listen, mount
@@ -46,9 +45,11 @@ def _details(analysis: Analysis, t: Translator) -> None:
     rows = analysis.fit.rows
     if len(rows.skipped):
         show(markup.note(t.say(rows.notes[0])))
-    if analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map":
-        fisher = map_plane(analysis).fisher
-        show(*(loadings_html(analysis, fisher, t) if fisher else []))
+    asks_fisher = (
+        analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map"
+    )
+    if asks_fisher and (fisher := map_plane(analysis).fisher):
+        mount("loadings", "loadings", loadings_payload(analysis, fisher, t))
     of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
     for name, section in (*of_gaussians, ("code", _code)):
         if (expander := folded(t(f"details.{name}"), name)).open:
@@ -57,7 +58,7 @@ def _details(analysis: Analysis, t: Translator) -> None:
 
 
 def _gaussians(analysis: Analysis, t: Translator) -> None:
-    show(*gaussians_html(analysis, t))
+    mount("gaussians", "gaussian_tables", gaussians_payload(analysis, t))
 
 
 def _boundaries(analysis: Analysis, t: Translator) -> None:

@@ -8,6 +8,7 @@ import { Disease } from "../controls/disease.js";
 import { Download } from "../controls/download.js";
 import { Equations } from "../controls/equations.js";
 import { LessonText } from "../controls/lesson.js";
+import { GaussianTables, LoadingsTable } from "../controls/parameters.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
@@ -111,6 +112,8 @@ const WIDGETS = {
   sandboxSettings: (parent) => withSettings(parent, new WidgetPanel(link.send, sandboxSettings)),
   disease: (parent, data) => withSettings(parent, new Disease(data, link.send)),
   equations: (parent) => placed(parent, new Equations()),
+  gaussians: (parent) => placed(parent, new GaussianTables()),
+  loadings: (parent) => placed(parent, new LoadingsTable()),
   roles: (parent, data) => withSettings(parent, new Roles(data, link.send, pending)),
   address: (parent) => placed(parent, new SharedAddress()),
   download: (parent) => placed(parent, new Download()),

@@ -19,9 +19,9 @@ export function cholesky(covariance) {
 /**
  * @param {import("../types.js").Gaussian} gaussian
  * @param {number[]} point
+ * @param {number[][]} L For many points, pass the factor of the covariance, so that it is found only once.
  */
-export function evaluate({ mean, covariance, logWeight }, point) {
-  const L = cholesky(covariance);
+export function evaluate({ mean, covariance, logWeight }, point, L = cholesky(covariance)) {
   /** @type {number[]} */
   const white = [];
   for (const [i, row] of L.entries()) {
@@ -42,6 +42,22 @@ export function marginal({ mean, covariance, logWeight }, keep) {
   return {
     mean: keep.map((i) => mean[i]),
     covariance: keep.map((i) => keep.map((j) => covariance[i][j])),
+    logWeight,
+  };
+}
+
+/**
+ * The Gaussian of Aᵀ (x − origin), where each of the weights is a column of A.
+ * @param {import("../types.js").Gaussian} gaussian
+ * @param {{origin: number[], weights: number[][]}} plane
+ * @returns {import("../types.js").Gaussian}
+ */
+export function projected({ mean, covariance, logWeight }, { origin, weights }) {
+  const centred = mean.map((value, i) => value - origin[i]);
+  const images = weights.map((axis) => covariance.map((row) => dot(row, axis)));
+  return {
+    mean: weights.map((axis) => dot(axis, centred)),
+    covariance: weights.map((axis) => images.map((image) => dot(axis, image))),
     logWeight,
   };
 }

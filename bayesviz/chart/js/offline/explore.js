@@ -12,7 +12,7 @@ import {
   settingsOf3dFigure,
 } from "./recorded.js";
 import { axesOf, columnOf, mapOf, measuredIn, pairsOf, sceneOf, viewOf } from "./scenes.js";
-import { box, button, component, fold, keep, note, safeHtml, warning } from "./widgets.js";
+import { box, button, component, fold, keep, note, warning } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {{parts: import("../controls/widgets.js").Child[], result?: import("../types.js").Result}} Page */
@@ -126,9 +126,19 @@ function unavailableControls(session, { views }) {
 function details({ t, settings, words }, fit, priors) {
   const { views, skipped, scene } = fit;
   if (!views) return skipped ? [note(skipped)] : [];
+  const titles = measuredIn(views).map((id) => columnOf(fit, id).shortTitle);
+  const tables = () => [
+    component("gaussians", "gaussian tables", {
+      text: words.text,
+      classes: scene.classes,
+      counts: fit.counts,
+      titles,
+      gaussians: fit.gaussians,
+      shared: settings.pooling === 1,
+    }),
+  ];
   const equations = () => {
     const { kind, axes, gaussians } = mapOf(fit, views, settings);
-    const titles = kind === "fisher" ? null : axes.map(({ id }) => columnOf(fit, id).fittedTitle);
     const [classes, risky] = [
       scene.classes.map(({ name }) => name),
       Boolean(settings.costs || settings.reject) || settings.reject_cost !== null,
@@ -138,7 +148,7 @@ function details({ t, settings, words }, fit, priors) {
         text: words.text,
         classes,
         gaussians,
-        titles,
+        titles: kind === "fisher" ? null : axes.map(({ id }) => columnOf(fit, id).fittedTitle),
         whole: kind === "whole",
         priors,
         risky,
@@ -150,8 +160,8 @@ function details({ t, settings, words }, fit, priors) {
     settings.plane === "fisher" &&
       settings.view === "map" &&
       views.fisher &&
-      safeHtml("loadings", views.fisher.html),
-    fold("gaussians", t("details.gaussians"), () => [safeHtml("gaussians", views.gaussiansHtml)]),
+      component("loadings", "loadings", { text: words.text, titles, loadings: views.fisher.loadings }),
+    fold("gaussians", t("details.gaussians"), tables),
     fold("boundaries", t("details.boundaries"), equations),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { same } from "../controls/widgets.js";
 import { only } from "./address.js";
+import { wholeFit } from "./fits.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("./types.js").Settings} Settings */
@@ -35,7 +36,7 @@ export function featuresOf(session, { features, category, indicator, drop } = se
 /**
  * @template {{settings: import("./types.js").Parameters}} T
  * @param {Session} session
- * @param {Record<string, T>[]} records
+ * @param {T[]} records
  * @returns {T[]} Those that were fitted as the settings say, whatever their features.
  */
 function withSameFitOptions({ address, settings }, records) {
@@ -43,9 +44,7 @@ function withSameFitOptions({ address, settings }, records) {
   // A file that was exported on a few Fisher axes keeps them for LDA, and the other models have none.
   const isLda = settings.covariance === "full" && settings.pooling === 1;
   const wanted = only({ ...settings, ...(!isLda && { dimensions: null }) }, names);
-  return records
-    .map((each) => each[settings.lang])
-    .filter((each) => same(only(address.decode(each.settings), names), wanted));
+  return records.filter((each) => same(only(address.decode(each.settings), names), wanted));
 }
 
 /** @param {Session} session */
@@ -55,14 +54,17 @@ export function recordedFit(session) {
     session,
     tablesOf(session).flatMap(({ fits }) => fits),
   );
-  return fits.find(({ settings }) => same(session.address.decode(settings).features.toSorted(), wanted));
+  const found = fits.find(({ settings }) =>
+    same(session.address.decode(settings).features.toSorted(), wanted),
+  );
+  return found && wholeFit(found, session.settings.lang);
 }
 
 /** @param {Session} session */
 export const recordedRanking = (session) =>
   withSameFitOptions(
     session,
-    tablesOf(session).flatMap(({ rankings }) => rankings),
+    tablesOf(session).flatMap(({ rankings }) => rankings.map((each) => each[session.settings.lang])),
   ).at(0);
 
 /** @param {Session} session The settings that a 3-D figure is made of. */

@@ -7,7 +7,7 @@
  * @typedef {Record<string, any>} Settings See settings.py.
  * @typedef {{usual: any, grammar: any[], ofStep: boolean, part: string | null, live: boolean, error: string}} SettingInfo
  * @typedef {{code: string, fields: Record<string, any>}} Problem
- * @typedef {import("../types.js").Feature & {fittedTitle: string, values: import("../types.js").Packed}} Column Of all rows.
+ * @typedef {import("../types.js").Feature & {fittedTitle: string, shortTitle: string, values: import("../types.js").Packed}} Column Of all rows.
  *
  * @typedef {object} Views
  * @property {string[]} planes
@@ -19,15 +19,32 @@
  * @property {number} mostPairs
  * @property {import("../types.js").Histogram | null} histogram
  * @property {import("../types.js").HiddenSlider[]} sliders One for each feature.
- * @property {string} gaussiansHtml
- * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, arrows: import("../types.js").Arrow[], html: string} | null} fisher
+ * @property {{origin: number[], weights: number[][], axes: Axis[], gaussians: Gaussian[], separation: string, arrows: import("../types.js").Arrow[], loadings: number[][]} | null} fisher
+ *
+ * @typedef {object} RecordedFit Fits share a table's and a subset's part. fits.js joins the parts.
+ * @property {Parameters} settings
+ * @property {Record<string, string>} [problem] If it is there, nothing further is.
+ * @property {{scene: Record<string, any>, truth: import("../types.js").Packed}} table
+ * @property {Subset} subset
+ * @property {Pick<Fit, "gaussians" | "resamples"> & Pick<Views, "histogram"> & {tables: import("../types.js").LevelTable[], heldOut: import("../types.js").Packed | null}} model
+ * @property {Record<string, any>} words The scene's, in each language.
+ *
+ * @typedef {object} Subset What depends on the features and their rows, but not on the model.
+ * @property {{values: import("../types.js").Packed, titles: Record<string, Omit<Column, "values">>}[]} columns
+ * @property {import("../types.js").Packed} order The numbers of the fitted rows, the drawn ones first.
+ * @property {Pick<import("../types.js").Scene["rows"], "total" | "numbers" | "truth">} rows
+ * @property {number[]} counts
+ * @property {number[]} frequencies
+ * @property {number[]} nearRadii
+ * @property {Record<string, string> | null} skipped
+ * @property {Views & {titled: Record<string, Pick<Views, "axes" | "sliders"> & {fisherAxes: Axis[], arrows: import("../types.js").Arrow[]}>} | null} views
  *
  * @typedef {object} Fit
- * @property {Parameters} settings
  * @property {string} [problem] If it is there, nothing further is.
  * @property {Omit<import("../types.js").Scene, "features" | "picture">} scene
  * @property {Column[]} columns
  * @property {import("../types.js").Packed} truth Of all rows.
+ * @property {number[]} counts
  * @property {Gaussian[]} gaussians
  * @property {number[]} nearRadii
  * @property {import("../types.js").Resamples & {axes: string[], fixed: number[]} | null} resamples For one map.
@@ -36,9 +53,9 @@
  *
  * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Figure3d
  *
- * @typedef {object} Table Each part is there in every language.
+ * @typedef {object} Table
  * @property {Record<string, {names: string[], classCount: number, usual: string[], tickable: string[][], figure3d: Figure3d | null}>} about
- * @property {Record<string, Fit>[]} fits
+ * @property {RecordedFit[]} fits
  * @property {Record<string, {settings: Parameters, html: string}>[]} rankings
  *
  * @typedef {object} Side A lesson's step before its answer, or with it.

@@ -183,7 +183,9 @@ export class Board {
     if (!scene || !result || !priors || this.area.scene !== scene) return;
     const rule = new Rule(priors.values, scene);
     const decisions = rule.decideAll(unpack(scene.rows.training));
-    this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged: priors.dragged });
+    const { dragged, hurried } = priors;
+    this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged, hurried });
+    if (hurried) return this.moved(); // the numbers follow in a later frame
     if (!this.ahead && result.scores) this.scores?.show(result.scores, rule, "core");
     else this.scores?.follow(rule, decisions);
     this.explain?.paint(rule, priors.ratios);

@@ -11,6 +11,8 @@ const DECADES = 6;
 /** Below this, a prior is hard to set on the plain scale, and the log-odds scale is offered. */
 const RARE = 0.02;
 const KEY_PAUSE_MS = 250;
+/** While a slider is dragged, numbers are rewritten only this often, and as soon as it rests. */
+const TEXT_PAUSE_MS = 120;
 /** The settings that move these sliders. */
 export const PRIOR_SETTINGS = ["priors", "shares", "scale"];
 
@@ -31,6 +33,10 @@ export class Priors {
   logOdds = false;
   /** @type {number[]} The classes whose priors were typed, the latest first. */
   typed = [];
+  /** True in a frame of a drag that leaves the numbers as they are. */
+  hurried = false;
+  /** The priors of the last frame, and when numbers were last written. */
+  shown = { values: /** @type {number[]} */ ([]), writtenAt: 0 };
   timer = 0;
   frameRequest = 0;
 
@@ -131,20 +137,38 @@ export class Priors {
     );
   }
 
-  draw() {
-    const { values, logOdds, held } = this;
+  drawFrame() {
+    const { shown, values } = this;
+    const isMoving = this.dragged && values !== shown.values;
     this.frameRequest = 0;
+    shown.values = values;
+    if (!isMoving || performance.now() - shown.writtenAt > TEXT_PAUSE_MS) return this.draw();
+    this.hurried = true;
+    this.placeSliders();
+    this.frameRequest = requestAnimationFrame(() => this.drawFrame());
+  }
+
+  draw() {
+    const { values, logOdds } = this;
+    this.hurried = false;
+    this.shown.writtenAt = performance.now();
     this.scale.checked = logOdds;
     const texts = writtenPriors(values);
     for (const [k, { slider, box }] of this.rows.entries()) {
-      const [rest, text] = [sum(values.with(k, 0)), texts[k]];
-      assign(slider, { min: logOdds ? -DECADES : 0, max: logOdds ? DECADES : 1, "aria-valuetext": text });
+      assign(slider, { min: logOdds ? -DECADES : 0, max: logOdds ? DECADES : 1, "aria-valuetext": texts[k] });
+      box.show(values[k], texts[k]);
+    }
+    this.placeSliders();
+  }
+
+  placeSliders() {
+    const { values, logOdds, held } = this;
+    for (const [k, { slider }] of this.rows.entries()) {
       const position = logOdds
-        ? Math.max(-DECADES, Math.min(DECADES, Math.log10(values[k] / rest)))
+        ? Math.max(-DECADES, Math.min(DECADES, Math.log10(values[k] / sum(values.with(k, 0)))))
         : values[k];
       if (k !== held) slider.valueAsNumber = position;
       slider.style.setProperty("--filled", `${100 * (logOdds ? 0.5 + position / (2 * DECADES) : position)}%`);
-      box.show(values[k], text);
     }
   }
 
@@ -170,7 +194,7 @@ export class Priors {
       held,
     );
     // A mouse reports more often than the screen is drawn.
-    this.frameRequest ||= requestAnimationFrame(() => this.draw());
+    this.frameRequest ||= requestAnimationFrame(() => this.drawFrame());
     this.moved();
   }
 

@@ -21,6 +21,7 @@ import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./st
  * @property {Int8Array} decisions Of the rows, by the classifier on all ticked features.
  * @property {Record<string, number> | undefined} place The point being explained.
  * @property {boolean} [dragged] True while a prior is being dragged. Boundaries are then traced roughly.
+ * @property {boolean} [hurried] True in a frame of a drag that leaves the words as they are.
  */
 
 const FADE_PIXELS = 4;

@@ -117,6 +117,7 @@ export class PlotArea {
     }
     const count = flat.paint(state);
     this.painted();
+    if (state.hurried) return;
     this.countDiffering(scene, count);
     this.legend.paint(flat.drawing, flat, state.rule);
   }

@@ -17,6 +17,7 @@ from benchmarks.servers import launch_chromium
 IN_CHROMIUM = ("drag", "response", "course_file")
 NAMES = (
     *IN_CHROMIUM,
+    "exporting",
     "load",
     "search",
     "memory",

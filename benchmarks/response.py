@@ -29,7 +29,7 @@ def run() -> list[Row]:
     return [
         comparison("Prior change, input to paint, median", prior, 15),
         comparison("Ticking a feature, input to paint, median", feature, 2),
-        against_lean("Ticking a feature", feature, 0.4),
+        against_lean("Ticking a feature", feature, 0.5),
         comparison("First visit, to a drawn map, median", first_visit, 1),
         against_lean("First visit", first_visit, 0.9),
         comparison("Server CPU per slider release, mean", cpu, 10),

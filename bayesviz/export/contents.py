@@ -19,7 +19,7 @@ from bayesviz.session import Session
 from bayesviz.settings import DEFAULTS, SERVED, Names, Settings
 from bayesviz.text import Message
 
-# How many numbers, of about 10 bytes each, all the choices may take, and the exported fit alone.
+# How many numbers, of up to 10 bytes each, all the choices may take, and the exported fit alone.
 BUDGET, LIMIT = 1_200_000, 4_000_000
 MOST_TICKABLE = 8
 MOST_REFITS = 100_000  # of one class without one fold, over all the choices

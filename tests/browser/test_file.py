@@ -5,6 +5,7 @@ import io
 import sys
 from urllib.parse import quote
 
+import numpy as np
 import pytest
 import zxingcpp
 from PIL import Image
@@ -16,7 +17,7 @@ from benchmarks.servers import Server
 from tests.analyses import session_at
 from tests.browser.driving import Visitor, along, drag, on_screen, plots, state
 from tests.lessons.test_files import cellar_scores
-from tests.oracles import sepal_scores
+from tests.oracles import IRIS_X, sepal_scores
 
 SEPALS = "features=sepal_length,sepal_width"
 
@@ -190,3 +191,17 @@ def test_it_opens_in_3d_if_that_was_exported_and_with_its_locks(offline, tmp_pat
     offline.press("3-D")
     offline.press("Back to the exported settings")
     assert offline.address == {}
+
+
+def test_the_tables_of_parameters_hold_a_plain_fits_numbers(visit, offline, course_file):
+    offline.open(f"{course_file.as_uri()}?plane=fisher&pooling=1")
+    pooled = np.mean([np.cov(rows.T, ddof=0) for rows in np.split(IRIS_X, 3)], axis=0)
+    for visitor in (offline, visit("plane=fisher&pooling=1")):
+        visitor.click_text("The fitted Gaussians")
+        loadings, means, covariance = (
+            [float(cell.replace("−", "-")) for cell in table.locator("tbody td").all_inner_texts()]
+            for table in visitor.page.locator(".bv-scroll > .bv-table:visible").all()[-3:]
+        )
+        assert loadings[:2] == [0.947, -0.401]  # petal length, as published for Iris
+        np.testing.assert_allclose(means, IRIS_X.reshape(3, 50, 4).mean(axis=1).ravel(), rtol=5e-4)
+        np.testing.assert_allclose(covariance, pooled.ravel(), rtol=5e-4)

@@ -128,7 +128,8 @@ export class PlotArea {
    */
   countDiffering({ text, picture }, count) {
     const sentence = `differing_${picture?.kind}`;
-    setText(this.differing, text[sentence] ? say(text, sentence, { count: count ?? 0 }) : "");
+    const applies = text[sentence] && !picture?.hide.includes("regions");
+    setText(this.differing, applies ? say(text, sentence, { count: count ?? 0 }) : "");
     assign(this.differing, { style: count === undefined && "visibility:hidden" });
   }
 

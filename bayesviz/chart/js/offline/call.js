@@ -17,7 +17,7 @@ export function callToCopy({ contents: { cell }, settings, start, address, t, wo
   const call = `bayesviz.show(${[cell.table, ...given].join(", ")})`;
   return box("call", "bv-call", [
     note(t("export.not_kept")),
-    keep(`call ${call}`, () => html("code", {}, call)),
+    keep(`call ${call}`, () => html("code", { title: call }, call)),
     component("copy", `copy call ${settings.lang}`, {
       label: t("export.copy_call"),
       content: call,

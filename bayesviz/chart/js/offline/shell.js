@@ -40,8 +40,9 @@ function body(session, inLesson) {
 /**
  * @param {Session} session
  * @param {string | undefined} sidebarTitle
+ * @param {boolean} hasAddress
  */
-function navigation(session, sidebarTitle) {
+function navigation(session, sidebarTitle, hasAddress) {
   const { t, settings, contents } = session;
   const quiet = { class: "bv-quiet" };
   if (settings.present)
@@ -66,7 +67,7 @@ function navigation(session, sidebarTitle) {
         settings.page,
         (name) => ({ page: name }),
       ),
-    box("stretch", "bv-stretch", []),
+    (!hasAddress && callToCopy(session)) || box("stretch", "bv-stretch", []),
     ...languages.map(([lang, { text }]) =>
       button("language", text["nav.language"], { lang }, { ...quiet, lang }),
     ),
@@ -104,12 +105,11 @@ export function wholePage(session, hasAddress) {
   );
   const main = [
     clicker(session),
-    box("navigation", "bv-row st-key-navigation", navigation(session, sidebarTitle), "nav"),
+    box("navigation", "bv-row st-key-navigation", navigation(session, sidebarTitle, hasAddress), "nav"),
     // A lesson has its own words.
     Boolean(title || text) && !side && heading,
     ...notices,
     ...(side ? [lessonStep(session, side, parts)] : parts),
-    !hasAddress && callToCopy(session),
   ];
   const sidebar =
     choices.length > 0 &&

@@ -20,7 +20,7 @@ from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import in_class_order
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.frames import frame_table
+from bayesviz.datasets.frames import column_names, frame_table
 from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
@@ -148,17 +148,34 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
 
     The arguments are those of `show`, without the picture's. A table that cannot be computed is empty.
     """
-    analysis = analysis_of(table, label, settings, OF_CLASSIFIER)
+    analysis = analysis_of(table := _in_pandas(table), label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
     frames = {each.key: _frame(each, t) for each in ReportTables(found, t)}
     frames["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
     tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
-    tables.notes = list(map(t.say, [*reading_notes(analysis), *report_warnings(found)]))
+    skipped = analysis.fit.rows.notes[:1] if len(analysis.fit.rows.skipped) else ()
+    tables.notes = list(map(t.say, [*reading_notes(analysis), *skipped, *report_warnings(found)]))
     tables.methods = methods(found, t)
-    index = table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(len(frames["rows"]))
-    tables.predictions = frames["rows"].set_axis(index).copy()
+    tables.predictions = _predictions(frames["rows"], table, analysis.dataset.label)
     return tables
+
+
+def _predictions(rows: pd.DataFrame, table: TableLike, label: str) -> pd.DataFrame:
+    """With the DataFrame's own index and its own classes, so that they can be assigned and compared."""
+    if not isinstance(table, pd.DataFrame):
+        return rows.reset_index(drop=True)
+    predictions, names = rows.set_axis(table.index).copy(), column_names(table)
+    given = table.iloc[:, names.index(label)] if label in names else rows["class"]
+    classes = {name: value for name, value in zip(rows["class"], given, strict=True) if name}
+    if not all(isinstance(value, str) for value in classes.values()):
+        for column in predictions.columns.intersection(["class", "decision", "held_out_decision"]):
+            predictions[column] = predictions[column].map(classes)
+    return predictions
+
+
+def _in_pandas(table: TableLike) -> TableLike:
+    return cast(ForeignTable, table).to_pandas() if hasattr(type(table), "to_pandas") else table
 
 
 def _frame(table: ReportTable, t: Translator) -> pd.DataFrame:
@@ -177,8 +194,7 @@ def analysis_of(
     for name in given:
         if name not in known:
             raise InputError("unknown_argument", name=name, names=", ".join(known))
-    if hasattr(type(table), "to_pandas"):
-        table = cast(ForeignTable, table).to_pandas()
+    table = _in_pandas(table)
     if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
         label, given = (_tuples_as_names(each, list(table.columns)) for each in (label, given))
     if not isinstance(label, str | int | None):

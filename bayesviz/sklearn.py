@@ -22,6 +22,7 @@ class GaussianBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The Gaussian Bayes classifier. The defaults give QDA, and `pooling=1` gives LDA.
 
     The first five arguments are those of `bayesviz.core.fit`, and the last two those of `Model.predict`.
+    The priors may also be "equal".
     A row to be classified may have blanks, which are integrated out. A training row may not.
     """
 
@@ -52,7 +53,9 @@ class GaussianBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         except core.InputError as error:
             raise error.with_names(getattr(self, "feature_names_in_", None)) from None
-        self._rule = checked_rule(model.counts, self.priors, self.costs, classes=model.classes)
+        is_equal = isinstance(self.priors, str) and self.priors == "equal"
+        priors = np.ones(len(model.classes)) if is_equal else self.priors
+        self._rule = checked_rule(model.counts, priors, self.costs, classes=model.classes)
         self._model = model
         self.classes_, self.means_ = model.classes, model.means
         return self

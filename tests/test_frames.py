@@ -132,3 +132,13 @@ def test_no_refusal_mentions_a_flag(table, arguments):
     with pytest.raises(bayesviz.InputError) as refusal:
         bayesviz.report(table, **arguments)
     assert "--" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("classes", [[10, 9, 2], [0.5, 1.0, 2.0], pd.Categorical([3, 2, 1])])
+def test_predictions_can_be_compared_with_classes_that_are_numbers(classes):
+    df = X.assign(target=pd.Series(classes).repeat(50).array)
+    assert (bayesviz.report(df, "target").predictions["held_out_decision"] == df.target).sum() == 146
+    df.iloc[3, 0] = np.nan
+    tables = bayesviz.report(df, "target")
+    assert np.flatnonzero(tables.predictions["decision"].isna()).tolist() == [3]
+    assert "skipped" in tables.notes[0]

@@ -34,6 +34,7 @@ def test_scikit_learns_own_checks(estimator, check):
     ("ours", "peer"),
     [
         (GaussianBayes(pooling=1), LinearDiscriminantAnalysis(solver="lsqr")),
+        (GaussianBayes("diagonal", priors="equal"), GaussianNB(var_smoothing=0)),
         (GaussianBayes("diagonal", priors=[1, 1, 8]), GaussianNB(priors=[0.1, 0.1, 0.8], var_smoothing=0)),
     ],
 )

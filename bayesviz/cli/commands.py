@@ -139,9 +139,10 @@ def _export(request: Request, t: Translator) -> None:
         for lesson, step in export.steps_without_picture
     )
     locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
+    no_score = filter(None, [analysis.fit.holdout_problem])
     written = Message("cli.exported", {"path": path})
     console.print_notes(
-        [*export.missing_features, *unheld, *locked, written, *export.lesson_table_warnings], t
+        [*no_score, *export.missing_features, *unheld, *locked, written, *export.lesson_table_warnings], t
     )
 
 

@@ -24,7 +24,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
     check_extent(*frame.shape)
     if frame.empty:
         raise InputError("empty_frame")
-    names, cells, typed, notes = unique_names(list(map(str, frame.columns))), {}, {}, []
+    names, cells, typed, notes = column_names(frame), {}, {}, []
     numbers: dict[str, Numbers | None] = dict.fromkeys(names)
     for name, (_, given) in zip(names, frame.items(), strict=True):
         column = _plainly_typed(given)
@@ -40,6 +40,10 @@ def frame_table(frame: pd.DataFrame) -> Table:
     return Table(
         NAME, cells, marks, options, {}, {}, (0, 0), notes=tuple(notes), typed=typed, given_numbers=numbers
     )
+
+
+def column_names(frame: pd.DataFrame) -> list[str]:
+    return list(unique_names(list(map(str, frame.columns))))
 
 
 def _plainly_typed(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -193,7 +193,7 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
     try:
         ranked = ranking_job(analysis, candidates).result()
     except InputError as problem:
-        parts.append(warning(t.say(problem.message)))
+        parts.append(warning(_cause(t.say(problem.message))))
     else:
         priors = zip(class_styles(analysis, t), ranked.rule.priors.tolist(), strict=True)
         rule = t("saved.priors", priors=[f"{name} {number(prior, 3)}" for name, prior in priors])
@@ -204,7 +204,7 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
                 nested_paragraph(ranked, selection.nested_job(analysis, candidates), t)
                 # A search among features that all the rows chose cannot be judged by repeating it alone.
                 if nested_is_quick(ranked) and not partial
-                else tag("p", t("subsets.optimistic"))
+                else tag("p", t("export.optimistic"))
             )
             parts.append(tag("div", expected, class_="st-key-selection"))
         parts += ranking_html(analysis, ranked, list(ranked.top(most)), t)

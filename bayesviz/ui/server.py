@@ -12,7 +12,16 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bayesviz.chart.assets import PLOTLY, SCRIPTS, browser_check, gzipped_plotly, modules
+from bayesviz.chart.assets import (
+    MATHS_FONT,
+    PLOTLY,
+    SCRIPTS,
+    STYLES,
+    browser_check,
+    gzipped_plotly,
+    maths_font_face,
+    modules,
+)
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
 from bayesviz.ui import downloads, state, streamlit_internals
@@ -48,7 +57,7 @@ def _page(request: Request) -> Response:
 
 @cache
 def _page_text(language: str) -> str:
-    """Streamlit's page. It names our scripts too, so that they start_run while its own are starting."""
+    """Streamlit's page. It names our scripts too, so that they load while its own are starting."""
     folder = scripts_folder()
     additions = [
         f"<script>{browser_check(language)}</script>",
@@ -56,7 +65,11 @@ def _page_text(language: str) -> str:
         f'<link rel="preload" as="script" href="{folder}/plotly.js">',
         *(f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules("hosts/mount.js")),
     ]
-    return streamlit_internals.page_with("\n".join(additions))
+    # They are sent once, and not on every run. In the body they come after Streamlit's own, and so win.
+    styles = "".join(path.read_text("utf-8") for path in [*STYLES, STATIC / "streamlit" / "page.css"])
+    styles += maths_font_face(f"{folder}/{MATHS_FONT}")
+    page = streamlit_internals.page_with("\n".join(additions))
+    return page.replace("</body>", f"<style>{styles}</style></body>")
 
 
 class IgnoreClosedConnections:

@@ -6,14 +6,14 @@ from functools import cache
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.assets import MATHS_FONT, PRESENTING, STYLES, maths_font_face
+from bayesviz.chart.assets import PRESENTING
 from bayesviz.render import markup
 from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Translator
 from bayesviz.ui import share, sidebar
 from bayesviz.ui.pages import explore, lessons, sandbox
 from bayesviz.ui.pages.others import without_board
-from bayesviz.ui.server import STATIC, scripts_folder
+from bayesviz.ui.server import STATIC
 from bayesviz.ui.state import start_run
 from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show
 
@@ -88,10 +88,9 @@ def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) ->
 
 @cache
 def _style(t: Translator, presenting: bool, sidebar_title: str) -> str:
-    paths = [*STYLES, STATIC / "streamlit" / "page.css"]
-    paths += [PRESENTING, STATIC / "streamlit" / "present.css"] if presenting else []
+    """The styles that depend on the settings. The others come with the page: see server.py."""
+    paths = [PRESENTING, STATIC / "streamlit" / "present.css"] if presenting else []
     sheets = "".join(path.read_text("utf-8") for path in paths)
-    sheets += maths_font_face(f"{scripts_folder()}/{MATHS_FONT}")
     # streamlit/page.css puts them on Streamlit's controls.
     labels = {"sidebar": sidebar_title, **t.section("relabel")}
     words = "".join(f"--bv-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in labels.items())

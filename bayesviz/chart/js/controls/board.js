@@ -182,8 +182,10 @@ export class Board {
     this.frameRequest = 0;
     if (!scene || !result || !priors || this.area.scene !== scene) return;
     const rule = new Rule(priors.values, scene);
-    const decisions = rule.decideAll(unpack(scene.rows.training));
     const { dragged, hurried } = priors;
+    // Only the scores need the rows that are not drawn.
+    const count = hurried ? unpack(scene.rows.numbers).length : undefined;
+    const decisions = rule.decideAll(unpack(scene.rows.training), count);
     this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged, hurried });
     if (hurried) return this.moved(); // the numbers follow in a later frame
     if (!this.ahead && result.scores) this.scores?.show(result.scores, rule, "core");

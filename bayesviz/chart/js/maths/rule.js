@@ -112,10 +112,13 @@ export class Rule {
     return k;
   }
 
-  /** @param {ArrayLike<number>} logLikelihoods Row by row. */
-  decideAll(logLikelihoods) {
+  /**
+   * @param {ArrayLike<number>} logLikelihoods Row by row.
+   * @param {number} count How many of the first rows to decide.
+   */
+  decideAll(logLikelihoods, count = logLikelihoods.length / this.priors.length) {
     const K = this.priors.length;
-    const decisions = new Int8Array(logLikelihoods.length / K);
+    const decisions = new Int8Array(count);
     for (let row = 0; row < decisions.length; row++) decisions[row] = this.decide(logLikelihoods, row * K);
     return decisions;
   }

@@ -119,7 +119,7 @@ def test_the_same_in_chromium(browser, server, exported, lacking):
 
 def test_an_older_browser_gets_one_sentence(browser, server, exported):
     visitor = Visitor(browser)
-    visitor.context.add_init_script("delete HTMLScriptElement.supports")
+    visitor.context.add_init_script("delete window.DecompressionStream")
     for address, words in [
         (server.url, "too old"),
         (f"{server.url}?lang=ja", "古いため"),

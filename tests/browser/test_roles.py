@@ -33,7 +33,7 @@ def test_roles_reach_every_page(visit):
     visitor.click_text("Make columns and choose rows")
     visitor.enter(page.get_by_label("Test on the rows where"), "year=2005")
     visitor.click_text("Evaluate")
-    expect(page.locator(".bv-summary tr").filter(has_text="Test table")).to_contain_text(f"{test}/24")
+    expect(page.locator(".bv-summary tr").filter(has_text="Test rows")).to_contain_text(f"{test}/24")
     expect(page.locator(".bv-summary tr").filter(has_text="Held out by patient")).to_contain_text(
         f"{held_out}/72"
     )

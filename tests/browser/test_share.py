@@ -94,7 +94,7 @@ def test_each_export_has_the_question_that_was_just_typed(visit, offline, tmp_pa
 
 
 def test_a_download_has_the_prior_that_its_own_press_entered(visit):
-    visitor = visit("page=evaluate&tab=report")
+    visitor = visit("page=data")
     for prior, press in [(0.5, 80), (0.25, 0)]:
         visitor.page.get_by_label("Exact prior of setosa").fill(str(prior))
         with visitor.page.expect_download() as download:

@@ -23,6 +23,8 @@ REWRITTEN = {
     },
     f"?{_DROPPED}": {"address": dict(parse_qsl(_DROPPED)), "features": [True] * 11},
 }
+# These links show more numbers than they did: the log loss, or the tab that their section has joined.
+WITH_MORE_SCORES = [f"?page=evaluate&tab={tab}" for tab in ("models", "test", "shrinkage")]
 
 
 def assert_as_released(now, case):
@@ -31,7 +33,12 @@ def assert_as_released(now, case):
     assert releases
     for release in releases:
         then, changes = RECORDS[release][case], (CORRECTED | REWRITTEN).get(case)
-        assert_kept(now, then | changes if changes else then, release)
+        kept = (
+            {"scores": [x for x in now["scores"] if x in then["scores"]]}
+            if case in WITH_MORE_SCORES
+            else None
+        )
+        assert_kept(now | kept if kept else now, then | changes if changes else then, release)
 
 
 def assert_kept(now, then, where="result"):

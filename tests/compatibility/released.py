@@ -22,6 +22,8 @@ REWRITTEN = {
         "address": {"data": "upload", "read": "file:0a1b2c3d", "label": "kind", "features": "a,b"}
     },
     f"?{_DROPPED}": {"address": dict(parse_qsl(_DROPPED)), "features": [True] * 11},
+    # The shrinkage has joined the models, whose maps now follow it.
+    "?page=evaluate&tab=shrinkage": {"layers": RECORDS["f061c8f"]["?page=evaluate&tab=models"]["layers"]},
 }
 # These links show more numbers than they did: the log loss, or the tab that their section has joined.
 WITH_MORE_SCORES = [f"?page=evaluate&tab={tab}" for tab in ("models", "test", "shrinkage")]

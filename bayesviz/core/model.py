@@ -188,7 +188,7 @@ class Model:
         rule, log_likelihood = checked_rule(self.counts, priors, classes=self.classes), self.log_likelihood(X)
         if is_small(log_likelihood):
             return rule.posterior(log_likelihood)
-        return many_rows.apply(rule.posterior, log_likelihood)
+        return many_rows.posterior(rule, log_likelihood)
 
     def predict(
         self, X: ArrayLike, priors: ArrayLike | None = None, costs: ArrayLike | None = None

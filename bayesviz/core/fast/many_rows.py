@@ -4,7 +4,7 @@ numpy is fastest along a long axis, and on arrays that fit in the processor's ca
 blocks, and the results are stored class by class. The formulas in decision.py keep that order.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from bayesviz.core.fast.gaussians import Diagonal
 from bayesviz.core.gaussian import LOG_2PI, Gaussian
 from bayesviz.progress import Steps
 
-BLOCK_CELLS = 1 << 15  # so that a block's arrays stay in the processor's cache
+BLOCK_CELLS = 1 << 16  # so that a block's arrays stay in the processor's cache
 FEWEST_ROWS = 128  # with fewer, a matrix product spends most of its time loading the matrix
 MOST_CELLS = 1 << 21  # the upper limit, even if it means fewer rows than that
 
@@ -128,11 +128,17 @@ def log_densities(
     return result.T
 
 
-def apply(formula: Callable[[Floats], Floats], values: Floats) -> Floats:
-    """Overwrite `values` with `formula(values)`, block by block. The formula must treat each row alone."""
-    for block in blocks(*values.shape):
-        values[block] = formula(values[block])
-    return values
+def posterior(rule: Rule, log_likelihood: Floats) -> Floats:
+    """The same as `rule.posterior`, but the result overwrites `log_likelihood`."""
+    log_priors = rule.log_priors
+    for block in blocks(*log_likelihood.shape):
+        joint = log_likelihood[block]
+        joint += log_priors
+        joint -= joint.max(axis=-1, keepdims=True)
+        joint -= 1  # this cancels in the ratio. exp is a quarter slower on numbers that are often exactly 0
+        np.exp(joint, out=joint)
+        joint /= joint.sum(axis=-1, keepdims=True)
+    return log_likelihood
 
 
 def decide(rule: Rule, log_likelihood: Floats) -> Ints:

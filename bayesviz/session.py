@@ -157,10 +157,10 @@ class Session:
     @property
     def stamp(self) -> str:
         """An id of the scene. It does not change with the live settings, such as the priors."""
-        live = [name for name, about in SETTING_INFO.items() if about.live and self.shows in WITH_BOARD]
-        return hashlib.sha256(
-            repr((self.settings.with_defaults(live), self.dataset_key)).encode()
-        ).hexdigest()[:12]
+        values = dict(vars(self.settings))
+        if self.shows in WITH_BOARD:
+            values = {name: value for name, value in values.items() if not SETTING_INFO[name].live}
+        return hashlib.sha256(repr((values, self.dataset_key)).encode()).hexdigest()[:12]
 
     def scene(self) -> Json:
         """What the page's board draws. Raises InputError if the model cannot be fitted."""

@@ -72,7 +72,7 @@ class OurVisitor(Visitor):
         await send(self.session, priors=[round(prior, 9) for prior in self.priors])
 
     def shown(self) -> tuple[list[str], list[float]]:
-        scene, result = component(self.session, "board")[1], component(self.session, "line")[1]["result"]
+        scene, result = component(self.session, "board")[1], component(self.session, "link")[1]["result"]
         if not result or result["stamp"] != scene["stamp"]:
             raise WrongReply("the scores are not those of the picture")
         return [feature["id"].replace("_", " ") for feature in scene["features"]], result["priors"]
@@ -86,16 +86,16 @@ def component(session: Session, key: str) -> tuple[str, dict[str, Any]]:
     """The id and the data of one of our components."""
     for each in session.elements("bidi_component"):
         if each.id.endswith(f"-{key}"):
-            return each.id, json.loads(each.json)
+            return each.id, json.loads(json.loads(each.json))
     raise WrongReply(f"the page has no {key}")
 
 
 async def send(session: Session, **change: object) -> None:
     """As chart/js/hosts/link.js does. Waits until the change is acknowledged."""
-    link, reply = component(session, "line")
+    link, reply = component(session, "link")
     message = {"id": uuid.uuid4().hex[:10], "datasetKey": reply["datasetKey"], "change": change}
     await session.trigger(link, "message", message)
-    while component(session, "line")[1]["ack"] != message["id"]:
+    while component(session, "link")[1]["ack"] != message["id"]:
         await session.finished()
 
 
@@ -108,5 +108,5 @@ async def upload(session: Session, table: bytes) -> None:
     """Go to the Data page, and give it a CSV file."""
     await open_page(session, "Data")
     await session.upload(session.elements("file_uploader")[0].id, "table.csv", table)
-    if not component(session, "line")[1]["datasetKey"].startswith("upload:"):
+    if not component(session, "link")[1]["datasetKey"].startswith("upload:"):
         raise WrongReply("the upload is not in use")

@@ -57,11 +57,12 @@ class Sandbox:
 
     @property
     def classes(self) -> Names:
-        return tuple(CLASS_NAMES[: len(self.normals)])
+        return tuple(CLASS_NAMES[: len(self.shapes or self.settings.normals)])
 
     @property
     def columns(self) -> Names:
-        return COLUMNS[: len(self.gaussians[0].mean)]
+        on_a_line = self.shapes is None and len(self.settings.normals[0]) == 2
+        return COLUMNS[:1] if on_a_line else COLUMNS
 
     @lazy
     def gaussians(self) -> list[Gaussian]:

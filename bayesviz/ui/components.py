@@ -4,6 +4,7 @@ A page's scene is sent once. The small `link` component sits in a fragment, so t
 only that fragment and resends only a result.
 """
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache
@@ -34,14 +35,17 @@ def _component(runtime: object) -> Callable[..., Any]:
     """Registered once with each Streamlit runtime."""
     address = f'new URL("{scripts_folder()}/hosts/mount.js", document.baseURI)'
     # WebKit cannot have several components wait on one module's top-level await (its bug 242740).
-    script = f"const load = () => import({address});\nexport default async (it) => (await load()).mount(it);"
+    script = f"""const load = () => import({address});
+export default async (it) => (await load()).mount({{ ...it, data: JSON.parse(it.data) }});"""
     return st.components.v2.component("bayesviz", js=script, isolate_styles=False)
 
 
 def mount(kind: str, key: str, data: Json, **options: Any) -> None:
     """`kind` names a widget of chart/js/hosts/mount.js."""
     key = re.sub("_(?=_)", "_.", key)  # it may hold a user's name, and Streamlit refuses "__"
-    _component(streamlit_internals.runtime())(key=key, data={"kind": kind, **data}, **options)
+    # Given a dictionary, Streamlit would search it for DataFrames, and then write it as JSON twice.
+    text = json.dumps({"kind": kind, **data}, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    _component(streamlit_internals.runtime())(key=key, data=text, **options)
 
 
 def figure(key: str, drawing: Figure, t: Translator) -> None:
@@ -84,8 +88,8 @@ def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> N
 def listen(follow: Callable[[], None] = lambda: None) -> None:
     """Every page calls this once.
 
-    While the session's stamp stays, a change runs only `follow` again, which draws what depends on the live
-    settings, and sends the new result. Any other change reruns the page.
+    While the session's stamp stays, a change sends only a new result and runs `follow` again. That fills the
+    page's containers whose content depends on the live settings. Any other change reruns the page.
     """
     _listen(follow, current().stamp)
 
@@ -95,7 +99,6 @@ def _listen(follow: Callable[[], None], drawn: str) -> None:
     tab, session = this_tab(), current()
     if session.stamp != drawn:
         st.rerun()
-    holder = st.container(key="link")
     follow()
     tab.replies += 1
     reply = {
@@ -107,13 +110,12 @@ def _listen(follow: Callable[[], None], drawn: str) -> None:
         "result": session.result(),
         "settings": {name: getattr(session.settings, name) for name in SHOWN},
     }
-    with holder:
-        mount("link", "line", reply, on_message_change=_receive_message)
+    mount("link", "link", reply, on_message_change=_receive_message)
     tab.write_address()
 
 
 def _receive_message() -> None:
-    session, message = current(), st.session_state["line"].get("message")
+    session, message = current(), st.session_state["link"].get("message")
     if isinstance(message, dict) and isinstance(message.get("change"), dict):
         this_tab().ack = str(message.get("id"))
         # A drag that began on another table must not set this one's priors. A step names its own table.

@@ -26,11 +26,10 @@ def main() -> None:
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
     features = settings.page != "sandbox" and "features" not in settings.lock
     st.html(_style(t, bool(settings.present), t("sidebar.features" if features else "nav.settings")))
-    with st.container(key="clicker_holder"):
-        lessons.clicker(settings)
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
+        lessons.clicker(settings)
         if session.lost_choices:
             show(markup.warning(t("choice.lost", choices=session.lost_choices)))
         if session.problems:

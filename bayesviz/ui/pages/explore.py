@@ -33,12 +33,10 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
     if not plain and "view" not in analysis.settings.lock and analysis.measured:
         mount("toolbar", "toolbar", toolbar_payload(analysis, shown_view(analysis), t))
     mount("board", "board", drawn)
-
-    def follow() -> None:
-        if not plain and "explain" not in analysis.settings.lock:
-            _details(current().analysis() or analysis, t)
-
-    listen(follow)
+    if plain or "explain" in analysis.settings.lock:
+        listen()
+    else:
+        _details(analysis, t)
 
 
 def _details(analysis: Analysis, t: Translator) -> None:
@@ -51,10 +49,16 @@ def _details(analysis: Analysis, t: Translator) -> None:
     if asks_fisher and (fisher := map_plane(analysis).fisher):
         mount("loadings", "loadings", loadings_payload(analysis, fisher, t))
     of_gaussians = (("gaussians", _gaussians), ("boundaries", _boundaries)) if analysis.measured else ()
-    for name, section in (*of_gaussians, ("code", _code)):
-        if (expander := folded(t(f"details.{name}"), name)).open:
-            with expander:
-                section(analysis, t)
+    sections = (*of_gaussians, ("code", _code))
+    folds = [(folded(t(f"details.{name}"), name), section) for name, section in sections]
+
+    def fill_open_folds() -> None:
+        for fold, section in folds:
+            if fold.open:
+                with fold:
+                    section(current().analysis() or analysis, t)
+
+    listen(fill_open_folds)
 
 
 def _gaussians(analysis: Analysis, t: Translator) -> None:

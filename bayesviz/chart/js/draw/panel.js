@@ -1,4 +1,4 @@
-/** What every panel paints beneath Plotly's points: regions, boundaries, and marks around rows. */
+/** What every panel paints: regions and boundaries beneath Plotly's points, and marks around rows above them. */
 
 import { unpack } from "../arrays.js";
 import { quotedOfClasses } from "../controls/quoted.js";
@@ -21,7 +21,7 @@ import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./st
  * @property {Int8Array} decisions Of the rows, by the classifier on all ticked features.
  * @property {Record<string, number> | undefined} place The point being explained.
  * @property {boolean} [dragged] True while a prior is being dragged. Boundaries are then traced roughly.
- * @property {boolean} [hurried] True in a frame of a drag that leaves the words as they are.
+ * @property {boolean} [hurried] True in a frame of a drag that moves only the regions, and not words or marks.
  */
 
 const FADE_PIXELS = 4;
@@ -80,8 +80,6 @@ export class Panel {
       ...unlessHidden("regions", [...this.regions.values(), fadeLayer]),
       this.bells,
       ...unlessHidden("regions", [this.resamples, this.reference, this.boundary]),
-      this.differs,
-      showsRings(drawing) && this.wrong,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
     // The crosshairs and the means lie above the points: a crowd of those would hide them.
@@ -97,6 +95,9 @@ export class Panel {
     this.overlay = svg(
       "svg",
       { x, y, width, height },
+      // Hundreds of rings are slow to paint. On this layer, a moving boundary does not repaint them.
+      this.differs,
+      showsRings(drawing) && this.wrong,
       this.above,
       picture.arrows && drawnArrows(picture.arrows, frame, theme, this.obstacles()),
       ...this.crosshairs,
@@ -110,6 +111,8 @@ export class Panel {
    */
   paint(state) {
     const { rule, decisions, place } = state;
+    if (this.fadeLayer) this.paintFadeLayer(this.fadeLayer, rule);
+    if (state.hurried) return 0;
     const { scene, picture } = this.drawing;
     const truth = unpack(scene.rows.truth);
     const compares = ["marginal", "slice", "fisher"].includes(picture.kind);
@@ -129,7 +132,6 @@ export class Panel {
     const d = this.chosenPath(place ?? {});
     for (const path of this.crosshairs) assign(path, { d });
     if (scene.quoted) refill(this.notes, ...this.classNotes(state));
-    if (this.fadeLayer) this.paintFadeLayer(this.fadeLayer, rule);
     return differing;
   }
 

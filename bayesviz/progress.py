@@ -5,8 +5,8 @@ Such work is written as a generator. It yields the share that is done, from 0 to
 """
 
 import time
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Lock
 from typing import Any, Generic, TextIO, TypeVar
@@ -96,16 +96,28 @@ class Job(Generic[T]):
                 self._when_done(self)
 
 
-def wait_showing(job: Job[Any], words: Callable[[float], str], stream: TextIO, pause: float) -> None:
-    """Finish the job. After each pause, write its progress over the last, and at the end wipe the line."""
-    line = ""
+@contextmanager
+def status_line(stream: TextIO) -> Iterator[Callable[[str], None]]:
+    """Gives a function that writes a line over the last one. At the end, the line is wiped."""
+    last = ""
+
+    def write(line: str) -> None:
+        nonlocal last
+        print(last := line, end="\r", file=stream, flush=True)
+
     try:
-        while not job.advance(pause):
-            print(line := words(job.share), end="\r", file=stream, flush=True)
+        yield write
     finally:
-        if line:
-            wide = sum(not character.isascii() for character in line)  # these may take two columns
-            print(" " * (len(line) + wide), end="\r", file=stream, flush=True)
+        if last:
+            wide = sum(not character.isascii() for character in last)  # these may take two columns
+            write(" " * (len(last) + wide))
+
+
+def wait_showing(job: Job[Any], words: Callable[[float], str], stream: TextIO, pause: float) -> None:
+    """Finish the job, and write its progress after each pause."""
+    with status_line(stream) as write:
+        while not job.advance(pause):
+            write(words(job.share))
 
 
 _joined: WeakValueDictionary[tuple[Job[Any], ...], Job[None]] = WeakValueDictionary()

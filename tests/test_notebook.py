@@ -1,6 +1,7 @@
 """`bayesviz.show` and its arguments. tests/browser/test_notebook.py runs it in Jupyter."""
 
 import json
+import pickle
 import re
 import sys
 
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 import bayesviz
-from bayesviz.notebook import OF_CLASSIFIER, analysis_of
+from bayesviz.notebook.arguments import OF_CLASSIFIER, analysis_of
 from bayesviz.paths import ROOT
 from tests.oracles import plain_decide, plain_leave_one_out
 
@@ -125,7 +126,7 @@ def test_a_viewer_that_removes_the_frame_still_shows_the_scores():
 
 
 def test_progress_shows_in_a_notebook_and_not_in_a_script(monkeypatch, capsys):
-    monkeypatch.setattr("bayesviz.notebook.PROGRESS_DELAY", 0)
+    monkeypatch.setattr("bayesviz.notebook.arguments.PROGRESS_DELAY", 0)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     bayesviz.show()
     assert capsys.readouterr().out == ""
@@ -134,3 +135,10 @@ def test_progress_shows_in_a_notebook_and_not_in_a_script(monkeypatch, capsys):
     *lines, last, _ = capsys.readouterr().out.split("\r")
     assert "Fitting the models for the picture: 50%" in lines
     assert last.isspace()
+
+
+def test_a_report_that_was_pickled_under_its_first_module_name_still_loads():
+    pickled = pickle.dumps(bayesviz.report(), protocol=0)
+    earlier = pickled.replace(b"bayesviz.notebook.outputs", b"bayesviz.notebook")
+    assert earlier != pickled
+    assert pickle.loads(earlier)["confusion"].to_numpy().trace() == 146

@@ -194,12 +194,12 @@ class Rows:
         return [Message(key, fields) for key, applies in found.items() if applies]
 
     @property
+    def skipped_notes(self) -> list[Message]:
+        return rows_note("skipped_grouped" if self.scheme.column else "skipped", self.skipped)
+
+    @property
     def notes(self) -> list[Message]:
-        return [
-            *rows_note("skipped_grouped" if self.scheme.column else "skipped", self.skipped),
-            *self.scheme.notes,
-            *self.warnings,
-        ]
+        return [*self.skipped_notes, *self.scheme.notes, *self.warnings]
 
     def fit(self) -> Classifier:
         try:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesviz.core import InputError
-from bayesviz.progress import Job, wait_showing
+from bayesviz.progress import Job, status_line, wait_showing
 from bayesviz.text import Message, Translator
 
 WIDTH = 80
@@ -102,26 +102,19 @@ def wait_for(job: Job[Any], name: str, t: Translator) -> None:
 @contextmanager
 def busy(name: str, t: Translator) -> Iterator[None]:
     """Like `wait_for`, for work that reports no progress. That work must print nothing itself."""
-    line, shown = t("cli.progress", work=t(f"waiting.{name}")), []
+    with status_line(sys.stderr) as write:
 
-    def announce() -> None:
-        if sys.stderr.isatty():
-            _overwrite(line)
-            shown.append(line)
+        def announce() -> None:
+            if sys.stderr.isatty():
+                write(t("cli.progress", work=t(f"waiting.{name}")))
 
-    timer = Timer(PROGRESS_DELAY, announce)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()
-        if shown:
-            _overwrite(" " * width(line))
-
-
-def _overwrite(line: str) -> None:
-    print(line, end="\r", file=sys.stderr, flush=True)
+        timer = Timer(PROGRESS_DELAY, announce)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 def wrapped(text: str, t: Translator) -> list[str]:

@@ -102,7 +102,7 @@ class FitRecorder:
             "counts": counts.tolist(),
             "frequencies": (counts / counts.sum()).tolist(),
             "nearRadii": [contour_radius(NEAR_MASS, d + 1) for d in range(len(analysis.measured))],
-            "skipped": in_each_language(lambda t: t.say(rows.notes[0])) if len(rows.skipped) else None,
+            "skipped": in_each_language(lambda t: t.sentences(map(t.say, rows.skipped_notes))),
             "views": _views(analysis) if analysis.measured else None,
         }
 

@@ -13,14 +13,13 @@ from bayesviz.render.markup import heading, lead, note, tag, warning
 from bayesviz.render.methods import methods
 from bayesviz.render.names import table_title
 from bayesviz.render.report import (
-    ReportTable,
     ReportTables,
     report_warnings,
     result_sentences,
     results_csv,
     scores_figure,
-    table_html,
 )
+from bayesviz.render.report_table import ReportTable, table_html
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import BOM, Translator
 

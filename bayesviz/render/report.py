@@ -1,15 +1,13 @@
-"""The discriminant report's tables, as numbers, text and HTML, and its histogram of canonical scores."""
+"""What the discriminant report holds: its sentences, its tables, each row's results and a histogram."""
 
 import math
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from markupsafe import Markup
 
 from bayesviz.analysis.classification import classify_own_rows
 from bayesviz.analysis.report import Functions, Report, Statistics
@@ -18,102 +16,18 @@ from bayesviz.core.decision import REJECTED
 from bayesviz.evaluation.discriminant import BoxM, Canonical, FTest
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
-from bayesviz.render import markup
 from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.csv_files import csv_text
 from bayesviz.render.names import class_styles, fitted_title, model_title
 from bayesviz.render.numbers import half_up, number, percent, probability
-from bayesviz.render.scores import NOTHING, Grid, evaluation_sentence, held_out_sentence
+from bayesviz.render.report_table import Labels, ReportTable, Writer
+from bayesviz.render.scores import evaluation_sentence, held_out_sentence
 from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
 from bayesviz.text import Message, Translator
 
-Labels = list[tuple[str, str]]  # each is a name that is the same in every language, and a title
-Writer = Callable[[Any], str]
 BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
-WHOLE_LINE, HALF_LINE = 100, 52  # how many digits fit across a printed page
-NARROWEST_NAMES, LONGEST_WORD = 12, 30  # only a longer word is ever broken
 BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
 LEGEND_LINE = 24
-
-
-@dataclass(frozen=True, eq=False)
-class ReportTable:
-    key: str  # public: it names the DataFrame and the CSV file
-    title: str
-    about: str  # how to read it, or why it has no rows
-    corner: tuple[str, str] = ("", "")
-    columns: Labels = field(default_factory=list)
-    index: Labels = field(default_factory=list)
-    values: Sequence[Sequence[Any]] = ()
-    writers: Sequence[Writer] = ()  # one for each column
-    remarks: Sequence[str] = ()  # about this analysis. Unlike `about`, they are printed
-
-    @property
-    def description(self) -> list[str]:
-        return [self.about, *self.remarks]
-
-    def grid(self, most: int | None = None) -> Grid:
-        rows = []
-        for (_, title), row in zip(self.index[:most], self.values, strict=False):
-            cells = zip(self.writers, row, strict=True)
-            rows.append([title, *(NOTHING if value != value else write(value) for write, value in cells)])
-        return [[title for _, title in (self.corner, *self.columns)], *rows]
-
-    @lazy
-    def _widths(self) -> list[int]:
-        """The columns' widths in digits, with their margins. A heading wraps between its words."""
-        names, *columns = zip(*self.grid(), strict=True)
-        widths = [max(_longest_word([title]), *map(len, cells)) for title, *cells in columns]
-        return [2 + width for width in (max(_longest_word(names), NARROWEST_NAMES), *widths)]
-
-    @property
-    def is_narrow(self) -> bool:
-        """Whether it can share a line with another table."""
-        return bool(self.index) and sum(self._widths) <= HALF_LINE
-
-    def in_parts(self) -> list["ReportTable"]:
-        """Split the columns into as few tables of similar size as will fit across a printed page."""
-        count = max(len(self.columns), 1)
-        for parts in range(1, count + 1):
-            cuts = [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
-            if all(self._widths[0] + sum(self._widths[1:][cut]) <= WHOLE_LINE for cut in cuts):
-                break
-        return [
-            replace(
-                self,
-                columns=self.columns[cut],
-                values=[row[cut] for row in self.values],
-                writers=self.writers[cut],
-            )
-            for cut in cuts
-        ]
-
-    def csv(self) -> str:
-        rows = ([name, *row] for (name, _), row in zip(self.index, self.values, strict=True))
-        return csv_text([name for name, _ in (self.corner, *self.columns)], rows)
-
-
-def _words(title: str) -> list[str]:
-    """The pieces between which a line may break. A very long name may also break after an underscore."""
-    words = re.findall(r"\S+\s*", title)
-    return [
-        piece
-        for word in words
-        for piece in (re.split("(?<=_)", word) if len(word) > LONGEST_WORD else [word])
-    ]
-
-
-def _longest_word(titles: Iterable[str]) -> int:
-    lengths = (len(word.strip()) for title in titles for word in _words(title))
-    return min(max(lengths, default=0), LONGEST_WORD)
-
-
-def _breakable(title: str) -> Markup:
-    pieces = (
-        markup.tag("span", word, class_="bv-breakable") if len(word) > LONGEST_WORD else word
-        for word in _words(title)
-    )
-    return Markup("<wbr>").join(pieces)
 
 
 def _decimals(value: float) -> str:
@@ -363,20 +277,6 @@ def row_results(report: Report) -> dict[str, list[Any]]:
 def results_csv(report: Report) -> str:
     columns = row_results(report)
     return csv_text(list(columns), zip(*columns.values(), strict=True))
-
-
-def table_html(
-    table: ReportTable, t: Translator, most: int | None = None, teaches: bool = True
-) -> list[Markup]:
-    """The table without its title. If it could not be computed, this says why."""
-    if not table.index:
-        return [markup.tag("p", table.about, class_="bv-warning")]
-    header, *rows = table.grid(most)
-    sentences = table.description if teaches else list(table.remarks)
-    if len(rows) < len(table.index):
-        sentences.append(t("report.first_rows", shown=len(rows), count=len(table.index)))
-    whole = markup.table(list(map(_breakable, header)), ([_breakable(name), *cells] for name, *cells in rows))
-    return [markup.note(t.sentences(sentences)), whole] if sentences else [whole]
 
 
 def scores_figure(report: Report, t: Translator) -> Figure | None:

@@ -12,7 +12,7 @@ from bayesviz.core import InputError
 from bayesviz.export.contents import CourseExport, affordable_fits
 from bayesviz.export.course import export_html
 from bayesviz.export.fits import FitRecorder
-from bayesviz.notebook import analysis_of
+from bayesviz.notebook.arguments import analysis_of
 from bayesviz.paths import ROOT
 from tests.analyses import analysis_at, dataset_of, session_at
 from tests.lessons.test_files import CELLAR

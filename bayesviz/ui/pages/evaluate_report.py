@@ -16,8 +16,8 @@ from bayesviz.render.report import (
     report_warnings,
     result_sentences,
     scores_figure,
-    table_html,
 )
+from bayesviz.render.report_table import table_html
 from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, figure, mount

@@ -40,9 +40,8 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
 
 
 def _details(analysis: Analysis, t: Translator) -> None:
-    rows = analysis.fit.rows
-    if len(rows.skipped):
-        show(markup.note(t.say(rows.notes[0])))
+    for skipped in analysis.fit.rows.skipped_notes:
+        show(markup.note(t.say(skipped)))
     asks_fisher = (
         analysis.measured and analysis.settings.plane == "fisher" and analysis.settings.view == "map"
     )

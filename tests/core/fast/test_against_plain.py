@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from bayesviz.core import rank_subsets
@@ -114,3 +115,15 @@ def test_the_fast_fit_gives_the_plain_gaussians(seed, model, shrinkage):
     )
     np.testing.assert_allclose(fast.means, means)
     np.testing.assert_allclose([each.covariance for each in fast.gaussians], covariances, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_posteriors_in_place_are_scipys_also_for_far_rows_and_a_prior_of_zero(monkeypatch, seed):
+    monkeypatch.setattr(many_rows, "BLOCK_CELLS", 0)
+    generator = np.random.default_rng(seed)
+    log_likelihood = -(10.0 ** generator.uniform(-1, 4, size=(500, 4)))
+    priors = generator.permutation([0, 0.2, 0.3, 0.5])
+    with np.errstate(divide="ignore"):
+        expected = softmax(log_likelihood + np.log(priors), axis=1)
+    found = many_rows.posterior(checked_rule(np.ones(4, dtype=int), priors), log_likelihood)
+    np.testing.assert_allclose(found, expected, rtol=1e-11, atol=1e-300)

@@ -46,7 +46,7 @@ function joined({ problem, table, subset, model, words }, lang) {
     gaussians,
     nearRadii: subset.nearRadii,
     resamples: model.resamples,
-    skipped: subset.skipped?.[lang] ?? null,
+    skipped: subset.skipped[lang],
     views: views && {
       ...views,
       histogram: model.histogram,

@@ -36,7 +36,7 @@
  * @property {number[]} counts
  * @property {number[]} frequencies
  * @property {number[]} nearRadii
- * @property {Record<string, string> | null} skipped
+ * @property {Record<string, string>} skipped
  * @property {Views & {titled: Record<string, Pick<Views, "axes" | "sliders"> & {fisherAxes: Axis[], arrows: import("../types.js").Arrow[]}>} | null} views
  *
  * @typedef {object} Fit
@@ -48,7 +48,7 @@
  * @property {Gaussian[]} gaussians
  * @property {number[]} nearRadii
  * @property {import("../types.js").Resamples & {axes: string[], fixed: number[]} | null} resamples For one map.
- * @property {string | null} skipped
+ * @property {string} skipped The note about skipped rows, which is empty if there are none.
  * @property {Views | null} views Null for categories alone.
  *
  * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Figure3d

@@ -1,0 +1,184 @@
+"""From a DataFrame and Python values to a fitted Analysis."""
+
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.checks import checked
+from bayesviz.core import InputError
+from bayesviz.core.checks.inputs import in_class_order
+from bayesviz.datasets.bundled import BUNDLED, bundled_named
+from bayesviz.datasets.dataset import Dataset
+from bayesviz.datasets.frames import frame_table
+from bayesviz.datasets.labels import find_label
+from bayesviz.datasets.names import find_name
+from bayesviz.datasets.reader import read_file
+from bayesviz.datasets.roles import build_dataset
+from bayesviz.progress import Job, wait_showing
+from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Settings, as_text, decode
+from bayesviz.text import Message, Translator
+
+
+class ForeignTable(Protocol):
+    """A table of polars or Arrow."""
+
+    def to_pandas(self) -> pd.DataFrame: ...
+
+
+TableLike = pd.DataFrame | ForeignTable | str | os.PathLike[str]
+OF_CLASSIFIER = tuple(name for name, about in SETTING_INFO.items() if about.flag)
+NOTEBOOKS = ("ipykernel", "marimo")  # the modules that run their cells
+PROGRESS_DELAY = 0.7  # seconds
+T = TypeVar("T")
+
+
+def analysis_of(
+    table: TableLike, label: object, given: Mapping[str, Any], known: tuple[str, ...]
+) -> Analysis:
+    """Check the arguments and fit the classifier, or raise InputError. `known` lists the allowed settings."""
+    for name in given:
+        if name not in known:
+            raise InputError("unknown_argument", name=name, names=", ".join(known))
+    table = in_pandas(table)
+    if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
+        label, given = (_tuples_as_names(each, list(table.columns)) for each in (label, given))
+    if not isinstance(label, str | int | None):
+        raise InputError("label_not_a_name", kind=type(label).__name__)
+    if isinstance(compute := given.get("compute"), Mapping | list | tuple):
+        definitions = (
+            [f"`{name}` = {text}" for name, text in compute.items()]
+            if isinstance(compute, Mapping)
+            else compute
+        )
+        given = {**given, "compute": "; ".join(map(str, definitions)) or None}
+    # These may name classes and levels, which depend on the other settings. So they are read last.
+    later = ("priors", "costs", "point", "slice")
+    settings = _decoded(
+        {"label": label, **{name: given[name] for name in given if name not in later}}, DEFAULTS
+    )
+    dataset = _dataset(table, settings)
+    analysis = _checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
+    analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
+    priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
+    classes = np.array(analysis.classes)
+    priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
+    analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
+    awaited(analysis.fitting, "fit", Translator(analysis.settings.lang))
+    return analysis
+
+
+def in_pandas(table: TableLike) -> TableLike:
+    return cast(ForeignTable, table).to_pandas() if hasattr(type(table), "to_pandas") else table
+
+
+def awaited(job: Job[T], name: str, t: Translator) -> T:
+    """Somebody at a notebook or a terminal sees the progress. A script's output is left alone."""
+    if sys.stdout and (sys.stdout.isatty() or any(host in sys.modules for host in NOTEBOOKS)):
+        wait_showing(job, lambda share: t(f"waiting.{name}", share=share), sys.stdout, PROGRESS_DELAY)
+    return job.result()
+
+
+def reading_notes(analysis: Analysis) -> list[Message]:
+    """The table reader's notes, without the advice about the Data page and about flags."""
+    notes = analysis.columns.notes(analysis.features)
+    guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
+    return [
+        guessed if note.key == "note.class_guessed" else note
+        for note in notes
+        if note.key != "note.not_numeric"
+    ]
+
+
+def _tuples_as_names(value: Any, columns: list[tuple[Any, ...]]) -> Any:
+    """The label of a column with several levels is a tuple. Its name here is that tuple, printed."""
+    if isinstance(value, Mapping):
+        return {
+            _tuples_as_names(key, columns): _tuples_as_names(each, columns) for key, each in value.items()
+        }
+    if isinstance(value, tuple) and value in columns:
+        return str(columns[columns.index(value)])
+    if isinstance(value, list | tuple | pd.MultiIndex):
+        return [_tuples_as_names(each, columns) for each in value]
+    return value
+
+
+def _by_position(values: Any, analysis: Analysis) -> Any:
+    """Replace each level's name with its position, which is how the settings store it."""
+    if not hasattr(values, "items"):
+        return values
+    placed = {}
+    for name, value in values.items():
+        column = find_name(str(name), analysis.features)
+        levels = analysis.columns.levels(column) if column else ()
+        if levels and (value := find_label(typed := str(value), levels)) is None:
+            raise InputError("unknown_level", column=column, value=typed[:60], names=levels)
+        placed[name] = value
+    return placed
+
+
+def _dataset(table: TableLike, settings: Settings) -> Dataset:
+    if isinstance(table, pd.DataFrame):
+        cells = frame_table(table)
+        try:
+            return build_dataset(cells, settings.label, settings.formulas)
+        except InputError as problem:
+            # Numbers that are held as text are the likely cause.
+            notes = [note for note in cells.notes if note.fields["column"] != settings.label]
+            if notes and problem.code == "no_numbers":
+                raise InputError("numbers_as_text", note=notes[0]) from None
+            raise
+    if not isinstance(table, str | os.PathLike):
+        raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
+    if table in BUNDLED or not os.path.exists(table):
+        return bundled_named(os.fspath(table))
+    return build_dataset(read_file(os.fspath(table)), settings.label, settings.formulas)
+
+
+def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
+    return _checked(_decoded(values, analysis.settings), analysis.dataset)
+
+
+def _decoded(values: Mapping[str, Any], base: Settings) -> Settings:
+    texts = {name: as_text(_plain(value)) for name, value in values.items() if value is not None}
+    settings, problems = decode(texts, base)
+    if problems:
+        raise problems[0]
+    return settings
+
+
+def _checked(settings: Settings, dataset: Dataset) -> Analysis:
+    analysis, problems = checked(settings, dataset)
+    if problems:
+        raise problems[0]
+    return analysis
+
+
+def _plain(value: Any) -> Any:
+    """Turn any collection into a list, and a mapping into a list of pairs."""
+    if hasattr(value, "items"):
+        value = value.items()
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_plain(each) for each in value]
+    return value
+
+
+def _flat(costs: Any) -> Any:
+    """Flatten a square matrix row by row. Anything else is returned as it is, and is refused later."""
+    rows = _plain(costs)
+    square = isinstance(rows, list) and all(isinstance(row, list) and len(row) == len(rows) for row in rows)
+    return [cost for row in rows for cost in row] if square else rows
+
+
+def _by_text(values: Any) -> Any:
+    """Turn the keys into text, because a table's classes are text even if the DataFrame has numbers."""
+    if isinstance(values, pd.DataFrame):
+        return values.rename(index=str, columns=str)
+    return {str(key): _by_text(each) for key, each in values.items()} if hasattr(values, "items") else values

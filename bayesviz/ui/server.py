@@ -65,11 +65,12 @@ def _page_text(language: str) -> str:
         f'<link rel="preload" as="script" href="{folder}/plotly.js">',
         *(f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules("hosts/mount.js")),
     ]
-    # They are sent once, and not on every run. In the body they come after Streamlit's own, and so win.
+    # They are sent once, and not on every run. The later rule wins, so they go after Streamlit's own in the
+    # head, and before those of presentation mode, which shell.py draws.
     styles = "".join(path.read_text("utf-8") for path in [*STYLES, STATIC / "streamlit" / "page.css"])
     styles += maths_font_face(f"{folder}/{MATHS_FONT}")
     page = streamlit_internals.page_with("\n".join(additions))
-    return page.replace("</body>", f"<style>{styles}</style></body>")
+    return page.replace("<body>", f"<body><style>{styles}</style>")
 
 
 class IgnoreClosedConnections:

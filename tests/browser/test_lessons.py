@@ -130,7 +130,7 @@ def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_
         box, verdict = page.get_by_label("Your answer"), page.locator(".bv-verdict")
         visitor.press("Start “cellar”")
         expect(page.locator(".bv-lesson math mfrac")).to_be_visible()
-        for typed, said in [(before + 1, "Not yet"), (before, "That is right")]:
+        for typed, said in [(before + 1, "Not quite"), (before, "That is right")]:
             visitor.enter(box, str(typed))
             expect(verdict).to_contain_text(said)
         page.keyboard.press("ArrowRight")
@@ -140,7 +140,7 @@ def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_
         visitor.press("Next")
         expect(box).to_have_value("")
         expect(page.locator(".bv-scores")).to_contain_text("Threshold: 0.009340")
-        for typed, said in [("75", "Not yet"), ("75,2", "right"), ("0.752", "right"), ("75.185%", "right")]:
+        for typed, said in [("75", "Not quite"), ("75,2", "right"), ("0.752", "right"), ("75.185%", "right")]:
             box.fill(typed)
             visitor.press("Check")
             expect(verdict).to_contain_text(said)
@@ -171,7 +171,7 @@ def test_exercises_and_formulas_on_both_hosts(visit, offline, tmp_path, host):
             assert main(["export", "--lessons", str(path), "-o", str(tmp_path / "mine.html")]) == 0
             (visitor := offline).open(f"{(tmp_path / 'mine.html').as_uri()}?page=lessons&lesson=mine")
         page, box = visitor.page, visitor.page.get_by_label("Your answer")
-        for typed, said in [("18%", "Not yet"), ("0.18%", "right"), ("18", "Not yet"), ("0.18", "right")]:
+        for typed, said in [("18%", "Not quite"), ("0.18%", "right"), ("18", "Not quite"), ("0.18", "right")]:
             visitor.enter(box, typed)
             expect(page.locator(".bv-verdict")).to_contain_text(said)
             expect(box).to_have_value(typed)
@@ -218,3 +218,11 @@ def test_a_step_shows_only_what_it_uses_and_the_numbers_that_it_argues_from(visi
     expect(visitor.page.locator(".bv-ranking tbody tr")).to_have_count(5)
     visitor.click_text("The whole search")
     expect(visitor.page.locator(".bv-ranking tbody tr")).to_have_count(15)
+
+
+@pytest.mark.parametrize("device", [{}, PHONE])
+def test_a_presented_lesson_leaves_a_margin_for_the_way_out(visit, device):
+    page = visit("page=lessons&lesson=5&present=1", **device).page
+    leave = page.locator(".st-key-leave").bounding_box()
+    lesson = page.locator(".st-key-lesson").bounding_box()
+    assert lesson["x"] + lesson["width"] <= leave["x"] + 1

@@ -7,7 +7,7 @@ from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, 
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.lessons.texts import StepTexts
-from bayesviz.render.ranking import LENGTHS
+from bayesviz.render.ranking import ROWS_IN_LESSON
 from bayesviz.render.theme import Json
 from bayesviz.session import Launch, Session
 from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
@@ -47,7 +47,7 @@ def _side(lesson: Lesson, number: int, reveal: int) -> Json:
             "about": in_each_language(lambda t: table_record(analysis, (), t)),
             "fits": [FitRecorder(analysis).record(analysis)],
             "rankings": [
-                in_each_language(lambda t: ranking_record(analysis, analysis.candidates, LENGTHS[0], t))
+                in_each_language(lambda t: ranking_record(analysis, analysis.candidates, ROWS_IN_LESSON, t))
             ]
             if ranks
             else [],

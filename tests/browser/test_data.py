@@ -73,7 +73,7 @@ def test_a_failed_upload_changes_nothing_and_nobody_else_sees_a_table(visit):
     visitor.settle()
     address = visitor.address
     upload(visitor, "one.csv", "a,b,class\n1,2,x\n2,3,x\n4,1,x\n")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("only one class")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("at least two classes")
     assert visitor.address == address
     assert (address["data"], address["features"]) == ("upload", "SL,PL,PW")
     visitor.press("Keep using flowers.csv")

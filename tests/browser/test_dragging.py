@@ -111,3 +111,20 @@ def test_a_drag_ends_where_a_click_would_and_in_the_same_picture(visit):
     assert float(slider.input_value()) == pytest.approx(dragged, abs=0.01)
     visitor.enter(page.get_by_role("textbox", name="Exact prior of virginica"), str(dragged))
     assert page.locator(".bv-boundary").get_attribute("d") == boundary
+
+
+def test_a_slider_keeps_its_length_while_another_priors_number_grows(visit):
+    page = visit("priors=1,10,189").page
+    slider = page.get_by_role("slider", name="versicolor")
+    (left, y), (right, _) = along(slider, 0.7), along(slider, 0.93)
+    drag(page, along(slider, 0.1), (left, y), release=False)
+    widths, values = set(), []
+    for x in np.linspace(left, right, 8):
+        page.mouse.move(x, y)
+        next_frames(page)
+        widths.add(slider.bounding_box()["width"])
+        values.append(slider.evaluate("slider => slider.valueAsNumber"))
+    assert len(page.get_by_label("Exact prior of setosa").input_value()) > 7
+    assert len(widths) == 1
+    assert np.diff(values) == pytest.approx(np.diff(values).mean(), abs=0.01)
+    page.mouse.up()

@@ -115,7 +115,7 @@ def test_a_teachers_lesson_is_presented_with_the_clicker_and_checks_an_answer(of
     for name in ("Lessons", "Start “cellar”", "Present"):
         offline.press(name)
     expect(page.get_by_role("button", name="Sandbox")).to_have_count(0)
-    for typed, said in [(before + 1, "Not yet"), (before, "That is right")]:
+    for typed, said in [(before + 1, "Not quite"), (before, "That is right")]:
         offline.enter(page.get_by_label("Your answer"), str(typed))
         expect(page.locator(".bv-verdict")).to_contain_text(said)
     page.keyboard.press("PageDown")

@@ -91,12 +91,13 @@ export class Priors {
     this.equal = button(text.equal, equal, { hidden: true });
     this.fromData = button(text.from_data, () => this.choose(frequencies, null), { hidden: true });
     this.scaleChoice = html("label", { class: "bv-switch", hidden: true }, this.scale, text.log_odds);
+    this.list = html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element));
     this.element = html(
       "div",
       { class: "bv-priors" },
       html("div", { class: "bv-heading" }, html("h2", {}, text.priors), this.equal, hasData && this.fromData),
       html("p", { class: "bv-note bv-meaning" }, text.priors_meaning),
-      html("div", { class: "bv-prior-list" }, ...this.rows.map(({ element }) => element)),
+      this.list,
       this.problem,
       this.scaleChoice,
     );
@@ -230,6 +231,8 @@ export class Priors {
     if (press.button !== 0) return;
     clearTimeout(this.timer);
     this.moves = 0;
+    // A box that grows with its number would shorten the slider under the hand, and so change the number.
+    this.list.style.gridTemplateColumns = getComputedStyle(this.list).gridTemplateColumns;
     const done = new AbortController();
     const follow = (/** @type {number} */ position) => {
       this.gripped = true;
@@ -247,6 +250,7 @@ export class Priors {
       // After the slider's own last events.
       setTimeout(() => {
         this.gripped = false;
+        this.list.style.gridTemplateColumns = "";
         this.commit();
       });
     };

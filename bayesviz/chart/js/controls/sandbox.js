@@ -110,17 +110,21 @@ export class Sandbox extends Board {
       result !== this.latest?.[1] || this.pending("probe"),
     );
     const explains = !locked?.includes("explain");
+    this.roc = classes.length === 2 ? this.part("roc", [text], () => new SandboxRoc(scene)) : undefined;
+    const roc = explains && this.roc?.element;
+    // A lesson keeps it out of the way, unless its step speaks of it.
+    const rocIsBeside = scene.quoted?.includes("roc_area") ?? true;
+    if (roc && scene.quoted) roc.open = rocIsBeside;
     arrange(this.side, [
       priors.element,
+      rocIsBeside && roc,
       this.fields.element,
       this.facts.beside,
       explains && this.explain.summary,
     ]);
     arrange(this.area.corner, [explains && this.explain.brief]);
-    this.roc = classes.length === 2 ? this.part("roc", [text], () => new SandboxRoc(scene)) : undefined;
-    if (this.roc && scene.quoted) this.roc.element.open = scene.quoted.includes("roc_area");
     arrange(this.below, [
-      explains && this.roc?.element,
+      !rocIsBeside && roc,
       explains && this.explain.element,
       explains && this.facts.below,
     ]);

@@ -1,4 +1,4 @@
-/** The sandbox's ROC curve, folded under the picture, with a dot that follows the rule. */
+/** The sandbox's ROC curve, folded under the sliders, with a dot that follows the rule. */
 
 import { assign, html, setText, svg } from "../dom.js";
 import { fixed, percent, say } from "../format.js";
@@ -27,7 +27,7 @@ export class SandboxRoc {
       "stroke-width": 2.5,
     });
     this.dot = svg("circle", { class: "bv-roc-dot", r: 5, fill: "currentColor" });
-    this.area = html("p", { class: "bv-lead" });
+    this.area = html("strong");
     this.about = html("p");
     const drawing = svg(
       "svg",
@@ -36,17 +36,14 @@ export class SandboxRoc {
       this.curve,
       this.dot,
     );
-    const words = html("div", {}, this.area, this.about, html("p", { class: "bv-note" }, text.roc_help));
-    const ontoggle = () => {
-      this.repaint();
-      // The picture makes room, so that the sliders and the curve can be seen together.
-      if (this.element.open) this.element.scrollIntoView({ block: "end" });
-    };
     this.element = html(
       "details",
-      { class: "bv-roc", ontoggle },
+      { class: "bv-roc", ontoggle: () => this.repaint() },
       html("summary", {}, text.roc_title),
-      html("div", {}, drawing, words),
+      drawing,
+      this.area,
+      this.about,
+      html("p", { class: "bv-note" }, text.roc_help),
     );
   }
 

@@ -1,4 +1,4 @@
-/** What every panel paints: regions and boundaries beneath Plotly's points, and marks around rows above them. */
+/** What every panel paints beneath Plotly's points: regions, boundaries, and marks around rows. */
 
 import { unpack } from "../arrays.js";
 import { quotedOfClasses } from "../controls/quoted.js";
@@ -66,9 +66,14 @@ export class Panel {
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
     this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
     this.differs = svg("path", { class: "bv-differs", ...strokes(this.markZoom).differs });
-    // Hundreds of dotted outlines are slow to paint, and blur into one another.
-    if (markerScale(xs.length) < 1)
+    const marks = svg("g", {}, this.differs, showsRings(drawing) && this.wrong);
+    // Hundreds of marks blur into one another, and are slow to paint. So they are fainter, and have a layer of
+    // their own, which a moving boundary does not repaint.
+    if (markerScale(xs.length) < 1) {
       assign(this.differs, { "stroke-dasharray": null, "stroke-width": 1, "stroke-opacity": 0.4 });
+      assign(this.wrong, { "stroke-opacity": 0.55 });
+      assign(marks, { style: "will-change:transform" });
+    }
 
     const { left: x, top: y, width, height } = frame;
     const fadeLayer = this.fadeLayer && svg("foreignObject", { width, height }, this.fadeLayer);
@@ -80,6 +85,7 @@ export class Panel {
       ...unlessHidden("regions", [...this.regions.values(), fadeLayer]),
       this.bells,
       ...unlessHidden("regions", [this.resamples, this.reference, this.boundary]),
+      marks,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
     // The crosshairs and the means lie above the points: a crowd of those would hide them.
@@ -95,9 +101,6 @@ export class Panel {
     this.overlay = svg(
       "svg",
       { x, y, width, height },
-      // Hundreds of rings are slow to paint. On this layer, a moving boundary does not repaint them.
-      this.differs,
-      showsRings(drawing) && this.wrong,
       this.above,
       picture.arrows && drawnArrows(picture.arrows, frame, theme, this.obstacles()),
       ...this.crosshairs,

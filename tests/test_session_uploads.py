@@ -134,7 +134,7 @@ def test_the_upload_keeps_its_choices_while_another_table_is_shown(session):
 def test_a_slip_changes_nothing(session):
     before = session.parameters()
     assert "«puls»" in session.t.say(session.prepare(compute="twice = 2 * puls"))
-    assert "only one class" in session.t.say(session.prepare(keep_where="outcome == 'good'"))
+    assert "holds only “good”" in session.t.say(session.prepare(keep_where="outcome == 'good'"))
     assert session.parameters() == before
 
 

@@ -207,18 +207,19 @@ def _evaluate_rows(
     omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
     used = among & (truth != NO_CLASS) & ~np.isnan(given).all(axis=1)
     if not used.any():
-        raise InputError("no_test_rows")
+        raise InputError("no_test_rows", names=analysis.classes)
     numbers = np.flatnonzero(used) + 1
     values, unusable = pipeline_of(analysis).as_fitted(given[used], numbers)
     try:
         log_likelihood = yield from log_likelihoods(analysis.fit.classifier, values)
     except InputError as error:
         raise error.with_names(rows=numbers.tolist()) from None
+    unknown_classes = [analysis.dataset.classes[k] for k in np.unique(labels[omitted])]
     notes = (
         *unusable,
         *rows_note("partly_measured", numbers[partly_measured(given[used])]),
         *(_seen_note(values, analysis.fit.rows.values) if analysis.measured else []),
-        *rows_note("omitted", np.flatnonzero(omitted) + 1),
+        *rows_note("omitted", np.flatnonzero(omitted) + 1, names=unknown_classes),
         *rows_note("test_skipped", np.flatnonzero(among & ~used & ~omitted) + 1),
     )
     score = Score.of(log_likelihood, truth[used], analysis.rule)

@@ -8,6 +8,7 @@ from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.levels import Levels
+from bayesviz.datasets.names import find_name
 from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Message
@@ -104,6 +105,16 @@ class Columns:
         fitted = values.copy()
         fitted[:, logged] = np.log(values[:, logged])
         return fitted
+
+    def overruled(self, asked: Names | None) -> list[Message]:
+        """Why some of the columns that were asked for as features are not features."""
+        reasons = (
+            dict.fromkeys(self.settings.drop, "note.feature_dropped")
+            | dict.fromkeys(self.reserved, "note.feature_marks_test")
+            | dict.fromkeys(filter(None, [self.settings.group]), "note.feature_is_group")
+        )
+        names = dict.fromkeys(find_name(name, self.dataset.names) for name in asked or ())
+        return [Message(reasons[name], {"name": name}) for name in names if name in reasons]
 
     def _would_be_measurement(self, name: str, features: Names) -> bool:
         """Whether a column of text would be a feature if it held numbers."""

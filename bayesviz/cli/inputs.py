@@ -45,7 +45,8 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         for name in analysis.settings.log
         if name not in analysis.features
     ]
-    print_notes([*analysis.columns.notes(analysis.features), *idle], t, dataset.name)
+    overruled = analysis.columns.overruled(settings.features)
+    print_notes([*analysis.columns.notes(analysis.features), *overruled, *idle], t, dataset.name)
     if (column := analysis.columns.suggested_group) and request.command not in ("serve", "classify"):
         flags = {"flag": as_flag("group", column), "drop": as_flag("drop", [*analysis.settings.drop, column])}
         print_notes([Message("cli.try_group", {"column": column, **flags})], t)

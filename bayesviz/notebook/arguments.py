@@ -84,9 +84,10 @@ def awaited(job: Job[T], name: str, t: Translator) -> T:
     return job.result()
 
 
-def reading_notes(analysis: Analysis) -> list[Message]:
-    """The table reader's notes, without the advice about the Data page and about flags."""
-    notes = analysis.columns.notes(analysis.features)
+def reading_notes(analysis: Analysis, given: Mapping[str, Any]) -> list[Message]:
+    """The notes on the table and its columns, without the advice about the Data page and about flags."""
+    asked = _decoded({"features": given.get("features")}, DEFAULTS).features
+    notes = [*analysis.columns.notes(analysis.features), *analysis.columns.overruled(asked)]
     guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
     return [
         guessed if note.key == "note.class_guessed" else note

@@ -86,7 +86,7 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     analysis = analysis_of(table, label, settings, known)
     session = Session(Launch(analysis.settings, analysis.dataset))
     t, caller = session.t, inspect.stack(0)[1].frame
-    notes = list(map(t.say, reading_notes(analysis)))
+    notes = list(map(t.say, reading_notes(analysis, settings)))
     cell = Cell(_as_code(table, caller.f_globals), known)
     export = CourseExport(session, text=t.sentences(notes), cell=cell)
     summary = t.sentences([*score_sentences(analysis, t), *notes, t("export.untrusted")])
@@ -132,7 +132,7 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
     tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
     skipped = analysis.fit.rows.skipped_notes
-    tables.notes = list(map(t.say, [*reading_notes(analysis), *skipped, *report_warnings(found)]))
+    tables.notes = list(map(t.say, [*reading_notes(analysis, settings), *skipped, *report_warnings(found)]))
     tables.methods = methods(found, t)
     tables.predictions = _predictions(frames["rows"], table, analysis.dataset.label)
     return tables

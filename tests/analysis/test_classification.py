@@ -61,7 +61,7 @@ def test_a_test_table_skips_and_names_rows_that_cannot_be_scored():
         "omitted": [1],
         "test_skipped": [3, 4],
     }
-    with pytest.raises(InputError, match="no usable row"):
+    with pytest.raises(InputError, match="No test row can be scored"):
         evaluate_table(iris(omit=("setosa",)), table("petal_width,species\n0.2,setosa\n"))
 
 

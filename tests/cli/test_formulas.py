@@ -311,3 +311,38 @@ def test_python_takes_formulas(compute):
     )
     expected = clinic().query("ward != 'east' and year <= 2004").height.gt(1).value_counts().sort_index()
     assert tables["classes"]["rows"].tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "why"),
+    [
+        ("test_where", "year=2009", "marks the test rows"),
+        ("group", "year", "is the group column"),
+        ("drop", "year", "is also dropped"),
+    ],
+)
+def test_a_feature_that_is_asked_for_and_not_used_gets_a_note(run, setting, value, why):
+    flowers = pd.read_csv(ROOT / "data/iris.csv").assign(year=[2007, 2008, 2009] * 50)
+    flowers.to_csv("years.csv", index=False)
+    note = f"“year” is not used as a feature, because it {why}"
+    flags = f"--label species --features Year,petal_width --{setting.replace('_', '-')} {value}"
+    printed = run(f"evaluate years.csv {flags} --json")
+    assert json.loads(printed.out)["features"] == ["petal_width"]
+    assert note in printed.err
+    tables = bayesviz.report(flowers, "species", features=["Year", "petal_width"], **{setting: value})
+    assert note in " ".join(tables.notes)
+
+
+@pytest.mark.parametrize(("first", "said"), [(90, "their class (virginica)"), (100, "setosa, versicolor.")])
+def test_test_rows_of_a_class_without_training_rows_are_explained(capsys, first, said):
+    main(["evaluate", "iris", "--test-where", f"row() > {first}"])
+    assert said in capsys.readouterr().err
+
+
+def test_a_line_that_completes_the_names_is_not_said_to_be_left_out(capsys, tmp_path):
+    rows = "".join(f"{i}.5,{i * i % 7}.1,{'ab'[i % 2]}\n" for i in range(12))
+    (path := tmp_path / "two.csv").write_text(f"My flowers\nSepal,Petal,\nLength,Length,class\n{rows}")
+    main(["evaluate", str(path), "--json"])
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["features"] == ["Sepal Length", "Petal Length"]
+    assert "A line above the table was left out: “My flowers”" in printed.err

@@ -95,7 +95,7 @@ def test_a_shared_unit_is_dropped_and_another_is_stray():
 def test_a_likely_code_for_missing_is_kept_with_a_warning(code):
     data = dataset(f"{HEAD}{code},2.5,oak\n{BODY}")
     assert data.values[0, 0] == code
-    assert f"{code} in rows 1" in said(data)
+    assert f"{code} in row 1" in said(data)
 
 
 def test_a_high_mark_is_no_code():

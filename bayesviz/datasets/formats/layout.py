@@ -224,9 +224,7 @@ def _without_header(rows: Sequence[Row], first: int, body: _Body, guessed: bool)
 def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) -> Layout:
     names = _uncommented(rows[names_at], body)
     start = next((at for at in range(names_at + 1, first) if body.may_be_data(rows[at])), first)
-    notes = left_out("note.above", rows[:names_at]) + left_out(
-        "note.below_header", rows[names_at + 1 : start]
-    )
+    notes = []
     if 2 * sum(map(is_number, names)) > min(len(body.units), 2) > 0:
         notes.append(Message("note.numeric_header", {"text": _as_text(names)}))
     if (unnamed := _unnamed_column(names, body)) is not None:
@@ -237,9 +235,14 @@ def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) ->
         row for row in rows[max(0, names_at - 1) : start] if row is rows[names_at] or _filled(row) > 1
     ]
     header_rows = [names if row is rows[names_at] else row for row in header_rows]
-    return Layout(
-        start, width, _completed(names, header_rows, width), notes, text_columns=body.text_columns(width)
-    )
+    header = _completed(names, header_rows, width)
+
+    def is_unused(row: Row) -> bool:
+        return header == _completed(names, [each for each in header_rows if each is not row], width)
+
+    above = left_out("note.above", list(filter(is_unused, rows[:names_at])))
+    below = left_out("note.below_header", list(filter(is_unused, rows[names_at + 1 : start])))
+    return Layout(start, width, header, [*above, *below, *notes], text_columns=body.text_columns(width))
 
 
 def _completed(names: Row, header_rows: Sequence[Row], width: int) -> Row:

@@ -132,7 +132,8 @@ def _style_notes(name: str, numbers: Numbers) -> list[Message]:
         notes.append(Message("note.restyled", {"column": name, "row": row + 1, **example}))
     for code in _codes_for_missing(numbers.values):
         rows = (np.flatnonzero(numbers.values == code) + 1).tolist()
-        notes.append(Message("note.missing_code", {"column": name, "value": f"{code:.15g}", "rows": rows}))
+        fields = {"column": name, "value": f"{code:.15g}", "rows": rows, "count": len(rows)}
+        notes.append(Message("note.missing_code", fields))
     return notes
 
 

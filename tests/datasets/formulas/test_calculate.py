@@ -254,7 +254,7 @@ def test_a_value_that_no_row_has_gets_a_note(formulas, absent):
 
 def test_limits_and_names_of_definitions():
     assert "already has a column “a”" in refusal(compute="a = b")
-    assert "Give the new column a name" in refusal(compute="a == b")
+    assert "must begin with the new column’s name" in refusal(compute="a == b")
     assert "At most 20" in refusal(compute="; ".join(f"n{at} = a" for at in range(21)))
     assert "No row meets" in refusal(keep_where="a > 99")
     assert "none is left for training" in refusal(test_where="c > 0")

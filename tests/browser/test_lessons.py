@@ -11,6 +11,7 @@ from bayesviz.cli import main
 from bayesviz.lessons.course import Course
 from bayesviz.text import LANGUAGES, Translator
 from benchmarks.servers import Server
+from tests.browser.driving import PHONE
 from tests.lessons.test_files import CELLAR, cellar_scores
 from tests.oracles import IRIS_X, IRIS_Y
 

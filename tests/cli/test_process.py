@@ -186,6 +186,6 @@ def test_export_says_which_features_the_file_lacks(capsys, tmp_path):
     header, *rows = IRIS.read_text().splitlines()
     lines = [f"site,{header}", *(f"{'NS'[at % 2]},{row}" for at, row in enumerate(rows))]
     (sites := tmp_path / "sites.csv").write_text("\n".join(lines))
-    for table, words in [("wine", "only 7 of the 13 features"), (str(sites), "leaves out site")]:
+    for table, words in [("wine", "any subset of these 7 of the 13"), (str(sites), "leaves out site")]:
         assert main(["export", table, "-o", str(tmp_path / "file.html")]) == 0
         assert words in capsys.readouterr().err

@@ -18,9 +18,10 @@ from benchmarks.tables import random_csv
 from benchmarks.visitors import OurVisitor, open_page, upload
 
 CHANGES, STAYING, BYTES_A_CHANGE = 1_000, 10, 10_000  # less than half of one scene
-VISITORS, CHANGES_A_VISIT, BYTES_A_VISITOR = 200, 5, 100_000  # a fifth of one upload
+# Memory rises and falls by about 50 MB as garbage is collected, so each quarter needs many visitors.
+VISITORS, CHANGES_A_VISIT, BYTES_A_VISITOR = 400, 5, 100_000  # a fifth of one upload
 ROWS, FEATURES = 10_000, 6
-# Streamlit keeps a departed visitor's session for 120 s by default, which is longer than this run.
+# Streamlit keeps a departed visitor's session for 120 s by default, which is much of this run.
 SESSION_SECONDS = 2
 LONGEST_RUN = 600
 

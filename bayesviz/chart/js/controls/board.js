@@ -183,9 +183,8 @@ export class Board {
     if (!scene || !result || !priors || this.area.scene !== scene) return;
     const rule = new Rule(priors.values, scene);
     const { dragged, hurried } = priors;
-    // Only the scores need the rows that are not drawn.
-    const count = hurried ? unpack(scene.rows.numbers).length : undefined;
-    const decisions = rule.decideAll(unpack(scene.rows.training), count);
+    // Rings and scores wait for a later frame, so a hurried one need not decide the rows again.
+    const decisions = (hurried && this.area.state?.decisions) || rule.decideAll(unpack(scene.rows.training));
     this.area.paint({ rule, decisions, place: this.explain?.explanation?.place, dragged, hurried });
     if (hurried) return this.moved(); // the numbers follow in a later frame
     if (!this.ahead && result.scores) this.scores?.show(result.scores, rule, "core");

@@ -112,13 +112,10 @@ export class Rule {
     return k;
   }
 
-  /**
-   * @param {ArrayLike<number>} logLikelihoods Row by row.
-   * @param {number} count How many of the first rows to decide.
-   */
-  decideAll(logLikelihoods, count = logLikelihoods.length / this.priors.length) {
+  /** @param {ArrayLike<number>} logLikelihoods Row by row. */
+  decideAll(logLikelihoods) {
     const K = this.priors.length;
-    const decisions = new Int8Array(count);
+    const decisions = new Int8Array(logLikelihoods.length / K);
     for (let row = 0; row < decisions.length; row++) decisions[row] = this.decide(logLikelihoods, row * K);
     return decisions;
   }

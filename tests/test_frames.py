@@ -92,6 +92,14 @@ def test_columns_with_several_levels_are_named_by_their_tuples():
         assert right(bayesviz.report(frame, ("species", ""), features=features)) == (120, 116)
 
 
+@pytest.mark.parametrize("labels", [list(IRIS), [("a", name) for name in IRIS]])
+@pytest.mark.parametrize("collection", [list, iter])
+def test_a_dropped_feature_gets_its_note_however_the_features_are_given(labels, collection):
+    frame = IRIS.set_axis(pd.Index(labels), axis=1)
+    tables = bayesviz.report(frame, labels[4], features=collection(labels[:3]), drop=labels[:1])
+    assert f"“{labels[0]}” is not used as a feature, because it is also dropped." in tables.notes
+
+
 @pytest.mark.parametrize("labels", [list(X), [0, 1, 2, 3], [40, 30, 20, 10], [("a", i) for i in range(4)]])
 def test_a_model_finds_its_columns_by_label_in_a_frame_and_in_a_series(labels):
     frame = X.set_axis(labels, axis=1)

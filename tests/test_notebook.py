@@ -18,7 +18,7 @@ IRIS = pd.read_csv(ROOT / "data/iris.csv")
 
 
 def analysis(table, label=None, **settings):
-    return analysis_of(table, label, settings, OF_CLASSIFIER)
+    return analysis_of(table, label, settings, (*OF_CLASSIFIER, "point"))[0]
 
 
 def test_a_frame_a_path_and_a_name_give_the_published_scores():
@@ -55,12 +55,9 @@ def test_a_frames_own_types_are_trusted():
     assert (found.fit.rows.X == X).all()
     assert found.held_out.correct == (plain_decide(plain_leave_one_out(X, codes), [1] * 5) == codes).sum()
     worded = analysis(frame, "kind", features=["b", "digits", "grade", "flag"])
-    assert analysis_of(
-        frame, "kind", {"features": ["b", "grade"], "point": {"grade": 10, "b": 2}}, ("features", "point")
-    ).settings.point == (("grade", 10), ("b", 2))
-    assert analysis_of(
-        frame, "kind", {"features": ["flag"], "point": {"flag": True}}, ("features", "point")
-    ).settings.point == (("flag", 1),)
+    graded = analysis(frame, "kind", features=["b", "grade"], point={"grade": 10, "b": 2})
+    assert graded.settings.point == (("grade", 10), ("b", 2))
+    assert analysis(frame, "kind", features=["flag"], point={"flag": True}).settings.point == (("flag", 1),)
     assert worded.categories == ("digits", "grade", "flag")
     assert worded.columns.levels("grade")[-3:] == ("8", "9", "10")
 

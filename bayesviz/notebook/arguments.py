@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar, cast
 
@@ -21,7 +21,7 @@ from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.progress import Job, wait_showing
-from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Settings, as_text, decode
+from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Names, Settings, as_text, decode
 from bayesviz.text import Message, Translator
 
 
@@ -40,8 +40,8 @@ T = TypeVar("T")
 
 def analysis_of(
     table: TableLike, label: object, given: Mapping[str, Any], known: tuple[str, ...]
-) -> Analysis:
-    """Check the arguments and fit the classifier, or raise InputError. `known` lists the allowed settings."""
+) -> tuple[Analysis, list[Message]]:
+    """The fitted classifier and the notes on its table. `known` lists the allowed settings."""
     for name in given:
         if name not in known:
             raise InputError("unknown_argument", name=name, names=", ".join(known))
@@ -70,7 +70,7 @@ def analysis_of(
     priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
     awaited(analysis.fitting, "fit", Translator(analysis.settings.lang))
-    return analysis
+    return analysis, _reading_notes(analysis, settings.features)
 
 
 def in_pandas(table: TableLike) -> TableLike:
@@ -84,9 +84,8 @@ def awaited(job: Job[T], name: str, t: Translator) -> T:
     return job.result()
 
 
-def reading_notes(analysis: Analysis, given: Mapping[str, Any]) -> list[Message]:
+def _reading_notes(analysis: Analysis, asked: Names | None) -> list[Message]:
     """The notes on the table and its columns, without the advice about the Data page and about flags."""
-    asked = _decoded({"features": given.get("features")}, DEFAULTS).features
     notes = [*analysis.columns.notes(analysis.features), *analysis.columns.overruled(asked)]
     guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
     return [
@@ -104,7 +103,7 @@ def _tuples_as_names(value: Any, columns: list[tuple[Any, ...]]) -> Any:
         }
     if isinstance(value, tuple) and value in columns:
         return str(columns[columns.index(value)])
-    if isinstance(value, list | tuple | pd.MultiIndex):
+    if isinstance(value, list | tuple | Iterator | pd.MultiIndex):
         return [_tuples_as_names(each, columns) for each in value]
     return value
 

@@ -16,14 +16,7 @@ from bayesviz.datasets.frames import column_names
 from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import exporting
 from bayesviz.export.saving import save
-from bayesviz.notebook.arguments import (
-    OF_CLASSIFIER,
-    TableLike,
-    analysis_of,
-    awaited,
-    in_pandas,
-    reading_notes,
-)
+from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of, awaited, in_pandas
 from bayesviz.progress import Job
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
@@ -83,10 +76,10 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
             such as `features=["a", "b"]` and `priors=[1, 1, 8]`.
     """
     known = (*OF_CLASSIFIER, *OF_PICTURE)
-    analysis = analysis_of(table, label, settings, known)
+    analysis, reading_notes = analysis_of(table, label, settings, known)
     session = Session(Launch(analysis.settings, analysis.dataset))
     t, caller = session.t, inspect.stack(0)[1].frame
-    notes = list(map(t.say, reading_notes(analysis, settings)))
+    notes = list(map(t.say, reading_notes))
     cell = Cell(_as_code(table, caller.f_globals), known)
     export = CourseExport(session, text=t.sentences(notes), cell=cell)
     summary = t.sentences([*score_sentences(analysis, t), *notes, t("export.untrusted")])
@@ -125,14 +118,14 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
 
     The arguments are those of `show`, without the picture's. A table that cannot be computed is empty.
     """
-    analysis = analysis_of(table := in_pandas(table), label, settings, OF_CLASSIFIER)
+    analysis, reading_notes = analysis_of(table := in_pandas(table), label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
     frames = {each.key: _frame(each, t) for each in ReportTables(found, t)}
     frames["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
     tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
     skipped = analysis.fit.rows.skipped_notes
-    tables.notes = list(map(t.say, [*reading_notes(analysis, settings), *skipped, *report_warnings(found)]))
+    tables.notes = list(map(t.say, [*reading_notes, *skipped, *report_warnings(found)]))
     tables.methods = methods(found, t)
     tables.predictions = _predictions(frames["rows"], table, analysis.dataset.label)
     return tables

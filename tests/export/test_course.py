@@ -92,7 +92,9 @@ def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_
 @pytest.mark.parametrize(("language", "advice"), [("en", "shrinkage"), ("ja", "縮小")])
 def test_a_fit_that_fails_gives_no_advice_that_the_file_cannot_follow(language, advice):
     for rows, part in [(53 + 50, "problem"), (55 + 50, "holdoutProblem")]:
-        analysis = analysis_of(pd.read_csv(ROOT / "data/iris.csv")[:rows], None, {"pooling": 1}, ("pooling",))
+        analysis, _ = analysis_of(
+            pd.read_csv(ROOT / "data/iris.csv")[:rows], None, {"pooling": 1}, ("pooling",)
+        )
         record = FitRecorder(analysis).record(analysis.with_settings(pooling=0.0))
         said = record[part][language] if part in record else record["words"][language][part]
         assert "virginica" in said

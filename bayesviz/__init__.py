@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bayesviz.core import InputError
-    from bayesviz.notebook import report, show
+    from bayesviz.notebook.outputs import report, show
 
 __all__ = ["InputError", "report", "show"]
-_HOMES = {"InputError": "core", "report": "notebook", "show": "notebook"}
+_HOMES = {"InputError": "core", "report": "notebook.outputs", "show": "notebook.outputs"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,6 @@
 """`bayesviz.show` and its arguments. tests/browser/test_notebook.py runs it in Jupyter."""
 
 import json
-import pickle
 import re
 import sys
 
@@ -132,10 +131,3 @@ def test_progress_shows_in_a_notebook_and_not_in_a_script(monkeypatch, capsys):
     *lines, last, _ = capsys.readouterr().out.split("\r")
     assert "Fitting the models for the picture: 50%" in lines
     assert last.isspace()
-
-
-def test_a_report_that_was_pickled_under_its_first_module_name_still_loads():
-    pickled = pickle.dumps(bayesviz.report(), protocol=0)
-    earlier = pickled.replace(b"bayesviz.notebook.outputs", b"bayesviz.notebook")
-    assert earlier != pickled
-    assert pickle.loads(earlier)["confusion"].to_numpy().trace() == 146

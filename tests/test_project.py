@@ -18,11 +18,11 @@ from tests.imports import imports
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "paths", "lazy", "parsing", "text", "errors", "progress", "core", "sklearn", "geometry", "evaluation",
-    "datasets", "settings", "caching", "analysis", "render", "lessons", "chart", "session", "export",
-    "notebook", "ui", "cli", "__main__",
+    "version", "paths", "lazy", "parsing", "text", "errors", "progress", "core", "sklearn", "geometry",
+    "evaluation", "datasets", "settings", "caching", "analysis", "render", "lessons", "chart", "session",
+    "export", "notebook", "ui", "cli", "__main__",
 ]  # fmt: skip
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 @pytest.mark.parametrize("layer", LAYERS)

@@ -27,7 +27,7 @@ READING: Flags = {
 SECOND: Flags = {
     f"--new-{name}": READING[f"--{name}"] for name in ("separator", "decimal", "encoding", "sheet")
 }
-GENERAL: Flags = {"--lang": SETTINGS.pop("--lang"), "--help": None}
+GENERAL: Flags = {"--lang": SETTINGS.pop("--lang"), "--help": None, "--version": None}
 SHORT = {"--output": ["-o"], "--help": ["-h"]}
 
 

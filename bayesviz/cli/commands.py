@@ -23,6 +23,7 @@ from bayesviz.datasets.formulas.syntax import as_condition
 from bayesviz.export.saving import save
 from bayesviz.progress import Job
 from bayesviz.text import BOM, Message, Translator
+from bayesviz.version import VERSION
 
 if TYPE_CHECKING:
     from bayesviz.analysis.classification import Classified
@@ -39,6 +40,8 @@ def run(argv: Sequence[str]) -> bool:
         request = parse(argv)
         if "help" in request.flags:
             console.show(help_text(request, t))
+        elif "version" in request.flags:
+            console.show(f"bayesviz {VERSION}\n")
         else:
             console.print_notes(_repeated_flags(request), t)
             action = ACTIONS.get(request.command) or import_module(f"bayesviz.cli.{request.command}").main

@@ -1,7 +1,6 @@
 """A report's methods paragraph, which states all that was done."""
 
 from collections.abc import Iterable, Iterator
-from importlib.metadata import PackageNotFoundError, version
 
 from bayesviz.analysis.report import Report
 from bayesviz.datasets.names import feature_title
@@ -12,14 +11,12 @@ from bayesviz.render.report import test_sentences
 from bayesviz.render.scores import held_out_sentence
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
+from bayesviz.version import VERSION
 
 
 def methods(report: Report, t: Translator) -> str:
-    try:
-        program = f"bayesviz {version('bayesviz')}"
-    except PackageNotFoundError:  # run from a clone, with only its requirements installed
-        program = "bayesviz"
-    parts = (_rows(report, t), _model(report, t), _scores(report, t), [t("methods.program", program=program)])
+    program = t("methods.program", program=f"bayesviz {VERSION}")
+    parts = (_rows(report, t), _model(report, t), _scores(report, t), [program])
     return t.sentences(sentence for part in parts for sentence in part)
 
 

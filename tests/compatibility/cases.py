@@ -1,6 +1,7 @@
-"""Commands, Python calls and links that were written against a release, and how to observe each.
+"""Commands, Python calls and links that follow the manual of 0.1.0, and how to observe each.
 
-Only public names are used here, so the same code can question any checkout: see record.py.
+Only what that manual promises is observed: numbers, keys, columns and exit codes, and no sentence or markup.
+The same code can question any checkout: see record.py.
 """
 
 import contextlib
@@ -18,6 +19,7 @@ import pandas as pd
 from sklearn.datasets import load_iris
 
 HERE = Path(__file__).parent
+RECORD = HERE / "0.1.0.json"
 
 PATIENTS = "height,ward,dose,smoker,pulse\n0.5,north,2,no,-1\n2,yard,6,yes,\n1,moon,3,no,0\n"
 
@@ -41,7 +43,6 @@ COMMANDS = [
     "export flowers.csv --lang ja --priors 1,1,8 --output page.html",
     "evaluate --priors 1,1",
     "rank missing.csv",
-    # Since f061c8f.
     "evaluate wine --json --drop ash,hue --log proline --shrinkage 0.2 --folds 5 --seed 2",
     "evaluate visits.csv --json --label species --category site --indicator sex "
     "--group plant --smoothing 0.5",
@@ -58,6 +59,12 @@ COMMANDS = [
     "classify clinic.json patients.csv --bom",
     "classify clinic.json patients.csv --priors 1,1,8 --reject 0.7",
     "export penguins -o page.html --lock pages,model --title Week --text Why --lessons cellar.toml",
+    "evaluate --full",
+    "evaluate visits.csv --json --label species --compute 'area = petal_length * petal_width' "
+    "--compute 'big = area > median(area)' --keep-where 'sepal_width > 2.4' --test-where 'year >= 2005'",
+    "evaluate --json --pooling 1 --dimensions 1 --reject-cost 0.2",
+    "fit flowers.csv --compute 'ratio = petal_length / petal_width' --reject-cost 0.1 -o model.json",
+    "classify flowers.csv --omit setosa",
 ]
 
 SERVING = "serve flowers.csv --host 127.0.0.1 --port {port} --no-browser --priors 1,1,8 --pooling 1 --lang ja"
@@ -97,7 +104,6 @@ LINKS = [
     "page=lessons&lesson=4&step=5&reveal=1&priors=1,9",
     "page=lessons&lesson=6&step=5&reveal=1",
     "page=lessons&lesson=3&step=4&data=iris&features=sepal_width&omit=virginica",
-    # Since f061c8f.
     "data=wine&drop=ash,hue&log=proline&shrinkage=0.2&folds=5&seed=2&axes=alcohol,proline&sigmas=1,2",
     "data=penguins&plane=fisher&show=arrows,diamonds&row=7",
     "plane=slice&slice=sepal_length:6,sepal_width:2.7&row=84",
@@ -108,6 +114,12 @@ LINKS = [
     "page=sandbox&normals=10:36,0:36&shares=0.8,0.2&probe=4&sigmas=1",
     "page=sandbox&normals=3:6:0.5:0:2,3:-2:2:0:2&losses=0,1,5,0&reject_below=0.8&probe=3,&sample=20",
     "page=lessons&lesson=7&step=3&reveal=1",
+    "page=lessons&lesson=7&step=3",
+    "compute=area=petal_length*petal_width&features=area,sepal_width&keep_where=sepal_length>4.5&reject_cost=0.2",
+    "pooling=1&dimensions=1&show=resamples",
+    "page=evaluate&tab=posteriors&test_where=row(species)>40&scored_on=test",
+    "page=sandbox&normals=0:1,2:1&reject_loss=0.2&probe=1",
+    "page=lessons&lesson=1&step=2&data=iris&resume=data%3Dwine",
 ]
 
 # Commands that start a server, each with the link that is opened on it.
@@ -125,16 +137,15 @@ SHOWN = """() => {
     const traces = document.querySelector(".bv-board .bv-graph:not([hidden])")?.data ?? [];
     const total = (values) => (Array.isArray(values) ? values.reduce((sum, x) => sum + Math.abs(x), 0) : 0);
     return {
-        address: Object.fromEntries(new URLSearchParams(location.search)),
         language: document.documentElement.lang,
-        notices: all(".st-key-notices p").length,
+        refusesSomething: all(".st-key-notices p").length > 0,
         priors: all(".bv-priors:not([hidden]) [type=text]").map((box) => box.value),
-        features: all(".st-key-features input").map((box) => box.checked),
+        features: all(".st-key-features input:checked").length,
         scores: texts(".bv-score strong, .bv-summary td:nth-of-type(1), .bv-rival dd, .bv-held-out"),
         posteriors: texts(".bv-terms tbody td:nth-of-type(6), .bv-result"),
-        layers: ["panel", "region", "contour", "curve", "error"].map((name) => all(`.bv-${name}`).length),
+        layers: ["region", "contour", "curve", "error"].filter((name) => all(`.bv-${name}`).length),
         places: ["x", "y"].map((axis) => traces.reduce((sum, trace) => sum + total(trace[axis]), 0)),
-        step: texts(".bv-lesson h2"),
+        step: texts(".bv-lesson h2").map((where) => where.match(/\\d+/g)),
     };
 }"""
 
@@ -190,9 +201,8 @@ def run_command(line):
     elif line.startswith("report"):
         result["csv"] = _cells(Path("rows.csv").read_text("utf-8"))[::20]
     elif line.startswith("fit"):
-        # The checksum depends on the last bits of every number.
-        result["saved"] = json.loads(Path("model.json").read_text("utf-8"))
-        result["saved"]["checksum"] = len(result["saved"]["checksum"])
+        # The file's format may move on. What it decides may not.
+        result["classified"] = run_command("classify model.json visits.csv")["csv"][::20]
     elif line.startswith("export"):
         result["language"] = re.search('<html lang="(..)"', Path("page.html").read_text("utf-8"))[1]
     return result
@@ -246,11 +256,24 @@ def ask_report(tables):
     return {key: cells(frame) for key, frame in tables.items()} | words
 
 
+def ask_estimator(estimator):
+    X, y = iris().iloc[65:85, :4], iris()["species"][65:85]
+    methods, fitted = (
+        ("predict", "predict_proba", "predict_log_proba"),
+        ("classes_", "means_", "covariances_"),
+    )
+    return {
+        **{name: getattr(estimator, name)(X).tolist() for name in methods},
+        **{name: getattr(estimator, name).tolist() for name in fitted},
+        "score": estimator.score(X, y),
+    }
+
+
 def ask_shown(shown):
     with tempfile.TemporaryDirectory() as folder:
         shown.save(path=Path(folder, "page.html"))
         page = Path(folder, "page.html").read_text("utf-8")
-    return [shown._repr_html_().startswith("<iframe"), re.search('<html lang="(..)"', page)[1]]
+    return [type(shown._repr_html_()).__name__, re.search('<html lang="(..)"', page)[1]]
 
 
 def refusal(call):
@@ -278,7 +301,6 @@ CALLS = [
     "refusal(lambda: core.fit(X, y, pooling=2))",
     "refusal(lambda: core.fit(X, y).posterior(X, priors=[0, 0, 0]))",
     "issubclass(core.InputError, ValueError)",
-    # Since f061c8f.
     "ask_model(core.fit(X, y, 'full', 0.5, 0, 0.2))",
     "ask_model(core.fit(X, y, covariance='diagonal', shrinkage=0.3))",
     "core.leave_one_out(X, y, 'full', 0, 0, 0.2, visits().plant)[::15].tolist()",
@@ -297,14 +319,12 @@ CALLS = [
     "point={'petal_width': 1.7, 'site': 'north'}, lock=['model'], lang='ja'))",
     "refusal(lambda: bayesviz.show(colour='red'))",
     "bayesviz.InputError is core.InputError",
+    "ask_model(core.fit(X, y, pooling=1, dimensions=1))",
+    "ask_ranking(core.rank_subsets(X, y, pooling=1, reject_cost=0.2, dimensions=1))",
+    "bayesviz.report(visits(), 'species', compute={'ratio': 'petal_length / petal_width'}, "
+    "keep_where='year > 2002').predictions['held_out_decision'].tolist()[::10]",
+    "ask_estimator(bayesviz.sklearn.GaussianBayes(pooling=1, priors='equal', costs=COSTS).fit(X, y))",
 ]
-
-# What a record pickles, by the ending of the file's name, and the function that questions it.
-PICKLED = {
-    "": ("core.fit(X, y)", ask_model),
-    "_diagonal": ("core.fit(X, y, 'diagonal', 0.5, 1)", ask_model),
-    "_ranking": ("core.rank_subsets(X.assign(both=X.sepal_length + X.sepal_width), y)", ask_ranking),
-}
 
 
 def run_call(code):

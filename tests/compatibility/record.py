@@ -1,12 +1,10 @@
-"""Record what a release gives: `python tests/compatibility/record.py CHECKOUT`, with that release's files.
+"""Record what version 0.1.0 gives: `python tests/compatibility/record.py CHECKOUT`, of commit 72bd602.
 
-A record is never made again from later code. A later release gets a record of its own.
+The record is never made from later code.
 """
 
 import contextlib
 import json
-import pickle
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -23,9 +21,6 @@ def main(checkout):
     from tests.browser.driving import Visitor
 
     assert Path(core.__file__).is_relative_to(checkout)
-    commit = subprocess.check_output(
-        ["git", "rev-parse", "--short=7", "HEAD"], cwd=checkout, text=True
-    ).strip()
     record = {code: cases.run_call(code) for code in cases.CALLS}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         cases.write_tables(Path(folder))
@@ -43,9 +38,7 @@ def main(checkout):
     lines = (
         f"{json.dumps(case)}: {json.dumps(result, ensure_ascii=False)}" for case, result in record.items()
     )
-    (cases.HERE / f"{commit}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-    for suffix, (code, _) in cases.PICKLED.items():
-        (cases.HERE / f"{commit}{suffix}.pickle").write_bytes(pickle.dumps(cases.run_call(code)))
+    cases.RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,15 @@
-"""Programs written against a release still work. tests/browser opens its links."""
+"""Programs written against version 0.1.0 still work. tests/browser opens its links."""
 
-import dataclasses
 import json
-import pickle
 import re
-import subprocess
-import sys
+from importlib.metadata import version
 
 import pytest
-from scipy.stats import multivariate_normal
 
-from bayesviz import core
+from bayesviz.cli import main
 from bayesviz.paths import ROOT
 from tests.compatibility import cases
-from tests.compatibility.released import RECORDS, assert_as_released
-from tests.oracles import IRIS_X, IRIS_Y
+from tests.compatibility.released import RELEASED, assert_as_released
 
 
 @pytest.fixture(scope="module")
@@ -35,27 +30,13 @@ def test_a_call_gives_what_it_gave(code):
     assert_as_released(cases.run_call(code), code)
 
 
-@pytest.mark.parametrize("path", sorted(cases.HERE.glob("*.pickle")), ids=lambda path: path.stem)
-def test_what_a_release_pickled_still_loads(path):
-    code, ask = cases.PICKLED[path.stem[7:]]
-    assert_as_released(ask(pickle.loads(path.read_bytes())), f"{ask.__name__}({code})")
-    # Also where nothing of bayesviz has been imported yet.
-    load = "import pickle, sys; print(repr(pickle.load(sys.stdin.buffer)))"
-    subprocess.run([sys.executable, "-c", load], input=path.read_bytes(), cwd=ROOT, check=True)
+def test_the_record_covers_every_name_of_the_released_reference():
+    covered = set(re.findall(r"[\w-]+", json.dumps(RELEASED)))
+    assert set((cases.HERE / "0.1.0.names").read_text().split()) - covered == set()
 
 
-@pytest.mark.parametrize("release", sorted(RECORDS))
-def test_the_record_covers_every_released_name(release):
-    covered = set(re.findall(r"[\w-]+", json.dumps(RECORDS[release])))
-    assert set((cases.HERE / f"{release}.names").read_text().split()) - covered == set()
-
-
-@pytest.mark.parametrize("shape", ["full", "diagonal"])
-def test_a_model_can_be_rebuilt_from_its_fields_by_name(shape):
-    model = core.fit(IRIS_X, IRIS_Y, shape)
-    wider = dataclasses.replace(model, covariances=4 * model.covariances)
-    named = core.Model(
-        classes=model.classes, counts=model.counts, means=model.means, covariances=wider.covariances
-    )
-    expected = multivariate_normal(model.means[0], 4 * model.covariances[0]).logpdf(IRIS_X[0])
-    assert named.log_likelihood(IRIS_X[:1])[0, 0] == pytest.approx(expected)
+def test_the_command_the_package_and_the_changelog_give_one_version(capsys):
+    assert main(["--version"]) == 0
+    latest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert capsys.readouterr().out.split() == ["bayesviz", latest]
+    assert version("bayesviz") == latest

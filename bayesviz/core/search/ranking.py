@@ -1,6 +1,5 @@
 """Sort the scored subsets into a Ranking."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,10 +18,6 @@ EQUAL_COSTS = 1e-12  # costs that differ by a smaller share are a tie, as 0.1 + 
 UNPACKED_CELLS = 1 << 20
 
 Subset = tuple[int, ...]
-
-# Pickles of earlier releases look for Ranking and InputError in these modules. This one has both names.
-for _earlier in ("errors", "subsets", "fast.subsets", "fast.subsets.ranking"):
-    sys.modules[f"bayesviz.core.{_earlier}"] = sys.modules[__name__]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,3 @@
+"""The one place that gives the version. The package's metadata reads it from here."""
+
+VERSION = "1.0.0"

@@ -15,7 +15,13 @@ from urllib.parse import parse_qsl, urlencode
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import slice_through_row
-from bayesviz.analysis.roles import carried_over, change_for_role, roles_for, with_formula_renamed
+from bayesviz.analysis.roles import (
+    carried_over,
+    change_for_role,
+    roles_for,
+    with_formula_renamed,
+    with_ticked_categories_kept,
+)
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.caching import variant
 from bayesviz.chart import sandbox as sandbox_chart
@@ -77,7 +83,7 @@ class Session:
     earlier_uploads: tuple["Source", ...] = ()  # for Back, the latest last
     # A classifier's file by name, or why it is unusable.
     saved: "tuple[str, SavedClassifier | Message] | None" = None
-    lost_choices: list[Message] = field(default_factory=list)  # those that the last change made impossible
+    notices: list[Message] = field(default_factory=list)  # what the last change did to other choices
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
     def __post_init__(self) -> None:
@@ -226,27 +232,41 @@ class Session:
         return None
 
     def _carry_over(self, settings: Settings, old: Dataset | None, table: Dataset) -> None:
-        analysis, self.lost_choices = carried_over(settings, old, table)
+        analysis, lost = carried_over(settings, old, table)
+        self.notices = [Message("choice.lost", {"choices": lost})] if lost else []
         self.settings, self.problems = analysis.settings, []
 
     def _change(self, values: Mapping[str, Any]) -> None:
         texts = {name: None if value is None else as_text(value) for name, value in values.items()}
         if through_row := texts.get("slice") == THROUGH_ROW:
             del texts["slice"]
-        base = self.settings
+        earlier = None if self.step or {"omit", "features"}.isdisjoint(values) else self.analysis()
+        # A change of roles names the categories itself.
+        ticks_only = "features" in values and "category" not in values
+        base = with_ticked_categories_kept(earlier) if earlier and ticks_only else self.settings
         if in_lesson(base) and not in_lesson(decode(texts, base)[0]):
             base = base.with_values_from(reset_by(Reset.STEP), self.outside_lesson)
         if values.get("data", base.data) != base.data:
             own = self.upload_settings if values["data"] == UPLOAD else DEFAULTS
-            base = base.with_values_from(reset_by(Reset.TABLE), own)
-        elif "omit" in values:
-            base = base.with_defaults(reset_by(Reset.CLASSES))
+            base, earlier = base.with_values_from(reset_by(Reset.TABLE), own), None
         # The position stays when a lesson is left, so its page opens at the same step again.
         self._apply(texts, base, to_step="step" in values or values.get("page") == "lessons")
+        if earlier and "omit" in values:
+            self._keep_rule(earlier, values)
         if "features" in values and "drop" not in values:
             self.settings = self.settings.with_unnamed_roles_dropped()
         if through_row and (analysis := self.analysis()):
             self.settings = replace(self.settings, slice=slice_through_row(analysis))
+
+    def _keep_rule(self, earlier: Analysis, values: Mapping[str, Any]) -> None:
+        """After classes were left out or taken back. What the change itself sets is not touched."""
+        classes = checked(self.settings.with_defaults(reset_by(Reset.CLASSES)), earlier.dataset)[0].classes
+        kept = earlier.settings.for_classes(earlier.classes, classes)
+        untouched = [name for name in reset_by(Reset.CLASSES) if name not in values]
+        self.settings = self.settings.with_values_from(untouched, kept)
+        if joined := [name for name in classes if name not in earlier.classes]:
+            made_up = (name for name in ("priors", "costs") if name in untouched and getattr(kept, name))
+            self.notices = [Message(f"choice.new_{name}", {"names": joined}) for name in made_up]
 
     def with_change(self, values: Mapping[str, Any]) -> "Session":
         """A copy to which the change is made."""
@@ -305,7 +325,7 @@ class Session:
         if not same:
             self.sources = {key: each for key, each in self.sources.items() if key == UPLOAD}
         self._set_upload(source, source.dataset)
-        self.settings, self.problems, self.lost_choices = replace(settings, read=source.reading), [], []
+        self.settings, self.problems, self.notices = replace(settings, read=source.reading), [], []
         if same and before.read not in ((), source.reading):
             self._carry_over(self.settings, old.dataset if old else None, source.dataset)
 
@@ -341,7 +361,7 @@ class Session:
         if not in_lesson(before):
             self.outside_lesson = before
         self.settings, self.problems = decode(texts, base)
-        self.lost_choices = []
+        self.notices = []
         if self.settings.data != before.data:
             self.sources.pop(FAILED, None)
         try:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 
@@ -62,6 +63,8 @@ SANDBOX_SETTINGS = (
 )
 SANDBOX_RULE = {"priors": "shares", "costs": "losses", "reject": "reject_below", "reject_cost": "reject_loss"}
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows", "resamples")
+# The settings that `searched` holds.
+OF_SEARCH = ("features", "drop", *(each.name for each in fields(Recipe)), *SANDBOX_RULE)
 EQUAL = "equal"  # as the priors
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
@@ -78,7 +81,7 @@ Measurements = tuple[tuple[str, float], ...]
 class Reset(IntEnum):
     """The event that resets a setting. A later event also resets the settings of the earlier ones."""
 
-    CLASSES = 1  # leaving a class out, or taking it back
+    CLASSES = 1  # another class column
     TABLE = 2  # another table
     STEP = 3  # a lesson's step
     NEVER = 4
@@ -168,6 +171,9 @@ class Settings:
     costs: Numbers | None = _setting(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
     reject: float | None = _setting(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     reject_cost: float | None = _setting(None, number(0), _STEP, RULE, "C", error="reject_cost")
+    # The features that a search picked, and that search's settings as an address: see analysis/selection.py.
+    picked: Names = _setting((), _NAMES, _TABLE, flag="A,B")
+    searched: str | None = _setting(None, matching(r"[\s\S]+"), _TABLE, flag="SETTINGS")
     # The picture.
     view: str = _setting("map", choice(*VIEWS), _STEP)
     axes: Names = _setting((), list_of(any_name, most=3), _TABLE)
@@ -241,6 +247,12 @@ class Settings:
         return tuple(name for name in self.drop if name not in (*self.category, *self.indicator))
 
     @property
+    def search(self) -> "Settings":
+        """With the settings that `searched` holds, as they were when the features were picked."""
+        given = {name: text for name, text in parse_qsl(self.searched or "") if name in OF_SEARCH}
+        return decode(given, self.with_defaults([*OF_SEARCH, "picked", "searched"]))[0]
+
+    @property
     def model_name(self) -> str:
         """A key of NAMED_MODELS, or "custom"."""
         return next((name for name in NAMED_MODELS if self.recipe.as_model(name) == self.recipe), "custom")
@@ -266,9 +278,25 @@ class Settings:
 
     def with_column_renamed(self, old: str, new: str) -> "Settings":
         changes: dict[str, Any] = {each: new for each in ("label", "group") if getattr(self, each) == old}
-        for each in ("features", "drop", "log", "category", "indicator", "axes", "pairs"):
+        for each in ("features", "drop", "log", "category", "indicator", "picked", "axes", "pairs"):
             if names := getattr(self, each):
                 changes[each] = tuple(new if name == old else name for name in names)
+        return replace(self, **changes)
+
+    def for_classes(self, old: Names, new: Names) -> "Settings":
+        """With the priors and costs carried over. A class that joins gets an equal share, and costs of 1."""
+        places = np.array([old.index(name) if name in old else len(old) for name in new])
+        changes: dict[str, Any] = {"focus": self.focus if self.focus in new else None}
+        if isinstance(self.priors, tuple):
+            staying = np.array(self.priors)[places[places < len(old)]]
+            priors = np.append(self.priors, staying.mean() if staying.any() else 0)[places]
+            changes["priors"] = tuple(priors.tolist()) if priors.any() else (1.0,) * len(new)
+        if self.costs is not None:
+            costs = np.pad(np.reshape(self.costs, (len(old), -1)), (0, 1), constant_values=1)[
+                np.ix_(places, places)
+            ]
+            costs[np.diag(places == len(old))] = 0
+            changes["costs"] = tuple(costs.ravel().tolist())
         return replace(self, **changes)
 
     def on_table(self, data: str) -> "Settings":
@@ -296,6 +324,8 @@ def decode(
             except (ValueError, csv.Error):
                 shown = text if len(text or "") <= 40 else f"{text:.40}…"
                 problems.append(InputError(SETTING_INFO[name].error, name=name, value=shown))
+    if values.get("picked") and "features" not in parameters:
+        values["features"] = values["picked"]
     # Older links name an upload's class column in `read`.
     for choice_of_label in (each for each in values.get("read", ()) if each.startswith("label:")):
         values.setdefault("label", choice_of_label.removeprefix("label:"))
@@ -308,6 +338,13 @@ def encode(settings: Settings) -> dict[str, str]:
     return {
         name: as_text(value) for name, value in vars(settings).items() if value != getattr(DEFAULTS, name)
     }
+
+
+def search_text(settings: Settings, candidates: Names | None) -> str:
+    """The value of `searched` for a search under these settings. None stands for the default features."""
+    search = replace(settings, features=candidates, drop=settings.unused)
+    given = {name: text for name, text in encode(search).items() if name in OF_SEARCH}
+    return urlencode({"covariance": settings.covariance, **given}, safe=",")  # so that it is never empty
 
 
 def as_text(value: Any) -> str:

@@ -64,6 +64,10 @@ class Translator:
     def sentences(self, texts: Iterable[str]) -> str:
         return self("list.space").join(texts)
 
+    def listed(self, items: Iterable[str]) -> str:
+        """Every item. A list that is given as a field is cut short."""
+        return self("list.separator").join(items)
+
     def get(self, key: str, default: str) -> str:
         return catalogue(self.language).get(key, default)
 

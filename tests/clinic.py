@@ -14,6 +14,7 @@ MEASUREMENTS = ["height", "dose", "pulse"]
 OPTIONS = [
     "shrinkage=0.3",
     "group=patient",
+    "drop=year",  # which leaves the patient as the group by default
     "folds=4&seed=3",
     "log=dose",
     "category=ward,grade",
@@ -51,6 +52,9 @@ def clinic(seed=0):
 
 
 def with_usual_features(query):
+    """The rows count as independent, unless the query has a group or its own `drop`."""
+    if "group=" not in query and "drop=" not in query:
+        query = f"drop=patient&{query}"
     return query if "features=" in query else f"features={','.join(MEASUREMENTS)}&{query}"
 
 
@@ -77,7 +81,8 @@ class Plain:
             if "priors" in given
             else np.bincount(self.y[~self.test])
         )
-        self.folds = frame.patient[~self.test].to_numpy() if "group" in given else None
+        self.is_grouped = given.get("drop") != "patient"
+        self.folds = frame.patient[~self.test].to_numpy() if self.is_grouped else None
         if "folds" in given:
             self.folds = clinic_at(self.query).fit.rows.scheme.folds.numbers
 
@@ -110,3 +115,9 @@ class Plain:
         right = plain_decide(self.log_likelihood(features), self.priors) == self.y
         held_out = plain_decide(self.held_out(features), self.priors) == self.y[~self.test]
         return int(right[~self.test].sum()), int(held_out.sum()), int(right[self.test].sum())
+
+
+def noise():
+    """Random numbers, with the classes dealt out in turn. Only a search can find a good score in them."""
+    table = pd.DataFrame(np.random.default_rng(3).normal(size=(40, 9)).round(3)).add_prefix("gene_")
+    return table.assign(**{"class": [*"AB"] * 20})

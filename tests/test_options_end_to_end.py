@@ -52,7 +52,7 @@ def test_evaluate(query, run):
         == plain.scores()
     )
     assert found["held_out"]["scheme"] == (
-        "groups" if "group" in query else "folds" if "folds" in query else "leave_one_out"
+        "groups" if plain.is_grouped else "folds" if "folds" in query else "leave_one_out"
     )
     assert found["held_out"]["folds"] == (found["rows"] if plain.folds is None else len(set(plain.folds)))
     assert found["commonest_class"] == np.bincount(plain.y[~plain.test]).max()
@@ -94,7 +94,7 @@ def test_rank(query, run):
     assert len(found["subsets"]) + len(found["left_out"]) == 2 ** len(plain.features) - 1
     for subset in found["subsets"][:: max(len(found["subsets"]) // 4, 1)]:
         assert (subset["training_correct"], subset["correct"]) == plain.scores(subset["features"])[:2]
-        assert (subset["as_good_as_best"] is None) == ("group" in query)
+        assert (subset["as_good_as_best"] is None) == plain.is_grouped
 
 
 @pytest.mark.parametrize("query", OPTIONS)
@@ -208,11 +208,10 @@ def test_past_the_bound_shrinkage_holds_out_ten_folds_and_says_so(run):
         assert (found["leave_one_out"] is None) == ("10 folds" in err) == (scheme == "folds")
 
 
-def test_a_subject_is_suggested_and_a_class_in_one_group_is_named(run):
-    assert "--group patient" in run("evaluate clinic.csv", "")[1]
+def test_a_class_in_one_group_is_named(run):
     table = clinic()
     table.assign(patient=table.patient.mask(table.outcome == "poor", "p99")).to_csv("clinic.csv", index=False)
-    for query in ("group=patient", "group=patient&folds=3"):
+    for query in ("group=patient", "group=patient&folds=3", "drop=year"):
         found, err = run("evaluate clinic.csv --json", query)
         assert found["held_out"] is None
         assert "class “poor” lies in one group, patient “p99”" in err

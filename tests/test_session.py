@@ -79,7 +79,6 @@ def test_another_table_forgets_what_named_the_last_one():
         "pooling": "1",
         "lang": "ja",
     }
-    assert "priors" not in session.with_change({"omit": ["setosa"]}).parameters()
     assert session.with_change({"omit": ["setosa"]}).parameters()["features"] == "petal_width"
 
 

@@ -44,7 +44,7 @@ def roles(session, names=ROLES):
 
 
 def lost(session):
-    return [session.t.say(each) for each in session.lost_choices]
+    return [session.t.say(each) for notice in session.notices for each in notice.fields["choices"]]
 
 
 def reloaded(session):

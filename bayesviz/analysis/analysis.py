@@ -25,8 +25,10 @@ from bayesviz.evaluation.calibration import Calibration
 from bayesviz.evaluation.score import Score, group_effect
 from bayesviz.lazy import lazy
 from bayesviz.progress import Job, Steps, scale_progress
-from bayesviz.settings import FIT, Names, Settings
+from bayesviz.settings import FIT, Names, Settings, search_text
 from bayesviz.text import Message
+
+WORDS_FOR_UNKNOWN = ("unknown", "unclassified", "undecided", "tbd", "不明", "未知", "未判定", "待判")
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,15 +115,33 @@ class Analysis:
 
     @property
     def candidates(self) -> Names:
-        """The features that are searched: the default ones, and any other that is ticked."""
-        wanted = {*self.features, *self.columns.default_features}
+        """The features that are searched: the default ones, and any other that is ticked.
+
+        One that the last search tried stays, although the subset that was opened from it lacks it.
+        """
+        searched = self.settings.search.features or ()
+        wanted = {
+            *self.features,
+            *self.columns.default_features,
+            *set(searched) & set(self.columns.selectable),
+        }
         return tuple(name for name in self.dataset.names if name in wanted)
+
+    def search_text(self, candidates: Names) -> str:
+        """The value of `searched` for a search among these features."""
+        return search_text(self.settings, None if candidates == self.columns.default_features else candidates)
 
     @lazy
     def unclassified(self) -> Bools:
         """(all rows,) True for the rows to be decided: their class is blank, or is named in `omit`."""
         named = [at for at, name in enumerate(self.dataset.classes) if name in self.settings.omit]
         return self.dataset.is_kept & np.isin(self.dataset.codes, [NO_CLASS, *named])
+
+    @property
+    def unknown_class(self) -> str | None:
+        """A fitted class whose name suggests that it marks the rows to be decided."""
+        unknown = (name for name in self.classes if name.casefold() in WORDS_FOR_UNKNOWN)
+        return next(unknown, None) if len(self.classes) > 2 else None
 
     @lazy
     def columns(self) -> Columns:
@@ -213,14 +233,13 @@ class Analysis:
     def complete_rows(self, features: Names) -> Rows:
         """Models that differ only in shape, pooling or `ddof` share one copy of the values."""
         settings = self.settings.with_defaults(["features", "drop", "covariance", "pooling", "ddof"])
-        rows = Analysis(self.dataset, settings)._rows(tuple(features))
+        rows = Analysis(self.dataset, settings)._rows(tuple(features), self.columns.group)
         return replace(rows, design=replace(rows.design, recipe=self.settings.recipe))
 
     @cached(FIT)
-    def _rows(self, features: Names) -> Rows:
-        return Rows.of(
-            self.columns, features, self.classes, self.codes, self.omitted | ~self.dataset.is_training
-        )
+    def _rows(self, features: Names, group: str | None) -> Rows:
+        excluded = self.omitted | ~self.dataset.is_training
+        return Rows.of(self.columns, features, group, self.classes, self.codes, excluded)
 
 
 @cached_job(FIT)

@@ -61,11 +61,12 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
     attempt("omit", lambda names: _omitted(names, dataset))
     classes = Analysis(dataset, settings).classes
     attempt("group", column)
-    taken = set(Columns(dataset, settings).reserved)
+    taken = {settings.group, *Columns(dataset, settings).markers}
     attempt("category", with_role())
     attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
     attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
     attempt("features", columns)
+    attempt("picked", columns)
     attempt("drop", columns)
     settings = _with_features_resolved(Columns(dataset, settings))
     attempt("dimensions", lambda _: checked_recipe(**vars(settings.recipe)).dimensions)
@@ -73,6 +74,7 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
     attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
     attempt("costs", lambda costs: _checked_rule_part(len(classes), costs=costs))
     attempt("reject_cost", lambda cost: _one_rejection(settings.reject, cost))
+    settings = _with_pick_resolved(Analysis(dataset, settings))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
     attempt("row", lambda row: _existing_row(row, dataset))
     for name in ("axes", "pairs"):
@@ -144,6 +146,14 @@ def _with_features_resolved(columns: Columns) -> Settings:
     )
     kept = tuple(name for name in chosen if name not in settings.drop and name not in columns.reserved)
     return replace(settings, features=None if kept == columns.default_features else kept)
+
+
+def _with_pick_resolved(analysis: Analysis) -> Settings:
+    """Forget a search that has no part in the ticked features. By default it is the present search."""
+    settings, ticked, picked = analysis.settings, set(analysis.features), set(analysis.settings.picked)
+    if not ticked & picked or (ticked != picked and ticked >= set(analysis.columns.default_features)):
+        return settings.with_defaults(["picked", "searched"])
+    return replace(settings, searched=settings.searched or analysis.search_text(analysis.candidates))
 
 
 def _check_two_levels(name: str, dataset: Dataset) -> None:

@@ -1,6 +1,6 @@
 """Classify rows that were not fitted, or score them if their classes are known."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -19,7 +19,7 @@ from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.labels import find_labels, read_levels
-from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.new_rows import NewRows, Schema, match_column, match_labels, match_rows
 from bayesviz.datasets.roles import table_of
 from bayesviz.datasets.table import Table
@@ -171,36 +171,51 @@ def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
     pipeline = pipeline_of(analysis)
     new = yield from pipeline.match_table(table, labelled=True)
     groups, shared = None, False
-    if (column := analysis.settings.group) and (matched := match_column(table, pipeline.schema, column)):
-        levels, fitted = read_levels(matched, column), analysis.fit.rows.scheme
-        assert fitted.groups is not None
-        groups = levels.codes
-        shared = not set(fitted.groups.tolist()).isdisjoint(find_labels(levels.names, fitted.names))
+    if (column := analysis.columns.group) and (matched := match_column(table, pipeline.schema, column)):
+        groups, known = read_levels(matched, column), analysis.dataset.levels(column)
+        shared = _are_fitted(analysis, known, find_labels(groups.names, known.names))
     given, everyone = match_labels(table, pipeline.schema), np.ones(table.rows, dtype=bool)
     evaluation = yield from _evaluate_rows(
         analysis, Message("evaluate.about_test", {"name": table.name}), everyone, new.values, given, groups
     )
-    return replace(evaluation, notes=(*new.notes, *evaluation.notes, *_groups_note(analysis, shared)))
+    return replace(
+        evaluation, notes=(*new.notes, *evaluation.notes), caveats=_caveats(analysis, evaluation, shared)
+    )
 
 
 def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
     columns, dataset = analysis.columns, analysis.dataset
     about = Message("evaluate.about_marked", {"condition": analysis.settings.test_where})
-    values, groups = columns.given_values(analysis.features), columns.groups.codes if columns.groups else None
-    evaluation = yield from _evaluate_rows(analysis, about, dataset.is_test, values, dataset.codes, groups)
-    shared = (
-        groups is not None
-        and np.isin(groups[evaluation.numbers - 1], groups[analysis.fit.rows.numbers - 1]).any()
+    values, groups = (
+        columns.given_values(analysis.features),
+        dataset.levels(columns.group) if columns.group else None,
     )
-    return replace(evaluation, notes=(*evaluation.notes, *_groups_note(analysis, bool(shared))))
+    evaluation = yield from _evaluate_rows(analysis, about, dataset.is_test, values, dataset.codes, groups)
+    shared = groups is not None and _are_fitted(
+        analysis, groups, groups.codes[evaluation.numbers - 1].tolist()
+    )
+    return replace(evaluation, caveats=_caveats(analysis, evaluation, shared))
 
 
-def _groups_note(analysis: Analysis, shared: bool) -> list[Message]:
-    return [Message("note.groups_in_both", {"column": analysis.settings.group})] if shared else []
+def _are_fitted(analysis: Analysis, groups: Levels, codes: Iterable[int | None]) -> bool:
+    """Whether any of these groups has a fitted row."""
+    fitted = set(groups.codes[analysis.fit.rows.numbers - 1].tolist()) - {NO_CLASS}
+    return not fitted.isdisjoint(codes)
+
+
+def _caveats(analysis: Analysis, test: Evaluation, shares_groups: bool) -> tuple[Message, ...]:
+    found = [Message("caveat.groups_in_both", {"column": analysis.columns.group})] if shares_groups else []
+    if analysis.measured and test.values is not None:
+        # Some rows repeat by chance, so nearly all must.
+        known = set(map(bytes, np.ascontiguousarray(analysis.fit.rows.values)))
+        count = sum(bytes(row) in known for row in np.ascontiguousarray(test.values))
+        if count > 0.9 * len(test.values):
+            found.append(Message("caveat.seen", {"seen": count, "rows": len(test.values)}))
+    return tuple(found)
 
 
 def _evaluate_rows(
-    analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Ints | None
+    analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Levels | None
 ) -> Steps[Evaluation]:
     """A row needs its class and at least one feature. Missing features are marginalised."""
     truth = analysis.recoded(labels)
@@ -218,18 +233,10 @@ def _evaluate_rows(
     notes = (
         *unusable,
         *rows_note("partly_measured", numbers[partly_measured(given[used])]),
-        *(_seen_note(values, analysis.fit.rows.values) if analysis.measured else []),
         *rows_note("omitted", np.flatnonzero(omitted) + 1, names=unknown_classes),
         *rows_note("test_skipped", np.flatnonzero(among & ~used & ~omitted) + 1),
     )
     score = Score.of(log_likelihood, truth[used], analysis.rule)
-    groups = None if groups is None else groups[used]
+    units = groups.with_blanks_apart()[0][used] if groups else None
     words = Message("trial.test"), about, Message("evaluate.how_test")
-    return Evaluation("test", *words, numbers, log_likelihood, score, groups, notes, values)
-
-
-def _seen_note(rows: Floats, training: Floats) -> list[Message]:
-    """Warn if the test rows are training rows. Some repeat by chance, so nearly all must."""
-    known = set(map(bytes, np.ascontiguousarray(training)))
-    count = sum(bytes(row) in known for row in np.ascontiguousarray(rows))
-    return [Message("rows_note.seen", {"seen": count, "rows": len(rows)})] if count > 0.9 * len(rows) else []
+    return Evaluation("test", *words, numbers, log_likelihood, score, units, notes, values)

@@ -7,7 +7,6 @@ import numpy as np
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.levels import Levels
 from bayesviz.datasets.names import find_name
 from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings
@@ -38,8 +37,12 @@ class Columns:
     @lazy
     def reserved(self) -> Names:
         """The columns that cannot be features: the group, and the COLUMN of a test condition COLUMN=VALUE."""
+        return (*filter(None, [self.group]), *self.markers)
+
+    @property
+    def markers(self) -> Names:
         test = self.dataset.prepared and self.dataset.prepared.test
-        return (*filter(None, [self.settings.group]), *(test.columns if test and test.is_marker else ()))
+        return test.columns if test and test.is_marker else ()
 
     @lazy
     def default_features(self) -> Names:
@@ -59,15 +62,18 @@ class Columns:
         names = names.difference(self.reserved, self.settings.unused)
         return tuple(name for name in self.dataset.names if name in names)
 
-    @property
-    def groups(self) -> Levels | None:
-        return None if self.settings.group is None else self.dataset.levels(self.settings.group)
+    @lazy
+    def group(self) -> str | None:
+        """The column whose rows are held out together: the chosen one, or else one that names subjects."""
+        settings = self.settings
+        taken = {*settings.named_columns, *self.dataset.default_features}
+        return settings.group or next((name for name in self.dataset.subjects if name not in taken), None)
 
     @property
     def suggested_group(self) -> str | None:
-        """A column that looks like a subject or a site, while no column is the group."""
-        subjects = (name for name in self.dataset.subjects if name not in self.settings.unused)
-        return None if self.settings.group else next(subjects, None)
+        """While no column is the group: one that may have to be."""
+        possible = (*self.dataset.subjects, *self.dataset.sites)
+        return None if self.group else next((n for n in possible if n not in self.settings.unused), None)
 
     def given_values(self, features: Names) -> Floats:
         """(all rows, features) in their own units, with a level as its position, and NaN where missing."""
@@ -111,7 +117,7 @@ class Columns:
         reasons = (
             dict.fromkeys(self.settings.drop, "note.feature_dropped")
             | dict.fromkeys(self.reserved, "note.feature_marks_test")
-            | dict.fromkeys(filter(None, [self.settings.group]), "note.feature_is_group")
+            | dict.fromkeys(filter(None, [self.group]), "note.feature_is_group")
         )
         names = dict.fromkeys(find_name(name, self.dataset.names) for name in asked or ())
         return [Message(reasons[name], {"name": name}) for name in names if name in reasons]

@@ -1,6 +1,6 @@
 """Other classifiers on the same rows: the named models, and every amount of shrinkage or number of axes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.scored_rows import HELD_OUT, ScoredRows
 from bayesviz.analysis.scores import Evaluation, calibration_of, parameter_count
@@ -37,6 +38,7 @@ class ComparedModel:
     unseen: Score | None = None  # on the held-out rows, or on the test rows
     log_loss: float | None = None  # on those rows too
     problem: Message | None = None  # why either score is missing
+    caveats: Sequence[Message] = ()  # of `unseen`
 
 
 def _named_models(analysis: Analysis) -> dict[str, Analysis]:
@@ -61,7 +63,8 @@ def _compared(name: str, analysis: Analysis, rows: ScoredRows) -> ComparedModel:
         return replace(found, problem=error.message)
     if evaluation.kind == "training":
         return replace(found, problem=analysis.fit.holdout_problem)
-    return replace(found, unseen=evaluation.score, log_loss=calibration_of(analysis, evaluation).log_loss)
+    log_loss = calibration_of(analysis, evaluation).log_loss
+    return replace(found, unseen=evaluation.score, log_loss=log_loss, caveats=caveats(analysis, [evaluation]))
 
 
 @dataclass(frozen=True)

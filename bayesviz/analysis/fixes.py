@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.caching import cached
-from bayesviz.settings import FIT, RULE, Names, Numbers, Settings
+from bayesviz.settings import FIT, RULE, Names, Settings
 from bayesviz.text import Message
 
 MOST_FIXES, MOST_ALTERNATIVES, MOST_ATTEMPTS = 3, 3, 25  # the attempts are counted for each first step
@@ -145,19 +145,8 @@ def _fix(analysis: Analysis, after: Analysis) -> Fix:
     if fixed.omit != before.omit:
         omitted = fixed.omit[len(before.omit) :]
         steps.append(Message("fix.omit", {"count": len(omitted), "labels": omitted}))
-        change |= {"omit": fixed.omit, **_rule_for_kept(analysis, after.classes)}
+        kept = before.for_classes(analysis.classes, after.classes)
+        rule = {name: value for name in ("priors", "costs") if (value := getattr(kept, name))}
+        change |= {"omit": fixed.omit, **rule}
     score = analysis.with_settings(**change).held_out
     return Fix(steps, change, (score.correct, score.rows) if score else None)
-
-
-def _rule_for_kept(analysis: Analysis, classes: Names) -> dict[str, Numbers]:
-    """The given priors and costs, for only the classes that are kept."""
-    settings, kept = analysis.settings, np.isin(analysis.classes, classes)
-    rule = {}
-    if settings.priors is not None:
-        priors = np.array(settings.priors)[kept]
-        rule["priors"] = tuple((priors if priors.any() else np.ones(len(classes))).tolist())
-    if settings.costs is not None:
-        costs = np.reshape(settings.costs, (len(kept), -1))
-        rule["costs"] = tuple(costs[np.ix_(kept, kept)].ravel().tolist())
-    return rule

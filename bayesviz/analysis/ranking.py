@@ -4,14 +4,15 @@ There are three jobs. One ranks the subsets. One repeats that search inside fold
 honest score. One tries adding or dropping a single feature.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.rows import USUAL_FOLDS, Rows
+from bayesviz.analysis.rows import USUAL_FOLDS, Rows, Scheme
 from bayesviz.caching import long_job
 from bayesviz.core import InputError, Ranking
 from bayesviz.core.arrays import Bools, Floats, Ints
@@ -131,7 +132,12 @@ def in_table_order(analysis: Analysis, features: Iterable[str]) -> Names:
 
 def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[NamedRanking]:
     """Rank the subsets of these features. They need not be a set that can be fitted as a whole."""
-    return _ranking_job(analysis.with_settings(features=in_table_order(analysis, features)))
+    return _ranking_job(_among(analysis, features))
+
+
+def _among(analysis: Analysis, features: Iterable[str]) -> Analysis:
+    """The same for any ticks, so that opening a subset does not start the search again."""
+    return analysis.with_settings(features=in_table_order(analysis, features), drop=analysis.settings.unused)
 
 
 @long_job
@@ -164,7 +170,7 @@ def nested_is_quick(ranked: NamedRanking) -> bool:
 
 
 def nested_job(analysis: Analysis, features: Iterable[str]) -> Job[NestedScore]:
-    return _nested_job(analysis.with_settings(features=in_table_order(analysis, features)))
+    return _nested_job(_among(analysis, features))
 
 
 @long_job
@@ -176,26 +182,30 @@ def _nested_job(analysis: Analysis) -> Callable[[], Steps[NestedScore]]:
 
 def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
     # Fix the plan first. On fewer rows the budget would allow a wider search than the one being judged.
-    plan, outer = SearchPlan.of(problem_of(rows, rule)), replace(rows.scheme, n_folds=USUAL_FOLDS)
-    log_likelihood, winners = np.empty((len(rows.codes), len(rows.classes))), []
-    for fold, title in enumerate(outer.fold_titles):
-        out = outer.folds.numbers == fold
-        try:
-            steps = scale_progress(
-                fold / outer.count, (fold + 1) / outer.count, _search_without(rows, out, rule, plan)
-            )
-            winner, log_likelihood[out] = yield from steps
-        except InputError as cause:
-            raise InputError("no_selection", group=title, cause=cause) from None
-        winners.append(winner)
-    score = Score.of(log_likelihood, rows.codes, rule)
+    plan, outer, winners = SearchPlan.of(problem_of(rows, rule)), _outer_folds(rows), []
+    for fold in range(outer.count):
+        steps = _best_without(rows, outer.folds.numbers == fold, rule, plan)
+        with _blaming_fold(outer, fold):
+            winners.append((yield from scale_progress(fold / outer.count, (fold + 1) / outer.count, steps)))
+    score = Score.of(winners_held_out(rows, winners), rows.codes, rule)
     right = score.decisions == rows.codes
     guessing = Guessing.of(score, group_effect(right, outer.groups))
     return NestedScore(score, interval_of(right, outer.groups), winners, guessing)
 
 
-def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[tuple[Names, Floats]]:
-    """The best subset on the other rows, and the log-likelihoods that it gives the rows that are `out`."""
+def _outer_folds(rows: Rows) -> Scheme:
+    return replace(rows.scheme, n_folds=USUAL_FOLDS)
+
+
+@contextmanager
+def _blaming_fold(outer: Scheme, fold: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as cause:
+        raise InputError("no_selection", group=outer.fold_titles[fold], cause=cause) from None
+
+
+def _best_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[Names]:
     inner = replace(
         rows,
         numbers=rows.numbers[~out],
@@ -206,15 +216,25 @@ def _search_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Ste
     if absent := set(range(len(rows.classes))) - set(inner.codes.tolist()):
         raise InputError("class_absent", label=rows.classes[min(absent)])
     try:
-        columns = list((yield from search(problem_of(inner, rule), plan)).subsets[0])
+        columns = (yield from search(problem_of(inner, rule), plan)).subsets[0]
     except InputError as error:
         raise inner.with_names(error) from None
-    winner = tuple(rows.features[j] for j in columns)
-    classifier = fit_classifier(rows.design.for_columns(columns), inner.values[:, columns], inner.codes)
-    try:
-        return winner, run(log_likelihoods(classifier, rows.values[out][:, columns]))
-    except InputError as error:
-        raise error.with_names(rows=rows.numbers[out].tolist()) from None
+    return tuple(rows.features[j] for j in columns)
+
+
+def winners_held_out(rows: Rows, winners: Sequence[Names]) -> Floats:
+    """(n, K) each fold's log-likelihoods, from its own winner fitted to the other folds."""
+    outer, log_likelihood = _outer_folds(rows), np.empty((len(rows.codes), len(rows.classes)))
+    for fold, winner in enumerate(winners):
+        out, columns = outer.folds.numbers == fold, list(map(rows.features.index, winner))
+        values = rows.values[:, columns]
+        with _blaming_fold(outer, fold):
+            try:
+                classifier = fit_classifier(rows.design.for_columns(columns), values[~out], rows.codes[~out])
+                log_likelihood[out] = run(log_likelihoods(classifier, values[out]))
+            except InputError as error:
+                raise error.with_names(winner, rows.classes, rows.numbers[out].tolist()) from None
+    return log_likelihood
 
 
 @dataclass(frozen=True)

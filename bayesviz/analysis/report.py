@@ -6,8 +6,9 @@ from itertools import compress
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.scored_rows import TEST_ROWS
-from bayesviz.analysis.scores import Evaluation
+from bayesviz.analysis.scores import Evaluation, held_out_or_training
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -99,25 +100,38 @@ class Report:
             return problem.message
 
     @property
+    def holdout_problem(self) -> Message | None:
+        """Why there is no held-out score. A report is handed in, so it does not name a patient."""
+        error, scheme = self.analysis.fit.holdout_error, self.analysis.fit.rows.scheme
+        if error and "group" in error.fields and not scheme.n_folds:
+            group = Message("scheme.some_group", {"column": scheme.column})
+            error = InputError(error.code, **{**error.fields, "group": group})
+        return error.message if error else None
+
+    @lazy
+    def score_caveats(self) -> list[Message]:
+        test = [self.test] if isinstance(self.test, Evaluation) else []
+        return caveats(self.analysis, [held_out_or_training(self.analysis), *test])
+
+    @property
     def caveats(self) -> list[Message]:
-        """Warnings for the cases in which the statistical tests do not hold."""
+        """Those of the scores, and then the cases in which the statistical tests do not hold."""
         analysis, settings = self.analysis, self.analysis.settings
-        column = settings.group or analysis.columns.suggested_group
+        column = analysis.columns.group or analysis.columns.suggested_group
         indicators = [name for name in analysis.features if name in settings.indicator]
         applying = {
             "groups": analysis.fit.rows.scheme.is_grouped,
-            "subjects": not settings.group and column,
+            "subjects": analysis.columns.suggested_group,
             "shrinkage": settings.shrinkage,
-            "chosen": not set(analysis.columns.default_features) <= set(analysis.features),
+            "picked": settings.picked,
+            "chosen": not settings.picked
+            and not set(analysis.columns.default_features) <= set(analysis.features),
             "categories": analysis.categories,
             "indicators": indicators,
         }
         fields = {"column": column, "categories": analysis.categories, "indicators": indicators}
         found = [Message(f"report.caveat_{key}", fields) for key, applies in applying.items() if applies]
-        return [
-            *analysis.fit.rows.warnings,
-            *(found if analysis.measured else [Message("report.no_measurements")]),
-        ]
+        return [*self.score_caveats, *(found if analysis.measured else [Message("report.no_measurements")])]
 
 
 @cached(FIT)

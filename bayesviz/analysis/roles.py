@@ -24,7 +24,7 @@ def role_of(analysis: Analysis, name: str) -> str:
     """A feature keeps its role while it is unticked, since it is still searched."""
     if name == analysis.dataset.label:
         return "class"
-    if name == analysis.settings.group:
+    if name == analysis.columns.group:
         return "group"
     searched = name in analysis.features or name in analysis.columns.default_features
     return analysis.columns.kind(name) if searched else "unused"
@@ -35,7 +35,7 @@ def roles_for(analysis: Analysis, name: str) -> list[str]:
     dataset = analysis.dataset
     if name == dataset.label:
         return ["class"]
-    if name in analysis.columns.reserved and name != analysis.settings.group:
+    if name in analysis.columns.reserved and name != analysis.columns.group:
         return ["unused"]
     levels = found.names if (found := dataset.few_levels(name, MAX_LEVELS)) else ()
     suits = {
@@ -88,6 +88,8 @@ def carried_over(before: Settings, old: Dataset | None, table: Dataset) -> tuple
     `old` is the dataset that the settings were made for, if it is still known.
     """
     settings, new, _ = usable_formulas(before, table)
+    if old and settings.label is None and old.label in new.names:  # another column would now be guessed
+        settings, new, _ = usable_formulas(replace(settings, label=old.label), table)
 
     def present(names: Names) -> Names:
         return tuple(name for name in names if name in new.names)
@@ -105,22 +107,36 @@ def carried_over(before: Settings, old: Dataset | None, table: Dataset) -> tuple
         drop=present(settings.drop),
         axes=present(settings.axes),
         pairs=present(settings.pairs),
+        picked=present(settings.picked),
         omit=tuple(name for name in settings.omit if name in new.classes),
     )
     if old and old.classes != new.classes:
-        settings = settings.with_defaults(reset_by(Reset.CLASSES))
+        earlier, classes = Analysis(old, before).classes, Analysis(new, settings).classes
+        if old.label == new.label and set(classes) <= set(earlier):
+            settings = settings.for_classes(earlier, classes)
+        else:
+            settings = settings.with_defaults(reset_by(Reset.CLASSES))
     after, _ = checked(settings, table)
     kept = _choices(after.settings)
     return after, [words for key, words in _choices(before).items() if key not in kept]
 
 
+def with_ticked_categories_kept(analysis: Analysis) -> Settings:
+    """A column of text that is ticked becomes a category for good, and so stays in the search if unticked."""
+    settings, usual = analysis.settings, analysis.columns.default_features
+    return replace(
+        settings, category=(*settings.category, *(n for n in analysis.categories if n not in usual))
+    )
+
+
 def _choices(settings: Settings) -> dict[tuple[str, str], Message]:
     """What the user has decided about the table, each with the words for it."""
     listed = ("log", "category", "indicator", "omit")
-    single = ("label", "keep_where", "test_where", "group", "priors", "costs")
+    single = ("label", "keep_where", "test_where", "group")
     choices = [
         *((name, each) for name in listed for each in getattr(settings, name)),
         *((name, as_text(value)) for name in single if (value := getattr(settings, name))),
+        *((name, "") for name in ("priors", "costs") if getattr(settings, name)),
         *(("compute", each) for each in split_definitions(settings.compute)),
     ]
     return {(name, value): Message(f"choice.{name}", {"value": value}) for name, value in choices}

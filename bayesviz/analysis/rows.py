@@ -11,7 +11,7 @@ from bayesviz.core.checks.folds import Folds
 from bayesviz.core.classifier import Classifier, Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.model import fit_classifier, hold_out
-from bayesviz.datasets.levels import NO_CLASS
+from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.options import MAX_LEVELS
 from bayesviz.evaluation.split import stratified_folds
 from bayesviz.lazy import lazy
@@ -40,13 +40,22 @@ class Scheme:
     n_folds: int | None = None  # None if each row or group is a fold of its own
     seed: int = 0
     forced: bool = False  # True if folds are used because leave-one-out would take too long
+    is_chosen: bool = False  # True if the user named the group column
 
     @staticmethod
-    def of(codes: Ints, groups: Ints | None, names: Names, d: int, settings: Settings) -> "Scheme":
-        scheme = Scheme(codes, groups, names, settings.group, settings.folds, settings.seed)
-        if groups is not None:
+    def of(codes: Ints, column: str | None, levels: Levels | None, d: int, settings: Settings) -> "Scheme":
+        """`levels` are those of the group column, for these rows."""
+        scheme = Scheme(codes, n_folds=settings.folds, seed=settings.seed)
+        if levels is not None:
+            groups, names = levels.with_blanks_apart()
+            grouped = replace(
+                scheme, groups=groups, names=names, column=column, is_chosen=bool(settings.group)
+            )
+            # A default group in which no row has company changes nothing.
+            scheme = grouped if grouped.is_chosen or grouped.is_grouped else scheme
+        if scheme.groups is not None:
             # If a class lies in one group, use no folds, so that the error can name that group.
-            if any(np.ptp(groups[codes == k]) == 0 for k in range(codes.max() + 1)):
+            if any(np.ptp(scheme.groups[codes == k]) == 0 for k in range(codes.max() + 1)):
                 return replace(scheme, n_folds=None)
             return replace(
                 scheme, n_folds=scheme.n_folds or (USUAL_FOLDS if scheme.units > MOST_GROUPS else None)
@@ -107,6 +116,10 @@ class Scheme:
     def notes(self) -> list[Message]:
         return [Message("scheme.forced", {"folds": self.count})] if self.forced else []
 
+    @property
+    def default_group(self) -> str | None:
+        return None if self.is_chosen else self.column
+
 
 @dataclass(frozen=True, eq=False)
 class Incomplete:
@@ -150,16 +163,20 @@ class Rows:
     skipped: Ints  # numbers of the rows that lack something
     design: Design
     scheme: Scheme
-    leaking: Names  # the features that a formula ties to the class
     incomplete: Incomplete
 
     @staticmethod
-    def of(columns: Columns, features: Names, classes: Names, codes: Ints, excluded: Bools) -> "Rows":
+    def of(
+        columns: Columns, features: Names, group: str | None, classes: Names, codes: Ints, excluded: Bools
+    ) -> "Rows":
         """`codes` and `excluded` cover all rows of the table. `excluded` marks rows left out on purpose."""
         if not features:
             raise InputError("no_features")
-        settings, values, groups = columns.settings, columns.given_values(features), columns.groups
-        labelled = (codes != NO_CLASS) & ~excluded & (True if groups is None else groups.codes != NO_CLASS)
+        settings, values = columns.settings, columns.given_values(features)
+        groups = columns.dataset.levels(group) if group else None
+        labelled = (codes != NO_CLASS) & ~excluded
+        if groups and settings.group:  # a default group skips no row, so that it never changes the fit
+            labelled &= groups.codes != NO_CLASS
         used = labelled & ~np.isnan(values).any(axis=1)
         _check_classes(features, classes, np.isnan(values[labelled]), codes[labelled])
         numbers = np.flatnonzero(used) + 1
@@ -169,14 +186,11 @@ class Rows:
             if (count := len(np.unique(fitted[:, at]))) > MAX_LEVELS:
                 raise InputError("too_many_levels", features=[features[at]], count=count, limit=MAX_LEVELS)
         design = Design(np.arange(len(classes)), settings.recipe, categories, settings.smoothing)
-        group_codes, names = (groups.codes[used], groups.names) if groups else (None, ())
-        scheme = Scheme.of(codes[used], group_codes, names, len(features) - len(categories), settings)
+        groups = groups and replace(groups, codes=groups.codes[used])
+        scheme = Scheme.of(codes[used], group, groups, len(features) - len(categories), settings)
         skipped = np.flatnonzero(~used & ~excluded) + 1
-        leaking = tuple(name for name in features if name in columns.dataset.class_sources)
         incomplete = Incomplete.of(values, codes, used, labelled & ~used)
-        return Rows(
-            features, classes, numbers, fitted, codes[used], skipped, design, scheme, leaking, incomplete
-        )
+        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme, incomplete)
 
     @lazy
     def X(self) -> Floats:
@@ -184,22 +198,12 @@ class Rows:
         return self.design.measurements(self.values)
 
     @property
-    def warnings(self) -> list[Message]:
-        """The reasons why the held-out score may be too high."""
-        found = {
-            "scheme.lone_groups": self.scheme.column and not self.scheme.is_grouped,
-            "scheme.leaking": self.leaking,
-        }
-        fields = {"column": self.scheme.column, "features": self.leaking}
-        return [Message(key, fields) for key, applies in found.items() if applies]
-
-    @property
     def skipped_notes(self) -> list[Message]:
-        return rows_note("skipped_grouped" if self.scheme.column else "skipped", self.skipped)
+        return rows_note("skipped_grouped" if self.scheme.is_chosen else "skipped", self.skipped)
 
     @property
     def notes(self) -> list[Message]:
-        return [*self.skipped_notes, *self.scheme.notes, *self.warnings]
+        return [*self.skipped_notes, *self.scheme.notes]
 
     def fit(self) -> Classifier:
         try:

@@ -10,6 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import held_out_caveats
 from bayesviz.analysis.classification import Pipeline, pipeline_of
 from bayesviz.analysis.scores import held_out_or_training
 from bayesviz.core import InputError
@@ -23,9 +24,9 @@ from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, parse
 from bayesviz.datasets.formulas.values import Kind
 from bayesviz.datasets.new_rows import Schema
 from bayesviz.datasets.options import MAX_BYTES, MAX_CLASSES, MEGABYTE
-from bayesviz.datasets.prepared import ComputedColumn, with_sources
+from bayesviz.datasets.prepared import ComputedColumn
 from bayesviz.settings import Settings, as_text, decode
-from bayesviz.text import Message
+from bayesviz.text import LANGUAGES, Message, Translator
 
 FORMAT, FORMAT_KEY = 2, "bayesviz_classifier"  # format 1 is still written if it can hold the classifier
 KEYS = {
@@ -41,23 +42,37 @@ KINDS = ("measurement", "logged", "indicator", "category")
 Contents = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class SavedScore:
+    correct: int
+    rejected: int
+    rows: int
+    how: Message
+    caveats: dict[str, tuple[str, ...]]  # sentences, by language
+
+
 @dataclass(frozen=True, eq=False)
 class SavedClassifier:
     table: str  # the name of the table that it was fitted to
     settings: Settings  # only the options of the fit are set
     pipeline: Pipeline
     rule: Rule
-    held_out: tuple[int, ...] | None  # the rows that were correct, rejected and scored
+    held_out: SavedScore | None
 
 
 def check_savable(analysis: Analysis) -> list[Message]:
-    """Raises InputError if the file would be too large. Returns a warning if it could not be uploaded."""
+    """Raises InputError if the file would be too large. Returns what its owner should be warned of."""
     d, K = len(analysis.measured), 1 if analysis.settings.pooling == 1 else len(analysis.classes)
     numbers = K * d * d if analysis.settings.covariance == "full" else K * d
     if numbers > MOST_NUMBERS:
         raise InputError("classifier_too_large", limit=MOST_NUMBERS)
-    too_large = numbers * BYTES_PER_NUMBER > MAX_BYTES
-    return [Message("saved.too_large_to_upload", {"limit": MAX_BYTES // MEGABYTE})] if too_large else []
+    lone = [name for name, count in zip(analysis.classes, analysis.counts, strict=True) if count == 1]
+    warnings = {
+        "saved.too_large_to_upload": numbers * BYTES_PER_NUMBER > MAX_BYTES,
+        "saved.lone_rows": lone,
+    }
+    details = {"limit": MAX_BYTES // MEGABYTE, "names": lone}
+    return [Message(key, details) for key, applies in warnings.items() if applies]
 
 
 def saved_text(analysis: Analysis) -> str:
@@ -68,9 +83,8 @@ def saved_text(analysis: Analysis) -> str:
     covariances = [
         (gaussian.variances if diagonal else gaussian.covariance).tolist() for gaussian in distinct
     ]
-    schema = dict(vars(pipeline.schema))
-    needed = with_sources(pipeline.features, schema.pop("computed"))
-    computed = [vars(each) for each in pipeline.schema.computed if each.name in needed]
+    schema = dict(vars(pipeline.schema.only_for(pipeline.features, pipeline.classes)))
+    computed = list(map(vars, schema.pop("computed")))
     # An older program ignores `dimensions`, and is still right, since the saved means are the confined ones.
     dimensions = {"dimensions": analysis.dimensions} if analysis.dimensions else {}
     contents = {
@@ -99,12 +113,11 @@ def saved_text(analysis: Analysis) -> str:
 def _feature(pipeline: Pipeline, at: int) -> Contents:
     name, table = pipeline.features[at], pipeline.classifier.tables.get(at)
     feature: Contents = {"name": name, "role": pipeline.kinds[name]}
-    if levels := pipeline.levels.get(name):
-        feature["levels"] = levels
-    if table and levels:
-        counts = np.zeros((len(pipeline.classes), len(levels)), dtype=int)
-        counts[:, table.levels] = table.counts
-        feature["counts"] = counts.tolist()
+    if table:  # without the levels that only unused rows have
+        feature["levels"] = [pipeline.levels[name][level] for level in table.levels]
+        feature["counts"] = table.counts.astype(int).tolist()
+    elif name in pipeline.levels:
+        feature["levels"] = pipeline.levels[name]
     return feature
 
 
@@ -113,13 +126,16 @@ def _held_out(analysis: Analysis) -> Contents | None:
         return None
     scheme = analysis.fit.rows.scheme
     counts = {name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")}
-    interval = held_out_or_training(analysis).interval
+    interval, warnings = held_out_or_training(analysis).interval, held_out_caveats(analysis)
     return {
         "scheme": scheme.kind,
         "folds": scheme.count,
         "group": scheme.column,
         **counts,
         "interval": interval,
+        "caveats": {
+            language: list(map(Translator(language, flags=False).say, warnings)) for language in LANGUAGES
+        },
     }
 
 
@@ -190,8 +206,16 @@ def _restored(contents: Contents) -> SavedClassifier:
     if math.isclose(sum(contents["priors"]), 1):
         rule = replace(rule, priors=np.array(contents["priors"], dtype=float))
     pipeline = Pipeline(schema, classes, kinds, levels, classifier)
-    held_out = score and tuple(int(score[name]) for name in ("correct", "rejected", "rows"))
-    return SavedClassifier(str(table["name"]), settings, pipeline, rule, held_out)
+    return SavedClassifier(str(table["name"]), settings, pipeline, rule, score and _saved_score(score))
+
+
+def _saved_score(saved: Contents) -> SavedScore:
+    _require(saved["scheme"] in ("leave_one_out", "groups", "folds"))
+    how = Message(
+        f"saved.by_{saved['scheme']}", {"column": str(saved["group"]), "folds": int(saved["folds"])}
+    )
+    caveats = {language: _texts(texts) for language, texts in saved.get("caveats", {}).items()}
+    return SavedScore(int(saved["correct"]), int(saved["rejected"]), int(saved["rows"]), how, caveats)
 
 
 def _computed_column(saved: Contents) -> ComputedColumn:

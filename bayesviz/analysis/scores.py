@@ -42,6 +42,7 @@ class Evaluation:
     groups: Ints | None = None  # (n,)
     notes: tuple[Message, ...] = ()
     values: Floats | None = None  # (n, features) of test rows, as they are fitted
+    caveats: tuple[Message, ...] = ()  # those of these rows alone. caveats.py gives them all
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -69,7 +70,7 @@ def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message
 
 def evaluations_job(analysis: Analysis, leave_one_out: bool = False) -> Job[None]:
     """The job behind `evaluations`. With groups, or if asked, it also covers `evaluate_leave_one_out`."""
-    wanted = leave_one_out or analysis.settings.group
+    wanted = leave_one_out or analysis.columns.group
     return combine_jobs(
         analysis.fitting, _split_job(analysis), *([_leave_one_out_job(analysis)] if wanted else [])
     )
@@ -116,8 +117,11 @@ def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Eva
 
 def evaluate_leave_one_out(analysis: Analysis) -> Evaluation | None:
     """Leave-one-out, whatever the scheme. None if it is impossible, or would take too long."""
-    found = _leave_one_out_job(analysis).result()
-    return None if found is None else _held_out(analysis, Scheme(analysis.fit.rows.codes), found)
+    if (found := _leave_one_out_job(analysis).result()) is None:
+        return None
+    scheme = analysis.fit.rows.scheme
+    own = [Message("caveat.ungrouped", {"column": scheme.column})] if scheme.is_grouped else []
+    return replace(_held_out(analysis, Scheme(scheme.codes), found), caveats=tuple(own))
 
 
 @cached_job(FIT)

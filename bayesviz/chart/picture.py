@@ -80,7 +80,7 @@ def map_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:
 def resamples_payload(analysis: Analysis) -> Json:
     refits = resamples_job(analysis).result()
     fits = [list(map(gaussian_payload, gaussians, weights.tolist())) for gaussians, weights in refits]
-    return {"fits": fits, "tried": RESAMPLES, "group": analysis.settings.group}
+    return {"fits": fits, "tried": RESAMPLES, "group": analysis.fit.rows.scheme.column}
 
 
 def pairs_picture(analysis: Analysis, drawn: Ints, t: Translator) -> Json:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import selection_caveat, table_caveats
 from bayesviz.analysis.explanation import NEAR_MASS, explain
 from bayesviz.analysis.planes import planes_of
 from bayesviz.chart.picture import class_payload, drawn_rows, feature_payload, map_picture, pairs_picture
@@ -113,23 +114,18 @@ def _can_keep_two_axes(analysis: Analysis) -> bool:
 
 def _holdout(analysis: Analysis, t: Translator, offline: bool) -> Json:
     """What the score panel says of the held-out score."""
-    scheme, columns = analysis.fit.rows.scheme, analysis.columns
-    notes = list(map(t.say, [*scheme.notes, *analysis.fit.rows.warnings]))
-    if condition := analysis.settings.keep_where:
+    rows, settings = analysis.fit.rows, analysis.settings
+    notes = list(map(t.say, rows.scheme.notes))
+    if condition := settings.keep_where:
         notes.append(t("scheme.kept", condition=condition))
-    if condition := analysis.settings.test_where:
+    if condition := settings.test_where:
         notes.append(t("scheme.set_aside", count=int(analysis.dataset.is_test.sum()), condition=condition))
-    offer = None
-    if not in_lesson(analysis.settings) and (column_of_groups := columns.suggested_group):
-        notes.append(t("scheme.suggestion", column=column_of_groups))
-        if not offline and "table" not in analysis.settings.lock:
-            offer = {
-                "text": t("scheme.use_group", column=column_of_groups),
-                "change": {"group": column_of_groups},
-            }
+    offer, column = None, analysis.columns.suggested_group
+    if column and not (offline or in_lesson(settings) or "table" in settings.lock):
+        offer = {"text": t("scheme.use_group", column=column), "change": {"group": column}}
     return {
-        "title": t.say(scheme.describe("card")),
-        "note": t.sentences(notes),
+        "title": t.say(rows.scheme.describe("card")),
+        "note": t.sentences([*notes, *map(t.say, table_caveats(analysis, rows))]),
         "offer": offer,
         "designEffect": analysis.fit.design_effect,
     }
@@ -163,6 +159,7 @@ def result(analysis: Analysis, t: Translator) -> Json:
     """Python's results for the present priors. They replace what the browser worked out during the drag."""
     explanation = explain(analysis)
     solid = shown_view(analysis) == "3d"
+    selection = analysis.held_out and selection_caveat(analysis, waits=False)
     return {
         "priors": analysis.rule.priors.tolist(),
         "scores": {
@@ -170,6 +167,7 @@ def result(analysis: Analysis, t: Translator) -> Json:
             "heldOut": _tally(analysis.held_out),
             "changed": analysis.changed,
         },
+        "selection": selection and t.say(selection),
         "row": analysis.settings.row,
         "explanation": explanation and _camel_case(asdict(explanation)),
         "figure": space_figure(analysis, drawn_rows(analysis), t).payload() if solid else None,
@@ -189,6 +187,13 @@ def _camel_case(fields: Json) -> Json:
 
 def static_map(analysis: Analysis, t: Translator) -> Json:
     whole, drawn, fit = scene(analysis, t), drawn_rows(analysis), analysis.fit
+    # A report passes its map on, so it names no group, and no level that only unused rows have.
+    whole |= {"holdout": None, "holdoutProblem": None}
+    for feature in whole["features"]:
+        if table := fit.tables.get(feature["id"]):
+            feature["levels"] = [
+                name if at in table.levels else "" for at, name in enumerate(feature["levels"])
+            ]
     # No score is worked out in the browser here, so it needs the drawn rows only.
     rows = {
         "truth": packed(fit.rows.codes[drawn], "i1"),

@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.render.reproduce import flag_of
+from bayesviz.datasets.formulas.syntax import as_condition
+from bayesviz.datasets.names import name_key
+from bayesviz.render.reproduce import flag_of, shell_word
 from bayesviz.settings import SETTING_INFO, decode
 from bayesviz.text import Translator
 
@@ -55,6 +57,7 @@ COMMANDS = {
             "--title": "TEXT",
             "--text": "TEXT",
             "--lock": "A,B",
+            "--include": "A,B",
         },
     ),
 }
@@ -66,7 +69,7 @@ class Request:
     named: bool  # False if the command was left out
     words: Sequence[str]  # DATA and NEW
     flags: dict[str, str]  # those that were given, without the dashes; "" if they take no value
-    repeats: dict[str, list[str]]  # every value of the flags that take one. `flags` has only the last
+    repeats: dict[str, list[str]]  # every value of the flags that take one. `flags` has them as one
 
     @property
     def lessons(self) -> Sequence[str]:
@@ -139,10 +142,26 @@ def parse(argv: Sequence[str]) -> Request:
     if "test" in flags and "test-where" in flags:
         raise InputError("test_twice")
     repeats = {flag: values for flag, values in flags.items() if isinstance(values, list)}
-    flags |= {
-        flag: "; ".join(values) if flag == "compute" else values[-1] for flag, values in repeats.items()
-    }
+    flags |= {flag: _one_value(f"--{flag}", every[f"--{flag}"], values) for flag, values in repeats.items()}
     return Request(name, named, words, flags, repeats)
+
+
+def _one_value(flag: str, shape: str | None, values: Sequence[str]) -> str:
+    """Of a flag that may be repeated. A later choice replaces an earlier one, but lists are joined."""
+    if flag == "--compute":
+        return "; ".join(values)
+    if shape == "CONDITION" and len(set(values)) > 1:
+        joined = " and ".join(f"({as_condition(value)})" for value in values)
+        raise InputError("condition_twice", flag=flag, joined=shell_word(joined))
+    if shape == "A,B" and not _narrows(flag, values):
+        return ",".join(filter(None, values))
+    return values[-1]
+
+
+def _narrows(flag: str, values: Sequence[str]) -> bool:
+    """Whether the last list is a part of the others, as when a suggested fix is added to a command."""
+    *earlier, last = ({name_key(name) for name in value.split(",") if name} for value in values)
+    return flag in ("--features", "--log") and last <= set().union(*earlier)
 
 
 def _is_mistyped_command(word: str) -> bool:

@@ -1,6 +1,6 @@
 """Run a command. Each imports what it needs only when it runs, so that the others start quickly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.cli import console
-from bayesviz.cli.arguments import SETTINGS, Request, help_text, parse, translator
+from bayesviz.cli.arguments import Request, help_text, parse, translator
 from bayesviz.cli.inputs import (
     about_file,
     check_not_the_table,
@@ -16,10 +16,10 @@ from bayesviz.cli.inputs import (
     open_analysis,
     open_classifier,
     open_fitted,
+    open_scored,
     open_table,
 )
 from bayesviz.core import InputError
-from bayesviz.datasets.formulas.syntax import as_condition
 from bayesviz.export.saving import save
 from bayesviz.progress import Job
 from bayesviz.text import BOM, Message, Translator
@@ -43,7 +43,6 @@ def run(argv: Sequence[str]) -> bool:
         elif "version" in request.flags:
             console.show(f"bayesviz {VERSION}\n")
         else:
-            console.print_notes(_repeated_flags(request), t)
             action = ACTIONS.get(request.command) or import_module(f"bayesviz.cli.{request.command}").main
             action(request, t)
     except InputError as problem:
@@ -53,17 +52,6 @@ def run(argv: Sequence[str]) -> bool:
         console.print_notes([Message("cli.no_memory")], t, "bayesviz")
         return False
     return True
-
-
-def _repeated_flags(request: Request) -> Iterator[Message]:
-    """Only the last of them counts. The notes show how to give them all."""
-    for name, values in request.repeats.items():
-        flag, shape = f"--{name}", SETTINGS.get(f"--{name}")
-        if len(values) > 1 and shape == "A,B":
-            yield Message("cli.flag_twice", {"flag": flag})
-        elif len(values) > 1 and shape == "CONDITION":
-            joined = " or ".join(f"({as_condition(value)})" for value in values)
-            yield Message("cli.condition_twice", {"flag": flag, "joined": joined})
 
 
 def _serve(request: Request, t: Translator) -> None:
@@ -125,16 +113,16 @@ def _export(request: Request, t: Translator) -> None:
     path = request.flags.get("output")
     if not path:
         raise InputError("export_output")
-    analysis = open_fitted(request, t)
+    analysis = open_scored(request, t)
     check_not_the_table(path, request, analysis)
 
     from bayesviz.export.contents import CourseExport
     from bayesviz.export.course import exporting
+    from bayesviz.export.excerpt import includable, included_in
     from bayesviz.session import Session
 
-    export = CourseExport(
-        Session(_launch(request, analysis, t)), request.flags.get("title", ""), request.flags.get("text", "")
-    )
+    title, text, include = (request.flags.get(flag, "") for flag in ("title", "text", "include"))
+    export = CourseExport(Session(_launch(request, analysis, t)), title, text, include=included_in(include))
     console.wait_for(page := Job(partial(exporting, export)), "exporting", t)
     save(path, "page", page.result())
     unheld = (
@@ -144,9 +132,9 @@ def _export(request: Request, t: Translator) -> None:
     locked = [Message("cli.lessons_locked")] if request.lessons and "pages" in analysis.settings.lock else []
     no_score = filter(None, [analysis.fit.holdout_problem])
     written = Message("cli.exported", {"path": path})
-    console.print_notes(
-        [*no_score, *export.missing_features, *unheld, *locked, written, *export.lesson_table_warnings], t
-    )
+    leaves_out = not (include or analysis.dataset.bundled) and includable(analysis)
+    contents = [*export.private_contents, *([Message("cli.can_include")] if leaves_out else [])]
+    console.print_notes([*no_score, *export.missing_features, *unheld, *locked, written, *contents], t)
 
 
 def _fit(request: Request, t: Translator) -> None:
@@ -154,7 +142,7 @@ def _fit(request: Request, t: Translator) -> None:
 
     if not (path := request.flags.get("output")):
         raise InputError("fit_output")
-    analysis = open_fitted(request, t)
+    analysis = open_scored(request, t)
     save(path, "classifier", saved_text(analysis))
     console.print_notes(
         [

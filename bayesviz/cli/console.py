@@ -89,6 +89,12 @@ def print_notes(messages: Iterable[Message], t: Translator, source: str | None =
         print(t("cli.in_file", name=source, text=message) if source else t.say(message), file=sys.stderr)
 
 
+def print_caveats(messages: Iterable[Message], t: Translator, beside_scores: bool) -> None:
+    """As notes. A terminal is spared those that it is about to show beside the scores."""
+    if not (beside_scores and sys.stdout.isatty()):
+        print_notes(messages, t)
+
+
 def wait_for(job: Job[Any], name: str, t: Translator) -> None:
     """Show the progress of a job, if standard error is a terminal."""
 

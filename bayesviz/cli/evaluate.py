@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.comparison import compare_models, comparison_job
 from bayesviz.analysis.scored_rows import HELD_OUT, ScoredRows
 from bayesviz.analysis.scores import (
@@ -21,7 +22,7 @@ from bayesviz.analysis.scores import (
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned, finite_or_none, wrapped
-from bayesviz.cli.inputs import about_file, open_fitted, open_table, suggested_flags
+from bayesviz.cli.inputs import about_file, open_scored, open_table, suggested_flags
 from bayesviz.progress import Job, combine_jobs
 from bayesviz.render.calibration import calibration_sentence, calibration_warning
 from bayesviz.render.names import as_fitted, model_title, table_title
@@ -44,8 +45,8 @@ Lines = Iterable[str]  # of one paragraph
 
 
 def main(request: Request, t: Translator) -> None:
-    analysis = open_fitted(request, t)
     as_json, in_full = "json" in request.flags, "full" in request.flags
+    analysis = open_scored(request, t, shows_caveats=not as_json)
     more: list[Job[Any]] = [comparison_job(analysis), bayes_error_job(analysis)] if as_json or in_full else []
     # Keeping the job alive keeps its results, even if the cache is too small for them.
     console.wait_for(_held := combine_jobs(evaluations_job(analysis, as_json), *more), "scores", t)
@@ -55,7 +56,7 @@ def main(request: Request, t: Translator) -> None:
         problems = [problem for problem in problems if problem == analysis.fit.holdout_problem]
     console.print_notes(problems, t)
     with console.busy("fixes", t):
-        flags = suggested_flags(request, analysis, t)
+        flags = suggested_flags(analysis, t)
     if flags:
         console.print_notes([Message("cli.for_held_out", {"flags": flags})], t)
     scored, path = [HELD_OUT], request.flags.get("test")
@@ -67,21 +68,23 @@ def main(request: Request, t: Translator) -> None:
             console.wait_for(_testing := scored[-1].job(analysis), "testing", t)
             found["test"] = scored[-1].evaluate(analysis)
         console.print_notes(found["test"].notes, t, table.name if table else None)
+        console.print_caveats(found["test"].caveats, t, beside_scores=not as_json)
     with console.busy("report", t):
         if as_json:
-            text = console.json_text(_as_json(analysis, found))
+            text = console.json_text(_as_json(analysis, found, t))
         else:
             rest = _details(analysis, found, scored, t) if in_full else _overview(analysis, found, t)
             text = console.paragraphs_text([*_result(analysis, found, t), *rest])
     (console.show_data if as_json else console.show)(text)
 
 
-def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
+def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator) -> dict[str, Any]:
     estimate = fitted_bayes_error(analysis)
     scheme = analysis.fit.rows.scheme
     single = evaluate_leave_one_out(analysis)
     scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
-    for kind, evaluation in {**evaluations, **({"leave_one_out": single} if single else {})}.items():
+    every = {**evaluations, **({"leave_one_out": single} if single else {})}
+    for kind, evaluation in every.items():
         scores[kind] = _trial(evaluation) | (
             _posteriors(analysis, evaluation) if evaluation.kind in UNSEEN else {}
         )
@@ -109,6 +112,7 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation]) -> dict[
         },
         "bayes_error": {"value": estimate.value, "uncertainty": estimate.uncertainty},
         "bhattacharyya_bound": bayes_error_bound(analysis),
+        "caveats": {kind: list(map(t.say, caveats(analysis, [each]))) for kind, each in every.items()},
     }
 
 
@@ -144,6 +148,8 @@ def _result(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Transl
     fields = {"rows": analysis.training.rows, "label": analysis.dataset.label}
     yield [t("cli.evaluated", table=title, model=model, **fields)]
     yield aligned(summary_grid(list(evaluations.values()), t))
+    for caveat in caveats(analysis, evaluations.values()):
+        yield wrapped(t.say(caveat), t)
     remarks = score_remarks(analysis, t)
     if (fairest := _fairest(evaluations)).kind in UNSEEN:
         calibration = calibration_of(analysis, fairest)

@@ -7,10 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.fixes import Fix, suggested_fixes
+from bayesviz.analysis.rows import Rows
+from bayesviz.analysis.scores import held_out_or_training
+from bayesviz.analysis.selection import selection_job
 from bayesviz.cli.arguments import Request
-from bayesviz.cli.console import busy, print_notes, wait_for
+from bayesviz.cli.console import busy, print_caveats, print_notes, wait_for
 from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
@@ -47,9 +51,28 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
     ]
     overruled = analysis.columns.overruled(settings.features)
     print_notes([*analysis.columns.notes(analysis.features), *overruled, *idle], t, dataset.name)
-    if (column := analysis.columns.suggested_group) and request.command not in ("serve", "classify"):
-        flags = {"flag": as_flag("group", column), "drop": as_flag("drop", [*analysis.settings.drop, column])}
+    if unknown := analysis.unknown_class:
+        print_notes([Message("cli.unknown_class", {"name": unknown, "flag": as_flag("omit", [unknown])})], t)
+    return analysis
+
+
+def print_group_advice(analysis: Analysis, rows: Rows, t: Translator) -> None:
+    """The flags that say whether the rows are independent, where that was guessed or is in doubt."""
+    if column := rows.scheme.default_group:
+        note = Message("scheme.by_default", {"column": column})
+        print_notes([Message("cli.default_group", {"note": note, "drop": as_flag("drop", [column])})], t)
+    elif column := analysis.columns.suggested_group:
+        flags = {"flag": as_flag("group", column), "drop": as_flag("drop", [column])}
         print_notes([Message("cli.try_group", {"column": column, **flags})], t)
+
+
+def open_scored(request: Request, t: Translator, shows_caveats: bool = False) -> Analysis:
+    """For a command that shows or saves the held-out score. It says if its own text has the caveats."""
+    analysis = open_fitted(request, t)
+    if job := selection_job(analysis):
+        wait_for(job, "after_selection", t)
+    print_caveats(caveats(analysis, [held_out_or_training(analysis)]), t, shows_caveats)
+    print_group_advice(analysis, analysis.fit.rows, t)
     return analysis
 
 
@@ -62,7 +85,7 @@ def open_fitted(request: Request, t: Translator) -> Analysis:
         _ = analysis.fit
     except InputError as cause:
         with busy("fixes", t):
-            flags = suggested_flags(request, analysis, t)
+            flags = suggested_flags(analysis, t)
         if flags:
             raise InputError("fixable", cause=cause, flags=flags) from None
         raise
@@ -156,21 +179,17 @@ def _read_options(request: Request, second: bool = False) -> ReadOptions:
     return ReadOptions(header, *(flags.get(name.replace("_", "-")) for name in TEXT_OPTIONS))
 
 
-def suggested_flags(request: Request, analysis: Analysis, t: Translator) -> str:
+def suggested_flags(analysis: Analysis, t: Translator) -> str:
     """The suggested fixes, as flags to add to the command. Empty if no fix was found."""
     fixes = [fix for fix in suggested_fixes(analysis) if None not in fix.change.values()]
     fixes = [fix for fix in fixes if fix.held_out] or fixes  # prefer those that give a held-out score
-    return t("cli.or").join(_as_flags(fix, request, analysis) for fix in fixes)
+    return t("cli.or").join(_as_flags(fix, analysis) for fix in fixes)
 
 
-def _as_flags(fix: Fix, request: Request, analysis: Analysis) -> str:
+def _as_flags(fix: Fix, analysis: Analysis) -> str:
     flags = {name: as_flag(name, value) for name, value in fix.change.items()}
     if kept := fix.change.get("features"):
-        # Only the last use of a flag counts, so features that were already dropped are named again.
-        dropped = [
-            *decode(request.parameters)[0].drop,
-            *(name for name in analysis.features if name not in kept),
-        ]
+        dropped = [name for name in analysis.features if name not in kept]
         comes_back = {*analysis.settings.category, *analysis.settings.indicator}.intersection(dropped)
         flags["features"] = min(
             [as_flag("drop", dropped), *([] if comes_back else [flags["features"]])], key=len

@@ -5,12 +5,14 @@ from itertools import islice
 from typing import Any
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.ranking import NamedRanking, NestedScore, nested_job, ranking_job
+from bayesviz.analysis.caveats import table_caveats
+from bayesviz.analysis.ranking import NamedRanking, NestedScore, nested_is_quick, nested_job, ranking_job
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned
-from bayesviz.cli.inputs import open_analysis
+from bayesviz.cli.inputs import open_analysis, print_group_advice
 from bayesviz.errors import InputError
+from bayesviz.progress import Job
 from bayesviz.render.names import model_title, table_title
 from bayesviz.render.numbers import fraction, number
 from bayesviz.render.ranking import nested_sentences, remarks
@@ -28,19 +30,19 @@ def main(request: Request, t: Translator) -> None:
     console.wait_for(job, "ranking", t)
     ranked = job.result()
     console.print_notes(ranked.table.notes, t)
-    nested, after = "nested" in request.flags, None
-    if nested:
+    as_json, warnings = "json" in request.flags, table_caveats(analysis, ranked.table)
+    console.print_caveats(warnings, t, beside_scores=not as_json)
+    print_group_advice(analysis, ranked.table, t)
+    selection = None
+    # A reader gets the estimate unasked, as on the page, unless it takes long.
+    if "nested" in request.flags or (not as_json and len(ranked) > 1 and nested_is_quick(ranked)):
         console.wait_for(selection := nested_job(analysis, analysis.features), "selection", t)
-        try:
-            after = selection.result()
-        except InputError as problem:
-            console.print_notes([problem.message], t)
-    if "json" in request.flags:
-        console.show_json(
-            _as_json(ranked, top, t) | ({"after_selection": _nested_json(after)} if nested else {})
-        )
+    if as_json:
+        after = {"after_selection": _nested_json(selection, t)} if selection else {}
+        said = [*nested_sentences(ranked, selection, t), *map(t.say, warnings)]
+        console.show_json(_as_json(ranked, top, t) | after | {"caveats": said})
     else:
-        console.show_paragraphs(_as_text(analysis, ranked, after, top, t))
+        console.show_paragraphs(_as_text(analysis, ranked, selection, top, t))
 
 
 def _as_json(ranked: NamedRanking, top: int | None, t: Translator) -> dict[str, Any]:
@@ -68,20 +70,27 @@ def _as_json(ranked: NamedRanking, top: int | None, t: Translator) -> dict[str, 
     }
 
 
-def _nested_json(after: NestedScore | None) -> dict[str, Any] | None:
-    if after is None:
+def _nested_json(selection: Job[NestedScore], t: Translator) -> dict[str, Any] | None:
+    try:
+        after = selection.result()
+    except InputError as problem:
+        console.print_notes([problem.message], t)
         return None
     counts = {name: getattr(after.score, name) for name in ("rows", "correct", "rejected", "cost")}
     return {**counts, "interval": after.interval, "winners": after.winners}
 
 
 def _as_text(
-    analysis: Analysis, ranked: NamedRanking, after: NestedScore | None, top: int | None, t: Translator
+    analysis: Analysis,
+    ranked: NamedRanking,
+    selection: Job[NestedScore] | None,
+    top: int | None,
+    t: Translator,
 ) -> Iterator[Iterable[str]]:
     """Paragraphs of lines. Features are written as --features takes them."""
     yield [t("cli.ranked", table=table_title(analysis.dataset, t), model=model_title(analysis, t))]
     extras = ["rejected"] * ranked.rejects + ["cost"] * ranked.by_cost
-    tested = analysis.settings.group is None
+    tested = ranked.table.scheme.column is None
     keys = [
         *(f"scores.{key}" for key in ("interval", *extras)),
         "trial.training",
@@ -106,8 +115,10 @@ def _as_text(
         *aligned(grid, words=[len(grid[0]) - 1]),
         *([t("cli.more_subsets", count=hidden)] if hidden else []),
     ]
+    yield [*nested_sentences(ranked, selection, t), *map(t.say, table_caveats(analysis, ranked.table))]
     yield map(t.say, remarks(ranked))
-    yield nested_sentences(ranked, after, t) if after else [t("subsets.optimistic")] * (len(ranked) > 1)
+    if len(ranked) > 1:
+        yield [t("cli.use_picked")]
     if count := len(ranked.ranking.left_out):
         reasons = islice(ranked.left_out(), MOST_REASONS)
         lines = [t("cli.in_file", name=as_text(names), text=reason) for names, reason in reasons]

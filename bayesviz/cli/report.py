@@ -7,7 +7,7 @@ from bayesviz.analysis.report import Functions, Report
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned, finite_or_none, wrapped
-from bayesviz.cli.inputs import check_not_the_table, open_fitted
+from bayesviz.cli.inputs import check_not_the_table, open_scored
 from bayesviz.errors import InputError
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.evaluation.score import Score
@@ -23,8 +23,9 @@ OF_AXES = (
 
 
 def main(request: Request, t: Translator) -> None:
-    report = Report(analysis := open_fitted(request, t))
     paths = {flag: request.flags[flag] for flag in ("output", "rows") if flag in request.flags}
+    as_text = not (paths or "json" in request.flags)
+    report = Report(analysis := open_scored(request, t, shows_caveats=as_text))
     for flag, path in paths.items():
         if not path:
             raise InputError("flag_needs_value", flag=f"--{flag}")
@@ -36,7 +37,7 @@ def main(request: Request, t: Translator) -> None:
             from bayesviz.export.report import report_html
 
             save(paths["output"], "page", report_html(report, Translator(t.language, flags=False)))
-        found, paragraphs = _as_json(report, t), [] if paths else list(_as_text(report, t))
+        found, paragraphs = _as_json(report, t), list(_as_text(report, t)) if as_text else []
     console.print_notes((Message(f"cli.wrote_{flag}", {"path": path}) for flag, path in paths.items()), t)
     if "json" in request.flags:
         console.show_json(found)

@@ -77,9 +77,14 @@ def _numbers(name: str, column: "pd.Series[float]") -> Numbers:
 
 
 def _levels(column: "pd.Series[str]") -> Levels:
-    """Sorted as `core.fit` sorts classes: numbers as numbers, and anything else as text."""
-    codes, texts = pd.factorize(column.astype(str).where(column.notna()))
-    values = column.dropna().astype(object).infer_objects()
+    """Sorted as `core.fit` sorts classes: numbers as numbers, and anything else as text.
+
+    Empty text is missing, as it is in a file.
+    """
+    written = column.astype(str)
+    filled = column.notna() & (written.str.strip() != "")
+    codes, texts = pd.factorize(written.where(filled))
+    values = column[filled].astype(object).infer_objects()
     order = sorted(
         range(len(texts)), key=lambda at: float(texts[at]) if values.dtype.kind in "iuf" else texts[at]
     )

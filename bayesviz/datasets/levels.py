@@ -22,6 +22,11 @@ class Levels:
         """The codes, with NaN for an empty cell."""
         return np.where(self.codes == NO_CLASS, np.nan, self.codes)
 
+    def with_blanks_apart(self) -> tuple[Ints, tuple[str, ...]]:
+        """The codes and names of groups, where each row with no level is a nameless group by itself."""
+        names, blank = (*self.names, *self.unseen), self.codes == NO_CLASS
+        return np.where(blank, len(names) + blank.cumsum() - 1, self.codes), names + ("",) * int(blank.sum())
+
     def take(self, rows: Bools) -> "Levels":
         """For only these rows, without the levels that none of them has."""
         codes = self.codes[rows]

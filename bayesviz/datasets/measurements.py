@@ -1,6 +1,7 @@
 """Which columns of numbers are not measurements, and why."""
 
 import re
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from bayesviz.datasets.table import Table
 _ID_NAME = re.compile(
     r"(.* )?(id|idx)|id .*|id(num|no|nr|number|code)|.*番号|#|no|nr|index|obs|observation"
     r"|row ?(names?|id)?|unnamed 0"
-    r"|(row|sample|case|serial|record|subject|patient|student|roll|sample code|s|sl|sr) ?(no|nr|num|number)"
+    r"|(row|sample|case|serial|record|subject|patient|participant|person|speaker|student|roll|sample code"
+    r"|s|sl|sr) ?(no|nr|num|number)"
     r"|(zip|postal) ?code|zip"
 )
 _DATE_NAME = re.compile(r"\b(year|yr|date|timestamp|jahr)\b|^年度?$|日付|年月日")
@@ -27,10 +29,13 @@ _SUBJECT_NAME = re.compile(
     r"(subj(ect)?|patient|participant|person|speaker|individual|animal|proband|sujet|sujeto|paciente)(id)?"
     r"|被験者|患者|話者|個体"
 )
-_GROUP_NAME = re.compile(
-    rf"({_SUBJECT_NAME.pattern}|site|cent(er|re)|hospital|clinic|school|farm|lab|batch|location|station|user"
-    r"|writer|household|family|litter|施設|地点|病院|学校) ?(id|no|nr|num|number|code|name|番号|名)?"
+_ID_SUFFIX = " ?(id|no|nr|num|number|code|name|番号|名)?"
+_PERSON_NAME = re.compile(f"({_SUBJECT_NAME.pattern}|user|writer){_ID_SUFFIX}")
+_SITE_NAME = re.compile(
+    r"(site|cent(er|re)|hospital|clinic|school|farm|lab|batch|location|station|household|family|litter"
+    f"|施設|地点|病院|学校){_ID_SUFFIX}"
 )
+_PLACE_WORD = re.compile(r"zip|postal|\b(region|city|country|state|store)\b")
 _SPLIT_NAME = re.compile(
     r"(is|in|for|use) ?(test|train(ing)?|valid(ation)?|val|holdout)( .*)?"
     r"|(test|train(ing)?) ?(set|flag|split)|train(ing)?( test.*)?|validation|hold ?out"
@@ -88,14 +93,36 @@ def _kind_of_text(table: Table, name: str) -> str:
     return "date" if 2 * sum(bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells) else "text"
 
 
-def looks_like_groups(table: Table, name: str, unused_because: str | None) -> bool:
-    """Whether it names subjects or sites that have several rows each."""
-    if unused_because != "subject" and not _GROUP_NAME.fullmatch(name_words(name)):
-        numbers = table.numbers(name)
-        # Row numbers repeat too, if they start again in each class.
-        if unused_because != "id" or numbers is None or _counts_rows(numbers.values, first=False):
-            return False
-    return 3 <= len(table.cells[name].unique()) <= 0.75 * table.rows
+def grouping_of(table: Table, name: str, unused_because: str | None) -> Literal["subject", "site"] | None:
+    """What the rows that share a value have in common, if the column looks like a group.
+
+    Rows of one subject are not independent. Rows of one "site", such as a school or a batch, may be.
+    """
+    words, numbers = name_words(name), table.numbers(name)
+    is_person = unused_because == "subject" or names_a_person(name)
+    # Row numbers repeat too, if they start again in each class.
+    repeats_as_id = is_id(table, name, unused_because) and not (
+        numbers and _counts_rows(numbers.values, False)
+    )
+    if not (is_person or repeats_as_id or _SITE_NAME.fullmatch(words)):
+        return None
+    distinct = table.cells[name].unique()
+    if not 3 <= len(distinct) < table.rows:
+        return None
+    # A subject may be "Maths", and an animal "cat".
+    is_kind = words in ("subject", "animal") and not re.search(r"\d", "".join(distinct[:20].to_pylist()))
+    if is_kind or _SITE_NAME.fullmatch(words) or _PLACE_WORD.search(words):
+        return "site" if len(distinct) <= 0.75 * table.rows else None
+    return "subject" if is_person or len(distinct) <= 0.75 * table.rows else None
+
+
+def names_a_person(name: str) -> bool:
+    return bool(_PERSON_NAME.fullmatch(name_words(name)))
+
+
+def is_id(table: Table, name: str, unused_because: str | None) -> bool:
+    """Whether the column is named as an id, and holds whole numbers or text."""
+    return unused_because == "id" or (unused_because == "text" and bool(_ID_NAME.fullmatch(name_words(name))))
 
 
 def _is_split_flag(table: Table, name: str) -> bool:

@@ -40,6 +40,11 @@ def numbered_name(position: int) -> str:
     return f"column_{position + 1}"
 
 
+def unnamed(position: int) -> str:
+    """In a file that is passed on, this stands for a name that must stay private."""
+    return f"({position + 1})"
+
+
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:
     """A blank becomes column_N, and a second x becomes x_2."""
     taken = set(header)

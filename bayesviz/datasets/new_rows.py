@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted
 from bayesviz.datasets.labels import class_key, find_labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS
-from bayesviz.datasets.names import axis_title, feature_title, find_name
+from bayesviz.datasets.names import axis_title, feature_title, find_name, name_key, numbered_name, unnamed
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.prepared import ComputedColumn, compute_again, with_sources
 from bayesviz.datasets.table import Table
@@ -59,6 +59,29 @@ class Schema:
             class_like=of_file(name for name in features if _has_class_numbers(dataset, name, classes)),
             bundled=dataset.bundled,
             computed=dataset.computed,
+        )
+
+    def only_for(self, features: Sequence[str], classes: Sequence[str]) -> "Schema":
+        """To be saved. Any other column or class loses its name. It keeps its place, for matching."""
+        needed = with_sources(features, self.computed)
+        # A name stays if a needed column could be taken for it, or if it only gives a position.
+        keys = {*map(name_key, needed), *(name_key(numbered_name(at)) for at in range(len(self.names) + 1))}
+        hidden = {name: unnamed(at) for at, name in enumerate(self.names) if name_key(name) not in keys}
+
+        def shown(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(hidden.get(name, name) for name in names)
+
+        return replace(
+            self,
+            # Class numbers stay too, since they tell a column of classes from a measurement.
+            classes=tuple(
+                name if name in classes or not isinstance(class_key(name), str) else unnamed(at)
+                for at, name in enumerate(self.classes)
+            ),
+            names=shown(self.names),
+            columns=shown(self.columns),
+            default_features=shown(self.default_features),
+            computed=tuple(each for each in self.computed if each.name in needed),
         )
 
     def inputs(self, wanted: Sequence[str]) -> list[str]:

@@ -45,6 +45,7 @@ class Condition:
     columns: tuple[str, ...] = ()
     is_marker: bool = False  # whether it was written as COLUMN=VALUE
     notes: tuple[Message, ...] = ()
+    has_summary: bool = False  # whether it takes a median or a mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,17 +127,10 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
             notes.extend((*more, *_absent_notes(calculation)))
 
     add_columns((name for name in parsed if name not in waiting), everything)
-    keep, test = Condition(everything), Condition(~everything)
+    keep, test = _conditions(formulas, table, waiting)
     if formulas.keep_where:
-        with _blaming("keep_where"):
-            keep = _condition(formulas.keep_where, table, keep.rows, waiting)
         counts = {"count": int((~keep.rows).sum()), "kept": int(keep.rows.sum())}
         notes.append(Message("note.not_kept", {**counts, "condition": formulas.keep_where}))
-    if formulas.test_where:
-        with _blaming("test_where"):
-            test = _condition(formulas.test_where, table, keep.rows, waiting)
-            if (test.rows == keep.rows).all():
-                raise InputError("only_test_rows", condition=formulas.test_where)
     add_columns((name for name in parsed if name in waiting), keep.rows & ~test.rows)
     notes += (*keep.notes, *test.notes)
     table = replace(table, cells={name: table.cells[name] for name in (*original.names, *parsed)})
@@ -219,21 +213,48 @@ def _with_result(table: Table, name: str, calculation: Calculation) -> tuple[Tab
     return extended, notes
 
 
-def _condition(text: str, table: Table, among: Bools, waiting: set[str]) -> Condition:
-    """`among` are the rows that it chooses from, and `waiting` the columns that hold a median or a mean."""
-    if (found := _marker(text, table)) is None:
-        formula = parse(text, [*table.names, *waiting])
-        if too_early := [name for name in formula.columns if name in waiting]:
-            raise InputError("condition_on_summary", name=too_early[0])
-        inputs = {name: kind_of(table, name) for name in formula.columns}
-        calculation = Calculation(formula, _values(table, inputs), table.rows, among)
-        rows = calculation.selection()
-        if calculation.absent_values and not rows.any():
-            raise _unknown_level(table, *calculation.absent_values[0])
-        found = Condition(rows, (*inputs,), notes=_absent_notes(calculation))
-    if not (found.rows & among).any():
-        raise InputError("condition_unmet", condition=text)
-    return replace(found, rows=found.rows & among)
+def _conditions(formulas: Formulas, table: Table, waiting: set[str]) -> tuple[Condition, Condition]:
+    """The rows that are kept, and the test rows. `waiting` are the columns that hold a median or a mean."""
+    everything = np.ones(table.rows, dtype=bool)
+    keep, test = Condition(everything), Condition(~everything)
+    if formulas.keep_where:
+        with _blaming("keep_where"):
+            keep = _condition(formulas.keep_where, table, everything, waiting)
+    if formulas.test_where:
+        with _blaming("test_where"):
+            test = _condition(
+                formulas.test_where, table, keep.rows if keep.rows.any() else everything, waiting
+            )
+            if keep.has_summary and test.has_summary:
+                raise InputError("two_summaries")
+    with _blaming("keep_where"):
+        if formulas.keep_where and keep.has_summary and not test.rows.all():
+            # Once more, so that the test rows have no say in which rows are fitted.
+            keep = _condition(formulas.keep_where, table, ~test.rows, waiting)
+        if not keep.rows.any():
+            raise InputError("condition_unmet", condition=formulas.keep_where)
+    with _blaming("test_where"):
+        if formulas.test_where and not test.rows[keep.rows].any():
+            raise InputError("condition_unmet", condition=formulas.test_where)
+        if test.rows[keep.rows].all():
+            raise InputError("only_test_rows", condition=formulas.test_where)
+    return keep, replace(test, rows=test.rows & keep.rows)
+
+
+def _condition(text: str, table: Table, summarised: Bools, waiting: set[str]) -> Condition:
+    """Its medians and means are taken over the `summarised` rows."""
+    if marker := _marker(text, table):
+        return marker
+    formula = parse(text, [*table.names, *waiting])
+    if too_early := [name for name in formula.columns if name in waiting]:
+        raise InputError("condition_on_summary", name=too_early[0])
+    inputs = {name: kind_of(table, name) for name in formula.columns}
+    calculation = Calculation(formula, _values(table, inputs), table.rows, summarised)
+    rows = calculation.selection()
+    if calculation.absent_values and not rows.any():
+        raise _unknown_level(table, *calculation.absent_values[0])
+    notes = _absent_notes(calculation)
+    return Condition(rows, (*inputs,), notes=notes, has_summary=bool(formula.summaries))
 
 
 def _marker(text: str, table: Table) -> Condition | None:

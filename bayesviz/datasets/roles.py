@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from bayesviz.core.arrays import Floats
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, runners_up
 from bayesviz.datasets.dataset import Dataset
@@ -12,9 +13,9 @@ from bayesviz.datasets.formats.arrow import pa
 from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
 from bayesviz.datasets.formats.workbook import naming_other_sheets
 from bayesviz.datasets.formulas.values import Number
-from bayesviz.datasets.labels import Labels, read_labels
+from bayesviz.datasets.labels import Labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels
-from bayesviz.datasets.measurements import looks_like_groups, why_no_measurement
+from bayesviz.datasets.measurements import grouping_of, is_id, names_a_person, why_no_measurement
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS, NO_FORMULAS, Formulas, ReadOptions
 from bayesviz.datasets.prepared import PreparedTable, prepare, with_results, with_sources
@@ -24,6 +25,9 @@ from bayesviz.text import LONGEST_LIST, Message
 
 _WORTH_A_NOTE = ("reason.split", "reason.subject")  # even for a column of text
 _NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
+# As features these would give a score that means nothing. A row number is not among them, since the x of a
+# textbook's exercise often counts 1, 2, 3.
+_GIVEAWAYS = ("id", "subject", "split", "class_copy")
 # These show in the order of the whole file, which a choice of rows would hide.
 _OF_THE_FILE = ("id", "row_number", "cycle", "subject", "split")
 
@@ -44,6 +48,8 @@ class Assignment:
     notes: list[Message]
     text_categories: tuple[str, ...]
     subjects: tuple[str, ...]
+    sites: tuple[str, ...]
+    ids: tuple[str, ...]
     class_sources: tuple[str, ...]
 
 
@@ -112,6 +118,8 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
         notes=(*table.notes, *prepared.notes, *notes, *labels.notes, *number_notes(numeric)),
         text_categories=assignment.text_categories,
         subjects=assignment.subjects,
+        sites=assignment.sites,
+        ids=assignment.ids,
         prepared=prepared,
         chosen_label=label,
         other_labels=tuple(each.name for each in assignment.choices[1:]),
@@ -162,11 +170,37 @@ def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
             roles.append(
                 ColumnRole(name, "feature", Message(f"reason.{'levels' if name in counts else 'numbers'}"))
             )
-    subjects = tuple(name for name in others if looks_like_groups(training, name, in_file[name]))
-    class_sources = tuple(name for name in others if name in tied)
+    groupings = {name: _grouping(prepared, name, in_file[name], labels) for name in others}
     return Assignment(
-        tuple(roles), chosen, labels, choices, notes, tuple(text_categories), subjects, class_sources
+        tuple(roles),
+        chosen,
+        labels,
+        choices,
+        notes,
+        tuple(text_categories),
+        subjects=tuple(name for name in others if groupings[name] == "subject"),
+        sites=tuple(name for name in others if groupings[name] == "site"),
+        ids=tuple(name for name in others if _names_rows(table, name, in_file[name])),
+        class_sources=tuple(name for name in others if name in tied),
     )
+
+
+def _grouping(
+    prepared: PreparedTable, name: str, unused_because: str | None, labels: Labels | None
+) -> str | None:
+    """Judged on every row, since a subject may have one training row and one test row."""
+    found = grouping_of(prepared.table, name, unused_because)
+    is_any_id = found == "subject" and not names_a_person(name)
+    if is_any_id and labels and _repeats_the_class(read_levels(prepared.training, name).values, labels):
+        return None  # such as species_id
+    return found
+
+
+def _names_rows(table: Table, name: str, unused_because: str | None) -> bool:
+    """Whether its cells would tell who or what a row is."""
+    if unused_because in ("row_number", "subject") or is_id(table, name, unused_because):
+        return True
+    return unused_because == "text" and len(table.cells[name].unique()) > 0.75 * table.rows
 
 
 def _settle_features(
@@ -175,7 +209,7 @@ def _settle_features(
     """Change `why_unused`: leave out copies of the class, and if no feature is left, take what there is."""
     numeric = {name: numbers for name in why_unused if (numbers := table.numbers(name))}
     for name, numbers in numeric.items():
-        if labels and why_unused[name] is None and _repeats_the_class(numbers, labels):
+        if labels and why_unused[name] is None and _repeats_the_class(numbers.values, labels):
             why_unused[name] = "class_copy"
     repeating = [
         name
@@ -185,9 +219,10 @@ def _settle_features(
     if repeating and all(why_unused[name] in _NO_INFORMATION for name in numeric):
         why_unused.update(dict.fromkeys(repeating))
         return [Message("note.categories_alone", {"columns": repeating})]
-    if numeric and all(why_unused[name] for name in numeric):
-        why_unused.update(dict.fromkeys(numeric))
-        return [Message("note.last_resort", {"columns": list(numeric)})]
+    harmless = [name for name in numeric if why_unused[name] not in _GIVEAWAYS]
+    if harmless and all(why_unused[name] for name in numeric):
+        why_unused.update(dict.fromkeys(harmless))
+        return [Message("note.last_resort", {"columns": harmless})]
     return []
 
 
@@ -212,10 +247,10 @@ def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candida
     return notes
 
 
-def _repeats_the_class(numbers: Numbers, labels: Labels) -> bool:
+def _repeats_the_class(column: Floats, labels: Labels) -> bool:
     """Whether the column holds the class again, as a numeric code."""
-    known = (labels.codes != NO_CLASS) & ~np.isnan(numbers.values)
-    codes, values = labels.codes[known], numbers.values[known]
+    known = (labels.codes != NO_CLASS) & ~np.isnan(column)
+    codes, values = labels.codes[known], column[known]
     count = len(labels.classes)
     if count < 2 or len(codes) < 3 * count:
         return False

@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
 from bayesviz.analysis.planes import chosen_axes
+from bayesviz.analysis.ranking import in_table_order
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, Recipe, Scatter
 from bayesviz.datasets.bundled import BUNDLED, bundled
+from bayesviz.export.excerpt import checked_includes, excerpt_of
 from bayesviz.geometry.fisher import most_separating
 from bayesviz.lazy import lazy
-from bayesviz.lessons.course import in_lesson
+from bayesviz.lessons.course import POSITION, in_lesson
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.render.names import table_title
 from bayesviz.session import Session
-from bayesviz.settings import DEFAULTS, SERVED, Names, Settings
+from bayesviz.settings import DEFAULTS, LESSON, SERVED, Names, Settings
 from bayesviz.text import Message
 
 # How many numbers, of up to 10 bytes each, all the choices may take, and the exported fit alone.
@@ -24,6 +26,7 @@ BUDGET, LIMIT = 1_200_000, 4_000_000
 MOST_TICKABLE = 8
 MOST_REFITS = 100_000  # of one class without one fold, over all the choices
 EXPORTED_PAGES = ("explore", "subsets", "sandbox", "lessons")
+RECORDED_PAGES = EXPORTED_PAGES[:2]  # those that need a table
 
 
 @dataclass(frozen=True)
@@ -96,12 +99,24 @@ class Cell:
     settings: Names  # those that the call takes
 
 
+def step_in_file(session: Session) -> Analysis | None:
+    """The open step's classifier as a file holds it, without what the step hides. None if it has no table."""
+    if (found := session.analysis()) is None:
+        return None
+    analysis = Analysis(found.dataset, session.settings)
+    if session.settings.data != LESSON or isinstance(session.settings.lesson, int):  # a public table
+        return analysis
+    # A ranking names every candidate, but records none of their values.
+    return excerpt_of(analysis, analysis.candidates if session.shows == "subsets" else ())
+
+
 @dataclass(frozen=True, eq=False)
 class CourseExport:
     session: Session
     title: str = ""  # a teacher's heading and question
     text: str = ""
     cell: Cell | None = None  # a notebook gets Explore alone
+    include: Names = ()  # the columns that students may tick, beside the ticked ones
 
     @property
     def pages(self) -> tuple[str, ...]:
@@ -112,8 +127,8 @@ class CourseExport:
         return self.session.launch.course.lessons if "lessons" in self.pages else []
 
     @lazy
-    def analysis(self) -> Analysis:
-        """The analysis of the table in use outside the lessons. If that table is missing, Iris is used."""
+    def whole(self) -> Analysis:
+        """Of the table in use outside the lessons, or of Iris if that is missing. It is never recorded."""
         session = self.session
         own = session.outside_lesson if in_lesson(session.settings) else session.settings
         outside = copy(session)
@@ -121,25 +136,40 @@ class CourseExport:
         if (dataset := outside.dataset) is None:
             own, dataset = own.on_table(DEFAULTS.data), bundled(DEFAULTS.data)
         own = replace(
-            own,
+            own.with_defaults(POSITION),
             page=own.page if own.page in self.pages else self.pages[0],
             data=own.data if own.data in BUNDLED else SERVED,
             read=(),
             lang=session.settings.lang,
             lock=session.settings.lock,
         )
-        # A table of its own has a cache of its own, so the file's fits do not push out the visitors'.
         found, _ = checked(own, dataset)
-        return Analysis(replace(found.dataset), checked_sandbox(found.settings)[0])
+        return Analysis(found.dataset, checked_sandbox(found.settings)[0])
+
+    @lazy
+    def analysis(self) -> Analysis:
+        """What the file is recorded from. Raises InputError if a column cannot be included."""
+        whole, more = self.whole, checked_includes(self.whole, self.include)
+        if not whole.dataset.bundled:
+            return excerpt_of(whole, more)
+        usual = in_table_order(whole, {*whole.dataset.default_features, *more})
+        ticked = whole.settings.features if usual == whole.dataset.default_features else whole.features
+        # A copy has a cache of its own, so the file's fits do not push out the visitors'.
+        return Analysis(
+            replace(whole.dataset, default_features=usual),
+            replace(whole.settings, features=ticked, searched=None),
+        )
 
     @property
     def page_title(self) -> str:
         t = self.session.t
-        return self.title or t("export.title", name=table_title(self.analysis.dataset, t))
+        return self.title or t("export.title", name=table_title(self.whole.dataset, t))
 
-    @property
+    @lazy
     def start(self) -> Settings:
-        return self.session.settings if in_lesson(self.session.settings) else self.analysis.settings
+        if not in_lesson(self.session.settings):
+            return self.analysis.settings
+        return (step_in_file(copy(self.session)) or self.session).settings
 
     @lazy
     def fit_choices(self) -> FitChoices:
@@ -148,23 +178,31 @@ class CourseExport:
 
     @property
     def missing_features(self) -> list[Message]:
-        """What a teacher can tick in the dashboard, and a student cannot in the file."""
-        if "features" in self.start.lock:
+        """If the file is too small for every subset of the features that it could hold."""
+        tickable, total = self.fit_choices.tickable, len(self.analysis.candidates)
+        if "features" in self.start.lock or len(tickable) == total:
             return []
-        analysis, tickable, notes = self.analysis, self.fit_choices.tickable, []
-        if len(tickable) < (total := len(analysis.candidates)):
-            fields = {"count": len(tickable), "total": total, "names": tickable}
-            notes.append(Message("share.export_features" if tickable else "share.export_no_ticks", fields))
-        if absent := [name for name in analysis.columns.selectable if name not in analysis.candidates]:
-            notes.append(Message("share.export_absent", {"names": absent}))
-        return notes
+        fields = {"count": len(tickable), "total": total, "names": tickable}
+        return [Message("share.export_features" if tickable else "share.export_no_ticks", fields)]
 
     @property
-    def lesson_table_warnings(self) -> list[Message]:
-        """A warning, if a teacher's lessons bring tables of their own."""
-        own = (step.table for lesson in self.session.launch.course.own for step in lesson.steps)
-        names = list(dict.fromkeys(table.name for table in own if table))
-        return [Message("cli.lesson_tables", {"names": names})] if names else []
+    def private_contents(self) -> list[Message]:
+        """Which columns and rows it holds of each table that is not public."""
+        found, dataset, t = [], self.analysis.dataset, self.session.t
+        if not dataset.bundled:
+            held = in_table_order(self.analysis, {*self.analysis.features, *self.fit_choices.tickable})
+            fields = {"name": dataset.name, "rows": int(dataset.is_kept.sum())}
+            found.append(Message("share.export_holds", {**fields, "names": t.listed([*held, dataset.label])}))
+        of_lessons: dict[str, dict[str, None]] = {}
+        for step in (step for lesson in self.session.launch.course.own for step in lesson.steps):
+            for reveal in (0, 1):
+                settings = step.settings(reveal)
+                if step.table and settings.data == LESSON and step.shows(reveal) in RECORDED_PAGES:
+                    drawn = checked(settings, step.table)[0]
+                    names = dict.fromkeys([*drawn.features, drawn.dataset.label])
+                    of_lessons.setdefault(step.table.name, {}).update(names)
+        lessons = ({"name": name, "names": t.listed(names)} for name, names in of_lessons.items())
+        return [*found, *(Message("share.export_lesson_holds", fields) for fields in lessons)]
 
     @property
     def steps_without_picture(self) -> list[tuple[Lesson, int]]:

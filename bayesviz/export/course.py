@@ -1,22 +1,25 @@
 """The exported course, with all its answers recorded. chart/js/offline/types.js describes the records."""
 
 import json
-from dataclasses import asdict
 from functools import partial
 from itertools import product
 from typing import Any
 
 from markupsafe import Markup
 
+from bayesviz.analysis.caveats import selection_caveat
+from bayesviz.analysis.selection import selection_job
 from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.assets import PRESENTING
 from bayesviz.chart.lesson import disease_payload
 from bayesviz.core.covariance import NAMED_MODELS
-from bayesviz.export.contents import CourseExport
+from bayesviz.datasets.formulas.syntax import split_definitions
+from bayesviz.datasets.prepared import with_sources
+from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, table_record
 from bayesviz.export.packing import standalone_page
 from bayesviz.export.steps import lesson_record
-from bayesviz.progress import Steps, run
+from bayesviz.progress import Steps, combine_jobs, run, scale_progress
 from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
 from bayesviz.render.theme import Json
@@ -44,13 +47,18 @@ def recording(export: CourseExport) -> Steps[Json]:
     for lesson in export.lessons:
         lessons.append(lesson_record(lesson))
         yield (len(fits) + LESSON_AS_FITS * len(lessons)) / work
+    if job := selection_job(export.whole):
+        yield from scale_progress(1, 1, combine_jobs(job).steps())
+    selection = selection_caveat(export.whole)
+    # A bundled table still has the features that the search did not pick.
+    earlier = None if analysis.dataset.bundled else selection
     ranked = models if "subsets" in export.pages and choices.tickable else []
     return {
         "settings": {name: _about(name) for name in SETTING_INFO},
         "start": encode(export.start),
         "own": encode(analysis.settings),
         "pages": export.pages,
-        "cell": export.cell and asdict(export.cell),
+        "cell": export.cell and _call(export, export.cell),
         "heading": {"title": export.title, "text": export.text},
         "choices": {
             "controls": CONTROLS,
@@ -61,13 +69,35 @@ def recording(export: CourseExport) -> Steps[Json]:
         "sandbox": sandbox_chart.choices(),
         "words": in_each_language(lambda t: _words(export, t)),
         "table": {
-            "about": in_each_language(lambda t: table_record(analysis, choices.tickable, t)),
+            "about": in_each_language(lambda t: table_record(analysis, choices.tickable, selection, t)),
             "fits": fits,
             "rankings": [
-                in_each_language(partial(ranking_record, each, choices.tickable, None)) for each in ranked
+                in_each_language(partial(ranking_record, each, choices.tickable, None, earlier))
+                for each in ranked
             ],
         },
         "lessons": lessons,
+    }
+
+
+def _call(export: CourseExport, cell: Cell) -> Json:
+    """What chart/js/offline/call.js needs. It cannot write a whole call if an argument must stay private."""
+    whole, in_file = export.whole, export.analysis
+    dataset, usual = whole.dataset, in_file.columns.default_features
+    private = ("keep_where", "test_where", "omit", "searched")
+    is_whole = all(getattr(whole.settings, name) == getattr(in_file.settings, name) for name in private)
+    needed = with_sources([*usual, dataset.label, *in_file.columns.reserved], dataset.computed)
+    definitions = zip(split_definitions(whole.settings.compute), dataset.computed, strict=True)
+    return {
+        "table": cell.table,
+        "settings": cell.settings,
+        "isWhole": is_whole,
+        "usual": None if usual == whole.columns.default_features and not whole.settings.drop else usual,
+        "compute": "; ".join(text for text, column in definitions if is_whole and column.name in needed)
+        or None,
+        "independent": [
+            name for name in whole.settings.unused if name in (*dataset.subjects, *dataset.sites)
+        ],
     }
 
 
@@ -87,6 +117,7 @@ def _words(export: CourseExport, t: Translator) -> Json:
     codes, errors = {*ERRORS, *(about.error for about in SETTING_INFO.values())}, t.section("error")
     return {
         "text": t.sections(*SECTIONS, "conic", "list")
+        | {"caveat.picked": t("caveat.picked"), "caveat.edited_pick": t("caveat.edited_pick")}
         | {f"error.{code}": errors[code] for code in sorted(codes)},
         "table": table_title(export.analysis.dataset, t),
         "sandbox": sandbox_chart.constants(t),

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
 from markupsafe import Markup
 
-from bayesviz.analysis import ranking as selection
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import estimate_caveat, table_caveats
 from bayesviz.analysis.explanation import NEAR_MASS
 from bayesviz.analysis.planes import (
     MOST_PAIRS,
@@ -19,7 +20,7 @@ from bayesviz.analysis.planes import (
     planes_of,
     usual_values,
 )
-from bayesviz.analysis.ranking import nested_is_quick, ranking_job
+from bayesviz.analysis.ranking import nested_is_quick, nested_job, ranking_job
 from bayesviz.analysis.resamples import shows_resamples
 from bayesviz.chart import picture
 from bayesviz.chart import scene as chart
@@ -33,7 +34,7 @@ from bayesviz.render.numbers import number
 from bayesviz.render.ranking import nested_paragraph, ranking_html
 from bayesviz.render.theme import Json, packed
 from bayesviz.settings import FIT, RULE, Names, encode
-from bayesviz.text import LANGUAGES, Translator
+from bayesviz.text import LANGUAGES, Message, Translator
 
 MOST_PARTNERED = 12  # measurements, for each of which the axis that goes with it is recorded
 _LAST_SENTENCE = re.compile(r"((?<=\.) |(?<=。))[^.。]+[.。]$")
@@ -184,9 +185,14 @@ def _views(analysis: Analysis) -> Json:
     }
 
 
-def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: Translator) -> Json:
-    """The ranking under the present priors and costs. The browser cannot rank for others."""
-    parts = [heading(t("subsets.title", model=model_title(analysis, t)))]
+def ranking_record(
+    analysis: Analysis, candidates: Names, most: int | None, earlier: Message | None, t: Translator
+) -> Json:
+    """The ranking under the present priors and costs. The browser cannot rank for others.
+
+    `earlier` is the caveat of a search that picked the candidates themselves.
+    """
+    parts, picked = [heading(t("subsets.title", model=model_title(analysis, t)))], earlier
     every = set(analysis.candidates)
     if partial := not every <= set(candidates):
         parts.append(warning(t("export.part_ranked", count=len(candidates), total=len(every))))
@@ -199,16 +205,22 @@ def ranking_record(analysis: Analysis, candidates: Names, most: int | None, t: T
         rule = t("saved.priors", priors=[f"{name} {number(prior, 3)}" for name, prior in priors])
         caption = caption_of(analysis, [rule], t)
         parts.append(note(t.sentences(filter(None, [caption.text, caption.details]))))
+        parts += (warning(t.say(each)) for each in table_caveats(analysis, ranked.table))
         if len(ranked) > 1:
-            expected = (
-                nested_paragraph(ranked, selection.nested_job(analysis, candidates), t)
-                # A search among features that all the rows chose cannot be judged by repeating it alone.
-                if nested_is_quick(ranked) and not partial
-                else tag("p", t("export.optimistic"))
-            )
+            expected = tag("p", t.say(earlier) if earlier else t("export.optimistic"))
+            # A search among features that all the rows chose cannot be judged by repeating it alone.
+            if nested_is_quick(ranked) and not (partial or earlier):
+                expected = nested_paragraph(ranked, job := nested_job(analysis, candidates), t)
+                with suppress(InputError):
+                    picked = estimate_caveat(job.result().score)
             parts.append(tag("div", expected, class_="st-key-selection"))
         parts += ranking_html(analysis, ranked, list(ranked.top(most)), t)
-    return {"settings": encode(analysis.settings.only(FIT, RULE)), "html": str(Markup().join(parts))}
+    return {
+        "settings": encode(analysis.settings.only(FIT, RULE)),
+        "html": str(Markup().join(parts)),
+        "searched": analysis.search_text(candidates),
+        "selection": t.say(picked or estimate_caveat(None)),
+    }
 
 
 def record_3d_figure(analysis: Analysis, t: Translator) -> Json | None:
@@ -218,8 +230,10 @@ def record_3d_figure(analysis: Analysis, t: Translator) -> Json | None:
     return {"settings": encode(analysis.settings), "figure": chart.result(analysis, t)["figure"]}
 
 
-def table_record(analysis: Analysis, tickable: Names, t: Translator) -> Json:
+def table_record(analysis: Analysis, tickable: Names, selection: Message | None, t: Translator) -> Json:
+    """`selection` is the caveat of the search that picked the ticked features, if one did."""
     return {
+        "pick": selection and {"settings": encode(analysis.settings), "selection": t.say(selection)},
         "names": analysis.dataset.names,
         "classCount": len(analysis.classes),
         "usual": analysis.columns.default_features,

@@ -153,7 +153,11 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
         before.setdefault("label", label)
     before["data"] = before.get("data") or (LESSON if table else data)
     texts = {part: words for part in PARTS if (words := _words(step, part))}
-    made = Step(texts, before, {**before, **reveal}, table)
+    after = {**before, **reveal}
+    if (group := reveal.get("group")) and not before.get("group"):
+        # The step compares the scores without this group and with it, so it must not be the group by default.
+        before["drop"] = as_text([*decode(before)[0].drop, group])
+    made = Step(texts, before, after, table)
     _check_settings_apply({**own, **reveal}, [made])
     return made
 

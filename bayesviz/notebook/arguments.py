@@ -11,6 +11,7 @@ import pandas as pd
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
+from bayesviz.analysis.selection import selection_job
 from bayesviz.core import InputError
 from bayesviz.core.checks.inputs import in_class_order
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
@@ -20,7 +21,8 @@ from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.progress import Job, wait_showing
+from bayesviz.export.excerpt import included_in
+from bayesviz.progress import Job, combine_jobs, wait_showing
 from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Names, Settings, as_text, decode
 from bayesviz.text import Message, Translator
 
@@ -69,8 +71,17 @@ def analysis_of(
     classes = np.array(analysis.classes)
     priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
-    awaited(analysis.fitting, "fit", Translator(analysis.settings.lang))
+    awaited(analysis.fitting, "fit", t := Translator(analysis.settings.lang))
+    if job := selection_job(analysis):
+        awaited(combine_jobs(job), "after_selection", t)  # if it fails, the caveat does without it
     return analysis, _reading_notes(analysis, settings.features)
+
+
+def included(table: TableLike, names: object) -> Names:
+    """The value of `include`, which may be given in any way that `features` may."""
+    if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
+        names = _tuples_as_names(names, list(table.columns))
+    return () if names is None else included_in(as_text(_plain(names)))
 
 
 def in_pandas(table: TableLike) -> TableLike:
@@ -87,6 +98,12 @@ def awaited(job: Job[T], name: str, t: Translator) -> T:
 def _reading_notes(analysis: Analysis, asked: Names | None) -> list[Message]:
     """The notes on the table and its columns, without the advice about the Data page and about flags."""
     notes = [*analysis.columns.notes(analysis.features), *analysis.columns.overruled(asked)]
+    if unknown := analysis.unknown_class:
+        notes.append(Message("note.unknown_class", {"name": unknown}))
+    if column := analysis.fit.rows.scheme.default_group:
+        notes.append(
+            Message("note.default_group", {"note": Message("scheme.by_default", {"column": column})})
+        )
     guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
     return [
         guessed if note.key == "note.class_guessed" else note

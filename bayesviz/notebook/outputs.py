@@ -4,7 +4,7 @@ import html
 import inspect
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -15,8 +15,9 @@ from bayesviz.analysis.report import Report
 from bayesviz.datasets.frames import column_names
 from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import exporting
+from bayesviz.export.excerpt import Excerpt, notes_for
 from bayesviz.export.saving import save
-from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of, awaited, in_pandas
+from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of, awaited, in_pandas, included
 from bayesviz.progress import Job
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
@@ -62,7 +63,7 @@ class Shown:
         return whole.encode("ascii", "xmlcharrefreplace").decode()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it as one web page, which needs no server and no network. It contains the table's rows."""
+        """Write it as one web page, which needs no server and no network. It holds the rows in use."""
         save(os.fspath(path), "page", self._page)
 
 
@@ -73,15 +74,18 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
         table: A DataFrame, an Arrow table, a path, or "iris", "wine", "penguins" or "breast_cancer".
         label: The column that holds the class. None guesses it.
         settings: Those of the classifier and the picture, named as in the dashboard's address,
-            such as `features=["a", "b"]` and `priors=[1, 1, 8]`.
+            such as `features=["a", "b"]` and `priors=[1, 1, 8]`. Of your own table, the picture holds
+            only the features, the class and the rows in use. `include` names more columns to tick.
     """
-    known = (*OF_CLASSIFIER, *OF_PICTURE)
-    analysis, reading_notes = analysis_of(table, label, settings, known)
+    known, include = (*OF_CLASSIFIER, *OF_PICTURE), included(table, settings.pop("include", None))
+    analysis, reading_notes = analysis_of(table, label, settings, (*known, "include"))
     session = Session(Launch(analysis.settings, analysis.dataset))
     t, caller = session.t, inspect.stack(0)[1].frame
+    export = CourseExport(session, cell=Cell(_as_code(table, caller.f_globals), known), include=include)
+    if isinstance(held := export.analysis.dataset, Excerpt):
+        reading_notes = notes_for(held, reading_notes)
     notes = list(map(t.say, reading_notes))
-    cell = Cell(_as_code(table, caller.f_globals), known)
-    export = CourseExport(session, text=t.sentences(notes), cell=cell)
+    export = replace(export, text=t.sentences(notes))
     summary = t.sentences([*score_sentences(analysis, t), *notes, t("export.untrusted")])
     return Shown(awaited(Job(partial(exporting, export)), "exporting", t), export.page_title, summary)
 

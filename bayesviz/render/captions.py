@@ -31,9 +31,9 @@ def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint
         if 0 < len(unusual) <= MOST_SPELLED:
             details.append(t("caption.costs", costs=unusual))
         elif unusual:
-            details.append(t("caption.cost_columns", classes=_all(classes, t)))
+            details.append(t("caption.cost_columns", classes=t.listed(classes)))
             for name, row in zip(classes, costs, strict=True):
-                details.append(t("caption.cost_row", truth=name, costs=_all((f"{x:.10g}" for x in row), t)))
+                details.append(t("caption.cost_row", truth=name, costs=t.listed(f"{x:.10g}" for x in row)))
     sentences += rejection_sentences(settings.reject, settings.reject_cost, t)
     return Caption(t.sentences(sentences), hint, t.sentences(details))
 
@@ -69,8 +69,3 @@ def _shows(analysis: Analysis, layer: str) -> bool:
 def _uses_all(analysis: Analysis, t: Translator) -> str:
     key = "caption.rings_use_all" if _shows(analysis, "points") else "caption.scores_use_all"
     return t(key, count=len(analysis.features))
-
-
-def _all(items: Iterable[str], t: Translator) -> str:
-    """A list given to the translator is cut short."""
-    return t("list.separator").join(items)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bayesviz.analysis.classification import Classified
-from bayesviz.analysis.saved import SavedClassifier
+from bayesviz.analysis.saved import SavedClassifier, SavedScore
 from bayesviz.core.decision import REJECTED
 from bayesviz.datasets.names import unique_names
 from bayesviz.progress import Steps
@@ -69,7 +69,10 @@ def saved_sentences(saved: SavedClassifier, t: Translator) -> list[str]:
     ]
 
 
-def _held_out(counts: tuple[int, ...], t: Translator) -> list[str]:
-    correct, rejected, rows = counts
-    others = [t("report.undecided", count=rejected, wrong=rows - correct - rejected)] if rejected else []
-    return [t("saved.held_out", score=fraction(correct, rows)), *others]
+def _held_out(score: SavedScore, t: Translator) -> list[str]:
+    wrong = score.rows - score.correct - score.rejected
+    return [
+        t("saved.held_out", score=fraction(score.correct, score.rows), how=score.how),
+        *([t("report.undecided", count=score.rejected, wrong=wrong)] if score.rejected else []),
+        *score.caveats.get(t.language, ()),
+    ]

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.comparison import ComparedModel
 from bayesviz.analysis.ranking import NamedRanking
 from bayesviz.analysis.scores import Evaluation
@@ -36,17 +38,18 @@ def _inert(cell: str | int | float) -> str | int | float:
     return cell.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def scores_csv(evaluations: Sequence[Evaluation]) -> str:
+def scores_csv(analysis: Analysis, evaluations: Sequence[Evaluation], t: Translator) -> str:
     counts = ("rows", "correct", "rejected", "cost", "weighted_accuracy")
     rows = (
         [
             evaluation.kind,
             *(getattr(evaluation.score, name) for name in counts),
             *map(float, evaluation.interval),
+            t.sentences(map(t.say, caveats(analysis, [evaluation]))),
         ]
         for evaluation in evaluations
     )
-    return csv_text(["score", *counts, "interval_low", "interval_high"], rows)
+    return csv_text(["score", *counts, "interval_low", "interval_high", "caveats"], rows)
 
 
 def confusion_csv(evaluations: Sequence[Evaluation], classes: Sequence[str]) -> str:
@@ -69,7 +72,7 @@ def mistakes_csv(evaluation: Evaluation, classes: Sequence[str]) -> str:
     return csv_text(["score", "row", "true_class", "decision", *(f"P({name})" for name in classes)], rows)
 
 
-def comparison_csv(models: Sequence[ComparedModel], kind: str) -> str:
+def comparison_csv(models: Sequence[ComparedModel], kind: str, t: Translator) -> str:
     counts = ("rows", "correct", "rejected", "cost")
     rows = (
         [
@@ -79,23 +82,27 @@ def comparison_csv(models: Sequence[ComparedModel], kind: str) -> str:
             *(getattr(compared.unseen, name, "") for name in counts),
             "" if compared.log_loss is None else compared.log_loss,
             kind,
+            t.sentences(map(t.say, compared.caveats)),
         ]
         for compared in models
     )
-    return csv_text(["model", "parameters", "training_correct", *counts, "log_loss", "score"], rows)
+    return csv_text(
+        ["model", "parameters", "training_correct", *counts, "log_loss", "score", "caveats"], rows
+    )
 
 
-def ranking_csv(ranked: NamedRanking, t: Translator) -> str:
-    """Every ranked subset, and then those that were left out."""
+def ranking_csv(ranked: NamedRanking, warnings: Sequence[str], t: Translator) -> str:
+    """Every ranked subset, and then those that were left out. The warnings of all stand in the first row."""
     scores = ("correct", "rows", "interval_low", "interval_high", "training_correct", "rejected", "cost")
-    header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because"]
+    header = ["rank", "features", "size", *scores, "as_good_as_best", "left_out_because", "caveats"]
 
     def rows() -> Iterator[list[str | int | float]]:
         for e in ranked.top():
             numbers = [e.correct, ranked.rows, *e.interval, e.training_correct, e.rejected, e.cost]
             alike = "" if e.as_good_as_best is None else str(e.as_good_as_best).lower()
-            yield [e.place, as_text(e.features), len(e.features), *numbers, alike, ""]
+            said = t.sentences(warnings) if e.place == 1 else ""
+            yield [e.place, as_text(e.features), len(e.features), *numbers, alike, "", said]
         for names, reason in ranked.left_out():
-            yield ["", as_text(names), len(names), *[""] * (len(scores) + 1), t.say(reason)]
+            yield ["", as_text(names), len(names), *[""] * (len(scores) + 1), t.say(reason), ""]
 
     return csv_text(header, rows())

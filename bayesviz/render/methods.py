@@ -1,8 +1,10 @@
 """A report's methods paragraph, which states all that was done."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from bayesviz.analysis.report import Report
+from bayesviz.analysis.rows import USUAL_FOLDS
+from bayesviz.analysis.selection import is_picked
 from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM
 from bayesviz.render.names import class_styles, class_title, plain_model_title, table_title
@@ -20,11 +22,6 @@ def methods(report: Report, t: Translator) -> str:
     return t.sentences(sentence for part in parts for sentence in part)
 
 
-def _listed(items: Iterable[str], t: Translator) -> str:
-    """A list given to the translator is cut short."""
-    return t("list.separator").join(items)
-
-
 def _rows(report: Report, t: Translator) -> Iterator[str]:
     analysis, dataset, rows = report.analysis, report.analysis.dataset, report.analysis.fit.rows
     sizes = (
@@ -36,10 +33,10 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
         rows=len(rows.codes),
         table=table_title(dataset, t),
         label=dataset.label,
-        classes=_listed(sizes, t),
+        classes=t.listed(sizes),
     )
     if omitted := analysis.settings.omit:
-        yield t("methods.omitted", classes=_listed((class_title(dataset, name, t) for name in omitted), t))
+        yield t("methods.omitted", classes=t.listed(class_title(dataset, name, t) for name in omitted))
     for column in dataset.computed:
         yield t("methods.computed", name=column.name, formula=column.formula)
         if column.summaries:
@@ -54,8 +51,10 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.skipped", count=len(rows.skipped))
     for kind in ("measurement", "logged", "indicator", "category"):
         if names := [name for name in analysis.features if analysis.columns.kind(name) == kind]:
-            titles = _listed((feature_title(dataset, name, t) for name in names), t)
+            titles = t.listed(feature_title(dataset, name, t) for name in names)
             yield t(f"methods.{kind}", features=titles, smoothing=analysis.settings.smoothing)
+    if is_picked(analysis):
+        yield t("methods.picked", folds=USUAL_FOLDS)
 
 
 def _model(report: Report, t: Translator) -> Iterator[str]:
@@ -70,17 +69,17 @@ def _model(report: Report, t: Translator) -> Iterator[str]:
             yield t("methods.shrinkage", shrinkage=settings.shrinkage)
         if analysis.dimensions:
             yield t("methods.dimensions", count=analysis.dimensions)
-    priors = _listed(
-        (f"{name} = {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)), t
+    priors = t.listed(
+        f"{name} = {number(prior, 4)}" for name, prior in zip(classes, rule.priors.tolist(), strict=True)
     )
     yield t("methods.frequencies" if settings.priors is None else "methods.priors", priors=priors)
     if rule.costs is None:
         yield t("methods.likeliest")
     else:
         yield t("methods.cheapest")
-        yield t("caption.cost_columns", classes=_listed(classes, t))
+        yield t("caption.cost_columns", classes=t.listed(classes))
         for name, costs in zip(classes, rule.costs.tolist(), strict=True):
-            yield t("caption.cost_row", truth=name, costs=_listed(map(as_text, costs), t))
+            yield t("caption.cost_row", truth=name, costs=t.listed(map(as_text, costs)))
     if rule.reject:
         yield t("methods.reject", reject=rule.reject)
     if rule.reject_cost is not None:
@@ -96,6 +95,7 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
     else:
         yield t("methods.unscored")
     yield from test_sentences(report, t)
+    yield from map(t.say, report.score_caveats)
     if statistics:
         yield t("methods.univariate")
         yield from [t("methods.canonical")] if report.canonical else []

@@ -5,7 +5,8 @@ The table is HTML and not a Plotly figure, so that a keyboard and a screen reade
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -69,8 +70,14 @@ def remarks(ranked: NamedRanking) -> list[Message]:
     return found
 
 
-def nested_sentences(ranked: NamedRanking, after: NestedScore, t: Translator) -> list[str]:
-    """The best subset's score, and the score that it can be expected to get on new rows."""
+def nested_sentences(ranked: NamedRanking, job: Job[NestedScore] | None, t: Translator) -> list[str]:
+    """The best subset's score, and what to expect of it on new rows. Without the job, only a warning."""
+    if job is None:
+        return [t("subsets.optimistic")] if len(ranked) > 1 else []
+    try:
+        after = job.result()
+    except InputError as problem:
+        return [t("export.optimistic"), t.say(problem.message)]
     score, top, rows = after.score, ranked.entry(0), ranked.rows
     fields = {
         "top": fraction(top.correct, rows),
@@ -99,12 +106,18 @@ def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
     return [*ranked.table.notes, *more]
 
 
-def opening(analysis: Analysis, features: Names) -> Json | None:
+def picking(analysis: Analysis, candidates: Names, features: Names) -> Json:
+    """The change of settings that ticks a subset, and records that a search among the candidates gave it."""
+    picked = features if len(candidates) > 1 else ()
+    return {"features": features, "picked": picked, "searched": analysis.search_text(candidates)}
+
+
+def opening(analysis: Analysis, candidates: Names, features: Names) -> Json | None:
     """The change of settings that opens a subset in Explore, as far as a locked link allows."""
     lock = analysis.settings.lock
     if "features" in lock:
         return None
-    return {"features": features} | ({} if "pages" in lock else {"page": "explore"})
+    return picking(analysis, candidates, features) | ({} if "pages" in lock else {"page": "explore"})
 
 
 def ranking_html(
@@ -115,17 +128,14 @@ def ranking_html(
     return [
         *([] if ranked.ranking.exhaustive else [warning(about.pop(0))]),
         ranking_table(analysis, ranked, entries, t),
-        _legend(analysis, t),
+        _legend(analysis, ranked, t),
         tag("p", t.sentences(about)),
         *(note(t.say(remark)) for remark in rows_remarks(analysis, ranked)),
     ]
 
 
 def nested_paragraph(ranked: NamedRanking, job: Job[NestedScore], t: Translator) -> Markup:
-    try:
-        first, *others = nested_sentences(ranked, job.result(), t)
-    except InputError as problem:
-        first, others = t("subsets.optimistic"), [t.say(problem.message)]
+    first, *others = nested_sentences(ranked, job, t)
     return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
 
 
@@ -145,7 +155,7 @@ def ranking_table(
         return [*scores, *dots, interval] if len(columns) <= MOST_COLUMNS else [*scores, interval, *dots]
 
     def row(entry: RankedSubset) -> Markup:
-        change, place = opening(analysis, entry.features), f"{entry.place:,}"
+        change, place = opening(analysis, ranked.candidates, entry.features), f"{entry.place:,}"
         names = [feature_title(analysis.dataset, name, t) for name in entry.features]
         about = t("subsets.open", place=entry.place, features=names)
         button = tag("button", place, type="button", class_="bv-button", aria_label=about)
@@ -175,7 +185,7 @@ def ranking_table(
     return tag("div", tag("table", *parts, class_="bv-table bv-ranking"), class_="bv-scroll", tabindex=0)
 
 
-def _legend(analysis: Analysis, t: Translator) -> Markup:
+def _legend(analysis: Analysis, ranked: NamedRanking, t: Translator) -> Markup:
     def sample(*marks: str, close: str = "true") -> Markup:
         parts = (tag("i", class_=f"bv-{mark}") for mark in marks)
         return tag("span", *parts, class_="bv-track", data_close=close, aria_hidden="true")
@@ -186,13 +196,12 @@ def _legend(analysis: Analysis, t: Translator) -> Markup:
         "training": sample("trained"),
         "ticked": tag("span", class_="bv-swatch", aria_hidden="true"),
     }
-    if analysis.settings.group:  # with groups, no test compares a subset with the best
+    if ranked.table.scheme.column:  # with groups, no test compares a subset with the best
         entries = {"grouped": entries.pop("close"), **entries}
         del entries["behind"]
     parts = [tag("span", mark, t(f"subsets.legend_{key}")) for key, mark in entries.items()]
-    hint = (
-        [tag("span", t("subsets.click"), class_="bv-hint")] if "page" in (opening(analysis, ()) or {}) else []
-    )
+    opens = "page" in (opening(analysis, ranked.candidates, ()) or {})
+    hint = [tag("span", t("subsets.click"), class_="bv-hint")] if opens else []
     return tag("div", *parts, *hint, class_="bv-legend")
 
 
@@ -239,10 +248,8 @@ def _interval(entry: RankedSubset, rows: int, ticks: Sequence[float], t: Transla
     return tag("span", *marks, class_="bv-track", style=grid, role="img", aria_label=words, title=words)
 
 
-def sizes_figure(
-    analysis: Analysis, ranked: NamedRanking, opening: Callable[[Names], Json | None], t: Translator
-) -> Figure:
-    """`opening` gives the change of settings that a click on a subset makes."""
+def sizes_figure(analysis: Analysis, ranked: NamedRanking, t: Translator) -> Figure:
+    opens = partial(opening, analysis, ranked.candidates)
     held_out, training = zip(*ranked.best_by_size(), strict=True)
     sizes = [len(entry.features) for entry in held_out]
 
@@ -262,7 +269,7 @@ def sizes_figure(
             symbol=symbol,
             text=list(map(hover, entries, counts)),
             hovertemplate="%{text}<extra></extra>",
-            customdata=[{"change": opening(entry.features)} for entry in entries],
+            customdata=[{"change": opens(entry.features)} for entry in entries],
         )
 
     data = [
@@ -280,5 +287,5 @@ def sizes_figure(
         t("subsets.size"), tick0=0, dtick=1 if sizes[-1] <= 13 else 5 * ceil(sizes[-1] / 50), showgrid=False
     )
     words = t("subsets.sizes_caption" if ranked.ranking.exhaustive else "subsets.sizes_caption_beam")
-    caption = caption_of(analysis, [words], t, t("hint.subset") if opening(()) else "")
+    caption = caption_of(analysis, [words], t, t("hint.subset") if opens(()) else "")
     return Figure(data, frame(x, share_axis(t("scores.accuracy"))), caption, 320)

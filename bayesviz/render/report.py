@@ -212,8 +212,8 @@ class ReportTables:
     def _held_out(self) -> ReportTable:
         analysis = self.report.analysis
         if analysis.held_out is None:
-            assert analysis.fit.holdout_problem is not None
-            return self._unavailable("confusion", analysis.fit.holdout_problem)
+            assert self.report.holdout_problem is not None
+            return self._unavailable("confusion", self.report.holdout_problem)
         return self._confusion("confusion", analysis.held_out)
 
 
@@ -230,7 +230,7 @@ def test_sentences(report: Report, t: Translator) -> list[str]:
 
 
 def report_warnings(report: Report) -> list[Message]:
-    return [*findings(report), *report.caveats]
+    return [*report.caveats, *findings(report)]
 
 
 def findings(report: Report) -> list[Message]:

@@ -55,6 +55,10 @@ def command_for(command: str, analysis: Analysis) -> str | None:
     dataset, table = analysis.dataset, analysis.dataset.table
     options = table.overruled if table else None  # only a file has them
     settings = replace(analysis.settings, label=dataset.label) if options else analysis.settings
+    if settings.searched == analysis.search_text(analysis.columns.default_features):
+        settings = replace(settings, searched=None)
+    if settings.picked and settings.picked == settings.features:  # that flag says both
+        settings = replace(settings, features=None)
     flags = [as_flag(name, text) for name, text in encode(settings).items() if SETTING_INFO[name].flag]
     if options:
         reading = dict(vars(options))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.comparison import ComparedModel
 from bayesviz.analysis.scores import (
     Evaluation,
@@ -96,11 +97,12 @@ def _guessing_remarks(analysis: Analysis, t: Translator) -> list[str]:
 def score_remarks(analysis: Analysis, t: Translator) -> list[str]:
     """Sentences that compare the held-out score with simple baselines."""
     lines, held_out = _guessing_remarks(analysis, t), analysis.held_out
-    if analysis.settings.group and (single := evaluate_leave_one_out(analysis)) and held_out:
+    column = analysis.fit.rows.scheme.column
+    if column and (single := evaluate_leave_one_out(analysis)) and held_out:
         key = (
             "scores.single_rows_flatter" if single.score.correct > held_out.correct else "scores.single_rows"
         )
-        lines.append(t(key, score=_count(single.score), column=analysis.settings.group))
+        lines.append(t(key, score=_count(single.score), column=column))
     return lines
 
 
@@ -108,7 +110,8 @@ def score_sentences(analysis: Analysis, t: Translator) -> list[str]:
     """The model and its scores, where no picture shows them."""
     model, score = model_title(analysis, t), _count(analysis.training)
     training = t("report.training_score", model=model, features=analysis.features, score=score)
-    return [training, *([held_out_sentence(analysis, t)] if analysis.held_out else [])]
+    held_out = [held_out_sentence(analysis, t)] if analysis.held_out else []
+    return [training, *held_out, *map(t.say, caveats(analysis, [held_out_or_training(analysis)]))]
 
 
 def held_out_sentence(analysis: Analysis, t: Translator) -> str:

@@ -6,7 +6,8 @@ only that fragment and resends only a result.
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -16,7 +17,7 @@ from bayesviz.chart.scene import browser_texts
 from bayesviz.render.markup import tag
 from bayesviz.render.theme import Figure, Json
 from bayesviz.settings import SANDBOX_SETTINGS
-from bayesviz.text import BOM, Translator
+from bayesviz.text import BOM, Message, Translator
 from bayesviz.ui import downloads, streamlit_internals
 from bayesviz.ui.server import scripts_folder
 from bayesviz.ui.state import current, this_tab
@@ -48,8 +49,10 @@ def mount(kind: str, key: str, data: Json, **options: Any) -> None:
     _component(streamlit_internals.runtime())(key=key, data=text, **options)
 
 
-def figure(key: str, drawing: Figure, t: Translator) -> None:
-    """A figure with its caption and its Save menu."""
+def figure(key: str, drawing: Figure, t: Translator, caveats: Sequence[Message] = ()) -> None:
+    """A figure with its caption and its Save menu. The caveats of its scores are saved with it."""
+    details = t.sentences(filter(None, [drawing.caption.details, *map(t.say, caveats)]))
+    drawing = replace(drawing, caption=replace(drawing.caption, details=details))
     mount("figure", f"{key}_{t.language}", {"text": browser_texts(t), "figure": drawing.payload()})
 
 

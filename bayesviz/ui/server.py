@@ -6,8 +6,9 @@ from contextlib import suppress
 from functools import cache
 
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -24,6 +25,7 @@ from bayesviz.chart.assets import (
 )
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
+from bayesviz.settings import PAGES
 from bayesviz.ui import downloads, state, streamlit_internals
 
 STATIC = PACKAGE / "ui" / "static"
@@ -39,9 +41,13 @@ def scripts_folder() -> str:
     return "bayesviz/" + hashlib.sha256(content + str(PLOTLY.stat().st_size).encode()).hexdigest()[:10]
 
 
+def _base() -> str:
+    """Streamlit adds its base path to its own routes only."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+
+
 def routes() -> list[BaseRoute]:
-    # Streamlit adds its base path to its own routes only.
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+    base = _base()
     folder = base + scripts_folder()
     return [
         Route(base, _page),
@@ -71,6 +77,47 @@ def _page_text(language: str) -> str:
     styles += maths_font_face(f"{folder}/{MATHS_FONT}")
     page = streamlit_internals.page_with("\n".join(additions))
     return page.replace("<body>", f"<body><style>{styles}</style>")
+
+
+class OnePage:
+    """Sends a visitor from any other address, such as /index.html or /explore, to the dashboard's own.
+
+    There Streamlit would serve its bare page, which lacks our styles and cannot find our scripts.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] == _base():
+            return await self.app(scope, receive, send)
+        request, redirected = Request(scope), False
+
+        async def unless_a_page(message: Message) -> None:
+            nonlocal redirected
+            if message["type"] == "http.response.start" and _is_page(request, message):
+                redirected = True
+                await RedirectResponse(_page_address(request))(scope, receive, send)
+            elif not redirected:
+                await send(message)
+
+        await self.app(scope, receive, unless_a_page)
+
+
+def _is_page(request: Request, start: Message) -> bool:
+    if start["status"] == 304:  # the browser has it already, so the response does not give its type
+        return request.headers.get("Accept", "").startswith("text/html")
+    return start["status"] == 200 and Headers(raw=start["headers"]).get("Content-Type", "").startswith(
+        "text/html"
+    )
+
+
+def _page_address(request: Request) -> str:
+    """The query stays. A path that ends in the name of a page opens that page."""
+    name, query = request.url.path.rstrip("/").rpartition("/")[2], request.url.query
+    if name in PAGES[1:] and "page" not in request.query_params:
+        query = "&".join(filter(None, [f"page={name}", query]))
+    return f"{_base()}?{query}" if query else _base()
 
 
 class IgnoreClosedConnections:

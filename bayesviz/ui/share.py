@@ -11,6 +11,7 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.scene import browser_texts, shown_view
 from bayesviz.core import InputError
 from bayesviz.export.contents import CourseExport
+from bayesviz.export.excerpt import includable
 from bayesviz.lessons.files import step_toml
 from bayesviz.render import markup
 from bayesviz.render.names import table_title
@@ -19,7 +20,7 @@ from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, mount
 from bayesviz.ui.state import current
-from bayesviz.ui.widgets import bound, bound_picks, folded, remembered, show
+from bayesviz.ui.widgets import bound, bound_picks, folded, remembered, show, show_warnings
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _BARE_IPV6 = re.compile(r"[\da-f]*:[\da-f]*:[\da-f:]*", re.IGNORECASE)
@@ -86,26 +87,41 @@ def _hidden(t: Translator) -> list[str]:
 
 def _export(session: Session, t: Translator) -> None:
     export = CourseExport(session)
-    show(markup.heading(t("share.export", name=table_title(export.analysis.dataset, t))))
+    whole = export.whole
+    # What was typed or chosen for one table must not go into the file of the next.
+    own = session.outside_lesson if session.step else session.settings
+    table = f"{own.data}:{whole.dataset.name}:{own.read[:1]}"
+    (title, set_title), (text, set_text) = remembered(f"title {table}", ""), remembered(f"text {table}", "")
+    offered = () if whole.dataset.bundled else includable(whole)
+    chosen, set_chosen = remembered(f"include {table}", [])
+    include = [name for name in chosen if name in offered]
+    export = replace(export, title=title, text=text, include=tuple(include))
+    show(markup.heading(t("share.export", name=table_title(whole.dataset, t))))
     try:
         show(markup.note(t.sentences(_contents(export, t))))
     except InputError as problem:
         show(markup.warning(t.say(problem.message)))
         return
-    (title, set_title), (text, set_text) = remembered("title", ""), remembered("text", "")
     if (words := folded(t("share.export_words"), "export_words")).open:
         with words:
             st.text_input(t("share.export_title"), **bound("title", title, set_title))
             st.text_area(t("share.export_text"), **bound("text", text, set_text))
+    if offered:
+        st.multiselect(
+            t("share.export_include"),
+            select_all=False,
+            placeholder=t("share.export_include_none"),
+            **bound_picks(f"include_{hash(offered)}", offered, include, set_chosen),
+        )
 
     def page_text() -> str:
         from bayesviz.export.course import (
             export_html,  # it loads Markdown, which the first screen does without
         )
 
-        return export_html(replace(export, title=title, text=text))
+        return export_html(export)
 
-    show(markup.warning(t.sentences([t("share.export_rows"), *map(t.say, export.lesson_table_warnings)])))
+    show_warnings(export.private_contents, t)
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{Path(export.analysis.dataset.name).stem}.html"
         download_button("export", t("share.download"), name, page_text, type="primary")

@@ -15,7 +15,7 @@ from bayesviz.ui.pages import explore, lessons, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.server import STATIC
 from bayesviz.ui.state import start_run
-from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show
+from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show, show_warnings
 
 
 def main() -> None:
@@ -30,8 +30,7 @@ def main() -> None:
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
         lessons.clicker(settings)
-        if session.lost_choices:
-            show(markup.warning(t("choice.lost", choices=session.lost_choices)))
+        show_warnings(session.notices, t)
         if session.problems:
             show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems))
     for_costs = None

@@ -77,7 +77,9 @@ def _features(analysis: Analysis, t: Translator) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="features_heading"):
         st.html(markup.tag("span", t("sidebar.features"), class_="bv-label"))
         if len(columns) > FEW_FEATURES:
-            change_button(t("sidebar.all"), {"features": None}, type="tertiary")
+            change_button(
+                t("sidebar.all"), {"features": analysis.candidates, "picked": None}, type="tertiary"
+            )
             change_button(t("sidebar.none"), {"features": []}, type="tertiary")
     if len(columns) > MOST_CHECKBOXES:
         chosen = bound_picks("features", columns, list(analysis.features))
@@ -156,7 +158,7 @@ def _advanced(analysis: Analysis, t: Translator) -> None:
         st.selectbox(
             t("sidebar.smoothing"), format_func=number, help=t("sidebar.smoothing_help"), **smoothing
         )
-    _folds(settings, t)
+    _folds(settings, analysis.columns.group, t)
     ddof = bound_choice("ddof", (0, 1), settings.ddof)
     st.radio(t("sidebar.ddof"), format_func=lambda n: t(f"sidebar.ddof_{n}"), **ddof)
     if (spare := len(analysis.dataset.classes) - 2) > 0:
@@ -187,8 +189,8 @@ def _dimensions(analysis: Analysis, t: Translator) -> None:
     )
 
 
-def _folds(settings: Settings, t: Translator) -> None:
-    one_by_one = t("sidebar.each_group", column=settings.group) if settings.group else t("sidebar.each_row")
+def _folds(settings: Settings, group: str | None, t: Translator) -> None:
+    one_by_one = t("sidebar.each_group", column=group) if group else t("sidebar.each_row")
     counts = sorted({5, 10, settings.folds or 10})
     titles = {0: one_by_one} | {count: t("sidebar.in_folds", count=count) for count in counts}
     choice = bound_choice(

@@ -1,5 +1,6 @@
 """What a page shows in place of a result: progress while it waits, or fixes if the model cannot be fitted."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -7,6 +8,7 @@ from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.fixes import suggested_fixes
+from bayesviz.analysis.selection import selection_job
 from bayesviz.progress import Job
 from bayesviz.render import markup
 from bayesviz.session import ROLE
@@ -60,12 +62,35 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
             change_button(words, fix.change, key=f"fix_{index}", wrap=True)
 
 
-def offer_group(analysis: Analysis, t: Translator) -> None:
-    if analysis.settings.page != "lessons" and (column := analysis.columns.suggested_group):
-        locked = "table" in analysis.settings.lock
-        choices = {
-            t("scheme.use_group", column=column): {ROLE + column: "group"},
-            t("scheme.independent"): {ROLE + column: "unused"},
-        }
-        buttons = Markup(" ").join(markup.change_link(*each) for each in choices.items() if not locked)
-        show(markup.tag("p", t("scheme.suggestion", column=column), " ", buttons, class_="bv-warning"))
+def show_caveats(analysis: Analysis, caveats: Iterable[Message], t: Translator) -> None:
+    """Each as a warning. One that a role of a column would settle has the buttons for that."""
+    settings, warnings = analysis.settings, []
+    for caveat in caveats:
+        choices = {}
+        if caveat.key == "caveat.ungrouped" and settings.page != "lessons" and "table" not in settings.lock:
+            column = caveat.fields["column"]
+            choices = {
+                t("scheme.use_group", column=column): {ROLE + column: "group"},
+                t("scheme.independent"): {ROLE + column: "unused"},
+            }
+        warnings.append(with_buttons(t.say(caveat), choices, "bv-warning"))
+    if warnings:
+        show(*warnings)
+
+
+def show_default_group(analysis: Analysis, t: Translator) -> None:
+    if column := analysis.fit.rows.scheme.default_group:
+        can_choose = analysis.settings.page != "lessons" and "table" not in analysis.settings.lock
+        choices = {t("scheme.independent"): {ROLE + column: "unused"}} if can_choose else {}
+        show(with_buttons(t("scheme.by_default", column=column), choices, "bv-note"))
+
+
+def with_buttons(text: str, changes: Mapping[str, Mapping[str, Any]], look: str) -> Markup:
+    buttons = Markup(" ").join(markup.change_link(*each) for each in changes.items())
+    return markup.tag("p", text, " ", buttons, class_=look)
+
+
+def has_selection_estimate(analysis: Analysis, t: Translator) -> bool:
+    """False while the search that picked the features is being repeated. Its progress is then drawn."""
+    job = selection_job(analysis)
+    return job is None or finished(job, "after_selection", t)

@@ -79,7 +79,7 @@ def test_a_beam_search_says_so():
 def test_the_csv_holds_every_subset_and_no_formula():
     values = np.column_stack([IRIS_X[:, 3], np.full(150, 0.1)])
     odd = replace(IRIS, columns=("=1+1", "flat"), values=values)
-    best, *left_out = csv.DictReader(io.StringIO(ranking_csv(ranked(odd), Translator())))
+    best, *left_out = csv.DictReader(io.StringIO(ranking_csv(ranked(odd), [], Translator())))
     assert (best["features"], best["correct"], best["training_correct"]) == ("'=1+1", "143", "144")
     assert ["same value of flat" in row["left_out_because"] for row in left_out] == [True, True]
 

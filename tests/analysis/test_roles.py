@@ -38,7 +38,10 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
         role = generator.choice([each for each in roles_for(session.analysis(), name) if each != "class"])
         session.change({f"role:{name}": role})
         replaced = {other: "unused" for other, old in before.items() if old == role == "group"}
-        assert roles(session) == before | replaced | {name: role}, urlencode(session.parameters())
+        expected, named = before | replaced | {name: role}, session.settings.named_columns
+        if "group" not in expected.values() and "patient" not in named:  # the default comes back
+            expected["patient"] = "group"
+        assert roles(session) == expected, urlencode(session.parameters())
         assert not session.problems
     later = Session()
     later.open(session.parameters())

@@ -101,6 +101,23 @@ def test_priors_typed_in_any_order_are_all_kept(visit):
         assert list(map(float, visitor.address["priors"].split(","))) == list(map(float, sheet))
 
 
+@pytest.mark.parametrize(
+    ("entries", "priors"),
+    [
+        ([(0, "0.5"), (1, "0.3"), (2, "0.2"), (2, "0.8")], ["0.125", "0.075", "0.800"]),
+        ([(0, "0.5"), (1, "0.3"), (2, "0.2"), (2, "0.6")], ["0.250", "0.150", "0.600"]),
+        ([(0, "0.5"), (1, "0.2"), (2, "0.8")], ["0.143", "0.057", "0.800"]),
+        ([(0, "0.7"), (1, "0.3")], ["0.700", "0.300", "0"]),
+    ],
+)
+def test_typing_sets_a_prior_to_0_only_if_the_entries_leave_no_other_way(visit, entries, priors):
+    visitor = visit()
+    boxes = visitor.page.locator(".bv-priors [type=text]")
+    for k, text in entries:
+        visitor.enter(boxes.nth(k), text)
+    assert [box.input_value() for box in boxes.all()] == priors
+
+
 def test_a_drag_ends_the_hold_of_typed_priors(visit):
     visitor = visit()
     type_prior(visitor, "setosa", "0.5")

@@ -193,6 +193,48 @@ def test_the_larger_tables_give_the_dashboards_decisions_too(page, table):
         check_table(page, parameters, start.with_change(parameters))
 
 
+@pytest.mark.parametrize(
+    "exported",
+    [
+        "features=sepal_width,petal_width&pooling=1&priors=1,1,8&row=84&reject=0.7&sigmas=1,2&lang=ja",
+        "page=sandbox&normals=0:1,2:1&probe=1&point=petal_width:1",
+        "page=lessons&lesson=4&step=3&priors=1,9",
+    ],
+)
+def test_a_files_link_opens_what_was_shared_whatever_was_exported(page, exported):
+    hold(page, CourseExport(session_at(exported)))
+    chance = random.Random(3)
+    changes = [
+        *(
+            {name: None}
+            for name in ("features", "pooling", "priors", "row", "reject", "sigmas", "normals", "lang")
+        ),
+        *({"page": name} for name in ("explore", "subsets", "sandbox", "lessons")),
+        *(
+            {"page": "lessons", "lesson": lesson, "step": step, "reveal": 0}
+            for lesson in (0, 4, 6)
+            for step in (1, 3)
+        ),
+        *({"mass": [0.9]}, {"sigmas": [3]}, {"row": 5}, {"point": [["petal_width", 2]]}, {"reveal": 1}),
+    ]
+    shared, opened = page.evaluate(
+        """(changes) => {
+            const session = at({}), shared = [], opened = [];
+            for (const change of changes) {
+                session.change(change);
+                const elsewhere = session.settings.page !== "lessons" && {lesson: 0, step: 1, reveal: 0};
+                shared.push({...session.settings, ...elsewhere});
+                const other = new Session(window.held);
+                other.open(session.parameters(session.settings));
+                opened.push(other.settings);
+            }
+            return [shared, opened];
+        }""",
+        chance.choices(changes, k=300),
+    )
+    assert opened == shared
+
+
 def check_words(page, parameters, session):
     lesson = session.launch.course.lesson(session.settings.lesson)
     words = page.evaluate("(address) => at(address).openStep().words[address.lang]", parameters)

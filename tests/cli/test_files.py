@@ -98,9 +98,7 @@ def test_a_failed_export_leaves_the_old_page_and_nothing_else(tmp_path, monkeypa
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"page.html": "old"}
 
 
-def test_a_list_given_twice_and_rows_skipped_before_a_refusal_are_told(capsys, tmp_path):
+def test_rows_skipped_before_a_refusal_are_told(capsys, tmp_path):
     (tmp_path / "t.csv").write_text("a,b,c,class\n1.5,2,4,oak\n2.5,1,3,\n3.5,7,1,elm\n4.5,3,9,\n")
-    assert main(["evaluate", str(tmp_path / "t.csv"), "--drop", "b", "--drop=c"]) == 2
-    said = capsys.readouterr().err
-    assert "Only the last --drop is used" in said
-    assert "2 rows were skipped" in said
+    assert main(["evaluate", str(tmp_path / "t.csv")]) == 2
+    assert "2 rows were skipped" in capsys.readouterr().err

@@ -2,8 +2,6 @@
 
 import io
 import json
-import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -16,26 +14,12 @@ from bayesviz.cli import main
 from bayesviz.paths import ROOT
 from tests.clinic import clinic
 
-TABLES = Path(__file__).with_name("tables")
 FORMAT_2 = ROOT / "tests" / "saved" / "format_2" / "clinic.json"
 # tests/saved/format_2/clinic.json was saved from tests/clinic.py's table with these flags.
 SAVED_FLAGS = (
     "--compute 'mass = dose / (2 + abs(height))' --compute 'centred = pulse - median(pulse)'"
     " --compute \"place = ward[:1] + '-' + smoker\" --features mass,centred,place --test-where 'year > 2004'"
 )
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    shutil.copytree(TABLES, tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-    clinic().to_csv("clinic.csv", index=False)
-
-    def command(line, code=0):
-        assert main(shlex.split(line)) == code
-        return capsys.readouterr()
-
-    return command
 
 
 def result(run, line):
@@ -199,12 +183,12 @@ def test_a_zero_in_a_logged_column_of_new_rows_is_not_measured(run):
     assert "In row 7, “dose” is 0 or less" in zero.err
 
 
-def test_a_repeated_condition_counts_once_and_the_note_joins_them(run):
-    printed = run("evaluate clinic.csv --test-where year=2005 --test-where ward=east --json")
-    assert json.loads(printed.out)["test"]["rows"] == (clinic().ward == "east").sum()
-    joined = printed.err.split('"')[1]
-    assert result(run, f'clinic.csv --test-where "{joined}"')["test"]["rows"] == len(clinic().query(joined))
-    assert joined == "(year == 2005) or (ward == 'east')"
+@pytest.mark.parametrize("flag", ["--test-where", "--keep-where"])
+def test_a_repeated_condition_is_refused_with_the_way_to_join_them(run, flag):
+    joined = run(f"evaluate clinic.csv {flag} year=2004 {flag} ward=north", code=2).err.split('"')[1]
+    assert joined == "(year == 2004) and (ward == 'north')"
+    found = result(run, f'clinic.csv {flag} "{joined}" --features height --pooling 1')
+    assert (found.get("test") or found)["rows"] == len(clinic().query(joined))
 
 
 @pytest.mark.parametrize("line", ["unknown_blank.csv", "unknown_word.csv --omit 待判"])

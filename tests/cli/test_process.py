@@ -97,7 +97,7 @@ def test_export_warns_that_the_rows_are_inside_and_spares_the_table(capsys, tmp_
     assert main(["export", str(table), "-o", str(table)]) == 2
     assert main(["export", str(table), "-o", str(page)]) == 0
     assert "<html" in page.read_text(encoding="utf-8")
-    assert "contains the table’s rows" in capsys.readouterr().err
+    assert "holds only the 150 rows in use" in capsys.readouterr().err
 
 
 def test_ctrl_c_is_quiet(capsys, monkeypatch):
@@ -186,6 +186,6 @@ def test_export_says_which_features_the_file_lacks(capsys, tmp_path):
     header, *rows = IRIS.read_text().splitlines()
     lines = [f"site,{header}", *(f"{'NS'[at % 2]},{row}" for at, row in enumerate(rows))]
     (sites := tmp_path / "sites.csv").write_text("\n".join(lines))
-    for table, words in [("wine", "any subset of these 7 of the 13"), (str(sites), "leaves out site")]:
+    for table, words in [("wine", "any subset of these 7 of the 13"), (str(sites), "--include")]:
         assert main(["export", table, "-o", str(tmp_path / "file.html")]) == 0
         assert words in capsys.readouterr().err

@@ -85,7 +85,7 @@ def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_
     assert main(["export", "-o", str(tmp_path / "out.html"), *flags, "--lessons", str(CELLAR)]) == 0
     said = capsys.readouterr().err
     assert "Step 2 of lesson “marks” shows Evaluate" in said
-    assert "own tables: cellar.csv" in said
+    assert "Of the lesson’s table cellar.csv" in said
     assert main(["export", "-o", str(tmp_path / "out.html"), "--lock", "nothing"]) == 2
 
 

@@ -48,16 +48,14 @@ def sweep_figure(analysis, k, t, rows=HELD_OUT):
 
 
 def sizes(analysis):
-    return sizes_figure(
-        analysis, ranking_job(analysis, analysis.features).result(), lambda names: {"features": names}, t
-    )
+    return sizes_figure(analysis, ranking_job(analysis, analysis.features).result(), t)
 
 
 def test_the_sizes_figure_draws_the_best_scores_and_opens_their_subsets():
     training, held_out = sizes(Analysis(IRIS, Settings())).data
     assert drawn(training)[1] * 150 == pytest.approx([144, 147, 147, 147])
     assert drawn(held_out)[1] * 150 == pytest.approx([143, 145, 146, 146])
-    assert held_out["customdata"][1] == {"change": {"features": ("petal_length", "petal_width")}}
+    assert held_out["customdata"][1]["change"]["features"] == ("petal_length", "petal_width")
 
 
 def test_with_two_classes_the_present_rule_lies_on_the_roc_curve():

@@ -228,7 +228,9 @@ def test_they_do_so_with_logarithms_categories_shrinkage_and_a_prior_of_0():
     ("query", "words"),
     [
         ("group=patient", "repeated measures, but"),
-        ("", "If rows of the same patient"),
+        ("drop=year", "repeated measures, but"),
+        ("drop=year&category=patient", "If rows of the same patient"),
+        ("features=height,dose&picked=height,dose", "a search picked the features on these same rows"),
         ("shrinkage=0.1", "use no shrinkage"),
         ("features=height,dose", "as the subset search does"),
         ("category=ward", "leave out the categories (ward)"),

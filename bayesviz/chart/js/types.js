@@ -126,6 +126,7 @@
  * @property {number[]} priors
  * @property {string} scale
  * @property {Scores} [scores]
+ * @property {string | null} [selection] If a search picked the features: what to expect of them on new rows.
  * @property {number | null} [row] The one that was asked for, even if it has no values to explain.
  * @property {Explanation | null} [explanation]
  * @property {Figure | null} [figure]

@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import table_caveats
 from bayesviz.core import InputError
 from bayesviz.datasets import options
 from bayesviz.datasets.labels import Labels, read_labels
@@ -25,9 +26,9 @@ from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved
 from bayesviz.ui.pages.data_formulas import FormulaEditor
 from bayesviz.ui.pages.data_roles import ask_class_column, offer_roles, offer_to_decide, roles_table
 from bayesviz.ui.state import current
-from bayesviz.ui.status import finished, offer_fixes, offer_group
+from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_default_group
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
-from bayesviz.ui.widgets import change_button, label, show, show_warnings
+from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
 # The table of roles and the boxes for formulas already say what these notes do.
@@ -186,8 +187,8 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
     if fitted and analysis.fit.holdout_problem and not asks_about_class:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
     if fitted:
-        show_warnings(analysis.fit.rows.warnings, t)
-    offer_group(analysis, t)
+        show_caveats(analysis, table_caveats(analysis, analysis.fit.rows), t)
+        show_default_group(analysis, t)
     return fitted
 
 
@@ -198,7 +199,7 @@ def _notes(analysis: Analysis, t: Translator) -> None:
         rows = analysis.complete_rows(analysis.features)
         # The heading already counts the rows that have no class.
         rows = replace(rows, skipped=rows.skipped[~analysis.unclassified[rows.skipped - 1]])
-        notes = [note for note in rows.notes if note not in rows.warnings]
+        notes = rows.notes
     in_use = {dataset.label, *analysis.candidates, *analysis.columns.reserved}
     if prepared := dataset.prepared:
         in_use.update(prepared.keep.columns, prepared.test.columns, (each.name for each in prepared.computed))

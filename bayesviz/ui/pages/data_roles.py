@@ -12,11 +12,11 @@ from bayesviz.session import ROLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
+from bayesviz.ui.status import with_buttons
 from bayesviz.ui.widgets import change_button, label, show
 
 MOST_OFFERED = 6  # class columns. The others can be chosen in the table of roles
 FEW_LEVELS = 10  # a computed column with more is seldom meant as the class, or as a category
-WORDS_FOR_UNKNOWN = ("unknown", "unclassified", "undecided", "tbd", "不明", "未知", "未判定", "待判")
 
 
 def roles_table(analysis: Analysis, t: Translator) -> None:
@@ -84,9 +84,8 @@ def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
 
 def offer_to_decide(analysis: Analysis, t: Translator) -> bool:
     """Ask whether a class with a name such as "unknown" marks the rows to be decided. True if it asks."""
-    unknown = [name for name in analysis.classes if name.casefold() in WORDS_FOR_UNKNOWN]
-    if not unknown or len(analysis.classes) <= 2:
+    if (unknown := analysis.unknown_class) is None:
         return False
-    button = markup.change_link(t("data.decide_them"), {"omit": [*analysis.settings.omit, unknown[0]]})
-    show(markup.tag("p", t("data.unknown_class", name=unknown[0]), " ", button, class_="bv-warning"))
+    choices = {t("data.decide_them"): {"omit": [*analysis.settings.omit, unknown]}}
+    show(with_buttons(t("data.unknown_class", name=unknown), choices, "bv-warning"))
     return True

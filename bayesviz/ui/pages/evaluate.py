@@ -3,9 +3,10 @@
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.curves import focus_class, sweep_job
 from bayesviz.analysis.roles import log_candidates
-from bayesviz.analysis.scores import bayes_error_job, calibration_of
+from bayesviz.analysis.scores import bayes_error_job, calibration_of, held_out_or_training
 from bayesviz.core import InputError
 from bayesviz.datasets.names import feature_title
 from bayesviz.progress import combine_jobs
@@ -25,7 +26,7 @@ from bayesviz.text import Translator
 from bayesviz.ui.components import figure
 from bayesviz.ui.pages import evaluate_models, evaluate_report, evaluate_scores
 from bayesviz.ui.pages.evaluate_rows import choose_rows, evaluated
-from bayesviz.ui.status import finished, offer_group
+from bayesviz.ui.status import finished, has_selection_estimate, show_caveats
 from bayesviz.ui.widgets import bound_choice, bound_picks, show
 
 MOST_QUANTILE_PLOTS = 4
@@ -49,14 +50,14 @@ def page(analysis: Analysis, t: Translator) -> None:
         **bound_picks("tab", TABS, tab),
     )
     with st.container(key=f"tab_{tab}"):
-        tabs[tab](analysis, t)
+        if has_selection_estimate(analysis, t):
+            tabs[tab](analysis, t)
 
 
 def _posteriors(analysis: Analysis, t: Translator) -> None:
     if (evaluation := evaluated(analysis, choose_rows(analysis, t), t)) is None:
         return
-    if evaluation.kind != "test":
-        offer_group(analysis, t)
+    show_caveats(analysis, warnings := caveats(analysis, [evaluation]), t)
     calibration = calibration_of(analysis, evaluation)
     show(markup.lead(calibration_sentence(calibration, evaluation, t)))
     if too_sure := calibration_warning(analysis, calibration):
@@ -65,7 +66,7 @@ def _posteriors(analysis: Analysis, t: Translator) -> None:
         show(tag("p", t.say(too_sure), " ", compare, class_="bv-warning"))
     else:
         show(tag("p", t.say(no_evidence(calibration))))
-    figure("calibration", calibration_figure(analysis, calibration, evaluation, t), t)
+    figure("calibration", calibration_figure(analysis, calibration, evaluation, t), t, warnings)
 
 
 def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
@@ -75,17 +76,18 @@ def _one_against_the_rest(analysis: Analysis, t: Translator) -> None:
         k, rows = _choose_class(analysis, t), choose_rows(analysis, t)
     if (evaluation := evaluated(analysis, rows, t)) is None:
         return
+    show_caveats(analysis, warnings := caveats(analysis, [evaluation]), t)
     left, right = st.columns(2, gap="medium")
     with left:
         show(markup.heading(t("evaluate.roc")))
         try:
-            figure("roc", roc_figure(analysis, evaluation, k, t), t)
+            figure("roc", roc_figure(analysis, evaluation, k, t), t, warnings)
         except InputError as problem:  # test rows may lack the class
             show(markup.warning(t.say(problem.message)))
     with right:
         show(markup.heading(t("evaluate.sweep_title")))
         if finished(job := sweep_job(analysis, rows, k), "sweep", t):
-            figure("sweep", sweep_figure(analysis, evaluation, job.result(), k, t), t)
+            figure("sweep", sweep_figure(analysis, evaluation, job.result(), k, t), t, warnings)
 
 
 def _choose_class(analysis: Analysis, t: Translator) -> int:
@@ -105,6 +107,7 @@ def _bayes_error(analysis: Analysis, t: Translator) -> None:
         return
     first, *others = bayes_error_lines(analysis, t)
     show(markup.lead(first), *(tag("p", line) for line in others))
+    show_caveats(analysis, caveats(analysis, [held_out_or_training(analysis)]), t)
     if analysis.measured:
         _quantiles(analysis, t)
 

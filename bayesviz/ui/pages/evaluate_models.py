@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import held_out_caveats
 from bayesviz.analysis.comparison import (
     ComparedModel,
     ScoreCurve,
@@ -30,7 +31,7 @@ from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure, mount
 from bayesviz.ui.pages.evaluate_rows import choose_rows, given_test_rows
-from bayesviz.ui.status import finished, offer_group
+from bayesviz.ui.status import finished, show_caveats
 from bayesviz.ui.widgets import folded, show
 
 # The small maps are plain ones, whatever Explore shows.
@@ -54,11 +55,12 @@ def _models(analysis: Analysis, t: Translator) -> None:
     scored = choose_rows(analysis, t)
     if not finished(comparison_job(analysis, scored), "scores", t):
         return
-    if scored.kind != "test":
-        offer_group(analysis, t)
     hide = ("points", "contours") if len(analysis.classes) > MOST_CLASSES else ("points",)
     plain = replace(analysis.settings.with_defaults(PICTURE), mass=(0.95,), hide=hide)
     models = compare_models(replace(analysis, settings=plain), scored)
+    # Of the model in use, or of the first that has a score.
+    in_turn = sorted(models, key=lambda each: (each.unseen is None, each.name != analysis.model_name))
+    show_caveats(analysis, in_turn[0].caveats, t)
     (_, *titles), *rows = comparison_grid(models, analysis, scored.kind, t)
     maps = _maps(models, t)
     with st.container(key="rivals"):
@@ -89,7 +91,7 @@ def _models(analysis: Analysis, t: Translator) -> None:
         )
         log_loss = [t("evaluate.log_loss_help"), *([t("posteriors.own_priors")] if plain.priors else [])]
         show(classes, markup.note(caption_of(analysis, [*log_loss, *notes], t).text))
-    csv_button("models", lambda: comparison_csv(models, scored.kind), t("evaluate.csv"), small=True)
+    csv_button("models", lambda: comparison_csv(models, scored.kind, t), t("evaluate.csv"), small=True)
 
 
 def _spreads_differ(analysis: Analysis) -> bool:
@@ -121,15 +123,16 @@ def _score_curves(analysis: Analysis, job: Job[ScoreCurve], name: str, t: Transl
         return
     for column, measure in zip(st.columns(2, gap="medium"), ("accuracy", "log_loss"), strict=True):
         with column:
-            figure(f"{name}_{measure}", score_curve_figure(analysis, job.result(), measure, t), t)
+            curve = score_curve_figure(analysis, job.result(), measure, t)
+            figure(f"{name}_{measure}", curve, t, held_out_caveats(analysis))
 
 
 def _learning(analysis: Analysis, t: Translator) -> None:
     show(markup.heading(t("evaluate.learning_title")))
     job = learning_job(analysis)
     if finished(job, "learning", t):
-        if curves := learning_figure(job.result(), analysis.settings.group, t):
-            figure("learning", curves, t)
+        if curves := learning_figure(job.result(), analysis.columns.group, t):
+            figure("learning", curves, t, held_out_caveats(analysis))
         else:
             show(markup.note(t("evaluate.no_learning")))
 

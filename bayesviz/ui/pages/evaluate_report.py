@@ -22,8 +22,8 @@ from bayesviz.render.reproduce import command_for
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, figure, mount
 from bayesviz.ui.pages.evaluate_rows import given_test_rows
-from bayesviz.ui.status import finished
-from bayesviz.ui.widgets import show, show_warnings
+from bayesviz.ui.status import finished, show_caveats
+from bayesviz.ui.widgets import show
 
 MOST_ROWS = 40
 
@@ -35,7 +35,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
     show(*map(markup.lead, result_sentences(report, t)))
     if report.test is None and given_test_rows(analysis):
         show(markup.note(t("report.without_test_table")))
-    show_warnings(report_warnings(report), t)
+    show_caveats(analysis, report_warnings(report), t)
     with st.container(horizontal=True, vertical_alignment="center"):
         archive = partial(report_zip, report, t)
         download_button("report_files", t("report.download"), "report.zip", archive, type="primary")

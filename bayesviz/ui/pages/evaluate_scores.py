@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.scores import Evaluation, evaluations, evaluations_job
 from bayesviz.render import markup
 from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
@@ -17,7 +18,7 @@ from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summ
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.pages.evaluate_rows import TEST_SLOT, evaluated, given_test_rows
-from bayesviz.ui.status import finished, offer_fixes, offer_group
+from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_default_group
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show, show_warnings
 
@@ -31,15 +32,13 @@ def draw(analysis: Analysis, t: Translator) -> None:
     found, problems = evaluations(analysis)
     if unheld := analysis.fit.holdout_problem:
         offer_fixes(unheld, analysis, t)
-    offer_group(analysis, t)
-    split, rows = found.pop("split", None), analysis.fit.rows
-    notes = [note for note in rows.notes if note not in rows.warnings]
+    split, notes = found.pop("split", None), analysis.fit.rows.notes
     with st.container():  # whether or not it says anything, what follows keeps its place
-        show_warnings(rows.warnings, t)
         if (test_rows := given_test_rows(analysis)) and (test := evaluated(analysis, test_rows, t)):
             found["test"] = test
             notes += test.notes
     scores(analysis, list(found.values()), "scores", t)
+    show_default_group(analysis, t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
     if not analysis.settings.test_where:
@@ -80,7 +79,9 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
 
 
 def scores(analysis: Analysis, shown: Sequence[Evaluation], name: str, t: Translator) -> None:
-    with_csv(t("evaluate.tab_scores"), name, partial(scores_csv, shown), t)
+    with_csv(t("evaluate.tab_scores"), name, partial(scores_csv, analysis, shown, t), t)
+    with st.container():
+        show_caveats(analysis, caveats(analysis, shown), t)
     show(_summary(analysis, shown, t))
 
 
@@ -103,7 +104,7 @@ def _summary(analysis: Analysis, shown: Sequence[Evaluation], t: Translator) -> 
         row[0] = tag("span", row[0], about, again if evaluation.kind == "split" else "")
     helps = [
         *([t("evaluate.weighted_help")] if weighting_matters(shown) else []),
-        *([t("evaluate.wider_intervals")] if analysis.settings.group else []),
+        *([t("evaluate.wider_intervals")] if analysis.fit.rows.scheme.column else []),
     ]
     of_whole_table = any(evaluation.kind == "training" for evaluation in shown)
     remarks = tag("p", t.sentences(score_remarks(analysis, t))) if of_whole_table else ""

@@ -13,7 +13,7 @@ from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, csv_button, listen, mount
 from bayesviz.ui.state import current
-from bayesviz.ui.status import finished, offer_fixes
+from bayesviz.ui.status import finished, has_selection_estimate, offer_fixes
 from bayesviz.ui.widgets import folded, show
 
 
@@ -33,6 +33,7 @@ def board(analysis: Analysis, t: Translator, plain: bool = False) -> None:
     if not plain and "view" not in analysis.settings.lock and analysis.measured:
         mount("toolbar", "toolbar", toolbar_payload(analysis, shown_view(analysis), t))
     mount("board", "board", drawn)
+    has_selection_estimate(analysis, t)  # the picture does not wait for it, and its scores warn meanwhile
     if plain or "explain" in analysis.settings.lock:
         listen()
     else:

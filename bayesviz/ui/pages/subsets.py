@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from bayesviz.analysis import ranking as selection
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import table_caveats
 from bayesviz.analysis.ranking import (
     AddOrDrop,
     NamedRanking,
@@ -30,7 +31,8 @@ from bayesviz.render.ranking import (
     LENGTHS,
     ROWS_IN_LESSON,
     nested_paragraph,
-    opening,
+    nested_sentences,
+    picking,
     ranking_html,
     ranking_table,
     sizes_figure,
@@ -39,8 +41,8 @@ from bayesviz.render.theme import shortened
 from bayesviz.settings import Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure
-from bayesviz.ui.status import finished, offer_group
-from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show, show_warnings
+from bayesviz.ui.status import finished, show_caveats
+from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show
 
 MOST_REASONS = 50
 
@@ -89,10 +91,9 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
         return
     with toolbar:
         length, size = _length_and_size(ranked, t)
-        csv_button("subsets", partial(ranking_csv, ranked, t), t("subsets.download"))
+        csv_button("subsets", partial(_csv, analysis, ranked, t), t("subsets.download"))
 
-    offer_group(analysis, t)
-    show_warnings(ranked.table.warnings, t)
+    show_caveats(analysis, table_caveats(analysis, ranked.table), t)
     if (scheme := ranked.table.scheme).kind != "leave_one_out":
         show(markup.note(t.say(scheme.describe("help"))))
     above = (
@@ -106,12 +107,18 @@ def _whole_page(analysis: Analysis, t: Translator) -> None:
         left, right = st.columns(2, gap="medium")
         with left:
             show(markup.heading(t("subsets.sizes_title")))
-            figure("sizes", sizes_figure(analysis, ranked, partial(opening, analysis), t), t)
+            figure("sizes", sizes_figure(analysis, ranked, t), t, table_caveats(analysis, ranked.table))
         with right:
             _add_or_drop(analysis, candidates, t)
     if above is not None:  # last, so that nothing else waits for it
         with above:
             _after_selection(analysis, ranked, t)
+
+
+def _csv(analysis: Analysis, ranked: NamedRanking, t: Translator) -> str:
+    job = selection.nested_job(analysis, ranked.candidates)
+    said = nested_sentences(ranked, job if job.done or nested_is_quick(ranked) else None, t)
+    return ranking_csv(ranked, [*said, *map(t.say, table_caveats(analysis, ranked.table))], t)
 
 
 def _after_selection(analysis: Analysis, ranked: NamedRanking, t: Translator) -> None:
@@ -204,11 +211,13 @@ def _add_or_drop(analysis: Analysis, candidates: Names, t: Translator) -> None:
         t("subsets.cost_change" if by_cost else "subsets.change"),
         "",
     ]
-    rows = (_toggled_row(analysis, name, found, t) for name in found.toggled)
+    rows = (_toggled_row(analysis, candidates, name, found, t) for name in found.toggled)
     show(markup.note(intro), tag("div", markup.table(header, rows), class_="bv-capped bv-add-or-drop"))
 
 
-def _toggled_row(analysis: Analysis, name: str, found: AddOrDrop, t: Translator) -> list[str]:
+def _toggled_row(
+    analysis: Analysis, candidates: Names, name: str, found: AddOrDrop, t: Translator
+) -> list[str]:
     choice, title = found.toggled[name], feature_title(analysis.dataset, name, t)
     words = t("subsets.without" if name in analysis.features else "subsets.with", feature=shortened(title))
     first = tag("span", words, class_="bv-class", title=title)
@@ -218,7 +227,7 @@ def _toggled_row(analysis: Analysis, name: str, found: AddOrDrop, t: Translator)
     button = (
         ""
         if "features" in analysis.settings.lock
-        else markup.change_link(action, {"features": choice.features})
+        else markup.change_link(action, picking(analysis, candidates, choice.features))
     )
     return [first, fraction(choice.correct, found.rows), _gain(analysis, choice, found.present), button]
 

@@ -106,7 +106,7 @@ def test_a_summary_is_of_the_training_rows_in_a_column_and_of_the_choosable_rows
     frame = people()
     kept = frame[frame.c > frame.c.mean()]
     tested = kept[kept.a > kept.a.median()]
-    conditions = {"keep_where": "c > mean(c)", "test_where": "a > median(a)"}
+    conditions = {"keep_where": f"c > {frame.c.mean()}", "test_where": "a > median(a)"}
     prepared = prepare(PEOPLE, Formulas(**conditions))
     assert np.flatnonzero(prepared.keep.rows).tolist() == kept.index.tolist()
     assert np.flatnonzero(prepared.test.rows).tolist() == tested.index.tolist()

@@ -127,6 +127,7 @@ export class Board {
     const priors = this.priorsFor(scene);
     const sliders = picture?.sliders;
     this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene, this.send));
+    this.scores.showSelection(result.selection);
     this.slice =
       sliders &&
       this.part(

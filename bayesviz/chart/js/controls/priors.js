@@ -31,7 +31,7 @@ export class Priors {
   /** True from when `grip` first moves a slider until its release is over. */
   gripped = false;
   logOdds = false;
-  /** @type {number[]} The classes whose priors were typed, the latest first. */
+  /** @type {number[]} The classes whose typed priors are kept while others are typed, the latest first. */
   typed = [];
   /** True in a frame of a drag that leaves the numbers as they are. */
   hurried = false;
@@ -205,9 +205,9 @@ export class Priors {
    */
   type(k, prior) {
     const typed = [k, ...this.typed.filter((other) => other !== k)];
-    const values = afterTyping(this.values.with(k, prior), typed, this.ratios[k]);
+    const { values, pending } = afterTyping(this.values.with(k, prior), typed, this.ratios[k]);
     this.choose(values, forAddress(values));
-    this.typed = typed;
+    this.typed = pending;
   }
 
   /**

@@ -21,17 +21,19 @@ export class ScorePanel {
     const titles = { training: text.training, held_out: holdout.title };
     this.cards = Object.entries(titles).map(([name, title]) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
+      const meaning = html("p", { class: "bv-note" }, text[`${name}_meaning`]);
       const element = html(
         "div",
         { class: "bv-score", "data-score": name },
         html("div", { class: "bv-under" }, html("h2", {}, title), share),
         count,
         ` ${text.right}`,
-        html("p", { class: "bv-note" }, text[`${name}_meaning`]),
+        meaning,
         extra,
       );
-      return { count, share, extra, element };
+      return { count, share, meaning, extra, element };
     });
+    this.selection = html("p", { class: "bv-warning bv-selection", hidden: true });
     this.changed = html("p", { class: "bv-changed" });
     this.errors = html("p", { class: "bv-errors" });
     this.noBetter = html("p", { class: "bv-warning", hidden: true });
@@ -39,6 +41,7 @@ export class ScorePanel {
       "div",
       { class: "bv-scores", style: `--digits:${2 * String(scene.rows.total).length + 1}` },
       ...this.cards.map(({ element }) => element),
+      this.selection,
       this.changed,
       this.errors,
       this.noBetter,
@@ -52,6 +55,14 @@ export class ScorePanel {
         ),
       scene.holdoutProblem && html("p", { class: "bv-warning" }, scene.holdoutProblem),
     );
+  }
+
+  /** @param {string | null | undefined} caveat If a search picked the features, their rows are not unseen. */
+  showSelection(caveat) {
+    const { text } = this.scene;
+    setText(this.cards[1].meaning, caveat ? text.picked_meaning : text.held_out_meaning);
+    setText(this.selection, caveat ?? "");
+    assign(this.selection, { hidden: !caveat });
   }
 
   /**

@@ -75,7 +75,7 @@ export function start(json) {
 
   function writeAddress() {
     try {
-      if (hasAddress) history.pushState(null, "", location.pathname + queryOf(session.parameters()));
+      if (hasAddress) history.pushState(null, "", session.address.of(session.parameters()));
     } catch {
       // Some browsers forbid it in a file or a frame, and all when it is asked too often. Share still has the link.
     }

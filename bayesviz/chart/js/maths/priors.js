@@ -11,26 +11,33 @@ export function normalised(weights) {
   return weights.map((weight) => weight / total);
 }
 
+/** Typed priors that come this close to 1 are a whole set, as three of 0.33 are. */
+const ROUNDING = 0.011;
+
 /**
- * The priors once one is typed. Those typed before keep their values as far as there is room, the latest first.
- * The rest goes to the classes that were never typed, or else to the one that was typed longest ago.
+ * The priors once one is typed, and the entries that are still pending.
+ * Earlier entries keep their values, the latest first, as long as they leave room for the classes that must adjust.
  * @param {number[]} priors With the one that was just typed.
- * @param {number[]} typed The classes that were typed, the latest first.
- * @param {number[]} ratios How the classes that were never typed share the rest.
+ * @param {number[]} typed The classes whose entries are pending, the latest first.
+ * @param {number[]} ratios How the classes that adjust share the rest.
+ * @returns {{values: number[], pending: number[]}}
  */
 export function afterTyping(priors, typed, ratios) {
+  // Rounded, so that 1 − 0.7 − 0.3 is 0.
+  const restAfter = (/** @type {number[]} */ kept) =>
+    Number((1 - sum(kept.map((k) => priors[k]))).toFixed(14));
+  // Entries that sum to 1 leave nothing for the other classes. But they never wipe out another entry.
+  const leavesRoom = (/** @type {number[]} */ kept) =>
+    restAfter(kept) > 0 || (restAfter(kept) === 0 && typed.slice(kept.length).every((k) => priors[k] === 0));
   const kept = typed.slice(0, priors.length - 1);
-  const result = priors.map(() => 0);
-  let rest = 1;
-  for (const k of kept) {
-    result[k] = Math.min(priors[k], rest);
-    rest = Number((rest - result[k]).toFixed(14)); // so that 1 − 0.7 − 0.3 is 0
-  }
-  const others = [...priors.keys()].filter((k) => !kept.includes(k));
-  const weights = others.map((k) => ratios[k]);
-  const shares = normalised(sum(weights) > 0 ? weights : weights.map(() => 1));
-  for (const [index, k] of others.entries()) result[k] = rest * shares[index];
-  return result;
+  while (kept.length > 1 && !leavesRoom(kept)) kept.pop();
+  const weights = ratios.map((ratio, k) => (kept.includes(k) ? 0 : ratio));
+  const shares = normalised(sum(weights) > 0 ? weights : priors.map((_, k) => (kept.includes(k) ? 0 : 1)));
+  const isWholeSet = typed.length === priors.length && Math.abs(restAfter(typed)) < ROUNDING;
+  return {
+    values: priors.map((prior, k) => (kept.includes(k) ? prior : restAfter(kept) * shares[k])),
+    pending: isWholeSet ? [] : kept,
+  };
 }
 
 /**

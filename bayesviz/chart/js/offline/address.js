@@ -99,6 +99,21 @@ export class Address {
       changed.map(([name, value]) => [name, value === null ? DEFAULT : asText(value)]),
     );
   }
+
+  /**
+   * The present page's address with these parameters. What else its host has put in the query stays as it is.
+   * @param {import("./types.js").Parameters} parameters
+   */
+  of(parameters) {
+    const isOurs = (/** @type {string} */ part) =>
+      [...new URLSearchParams(part).keys()].every((name) => Object.hasOwn(this.about, name));
+    const hosts = location.search
+      .slice(1)
+      .split("&")
+      .filter((part) => !isOurs(part));
+    const query = [...hosts, queryOf(parameters).slice(1)].filter(Boolean).join("&");
+    return location.href.replace(/[?#].*/, "") + (query && `?${query}`) + location.hash;
+  }
 }
 
 /** @type {(settings: Settings, names: string[]) => Settings} */

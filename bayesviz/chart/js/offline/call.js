@@ -10,13 +10,29 @@ import { box, component, keep, note } from "./widgets.js";
  */
 export function callToCopy({ contents: { cell }, settings, start, address, t, words }) {
   if (!cell || cell.settings.every((name) => same(settings[name], start[name]))) return null;
+  /**
+   * The file may hold fewer columns than the table, and a call that names no features would use them all.
+   * @type {(settings: import("./types.js").Settings) => Record<string, any>}
+   */
+  const asArguments = (each) => ({
+    ...each,
+    features: each.features ?? cell.usual,
+    compute: each.compute ?? cell.compute,
+    drop: [...new Set([...cell.independent, ...each.drop])],
+  });
+  const [now, earlier] = [asArguments(settings), cell.isWhole ? address.defaults : asArguments(start)];
+  const others = (cell.usual ?? []).filter((name) => !now.features.includes(name));
+  /** @type {Record<string, unknown>} */
+  const values = { ...now, include: others };
+  const changed = cell.settings.filter((name) => !same(now[name], earlier[name]));
   // A setting is a text, a number or a list of those, and JSON writes them as Python does.
-  const given = cell.settings
-    .filter((name) => !same(settings[name], address.defaults[name]))
-    .map((name) => `${name}=${JSON.stringify(settings[name], null, 1).replace(/(,?)\n */g, spaced)}`);
-  const call = `bayesviz.show(${[cell.table, ...given].join(", ")})`;
+  const given = [...changed, ...(changed.includes("features") && others.length ? ["include"] : [])].map(
+    (name) =>
+      `${name}=${values[name] === null ? "None" : JSON.stringify(values[name], null, 1).replace(/(,?)\n */g, spaced)}`,
+  );
+  const call = cell.isWhole ? `bayesviz.show(${[cell.table, ...given].join(", ")})` : given.join(", ");
   return box("call", "bv-call", [
-    note(t("export.not_kept")),
+    note(t(cell.isWhole ? "export.not_kept" : "export.not_kept_arguments")),
     keep(`call ${call}`, () => html("code", { title: call }, call)),
     component("copy", `copy call ${settings.lang}`, {
       label: t("export.copy_call"),

@@ -9,6 +9,7 @@ import {
   featuresOf,
   recorded3dFigure,
   recordedFit,
+  selectionCaveat,
   settingsOf3dFigure,
 } from "./recorded.js";
 import { axesOf, columnOf, mapOf, measuredIn, pairsOf, sceneOf, viewOf } from "./scenes.js";
@@ -72,6 +73,7 @@ export function explore(session, plain) {
       stamp,
       priors,
       scale: stepSettings.scale,
+      selection: scene.rows.heldOut && selectionCaveat(session),
       row: stepSettings.row,
       explanation: explanationOf(fit, stepSettings),
       figure,

@@ -1,6 +1,7 @@
 /** Look up recorded fits, and validate settings. */
 
 import { same } from "../controls/widgets.js";
+import { normalised } from "../maths/priors.js";
 import { only } from "./address.js";
 import { wholeFit } from "./fits.js";
 
@@ -66,6 +67,48 @@ export const recordedRanking = (session) =>
     session,
     tablesOf(session).flatMap(({ rankings }) => rankings.map((each) => each[session.settings.lang])),
   ).at(0);
+
+/**
+ * Whether the priors, costs and rejection are those of a record.
+ * @param {Session} session
+ * @param {import("./types.js").Parameters} recorded
+ */
+export function hasRuleOf({ address, settings }, recorded) {
+  /** @param {Settings} rule */
+  const gist = ({ priors, costs, reject, reject_cost }) => [
+    priors && normalised(priors),
+    costs,
+    reject,
+    reject_cost,
+  ];
+  return same(gist(settings), gist(address.decode(recorded)));
+}
+
+/**
+ * If a search picked the ticked features: what to expect of them. It follows analysis/caveats.py.
+ * @param {Session} session
+ */
+export function selectionCaveat(session) {
+  const [{ address, settings, t }, { pick, usual }] = [session, aboutTable(session)];
+  const ticked = featuresOf(session);
+  const areTicked = (/** @type {string[]} */ names) => same(names.toSorted(), ticked.toSorted());
+  const teachers = pick ? address.decode(pick.settings).picked : [];
+  const rankings = tablesOf(session).flatMap(({ rankings }) => rankings.map((each) => each[settings.lang]));
+  const search = areTicked(teachers)
+    ? pick
+    : areTicked(settings.picked) && rankings.find(({ searched }) => searched === settings.searched);
+  if (search) {
+    const { covariance, pooling } = address.decode(search.settings);
+    const isSame =
+      covariance === settings.covariance &&
+      pooling === settings.pooling &&
+      hasRuleOf(session, search.settings);
+    return isSame ? search.selection : [search.selection, t("export.other_search")].join(t("list.space"));
+  }
+  if (areTicked(settings.picked)) return t("caveat.picked");
+  const picked = [...teachers, ...(usual.every((name) => ticked.includes(name)) ? [] : settings.picked)];
+  return ticked.some((name) => picked.includes(name)) ? t("caveat.edited_pick") : null;
+}
 
 /** @param {Session} session The settings that a 3-D figure is made of. */
 export const settingsOf3dFigure = ({ address }) => [

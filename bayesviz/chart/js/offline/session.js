@@ -8,11 +8,32 @@ import { Address, asText, only } from "./address.js";
 /** @typedef {import("./types.js").Parameters} Parameters */
 
 const POSITION = ["lesson", "step", "reveal"];
-/** The settings of the fit that a student can change in a file. */
-const CHOOSABLE = ["features", "covariance", "pooling"];
+/** Ways to say one thing. A link that uses one of them takes back the exported others. */
+const ALTERNATIVES = [
+  ["row", "point", "spot"],
+  ["reject", "reject_cost"],
+  ["reject_below", "reject_loss"],
+  ["mass", "sigmas"],
+  ["gaussians", "normals"],
+];
 
 /** @param {Settings} settings */
 const inLesson = ({ page, lesson }) => page === "lessons" && Boolean(lesson);
+
+/**
+ * As Settings.with_unnamed_roles_dropped does, if the change names the features alone.
+ * @param {Settings} settings
+ * @param {object} change
+ * @returns {Settings}
+ */
+function withUnnamedRolesDropped(settings, change) {
+  if (!("features" in change) || "drop" in change) return settings;
+  const { features, category, indicator, drop } = settings;
+  const declared = [...category, ...indicator];
+  const unused = drop.filter((/** @type {string} */ name) => !declared.includes(name));
+  const dropped = features ? [...unused, ...declared].filter((name) => !features.includes(name)) : unused;
+  return { ...settings, drop: dropped };
+}
 
 export class Session {
   /** @type {import("./types.js").Problem[]} Settings that could not be used. */
@@ -28,11 +49,6 @@ export class Session {
     /** The last settings outside a lesson, which come back when it is left. */
     this.outsideLesson = this.exported;
     this.ofStep = this.address.names(({ ofStep }) => ofStep);
-    const fixed = this.address
-      .names(({ part }) => part === "fit")
-      .filter((name) => !CHOOSABLE.includes(name));
-    /** What an address starts from: the defaults, and the exported values of settings that the file cannot vary. */
-    this.base = { ...this.address.defaults, ...only(this.exported, [...fixed, "data", "lang", "lock"]) };
   }
 
   get words() {
@@ -84,7 +100,9 @@ export class Session {
   /** Names the scene. It stays while only the scores need to follow. */
   get stamp() {
     const live = this.address.names(({ live }) => live);
-    return JSON.stringify(this.address.encode(this.settings, { ...this.base, ...only(this.settings, live) }));
+    return JSON.stringify(
+      this.address.encode(this.settings, { ...this.exported, ...only(this.settings, live) }),
+    );
   }
 
   /** @param {import("../types.js").Change} values By their names in the address. Null resets one. */
@@ -95,27 +113,37 @@ export class Session {
     const leaving = inLesson(this.settings) && !inLesson(this.address.decode(texts, this.settings));
     const base = { ...this.settings, ...(leaving && only(this.outsideLesson, this.ofStep)) };
     this.apply(texts, base, "step" in values || values.page === "lessons");
-    // As Settings.with_unnamed_roles_dropped does.
-    const { features, category, indicator, drop } = this.settings;
-    const declared = [...category, ...indicator];
-    const unused = drop.filter((/** @type {string} */ name) => !declared.includes(name));
-    if ("features" in values && !("drop" in values))
-      this.settings.drop = features
-        ? [...unused, ...declared].filter((name) => !features.includes(name))
-        : unused;
+    this.settings = withUnnamedRolesDropped(this.settings, values);
   }
 
   /** @param {Parameters} parameters */
   open(parameters) {
-    const known = Object.keys(parameters).some((name) => Object.hasOwn(this.address.about, name));
-    // A lesson's address from the dashboard names its table, and then all else that is not a default.
-    const whole = parameters.page === "lessons" && "data" in parameters;
-    const base = whole ? { ...this.base, ...only(this.address.defaults, this.ofStep) } : this.base;
-    this.apply(parameters, known ? base : this.start, known && !whole);
+    this.apply(parameters, this.baseOf(parameters), false);
     const { resume } = this.settings;
     if (resume)
-      this.outsideLesson = this.address.decode(Object.fromEntries(new URLSearchParams(resume)), this.base);
-    this.settings = { ...this.settings, resume: null };
+      this.outsideLesson = this.address.decode(
+        Object.fromEntries(new URLSearchParams(resume)),
+        this.exported,
+      );
+    this.settings = { ...withUnnamedRolesDropped(this.settings, parameters), resume: null };
+  }
+
+  /**
+   * What a link starts from: the file as it was exported, or else the page or the lesson's step that it names.
+   * @param {Parameters} parameters
+   */
+  baseOf(parameters) {
+    const { address, start, exported } = this;
+    const isElsewhere = "page" in parameters || "lesson" in parameters;
+    const from = isElsewhere ? { ...start, ...only(address.defaults, POSITION) } : start;
+    const position = only(address.decode(parameters, from), ["page", ...POSITION]);
+    let base = this.withStepSettings({ ...exported, ...position });
+    if (same(position, only(start, Object.keys(position)))) base = start;
+    // A lesson's address from the dashboard names its table, and then all else that is not a default.
+    if (inLesson(position) && "data" in parameters)
+      base = { ...base, ...only(address.defaults, this.ofStep) };
+    const replaced = ALTERNATIVES.filter((names) => names.some((name) => name in parameters)).flat();
+    return { ...base, ...only(address.defaults, replaced) };
   }
 
   /**
@@ -166,7 +194,7 @@ export class Session {
       only(settings, this.ofStep),
     );
     if (!inLesson(this.settings) || same(own, exported)) return null;
-    return String(new URLSearchParams({ data: own.data, ...this.address.encode(own, this.base) }));
+    return String(new URLSearchParams({ data: own.data, ...this.address.encode(own, this.exported) }));
   }
 
   /**
@@ -175,15 +203,23 @@ export class Session {
    * @returns {Parameters}
    */
   parameters(given = { ...this.settings, resume: this.resume }) {
-    const { address, base, start } = this;
-    if (same(given, start)) return {};
-    const settings = given.page === "lessons" ? given : { ...given, ...only(base, POSITION) };
-    const position = only(settings, ["page", ...POSITION]);
-    const parameters = address.encode(settings, {
-      ...this.withStepSettings({ ...base, ...position }),
-      ...only(base, Object.keys(position)),
-    });
-    return Object.keys(parameters).length ? parameters : { page: settings.page };
+    const { address, start } = this;
+    const settings = given.page === "lessons" ? given : { ...given, ...only(address.defaults, POSITION) };
+    const names = ["page", ...POSITION];
+    const hasMoved = !same(only(settings, names), only(start, names));
+    /** @type {Parameters} */
+    const parameters = hasMoved
+      ? { page: settings.page, ...address.encode(only(settings, POSITION), address.defaults) }
+      : {};
+    // Naming one setting can reset another, which must then be named too.
+    for (;;) {
+      const opened = withUnnamedRolesDropped(address.decode(parameters, this.baseOf(parameters)), parameters);
+      const missing = Object.entries(address.encode(settings, opened)).filter(
+        ([name]) => !(name in parameters),
+      );
+      if (!missing.length) return parameters;
+      Object.assign(parameters, Object.fromEntries(missing));
+    }
   }
 
   /** @param {string[]} names */

@@ -11,9 +11,9 @@ let hidden;
 export function share(session) {
   const { t, settings, words, contents } = session;
   const lock = hidden ?? settings.lock;
-  const query = queryOf(session.parameters({ ...settings, lock, resume: null }));
+  const parameters = session.parameters({ ...settings, lock, resume: null });
   const onSite = /^https?:/.test(location.protocol);
-  const address = onSite ? location.href.replace(/[?#].*/, "") + query : query || "?";
+  const address = onSite ? session.address.of(parameters) : queryOf(parameters) || "?";
   const hide = (/** @type {string} */ control) => {
     hidden = toggled(lock, control);
     return {};
@@ -29,6 +29,6 @@ export function share(session) {
       text: { ...words.sandbox.text, ...words.text },
     }),
     fold("hiding", t("share.lock"), () => [pills("lock", t("share.lock"), controls, lock, hide)]),
-    warning(t("share.export_rows")),
+    warning(t("export.holds_rows")),
   ];
 }

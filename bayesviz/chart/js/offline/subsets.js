@@ -2,10 +2,9 @@
 
 import { same } from "../controls/widgets.js";
 import { assign } from "../dom.js";
-import { normalised } from "../maths/priors.js";
 import { only } from "./address.js";
 import { notInFile } from "./explore.js";
-import { featuresOf, recordedRanking } from "./recorded.js";
+import { featuresOf, hasRuleOf, recordedRanking } from "./recorded.js";
 import { box, button, safeHtml, warning } from "./widgets.js";
 
 /**
@@ -13,25 +12,18 @@ import { box, button, safeHtml, warning } from "./widgets.js";
  * @returns {import("./explore.js").Page}
  */
 export function subsets(session) {
-  const [{ t, address, settings }, ranking] = [session, recordedRanking(session)];
+  const [{ t, address }, ranking] = [session, recordedRanking(session)];
   if (!ranking) return notInFile(session, t("export.no_ranking"));
   const recorded = only(
     address.decode(ranking.settings),
     address.names(({ part }) => part === "rule"),
   );
-  /** @param {import("./types.js").Settings} rule */
-  const gist = ({ priors, costs, reject, reject_cost }) => [
-    priors && normalised(priors),
-    costs,
-    reject,
-    reject_cost,
-  ];
   const table = safeHtml("ranking", ranking.html);
   for (const row of table.querySelectorAll("tr[data-bv-change]")) {
     const { features } = JSON.parse(String(row.getAttribute("data-bv-change")));
     assign(row, { "aria-current": same(features.toSorted(), featuresOf(session).toSorted()) && "true" });
   }
-  const other = !same(gist(settings), gist(recorded));
+  const other = !hasRuleOf(session, ranking.settings);
   return {
     parts: [
       other &&

@@ -53,10 +53,12 @@
  *
  * @typedef {{settings: Parameters, figure: import("../types.js").Figure}} Figure3d
  *
+ * @typedef {{settings: Parameters, selection: string}} Search What to expect of the features that it picks.
+ *
  * @typedef {object} Table
- * @property {Record<string, {names: string[], classCount: number, usual: string[], tickable: string[][], figure3d: Figure3d | null}>} about
+ * @property {Record<string, {names: string[], classCount: number, usual: string[], tickable: string[][], figure3d: Figure3d | null, pick: Search | null}>} about
  * @property {RecordedFit[]} fits
- * @property {Record<string, {settings: Parameters, html: string}>[]} rankings
+ * @property {Record<string, Search & {html: string, searched: string}>[]} rankings
  *
  * @typedef {object} Side A lesson's step before its answer, or with it.
  * @property {string} shows
@@ -80,12 +82,20 @@
  *
  * @typedef {[covariance: string, pooling: number]} Recipe
  *
+ * @typedef {object} Cell What a notebook's call is made of.
+ * @property {string} table
+ * @property {string[]} settings Those that the call takes.
+ * @property {boolean} isWhole False if the file lacks some of the call's arguments.
+ * @property {string[] | null} usual The file's default features, if the table has others.
+ * @property {string | null} compute The formulas of the file's columns.
+ * @property {string[]} independent The dropped columns that would otherwise group the rows.
+ *
  * @typedef {object} Contents
  * @property {Record<string, SettingInfo>} settings
  * @property {Parameters} start
  * @property {Parameters} own The settings outside the lessons.
  * @property {string[]} pages
- * @property {{table: string, settings: string[]} | null} cell In a notebook: what its call is made of.
+ * @property {Cell | null} cell
  * @property {{title: string, text: string}} heading
  * @property {{controls: string[], models: Record<string, Recipe>, recipes: Recipe[], subsets: string[][]}} choices
  * @property {{usual: number[][], classes: import("../types.js").ClassStyle[]}} sandbox

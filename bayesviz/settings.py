@@ -344,7 +344,7 @@ def search_text(settings: Settings, candidates: Names | None) -> str:
     """The value of `searched` for a search under these settings. None stands for the default features."""
     search = replace(settings, features=candidates, drop=settings.unused)
     given = {name: text for name, text in encode(search).items() if name in OF_SEARCH}
-    return urlencode({"covariance": settings.covariance, **given}, safe=",")  # so that it is never empty
+    return urlencode(given, safe=",") or "default"
 
 
 def as_text(value: Any) -> str:

@@ -75,7 +75,11 @@ def test_on_a_web_site_back_works_and_share_gives_a_link_and_its_code(browser, s
     visitor.enter(page.get_by_label("Exact prior of virginica"), "0.8")
     visitor.click_text("Share")
     link = page.locator("code").inner_text()
-    assert link == page.url == f"{site}?{SEPALS}&priors=0.1,0.1,0.8"
+    assert (
+        link
+        == page.url
+        == f"{site}?{SEPALS}&priors=0.1,0.1,0.8&picked=sepal_length,sepal_width&searched=default"
+    )
     code = Image.open(io.BytesIO(base64.b64decode(page.locator(".bv-qr").get_attribute("src").split(",")[1])))
     assert zxingcpp.read_barcode(code.convert("L").resize((600, 600), Image.NEAREST)).text == link
     visitor.press("Feature subsets")

@@ -121,6 +121,9 @@ def check_table(page, parameters, session):
     drawn = deepcopy(session.scene())
     # A file may hold only the differences between a row's held-out log-likelihoods, to seven digits.
     held_out = [each["rows"].pop("heldOut") for each in (scene, drawn)]
+    if session.settings.test_where:  # a file holds neither the test rows nor their condition
+        assert session.settings.test_where in drawn["holdout"]["note"]
+        drawn["holdout"]["note"] = ""
     assert differences([scene, result], [drawn, sent], 1e-7)[:3] == [], parameters
     if held_out[1]:
         found = np.reshape(held_out[0], (-1, len(scene["classes"])))
@@ -173,6 +176,8 @@ def test_scenes_scores_and_explanations_are_the_dashboards(page, roles):
     analysis = start.analysis()
     for _ in range(60):
         parameters = seeded_view(chance, analysis.with_settings(features=None))
+        if roles and "row" in parameters:
+            parameters["row"] = str(int(parameters["row"]) % 72 + 1)  # a training row
         if "grade" not in parameters["features"] or not roles:
             check_table(page, parameters, start.with_change(parameters))
 

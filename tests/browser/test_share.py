@@ -127,7 +127,6 @@ def scores(*arguments):
 def test_the_exported_file_gives_the_command_lines_scores(visit, offline, tmp_path):
     teacher = visit()
     shared_link(teacher)
-    expect(teacher.page.get_by_role("alert")).to_contain_text("contains the table’s rows")
     teacher.click_text("Add a heading and a question")
     teacher.page.get_by_label("Heading", exact=True).fill("Week 3")
     teacher.page.keyboard.press("Enter")

@@ -173,7 +173,7 @@ class Settings:
     reject_cost: float | None = _setting(None, number(0), _STEP, RULE, "C", error="reject_cost")
     # The features that a search picked, and that search's settings as an address: see analysis/selection.py.
     picked: Names = _setting((), _NAMES, _TABLE, flag="A,B")
-    searched: str | None = _setting(None, matching(r"[\s\S]+"), _TABLE, flag="SETTINGS")
+    searched: str | None = _setting(None, matching(r"default|\w+=.*"), _TABLE, flag="SETTINGS")
     # The picture.
     view: str = _setting("map", choice(*VIEWS), _STEP)
     axes: Names = _setting((), list_of(any_name, most=3), _TABLE)

@@ -5,16 +5,19 @@ import re
 import shlex
 from contextlib import suppress
 from dataclasses import replace
+from textwrap import wrap
 
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.caveats import selection_caveat, table_caveats
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Ints
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.datasets.names import unique_names
 from bayesviz.render.csv_files import csv_text
 from bayesviz.settings import SETTING_INFO, as_text, encode
+from bayesviz.text import Translator
 
 TABLE_FILE = "table.csv"
 TEST_FOLD = -1
@@ -153,7 +156,13 @@ def _scores(analysis: Analysis) -> list[str]:
         f'report("{"leave-one-out" if single else "held out"}", held_out, y{of})': analysis.held_out,
         f'report("test", {likelihood("~train", "[~train]")}, y[~train])': len(_test_rows(analysis)),
     }
-    return [line for line in lines if lines[line]]
+    warnings = [selection_caveat(analysis, waits=False), *table_caveats(analysis, analysis.fit.rows)]
+    comments = (
+        f"# {line}"
+        for each in filter(None, warnings)
+        for line in wrap(Translator(flags=False).say(each), 100)
+    )
+    return [*comments, *(line for line in lines if lines[line])]
 
 
 def _test_rows(analysis: Analysis) -> Ints:

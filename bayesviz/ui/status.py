@@ -73,7 +73,7 @@ def show_caveats(analysis: Analysis, caveats: Iterable[Message], t: Translator) 
                 t("scheme.use_group", column=column): {ROLE + column: "group"},
                 t("scheme.independent"): {ROLE + column: "unused"},
             }
-        warnings.append(with_buttons(t.say(caveat), choices, "bv-warning"))
+        warnings.append(question(t.say(caveat), choices))
     if warnings:
         show(*warnings)
 
@@ -82,12 +82,16 @@ def show_default_group(analysis: Analysis, t: Translator) -> None:
     if column := analysis.fit.rows.scheme.default_group:
         can_choose = analysis.settings.page != "lessons" and "table" not in analysis.settings.lock
         choices = {t("scheme.independent"): {ROLE + column: "unused"}} if can_choose else {}
-        show(with_buttons(t("scheme.by_default", column=column), choices, "bv-note"))
+        show(markup.tag("p", t("scheme.by_default", column=column), " ", _buttons(choices), class_="bv-note"))
 
 
-def with_buttons(text: str, changes: Mapping[str, Mapping[str, Any]], look: str) -> Markup:
-    buttons = Markup(" ").join(markup.change_link(*each) for each in changes.items())
-    return markup.tag("p", text, " ", buttons, class_=look)
+def question(text: str, changes: Mapping[str, Mapping[str, Any]]) -> Markup:
+    """A warning, with a button for each change that would settle it."""
+    return markup.tag("p", text, " ", _buttons(changes), class_="bv-warning", role="alert")
+
+
+def _buttons(changes: Mapping[str, Mapping[str, Any]]) -> Markup:
+    return Markup(" ").join(markup.change_link(*each) for each in changes.items())
 
 
 def has_selection_estimate(analysis: Analysis, t: Translator) -> bool:

@@ -44,7 +44,7 @@ def test_a_class_a_group_a_feature_and_test_rows_survive_a_reload_and_reach_ever
     page = visitor.page
     uploaded(visitor)
     visitor.click_text(FOLD)
-    for button in ("High or low", "Make it the class", "Part of an id", "Hold out by it", "The latest years"):
+    for button in ("High or low", "Make it the class", "Part of an id", "The latest years"):
         visitor.press(button)
     visitor.enter(page.get_by_label("New column"), "root = sqrt(dose)")
     expect(page.get_by_text(f"First values: {np.sqrt(TABLE.dose[0]):.6g}, ")).to_be_visible()
@@ -126,15 +126,15 @@ def test_a_table_of_numbers_alone_gets_its_class_from_an_example(visit):
 
 def test_arrow_keys_that_pass_a_role_do_not_take_it_from_another_column(visit):
     visitor = visit("page=data")
-    uploaded(visitor, clinic().to_csv(index=False))
-    visitor.press("Hold out by patient")
+    uploaded(visitor, clinic().rename(columns={"patient": "site"}).to_csv(index=False))
+    visitor.press("Hold out by site")
     box = visitor.page.get_by_label("Role of height")
     for _ in range(3):
         box.press("ArrowDown")
         visitor.settle()
     box.press("Tab")
     visitor.settle()
-    assert (visitor.address["group"], visitor.address["drop"]) == ("patient", "height")
+    assert (visitor.address["group"], visitor.address["drop"]) == ("site", "height")
 
 
 def test_the_roles_are_in_view_after_an_upload_and_unknown_rows_are_decided(visit):

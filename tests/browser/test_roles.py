@@ -29,7 +29,7 @@ def test_roles_reach_every_page(visit):
     visitor.upload("clinic.csv", clinic().to_csv(index=False))
     for name, role in ROLES.items():
         page.get_by_label(f"Role of {name}").select_option(role)
-    visitor.press("Hold out by patient")
+    expect(page.get_by_label("Role of patient")).to_have_value("group")
     visitor.click_text("Make columns and choose rows")
     visitor.enter(page.get_by_label("Test on the rows where"), "year=2005")
     visitor.click_text("Evaluate")

@@ -23,6 +23,7 @@ from bayesviz.lessons.loading import load_course
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.csv_files import scores_csv
 from bayesviz.render.ranking import opening
+from bayesviz.render.reproduce import script
 from bayesviz.session import Launch, Session
 from bayesviz.text import Translator
 from tests.clinic import clinic, noise
@@ -164,6 +165,7 @@ def caveat_of(session):
     found, _ = evaluations(analysis)
     (row,) = csv.DictReader(io.StringIO(scores_csv(analysis, [found["held_out"]], session.t)))
     assert (session.result()["selection"] or "") == row["caveats"]
+    assert row["caveats"] in script(analysis).replace("\n# ", " ")
     return row["caveats"]
 
 

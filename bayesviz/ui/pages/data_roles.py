@@ -12,7 +12,7 @@ from bayesviz.session import ROLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount
 from bayesviz.ui.state import current
-from bayesviz.ui.status import with_buttons
+from bayesviz.ui.status import question
 from bayesviz.ui.widgets import change_button, label, show
 
 MOST_OFFERED = 6  # class columns. The others can be chosen in the table of roles
@@ -87,5 +87,5 @@ def offer_to_decide(analysis: Analysis, t: Translator) -> bool:
     if (unknown := analysis.unknown_class) is None:
         return False
     choices = {t("data.decide_them"): {"omit": [*analysis.settings.omit, unknown]}}
-    show(with_buttons(t("data.unknown_class", name=unknown), choices, "bv-warning"))
+    show(question(t("data.unknown_class", name=unknown), choices))
     return True

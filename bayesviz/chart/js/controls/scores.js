@@ -33,7 +33,7 @@ export class ScorePanel {
       );
       return { count, share, meaning, extra, element };
     });
-    this.selection = html("p", { class: "bv-warning bv-selection", hidden: true });
+    this.selection = html("p", { class: "bv-warning bv-selection" });
     this.changed = html("p", { class: "bv-changed" });
     this.errors = html("p", { class: "bv-errors" });
     this.noBetter = html("p", { class: "bv-warning", hidden: true });
@@ -41,7 +41,6 @@ export class ScorePanel {
       "div",
       { class: "bv-scores", style: `--digits:${2 * String(scene.rows.total).length + 1}` },
       ...this.cards.map(({ element }) => element),
-      this.selection,
       this.changed,
       this.errors,
       this.noBetter,
@@ -62,7 +61,8 @@ export class ScorePanel {
     const { text } = this.scene;
     setText(this.cards[1].meaning, caveat ? text.picked_meaning : text.held_out_meaning);
     setText(this.selection, caveat ?? "");
-    assign(this.selection, { hidden: !caveat });
+    if (!caveat) this.selection.remove();
+    else if (!this.selection.parentElement) this.changed.before(this.selection);
   }
 
   /**

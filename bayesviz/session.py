@@ -40,6 +40,7 @@ from bayesviz.settings import (
     SERVED,
     SETTING_INFO,
     UPLOAD,
+    Names,
     Reset,
     Settings,
     as_text,
@@ -83,6 +84,7 @@ class Session:
     earlier_uploads: tuple["Source", ...] = ()  # for Back, the latest last
     # A classifier's file by name, or why it is unusable.
     saved: "tuple[str, SavedClassifier | Message] | None" = None
+    fullest_rule: tuple[Names, Settings] | None = None  # from before classes were left out, with its classes
     notices: list[Message] = field(default_factory=list)  # what the last change did to other choices
     problems: list[InputError] = field(default_factory=list)  # settings that could not be used
 
@@ -260,11 +262,18 @@ class Session:
 
     def _keep_rule(self, earlier: Analysis, values: Mapping[str, Any]) -> None:
         """After classes were left out or taken back. What the change itself sets is not touched."""
-        classes = checked(self.settings.with_defaults(reset_by(Reset.CLASSES)), earlier.dataset)[0].classes
-        kept = earlier.settings.for_classes(earlier.classes, classes)
-        untouched = [name for name in reset_by(Reset.CLASSES) if name not in values]
+        of_classes = reset_by(Reset.CLASSES)
+        classes = checked(self.settings.with_defaults(of_classes), earlier.dataset)[0].classes
+        known, rule = earlier.classes, earlier.settings
+        # Unless the rule was changed since, a class that comes back gets its own numbers back.
+        if self.fullest_rule and set(known) <= set(self.fullest_rule[0]):
+            all_classes, full = self.fullest_rule
+            if rule.with_values_from(of_classes, full.for_classes(all_classes, known)) == rule:
+                known, rule = all_classes, full
+        self.fullest_rule, kept = (known, rule), rule.for_classes(known, classes)
+        untouched = [name for name in of_classes if name not in values]
         self.settings = self.settings.with_values_from(untouched, kept)
-        if joined := [name for name in classes if name not in earlier.classes]:
+        if joined := [name for name in classes if name not in known]:
             made_up = (name for name in ("priors", "costs") if name in untouched and getattr(kept, name))
             self.notices = [Message(f"choice.new_{name}", {"names": joined}) for name in made_up]
 

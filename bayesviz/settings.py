@@ -292,9 +292,8 @@ class Settings:
             priors = np.append(self.priors, staying.mean() if staying.any() else 0)[places]
             changes["priors"] = tuple(priors.tolist()) if priors.any() else (1.0,) * len(new)
         if self.costs is not None:
-            costs = np.pad(np.reshape(self.costs, (len(old), -1)), (0, 1), constant_values=1)[
-                np.ix_(places, places)
-            ]
+            padded = np.pad(np.reshape(self.costs, (len(old), -1)), (0, 1), constant_values=1)
+            costs = padded[np.ix_(places, places)]
             costs[np.diag(places == len(old))] = 0
             changes["costs"] = tuple(costs.ravel().tolist())
         return replace(self, **changes)

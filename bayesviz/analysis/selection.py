@@ -4,6 +4,8 @@ The settings carry the fact: `picked` names the features, and `searched` says ho
 So it outlasts a reload, and a later change of the model or the priors does not start another search.
 """
 
+from dataclasses import replace
+
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.ranking import NestedScore, in_table_order, nested_job, winners_held_out
@@ -22,7 +24,11 @@ def is_picked(analysis: Analysis) -> bool:
 
 def _search_of(analysis: Analysis) -> Analysis:
     """The search as it was made, on the present rows. Its features are the candidates."""
-    search = checked(analysis.settings.search, analysis.dataset)[0]
+    then, subjects = analysis.settings.search, analysis.dataset.subjects
+    # Whether the rows are independent is no part of the search, so the present answer holds.
+    drop = [name for name in then.drop if name not in subjects]
+    drop += [name for name in analysis.settings.drop if name in subjects]
+    search = checked(replace(then, drop=tuple(drop)), analysis.dataset)[0]
     return search.with_settings(features=in_table_order(search, {*search.features, *analysis.features}))
 
 

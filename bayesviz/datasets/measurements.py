@@ -98,13 +98,8 @@ def grouping_of(table: Table, name: str, unused_because: str | None) -> Literal[
 
     Rows of one subject are not independent. Rows of one "site", such as a school or a batch, may be.
     """
-    words, numbers = name_words(name), table.numbers(name)
-    is_person = unused_because == "subject" or names_a_person(name)
-    # Row numbers repeat too, if they start again in each class.
-    repeats_as_id = is_id(table, name, unused_because) and not (
-        numbers and _counts_rows(numbers.values, False)
-    )
-    if not (is_person or repeats_as_id or _SITE_NAME.fullmatch(words)):
+    words, is_person = name_words(name), unused_because == "subject" or names_a_person(name)
+    if not (is_person or is_id(name, unused_because) or _SITE_NAME.fullmatch(words)):
         return None
     distinct = table.cells[name].unique()
     if not 3 <= len(distinct) < table.rows:
@@ -120,7 +115,7 @@ def names_a_person(name: str) -> bool:
     return bool(_PERSON_NAME.fullmatch(name_words(name)))
 
 
-def is_id(table: Table, name: str, unused_because: str | None) -> bool:
+def is_id(name: str, unused_because: str | None) -> bool:
     """Whether the column is named as an id, and holds whole numbers or text."""
     return unused_because == "id" or (unused_because == "text" and bool(_ID_NAME.fullmatch(name_words(name))))
 
@@ -148,7 +143,7 @@ def _why_only_an_id(values: Floats, words: str, first: bool, header: bool) -> st
     # "NO" can be a gas and "index" a score. But then the values repeat.
     if _ID_NAME.fullmatch(words) and (varied or words not in ("no", "index")):
         return "id"
-    if _counts_rows(values, first):
+    if counts_rows(values, first):
         return "cycle" if count <= MAX_CLASSES and not varied else "row_number"
     if first and count > 10 and values[0] in (0, 1) and np.isin(steps, (0, 1)).all():
         return "subject"
@@ -160,7 +155,7 @@ def _why_only_an_id(values: Floats, words: str, first: bool, header: bool) -> st
     return None
 
 
-def _counts_rows(values: Floats, first: bool) -> bool:
+def counts_rows(values: Floats, first: bool) -> bool:
     """Whether the values count 1, 2, 3, ... They may restart in each class, be shuffled, or have gaps."""
     steps = np.diff(values)
     if len(values) < 5:

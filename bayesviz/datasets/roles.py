@@ -15,8 +15,8 @@ from bayesviz.datasets.formats.workbook import naming_other_sheets
 from bayesviz.datasets.formulas.values import Number
 from bayesviz.datasets.labels import Labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels
-from bayesviz.datasets.measurements import grouping_of, is_id, names_a_person, why_no_measurement
-from bayesviz.datasets.names import find_name
+from bayesviz.datasets.measurements import counts_rows, grouping_of, is_id, names_a_person, why_no_measurement
+from bayesviz.datasets.names import find_name, name_words
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS, NO_FORMULAS, Formulas, ReadOptions
 from bayesviz.datasets.prepared import PreparedTable, prepare, with_results, with_sources
 from bayesviz.datasets.table import Table
@@ -190,15 +190,20 @@ def _grouping(
 ) -> str | None:
     """Judged on every row, since a subject may have one training row and one test row."""
     found = grouping_of(prepared.table, name, unused_because)
-    is_any_id = found == "subject" and not names_a_person(name)
-    if is_any_id and labels and _repeats_the_class(read_levels(prepared.training, name).values, labels):
-        return None  # such as species_id
-    return found
+    if found != "subject" or unused_because == "subject" or names_a_person(name) or not labels:
+        return found
+    # Any other id may only spell the class again, as species_id does. Or it numbers the rows, and starts
+    # again in each class or in the test set. Only an "id" that starts again at each visit is a subject.
+    ids, numbers = read_levels(prepared.training, name), prepared.training.numbers(name)
+    repeats_in_a_class = len(np.unique(ids.codes * (len(labels.classes) + 1) + labels.codes)) < len(ids.codes)
+    per_visit = repeats_in_a_class and "id" in name_words(name).split()
+    numbers_rows = numbers and counts_rows(numbers.values, first=False) and not per_visit
+    return None if numbers_rows or _repeats_the_class(ids.values, labels) else found
 
 
 def _names_rows(table: Table, name: str, unused_because: str | None) -> bool:
     """Whether its cells would tell who or what a row is."""
-    if unused_because in ("row_number", "subject") or is_id(table, name, unused_because):
+    if unused_because in ("row_number", "subject") or is_id(name, unused_because):
         return True
     return unused_because == "text" and len(table.cells[name].unique()) > 0.75 * table.rows
 

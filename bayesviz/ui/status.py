@@ -12,6 +12,7 @@ from bayesviz.analysis.selection import selection_job
 from bayesviz.progress import Job
 from bayesviz.render import markup
 from bayesviz.session import ROLE
+from bayesviz.settings import Settings
 from bayesviz.text import Message, Translator
 from bayesviz.ui.widgets import change_button, label, show
 
@@ -64,10 +65,10 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
 
 def show_caveats(analysis: Analysis, caveats: Iterable[Message], t: Translator) -> None:
     """Each as a warning. One that a role of a column would settle has the buttons for that."""
-    settings, warnings = analysis.settings, []
+    warnings = []
     for caveat in caveats:
         choices = {}
-        if caveat.key == "caveat.ungrouped" and settings.page != "lessons" and "table" not in settings.lock:
+        if caveat.key == "caveat.ungrouped" and _can_choose(analysis.settings):
             column = caveat.fields["column"]
             choices = {
                 t("scheme.use_group", column=column): {ROLE + column: "group"},
@@ -78,11 +79,22 @@ def show_caveats(analysis: Analysis, caveats: Iterable[Message], t: Translator) 
         show(*warnings)
 
 
-def show_default_group(analysis: Analysis, t: Translator) -> None:
-    if column := analysis.fit.rows.scheme.default_group:
-        can_choose = analysis.settings.page != "lessons" and "table" not in analysis.settings.lock
-        choices = {t("scheme.independent"): {ROLE + column: "unused"}} if can_choose else {}
-        show(markup.tag("p", t("scheme.by_default", column=column), " ", _buttons(choices), class_="bv-note"))
+def show_grouping(analysis: Analysis, t: Translator) -> None:
+    """How the rows of one subject are held out, unless a group was chosen, and a button for the other way."""
+    settings, scheme = analysis.settings, analysis.fit.rows.scheme
+    dropped = [name for name in analysis.dataset.subjects if name in settings.unused]
+    if column := scheme.default_group:
+        said, button, role = "by_default", "independent", "unused"
+    elif dropped and not scheme.column:
+        column, said, button, role = dropped[0], "as_independent", "use_group", "group"
+    else:
+        return
+    choices = {t(f"scheme.{button}", column=column): {ROLE + column: role}} if _can_choose(settings) else {}
+    show(markup.tag("p", t(f"scheme.{said}", column=column), " ", _buttons(choices), class_="bv-note"))
+
+
+def _can_choose(settings: Settings) -> bool:
+    return settings.page != "lessons" and "table" not in settings.lock
 
 
 def question(text: str, changes: Mapping[str, Mapping[str, Any]]) -> Markup:

@@ -71,6 +71,13 @@ def test_a_subject_or_an_id_is_the_group_and_a_site_is_only_suggested(run, name,
     assert any(name in caveat for caveat in found["caveats"]["held_out"]) == (scheme != "groups")
 
 
+def test_an_id_that_counts_again_at_each_visit_is_the_group(run):
+    table = pd.read_csv("patients.csv")
+    table["id"] = table.pop("patient").str[1:].astype(int) + 1
+    table.iloc[np.argsort(table.groupby("id").cumcount(), kind="stable")].to_csv("visits.csv", index=False)
+    assert result(run, "visits.csv")["held_out"]["correct"] == 18
+
+
 def test_school_subjects_and_an_id_of_the_class_group_nothing(run):
     table = clinic().drop(columns="patient")
     subject = np.array(["Maths", "Art", "Music", "Law"])[table.index % 4]
@@ -199,11 +206,17 @@ def test_the_estimate_keeps_its_search_and_follows_the_model_and_the_priors(run)
     assert f"({right}/40)" in caveat_of(session)
 
 
+def test_the_estimate_holds_out_the_subjects_that_the_score_does(run):
+    line = "patients.csv --picked a,b --searched drop=patient"
+    nested = json.loads(run("rank patients.csv --nested --json").out)["after_selection"]
+    assert f"({nested['correct']}/72)" in result(run, line)["caveats"]["held_out"][0]
+
+
 def test_the_estimate_is_given_only_for_the_picked_features():
     session = searched()
     picked, before = session.analysis().features, caveat_of(session)
     session.change({"features": picked[1:]})
-    assert caveat_of(session).startswith("A search picked some of these")
+    assert caveat_of(session).startswith("Some of these features come from a search")
     session.change({"features": picked})
     assert caveat_of(session) == before
     for other in (None, [name for name in session.analysis().candidates if name not in picked]):

@@ -59,9 +59,12 @@ def test_leaving_a_class_out_keeps_the_priors_and_costs_of_the_others():
     session = session_at("priors=1,2,8&costs=0,1,2,3,0,4,5,6,0")
     session.change({"omit": ["setosa"]})
     assert (session.settings.priors, session.settings.costs) == ((2, 8), (0, 4, 6, 0))
-    assert not session.notices
+    back = session.with_change({"omit": []})
+    assert (back.settings.priors, back.settings.costs) == ((1, 2, 8), (0, 1, 2, 3, 0, 4, 5, 6, 0))
+    assert not session.notices + back.notices
+    session.change({"priors": [4, 6]})
     session.change({"omit": []})
-    assert (session.settings.priors, session.settings.costs) == ((5, 2, 8), (0, 1, 1, 1, 0, 4, 1, 6, 0))
+    assert (session.settings.priors, session.settings.costs) == ((5, 4, 6), (0, 1, 1, 1, 0, 4, 1, 6, 0))
     assert ["setosa" in session.t.say(each) for each in session.notices] == [True, True]
 
 

@@ -109,13 +109,15 @@ def test_a_group_of_single_rows_is_said_to_group_nothing(run):
     )
 
 
-def test_a_suggested_group_can_be_dismissed_and_row_numbers_are_never_suggested(run):
+def test_a_default_group_can_be_dismissed_and_row_numbers_are_no_group(run):
     assert "repeated measures" in run("report clinic.csv").out
     dismissed = run("report clinic.csv --drop patient")
     assert "patient" not in dismissed.err
     assert "repeated measures" not in dismissed.out
     pd.read_csv(ROOT / "data/iris.csv").assign(id=[*range(1, 51)] * 3).to_csv("restart.csv", index=False)
-    assert "--group" not in run("evaluate restart.csv").err
+    assert "held out together" not in run("evaluate restart.csv").err
+    clinic().assign(patient=None, rownames=[*range(1, 49)] * 2).to_csv("stacked.csv", index=False)
+    assert "held out together" not in run("evaluate stacked.csv").err
 
 
 @pytest.mark.parametrize("patient", ["p03", "p99"])

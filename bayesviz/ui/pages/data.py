@@ -26,7 +26,7 @@ from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved
 from bayesviz.ui.pages.data_formulas import FormulaEditor
 from bayesviz.ui.pages.data_roles import ask_class_column, offer_roles, offer_to_decide, roles_table
 from bayesviz.ui.state import current
-from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_default_group
+from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
 from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
 from bayesviz.ui.widgets import change_button, label, show
 
@@ -188,7 +188,7 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
     if fitted:
         show_caveats(analysis, table_caveats(analysis, analysis.fit.rows), t)
-        show_default_group(analysis, t)
+        show_grouping(analysis, t)
     return fitted
 
 

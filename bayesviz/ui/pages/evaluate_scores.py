@@ -18,7 +18,7 @@ from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summ
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.pages.evaluate_rows import TEST_SLOT, evaluated, given_test_rows
-from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_default_group
+from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.widgets import bound_picks, folded, label, remembered, show, show_warnings
 
@@ -38,7 +38,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
             found["test"] = test
             notes += test.notes
     scores(analysis, list(found.values()), "scores", t)
-    show_default_group(analysis, t)
+    show_grouping(analysis, t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
     if not analysis.settings.test_where:

@@ -16,6 +16,7 @@ from bayesviz.progress import Job
 from bayesviz.render.names import model_title, table_title
 from bayesviz.render.numbers import fraction, number
 from bayesviz.render.ranking import nested_sentences, remarks
+from bayesviz.render.reproduce import as_flag
 from bayesviz.render.scores import interval_text
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
@@ -117,10 +118,10 @@ def _as_text(
     ]
     yield [*nested_sentences(ranked, selection, t), *map(t.say, table_caveats(analysis, ranked.table))]
     yield map(t.say, remarks(ranked))
-    if len(ranked) > 1:
-        yield [t("cli.use_picked")]
     if count := len(ranked.ranking.left_out):
         reasons = islice(ranked.left_out(), MOST_REASONS)
         lines = [t("cli.in_file", name=as_text(names), text=reason) for names, reason in reasons]
         more = [t("cli.more_reasons", count=count - MOST_REASONS)] if count > MOST_REASONS else []
         yield [t("subsets.left_out", count=count), *lines, *more]
+    if len(ranked) > 1:
+        yield [t("cli.use_picked", flag=as_flag("picked", ranked.entry(0).features))]

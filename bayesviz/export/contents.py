@@ -192,7 +192,7 @@ class CourseExport:
         if not dataset.bundled:
             held = in_table_order(self.analysis, {*self.analysis.features, *self.fit_choices.tickable})
             fields = {"rows": int(dataset.is_kept.sum()), "names": t.listed([*held, dataset.label])}
-            found.append(Message("share.export_holds", {**fields, "names": t.listed([*held, dataset.label])}))
+            found.append(Message("share.export_holds", fields))
         of_lessons: dict[str, dict[str, None]] = {}
         for step in (step for lesson in self.session.launch.course.own for step in lesson.steps):
             for reveal in (0, 1):

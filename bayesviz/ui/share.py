@@ -106,10 +106,11 @@ def _export(session: Session, t: Translator) -> None:
         with words:
             st.text_input(t("share.export_title"), **bound("title", title, set_title))
             st.text_area(t("share.export_text"), **bound("text", text, set_text))
-    if offered:
-        st.multiselect(
+    if offered and (more := folded(t("share.export_include"), "export_include")).open:
+        more.multiselect(
             t("share.export_include"),
             select_all=False,
+            label_visibility="collapsed",
             placeholder=t("share.export_include_none"),
             **bound_picks(f"include_{hash(offered)}", offered, include, set_chosen),
         )

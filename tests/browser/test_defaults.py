@@ -11,7 +11,7 @@ from bayesviz.cli import main
 from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from tests.analyses import session_at
-from tests.browser.driving import Visitor, state
+from tests.browser.driving import PHONE, Visitor, state
 from tests.clinic import clinic, noise
 from tests.private import FEATURES, QUERY, has_any, staff, unpacked
 
@@ -36,14 +36,34 @@ def test_share_names_its_columns_and_holds_an_unticked_one_only_if_it_is_added(v
     visitor.click_text("salary")
     visitor.press("Share")
     panel = visitor.page.locator(".st-key-share_panel")
-    expect(panel).to_contain_text("only these columns: x, z, class.")
+    expect(panel).to_contain_text("rows in use: x, z, class.")
     assert not has_any(exported(visitor)[1], staff().salary)
-    panel.get_by_role("combobox", name="More columns").click()
+    visitor.click_text("Add columns for students to tick")
+    panel.get_by_role("combobox", name="Add columns").click()
     expect(visitor.page.get_by_role("option")).to_have_text(["salary", "ward", "faith"])
     visitor.page.get_by_role("option", name="salary").click()
-    expect(panel).to_contain_text("only these columns: x, salary, z, class.")
+    expect(panel).to_contain_text("rows in use: x, salary, z, class.")
     panel.get_by_role("heading").click()
     assert has_any(exported(visitor)[1], staff().salary)
+
+
+def test_the_export_can_be_reached_on_a_phone(visit):
+    page = visit(**PHONE).page
+    page.locator(".st-key-navigation summary").click()
+    page.get_by_role("button", name="Share").click()
+    (button := page.get_by_role("button", name="Export as HTML")).wait_for()
+    page.get_by_test_id("stPopoverBody").evaluate("panel => panel.scrollTo(0, 1e4)")
+    expect(button).to_be_in_viewport(ratio=1)
+
+
+def test_the_rows_can_be_treated_as_independent_and_grouped_again(visit):
+    visitor = uploaded(visit, clinic(), "Evaluate")
+    for button, score in [
+        ("Treat the rows as independent", "Leave-one-out"),
+        ("Hold out by patient", "Held out by patient"),
+    ]:
+        visitor.press(button)
+        expect(visitor.page.locator(".bv-summary tbody tr").nth(1)).to_contain_text(score)
 
 
 def test_a_heading_and_a_question_stay_with_their_table(visit):

@@ -97,7 +97,7 @@ def test_export_warns_that_the_rows_are_inside_and_spares_the_table(capsys, tmp_
     assert main(["export", str(table), "-o", str(table)]) == 2
     assert main(["export", str(table), "-o", str(page)]) == 0
     assert "<html" in page.read_text(encoding="utf-8")
-    assert "holds only the 150 rows in use" in capsys.readouterr().err
+    assert "can read these columns of the 150 rows in use" in capsys.readouterr().err
 
 
 def test_ctrl_c_is_quiet(capsys, monkeypatch):

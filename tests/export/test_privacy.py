@@ -103,9 +103,7 @@ def test_a_subject_who_cannot_be_held_out_is_not_named(command):
 
 def test_included_columns_are_held_for_the_rows_in_use_and_are_named(capsys):
     page = written("export staff.csv --include Salary,faith", *FLAGS)
-    assert (
-        "60 rows in use, and only these columns: x, salary, z, ward, faith, class." in capsys.readouterr().err
-    )
+    assert "60 rows in use: x, salary, z, ward, faith, class." in capsys.readouterr().err
     cell = bayesviz.show(staff(), include=["salary", "faith"], **ARGUMENTS)._repr_html_()
     for text, numbers in map(unpacked, (page, cell)):
         assert np.isin(staff().salary[:60], numbers).all()

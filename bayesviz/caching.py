@@ -96,7 +96,7 @@ def _keyed(
 
 
 def _capacity(dataset: Dataset) -> int:
-    (rows, columns), classes = dataset.values.shape, len(dataset.classes)
+    rows, columns, classes = dataset.size, len(dataset.columns), len(dataset.classes)
     cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
     return int(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit)))
 

@@ -25,6 +25,8 @@ class InputError(ValueError):
         if "cause" in fields:
             fields["cause"] = fields["cause"].message
         message = Message(f"error.{self.code}", fields)
+        if "class_column" in fields:
+            message = Message("error.of_class_column", {"column": fields["class_column"], "cause": message})
         if "context" in fields:  # a Message that says how it came to this
             return Message("error.in_context", {"context": fields["context"], "cause": message})
         return message

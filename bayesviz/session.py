@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlencode
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.checks import checked, checked_sandbox
+from bayesviz.analysis.checks import checked, checked_sandbox, random_split_problem
+from bayesviz.analysis.columns import Columns
 from bayesviz.analysis.planes import slice_through_row
 from bayesviz.analysis.roles import (
     carried_over,
@@ -211,8 +212,19 @@ class Session:
             return
         if role == "class":
             self.prepare(label=name)
+        elif role == "split":
+            self._split_at_median(analysis.dataset, name)
         else:
             self._change(change_for_role(analysis, name, role))
+
+    def _split_at_median(self, dataset: Dataset, name: str) -> None:
+        """Make the class from whether this column is high or low."""
+        from bayesviz.datasets.formulas.examples import median_split  # they load the reader
+        from bayesviz.datasets.roles import table_of
+
+        if split := median_split(table_of(dataset), name):
+            compute = "; ".join(filter(None, [self.settings.compute, split[1]]))
+            self.notices = [*filter(None, [self.prepare(compute=compute, label=split[0])]), *self.notices]
 
     def prepare(self, **choices: Any) -> Message | None:
         """Change the class column or the formulas. If that is refused, this returns the reason."""
@@ -221,7 +233,10 @@ class Session:
         wanted = replace(self.settings, **choices)
         try:
             wanted = with_formula_renamed(wanted, old.dataset)
-            variant(table, wanted.label, wanted.formulas)
+            if refusal := random_split_problem(
+                Columns(variant(table, wanted.label, wanted.formulas), wanted)
+            ):
+                return refusal.message
         except InputError as problem:
             if problem.code != "no_such_column" or "label" in choices:
                 return problem.message
@@ -306,7 +321,7 @@ class Session:
             return source.has_columns_for(settings.named_columns, settings.formulas)
         known = self.sources[UPLOAD].table
         assert not isinstance(known, Message)
-        if source.table.options.header is False:  # all such tables have the same names
+        if not source.table.has_names:  # all such tables have the same names
             return names == set(known.names)
         return 2 * len(names.intersection(known.names)) > len(known.names)
 
@@ -330,7 +345,7 @@ class Session:
         same, old = self._is_same_table(source), self.analysis()
         before = self.settings if same else replace(self.settings.on_table(UPLOAD), page="data")
         formulas = before.formulas if source.formulas == NO_FORMULAS else source.formulas
-        settings = replace(before, data=UPLOAD, label=source.label or before.label, **vars(formulas))
+        settings = replace(before, data=UPLOAD, label=source.label or before.label, **formulas.as_settings)
         if not same:
             self.sources = {key: each for key, each in self.sources.items() if key == UPLOAD}
         self._set_upload(source, source.dataset)
@@ -339,7 +354,7 @@ class Session:
             self._carry_over(self.settings, old.dataset if old else None, source.dataset)
 
     def _set_upload(self, source: "Source", dataset: Dataset) -> None:
-        if (last := self.sources.get(UPLOAD)) and last.content != source.content:
+        if (last := self.sources.get(UPLOAD)) and last.files != source.files:
             # A copy holds only the file's bytes, and not its table.
             self.earlier_uploads = (*self.earlier_uploads, replace(last))[-MOST_EARLIER_UPLOADS:]
         self.sources.pop(FAILED, None)

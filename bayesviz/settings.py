@@ -6,6 +6,7 @@ Parameter names are public: a link that works today must always work.
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
@@ -20,7 +21,8 @@ from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES, Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
-from bayesviz.datasets.options import Formulas
+from bayesviz.datasets.names import find_name
+from bayesviz.datasets.options import LIST_OPTIONS, SINGLE_OPTIONS, Formulas
 from bayesviz.parsing import (
     Parser,
     any_name,
@@ -113,7 +115,7 @@ _MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, L
 _NORMAL = either(record(_MEAN, _VARIANCE), record(_MEAN, _MEAN, _VARIANCE, number(), _VARIANCE))
 _POINT = record(integer(1, MOST_GAUSSIANS), number(), number())
 _FORMULA = matching(r"[\s\S]+")  # only the table can tell whether it is right
-_READING = matching(r"(file|label|header|separator|decimal|encoding|sheet|class_case):.+")
+_READING = matching(rf"(file|label|header|{'|'.join((*SINGLE_OPTIONS, *LIST_OPTIONS))}):.+")
 
 
 def _are_gaussians(normals: Records) -> bool:
@@ -148,6 +150,7 @@ class Settings:
     category: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
     indicator: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")
     group: str | None = _setting(None, any_name, _TABLE, FIT, "COLUMN")
+    count: str | None = _setting(None, any_name, _TABLE, FIT, "COLUMN")  # see Formulas.count
     omit: Names = _setting((), _NAMES, _TABLE, FIT, "A,B")  # classes left out
     covariance: str = _setting("full", choice(*SHAPES), _STEP, FIT, "|".join(SHAPES), error="covariance")
     pooling: float = _setting(0.0, number(0, 1), _STEP, FIT, "0..1", error="pooling")
@@ -233,13 +236,20 @@ class Settings:
 
     @property
     def formulas(self) -> Formulas:
-        return Formulas(self.compute, self.keep_where, self.test_where)
+        texts = self.compute, self.keep_where, self.test_where
+        is_random = "random_row" in unicodedata.normalize("NFKC", " ".join(filter(None, texts))).lower()
+        return Formulas(*texts, self.count, self.seed if is_random else 0)
+
+    def with_weight(self, column: str | None) -> "Settings":
+        """For a file that declares this column as its weight. If it is dropped, no column is the count."""
+        is_dropped = column and any(find_name(name, [column]) for name in self.drop)
+        return replace(self, count="") if is_dropped and self.count is None else self
 
     @property
     def named_columns(self) -> set[str]:
         """The columns that have been given a role."""
         listed = (*(self.features or ()), *self.drop, *self.log, *self.category, *self.indicator)
-        return {*filter(None, (self.label, self.group)), *listed}
+        return {*filter(None, (self.label, self.group, self.count)), *listed}
 
     @property
     def unused(self) -> Names:
@@ -277,7 +287,9 @@ class Settings:
         return replace(self, drop=tuple(name for name in dropped if name not in self.features))
 
     def with_column_renamed(self, old: str, new: str) -> "Settings":
-        changes: dict[str, Any] = {each: new for each in ("label", "group") if getattr(self, each) == old}
+        changes: dict[str, Any] = {
+            each: new for each in ("label", "group", "count") if getattr(self, each) == old
+        }
         for each in ("features", "drop", "log", "category", "indicator", "picked", "axes", "pairs"):
             if names := getattr(self, each):
                 changes[each] = tuple(new if name == old else name for name in names)
@@ -330,6 +342,15 @@ def decode(
         values.setdefault("label", choice_of_label.removeprefix("label:"))
         values["read"] = tuple(each for each in values["read"] if each != choice_of_label)
     return replace(base, **values), problems
+
+
+def names_in(text: str, option: str) -> Names:
+    """The value of an option that is no setting, but is written as a list of features is."""
+    try:
+        names: Names = _NAMES(text)
+    except csv.Error:
+        raise InputError("setting", name=option, value=text[:40]) from None
+    return names
 
 
 def encode(settings: Settings) -> dict[str, str]:

@@ -21,6 +21,7 @@ class Message:
 
     key: str
     fields: Mapping[str, Any] = field(default_factory=dict)
+    about: str = ""  # the name of the file that it is about, where there are several
 
 
 @cache
@@ -59,7 +60,8 @@ class Translator:
         return text.format_map({name: self._as_text(value) for name, value in fields.items()})
 
     def say(self, message: Message) -> str:
-        return self(message.key, **message.fields)
+        text = self(message.key, **message.fields)
+        return self("cli.in_file", name=message.about, text=text) if message.about else text
 
     def sentences(self, texts: Iterable[str]) -> str:
         return self("list.space").join(texts)

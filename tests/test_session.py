@@ -100,6 +100,7 @@ def test_the_settings_that_key_a_fit_are_the_recipe_and_the_choice_of_cells():
         "features",
         "omit",
         "smoothing",
+        "count",
         *roles,
         "folds",
         "seed",

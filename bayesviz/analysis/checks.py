@@ -40,6 +40,16 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
     def columns(names: Names) -> Names:
         return tuple(dict.fromkeys(map(column, names)))
 
+    def feature(name: str) -> str:
+        if name in dataset.of_other_rows:
+            raise InputError("feature_of_other_rows", name=name)
+        return name
+
+    def group(given: str) -> str:
+        if (name := column(given)) == dataset.count_column:
+            raise InputError("two_roles", name=name)
+        return name
+
     def with_role(check: Callable[[str], object] = str) -> Callable[[Names], Names]:
         """A check for a setting that gives columns a role. A column keeps the first role that it gets."""
 
@@ -47,7 +57,7 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
             suited: list[str] = []
             for given in names:
                 try:
-                    check(name := column(given))
+                    check(name := feature(column(given)))
                     if name in taken:
                         raise InputError("two_roles", name=name)
                     suited.append(name)
@@ -60,15 +70,18 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
 
     attempt("omit", lambda names: _omitted(names, dataset))
     classes = Analysis(dataset, settings).classes
-    attempt("group", column)
-    taken = {settings.group, *Columns(dataset, settings).markers}
+    attempt("group", group)
+    taken = {settings.group, dataset.count_column, *Columns(dataset, settings).markers}
     attempt("category", with_role())
     attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
     attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
-    attempt("features", columns)
+    attempt("features", lambda names: tuple(map(feature, columns(names))))
     attempt("picked", columns)
     attempt("drop", columns)
     settings = _with_features_resolved(Columns(dataset, settings))
+    if problem := random_split_problem(Columns(dataset, settings)):
+        analysis, later = checked(replace(settings, test_where=None), table)
+        return analysis, [*problems, problem, *later]
     attempt("dimensions", lambda _: checked_recipe(**vars(settings.recipe)).dimensions)
     attempt("priors", lambda priors: (1.0,) * len(classes) if priors == EQUAL else priors)
     attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
@@ -85,6 +98,13 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
             lambda pairs: tuple(_checked_value(Columns(dataset, settings), column(f), x) for f, x in pairs),
         )
     return Analysis(dataset, settings), problems
+
+
+def random_split_problem(columns: Columns) -> InputError | None:
+    """Test rows that are drawn at random would share their groups with training rows."""
+    prepared = columns.dataset.prepared
+    is_split = columns.group and prepared and prepared.splits_at_random
+    return InputError("random_split_of_groups", column=columns.group) if is_split else None
 
 
 def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
@@ -109,13 +129,15 @@ def usable_formulas(settings: Settings, table: Dataset) -> tuple[Settings, Datas
     problems: list[InputError] = []
     while True:
         try:
-            return settings, variant(table, settings.label, settings.formulas), problems
+            settings = settings.with_weight(table.weight)
+            dataset = variant(table, settings.label, settings.formulas)
+            return replace(settings, count=settings.count and dataset.count_column), dataset, problems
         except InputError as problem:
             problems.append(problem)
             if (fewer := _without_cause(settings, problem)) is None:
                 # The table has no class column without the choices that it was opened with.
                 return (
-                    replace(settings, label=table.chosen_label, **vars(table.formulas)),
+                    replace(settings, label=table.chosen_label, **table.formulas.as_settings),
                     table,
                     problems[:-1],
                 )
@@ -129,9 +151,15 @@ def _without_cause(settings: Settings, problem: InputError) -> Settings | None:
         return replace(settings, compute="; ".join(kept) or None)
     about_label = problem.code in ("no_such_column", "too_many_classes")
     suspects = (
-        [blamed] if blamed else [*["label"] * about_label, "test_where", "keep_where", "label", "compute"]
+        [blamed]
+        if blamed
+        else [*["label"] * about_label, "test_where", "keep_where", "label", "compute", "count"]
     )
-    given = (name for name in suspects if getattr(settings, name) is not None)
+    given = (
+        name
+        for name in suspects
+        if getattr(settings, name) is not None and (name != "count" or settings.count)
+    )
     return next((settings.with_defaults([name]) for name in given), None)
 
 
@@ -198,6 +226,8 @@ def _one_rejection(threshold: float | None, cost: float | None) -> float | None:
 def _existing_row(row: int, dataset: Dataset) -> int:
     if row > len(dataset.codes):
         raise InputError("unknown_row", number=row, rows=len(dataset.codes))
+    if dataset.counts is not None and dataset.prepared and not dataset.counts[row - 1]:
+        raise InputError("row_counts_nothing", number=row)
     if not dataset.is_kept[row - 1]:
         raise InputError("row_not_kept", number=row, condition=dataset.formulas.keep_where)
     return row

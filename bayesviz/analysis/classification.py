@@ -18,6 +18,8 @@ from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.model import log_likelihoods
+from bayesviz.datasets.counts import read_counts
+from bayesviz.datasets.dataset import repeated
 from bayesviz.datasets.labels import find_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.new_rows import NewRows, Schema, match_column, match_labels, match_rows
@@ -59,11 +61,6 @@ class Pipeline:
         return self._jobs.setdefault(table, Job(partial(self._likelihoods, table)))
 
     def match_table(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
-        # The table caches each column's numbers. Reading one per step keeps a wide table's steps short.
-        for name in self.kinds:
-            if name in table.cells and name not in self.levels:
-                table.numbers(name)
-                yield 0
         return match_rows(table, self.schema, self.features, labelled, self.levels)
 
     def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
@@ -107,7 +104,7 @@ class Pipeline:
 def pipeline_of(analysis: Analysis) -> Pipeline:
     features, columns = analysis.features, analysis.columns
     return Pipeline(
-        Schema.of(analysis.dataset, features),
+        Schema.of(analysis.dataset, features, columns.group),
         analysis.classes,
         {name: columns.kind(name) for name in features},
         {name: levels for name in features if (levels := columns.levels(name))},
@@ -174,13 +171,21 @@ def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
     if (column := analysis.columns.group) and (matched := match_column(table, pipeline.schema, column)):
         groups, known = read_levels(matched, column), analysis.dataset.levels(column)
         shared = _are_fitted(analysis, known, find_labels(groups.names, known.names))
-    given, everyone = match_labels(table, pipeline.schema), np.ones(table.rows, dtype=bool)
-    evaluation = yield from _evaluate_rows(
-        analysis, Message("evaluate.about_test", {"name": table.name}), everyone, new.values, given, groups
-    )
+    given = match_labels(table, pipeline.schema)
+    about, counts = Message("evaluate.about_test", {"name": table.name}), _counts_of(table, analysis)
+    evaluation = yield from _evaluate_rows(analysis, about, counts, new.values, given, groups)
     return replace(
         evaluation, notes=(*new.notes, *evaluation.notes), caveats=_caveats(analysis, evaluation, shared)
     )
+
+
+def _counts_of(table: Table, analysis: Analysis) -> Ints:
+    """From a test table's column of the fitted count's name, or else from its own weight."""
+    column = analysis.dataset.count_column
+    if column and (matched := match_column(table, pipeline_of(analysis).schema, column)):
+        return read_counts(matched, column)
+    is_unweighted = analysis.settings.with_weight(weight := table.with_role("count")).count == ""
+    return read_counts(table, None if is_unweighted else weight)
 
 
 def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
@@ -190,7 +195,8 @@ def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
         columns.given_values(analysis.features),
         dataset.levels(columns.group) if columns.group else None,
     )
-    evaluation = yield from _evaluate_rows(analysis, about, dataset.is_test, values, dataset.codes, groups)
+    counts = np.bincount(dataset.samples(dataset.is_test), minlength=len(values))
+    evaluation = yield from _evaluate_rows(analysis, about, counts, values, dataset.codes, groups)
     shared = groups is not None and _are_fitted(
         analysis, groups, groups.codes[evaluation.numbers - 1].tolist()
     )
@@ -215,16 +221,16 @@ def _caveats(analysis: Analysis, test: Evaluation, shares_groups: bool) -> tuple
 
 
 def _evaluate_rows(
-    analysis: Analysis, about: Message, among: Bools, given: Floats, labels: Ints, groups: Levels | None
+    analysis: Analysis, about: Message, counts: Ints, given: Floats, labels: Ints, groups: Levels | None
 ) -> Steps[Evaluation]:
     """A row needs its class and at least one feature. Missing features are marginalised."""
-    truth = analysis.recoded(labels)
+    truth, among = analysis.recoded(labels), counts > 0
     omitted = among & (truth == NO_CLASS) & (labels != NO_CLASS)
     used = among & (truth != NO_CLASS) & ~np.isnan(given).all(axis=1)
     if not used.any():
         raise InputError("no_test_rows", names=analysis.classes)
-    numbers = np.flatnonzero(used) + 1
-    values, unusable = pipeline_of(analysis).as_fitted(given[used], numbers)
+    samples = repeated(used, counts)
+    values, unusable = pipeline_of(analysis).as_fitted(given[samples], numbers := samples + 1)
     try:
         log_likelihood = yield from log_likelihoods(analysis.fit.classifier, values)
     except InputError as error:
@@ -232,11 +238,11 @@ def _evaluate_rows(
     unknown_classes = [analysis.dataset.classes[k] for k in np.unique(labels[omitted])]
     notes = (
         *unusable,
-        *rows_note("partly_measured", numbers[partly_measured(given[used])]),
+        *rows_note("partly_measured", numbers[partly_measured(given[samples])]),
         *rows_note("omitted", np.flatnonzero(omitted) + 1, names=unknown_classes),
         *rows_note("test_skipped", np.flatnonzero(among & ~used & ~omitted) + 1),
     )
-    score = Score.of(log_likelihood, truth[used], analysis.rule)
-    units = groups.with_blanks_apart()[0][used] if groups else None
+    score = Score.of(log_likelihood, truth[samples], analysis.rule)
+    units = groups.with_blanks_apart()[0][samples] if groups else None
     words = Message("trial.test"), about, Message("evaluate.how_test")
     return Evaluation("test", *words, numbers, log_likelihood, score, units, notes, values)

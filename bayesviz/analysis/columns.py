@@ -7,10 +7,12 @@ import numpy as np
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.names import find_name
+from bayesviz.datasets.names import find_name, notes_about
 from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Message
+
+_OF_ROLES = ("note.too_many_classes", "note.renamed")  # they matter even if the column is not in use
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,8 @@ class Columns:
 
     @lazy
     def reserved(self) -> Names:
-        """The columns that cannot be features: the group, and the COLUMN of a test condition COLUMN=VALUE."""
-        return (*filter(None, [self.group]), *self.markers)
+        """The columns that cannot be features: the group, the count, and that of a test COLUMN=VALUE."""
+        return (*filter(None, [self.group, self.dataset.count_column]), *self.markers)
 
     @property
     def markers(self) -> Names:
@@ -79,6 +81,7 @@ class Columns:
         """(all rows, features) in their own units, with a level as its position, and NaN where missing."""
         values = np.empty((len(self.dataset.codes), len(features)), order="F")
         for at, name in enumerate(features):
+            self.dataset.check(name)
             has_levels = self.kind(name) in ("category", "indicator")
             values[:, at] = (
                 self.dataset.levels(name).values
@@ -117,10 +120,10 @@ class Columns:
         reasons = (
             dict.fromkeys(self.settings.drop, "note.feature_dropped")
             | dict.fromkeys(self.reserved, "note.feature_marks_test")
-            | dict.fromkeys(filter(None, [self.group]), "note.feature_is_group")
+            | {self.group: "note.feature_is_group", self.dataset.count_column: "note.feature_is_count"}
         )
         names = dict.fromkeys(find_name(name, self.dataset.names) for name in asked or ())
-        return [Message(reasons[name], {"name": name}) for name in names if name in reasons]
+        return [Message(reasons[name], {"name": name}) for name in names if name and name in reasons]
 
     def _would_be_measurement(self, name: str, features: Names) -> bool:
         """Whether a column of text would be a feature if it held numbers."""
@@ -129,9 +132,14 @@ class Columns:
             return False
         return name in features or not (settings.features or name in settings.drop)
 
+    def in_use(self, features: Names) -> set[str]:
+        """The columns whose cells have a part in the result."""
+        used = {self.dataset.label, *features, *self.reserved}
+        return self.dataset.prepared.with_inputs(used) if self.dataset.prepared else used
+
     def notes(self, features: Names) -> list[Message]:
         """The reader's notes that still apply to these features, and the notes on their levels."""
-        decided, notes = {*features, *self.reserved, *self.settings.drop}, []
+        decided, in_use, notes = {*features, *self.reserved, *self.settings.drop}, self.in_use(features), []
         for note in self.dataset.notes:
             if note.key == "note.not_numeric":
                 unused = [name for name in note.fields["columns"] if name not in decided]
@@ -140,10 +148,15 @@ class Columns:
                 notes += [] if note.fields["column"] in decided else [note]
             elif note.key == "note.numbers_as_text":
                 notes += [note] if self._would_be_measurement(note.fields["column"], features) else []
-            elif features == self.default_features or note.key not in (
-                "note.categories_alone",
-                "note.last_resort",
-            ):
-                notes.append(note)
-        has_levels = [*(name for name in features if self.levels(name)), *dict.fromkeys(self.reserved)]
+            elif note.key in ("note.categories_alone", "note.last_resort"):
+                notes += [note] if features == self.default_features else []
+            else:
+                notes += [note] if note.key in _OF_ROLES else notes_about([note], in_use)
+        if column := self.dataset.count_column:
+            notes.append(Message("note.count", {"name": column}))
+        has_levels = [
+            *(name for name in features if self.levels(name)),
+            *filter(None, [self.group]),
+            *self.markers,
+        ]
         return notes + [note for name in has_levels for note in self.dataset.levels(name).notes]

@@ -27,7 +27,7 @@ class Fix:
 @cached(FIT, RULE)
 def suggested_fixes(analysis: Analysis) -> list[Fix]:
     """Best first. The best fix keeps the most classes, and then gets the most rows right."""
-    rows, d = len(analysis.codes), len(analysis.features)
+    rows, d = analysis.dataset.size, len(analysis.features)
     scored: dict[Settings, Fix] = {}
     fitting: list[Settings] = []
     for first in _steps(analysis):
@@ -45,7 +45,8 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
     shrunk, fits = analysis.with_settings(shrinkage=SHRINKAGE).settings, _fits(analysis)
     offered = set(sorted(best, key=lambda each: each != shrunk)[:MOST_FIXES])
     fixes = [scored[each] for each in best if each in offered]
-    # A training score is better than none.
+    # A training score is better than none, unless a class of one row makes it meaningless.
+    fitting = [each for each in fitting if Analysis(analysis.dataset, each).counts.min() > 1]
     unscored = [] if fits else [shrunk] if shrunk in fitting else [] if scored else fitting[:1]
     last = [_fix(analysis, Analysis(analysis.dataset, settings)) for settings in unscored]
     return fixes[: MOST_FIXES - len(last)] + last

@@ -254,7 +254,7 @@ class AddOrDrop:
 
 def add_or_drop_is_quick(analysis: Analysis, candidates: Names) -> bool:
     """Whether scoring every choice takes only a moment."""
-    d, K, n = len(analysis.features), len(analysis.classes), len(analysis.codes)
+    d, K, n = len(analysis.features), len(analysis.classes), analysis.dataset.size
     scheme = analysis.complete_rows(candidates).scheme
     fits = scheme.count if scheme.n_folds or scheme.column or analysis.settings.shrinkage else 1
     return len(candidates) * K * (n + 10 * d * fits) * d * (d + 50) < QUICK_ADD_OR_DROP

@@ -12,11 +12,12 @@ from bayesviz.caching import cached
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formulas.syntax import split_definition, split_definitions
-from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS
+from bayesviz.datasets.options import FEWEST_TO_SPLIT, MAX_CLASSES, MAX_LEVELS
 from bayesviz.settings import FIT, Names, Reset, Settings, as_text, reset_by
 from bayesviz.text import Message
 
 _SETTING_OF = {"logged": "log", "category": "category", "indicator": "indicator"}
+JUDGED_ROWS = 500
 LEAST_SKEW, TAIL, BENT = 0.9, 0.1, 1.1
 
 
@@ -26,6 +27,8 @@ def role_of(analysis: Analysis, name: str) -> str:
         return "class"
     if name == analysis.columns.group:
         return "group"
+    if name == analysis.dataset.count_column:
+        return "count"
     searched = name in analysis.features or name in analysis.columns.default_features
     return analysis.columns.kind(name) if searched else "unused"
 
@@ -34,25 +37,37 @@ def roles_for(analysis: Analysis, name: str) -> list[str]:
     """The roles that the column can have."""
     dataset = analysis.dataset
     if name == dataset.label:
-        return ["class"]
-    if name in analysis.columns.reserved and name != analysis.columns.group:
-        return ["unused"]
+        is_measured = (
+            dataset.table and dataset.table[name].kind == "number" and len(dataset.classes) > FEWEST_TO_SPLIT
+        )
+        return ["class", "split"] if is_measured else ["class"]
+    if name == dataset.count_column:
+        return ["measurement", "count", "unused"]
+    if name in analysis.columns.markers or name in dataset.of_other_rows:
+        return [role_of(analysis, name)]
     levels = found.names if (found := dataset.few_levels(name, MAX_LEVELS)) else ()
     suits = {
         "class": 0 < len(levels) <= MAX_CLASSES,
+        "split": name in dataset.columns and not 0 < len(levels) <= FEWEST_TO_SPLIT,
         **dict.fromkeys(("measurement", "logged"), name in dataset.columns),
         "category": bool(levels),
         "indicator": len(levels) == 2,
         "group": True,
+        "count": _could_count(dataset, name),
         "unused": True,
     }
     return [role for role, suited in (suits | {role_of(analysis, name): True}).items() if suited]
 
 
+def _could_count(dataset: Dataset, name: str) -> bool:
+    numbers = dataset.table[name].numbers if dataset.table and not dataset.bundled else None
+    return bool(numbers and (numbers.values >= 0).all() and (numbers.values[:JUDGED_ROWS] % 1 == 0).all())
+
+
 def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
     """The change of settings that gives the column a role other than class.
 
-    If it replaces the group column, the old one becomes unused.
+    If it replaces the group or the count, the old column becomes unused.
     """
     settings, features = analysis.settings, {*analysis.features} - {name}
     change: dict[str, Any] = {
@@ -69,6 +84,11 @@ def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
         change["drop"].append(settings.group)
     if role == "group" or settings.group == name:
         change["group"] = name if role == "group" else None
+    if role == "count":
+        change["drop"] += filter(None, {analysis.dataset.count_column} - {name})
+        change["count"] = None if name == analysis.dataset.weight else name
+    elif name == analysis.dataset.count_column:
+        change["count"] = "" if analysis.dataset.weight else None
     for each in ("point", "slice"):  # its values there may mean something else now
         change[each] = [pair for pair in getattr(settings, each) if pair[0] != name]
     return {**change, "features": [each for each in analysis.dataset.names if each in features]}
@@ -132,7 +152,7 @@ def with_ticked_categories_kept(analysis: Analysis) -> Settings:
 def _choices(settings: Settings) -> dict[tuple[str, str], Message]:
     """What the user has decided about the table, each with the words for it."""
     listed = ("log", "category", "indicator", "omit")
-    single = ("label", "keep_where", "test_where", "group")
+    single = ("label", "keep_where", "test_where", "group", "count")
     choices = [
         *((name, each) for name in listed for each in getattr(settings, name)),
         *((name, as_text(value)) for name in single if (value := getattr(settings, name))),

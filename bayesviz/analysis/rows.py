@@ -157,13 +157,14 @@ class Rows:
 
     features: Names
     classes: Names
-    numbers: Ints  # (n,) as the user counts them, from 1
+    numbers: Ints  # (n,) as the user counts them, from 1. A row with a count is repeated
     values: Floats  # (n, features), as they are fitted
     codes: Ints  # (n,)
     skipped: Ints  # numbers of the rows that lack something
     design: Design
     scheme: Scheme
     incomplete: Incomplete
+    class_column: str | None  # of a user's table, where it may be the wrong one
 
     @staticmethod
     def of(
@@ -173,24 +174,30 @@ class Rows:
         if not features:
             raise InputError("no_features")
         settings, values = columns.settings, columns.given_values(features)
-        groups = columns.dataset.levels(group) if group else None
+        dataset, groups = columns.dataset, None
+        if group:
+            dataset.check(group)
+            groups = dataset.levels(group)
         labelled = (codes != NO_CLASS) & ~excluded
         if groups and settings.group:  # a default group skips no row, so that it never changes the fit
             labelled &= groups.codes != NO_CLASS
         used = labelled & ~np.isnan(values).any(axis=1)
         _check_classes(features, classes, np.isnan(values[labelled]), codes[labelled])
-        numbers = np.flatnonzero(used) + 1
-        fitted = columns.as_fitted(values[used], features, numbers)
+        samples = dataset.samples(used)
+        fitted = columns.as_fitted(values[samples], features, samples + 1)
         categories = tuple(at for at, name in enumerate(features) if columns.kind(name) == "category")
         for at in categories:
             if (count := len(np.unique(fitted[:, at]))) > MAX_LEVELS:
                 raise InputError("too_many_levels", features=[features[at]], count=count, limit=MAX_LEVELS)
         design = Design(np.arange(len(classes)), settings.recipe, categories, settings.smoothing)
-        groups = groups and replace(groups, codes=groups.codes[used])
-        scheme = Scheme.of(codes[used], group, groups, len(features) - len(categories), settings)
+        groups = groups and replace(groups, codes=groups.codes[samples])
+        scheme = Scheme.of(codes[samples], group, groups, len(features) - len(categories), settings)
         skipped = np.flatnonzero(~used & ~excluded) + 1
         incomplete = Incomplete.of(values, codes, used, labelled & ~used)
-        return Rows(features, classes, numbers, fitted, codes[used], skipped, design, scheme, incomplete)
+        label = None if dataset.bundled else dataset.label
+        return Rows(
+            features, classes, samples + 1, fitted, codes[samples], skipped, design, scheme, incomplete, label
+        )
 
     @lazy
     def X(self) -> Floats:
@@ -209,14 +216,21 @@ class Rows:
         try:
             return fit_classifier(self.design, self.values, self.codes)
         except InputError as error:
-            raise self.with_names(error) from None
+            raise self._with_class_column(self.with_names(error)) from None
 
     def held_out(self) -> Steps[Floats]:
         """(n, K) held-out log-likelihoods. Call this only after `fit` has succeeded."""
         try:
             return (yield from hold_out(self.design, self.values, self.codes, self.scheme.folds))
         except InputError as error:
-            raise self.with_names(error) from None
+            raise self._with_class_column(self.with_names(error)) from None
+
+    def _with_class_column(self, error: InputError) -> InputError:
+        is_about_classes = (
+            "label" in error.fields.get("cause", error).fields or error.code == "too_few_rows_pooled"
+        )
+        named = {"class_column": self.class_column} if self.class_column and is_about_classes else {}
+        return InputError(error.code, **error.fields, **named)
 
     def with_names(self, error: InputError) -> InputError:
         """An error from the core, with the table's own names for columns, classes, rows and folds."""
@@ -252,5 +266,5 @@ def partly_measured(values: Floats) -> Bools:
 
 def rows_note(key: str, numbers: Ints, **more: object) -> list[Message]:
     """A note that names these rows, or none if there are none."""
-    fields = {"count": len(numbers), "rows": numbers.tolist(), **more}
-    return [Message(f"rows_note.{key}", fields)] if len(numbers) else []
+    rows = list(dict.fromkeys(numbers.tolist()))  # a row with a count is named once
+    return [Message(f"rows_note.{key}", {"count": len(rows), "rows": rows, **more})] if rows else []

@@ -20,20 +20,21 @@ from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
 from bayesviz.core.fast.gaussians import gaussians_with
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.datasets.column import ColumnType, Kind
+from bayesviz.datasets.formulas.migration import migrated
 from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, parse
-from bayesviz.datasets.formulas.values import Kind
 from bayesviz.datasets.new_rows import Schema
-from bayesviz.datasets.options import MAX_BYTES, MAX_CLASSES, MEGABYTE
+from bayesviz.datasets.options import DATE_ORDERS, MAX_BYTES, MAX_CLASSES, MEGABYTE
 from bayesviz.datasets.prepared import ComputedColumn
 from bayesviz.settings import Settings, as_text, decode
 from bayesviz.text import LANGUAGES, Message, Translator
 
-FORMAT, FORMAT_KEY = 2, "bayesviz_classifier"  # format 1 is still written if it can hold the classifier
+FORMAT, FORMAT_KEY = 3, "bayesviz_classifier"
 KEYS = {
     *(FORMAT_KEY, "table", "classes", "counts", "features", "fit", "means", "variances", "covariances"),
     *("priors", "costs", "reject", "held_out"),
 }
-NEWER_KEYS = {"computed", "reject_cost"}  # only in format 2, because an older program would ignore them
+NEWER_KEYS = {"computed", "reject_cost"}  # since format 2
 BYTES_PER_NUMBER = 22  # in the file, roughly
 MOST_NUMBERS, MOST_BYTES = 4_000_000, 128 * MEGABYTE
 OF_FIT = ("covariance", "pooling", "ddof", "shrinkage", "smoothing")
@@ -83,24 +84,29 @@ def saved_text(analysis: Analysis) -> str:
     covariances = [
         (gaussian.variances if diagonal else gaussian.covariance).tolist() for gaussian in distinct
     ]
-    schema = dict(vars(pipeline.schema.only_for(pipeline.features, pipeline.classes)))
-    computed = list(map(vars, schema.pop("computed")))
-    # An older program ignores `dimensions`, and is still right, since the saved means are the confined ones.
+    features = [_feature(pipeline, at) for at in range(len(pipeline.kinds))]
+    levels = {each["name"]: each["levels"] for each in features if "levels" in each}
+    schema = dict(vars(pipeline.schema.only_for(pipeline.features, pipeline.classes, levels)))
+    types = schema.pop("types")
+    computed = [
+        {**vars(each), "inputs": {name: _type_record(kind) for name, kind in each.inputs.items()}}
+        for each in schema.pop("computed")
+    ]
     dimensions = {"dimensions": analysis.dimensions} if analysis.dimensions else {}
     contents = {
-        FORMAT_KEY: 2 if computed or rule.reject_cost is not None else 1,
+        FORMAT_KEY: FORMAT,
         "table": {"name": analysis.dataset.name, **schema},
-        **({"computed": computed} if computed else {}),
+        "computed": computed,
         "classes": pipeline.classes,
         "counts": classifier.counts.tolist(),
-        "features": [_feature(pipeline, at) for at in range(len(pipeline.kinds))],
+        "features": [{**each, "type": _type_record(types[each["name"]])} for each in features],
         "fit": {name: getattr(analysis.settings, name) for name in OF_FIT} | dimensions,
         "means": classifier.means.tolist(),
         "variances" if diagonal else "covariances": covariances,
         "priors": rule.priors.tolist(),
         "costs": None if rule.costs is None else rule.costs.tolist(),
         "reject": rule.reject,
-        **({} if rule.reject_cost is None else {"reject_cost": rule.reject_cost}),
+        "reject_cost": rule.reject_cost,
         "held_out": _held_out(analysis),
     }
     lines = (
@@ -119,6 +125,10 @@ def _feature(pipeline: Pipeline, at: int) -> Contents:
     elif name in pipeline.levels:
         feature["levels"] = pipeline.levels[name]
     return feature
+
+
+def _type_record(kind: ColumnType) -> Contents:
+    return {name: value for name, value in vars(kind).items() if value}
 
 
 def _held_out(analysis: Analysis) -> Contents | None:
@@ -191,10 +201,16 @@ def _restored(contents: Contents) -> SavedClassifier:
     lists = {
         each.name: _texts(table[each.name])
         for each in fields(Schema)
-        if each.name not in ("label", "bundled", "computed")
+        if each.name not in ("label", "bundled", "computed", "types")
     }
-    computed = tuple(map(_computed_column, contents.get("computed", [])))
-    schema = Schema(label=str(table["label"]), bundled=bool(table["bundled"]), computed=computed, **lists)
+    is_typed = contents[FORMAT_KEY] > 2
+    computed = tuple(
+        _computed_column(each if is_typed else _typed(each)) for each in contents.get("computed", [])
+    )
+    types = {each["name"]: _column_type(each["type"]) for each in features if is_typed}
+    schema = Schema(
+        str(table["label"]), bundled=bool(table["bundled"]), computed=computed, types=types, **lists
+    )
     _require(not problems and len(computed) <= MOST_FORMULAS and set(classes) <= set(schema.classes))
     _require(set(kinds) <= {*schema.names, *(each.name for each in computed)})
     sizes, score = np.array(contents["counts"], dtype=np.intp).reshape(K), contents["held_out"]
@@ -218,9 +234,33 @@ def _saved_score(saved: Contents) -> SavedScore:
     return SavedScore(int(saved["correct"]), int(saved["rejected"]), int(saved["rows"]), how, caveats)
 
 
+def _column_type(saved: Contents) -> ColumnType:
+    lists: Contents = {name: _texts(saved.get(name, [])) for name in ("labels", "codes")}
+    lists["missing"] = tuple((float(low), float(high)) for low, high in saved.get("missing", []))
+    kind = ColumnType(**(saved | lists))
+    _require(
+        kind.kind in get_args(Kind) and kind.order in (None, *DATE_ORDERS) and isinstance(kind.unit, str)
+    )
+    _require(len(kind.codes) in (0, len(kind.labels)))
+    return kind
+
+
+def _typed(saved: Contents) -> Contents:
+    """A computed column of format 2, as format 3 would hold it."""
+    types = {
+        "number": {"kind": "number"},
+        "text": {"kind": "text"},
+        "exact_text": {"kind": "text", "keeps_case": True},
+    }
+    inputs = saved["inputs"]
+    formula = migrated(saved["formula"], list(inputs), [name for name in inputs if inputs[name] == "number"])
+    return {**saved, "formula": formula, "inputs": {name: types[kind] for name, kind in inputs.items()}}
+
+
 def _computed_column(saved: Contents) -> ComputedColumn:
-    column = ComputedColumn(**{**saved, "summaries": tuple(map(float, saved["summaries"]))})
-    _require(isinstance(column.name, str) and set(column.inputs.values()) <= set(get_args(Kind)))
+    inputs = {name: _column_type(kind) for name, kind in saved["inputs"].items()}
+    column = ComputedColumn(**{**saved, "inputs": inputs, "summaries": tuple(map(float, saved["summaries"]))})
+    _require(isinstance(column.name, str))
     _require(len(parse(column.formula, list(column.inputs)).summaries) == len(column.summaries))
     return column
 

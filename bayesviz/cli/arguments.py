@@ -25,6 +25,9 @@ READING: Flags = {
     "--encoding": "NAME",
     "--sheet": "NAME",
     "--class-case": "keep|merge",
+    "--dates": "day_first|month_first",
+    "--names": "A,B",
+    "--append": "FILE",
 }
 SECOND: Flags = {
     f"--new-{name}": READING[f"--{name}"] for name in ("separator", "decimal", "encoding", "sheet")

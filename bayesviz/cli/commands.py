@@ -22,6 +22,7 @@ from bayesviz.cli.inputs import (
 from bayesviz.core import InputError
 from bayesviz.export.saving import save
 from bayesviz.progress import Job
+from bayesviz.settings import names_in
 from bayesviz.text import BOM, Message, Translator
 from bayesviz.version import VERSION
 
@@ -118,11 +119,13 @@ def _export(request: Request, t: Translator) -> None:
 
     from bayesviz.export.contents import CourseExport
     from bayesviz.export.course import exporting
-    from bayesviz.export.excerpt import includable, included_in
+    from bayesviz.export.excerpt import includable
     from bayesviz.session import Session
 
     title, text, include = (request.flags.get(flag, "") for flag in ("title", "text", "include"))
-    export = CourseExport(Session(_launch(request, analysis, t)), title, text, include=included_in(include))
+    export = CourseExport(
+        Session(_launch(request, analysis, t)), title, text, include=names_in(include, "include")
+    )
     console.wait_for(page := Job(partial(exporting, export)), "exporting", t)
     save(path, "page", page.result())
     unheld = (

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
@@ -19,9 +19,9 @@ from bayesviz.core import InputError
 from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED, bundled_named
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.options import TEXT_OPTIONS, ReadOptions, is_saved_classifier
+from bayesviz.datasets.options import SINGLE_OPTIONS, ReadOptions, is_saved_classifier
 from bayesviz.render.reproduce import as_flag, flag_of
-from bayesviz.settings import DEFAULTS, RULE, SERVED, SETTING_INFO, Settings, decode
+from bayesviz.settings import DEFAULTS, RULE, SERVED, SETTING_INFO, Settings, decode, names_in
 from bayesviz.text import Message, Translator
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
         dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data, settings)
     analysis, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     if problems:
-        print_notes(dataset.notes, t, dataset.name)
+        print_notes(analysis.columns.notes(analysis.features), t, dataset.name)
         raise problems[0]
     idle = [
         Message("cli.log_unused", {"name": name})
@@ -108,7 +108,7 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
     if problems:
         raise problems[0]
     for name in request.parameters:
-        if name in SETTING_INFO and SETTING_INFO[name].part != RULE and name != "lang":
+        if name == "append" or (name in SETTING_INFO and SETTING_INFO[name].part != RULE and name != "lang"):
             raise InputError("already_fitted", flag=flag_of(name))
     with about_file(path):
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
@@ -149,7 +149,7 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
     try:
         yield
     except InputError as cause:
-        if "path" in cause.fields:
+        if "path" in cause.fields or cause.code == "in_file":
             raise
         own_flags = second and cause.code in READING_ERRORS
         raise InputError(
@@ -159,12 +159,22 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
 
 def _dataset(request: Request, data: str, settings: Settings) -> Dataset:
     if data in BUNDLED or not os.path.exists(data):
+        if "append" in request.flags and data in BUNDLED:
+            raise InputError("append_to_bundled", name=data)
         return bundled_named(data)
 
     from bayesviz.datasets.roles import build_dataset
 
     with about_file(data):
-        return build_dataset(open_table(request, data), settings.label, settings.formulas)
+        table = open_table(request, data)
+        formulas = settings.with_weight(table.with_role("count")).formulas
+        try:
+            return build_dataset(table, settings.label, formulas)
+        except InputError as cause:
+            if cause.code != "measured_class":
+                raise
+            flags = f"{as_flag('compute', cause.fields['formula'])} {as_flag('label', cause.fields['name'])}"
+            raise InputError("fixable", cause=cause, flags=flags) from None
 
 
 def _read_options(request: Request, second: bool = False) -> ReadOptions:
@@ -176,7 +186,11 @@ def _read_options(request: Request, second: bool = False) -> ReadOptions:
     if (separator := flags.get("separator")) in SEPARATOR_NAMES:
         flags["separator"] = SEPARATOR_NAMES[separator]
     header = True if "header" in flags else False if "no-header" in flags else None
-    return ReadOptions(header, *(flags.get(name.replace("_", "-")) for name in TEXT_OPTIONS))
+    single: dict[str, Any] = {name: flags.get(name.replace("_", "-")) for name in SINGLE_OPTIONS}
+    sheets = request.repeats.get("new-sheet" if second and "new-sheet" in flags else "sheet", ())
+    appended = () if second else request.repeats.get("append", ())
+    names = names_in(flags.get("names", ""), "names")
+    return ReadOptions(header, **single, sheet=tuple(sheets), names=names, append=tuple(appended))
 
 
 def suggested_flags(analysis: Analysis, t: Translator) -> str:
@@ -198,5 +212,6 @@ def _as_flags(fix: Fix, analysis: Analysis) -> str:
 
 
 def check_not_the_table(path: str, request: Request, analysis: Analysis) -> None:
-    if not analysis.dataset.bundled and os.path.exists(path) and os.path.samefile(path, request.words[0]):
+    tables = [] if analysis.dataset.bundled else [request.words[0], *request.repeats.get("append", ())]
+    if os.path.exists(path) and any(os.path.samefile(path, each) for each in tables):
         raise InputError("export_over_table", path=path)

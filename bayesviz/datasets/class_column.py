@@ -15,7 +15,8 @@ from bayesviz.lazy import lazy
 
 _FEW = 10
 # Reasons from measurements.py.
-_NEVER, _LAST_RESORT = ("row_number", "id", "date", "empty", "ignored"), ("split", "subject")
+_NEVER = ("row_number", "id", "date", "empty", "ignored", "count", "prediction", "split_source")
+_LAST_RESORT = ("split", "subject", "source")
 _CLASS_NAME = re.compile(
     r"(class(es)?|labels?|target|species|variety|cultivar|diagnosis|outcome|klasse|classe|clase|esp[eèé]c[ie]+"
     r"|クラス|ラベル|品種|種類|分類|正解|目的変数)( names?| labels?| id| \d+)?"
@@ -117,8 +118,8 @@ def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Ca
     found = []
     for name in reversed(table.names):
         words, unused_because = name_words(name), why_unused[name]
-        declared = table.declared.get(name) == "class"
-        textual = table.numbers(name) is None or unused_because in ("categories", "mixed")
+        declared = table[name].role == "class"
+        textual = table[name].numbers is None or unused_because in ("categories", "mixed", "time")
         discrete = unused_because not in _NEVER and (
             textual or few_whole_numbers(table, name, 2 * MAX_CLASSES)
         )
@@ -134,7 +135,7 @@ def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Ca
 def _is_informative(table: Table, name: str, unused_because: str | None) -> bool:
     if unused_because in (*_NEVER, *_LAST_RESORT, "constant") or _REMARK_WORD.search(name_words(name)):
         return False
-    return unused_because != "text" or 1 < len(table.cells[name].unique()) < table.rows
+    return unused_because != "text" or 1 < len(table[name].cells.unique()) < table.rows
 
 
 def _could_be_class(column: Candidate) -> bool:
@@ -159,7 +160,11 @@ def runners_up(candidates: list[Candidate]) -> list[Candidate]:
     best, *others = candidates
     if best.declared:
         return []
-    others = [each for each in others if each.plausible and not _same_classes(each, best)]
+    others = [
+        each
+        for each in others
+        if (each.plausible or each.unused_because == "source") and not _same_classes(each, best)
+    ]
     # Many columns of a few whole numbers are measurements on a coarse scale.
     coarse = [each for each in others if not (each.textual or each.hinted or each.first or each.last)]
     return others if len(coarse) <= _FEW else [each for each in others if each not in coarse]

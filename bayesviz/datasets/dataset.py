@@ -17,6 +17,10 @@ if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not 
 _FIRST_ROWS = 500
 
 
+def repeated(rows: Bools, counts: Ints | None) -> Ints:
+    return np.flatnonzero(rows) if counts is None else np.repeat(np.flatnonzero(rows), counts[rows])
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Every data row has its place, complete or not, so position i is the user's row i + 1.
@@ -44,6 +48,26 @@ class Dataset:
     reasons: Mapping[str, Message] = field(default_factory=dict)  # why each column has its default role
     untrained: tuple[str, ...] = ()  # the classes that only test rows have
     class_sources: tuple[str, ...] = ()  # the columns that a formula ties to the class
+    of_other_rows: tuple[str, ...] = ()  # those whose formula looks at other rows, so they cannot be features
+    counts: Ints | None = None  # (n,) how many samples each row stands for, if a column says so
+
+    @property
+    def count_column(self) -> str | None:
+        return self.prepared.count_column if self.prepared else None
+
+    @property
+    def weight(self) -> str | None:
+        """The column that the file itself declares as its weight."""
+        return self.prepared.original.with_role("count") if self.prepared else None
+
+    @property
+    def size(self) -> int:
+        """How many samples it has, or how many rows if those are more."""
+        return max(len(self.codes), 0 if self.counts is None else int(self.counts.sum()))
+
+    def samples(self, rows: Bools) -> Ints:
+        """The positions of these rows, once for each sample that they stand for."""
+        return repeated(rows, self.counts)
 
     @property
     def table(self) -> "Table | None":
@@ -73,6 +97,11 @@ class Dataset:
     @property
     def is_training(self) -> Bools:
         return self.prepared.is_training if self.prepared else self.is_kept
+
+    def check(self, column: str) -> None:
+        """Raises InputError if the column cannot be used."""
+        if self.table:
+            self.table[column].check()
 
     def levels(self, column: str) -> Levels:
         if self.prepared:

@@ -1,5 +1,6 @@
 """A DataFrame as a Table. Its own types say which columns are numbers, and no cell is read as text."""
 
+from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -7,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesviz.datasets.formats.arrow import Column, pa
-from bayesviz.datasets.formats.numbers import Numbers, quoted, read_numbers, unit_of
-from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.column import TEXT, Column
+from bayesviz.datasets.formats.arrow import Cells, pa
+from bayesviz.datasets.formats.numbers import quoted, read_numbers, unit_of
+from bayesviz.datasets.formats.typed import coded_column, typed_column
+from bayesviz.datasets.levels import Levels
 from bayesviz.datasets.names import unique_names
 from bayesviz.datasets.options import ReadOptions, check_extent
 from bayesviz.datasets.table import Table
@@ -24,22 +27,35 @@ def frame_table(frame: pd.DataFrame) -> Table:
     check_extent(*frame.shape)
     if frame.empty:
         raise InputError("empty_frame")
-    names, cells, typed, notes = column_names(frame), {}, {}, []
-    numbers: dict[str, Numbers | None] = dict.fromkeys(names)
-    for name, (_, given) in zip(names, frame.items(), strict=True):
-        column = _plainly_typed(given)
-        if column.dtype.kind in "iuf":
-            numbers[name] = found = _numbers(name, column)
-            cells[name] = found.cells
-        else:
-            typed[name] = levels = _levels(column)
-            cells[name] = pa.array([*levels.names, ""]).take(levels.codes % (len(levels.names) + 1))
-            if pd.api.types.infer_dtype(column) in _TEXT_KINDS and unit_of(cells[name]) is not None:
-                notes.append(_numbers_as_text(name, cells[name]))
-    marks, options = dict.fromkeys(names, "point"), ReadOptions(header=True)
-    return Table(
-        NAME, cells, marks, options, {}, {}, (0, 0), notes=tuple(notes), typed=typed, given_numbers=numbers
-    )
+    columns, notes = {}, []
+    for name, (_, given) in zip(column_names(frame), frame.items(), strict=True):
+        columns[name] = column = _column(name, series := _plainly_typed(given))
+        if pd.api.types.infer_dtype(series) in _TEXT_KINDS and unit_of(column.cells) is not None:
+            notes.append(_numbers_as_text(name, column.cells))
+    return Table(NAME, columns, ReadOptions(header=True), notes=tuple(notes))
+
+
+def _column(name: str, series: "pd.Series[Any]") -> Column:
+    if series.dtype.kind in "iuf":
+        column = typed_column(_as_array(series))
+        if len(infinite := column.as_numbers.invalid):
+            raise InputError("infinite_cell", column=name, row=int(infinite[0]) + 1)
+        return column
+    if pd.api.types.infer_dtype(series) in ("timedelta64", "timedelta", "time"):
+        return typed_column(pa.array(series.astype(object).to_numpy(), from_pandas=True))
+    levels = _levels(series)
+    cells = pa.array([*levels.names, ""]).take(levels.codes % (len(levels.names) + 1))
+    if not isinstance(series.dtype, pd.CategoricalDtype):
+        return Column(cells, TEXT, exact=levels)
+    labels = series.dtype.categories.astype(str).tolist()
+    return replace(coded_column(cells, labels, bool(series.dtype.ordered)), exact=levels)
+
+
+def _as_array(series: "pd.Series[Any]") -> Any:
+    """Whole numbers stay whole even beside blanks, since a float cannot hold a long id."""
+    blank = series.isna().to_numpy()
+    values = series.fillna(0).to_numpy()
+    return pa.array(values.astype(np.float32) if values.dtype == np.float16 else values, mask=blank)
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:
@@ -61,19 +77,11 @@ def _plainly_typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.Series([np.nan if pd.isna(x) else float(x) for x in inferred])
 
 
-def _numbers_as_text(name: str, cells: Column) -> Message:
+def _numbers_as_text(name: str, cells: Cells) -> Message:
     """It quotes a cell that is no number, if there is one. That is why pandas read the column as text."""
     others = cells.filter(np.isnan(read_numbers(cells, "point").values)).unique().to_pylist()
     example = next(cell for cell in [*others, *cells.unique()[:2].to_pylist()] if cell)
     return Message("note.numbers_as_text", {"column": name, "value": quoted(example), "key": repr(name)})
-
-
-def _numbers(name: str, column: "pd.Series[float]") -> Numbers:
-    values = np.asarray(column.to_numpy(np.float64, na_value=np.nan), np.float64)
-    if np.isinf(values).any():
-        raise InputError("infinite_cell", column=name, row=int(np.isinf(values).argmax()) + 1)
-    cells: Column = pa.array(column, from_pandas=True).cast(pa.string()).fill_null("")
-    return Numbers.of(cells, values)
 
 
 def _levels(column: "pd.Series[str]") -> Levels:
@@ -85,7 +93,4 @@ def _levels(column: "pd.Series[str]") -> Levels:
     filled = column.notna() & (written.str.strip() != "")
     codes, texts = pd.factorize(written.where(filled))
     values = column[filled].astype(object).infer_objects()
-    order = sorted(
-        range(len(texts)), key=lambda at: float(texts[at]) if values.dtype.kind in "iuf" else texts[at]
-    )
-    return Levels(tuple(texts[order]), np.append(np.argsort(order), NO_CLASS).astype(np.intp)[codes])
+    return Levels.of(texts.tolist(), codes, float if values.dtype.kind in "iuf" else str)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesviz.core.arrays import Ints
+from bayesviz.datasets.column import ColumnType
 from bayesviz.datasets.formats.arrow import distinct
 from bayesviz.datasets.formats.cells import DASHES, NO_LABEL, QUOTED_NA, parse_number
 from bayesviz.datasets.levels import NO_CLASS, Levels
@@ -74,7 +75,7 @@ def _case_is_deliberate(counts: Mapping[str, int]) -> bool:
 
 def read_labels(table: Table, column: str, class_case: str | None = None) -> Labels | None:
     """The column's classes, or None if it has far too many values. `class_case` overrides the table's."""
-    cells = table.cells[column]
+    cells = table[column].cells
     if len(cells[: 2 * _MOST_SPELLINGS].unique()) > _MOST_SPELLINGS or len(cells.unique()) > _MOST_SPELLINGS:
         return None
     return _read(table, column, class_case or table.options.class_case)
@@ -111,14 +112,17 @@ def find_labels(texts: Sequence[str], names: Sequence[str]) -> list[int | None]:
     return found
 
 
+def missing_words(kind: ColumnType) -> frozenset[str]:
+    """In lower case, the cells that are blank in a column of text."""
+    missing = NO_LABEL | _SPREADSHEET_ERRORS | (set() if kind.has_signs else DASHES)
+    return missing - ({label.lower() for label in kind.labels} - {"", "?"})
+
+
 def _read(table: Table, column: str, choice: str | None) -> Labels:
-    if typed := table.typed.get(column):
-        return Labels(typed.names, typed.codes, [], [], keeps_case=True)
-    spellings, rows = distinct(table.cells[column])
-    declared = table.levels.get(column, ())
-    # If the column has "+", then "-" is the negative class and not a missing value.
-    missing = NO_LABEL | _SPREADSHEET_ERRORS | (set() if "+" in spellings else DASHES)
-    missing -= {level.lower() for level in declared} - {"", "?"}
+    if exact := table[column].exact:
+        return Labels(exact.names, exact.codes, [], [], keeps_case=True)
+    spellings, rows = distinct(table[column].cells)
+    declared, missing = table[column].type.labels, missing_words(table[column].type)
     absent = [each for each in spellings if tidy_name(each).lower() in missing]
     sizes = np.bincount(rows)
     present = [at for at in np.argsort(-sizes, kind="stable").tolist() if spellings[at] not in absent]
@@ -136,7 +140,7 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
     )
     groups: dict[float | str, list[int]] = {}
     for at in present:
-        groups.setdefault(class_key(spellings[at], table.marks[column], keep_case), []).append(at)
+        groups.setdefault(class_key(spellings[at], table[column].mark, keep_case), []).append(at)
     names = {
         key: tidy_name(spellings[group[0]]) if isinstance(key, str) else repr(key).removesuffix(".0")
         for key, group in groups.items()

@@ -1,6 +1,8 @@
 """Any column as a few named values: the classes, a category's levels, or the groups."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,14 @@ class Levels:
     notes: tuple[Message, ...] = ()
     unseen: tuple[str, ...] = ()  # the levels that only test rows have
 
+    @staticmethod
+    def of(names: Sequence[str], codes: Ints, key: Callable[[str], Any] = str) -> "Levels":
+        """From names that are not sorted yet."""
+        order = sorted(range(len(names)), key=lambda at: key(names[at]))
+        return Levels(
+            tuple(names[at] for at in order), np.append(np.argsort(order), NO_CLASS).astype(np.intp)[codes]
+        )
+
     @property
     def values(self) -> Floats:
         """The codes, with NaN for an empty cell."""
@@ -27,7 +37,7 @@ class Levels:
         names, blank = (*self.names, *self.unseen), self.codes == NO_CLASS
         return np.where(blank, len(names) + blank.cumsum() - 1, self.codes), names + ("",) * int(blank.sum())
 
-    def take(self, rows: Bools) -> "Levels":
+    def take(self, rows: Bools | Ints) -> "Levels":
         """For only these rows, without the levels that none of them has."""
         codes = self.codes[rows]
         used = np.unique(codes[codes != NO_CLASS])

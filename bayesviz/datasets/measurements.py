@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from bayesviz.core.arrays import Floats
+from bayesviz.datasets.formats.arrow import pc
 from bayesviz.datasets.names import name_words
 from bayesviz.datasets.options import MAX_CLASSES
 from bayesviz.datasets.table import Table
@@ -17,14 +18,11 @@ _ID_NAME = re.compile(
     r"|s|sl|sr) ?(no|nr|num|number)"
     r"|(zip|postal) ?code|zip"
 )
-_DATE_NAME = re.compile(r"\b(year|yr|date|timestamp|jahr)\b|^年度?$|日付|年月日")
-# Such as 14-Jun-83, 14/6/1983, 1983-06-14 12:00, Jun 14, 1983 and 1983年6月14日.
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"(\d{{1,2}}[-/. ]{_MONTH}[-/. ]\d{{2,4}}|{_MONTH}\.? \d{{1,2}},? \d{{4}}|\d{{1,2}}/\d{{1,2}}/\d\d"
-    r"|\d{1,2}[-/.]\d{1,2}[-/.]\d{4}|\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}日?)([ T]\d.*)?",
-    re.IGNORECASE,
-)
+# An amount may be "per year" or "to date".
+_DATE_NAME = re.compile(r"(?<!to )\b(date|timestamp)\b|^(year|yr|jahr|年度?)( ?mon(th)?)?$|日付|年月日")
+_YEAR_NAME = re.compile(r"(?<!per )(?<!pro )\b(year|yr|jahr)\b")
+_LAST_YEAR = 2999
+_SAVED_PREDICTION = re.compile(r"Dis\d*_\d+")  # SPSS's names for a decision, a score or a probability
 _SUBJECT_NAME = re.compile(
     r"(subj(ect)?|patient|participant|person|speaker|individual|animal|proband|sujet|sujeto|paciente)(id)?"
     r"|被験者|患者|話者|個体"
@@ -49,7 +47,7 @@ _MOST_FOLDS = 10
 
 
 def few_whole_numbers(table: Table, name: str, most: int) -> bool:
-    if (numbers := table.numbers(name)) is None:
+    if (numbers := table[name].numbers) is None:
         return False
     values = numbers.values[~np.isnan(numbers.values)]
     return _are_whole(values) and len(np.unique(values)) <= most
@@ -61,23 +59,30 @@ def _are_whole(values: Floats) -> bool:
 
 def why_no_measurement(table: Table, name: str) -> str | None:
     """Why the column should not be a feature by default, or None if it should."""
-    numbers, words = table.numbers(name), name_words(name)
-    if table.declared.get(name) == "ignored":
+    column, numbers, words = table[name], table[name].numbers, name_words(name)
+    if column.role in ("ignored", "count"):
         return "ignored"
+    if column.role == "source":
+        return "split_source" if all(map(names_a_split, column.cells.unique().to_pylist())) else "source"
+    if _SAVED_PREDICTION.fullmatch(name):
+        return "prediction"
     if _is_split_flag(table, name):
         return "split"
     if _SUBJECT_NAME.fullmatch(words) and _holds_ids(table, name):
         return "subject"
     if numbers is None:
-        return _kind_of_text(table, name)
+        return "date" if column.kind == "date" else "text" if pc.max(column.cells).as_py() else "empty"
     values = numbers.values[~np.isnan(numbers.values)]
-    if name in table.declared:
+    if column.kind == "codes" or column.role == "class":
         return "categories"
+    if column.type.is_clock:
+        return "time"
     if len(numbers.invalid) > max(2, len(values) // 4):
         return "mixed"
     if 2 * len(values) < table.rows or not len(values):
         return "sparse"
-    if _DATE_NAME.search(words) and values.min() >= 1000:
+    is_year = _YEAR_NAME.search(words) and values.max() <= _LAST_YEAR
+    if values.min() >= 1000 and (is_year or _DATE_NAME.search(words)):
         return "date"
     if len(values) > 1 and values.min() == values.max():
         return "constant"
@@ -86,11 +91,9 @@ def why_no_measurement(table: Table, name: str) -> str | None:
     return _why_only_an_id(values, words, name == table.names[0], bool(table.options.header))
 
 
-def _kind_of_text(table: Table, name: str) -> str:
-    cells = [cell for cell in table.cells[name].unique()[:20].to_pylist() if cell]
-    if not cells:
-        return "empty"
-    return "date" if 2 * sum(bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells) else "text"
+def names_a_split(source: str) -> bool:
+    """Whether a file's or a sheet's name is like iris_train."""
+    return any(map(_SPLIT_VALUE.fullmatch, re.findall(r"[^\W\d]+", name_words(source))))
 
 
 def grouping_of(table: Table, name: str, unused_because: str | None) -> Literal["subject", "site"] | None:
@@ -101,7 +104,7 @@ def grouping_of(table: Table, name: str, unused_because: str | None) -> Literal[
     words, is_person = name_words(name), unused_because == "subject" or names_a_person(name)
     if not (is_person or is_id(name, unused_because) or _SITE_NAME.fullmatch(words)):
         return None
-    distinct = table.cells[name].unique()
+    distinct = table[name].cells.unique()
     if not 3 <= len(distinct) < table.rows:
         return None
     # A subject may be "Maths", and an animal "cat".
@@ -122,9 +125,9 @@ def is_id(name: str, unused_because: str | None) -> bool:
 
 def _is_split_flag(table: Table, name: str) -> bool:
     """Whether the column marks a split, by its name or by values such as train and test."""
-    if len(table.cells[name][:200].unique()) > _MOST_FOLDS + 1:
+    if len(table[name].cells[:200].unique()) > _MOST_FOLDS + 1:
         return False
-    values = set(filter(None, map(name_words, table.cells[name].unique()[:100].to_pylist())))
+    values = set(filter(None, map(name_words, table[name].cells.unique()[:100].to_pylist())))
     if not 1 < len(values) <= _MOST_FOLDS:
         return False
     return bool(_SPLIT_NAME.fullmatch(name_words(name))) or all(map(_SPLIT_VALUE.fullmatch, values))
@@ -132,7 +135,7 @@ def _is_split_flag(table: Table, name: str) -> bool:
 
 def _holds_ids(table: Table, name: str) -> bool:
     """Whether the values are ids such as 7 or s07. "Maths" is not an id, and nor are 0 and 1."""
-    values = table.cells[name].unique()[:20].to_pylist()
+    values = table[name].cells.unique()[:20].to_pylist()
     return len(values) > 3 and all(re.fullmatch(r"(\D*\d+)?", value) for value in values)
 
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 
 # Dots and hyphens join words in Sepal.Length, but carry meaning in x1.5 and CD4-.
 _JOINERS = re.compile(r"[\s_]+|(?<=[^\W\d])[.-](?=[^\W\d])")
@@ -58,6 +59,18 @@ def unique_names(header: Sequence[str]) -> tuple[str, ...]:
         taken.add(name)
         names.append(name)
     return tuple(names)
+
+
+def notes_about(notes: Iterable[Message], in_use: Container[str]) -> list[Message]:
+    """What the notes say about these columns, or about the whole table."""
+    found = []
+    for note in notes:
+        if "columns" in note.fields:
+            columns = [name for name in note.fields["columns"] if name in in_use]
+            found += [replace(note, fields={**note.fields, "columns": columns})] if columns else []
+        elif "column" not in note.fields or note.fields["column"] in in_use:
+            found.append(note)
+    return found
 
 
 class Titled(Protocol):

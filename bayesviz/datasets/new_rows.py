@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
+from bayesviz.datasets.column import ColumnType
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted
 from bayesviz.datasets.labels import class_key, find_labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS
-from bayesviz.datasets.names import axis_title, feature_title, find_name, name_key, numbered_name, unnamed
+from bayesviz.datasets.names import (
+    axis_title,
+    feature_title,
+    find_name,
+    name_key,
+    notes_about,
+    numbered_name,
+    unnamed,
+)
 from bayesviz.datasets.options import MAX_CLASSES
-from bayesviz.datasets.prepared import ComputedColumn, compute_again, with_sources
+from bayesviz.datasets.prepared import ComputedColumn, compute_again, made_with, with_sources
+from bayesviz.datasets.roles import table_of
 from bayesviz.datasets.table import Table
 from bayesviz.errors import InputError
+from bayesviz.progress import Steps
 from bayesviz.text import LANGUAGES, Message, Translator
 
 UNKNOWN_LEVEL = -1
@@ -41,10 +52,16 @@ class Schema:
     class_like: tuple[str, ...]  # the features whose values could be taken for the classes
     bundled: bool
     computed: tuple[ComputedColumn, ...] = ()
+    # Of the columns in use. A column that has none is read by its own cells.
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
 
     @staticmethod
-    def of(dataset: Dataset, features: Sequence[str]) -> "Schema":
-        made = {each.name for each in dataset.computed}
+    def of(dataset: Dataset, features: Sequence[str], group: str | None = None) -> "Schema":
+        # A row's position in another file means nothing. So such a feature must come with the new rows.
+        by_position = made_with(dataset.computed, "row") & {*features}
+        computed = tuple(each for each in dataset.computed if each.name not in by_position)
+        made = {each.name for each in computed}
+        training = dataset.prepared.training if dataset.prepared else table_of(dataset)
         classes = tuple(name for name in dataset.classes if name not in dataset.untrained)
 
         def of_file(names: Iterable[str]) -> tuple[str, ...]:
@@ -58,11 +75,18 @@ class Schema:
             default_features=of_file(dataset.default_features),
             class_like=of_file(name for name in features if _has_class_numbers(dataset, name, classes)),
             bundled=dataset.bundled,
-            computed=dataset.computed,
+            computed=computed,
+            types={name: training[name].type for name in filter(None, (*features, dataset.label, group))},
         )
 
-    def only_for(self, features: Sequence[str], classes: Sequence[str]) -> "Schema":
-        """To be saved. Any other column or class loses its name. It keeps its place, for matching."""
+    def typed(self, table: Table, name: str) -> Table:
+        """With this column read by its type in the fitted table."""
+        return table.with_columns({name: table.read_as(name, self.types[name])} if name in self.types else {})
+
+    def only_for(
+        self, features: Sequence[str], classes: Sequence[str], levels: Mapping[str, Sequence[str]]
+    ) -> "Schema":
+        """To be saved. Any other column, class or level loses its name. It keeps its place, for matching."""
         needed = with_sources(features, self.computed)
         # A name stays if a needed column could be taken for it, or if it only gives a position.
         keys = {*map(name_key, needed), *(name_key(numbered_name(at)) for at in range(len(self.names) + 1))}
@@ -81,7 +105,12 @@ class Schema:
             names=shown(self.names),
             columns=shown(self.columns),
             default_features=shown(self.default_features),
-            computed=tuple(each for each in self.computed if each.name in needed),
+            computed=tuple(
+                replace(each, inputs={name: _without_labels(kind) for name, kind in each.inputs.items()})
+                for each in self.computed
+                if each.name in needed
+            ),
+            types={name: _with_labels(self.types[name], levels.get(name)) for name in features},
         )
 
     def inputs(self, wanted: Sequence[str]) -> list[str]:
@@ -91,38 +120,63 @@ class Schema:
         return [name for name in ordered if name in needed and name not in made]
 
 
+def _with_labels(kind: ColumnType, wanted: Sequence[str] | None) -> ColumnType:
+    if wanted is None or kind.kind != "codes":
+        return kind
+    kept = [at for at, found in enumerate(find_labels(kind.labels, wanted)) if found is not None]
+    codes = tuple(kind.codes[at] for at in kept if kind.codes)
+    return replace(kind, labels=tuple(kind.labels[at] for at in kept), codes=codes)
+
+
+def _without_labels(kind: ColumnType) -> ColumnType:
+    """A formula needs them only for their codes or their order, or if one could be taken for a blank."""
+    return (
+        kind if kind.codes or kind.is_ordered else _with_labels(kind, list(filter(is_missing, kind.labels)))
+    )
+
+
 def match_rows(
     table: Table,
     schema: Schema,
     features: Sequence[str],
     labelled: bool = False,
     levels: Mapping[str, Sequence[str]] | None = None,
-) -> NewRows:
+) -> Steps[NewRows]:
     """`labelled` says that one of the table's columns must be the class.
 
     A feature that has `levels` is given as each row's position among them, or as UNKNOWN_LEVEL.
     """
     notes, levels = list(table.notes), levels or {}
-    if table.options.header is False:
+    if not table.has_names:
         sources = _by_position(table, schema, schema.inputs(features), labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
         notes.append(Message("note.by_position", {"pairs": pairs}))
     elif not (sources := _by_name(table, schema, features)):
         raise InputError("no_matching_columns", wanted=schema.inputs(features), names=table.names)
-    matched, of_formulas = _with_computed(table.renamed(sources), schema, features)
-    if absent := [name for name in features if name not in matched.cells]:
+    own = table.renamed(sources)
+    matched, of_formulas = _with_computed(own, schema, features)
+    if absent := [name for name in features if name not in matched.columns]:
         lacking = [name for name in schema.inputs(absent) if name not in sources]
-        notes.append(Message("note.absent_features", {"columns": lacking}))
+        notes.append(Message("note.absent_features", {"names": lacking}))
     values = np.full((table.rows, len(features)), np.nan)
     for position, name in enumerate(features):
-        if name in matched.cells:
+        if name in matched.columns:
+            yield 0  # a column at a time keeps a wide table's steps short
+            matched = schema.typed(matched, name)
             values[:, position] = (
-                _positions(matched, name, levels[name]) if name in levels else matched.as_numbers(name).values
+                _positions(matched, name, levels[name]) if name in levels else matched[name].as_numbers.values
             )
-    numeric = (
-        name for name in sources if name not in levels and (name in features or name in schema.columns)
-    )
-    cell_notes = number_notes({sources[name]: matched.as_numbers(name) for name in numeric})
+    inputs = {
+        name: kind for each in schema.computed for name, kind in each.inputs.items() if kind.holds_numbers
+    }
+    read = {
+        name: own.read_as(name, inputs[name]) for name in sources if name in inputs and name not in features
+    }
+    read |= {name: matched[name] for name in sources if name in features and name not in levels}
+    # A decimal mark that was only assumed has given way to the fitted one.
+    settled = {sources[name] for name, column in read.items() if column.mark != own[name].mark}
+    notes = notes_about(notes, {*sources.values()} - settled)
+    cell_notes = number_notes({sources[name]: column.as_numbers for name, column in read.items()})
     return NewRows(values, (*notes, *cell_notes, *of_formulas))
 
 
@@ -130,7 +184,7 @@ def _with_computed(table: Table, schema: Schema, wanted: Sequence[str]) -> tuple
     """Work out the wanted columns whose inputs the table has. If it lacks one, its own column stays."""
     needed, notes = with_sources(wanted, schema.computed), []
     for column in schema.computed:
-        if column.name in needed and all(name in table.cells for name in column.inputs):
+        if column.name in needed and all(name in table.columns for name in column.inputs):
             table, more = compute_again(table, column)
             notes += more
     return table, notes
@@ -142,7 +196,7 @@ def match_column(table: Table, schema: Schema, name: str) -> Table | None:
     if not (sources := _by_name(table, schema, [name])) and schema.inputs([name]):
         return None
     matched, _ = _with_computed(table.renamed(sources) if sources else table, schema, [name])
-    return matched if name in matched.cells else None
+    return schema.typed(matched, name) if name in matched.columns else None
 
 
 def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
@@ -157,8 +211,8 @@ def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
 def match_labels(table: Table, schema: Schema) -> Ints:
     """(n,) each row's position in `schema.classes`, or NO_CLASS."""
     column = schema.label
-    if table.options.header is False and (found := _class_column_by_content(table, schema)):
-        matched: Table | None = table.renamed({column: found})
+    if not table.has_names and (found := _class_column_by_content(table, schema)):
+        matched: Table | None = schema.typed(table.renamed({column: found}), column)
     else:
         matched = match_column(table, schema, column)
     if matched is None:
@@ -166,7 +220,7 @@ def match_labels(table: Table, schema: Schema) -> Ints:
     table = matched
     labels = read_labels(table, column, "keep")
     if labels is None:
-        count = len(table.cells[column].unique())
+        count = len(table[column].cells.unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
     codes = find_labels(labels.classes, schema.classes)
     if None in codes:
@@ -207,8 +261,8 @@ def _by_position(table: Table, schema: Schema, features: Sequence[str], labelled
         name
         for name in table.names
         if text_categories
-        or table.numbers(name)
-        or all(map(is_missing, table.cells[name].unique()[:50].to_pylist()))
+        or table[name].numbers
+        or all(map(is_missing, table[name].cells.unique()[:50].to_pylist()))
     ]
     class_column = _class_column_by_content(table, schema)
     unlabelled = [name for name in numeric if name != class_column]
@@ -245,7 +299,7 @@ def _has_class_numbers(dataset: Dataset, feature: str, classes: Sequence[str]) -
 def _has_same_layout(table: Table, schema: Schema) -> bool:
     """Both tables lack a header, and this one has every column of the other."""
     names = (*schema.columns, schema.label)
-    return all(re.fullmatch(r"column_\d+", name) and name in table.cells for name in names)
+    return all(re.fullmatch(r"column_\d+", name) and name in table.columns for name in names)
 
 
 def _class_column_by_content(table: Table, schema: Schema) -> str | None:

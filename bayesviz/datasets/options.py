@@ -1,7 +1,9 @@
 """The reader's limits, the options that override its guesses, and the formulas that prepare a table."""
 
 import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from bayesviz.errors import InputError
 
@@ -12,12 +14,14 @@ MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 30
 MAX_LEVELS = 50
+FEWEST_TO_SPLIT = 5  # a column with no more different numbers can be the class as it is
 # As many as fit in MAX_BYTES. Only padded short rows or a sparse sheet can exceed it.
 MAX_CELLS = MAX_BYTES // 2
 
 SEPARATORS = ("comma", "semicolon", "tab", "space", "pipe")
 DECIMALS = ("point", "comma")
 CLASS_CASES = ("keep", "merge")
+DATE_ORDERS = ("day_first", "month_first")
 ENCODINGS = ("utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "big5", "cp949", "cp1250", "cp1251")
 UNSURE_ENCODINGS = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}  # those that a guess can get wrong
 
@@ -30,8 +34,25 @@ class ReadOptions:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
-    sheet: str | None = None
     class_case: str | None = None  # what becomes of classes that differ only in letter case
+    dates: str | None = None  # the order of day and month, where the cells allow both
+    sheet: tuple[str, ...] = ()  # several are stacked
+    names: tuple[str, ...] = ()  # of the columns of a file that has no header
+    append: tuple[str, ...] = ()  # the files whose rows are stacked under it
+
+    @staticmethod
+    def of(reading: Iterable[str]) -> "ReadOptions":
+        """From the items of the setting `read`, which are written as name:value."""
+        pairs = [each.partition(":")[::2] for each in reading]
+        given: dict[str, Any] = {name: value for name, value in pairs if name in SINGLE_OPTIONS}
+        given |= {name: tuple(value for key, value in pairs if key == name) for name in LIST_OPTIONS}
+        return ReadOptions({"True": True, "False": False}.get(dict(pairs).get("header", "")), **given)
+
+    @property
+    def chosen(self) -> list[tuple[str, Any]]:
+        """Each option that is set, with its value. A list gives a pair for each of its items."""
+        values = ((name, value if name in LIST_OPTIONS else [value]) for name, value in vars(self).items())
+        return [(name, each) for name, items in values for each in items if each is not None]
 
     def __post_init__(self) -> None:
         if not isinstance(self.header, bool | None):
@@ -42,6 +63,8 @@ class ReadOptions:
             raise InputError("decimal_option", value=str(self.decimal), choices=DECIMALS)
         if self.class_case not in (None, *CLASS_CASES):
             raise InputError("class_case_option", value=str(self.class_case), choices=CLASS_CASES)
+        if self.dates not in (None, *DATE_ORDERS):
+            raise InputError("dates_option", value=str(self.dates), choices=DATE_ORDERS)
         if self.encoding is not None:
             try:
                 "".encode(self.encoding)
@@ -49,7 +72,9 @@ class ReadOptions:
                 raise InputError("encoding_option", value=str(self.encoding), choices=ENCODINGS) from None
 
 
-TEXT_OPTIONS = ("separator", "decimal", "encoding", "sheet", "class_case")  # every option except `header`
+# Every option except `header`.
+SINGLE_OPTIONS = ("separator", "decimal", "encoding", "class_case", "dates")
+LIST_OPTIONS = ("sheet", "names", "append")
 
 
 @dataclass(frozen=True)
@@ -59,6 +84,13 @@ class Formulas:
     compute: str | None = None  # "NAME = FORMULA", with semicolons between several
     keep_where: str | None = None
     test_where: str | None = None
+    count: str | None = None  # None is the weight that the file declares, and "" is no column
+    seed: int = 0  # of random_row. It is 0 unless a formula has that
+
+    @property
+    def as_settings(self) -> dict[str, Any]:
+        """Without the seed, which the settings keep even while no formula uses it."""
+        return {name: value for name, value in vars(self).items() if name != "seed"}
 
 
 NO_FORMULAS = Formulas()

@@ -7,18 +7,24 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bayesviz.core.arrays import Bools
-from bayesviz.datasets.formats.arrow import mask, pc
-from bayesviz.datasets.formats.numbers import Numbers, read_numbers, unit_of
+from bayesviz.core.arrays import Bools, Ints
+from bayesviz.datasets.column import NUMBER, TEXT, Column, ColumnType, picked
+from bayesviz.datasets.counts import find_count_column, read_counts
+from bayesviz.datasets.formats.arrow import mask, pa, pc
+from bayesviz.datasets.formats.cells import is_missing
+from bayesviz.datasets.formats.numbers import Numbers, unit_of
+from bayesviz.datasets.formats.times import read_days
 from bayesviz.datasets.formulas.calculate import LONGEST_TEXT, Calculation
 from bayesviz.datasets.formulas.syntax import (
     MOST_FORMULAS,
     Formula,
     parse,
+    parse_checked,
     split_definition,
     split_definitions,
+    written_name,
 )
-from bayesviz.datasets.formulas.values import Kind, Number, Text, Value, column_value, kind_of
+from bayesviz.datasets.formulas.values import Number, column_value, input_type
 from bayesviz.datasets.labels import find_label, find_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.names import find_name
@@ -35,8 +41,11 @@ class ComputedColumn:
 
     name: str
     formula: str
-    inputs: Mapping[str, Kind]  # the columns that it uses, and how each is read
+    inputs: Mapping[str, ColumnType]  # the columns that it uses
     summaries: tuple[float, ...]  # the medians and means that were found, in the order of their use
+
+    def calls(self, *functions: str) -> list[str]:
+        return parse(self.formula, list(self.inputs)).calls(*functions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +55,7 @@ class Condition:
     is_marker: bool = False  # whether it was written as COLUMN=VALUE
     notes: tuple[Message, ...] = ()
     has_summary: bool = False  # whether it takes a median or a mean
+    is_random: bool = False  # whether it calls random_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +67,8 @@ class PreparedTable:
     keep: Condition
     test: Condition  # only kept rows meet it
     notes: tuple[Message, ...]
+    count_column: str | None
+    counts: Ints  # (n,) how many samples each row stands for. A row that stands for none is not kept
     _levels: dict[str, Levels] = field(default_factory=dict, repr=False)
 
     @lazy
@@ -64,9 +76,23 @@ class PreparedTable:
         return self.keep.rows & ~self.test.rows
 
     @lazy
+    def _samples(self) -> Ints:
+        return np.repeat(np.arange(self.table.rows), self.counts * self.is_training)
+
+    @lazy
     def training(self) -> Table:
-        """The rows that every choice rests on: those that are kept, and are not test rows."""
-        return self.table if self.is_training.all() else self.table.take(self.is_training)
+        """What every choice rests on: the rows that are kept and are not test rows, once for each sample."""
+        is_whole = self.is_training.all() and not self.count_column
+        return self.table if is_whole else self.table.take(self._samples)
+
+    @property
+    def splits_at_random(self) -> bool:
+        return self.test.is_random or bool(made_with(self.computed, "random_row") & {*self.test.columns})
+
+    def with_inputs(self, names: Iterable[str]) -> set[str]:
+        """These columns, and every column that a formula makes or uses."""
+        used = (*names, *self.keep.columns, *self.test.columns, *(each.name for each in self.computed))
+        return with_sources(used, self.computed)
 
     def first_rows(self, count: int, names: Sequence[str]) -> tuple[list[int], Table]:
         """The numbers of the first rows that are kept, and those rows of the named columns."""
@@ -75,10 +101,10 @@ class PreparedTable:
 
     def numbers(self, column: str) -> Numbers | None:
         """The numbers of every row, if the training rows hold numbers."""
-        judged, whole = self.training.numbers(column), self.table.numbers(column)
-        if judged is None or (whole and whole.unit == judged.unit):
-            return judged and whole
-        return read_numbers(self.table.cells[column], self.table.marks[column], judged.unit)
+        judged, whole = self.training[column], self.table[column]
+        if judged.numbers is None or (whole.kind, whole.type.unit) == (judged.kind, judged.type.unit):
+            return judged.numbers and whole.numbers
+        return replace(whole, declared=judged.type).numbers
 
     def levels(self, column: str) -> Levels:
         if column not in self._levels:
@@ -90,7 +116,7 @@ class PreparedTable:
         if self.training is self.table:
             return training
         codes = np.full(self.table.rows, NO_CLASS, dtype=np.intp)
-        codes[self.is_training] = training.codes
+        codes[self._samples] = training.codes
         if not self.test.rows.any():
             return replace(training, codes=codes)
         tested = read_levels(self.table.take(self.test.rows, [column]), column, "keep")
@@ -114,35 +140,44 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
             waiting.add(name)
     table, computed = original, {}
     notes: list[Message] = []
-    everything = np.ones(original.rows, dtype=bool)
 
-    def add_columns(names: Iterable[str], among: Bools) -> None:
+    def add_columns(names: Iterable[str], among: Ints) -> None:
         nonlocal table
         for name in names:
             with _blaming("compute", list(parsed).index(name)):
-                inputs = {column: kind_of(table, column) for column in parsed[name].columns}
-                calculation = Calculation(parsed[name], _values(table, inputs), table.rows, among)
+                calculation = _calculation(parsed[name], table, among, formulas.seed)
                 table, more = _with_result(table, name, calculation)
+            inputs = {column: value.type for column, value in calculation.columns.items()}
             computed[name] = ComputedColumn(name, parsed[name].text, inputs, tuple(calculation.summaries))
-            notes.extend((*more, *_absent_notes(calculation)))
+            notes.extend((*more, *_formula_notes(calculation)))
 
-    add_columns((name for name in parsed if name not in waiting), everything)
-    keep, test = _conditions(formulas, table, waiting)
+    add_columns((name for name in parsed if name not in waiting), np.ones(table.rows, dtype=np.intp))
+    with _blaming("count"):
+        count_column = find_count_column(table, formulas.count)
+        counts = read_counts(table, count_column)
+    keep, test = _conditions(formulas, table, waiting, counts)
     if formulas.keep_where:
-        counts = {"count": int((~keep.rows).sum()), "kept": int(keep.rows.sum())}
-        notes.append(Message("note.not_kept", {**counts, "condition": formulas.keep_where}))
-    add_columns((name for name in parsed if name in waiting), keep.rows & ~test.rows)
+        sizes = {"count": int((~keep.rows).sum()), "kept": int(keep.rows.sum())}
+        notes.append(Message("note.not_kept", {**sizes, "condition": formulas.keep_where}))
+    add_columns((name for name in parsed if name in waiting), counts * (keep.rows & ~test.rows))
     notes += (*keep.notes, *test.notes)
-    table = replace(table, cells={name: table.cells[name] for name in (*original.names, *parsed)})
-    return PreparedTable(
-        original, formulas, table, tuple(map(computed.__getitem__, parsed)), keep, test, (*notes,)
-    )
+    table = replace(table, columns={name: table[name] for name in (*original.names, *parsed)})
+    in_order = tuple(map(computed.__getitem__, parsed))
+    return PreparedTable(original, formulas, table, in_order, keep, test, (*notes,), count_column, counts)
 
 
 def compute_again(table: Table, column: ComputedColumn) -> tuple[Table, list[Message]]:
     """Add the column to another table, whose columns have the same names as in the fitted one."""
-    formula, values = parse(column.formula, list(column.inputs)), _values(table, column.inputs)
-    return _with_result(table, column.name, Calculation(formula, values, table.rows, None, column.summaries))
+    typed = {name: table.read_as(name, kind) for name, kind in column.inputs.items()}
+    values = {name: column_value(each, each.type) for name, each in typed.items()}
+    calculation = Calculation(parse(column.formula, list(typed)), values, table.rows, None, column.summaries)
+    table, notes = _with_result(table, column.name, calculation)
+    return table, [*notes, *_date_notes(calculation)]
+
+
+def made_with(computed: Sequence[ComputedColumn], *functions: str) -> set[str]:
+    """The columns whose formulas call one of these functions, and all that were computed from them."""
+    return with_results((each.name for each in computed if each.calls(*functions)), computed)
 
 
 def with_sources(names: Iterable[str], computed: Sequence[ComputedColumn]) -> set[str]:
@@ -179,14 +214,15 @@ def _parsed_columns(definitions: Sequence[str], table: Table) -> dict[str, Formu
                 raise InputError("too_many_formulas", limit=MOST_FORMULAS)
             check_extent(table.rows, len(table.names) + position + 1, margin=MOST_FORMULAS)
             name, text = split_definition(definition)
-            if name in table.cells or name in parsed:
+            if name in table.columns or name in parsed:
                 raise InputError("formula_name_taken", name=name)
-            parsed[name] = parse(text, [*table.names, *parsed])
+            parsed[name] = parse_checked(text, [*table.names, *parsed])
     return parsed
 
 
-def _values(table: Table, inputs: Mapping[str, Kind]) -> dict[str, Value]:
-    return {name: column_value(table, name, kind) for name, kind in inputs.items()}
+def _calculation(formula: Formula, table: Table, among: Ints, seed: int) -> Calculation:
+    values = {name: column_value(table[name], input_type(table, name)) for name in formula.columns}
+    return Calculation(formula, values, table.rows, among, seed=seed)
 
 
 def _with_result(table: Table, name: str, calculation: Calculation) -> tuple[Table, list[Message]]:
@@ -196,44 +232,42 @@ def _with_result(table: Table, name: str, calculation: Calculation) -> tuple[Tab
     fields = {"column": name, "count": len(failed), "rows": failed.tolist()}
     notes = [Message("rows_note.not_finite", fields)] if len(failed) else []
     cells = pc.utf8_trim_whitespace(cells.fill_null(""))
-    size = cells.nbytes + sum(column.nbytes for column in table.cells.values())
+    size = cells.nbytes + sum(column.cells.nbytes for column in table.columns.values())
     if pc.max(pc.utf8_length(cells)).as_py() > LONGEST_TEXT or size > 2 * MAX_UNPACKED_BYTES:
         raise InputError("formula_long_text", limit=LONGEST_TEXT, size=MAX_UNPACKED_BYTES // MEGABYTE)
-    numbers = None
     if isinstance(value, Number):
-        numbers = Numbers.of(cells, np.array(value.values))
-    elif isinstance(value, Text) and unit_of(cells) == "":  # such as the digits of an id
-        numbers = read_numbers(cells, "point")
-    extended = replace(
-        table,
-        cells={**table.cells, name: cells},
-        marks={**table.marks, name: "point"},
-        given_numbers={**table.given_numbers, name: numbers},
-    )
-    return extended, notes
+        column = Column(cells, value.type, Numbers.of(cells, np.array(value.values)))
+    elif value.type.kind != "text":
+        column = Column(cells, value.type)
+    else:  # the digits of an id, say, make a column of numbers. New rows take that from the fitted table
+        column = Column(cells, NUMBER if calculation.is_strict and unit_of(cells) == "" else TEXT)
+    return table.with_columns({name: column}), notes
 
 
-def _conditions(formulas: Formulas, table: Table, waiting: set[str]) -> tuple[Condition, Condition]:
+def _conditions(
+    formulas: Formulas, table: Table, waiting: set[str], counts: Ints
+) -> tuple[Condition, Condition]:
     """The rows that are kept, and the test rows. `waiting` are the columns that hold a median or a mean."""
-    everything = np.ones(table.rows, dtype=bool)
-    keep, test = Condition(everything), Condition(~everything)
+
+    def condition(setting: str, summarised: Bools | bool) -> Condition:
+        """Its medians and means are taken over the `summarised` rows."""
+        with _blaming(setting):
+            found = _condition(getattr(formulas, setting), table, counts * summarised, waiting, formulas.seed)
+        return replace(found, rows=found.rows & (counts > 0))
+
+    keep, test = Condition(counts > 0), Condition(np.zeros(table.rows, dtype=bool))
     if formulas.keep_where:
-        with _blaming("keep_where"):
-            keep = _condition(formulas.keep_where, table, everything, waiting)
+        keep = condition("keep_where", True)
     if formulas.test_where:
-        with _blaming("test_where"):
-            test = _condition(
-                formulas.test_where, table, keep.rows if keep.rows.any() else everything, waiting
-            )
-            if keep.has_summary and test.has_summary:
-                raise InputError("two_summaries")
+        test = condition("test_where", keep.rows if keep.rows.any() else True)
+    if keep.has_summary and not test.has_summary and not test.rows[counts > 0].all():
+        keep = condition("keep_where", ~test.rows)  # again, so that test rows have no say in what is fitted
     with _blaming("keep_where"):
-        if formulas.keep_where and keep.has_summary and not test.rows.all():
-            # Once more, so that the test rows have no say in which rows are fitted.
-            keep = _condition(formulas.keep_where, table, ~test.rows, waiting)
         if not keep.rows.any():
             raise InputError("condition_unmet", condition=formulas.keep_where)
     with _blaming("test_where"):
+        if keep.has_summary and test.has_summary:
+            raise InputError("two_summaries")
         if formulas.test_where and not test.rows[keep.rows].any():
             raise InputError("condition_unmet", condition=formulas.test_where)
         if test.rows[keep.rows].all():
@@ -241,20 +275,20 @@ def _conditions(formulas: Formulas, table: Table, waiting: set[str]) -> tuple[Co
     return keep, replace(test, rows=test.rows & keep.rows)
 
 
-def _condition(text: str, table: Table, summarised: Bools, waiting: set[str]) -> Condition:
-    """Its medians and means are taken over the `summarised` rows."""
+def _condition(text: str, table: Table, among: Ints, waiting: set[str], seed: int) -> Condition:
     if marker := _marker(text, table):
         return marker
-    formula = parse(text, [*table.names, *waiting])
+    formula = parse_checked(text, [*table.names, *waiting])
     if too_early := [name for name in formula.columns if name in waiting]:
         raise InputError("condition_on_summary", name=too_early[0])
-    inputs = {name: kind_of(table, name) for name in formula.columns}
-    calculation = Calculation(formula, _values(table, inputs), table.rows, summarised)
+    calculation = _calculation(formula, table, among, seed)
     rows = calculation.selection()
     if calculation.absent_values and not rows.any():
         raise _unknown_level(table, *calculation.absent_values[0])
-    notes = _absent_notes(calculation)
-    return Condition(rows, (*inputs,), notes=notes, has_summary=bool(formula.summaries))
+    notes, is_random = _formula_notes(calculation), bool(formula.calls("random_row"))
+    return Condition(
+        rows, formula.columns, notes=notes, has_summary=bool(formula.summaries), is_random=is_random
+    )
 
 
 def _marker(text: str, table: Table) -> Condition | None:
@@ -265,25 +299,49 @@ def _marker(text: str, table: Table) -> Condition | None:
     if column is None:
         return None
     value = text[cut + 1 :].strip()
-    if value.startswith("=") and not mask(pc.starts_with(table.cells[column], "=")).any():
+    if value.startswith("=") and not mask(pc.starts_with(table[column].cells, "=")).any():
         return None  # reading the levels of a measurement would be slow
-    levels = read_levels(table, column)
-    if (position := find_label(value, levels.names)) is not None:
+    levels, kind, given = (
+        read_levels(table, column),
+        table[column].check().type,
+        pa.array([value.encode(errors="replace").decode()]),
+    )
+    spelt = picked(kind.labels if kind.kind == "codes" else kind.codes, kind.find(given, given), given)
+    if (position := find_label(spelt[0].as_py(), levels.names)) is not None:
         return Condition(levels.codes == position, (column,), is_marker=True)
-    compares_number = value.startswith(("<", ">")) and table.numbers(column)
+    compares_number = value.startswith(("<", ">")) and table[column].numbers
     if compares_number or re.search(r"""[='"‘“]| and | or """, value):  # more likely a formula
         return None
     raise _unknown_level(table, column, value)
 
 
 def _unknown_level(table: Table, column: str, value: str) -> InputError:
+    if is_missing(value):
+        return InputError("blank_word", column=column, value=value, test=f"blank({written_name(column)})")
     return InputError(
         "unknown_level", column=column, value=value[:60], names=read_levels(table, column).names
     )
 
 
-def _absent_notes(calculation: Calculation) -> tuple[Message, ...]:
-    return tuple(
-        Message("note.absent_value", {"formula": calculation.formula.text, "column": column, "value": value})
+def _formula_notes(calculation: Calculation) -> tuple[Message, ...]:
+    absent = (
+        Message(
+            "note.blank_word" if is_missing(value) else "note.absent_value",
+            {
+                "formula": calculation.formula.text,
+                "column": column,
+                "value": value,
+                "test": f"blank({written_name(column)})",
+            },
+        )
         for column, value in dict.fromkeys(calculation.absent_values)
     )
+    return (*absent, *_date_notes(calculation))
+
+
+def _date_notes(calculation: Calculation) -> Iterator[Message]:
+    for name in sorted(calculation.dates):
+        value = calculation.columns[name]
+        unread = np.isnan(read_days(value.cells, value.type.order)) & mask(value.cells.is_valid())
+        if rows := (np.flatnonzero(unread) + 1).tolist():
+            yield Message("rows_note.no_date", {"column": name, "count": len(rows), "rows": rows})

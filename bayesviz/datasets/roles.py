@@ -8,26 +8,29 @@ import numpy as np
 from bayesviz.core.arrays import Floats
 from bayesviz.core.checks.inputs import read_only
 from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, runners_up
+from bayesviz.datasets.column import TEXT, Column
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.arrow import pa
-from bayesviz.datasets.formats.numbers import Numbers, number_notes, quoted
+from bayesviz.datasets.formats.numbers import number_notes, quoted
+from bayesviz.datasets.formats.typed import number_column
 from bayesviz.datasets.formats.workbook import naming_other_sheets
-from bayesviz.datasets.formulas.values import Number
+from bayesviz.datasets.formulas.examples import median_split, split_condition
 from bayesviz.datasets.labels import Labels, read_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.measurements import counts_rows, grouping_of, is_id, names_a_person, why_no_measurement
 from bayesviz.datasets.names import find_name, name_words
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS, NO_FORMULAS, Formulas, ReadOptions
-from bayesviz.datasets.prepared import PreparedTable, prepare, with_results, with_sources
+from bayesviz.datasets.prepared import PreparedTable, made_with, prepare, with_results, with_sources
 from bayesviz.datasets.table import Table
 from bayesviz.errors import InputError
 from bayesviz.text import LONGEST_LIST, Message
 
-_WORTH_A_NOTE = ("reason.split", "reason.subject")  # even for a column of text
+_WORTH_A_NOTE = ("reason.split", "reason.subject", "reason.other_rows")  # even for a column of text
+_SAID_ELSEWHERE = ("reason.count", "reason.source", "reason.split_source")
 _NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
 # As features these would give a score that means nothing. A row number is not among them, since the x of a
 # textbook's exercise often counts 1, 2, 3.
-_GIVEAWAYS = ("id", "subject", "split", "class_copy")
+_GIVEAWAYS = ("id", "subject", "split", "class_copy", "prediction")
 # These show in the order of the whole file, which a choice of rows would hide.
 _OF_THE_FILE = ("id", "row_number", "cycle", "subject", "split")
 
@@ -51,9 +54,13 @@ class Assignment:
     sites: tuple[str, ...]
     ids: tuple[str, ...]
     class_sources: tuple[str, ...]
+    of_other_rows: tuple[str, ...]
 
 
 def build_dataset(table: Table, label: str | None = None, formulas: Formulas = NO_FORMULAS) -> Dataset:
+    if table.overruled and (given := table.overruled.names) and not table.options.names:
+        code = "names_with_header" if table.has_names else "names_count"
+        raise InputError(code, names=table.names, given=len(given), count=len(table.own_names))
     prepared = prepare(table, formulas)
     with naming_other_sheets(table.options.sheet, table.sheets):
         return _dataset(prepared, label)
@@ -73,16 +80,12 @@ def table_of(dataset: Dataset) -> Table:
     """The dataset's cells. A bundled table and the sandbox's sample have none until they are asked for."""
     if dataset.table:
         return dataset.table
-    numbers = {
-        name: Numbers.of(Number(values).cells.fill_null(""), values)
+    columns = {
+        name: number_column(pa.array(values))
         for name, values in zip(dataset.columns, dataset.values.T, strict=True)
     }
-    cells = {name: each.cells for name, each in numbers.items()}
-    cells[dataset.label] = pa.array(dataset.classes).take(dataset.codes)
-    marks, options = dict.fromkeys(cells, "point"), ReadOptions(header=True)
-    return Table(
-        dataset.name, cells, marks, options, {dataset.label: "class"}, {}, (0, 0), given_numbers=numbers
-    )
+    columns[dataset.label] = Column(pa.array(dataset.classes).take(dataset.codes), TEXT, role="class")
+    return Table(dataset.name, columns, ReadOptions(header=True))
 
 
 def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
@@ -92,13 +95,17 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
         raise InputError(
             "no_class_column" if label is None else "no_such_column", name=label, names=table.names
         )
+    if chosen == prepared.count_column:
+        raise InputError("two_roles", name=chosen, setting="count")
     labels = _checked_labels(prepared.training, chosen, assignment.labels)
     classes = prepared.for_every_row(Levels(labels.classes, labels.codes), chosen)
-    numeric = {name: n for name in table.names if name != chosen and (n := prepared.numbers(name))}
+    unusable = {chosen, prepared.count_column, *assignment.of_other_rows}
+    numeric = {name: n for name in table.names if name not in unusable and (n := prepared.numbers(name))}
     default_features = tuple(each.name for each in roles if each.role == "feature")
     if not default_features and not numeric:
         raise InputError("no_numbers", names=table.names)
-    unused = [each for each in roles if each.role == "unused"]
+    unused = [each for each in roles if each.role == "unused" and each.reason.key not in _SAID_ELSEWHERE]
+    notes += _source_notes(prepared)
     explained = [each for each in unused if each.name in numeric or each.reason.key in _WORTH_A_NOTE]
     if not_numeric := [each.name for each in unused if each not in explained]:
         notes.append(Message("note.not_numeric", {"columns": not_numeric}))
@@ -126,13 +133,26 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
         reasons={each.name: each.reason for each in roles},
         untrained=classes.unseen,
         class_sources=assignment.class_sources,
+        of_other_rows=assignment.of_other_rows,
+        counts=prepared.counts if prepared.count_column else None,
     )
+
+
+def _source_notes(prepared: PreparedTable) -> list[Message]:
+    """If files named train and test were stacked, offer the condition that keeps them apart."""
+    name = prepared.table.with_role("source")
+    if name is None or prepared.formulas.test_where or why_no_measurement(prepared.table, name) == "source":
+        return []
+    return [Message("note.split_source", {"test": split_condition(prepared.table, name)})]
 
 
 def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
     """Choose each column's role. This never raises, so a page can show the roles of an unusable table."""
     table, training = prepared.table, prepared.training
     in_file = {name: why_no_measurement(table, name) for name in table.names}
+    counted = dict.fromkeys(filter(None, [prepared.count_column]), "count")
+    of_other_rows = dict.fromkeys(made_with(prepared.computed, "count", "random_row"), "other_rows")
+    in_file |= counted
     notes, choices = [], []
     if label is not None:
         chosen, why = find_name(label, table.names), "chosen_class"
@@ -149,6 +169,8 @@ def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
     by_formula = {
         **dict.fromkeys(with_sources(prepared.test.columns, prepared.computed), "test_condition"),
         **dict.fromkeys(tied, "class_source"),
+        **of_other_rows,
+        **counted,
     }
     why_unused = {
         name: in_file[name]
@@ -157,7 +179,11 @@ def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
         for name in others
         if name not in by_formula
     }
-    counts = {name: _level_count(training, name) for name in others if not training.numbers(name)}
+    counts = {
+        name: _level_count(training, name)
+        for name in others
+        if not (training[name].numbers or name in of_other_rows)
+    }
     text_categories = {name: count for name, count in counts.items() if count}
     notes += _settle_features(training, why_unused, labels, text_categories)
     roles = []
@@ -182,6 +208,7 @@ def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
         sites=tuple(name for name in others if groupings[name] == "site"),
         ids=tuple(name for name in others if _names_rows(table, name, in_file[name])),
         class_sources=tuple(name for name in others if name in tied),
+        of_other_rows=tuple(name for name in others if name in of_other_rows),
     )
 
 
@@ -194,7 +221,7 @@ def _grouping(
         return found
     # Any other id may only spell the class again, as species_id does. Or it numbers the rows, and starts
     # again in each class or in the test set. Only an "id" that starts again at each visit is a subject.
-    ids, numbers = read_levels(prepared.training, name), prepared.training.numbers(name)
+    ids, numbers = read_levels(prepared.training, name), prepared.training[name].numbers
     repeats_in_a_class = len(np.unique(ids.codes * (len(labels.classes) + 1) + labels.codes)) < len(ids.codes)
     per_visit = repeats_in_a_class and "id" in name_words(name).split()
     numbers_rows = numbers and counts_rows(numbers.values, first=False) and not per_visit
@@ -205,14 +232,14 @@ def _names_rows(table: Table, name: str, unused_because: str | None) -> bool:
     """Whether its cells would tell who or what a row is."""
     if unused_because in ("row_number", "subject") or is_id(name, unused_because):
         return True
-    return unused_because == "text" and len(table.cells[name].unique()) > 0.75 * table.rows
+    return unused_because == "text" and len(table[name].cells.unique()) > 0.75 * table.rows
 
 
 def _settle_features(
     table: Table, why_unused: dict[str, str | None], labels: Labels | None, text_categories: dict[str, int]
 ) -> list[Message]:
     """Change `why_unused`: leave out copies of the class, and if no feature is left, take what there is."""
-    numeric = {name: numbers for name in why_unused if (numbers := table.numbers(name))}
+    numeric = {name: numbers for name in why_unused if (numbers := table[name].numbers)}
     for name, numbers in numeric.items():
         if labels and why_unused[name] is None and _repeats_the_class(numbers.values, labels):
             why_unused[name] = "class_copy"
@@ -245,7 +272,7 @@ def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candida
         notes.append(Message("note.class_guessed", {"column": ranked[0].name, "others": others}))
     for each in ranked[1:]:
         if each.too_many and not ranked[0].declared:
-            count = each.count or len(table.cells[each.name].unique())
+            count = each.count or len(table[each.name].cells.unique())
             notes.append(
                 Message("note.too_many_classes", {"column": each.name, "count": count, "limit": MAX_CLASSES})
             )
@@ -265,8 +292,11 @@ def _repeats_the_class(column: Floats, labels: Labels) -> bool:
 
 
 def _checked_labels(table: Table, column: str, labels: Labels | None) -> Labels:
+    table[column].check()
     if labels is None or len(labels.classes) > MAX_CLASSES:
-        count = len(labels.classes if labels else table.cells[column].unique())
+        count = len(labels.classes if labels else table[column].cells.unique())
+        if split := median_split(table, column):
+            raise InputError("measured_class", column=column, count=count, name=split[0], formula=split[1])
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
     if not labels.classes:
         raise InputError("class_column_empty", column=column)

@@ -10,24 +10,18 @@ from bayesviz.datasets.formats.delimited import first_foreign_word
 from bayesviz.datasets.options import (
     ENCODINGS,
     NO_FORMULAS,
-    TEXT_OPTIONS,
     UNSURE_ENCODINGS,
     Formulas,
     ReadOptions,
 )
 from bayesviz.datasets.prepared import prepare
-from bayesviz.datasets.reader import read_table
+from bayesviz.datasets.reader import read_files
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.datasets.table import Table
 from bayesviz.lazy import lazy
 from bayesviz.text import Message
 
-
-def options_of(reading: tuple[str, ...]) -> ReadOptions:
-    """The options in a `Source.reading`."""
-    choices = {name: value for name, _, value in (each.partition(":") for each in reading)}
-    header = {"True": True, "False": False}.get(choices.get("header", ""))
-    return ReadOptions(header, *map(choices.get, TEXT_OPTIONS))
+Files = tuple[tuple[str, bytes], ...]  # each one's name and content
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +32,23 @@ class Source:
     # What its dataset is first built with. Without them, some tables have no class column.
     label: str | None = None
     formulas: Formulas = NO_FORMULAS
+    appended: Files = field(default=(), repr=False)  # the files stacked under it
+
+    @property
+    def files(self) -> Files:
+        return (self.name, self.content), *self.appended
 
     @lazy
     def reading(self) -> tuple[str, ...]:
-        """For the page's address: the file's checksum, then each option that the user set, as name:value."""
-        choices = {"file": f"{zlib.crc32(self.content):08x}", **vars(self.options)}
-        return tuple(f"{name}:{value}" for name, value in choices.items() if value is not None)
+        """For the page's address: the files' checksum, then each option that the user set, as name:value."""
+        checksum = zlib.crc32(b"".join(content for _, content in self.files))
+        options = replace(self.options, append=tuple(name for name, _ in self.appended))
+        return tuple(f"{name}:{value}" for name, value in [("file", f"{checksum:08x}"), *options.chosen])
 
     def read_as(self, reading: tuple[str, ...]) -> "Source":
         """The same file with those options, if they can be used."""
         try:
-            options = options_of(reading)
+            options = replace(ReadOptions.of(reading), append=())
         except InputError:
             return self
         if options == self.options:
@@ -90,7 +90,7 @@ class Source:
     def table(self) -> Table | Message:
         """The table, or why there is none."""
         try:
-            return read_table(self.content, self.name, self.options)
+            return read_files(self.files, self.options)
         except InputError as problem:
             return problem.message
 

@@ -49,7 +49,7 @@ def affordable_fits(analysis: Analysis) -> FitChoices:
         return int(K * (2 * rows + d * d + d))
 
     present = numbers(len(analysis.features))
-    if present + len(analysis.dataset.codes) * len(analysis.features) > LIMIT:
+    if present + analysis.dataset.size * len(analysis.features) > LIMIT:
         raise InputError("export_too_large")
     named = [analysis.settings.recipe.as_model(name) for name in NAMED_MODELS]
     recipes = list(dict.fromkeys([*named, analysis.settings.recipe]))
@@ -97,6 +97,7 @@ class Cell:
 
     table: str  # as Python code
     settings: Names  # those that the call takes
+    has_reading_options: bool = False  # such as `sheet`, which the picture does not know
 
 
 def step_in_file(session: Session) -> Analysis | None:
@@ -191,7 +192,8 @@ class CourseExport:
         found, dataset, t = [], self.analysis.dataset, self.session.t
         if not dataset.bundled:
             held = in_table_order(self.analysis, {*self.analysis.features, *self.fit_choices.tickable})
-            fields = {"rows": int(dataset.is_kept.sum()), "names": t.listed([*held, dataset.label])}
+            counted = filter(None, [self.whole.dataset.count_column])
+            fields = {"rows": int(dataset.is_kept.sum()), "names": t.listed([*held, *counted, dataset.label])}
             found.append(Message("share.export_holds", fields))
         of_lessons: dict[str, dict[str, None]] = {}
         for step in (step for lesson in self.session.launch.course.own for step in lesson.steps):
@@ -199,7 +201,9 @@ class CourseExport:
                 settings = step.settings(reveal)
                 if step.table and settings.data == LESSON and step.shows(reveal) in RECORDED_PAGES:
                     drawn = checked(settings, step.table)[0]
-                    names = dict.fromkeys([*drawn.features, drawn.dataset.label])
+                    names = dict.fromkeys(
+                        filter(None, [*drawn.features, drawn.dataset.count_column, drawn.dataset.label])
+                    )
                     of_lessons.setdefault(step.table.name, {}).update(names)
         lessons = ({"name": name, "names": t.listed(names)} for name, names in of_lessons.items())
         return [*found, *(Message("share.export_lesson_holds", fields) for fields in lessons)]

@@ -84,8 +84,9 @@ def _call(export: CourseExport, cell: Cell) -> Json:
     """What chart/js/offline/call.js needs. It cannot write a whole call if an argument must stay private."""
     whole, in_file = export.whole, export.analysis
     dataset, usual = whole.dataset, in_file.columns.default_features
-    private = ("keep_where", "test_where", "omit", "searched")
+    private = ("keep_where", "test_where", "count", "omit", "searched")
     is_whole = all(getattr(whole.settings, name) == getattr(in_file.settings, name) for name in private)
+    is_whole = is_whole and not cell.has_reading_options
     needed = with_sources([*usual, dataset.label, *in_file.columns.reserved], dataset.computed)
     definitions = zip(split_definitions(whole.settings.compute), dataset.computed, strict=True)
     return {

@@ -1,6 +1,5 @@
 """The part of a user's table that may be passed on. A file is recorded from it alone, so no more leaks."""
 
-import csv
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -12,11 +11,11 @@ from bayesviz.core.arrays import Bools
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.levels import NO_CLASS, Levels
 from bayesviz.datasets.names import find_name, unnamed
-from bayesviz.settings import SETTING_INFO, Measurements, Names, Settings
+from bayesviz.settings import Measurements, Names, Settings
 from bayesviz.text import Message
 
 # They name classes, columns and values that are not passed on. The excerpt has them already applied.
-PRIVATE_SETTINGS = ("read", "compute", "keep_where", "test_where", "omit")
+PRIVATE_SETTINGS = ("read", "compute", "keep_where", "test_where", "count", "omit")
 QUOTING_FIELDS = {"value", "values", "text", "words", "names", "formula"}  # of a note that quotes the table
 
 
@@ -45,15 +44,6 @@ def includable(analysis: Analysis) -> Names:
     usable = {*dataset.columns, *dataset.text_categories}
     refused = {*analysis.features, *columns.reserved, *dataset.ids, *dataset.subjects}
     return tuple(name for name in dataset.names if name in usable - refused)
-
-
-def included_in(text: str) -> Names:
-    """The names in the value of `--include`, which is written as a list of features is."""
-    try:
-        names: Names = SETTING_INFO["features"].parse(text)
-    except csv.Error:
-        raise InputError("setting", name="include", value=text[:40]) from None
-    return names
 
 
 def checked_includes(analysis: Analysis, given: Iterable[str]) -> Names:
@@ -98,6 +88,7 @@ def excerpt_of(analysis: Analysis, more: Iterable[str] = ()) -> Analysis:
         chosen_label=dataset.chosen_label,
         untrained=tuple(name for name in classes if name not in analysis.classes),
         class_sources=tuple(name for name in dataset.class_sources if name in wanted),
+        counts=None if dataset.counts is None else dataset.counts * rows,
         rows=rows,
         known_levels=levels,
     )

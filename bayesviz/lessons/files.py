@@ -5,15 +5,17 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
 from bayesviz.core import InputError
 from bayesviz.core.covariance import SHAPES
-from bayesviz.datasets.bundled import BUNDLED
+from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.datasets.options import Formulas
+from bayesviz.datasets.options import NO_FORMULAS, Formulas, ReadOptions
 from bayesviz.lessons.lesson import (
     DISEASE,
     PAGES,
@@ -50,9 +52,12 @@ from bayesviz.settings import (
     encode,
     reset_by,
 )
-from bayesviz.text import LANGUAGES, Translator
+from bayesviz.text import LANGUAGES, Message, Translator
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from bayesviz.datasets.table import Table
+
+FORMAT = 2  # in format 1, formulas did not know the columns' types
 MOST_BYTES, MOST_STEPS = 1_000_000, 99
 DEFAULT = "*"  # as a setting's value, where an address would leave the parameter out
 _SHARED_KEYS = ("data", "label", "settings")
@@ -73,9 +78,15 @@ _IN_SANDBOX = {**SANDBOX_RULE, "point": "probe"}
 # In double quotes, TOML turns the start of \beta, \frac, \rho, \theta or \nu into a control character.
 _LOST_BACKSLASH = re.compile(r"[\b\f\r]|\$[^$\n]*\t[a-z]|(?<!\$)\$(?!\$)[^$\n]*\n(u|eq|abla|ot)\b")
 
-Tables = dict[tuple[Path, Names, str | None, Formulas], Dataset]  # by the arguments of `_table`
 _ESCAPES = str.maketrans({"%": "%25", "&": "%26", "+": "%2B"})  # only these, so that names stay readable
 _SANDBOX_FIT_SETTINGS = ("covariance", "pooling", "ddof", "shrinkage", "folds", "seed", "sigmas", "scale")
+
+
+class Tables:
+    """A lesson's steps share their tables. The reader loads Arrow, which most lessons do without."""
+
+    def __init__(self) -> None:
+        self.table, self.dataset = cache(_table), cache(_dataset)
 
 
 @contextmanager
@@ -99,7 +110,7 @@ def read_lesson(path: Path, name: int | str) -> Lesson:
             raise InputError("lesson_steps", limit=MOST_STEPS)
         title, summary = _words(file, "title") or {LANGUAGES[0]: str(name)}, _words(file, "about")
         shared = _parameters(file, "settings")
-    tables: Tables = {}
+    tables = Tables()
     steps = []
     for number, step in enumerate(given, 1):
         with errors_in(path, number):
@@ -138,16 +149,18 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
     data, label = _text(owner, "data") or DEFAULTS.data, _text(step, "label") or _text(owner, "label")
     # A step's own `data` overrules the lesson's settings, and a table in its own settings overrules both.
     before = {**shared, **({"data": None} if "data" in step else {}), **own}
-    table = None
+    table, cells = None, None
     if before.get("data") is None and data not in BUNDLED:
-        settings = decode(before)[0]
-        key = (
-            folder / data,
-            settings.read,
-            before.get("label") or label or settings.label,
-            settings.formulas,
-        )
-        table = tables[key] = tables.get(key) or _table(*key)
+        cells = tables.table(folder / data, decode(before)[0].read)
+    respelt: list[Parameters] = [{}, {}]
+    if file["format"] == 1:
+        respelt = [_respelt(side, cells, data) for side in (before, {**before, **reveal})]
+        written = {name: {**before, **reveal}[name] for name in respelt[0]}
+        before, reveal = {**before, **respelt[0]}, {**written, **reveal, **respelt[1]}
+    if cells:
+        settings = decode(before)[0].with_weight(cells.with_role("count"))
+        with errors_in(folder / data):
+            table = tables.dataset(cells, before.get("label") or label or settings.label, settings.formulas)
         before["label"] = table.chosen_label
     elif label and before.get("compute"):  # otherwise a bundled table ignores it, as format 1 always did
         before.setdefault("label", label)
@@ -157,7 +170,9 @@ def _step(step: Any, file: Mapping[str, Any], shared: Parameters, folder: Path, 
     if (group := reveal.get("group")) and not before.get("group"):
         # The step compares the scores without this group and with it, so it must not be the group by default.
         before["drop"] = as_text([*decode(before)[0].drop, group])
-    made = Step(texts, before, after, table)
+    formulas = dict.fromkeys(text for side in respelt for text in side.values())
+    warnings = tuple(Message("lessons.respelt", {"formula": text, "format": FORMAT}) for text in formulas)
+    made = Step(texts, before, after, table, warnings)
     _check_settings_apply({**own, **reveal}, [made])
     return made
 
@@ -172,16 +187,35 @@ def _check_settings_apply(parameters: Parameters, steps: Sequence[Step]) -> None
             raise InputError("lesson_of_sandbox", name=name)
 
 
-def _table(path: Path, reading: Names, label: str | None, formulas: Formulas) -> Dataset:
-    # The reader loads Arrow, which most lessons do without.
+def _table(path: Path, reading: Names) -> "Table":
     from bayesviz.datasets.reader import read_file
-    from bayesviz.datasets.roles import build_dataset
-    from bayesviz.datasets.source import options_of
 
     if not path.exists():
         raise InputError("no_such_table", path=str(path), tables=BUNDLED)
     with errors_in(path):
-        return build_dataset(read_file(str(path), options_of(reading)), label, formulas)
+        options = ReadOptions.of(reading)
+        return read_file(
+            str(path), replace(options, append=tuple(str(path.parent / each) for each in options.append))
+        )
+
+
+def _dataset(table: "Table", label: str | None, formulas: Formulas) -> Dataset:
+    from bayesviz.datasets.roles import build_dataset
+
+    return build_dataset(table, label, formulas)
+
+
+def _respelt(parameters: Parameters, table: "Table | None", data: str) -> Parameters:
+    """The formulas of format 1 that need another spelling to keep their results."""
+    formulas, data = decode(parameters)[0].formulas, parameters.get("data") or data
+    if formulas == NO_FORMULAS or not (table or data in BUNDLED):
+        return {}
+
+    from bayesviz.datasets.formulas.migration import migrated_formulas
+    from bayesviz.datasets.roles import table_of
+
+    new = migrated_formulas(table_of(bundled(data)) if data in BUNDLED or not table else table, formulas)
+    return {name: text for name, text in new.as_settings.items() if text != getattr(formulas, name)}
 
 
 def _check_keys(table: Mapping[str, Any], known: Names) -> None:

@@ -25,6 +25,7 @@ class Step:
     before: Parameters  # while the class predicts
     after: Parameters  # with the answer
     table: Dataset | None  # unless it is a bundled one
+    warnings: tuple[Message, ...] = ()
 
     @property
     def reveals(self) -> bool:

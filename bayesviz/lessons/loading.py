@@ -44,7 +44,7 @@ def checked_lesson(lesson: Lesson, path: Path) -> Lesson:
         steps.append(step)
         warnings += [
             Message("error.in_step", {"name": path.name, "step": number, "cause": mistake})
-            for mistake in mistakes
+            for mistake in (*step.warnings, *mistakes)
         ]
     return replace(lesson, steps=tuple(steps), warnings=tuple(warnings))
 

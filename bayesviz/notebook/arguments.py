@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar, cast
 
@@ -19,11 +19,13 @@ from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.frames import frame_table
 from bayesviz.datasets.labels import find_label
 from bayesviz.datasets.names import find_name
+from bayesviz.datasets.options import LIST_OPTIONS, SINGLE_OPTIONS, ReadOptions
 from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import build_dataset
-from bayesviz.export.excerpt import included_in
+from bayesviz.datasets.stack import stack
+from bayesviz.datasets.table import Table
 from bayesviz.progress import Job, combine_jobs, wait_showing
-from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Names, Settings, as_text, decode
+from bayesviz.settings import DEFAULTS, SERVED, SETTING_INFO, Names, Settings, as_text, decode, names_in
 from bayesviz.text import Message, Translator
 
 
@@ -35,6 +37,7 @@ class ForeignTable(Protocol):
 
 TableLike = pd.DataFrame | ForeignTable | str | os.PathLike[str]
 OF_CLASSIFIER = tuple(name for name, about in SETTING_INFO.items() if about.flag)
+OF_READING = ("header", *SINGLE_OPTIONS, *LIST_OPTIONS)
 NOTEBOOKS = ("ipykernel", "marimo")  # the modules that run their cells
 PROGRESS_DELAY = 0.7  # seconds
 T = TypeVar("T")
@@ -45,9 +48,10 @@ def analysis_of(
 ) -> tuple[Analysis, list[Message]]:
     """The fitted classifier and the notes on its table. `known` lists the allowed settings."""
     for name in given:
-        if name not in known:
-            raise InputError("unknown_argument", name=name, names=", ".join(known))
-    table = in_pandas(table)
+        if name not in (*known, *OF_READING):
+            raise InputError("unknown_argument", name=name, names=", ".join((*known, *OF_READING)))
+    reading = {name: given[name] for name in OF_READING if given.get(name) is not None}
+    table, given = in_pandas(table), {name: given[name] for name in given if name not in OF_READING}
     if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
         label, given = (_tuples_as_names(each, list(table.columns)) for each in (label, given))
     if not isinstance(label, str | int | None):
@@ -64,10 +68,10 @@ def analysis_of(
     settings = _decoded(
         {"label": label, **{name: given[name] for name in given if name not in later}}, DEFAULTS
     )
-    dataset = _dataset(table, settings)
+    dataset = _dataset(table, reading, settings)
     analysis = _checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
-    priors, costs = (_by_text(given.get(name)) for name in ("priors", "costs"))
+    priors, costs = (_by_class(given.get(name), analysis.classes) for name in ("priors", "costs"))
     classes = np.array(analysis.classes)
     priors, costs = in_class_order(priors, classes, "priors"), in_class_order(costs, classes, "costs")
     analysis = _with(analysis, {"priors": priors, "costs": None if costs is None else _flat(costs)})
@@ -81,11 +85,16 @@ def included(table: TableLike, names: object) -> Names:
     """The value of `include`, which may be given in any way that `features` may."""
     if isinstance(table, pd.DataFrame) and isinstance(table.columns, pd.MultiIndex):
         names = _tuples_as_names(names, list(table.columns))
-    return () if names is None else included_in(as_text(_plain(names)))
+    return () if names is None else names_in(as_text(_plain(names)), "include")
 
 
 def in_pandas(table: TableLike) -> TableLike:
-    return cast(ForeignTable, table).to_pandas() if hasattr(type(table), "to_pandas") else table
+    if not hasattr(type(table), "to_pandas"):
+        return table
+    foreign: Any = table
+    if isinstance(schema := getattr(foreign, "schema", None), Mapping):  # pandas has no 128-bit integers
+        foreign = foreign.cast({name: float for name, kind in schema.items() if "Int128" in str(kind)})
+    return cast(ForeignTable, foreign).to_pandas()
 
 
 def awaited(job: Job[T], name: str, t: Translator) -> T:
@@ -139,22 +148,50 @@ def _by_position(values: Any, analysis: Analysis) -> Any:
     return placed
 
 
-def _dataset(table: TableLike, settings: Settings) -> Dataset:
-    if isinstance(table, pd.DataFrame):
-        cells = frame_table(table)
-        try:
-            return build_dataset(cells, settings.label, settings.formulas)
-        except InputError as problem:
-            # Numbers that are held as text are the likely cause.
-            notes = [note for note in cells.notes if note.fields["column"] != settings.label]
-            if notes and problem.code == "no_numbers":
-                raise InputError("numbers_as_text", note=notes[0]) from None
-            raise
-    if not isinstance(table, str | os.PathLike):
-        raise InputError("not_a_table", kind=type(table).__name__, tables=BUNDLED)
-    if table in BUNDLED or not os.path.exists(table):
+def _dataset(table: TableLike, reading: Mapping[str, Any], settings: Settings) -> Dataset:
+    appended = list(map(in_pandas, _listed(reading.get("append", ()))))
+    if isinstance(table, str | os.PathLike) and (table in BUNDLED or not os.path.exists(table)):
+        if appended and table in BUNDLED:
+            raise InputError("append_to_bundled", name=table)
         return bundled_named(os.fspath(table))
-    return build_dataset(read_file(os.fspath(table)), settings.label, settings.formulas)
+    options = ReadOptions(
+        **{name: value for name, value in reading.items() if name not in LIST_OPTIONS},
+        sheet=tuple(map(str, _listed(reading.get("sheet", ())))),
+        names=names_in(as_text(_plain(reading.get("names", ""))), "names"),
+    )
+    found = _table([table, *appended], options)
+    try:
+        return build_dataset(found, settings.label, settings.with_weight(found.with_role("count")).formulas)
+    except InputError as problem:
+        # Numbers that are held as text are the likely cause.
+        notes = [each for each in found.notes if each.key == "note.numbers_as_text"]
+        notes = [each for each in notes if each.fields["column"] != settings.label]
+        if notes and problem.code == "no_numbers":
+            raise InputError("numbers_as_text", note=notes[0]) from None
+        raise
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _table(parts: Sequence[TableLike], options: ReadOptions) -> Table:
+    """Stacked, if there are several."""
+    for part in parts:
+        if not isinstance(part, pd.DataFrame | str | os.PathLike):
+            raise InputError("not_a_table", kind=type(part).__name__, tables=BUNDLED)
+    paths = [os.fspath(part) for part in parts if isinstance(part, str | os.PathLike)]
+    if len(paths) == len(parts):
+        return read_file(paths[0], replace(options, append=tuple(paths[1:])))
+    if options.names and not paths:
+        raise InputError("names_of_frame")
+    table = stack(
+        [
+            [frame_table(each) if isinstance(each, pd.DataFrame) else read_file(str(each), options)]
+            for each in parts
+        ]
+    )
+    return replace(table, options=replace(table.options, dates=options.dates), overruled=None)
 
 
 def _with(analysis: Analysis, values: Mapping[str, Any]) -> Analysis:
@@ -194,8 +231,14 @@ def _flat(costs: Any) -> Any:
     return [cost for row in rows for cost in row] if square else rows
 
 
-def _by_text(values: Any) -> Any:
-    """Turn the keys into text, because a table's classes are text even if the DataFrame has numbers."""
+def _by_class(values: Any, classes: Names) -> Any:
+    """Spell the keys as the classes. Those are text, and "1" even if the DataFrame has 1.0."""
+
+    def spelt(key: object) -> str:
+        return str(key) if (at := find_label(str(key), classes)) is None else classes[at]
+
     if isinstance(values, pd.DataFrame):
-        return values.rename(index=str, columns=str)
-    return {str(key): _by_text(each) for key, each in values.items()} if hasattr(values, "items") else values
+        return values.rename(index=spelt, columns=spelt)
+    if hasattr(values, "items"):
+        return {spelt(key): _by_class(each, classes) for key, each in values.items()}
+    return values

@@ -17,7 +17,15 @@ from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import exporting
 from bayesviz.export.excerpt import Excerpt, notes_for
 from bayesviz.export.saving import save
-from bayesviz.notebook.arguments import OF_CLASSIFIER, TableLike, analysis_of, awaited, in_pandas, included
+from bayesviz.notebook.arguments import (
+    OF_CLASSIFIER,
+    OF_READING,
+    TableLike,
+    analysis_of,
+    awaited,
+    in_pandas,
+    included,
+)
 from bayesviz.progress import Job
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
@@ -81,7 +89,11 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     analysis, reading_notes = analysis_of(table, label, settings, (*known, "include"))
     session = Session(Launch(analysis.settings, analysis.dataset))
     t, caller = session.t, inspect.stack(0)[1].frame
-    export = CourseExport(session, cell=Cell(_as_code(table, caller.f_globals), known), include=include)
+    export = CourseExport(
+        session,
+        cell=Cell(_as_code(table, caller.f_globals), known, bool({*settings} & {*OF_READING})),
+        include=include,
+    )
     if isinstance(held := export.analysis.dataset, Excerpt):
         reading_notes = notes_for(held, reading_notes)
     notes = list(map(t.say, reading_notes))
@@ -137,7 +149,7 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
 
 def _predictions(rows: pd.DataFrame, table: TableLike, label: str) -> pd.DataFrame:
     """With the DataFrame's own index and its own classes, so that they can be assigned and compared."""
-    if not isinstance(table, pd.DataFrame):
+    if not isinstance(table, pd.DataFrame) or len(table) < len(rows):  # then other rows were appended
         return rows.reset_index(drop=True)
     predictions, names = rows.set_axis(table.index).copy(), column_names(table)
     given = table.iloc[:, names.index(label)] if label in names else rows["class"]

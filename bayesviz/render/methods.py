@@ -37,6 +37,8 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
     )
     if omitted := analysis.settings.omit:
         yield t("methods.omitted", classes=t.listed(class_title(dataset, name, t) for name in omitted))
+    if dataset.count_column:
+        yield t("methods.count", name=dataset.count_column)
     for column in dataset.computed:
         yield t("methods.computed", name=column.name, formula=column.formula)
         if column.summaries:
@@ -47,6 +49,8 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
         )
     if condition := analysis.settings.test_where:
         yield t("methods.set_aside", count=int(dataset.is_test.sum()), condition=condition)
+    if dataset.prepared and dataset.prepared.splits_at_random:
+        yield t("methods.random", seed=analysis.settings.seed)
     if len(rows.skipped):
         yield t("methods.skipped", count=len(rows.skipped))
     for kind in ("measurement", "logged", "indicator", "category"):

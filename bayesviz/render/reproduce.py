@@ -62,11 +62,13 @@ def command_for(command: str, analysis: Analysis) -> str | None:
         settings = replace(settings, searched=None)
     if settings.picked and settings.picked == settings.features:  # that flag says both
         settings = replace(settings, features=None)
+    if dataset.weight in settings.drop:  # that flag says that no column is the count
+        settings = replace(settings, count=settings.count or None)
     flags = [as_flag(name, text) for name, text in encode(settings).items() if SETTING_INFO[name].flag]
     if options:
-        reading = dict(vars(options))
-        header = {True: ["--header"], False: ["--no-header"], None: []}[reading.pop("header")]
-        flags += [*(as_flag(name, value) for name, value in reading.items() if value is not None), *header]
+        flags += [as_flag(*each) for each in replace(options, header=None, names=()).chosen]
+        flags += [as_flag("names", options.names)] if options.names else []
+        flags += {True: ["--header"], False: ["--no-header"], None: []}[options.header]
         name = (
             f"./{dataset.name}" if dataset.name in BUNDLED or dataset.name.startswith("-") else dataset.name
         )
@@ -111,7 +113,7 @@ def _preamble(analysis: Analysis) -> list[str]:
     imports = ["import numpy as np", "import pandas as pd", *["from bayesviz import core"] * bool(d)]
     applied = [
         f"# Already applied to the table: {name} {text!r}"
-        for name, text in vars(settings.formulas).items()
+        for name, text in settings.formulas.as_settings.items()
         if text
     ]
     reading = f'table = pd.read_csv("{TABLE_FILE}")'

@@ -1,15 +1,26 @@
 """Take a table from a file or from pasted cells, and let the user overrule how it is read."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from bayesviz.datasets.options import DECIMALS, ENCODINGS, MAX_BYTES, MEGABYTE, SEPARATORS, ReadOptions
-from bayesviz.datasets.source import Source
+from bayesviz.datasets.options import (
+    DATE_ORDERS,
+    DECIMALS,
+    ENCODINGS,
+    MAX_BYTES,
+    MEGABYTE,
+    SEPARATORS,
+    ReadOptions,
+)
+from bayesviz.datasets.source import Files, Source
 from bayesviz.datasets.table import Table
 from bayesviz.render import markup
+from bayesviz.settings import as_text, names_in
 from bayesviz.text import Message, Translator
 from bayesviz.ui.state import current
 from bayesviz.ui.streamlit_internals import take_upload
@@ -17,6 +28,7 @@ from bayesviz.ui.widgets import label, show, watched
 
 Take = Callable[[Source], None]
 GUESS = ""
+LONGEST_NAMES = 20_000  # characters. The address must hold them
 
 
 def table_input(slot: str, title: str, t: Translator) -> Table | None:
@@ -41,25 +53,18 @@ def table_input(slot: str, title: str, t: Translator) -> Table | None:
     return source.table
 
 
-def file_or_paste(slot: str, title: str, take: Take, t: Translator) -> None:
-    # A new key empties the widgets, so that they are ready for the next table.
-    turn = st.session_state.setdefault(f"turn_{slot}", 0)
-    file_key, cells_key = f"file_{slot}_{turn}", f"cells_{slot}_{turn}"
-
-    def took(source: Source) -> None:
-        st.session_state[f"turn_{slot}"] += 1
-        take(source)
-
-    def uploaded() -> None:
-        if file := take_upload(st.session_state[file_key]):
-            took(Source(*file))
+def file_or_paste(slot: str, title: str, take: Take, t: Translator, stacks: bool = False) -> None:
+    """If it `stacks`, several files can be given at once."""
+    cells_key = f"cells_{slot}_{_turn(slot)}"
 
     def pasted() -> None:
         if (cells := st.session_state[cells_key]).strip():
-            took(Source(t("upload.pasted"), cells.encode(errors="replace"), ReadOptions(encoding="utf-8")))
+            st.session_state[f"turn_{slot}"] += 1
+            take(Source(t("upload.pasted"), cells.encode(errors="replace"), ReadOptions(encoding="utf-8")))
 
     left, right = st.columns(2)
-    left.file_uploader(title, key=file_key, on_change=uploaded, max_upload_size=MAX_BYTES // MEGABYTE)
+    with left:
+        _file_box(slot, title, lambda files: take(Source(*files[0], appended=files[1:])), stacks)
     with (
         right.form(f"paste_{slot}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -68,27 +73,84 @@ def file_or_paste(slot: str, title: str, take: Take, t: Translator) -> None:
         st.form_submit_button(t("upload.read"), on_click=pasted)
 
 
+def _turn(slot: str) -> int:
+    """A part of the widgets' keys. A new key empties them, so that they are ready for the next table."""
+    return int(st.session_state.setdefault(f"turn_{slot}", 0))
+
+
+def _file_box(slot: str, title: str, take: Callable[[Files], None], several: bool) -> None:
+    key = f"file_{slot}_{_turn(slot)}"
+
+    def uploaded() -> None:
+        given = st.session_state[key]
+        if files := tuple(
+            sorted(filter(None, map(take_upload, given if several else [given])), key=_stacking_order)
+        ):
+            st.session_state[f"turn_{slot}"] += 1
+            take(files)
+
+    size = MAX_BYTES // MEGABYTE
+    st.file_uploader(title, key=key, on_change=uploaded, max_upload_size=size, accept_multiple_files=several)
+
+
+def _stacking_order(file: tuple[str, bytes]) -> tuple[bool, str]:
+    """A browser sends files in any order. The test rows go last."""
+    return "test" in file[0].lower(), file[0]
+
+
+def append_box(source: Source, take: Take, t: Translator) -> None:
+    def append(files: Files) -> None:
+        take(replace(source, appended=(*source.appended, *files)))
+
+    show(markup.note(t("upload.append_about")))
+    _file_box("append", t("upload.append_files"), append, several=True)
+    if source.appended:
+        text = label(t("upload.unstack", name=source.appended[-1][0]))
+        st.button(text, on_click=take, args=(replace(source, appended=source.appended[:-1]),))
+
+
+def names_box(slot: str, source: Source, take: Take, t: Translator) -> None:
+    """For a table that has no header."""
+    table = source.table
+    if isinstance(table, Table) and (source.options.names or not table.has_names):
+        given, count = ", ".join(as_text([name]) for name in source.options.names), len(table.own_names)
+
+        def rename(text: str) -> None:
+            take(source.reread(names=names_in(re.sub("[、，\t]", ",", text), "names")))
+
+        wiring = watched(f"{slot}_names:{hash(source.reading)}", given, rename)
+        title, hint = t("upload.names", count=count), t("upload.names_shape")
+        st.text_input(title, given, max_chars=LONGEST_NAMES, placeholder=hint, autocomplete="off", **wiring)
+
+
 def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> None:
     table = source.table if isinstance(source.table, Table) else None
     used = table.options if table else ReadOptions()
+    has_dates = table and any(column.kind == "date" for column in table.columns.values())
     choices: dict[str, Sequence[Any]] = {
-        "sheet": table.sheets if table else [source.options.sheet] if source.options.sheet else [],
         "header": (True, False),
         "separator": SEPARATORS,
         "decimal": DECIMALS,
         "encoding": ENCODINGS,
+        "dates": DATE_ORDERS if has_dates else (),
     }
 
     def title(name: str, value: Any) -> str:
-        return value if name == "sheet" else t.get(f"upload.{name}_{str(value).lower()}", str(value))
+        return t.get(f"upload.{name}_{str(value).lower()}", str(value))
 
     def chosen(name: str, value: Any) -> None:
         take(source.reread(**{name: value}))
 
+    if sheets := table.sheets if table else source.options.sheet:
+        shown = [name for name in used.sheet or source.options.sheet if name in sheets]
+        wiring = watched(
+            f"{slot}_sheet:{hash(source.reading)}", shown, lambda new: chosen("sheet", tuple(new))
+        )
+        st.multiselect(t("upload.sheet"), sheets, shown, placeholder=t("upload.guess"), width=360, **wiring)
     for name, values in choices.items():
         given, guessed = getattr(source.options, name), getattr(used, name)
-        # A workbook has no separator, a text file no sheets, and an SPSS file none of these.
-        if values and not (table and guessed is None and name != "sheet"):
+        # A workbook has no separator, and an SPSS file no header either.
+        if values and not (table and guessed is None and name != "dates"):
             guess = None if given is not None or guessed is None else title(name, guessed)
             titles = {value: title(name, value) for value in values}
             overrule(f"{slot}_{name}", t(f"upload.{name}"), titles, given, guess, partial(chosen, name), t)

@@ -15,7 +15,7 @@ TABLES = [
     (np.c_[IRIS_X, IRIS_Y * np.arange(150) ** 2], IRIS_Y, {"drop", "pool", "shrink"}),
     (IRIS_X[:103], IRIS_Y[:103], {"pool", "naive", "shrink"}),
     (WIDE, IRIS_Y[FEW], {"naive", "shrink"}),
-    (WIDE[:9], IRIS_Y[FEW][:9], {"shrink omit", "shrink"}),
+    (WIDE[:9], IRIS_Y[FEW][:9], {"shrink omit"}),
 ]
 
 
@@ -54,9 +54,7 @@ def test_every_refusal_has_fixes_and_each_gives_its_score_best_first(seed):
     for fix in fixes:
         after = fixed(analysis, fix)
         rows = after.fit.rows
-        if fix.held_out is None:  # a class of one row, which only shrinkage keeps
-            assert (fix, list(fix.change), after.counts.min()) == (fixes[-1], ["shrinkage"], 1)
-            continue
+        assert after.counts.min() > 1
         refits = plain_held_out(rows.X, rows.codes, None, *vars(after.settings.recipe).values())
         right = (plain_decide(refits, np.bincount(rows.codes)) == rows.codes).sum()
         assert fix.held_out == (right, len(rows.X))
@@ -66,7 +64,7 @@ def test_every_refusal_has_fixes_and_each_gives_its_score_best_first(seed):
 
 def test_leaving_a_class_out_keeps_the_priors_and_costs_of_the_others():
     analysis = analysis_at("priors=1,2,3&costs=0,4,5,6,0,7,8,9,0", dataset_of(IRIS_X[:101], IRIS_Y[:101]))
-    fix, _ = suggested_fixes(analysis)
+    (fix,) = suggested_fixes(analysis)
     after = fixed(analysis, fix).settings
     assert (after.omit, after.priors, after.costs) == (("k2",), (1, 2), (0, 4, 6, 0))
 

@@ -26,6 +26,9 @@ def uploaded():
     return session
 
 
+KEEP_THE_TABLE = ("measurement", "logged", "category", "indicator", "group", "unused")
+
+
 def roles(session):
     return {name: role_of(session.analysis(), name) for name in SOURCE.table.names}
 
@@ -35,7 +38,9 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
     generator, session = random.Random(seed), uploaded()
     for _ in range(12):
         before, name = roles(session), generator.choice(session.dataset.names)
-        role = generator.choice([each for each in roles_for(session.analysis(), name) if each != "class"])
+        role = generator.choice(
+            [each for each in roles_for(session.analysis(), name) if each in KEEP_THE_TABLE]
+        )
         session.change({f"role:{name}": role})
         replaced = {other: "unused" for other, old in before.items() if old == role == "group"}
         expected, named = before | replaced | {name: role}, session.settings.named_columns

@@ -81,9 +81,8 @@ def test_flags_overrule_the_rule_but_not_the_fit(run):
     assert "not overwritten" in run("fit clinic.csv -o new.csv", code=2).err
 
 
-def test_a_reject_cost_needs_format_2_and_gives_the_decisions_of_a_plain_refit(run):
+def test_a_reject_cost_gives_the_decisions_of_a_plain_refit(run):
     run("fit clinic.csv -o model.json", f"{QUERY}&priors=1,2,4&costs=0,1,5,2,0,1,1,3,0&reject_cost=0.6")
-    assert json.loads(Path("model.json").read_text("utf-8"))[saved.FORMAT_KEY] == 2
     names, logs = np.array(["fair", "good", "poor", ""]), Plain(QUERY).log_likelihood()
     for model, flags, rule in [
         ("model.json", "", {"reject_cost": 0.6}),
@@ -97,9 +96,8 @@ def test_a_reject_cost_needs_format_2_and_gives_the_decisions_of_a_plain_refit(r
         )
 
 
-def test_lda_on_one_axis_is_held_by_format_1(run):
+def test_lda_on_one_axis_is_saved(run):
     run("fit -o model.json --pooling 1 --dimensions 1")
-    assert json.loads(Path("model.json").read_text("utf-8"))[saved.FORMAT_KEY] == 1
     Path("row.csv").write_text("6.0,2.7,5.1,1.6")
     printed = run("classify model.json row.csv --priors equal")
     assert pd.read_csv(io.StringIO(printed.out))["P(versicolor)"].item() == pytest.approx(0.057041, abs=6e-7)
@@ -134,7 +132,7 @@ def test_a_damaged_or_newer_file_is_refused():
             == "classifier_damaged"
         )
         assert refusal(content[:at]) == "classifier_damaged"
-    assert refusal(b'{"bayesviz_classifier": 3, "anything": []}') == "classifier_newer"
+    assert refusal(b'{"bayesviz_classifier": 4, "anything": []}') == "classifier_newer"
     assert refusal(b'{"a": [1, 2]}') == "no_classifier"
     assert refusal(b'{"bayesviz_classifier": ' + b"[" * 100_000) == "classifier_damaged"
     laid_out = json.dumps(json.loads(content, parse_float=float), indent=4, sort_keys=True).replace(

@@ -62,7 +62,7 @@ def test_one_model_that_cannot_be_fitted_does_not_stop_the_others():
     names = tuple("abcdefg")
     analysis = Analysis(Dataset("t", "y", ("p", "q"), np.arange(12) % 2, names, X, names), Settings())
     qda, *others = compare_models(analysis)
-    assert (qda.training, qda.problem.key) == (None, "error.too_few_rows")
+    assert (qda.training, qda.problem.fields["cause"].key) == (None, "error.too_few_rows")
     assert all(compared.unseen for compared in others)
 
 

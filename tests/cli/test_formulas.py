@@ -266,13 +266,13 @@ def test_a_test_table_works_out_its_class_with_the_fitted_median(run):
     )
 
 
-@pytest.mark.parametrize(("features", "version"), [("dose", 1), ("twice", 2)])
-def test_format_1_is_written_unless_a_feature_is_computed(run, features, version):
+@pytest.mark.parametrize("features", ["dose", "twice"])
+def test_a_classifier_with_a_computed_class_is_saved_in_format_3(run, features):
     run(
         "fit clinic.csv --compute 'twice = 2 * dose; tall = height > 1' --label tall"
         f" --features {features} -o m.json"
     )
-    assert json.loads(Path("m.json").read_text("utf-8"))["bayesviz_classifier"] == version
+    assert json.loads(Path("m.json").read_text("utf-8"))["bayesviz_classifier"] == 3
     assert len(frame(run("classify m.json clinic.csv"))) == 96
 
 

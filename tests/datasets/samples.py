@@ -13,6 +13,7 @@ from bayesviz.datasets.options import ReadOptions
 from bayesviz.datasets.reader import read_table
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.datasets.table import Table
+from bayesviz.progress import run
 from bayesviz.text import Translator
 
 NAMES = ["length", "width", "kind"]
@@ -65,7 +66,7 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[Any]]], merged: Sequence[str
 
 
 def match_rows(table, dataset, features, **options):
-    return new_rows.match_rows(table, new_rows.Schema.of(dataset, features), features, **options)
+    return run(new_rows.match_rows(table, new_rows.Schema.of(dataset, features), features, **options))
 
 
 def match_labels(table, dataset):

@@ -85,7 +85,7 @@ SAME = {
     "Orange with no types": lines([NAMES, ["", "", ""], ["", "", "class"], *ROWS], "\t"),
     "Orange with notes": lines([NAMES, ["c", "c", "d"], ["unit=cm", "", "class a=b\\ c"], *ROWS], "\t"),
     "Orange with one prefix": "length,width,c#kind\n" + BODY,
-    "ARFF with weights": ARFF + BODY.replace("oak", "oak, {2.5}"),
+    "ARFF with weights": ARFF + BODY.replace("oak", "oak, {1}"),
     "single quotes": lines([[f"'{name}'" for name in NAMES], *([a, b, f"'{c}'"] for a, b, c in ROWS)]),
     "single quotes and spaces": lines([[f"'{cell}'" for cell in row] for row in ALL], " "),
     "no name above the last column": "length,width\n" + BODY,

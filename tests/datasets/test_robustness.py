@@ -13,6 +13,7 @@ from bayesviz.datasets.options import (
     MAX_COLUMNS,
     MAX_ROWS,
     SEPARATORS,
+    Formulas,
     ReadOptions,
 )
 from bayesviz.datasets.prepared import prepare
@@ -60,7 +61,11 @@ def try_everything(seed):
         read = read_table(damaged(rng), "any", options)
     except InputError as error:
         return [str(error)]
-    assert len(assign(prepare(read)).roles) == len(set(read.names)) == len(read.preview(1)[0])
+    assert (
+        len(assign(prepare(read, Formulas(count=""))).roles)
+        == len(set(read.names))
+        == len(read.preview(1)[0])
+    )
     assert all(len(read.text(name)) == read.rows for name in read.names)
     outcomes = []
     for step in (

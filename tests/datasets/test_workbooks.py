@@ -43,11 +43,11 @@ def test_the_sheet_is_guessed_or_chosen():
     content = workbook({"Notes": [["Made in", 2024]], "My data": TREES, "More": TREES[:5]})
     read = table(content)
     assert read.sheets == ("Notes", "My data", "More")
-    assert read.options == ReadOptions(header=True, decimal="point", sheet="My data")
+    assert read.options == ReadOptions(header=True, decimal="point", sheet=("My data",))
     assert "“My data” was read" in said(read)
-    assert table(content, sheet="more").rows == 4
+    assert table(content, sheet=("more",)).rows == 4
     with pytest.raises(InputError, match="Notes, My data, More"):
-        table(content, sheet="Other")
+        table(content, sheet=("Other",))
 
 
 def test_a_merged_class_cell_counts_for_its_rows():

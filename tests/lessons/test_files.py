@@ -2,6 +2,7 @@
 
 import html
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -234,8 +235,8 @@ def test_a_slip_is_refused_at_load_by_file_and_step(step, words, lesson, capsys)
 @pytest.mark.parametrize(
     ("top", "words"),
     [
-        ("", "format = 1"),
-        ("format = 2", "Update bayesviz"),
+        ("", "format = 2"),
+        ("format = 3", "Update bayesviz"),
         ("format = 1\ntitel = 'x'", "“title”"),
         ("format = ", "not TOML"),
         ("format = 1\nsettings = 'shares=1,3'", "Add page=sandbox"),
@@ -405,3 +406,29 @@ def test_a_reload_during_a_lesson_keeps_what_was_set_before_it():
     assert reloaded.parameters() == session.parameters()
     reloaded.change({"page": "sandbox"})
     assert reloaded.parameters() == before
+
+
+def test_formulas_of_format_1_keep_their_results_and_those_of_format_2_know_dates(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "cli/tables/dates.csv", tmp_path)
+    found = {}
+    for version in (1, 2):
+        text = (Path(__file__).with_name(f"format_{version}") / "visits.toml").read_text("utf-8")
+        (path := tmp_path / "visits.toml").write_text(text, "utf-8")
+        (lesson,) = load_course([str(path)]).own
+        tested = [np.flatnonzero(step.table.is_test).tolist() for step in lesson.steps]
+        found[version] = tested, [Translator().say(each) for each in lesson.warnings]
+    assert found[2] == ([[18, 19, 20, 21, 22, 23], list(range(12, 24))], [])
+    assert found[1][0] == [[6, 7, 8, 18, 19, 20], list(range(12, 24))]
+    (warning,) = found[1][1]
+    assert "text(visit) >= '7/1/2023'" in warning
+
+
+def test_a_lesson_stacks_the_files_that_its_reading_names(tmp_path):
+    for name, rows in (("a", "1.5\n2.5\n2\n"), ("b", "5.5\n7.5\n6\n")):
+        (tmp_path / f"{name}.csv").write_text(rows)
+    step = (
+        "[[step]]\ndata = 'a.csv'\nlabel = 'source'\nsettings = 'read=append:b.csv,names:x'\ntext = 'Look.'"
+    )
+    (path := tmp_path / "two.toml").write_text(f"format = 2\n{step}")
+    table = load_course([str(path)]).own[0].steps[0].table
+    assert (table.classes, table.default_features) == (("a", "b"), ("x",))

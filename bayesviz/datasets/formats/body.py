@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.datasets.formats.arrow import Column, mask, pa, pc, sample_cells
+from bayesviz.datasets.formats.arrow import Cells, mask, pa, pc, sample_cells
 from bayesviz.datasets.formats.cells import DITTOS, any_number, is_missing, is_number
 from bayesviz.datasets.formats.layout import COMMENT, MARGIN, Layout, Row
 from bayesviz.datasets.formats.numbers import quoted, read_numbers, unit_of
@@ -30,7 +30,7 @@ _LESSER_SUMMARY = re.compile(r"min(imum)?|max(imum)?|count|n|最[大小]値?", r
 Repairs = dict[str, list[int]]  # for each note's key, the positions of the rows that were repaired
 
 
-def gather_columns(rows: Iterable[Row], layout: Layout, spaced: bool) -> tuple[list[Column], Repairs]:
+def gather_columns(rows: Iterable[Row], layout: Layout, spaced: bool) -> tuple[list[Cells], Repairs]:
     """Columns from rows of any length."""
     repaired: Repairs = {}
     even, width = _padded_rows(rows, layout, spaced, repaired), layout.width
@@ -83,8 +83,8 @@ def _shortened(row: Row, layout: Layout, spaced: bool, number: int) -> tuple[Row
 
 
 def keep_data_rows(
-    columns: Sequence[Column], header: Row | None, repaired: Repairs
-) -> tuple[list[Column], list[Message]]:
+    columns: Sequence[Cells], header: Row | None, repaired: Repairs
+) -> tuple[list[Cells], list[Message]]:
     """Remove empty rows, comments, copies of the header, totals and footnotes."""
     columns = [pc.utf8_trim_whitespace(column) for column in columns]
     filled = np.zeros(len(columns[0]), dtype=np.intp)
@@ -108,7 +108,7 @@ def keep_data_rows(
     return columns, notes + [Message(key, {"count": len(at), "rows": at}) for key, at in about.items() if at]
 
 
-def _fill_dittos(columns: list[Column]) -> list[int]:
+def _fill_dittos(columns: list[Cells]) -> list[int]:
     """Replace each ditto mark in `columns` with the cell above it, and return those rows' numbers."""
     rows: set[int] = set()
     for position, column in enumerate(columns):
@@ -120,11 +120,11 @@ def _fill_dittos(columns: list[Column]) -> list[int]:
     return sorted(rows)
 
 
-def _row(columns: Sequence[Column], position: int) -> Row:
+def _row(columns: Sequence[Cells], position: int) -> Row:
     return [column[position].as_py() for column in columns]
 
 
-def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
+def _comments(columns: Sequence[Cells], keep: Bools) -> list[int]:
     marked = np.flatnonzero(mask(pc.match_substring_regex(columns[0], "^(#|%|//|```)")))
     # If most rows start with #, it is part of their ids and not a comment.
     if 2 * len(marked) > keep.sum() and len(columns) > 1 and all(sample_cells(columns[1].take(marked))):
@@ -134,7 +134,7 @@ def _comments(columns: Sequence[Column], keep: Bools) -> list[int]:
     return [at for at, row in pairs if COMMENT.match(row[0]) and not any(map(is_number, row[1:]))]
 
 
-def _header_copies(columns: Sequence[Column], header: Row | None) -> list[int]:
+def _header_copies(columns: Sequence[Cells], header: Row | None) -> list[int]:
     """Copies of the header, left by joining files.
 
     Skipped if the header is numbers, as data could equal it.
@@ -150,7 +150,7 @@ def _header_copies(columns: Sequence[Column], header: Row | None) -> list[int]:
     return list(rows.tolist())
 
 
-def _foot(columns: Sequence[Column], rows: Ints) -> list[int]:
+def _foot(columns: Sequence[Cells], rows: Ints) -> list[int]:
     """The totals and footnotes among the last rows."""
     cut = len(rows)
     for at in reversed(range(max(1, len(rows) - _FOOT_ROWS), len(rows))):
@@ -170,7 +170,7 @@ def _foot(columns: Sequence[Column], rows: Ints) -> list[int]:
     return list(rows[cut:].tolist())
 
 
-def _is_footnote(columns: Sequence[Column], row: Row, position: int) -> bool:
+def _is_footnote(columns: Sequence[Cells], row: Row, position: int) -> bool:
     filled = sum(map(bool, row))
     if len(row) == 1 or (filled > 1 and any(map(any_number, row)) and not row[position].endswith(":")):
         return False
@@ -182,7 +182,7 @@ def _is_footnote(columns: Sequence[Column], row: Row, position: int) -> bool:
     return filled < len(row) and any(unit_of(column) is not None for column in words)
 
 
-def _is_an_id(column: Column, cell: str) -> bool:
+def _is_an_id(column: Cells, cell: str) -> bool:
     """Whether the column's values are unique, and another has the same pattern as this cell: S7 and S12."""
 
     def build(name: str) -> str:
@@ -193,7 +193,7 @@ def _is_an_id(column: Column, cell: str) -> bool:
     )
 
 
-def _is_sum(columns: Sequence[Column], above: Ints, row: Row) -> bool:
+def _is_sum(columns: Sequence[Cells], above: Ints, row: Row) -> bool:
     """Whether the row holds the totals of the rows above, although no word says so."""
     totals = [(column, n.value) for column, cell in zip(columns, row, strict=True) if (n := any_number(cell))]
     if len(totals) < 2 or all(row) or not any(total for _, total in totals):

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bayesviz.datasets.formats.arrow import Column, pc, sample_cells
+from bayesviz.datasets.column import Column
+from bayesviz.datasets.formats.arrow import Cells, pc, sample_cells
 from bayesviz.datasets.formats.cells import parse_number
 from bayesviz.datasets.formats.numbers import unit_of
 from bayesviz.errors import InputError
@@ -32,9 +33,9 @@ def mark_evidence(cells: Iterable[str]) -> Evidence:
 
 
 def guess_marks(
-    names: Sequence[str], columns: Sequence[Column], separator: str | None
-) -> tuple[list[str], str, list[Message]]:
-    """Each column's decimal mark, the whole table's, and notes. A column's own cells count first."""
+    names: Sequence[str], columns: Sequence[Cells], separator: str | None
+) -> tuple[list[Column], str, list[Message]]:
+    """The columns with their marks, the whole table's mark, and notes. A column's own cells count first."""
     evidence = [_column_evidence(column) for column in columns]
     shown = _majority(Counter(each.mark for each in evidence if each.mark))
     marks, notes = [], []
@@ -51,10 +52,17 @@ def guess_marks(
     overall = shown or _majority(Counter(filter(None, marks))) or "point"
     if with_comma := [name for name, mark in zip(names, marks, strict=True) if mark == "comma"]:
         notes.append(Message("note.decimal_comma", {"columns": with_comma}))
-    return [mark or overall for mark in marks], overall, notes
+    # Where commas separate the cells, they are not the decimal mark.
+    is_assumed = not shown and separator != "comma"
+    marked = zip(columns, marks, strict=True)
+    return (
+        [Column(cells, mark=mark or overall, is_mark_assumed=is_assumed) for cells, mark in marked],
+        overall,
+        notes,
+    )
 
 
-def _column_evidence(column: Column) -> Evidence:
+def _column_evidence(column: Cells) -> Evidence:
     if unit_of(column) is None:
         return Evidence(None, None)
     evidence = mark_evidence(sample_cells(column, 40))

@@ -1,19 +1,19 @@
 """Formats that declare their columns: Weka's ARFF and Orange's .tab."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from bayesviz.datasets.column import Role
 from bayesviz.datasets.formats.cells import is_number
 from bayesviz.datasets.formats.layout import Layout, Row, left_out
-from bayesviz.datasets.names import tidy_name
+from bayesviz.datasets.names import tidy_name, unique_names
 from bayesviz.datasets.options import check_extent
 from bayesviz.errors import InputError
-from bayesviz.text import Message
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'((?:[^'\\]|\\.)*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
 _ARFF_CELL = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(%.*)|([^,\s]+)""")
-_ARFF_WEIGHT = re.compile(r",\s*\{\s*[\d.eE+-]+\s*\}\s*$")
+_ARFF_WEIGHT = re.compile(r",\s*\{\s*([\d.eE+-]+)\s*\}\s*(%.*)?$")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = {"c", "class", "m", "meta", "i", "ignore", "w", "weight"}
 _ORANGE_SEARCHED_ROWS = 12
@@ -27,23 +27,29 @@ def is_arff(lines: Sequence[str]) -> bool:
 
 def read_arff(lines: Sequence[str]) -> tuple[Layout, Iterator[Row]]:
     names: list[str] = []
-    declared, levels = {}, {}
+    categories: dict[int, Row] = {}
     for at, line in enumerate(map(str.strip, lines)):
         if attribute := _ATTRIBUTE.match(line):
             if not attribute[4].lower().startswith(("numeric", "real", "integer")):
-                declared[len(names)] = "categories"
-            if attribute[4].startswith("{"):
-                levels[len(names)] = [each.strip() for each in _arff_row(attribute[4][1:].rpartition("}")[0])]
+                listed = attribute[4][1:].rpartition("}")[0] if attribute[4].startswith("{") else ""
+                categories[len(names)] = [each.strip() for each in _arff_row(listed)]
             names.append(tidy_name(attribute[1] or attribute[2] or attribute[3] or ""))
             check_extent(0, len(names))
         elif line.lower().startswith("@data") and names:
             data = lines[at + 1 :]
-            weighted = sum(1 for text in data if "{" in text and _ARFF_WEIGHT.search(text))
-            notes = [Message("note.weights", {"count": weighted})] if weighted else []
-            bare = (_ARFF_WEIGHT.sub("", text) for text in data) if weighted else data
-            text_columns = frozenset(declared)
-            return Layout(0, len(names), names, notes, declared, levels, text_columns), map(_arff_row, bare)
+            layout = Layout(0, len(names), names, categories=categories, text_columns=frozenset(categories))
+            if not any("{" in text and _ARFF_WEIGHT.search(text) for text in data):
+                return layout, map(_arff_row, data)
+            header = [*names, unique_names([*names, "weight"])[-1]]
+            weighted = replace(layout, width=len(header), header=header, roles={len(names): "count"})
+            return weighted, (_weighted_row(text, len(names)) for text in data)
     raise InputError("arff_incomplete")
+
+
+def _weighted_row(line: str, width: int) -> Row:
+    weight = _ARFF_WEIGHT.search(line)
+    row = _arff_row(line[: weight.start()] if weight else line)
+    return row and [*row, *[""] * (width - len(row)), weight[1] if weight else "1"]
 
 
 def _arff_row(line: str) -> Row:
@@ -76,10 +82,10 @@ def orange_layout(sample: Sequence[Row]) -> Layout | None:
         else:
             continue
         types, flags = ((row + [""] * width)[:width] for row in (types, flags))
-        roles = {at: role for at in range(width) if (role := _orange_role(types[at], flags[at]))}
-        levels = {at: kind.split() for at, kind in enumerate(types) if " " in kind}
-        names = [tidy_name(name) for name in top[names_at]]
-        return Layout(start, width, names, left_out("note.above", top[:names_at]), roles, levels)
+        layout = Layout(
+            start, width, list(map(tidy_name, top[names_at])), left_out("note.above", top[:names_at])
+        )
+        return _with_orange_types(layout, dict(enumerate(zip(types, flags, strict=True))))
     return None
 
 
@@ -115,15 +121,25 @@ def without_orange_prefixes(layout: Layout) -> Layout:
     for at, match in matches.items():
         flag, kind, name = match.groups()
         if len(matches) == len(header) or ((flag or kind) and name[0].isalpha()):  # C#4 is a pitch
-            header[at], declared[at] = name, _orange_role(kind, flag)
-    roles = {at: role for at, role in declared.items() if role}
-    return replace(layout, header=header, declared=roles) if declared else layout
+            header[at], declared[at] = name, (kind, flag)
+    return _with_orange_types(replace(layout, header=header), declared) if declared else layout
 
 
-def _orange_role(kind: str, flags: str) -> str | None:
+def _with_orange_types(layout: Layout, declared: Mapping[int, tuple[str, str]]) -> Layout:
+    """`declared` has the type and the flags of each column."""
+    roles = {at: role for at, (_, flags) in declared.items() if (role := _orange_role(flags))}
+    categories = {
+        at: kind.split() if " " in kind else []
+        for at, (kind, _) in declared.items()
+        if kind.lower() not in ("", "c", "continuous")
+    }
+    return replace(layout, roles=roles, categories=categories)
+
+
+def _orange_role(flags: str) -> Role | None:
     given = _ORANGE_FLAGS.intersection(flags.lower().split())
     if given & {"c", "class"}:
         return "class"
-    if given:
-        return "ignored"
-    return None if kind.lower() in ("", "c", "continuous") else "categories"
+    if given & {"w", "weight"}:
+        return "count"
+    return "ignored" if given else None

@@ -9,7 +9,7 @@ from itertools import islice
 
 import chardet
 
-from bayesviz.datasets.formats.arrow import Column, arrow_csv, pa
+from bayesviz.datasets.formats.arrow import Cells, arrow_csv, pa
 from bayesviz.datasets.formats.cells import any_number
 from bayesviz.datasets.formats.layout import COMMENT, SAMPLE_ROWS, Row
 from bayesviz.datasets.options import MAX_COLUMNS, check_extent
@@ -32,6 +32,7 @@ _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SURE_COMMENT = re.compile(r"##|[#%](\s|$)|\s*$")
 _MOST_SEPARATORS = 20 * MAX_COLUMNS
 _GUESS_CHARACTERS = 20_000
+_JUDGED_BYTES = 2000
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -51,7 +52,14 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         return content.decode(used), used
     except UnicodeError:
+        _refuse_binary(content[:_JUDGED_BYTES].decode("latin-1"))
         raise InputError("wrong_encoding" if encoding else "not_text", encoding=encoding) from None
+
+
+def _refuse_binary(start: str) -> None:
+    """No choice of encoding would mend a file that is full of control characters."""
+    if len(re.findall(r"[\x01-\x08\x0e-\x19]", start)) > min(10, len(start) // 25):
+        raise InputError("other_format")
 
 
 def first_foreign_word(content: bytes, encoding: str) -> str:
@@ -66,8 +74,7 @@ def first_foreign_word(content: bytes, encoding: str) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 10:
-        raise InputError("not_text")
+    _refuse_binary(text[:_JUDGED_BYTES])
     text = text.lstrip("\ufeff").replace("\0", "").replace("\x1a", "")  # the last is DOS's end mark
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -148,7 +155,7 @@ def guess_separator(lines: Sequence[str], decimal: str | None) -> str:
     return next((name for name, count in digits.items() if 2 * count > most or not most), single_column)
 
 
-def regular_columns(lines: Sequence[str], separator: str, skip: int, width: int) -> list[Column] | None:
+def regular_columns(lines: Sequence[str], separator: str, skip: int, width: int) -> list[Cells] | None:
     """Split the rows after the first `skip` all at once. None if they are too irregular for that."""
     rest = iter(lines)
     for _ in islice(split_rows(rest, separator), skip):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from bayesviz.datasets.column import Role
 from bayesviz.datasets.formats.cells import DASHES, any_number, column_unit, is_missing, is_number
 from bayesviz.datasets.formats.numbers import quoted
 from bayesviz.datasets.names import tidy_name
@@ -29,8 +30,10 @@ class Layout:
     width: int
     header: Row | None  # `width` names, some of which may be blank or repeated
     notes: list[Message] = field(default_factory=list)
-    declared: dict[int, str] = field(default_factory=dict)  # see Table.declared
-    levels: dict[int, Row] = field(default_factory=dict)  # see Table.levels
+    roles: dict[int, Role] = field(default_factory=dict)
+    categories: dict[int, Row] = field(
+        default_factory=dict
+    )  # those that are declared, with any listed values
     text_columns: frozenset[int] = frozenset()  # the columns in which no numbers were seen
 
 

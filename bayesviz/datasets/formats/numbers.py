@@ -1,13 +1,14 @@
 """A column of text as numbers, and what had to be done to get them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.formats.arrow import Column, distinct, pa, pc, sample_cells, translated
+from bayesviz.datasets.formats.arrow import Cells, distinct, mask, pa, pc, sample_cells, translated
 from bayesviz.datasets.formats.cells import MISSING, column_unit, is_missing, parse_number
+from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 _MISSING = pa.array(
@@ -32,19 +33,20 @@ _LONGEST_QUOTE = 60
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    cells: Column
+    cells: Cells
     values: Floats  # NaN where the cell is missing or invalid
     invalid: Ints  # positions of cells that are neither numbers nor a spelling of "missing"
     unit: str
     reformatted: int | None  # the position of one cell like 1,234 or (5)
 
     @staticmethod
-    def of(cells: Column, values: Floats) -> "Numbers":
+    def of(cells: Cells, values: Floats) -> "Numbers":
         """For values that are known, and need not be read from the cells."""
-        return Numbers(cells, values, np.zeros(0, dtype=np.intp), "", None)
+        gaps = np.flatnonzero(np.isnan(values))
+        return Numbers(cells, values, gaps[~mask(pc.is_in(cells.take(gaps), _MISSING))], "", None)
 
 
-def unit_of(column: Column) -> str | None:
+def unit_of(column: Cells) -> str | None:
     """The unit of a column that holds mostly numbers, usually "". None for any other column."""
     sample = sample_cells(column, _JUDGED_CELLS)
     if 2 * sum(map(is_missing, sample)) > len(sample):
@@ -52,8 +54,8 @@ def unit_of(column: Column) -> str | None:
     return column_unit(sample)
 
 
-def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
-    values = _plain_numbers(column, decimal)
+def read_numbers(column: Cells, decimal: str, unit: str = "") -> Numbers:
+    values = plain_numbers(column, decimal)
     rest = np.flatnonzero(~np.isfinite(values))
     spellings, codes = distinct(column.take(rest))
     parsed = [parse_number(cell, decimal) for cell in spellings]
@@ -68,7 +70,29 @@ def read_numbers(column: Column, decimal: str, unit: str = "") -> Numbers:
     return Numbers(column, values, rest[is_invalid[codes]], unit, example)
 
 
-def _plain_numbers(column: Column, decimal: str) -> Floats:
+def read_in_unit(column: Cells, decimal: str, unit: str, name: str) -> Numbers:
+    """For a column whose unit is known from another table. No unit on one side is no conflict."""
+    numbers = read_numbers(column, decimal)
+    spellings, rows = distinct(column.take(numbers.invalid))
+    parsed = [parse_number(cell, decimal) for cell in spellings]
+    for cell, number in zip(spellings, parsed, strict=True):
+        unit = unit or (number.unit if number else "")
+        if number and number.unit and number.unit.casefold() != unit.casefold():
+            row = pc.index(column, cell).as_py() + 1
+            raise InputError(
+                "other_unit", column=name, row=row, value=quoted(cell), found=number.unit, unit=unit
+            )
+    found = np.array([n.value if n and np.isfinite(n.value) else np.nan for n in parsed], dtype=float)[rows]
+    if np.isnan(found).all():
+        return numbers
+    # Beside 5%, a 7 could be 7% or 700%. By itself it is a fraction, as in a workbook.
+    if unit == "%" and (bare := np.flatnonzero(np.nan_to_num(numbers.values)).tolist()):
+        raise InputError("bare_percent", column=name, row=bare[0] + 1, value=quoted(column[bare[0]].as_py()))
+    numbers.values[numbers.invalid] = found / (100 if unit == "%" else 1)
+    return replace(numbers, invalid=numbers.invalid[np.isnan(found)], unit=unit)
+
+
+def plain_numbers(column: Cells, decimal: str) -> Floats:
     """Convert ordinary cells such as -1.5e3 all at once. The others become NaN."""
     if decimal == "comma":
         column = translated(column, b",.", b".,")
@@ -80,7 +104,7 @@ def _plain_numbers(column: Column, decimal: str) -> Floats:
     return np.array(numbers.to_numpy(zero_copy_only=False), dtype=np.float64)
 
 
-def _cast(column: Column) -> Column | None:
+def _cast(column: Cells) -> Cells | None:
     try:
         column[:200].cast(pa.float64())  # try a few first, since failing on a whole column is slow
         return column.cast(pa.float64())

@@ -1,11 +1,12 @@
-"""One sheet of an Excel workbook (.xlsx or .xls), as rows of text."""
+"""The sheets of an Excel workbook (.xlsx or .xls), as rows of text."""
 
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
@@ -14,7 +15,8 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bayesviz.datasets.formats.cells import is_number
 from bayesviz.datasets.formats.decimals import mark_evidence
-from bayesviz.datasets.formats.layout import MARGIN, Row
+from bayesviz.datasets.formats.layout import MARGIN, SAMPLE_ROWS, Row
+from bayesviz.datasets.formats.times import SECONDS_A_DAY, written_duration
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE, ReadOptions, check_extent
 from bayesviz.errors import InputError
@@ -22,7 +24,8 @@ from bayesviz.text import Message
 
 _XLSX = b"PK\x03\x04"
 SIGNATURES = (_XLSX, b"\xd0\xcf\x11\xe0")  # the second is that of .xls
-_JUDGED_ROWS = 50
+JUDGED_ROWS = 50
+_DAY_ZERO = datetime(1899, 12, 31)
 # A self-closing cell has only formatting, and uses no memory when it is read.
 _CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
 _CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]*?\br=)")
@@ -48,52 +51,73 @@ class Worksheet:
     siblings: tuple[str, ...]  # every sheet of the workbook
     rows: Iterator[Row]
     decimal: str | None  # None if no text cell shows it
+    durations: set[int]  # the positions of the columns that hold some
     notes: list[Message]
 
 
-def read_sheet(content: bytes, options: ReadOptions) -> Worksheet:
-    try:
+def read_sheets(content: bytes, options: ReadOptions) -> Iterator[Worksheet]:
+    with _refusing_damage():
         book = _XlsxBook(content) if content.startswith(_XLSX) else _XlsBook(content)
-        names = book.names
-        name = _likeliest(book) if options.sheet is None else find_name(options.sheet, names)
-        if name is None:
-            raise InputError("no_such_sheet", name=options.sheet, names=names)
-        grid = book.grid(name)
-        cells, notes = grid.cells, _fill_merged(grid)
+
+        def count_numbers(name: str) -> int:
+            return sum(
+                is_number(_text(cell, ".")) for row in book.grid(name, JUDGED_ROWS).cells for cell in row
+            )
+
+        visible = list(filter(book.is_visible, book.names)) or book.names
+        names, notes = chosen_sheets(options.sheet, book.names, visible, count_numbers)
+    for name in names:
+        with _refusing_damage():
+            grid = book.grid(name)
+            merged = _fill_merged(grid)
+        yield _worksheet(name, book.names, grid.cells, options.decimal, [*notes, *merged])
+
+
+def _worksheet(
+    name: str, siblings: tuple[str, ...], cells: list[list[Any]], decimal: str | None, notes: list[Message]
+) -> Worksheet:
+    # Write numeric cells with the same decimal mark as numbers stored as text, so one rule reads both.
+    texts = (cell for row in cells for cell in row if isinstance(cell, str) and "," in cell)
+    decimal = decimal or mark_evidence(islice(texts, 1000)).mark
+    mark = "," if decimal == "comma" else "."
+    top = cells[:SAMPLE_ROWS]
+    durations = {at for row in top for at, cell in enumerate(row) if _as_duration(cell) is not None}
+    rows = ([_text(cell, mark) for cell in row] for row in cells)
+    return Worksheet(name, siblings, rows, decimal, durations, notes)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # damage shows as errors of many kinds, and a Rust panic is not an Exception
         raise InputError("broken_workbook") from None
-    if options.sheet is None and len(names) > 1:
-        notes.insert(0, Message("note.sheet", {"name": name, "names": names}))
-    # Write numeric cells with the same decimal mark as numbers stored as text, so one rule reads both.
-    texts = (cell for row in cells for cell in row if isinstance(cell, str) and "," in cell)
-    decimal = options.decimal or mark_evidence(islice(texts, 1000)).mark
-    mark = "," if decimal == "comma" else "."
-    return Worksheet(name, names, ([_text(cell, mark) for cell in row] for row in cells), decimal, notes)
 
 
 @contextmanager
-def naming_other_sheets(sheet: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
+def naming_other_sheets(chosen: Sequence[str], sheets: Sequence[str]) -> Iterator[None]:
     """If a sheet cannot be used, the table may be on another one. So the error names them."""
     try:
         yield
     except InputError as cause:
-        if others := [name for name in sheets if name != sheet]:
-            raise InputError("in_sheet", cause=cause, name=sheet, names=others) from None
+        if len(chosen) == 1 and (others := [name for name in sheets if name not in chosen]):
+            raise InputError("in_sheet", cause=cause, name=chosen[0], names=others) from None
         raise
 
 
-def _likeliest(book: "_XlsBook | _XlsxBook") -> str:
-    """The first visible sheet that has many numbers. A sheet of notes has few."""
-    visible = list(filter(book.is_visible, book.names)) or list(book.names)
-    if len(visible) == 1:
-        return visible[0]
-    counts = {}
-    for name in visible:
-        top = book.grid(name, _JUDGED_ROWS).cells
-        counts[name] = sum(is_number(_text(cell, ".")) for row in top for cell in row)
-    return next(name for name in visible if 2 * counts[name] >= max(counts.values()))
+def chosen_sheets(
+    wanted: Sequence[str], names: Sequence[str], visible: Sequence[str], count_numbers: Callable[[str], int]
+) -> tuple[list[str], list[Message]]:
+    """The wanted ones, or else the first visible one that has many numbers. A sheet of notes has few."""
+    if unknown := [name for name in wanted if find_name(name, names) is None]:
+        raise InputError("no_such_sheet", name=unknown[0], names=names)
+    if wanted:
+        return list(dict.fromkeys(find_name(name, names) or name for name in wanted)), []
+    counts = {name: count_numbers(name) if visible[1:] else 0 for name in visible}
+    name = next(name for name in visible if 2 * counts[name] >= max(counts.values()))
+    return [name], [Message("note.sheet", {"name": name, "names": names})] if names[1:] else []
 
 
 def _fill_merged(grid: Grid) -> list[Message]:
@@ -113,7 +137,16 @@ def _fill_merged(grid: Grid) -> list[Message]:
 def _text(cell: object, mark: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", mark)
-    return str(cell)
+    if isinstance(cell, str) or (duration := _as_duration(cell)) is None:
+        return str(cell)
+    return written_duration(duration.total_seconds())
+
+
+def _as_duration(cell: object) -> timedelta | None:
+    """Unless it is formatted as a duration, a time of over 24 hours is stored as a day in early 1900."""
+    if isinstance(cell, datetime) and _DAY_ZERO <= cell < datetime(1900, 3, 1):
+        return cell - _DAY_ZERO
+    return cell if isinstance(cell, timedelta) else None
 
 
 class _XlsBook:
@@ -138,7 +171,7 @@ class _XlsBook:
     def grid(self, name: str, count: int | None = None) -> Grid:
         sheet = self._book.sheet_by_name(name)
         rows = [
-            {at: self._value(cell.ctype, cell.value) for at, cell in enumerate(row) if cell.value != ""}
+            {at: self._value(cell) for at, cell in enumerate(row) if cell.value != ""}
             for row in islice(sheet.get_rows(), count)
         ]
         ends = [(number, max(row) + 1) for number, row in enumerate(rows, 1) if row] or [(0, 0)]
@@ -150,10 +183,14 @@ class _XlsBook:
         ]
         return Grid(cells, merged)
 
-    def _value(self, kind: int, value: Any) -> Any:
+    def _value(self, cell: Any) -> Any:
+        kind, value, book = cell.ctype, cell.value, self._book
         if kind == xlrd.XL_CELL_DATE and 0 <= value < 2_958_000:  # up to the year 9999
-            moment = xlrd.xldate_as_datetime(value, self._book.datemode)
-            return moment if value % 1 else moment.date()
+            written = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+            if re.search(r"\[[hms]+\]", written, re.IGNORECASE):
+                return timedelta(milliseconds=round(value * SECONDS_A_DAY * 1000))
+            moment = xlrd.xldate_as_datetime(value, book.datemode)
+            return moment.time() if value < 1 else moment if value % 1 else moment.date()
         if kind == xlrd.XL_CELL_ERROR:
             return ""
         return bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value

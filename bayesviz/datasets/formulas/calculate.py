@@ -2,21 +2,35 @@
 
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from bayesviz.core.arrays import Bools, Floats
-from bayesviz.datasets.formats.arrow import Column, mask, pa, pc
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.datasets.column import ColumnType, picked
+from bayesviz.datasets.formats import times
+from bayesviz.datasets.formats.arrow import Cells, comparable, floats, mask, pa, pc
+from bayesviz.datasets.formulas.compare import (
+    Comparison,
+    days_of,
+    first_unread,
+    holds_only_numbers,
+    is_date,
+    numbers_in,
+    paired_days,
+)
 from bayesviz.datasets.formulas.syntax import Formula
-from bayesviz.datasets.formulas.values import Number, Text, Truth, Value, comparable, keeps_case
+from bayesviz.datasets.formulas.values import Number, Text, Truth, Value, plain_text
 from bayesviz.datasets.options import MAX_BYTES, MEGABYTE
 from bayesviz.errors import InputError
 
 LONGEST_TEXT = 200  # characters in one cell
+DAY_DIGITS = 10  # a difference of two times is exact to these, so that half a day is 0.5
+Operand = tuple[ast.expr, Value]
 
 ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
     ast.Add: np.add,
@@ -40,18 +54,33 @@ OF_ONE_NUMBER: dict[str, Callable[[Floats], Floats]] = {"log": np.log, "sqrt": n
 SUMMARIES: dict[str, Callable[[Floats], Any]] = {"median": np.median, "mean": np.mean}
 
 
+EXAMPLES = {
+    "row": "row(), row(species)",
+    "random_row": "random_row(), random_row(species)",
+    "count": "count(), count(species)",
+    "part": "part(name, '_', 1)",
+}
+
+
 @dataclass(eq=False)
 class Calculation:
     formula: Formula
     columns: Mapping[str, Value]
     rows: int
-    # The rows that medians and means are taken over, or else the numbers that were found for them earlier.
-    among: Bools | None = None
+    # How often each row counts in a median or a mean. None for new rows, which take the `known_summaries`.
+    among: Ints | None = None
     known_summaries: Sequence[float] = ()
+    seed: int = 0
     summaries: list[float] = field(default_factory=list)  # those that were used, in order
-    # Each column of text and constant that it was compared with, where no row has that value.
+    # Each column and constant that it was compared with, where no row has that value.
     absent_values: list[tuple[str, str]] = field(default_factory=list)
+    dates: set[str] = field(default_factory=set)  # the columns that were read as dates
     not_finite: Bools = field(init=False)  # the rows in which some step had no finite result
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether the cells must suit the formula. That is settled once, on the fitted table."""
+        return self.among is not None
 
     def result(self) -> Value:
         self.not_finite = np.zeros(self.rows, dtype=bool)
@@ -64,6 +93,21 @@ class Calculation:
     def selection(self) -> Bools:
         """The rows that meet a condition. A blank selects nothing."""
         return np.asarray(self._truth_of(self.result(), self.formula.tree) == 1)
+
+    @contextmanager
+    def _marking(self, node: ast.expr, *operands: ast.expr) -> Iterator[None]:
+        """Mark the node in an error about the types of its operands."""
+        try:
+            yield
+        except InputError as problem:
+            raise self.formula.mistake(node, problem.code, **problem.fields) from None
+        columns = filter(None, (self._constant(each, "column") for each in operands))
+        self.dates.update(name for name in columns if is_date(self.columns[name]))
+
+    def _constant(self, node: ast.expr, *kinds: str) -> str | None:
+        """The node's text, if it is a single token of one of these kinds."""
+        token = self.formula.token(node)
+        return token.value if isinstance(node, ast.Name) and token.kind in kinds else None
 
     def _value(self, node: ast.expr) -> Value:
         match node:
@@ -111,7 +155,7 @@ class Calculation:
     def _repeated(self, number: float) -> Floats:
         return np.broadcast_to(np.float64(number), self.rows)
 
-    def _repeated_text(self, text: str, node: ast.expr) -> Column:
+    def _repeated_text(self, text: str, node: ast.expr) -> Cells:
         self._check_size(len(text), len(text) * self.rows, node)
         return pa.repeat(text.encode(errors="replace").decode(), self.rows)
 
@@ -126,7 +170,9 @@ class Calculation:
 
     def _numbers_of(self, value: Value, node: ast.expr) -> Floats:
         if isinstance(value, Text):
-            raise self.formula.mistake(node, "formula_needs_number")
+            raise self.formula.mistake(
+                node, "formula_date_number" if is_date(value) else "formula_needs_number"
+            )
         return value.values
 
     def _truth(self, node: ast.expr) -> Floats:
@@ -138,7 +184,7 @@ class Calculation:
         if isinstance(value, Text):  # a condition that was made a column
             found = pc.index_in(pc.utf8_lower(value.cells), pa.array(["false", "true"]))
             if found.null_count == value.cells.null_count:
-                return _floats(found)
+                return floats(found)
         raise self.formula.mistake(node, "formula_needs_condition")
 
     def _whole_number(self, node: ast.expr) -> int | None:
@@ -159,59 +205,88 @@ class Calculation:
     def _arithmetic(self, node: ast.BinOp) -> Value:
         left, right = self._value(node.left), self._value(node.right)
         if isinstance(node.op, ast.Add) and (isinstance(left, Text) or isinstance(right, Text)):
-            first, second = left.cells, right.cells
-            lengths = pc.add(pc.utf8_length(first), pc.utf8_length(second))
-            self._check_size(pc.max(lengths).as_py() or 0, pc.sum(lengths).as_py() or 0, node)
-            return Text(pc.binary_join_element_wise(first, second, ""), keeps_case(left, right))
+            return self._join(left, right, node)
+        if isinstance(node.op, ast.Sub) and (is_date(left) or is_date(right)):
+            with self._marking(node, node.left, node.right):
+                later, earlier = paired_days(left, right, self.is_strict)
+            return Number((later - earlier).round(DAY_DIGITS))
         a, b = self._numbers_of(left, node.left), self._numbers_of(right, node.right)
         return self._finite(ARITHMETIC[type(node.op)](a, b), a, b)
+
+    def _join(self, left: Value, right: Value, node: ast.BinOp) -> Text:
+        if self.is_strict and (isinstance(left, Number) or isinstance(right, Number)):
+            text = right if isinstance(left, Number) else left
+            if is_date(text) or holds_only_numbers(text):
+                code = "formula_date_plus" if is_date(text) else "formula_add_or_join"
+                raise self.formula.mistake(node, code, **self._ways_to_say(node, text is left))
+        first, second = left.cells, right.cells
+        lengths = pc.add(pc.utf8_length(first), pc.utf8_length(second))
+        self._check_size(pc.max(lengths).as_py() or 0, pc.sum(lengths).as_py() or 0, node)
+        return plain_text(pc.binary_join_element_wise(first, second, ""), left, right)
+
+    def _ways_to_say(self, node: ast.BinOp, text_comes_first: bool) -> dict[str, str]:
+        a, b = (self.formula.text[slice(*self.formula.span(each))] for each in (node.left, node.right))
+        if text_comes_first:
+            return {"add": f"number({a}) + {b}", "join": f"{a} + text({b})"}
+        return {"add": f"{a} + number({b})", "join": f"text({a}) + {b}"}
 
     def _comparisons(self, node: ast.Compare) -> Iterator[Floats]:
         """One result for each sign in a chain such as 10 < age <= 20."""
         operands = ((each, self._value(each)) for each in (node.left, *node.comparators))
-        for ((first, left), (second, right)), operator in zip(pairwise(operands), node.ops, strict=True):
-            found = self._compare(left, right, type(operator), node)
-            if isinstance(operator, ast.Eq | ast.NotEq):
-                self._note_if_absent(first, second, found == isinstance(operator, ast.Eq))
-            yield found
+        for (left, right), operator in zip(pairwise(operands), node.ops, strict=True):
+            yield self._compare(left, right, type(operator), node)
 
-    def _note_if_absent(self, first: ast.expr, second: ast.expr, equal: Bools) -> None:
-        """A value that no row has is most likely misspelt."""
-        tokens = (self.formula.token(each) for each in (first, second) if isinstance(each, ast.Name))
-        by_kind = {token.kind: token.value for token in tokens}
-        column, value = by_kind.get("column"), by_kind.get("text") or by_kind.get("number")
-        if column and value and isinstance(self.columns[column], Text) and not equal.any():
+    def _compare(self, left: Operand, right: Operand, operator: type, node: ast.expr) -> Floats:
+        (first, a), (second, b) = left, right
+        is_equality = operator in (ast.Eq, ast.NotEq)
+        if is_equality and "" in (self._constant(first, "text"), self._constant(second, "text")):
+            return np.asarray((_blank(a) & _blank(b)) == (operator is ast.Eq), dtype=float)
+        with self._marking(node, first, second):
+            found = Comparison(COMPARISONS[operator], self.is_strict)(a, b)
+        if is_equality and not (found == (operator is ast.Eq)).any():
+            self._note_absent(first, second)
+            self._note_absent(second, first)
+        return found
+
+    def _note_absent(self, first: ast.expr, second: ast.expr) -> None:
+        """A value that no row has is most likely misspelt, or is a word for a blank."""
+        column, value = self._constant(first, "column"), self._constant(second, "text", "number")
+        if column and value and (isinstance(self.columns[column], Text) or not value[-1].isdigit()):
             self.absent_values.append((column, value))
-
-    def _compare(self, left: Value, right: Value, operator: type, node: ast.expr) -> Floats:
-        name = COMPARISONS[operator]
-        if not isinstance(left, Text) and not isinstance(right, Text):
-            blank = np.isnan(left.values) | np.isnan(right.values)
-            return np.where(blank, np.nan, getattr(np, name)(left.values, right.values))
-        if type(left) is not type(right) and operator not in (ast.Eq, ast.NotEq):
-            raise self.formula.mistake(node, "formula_mixed_order")
-        keep_case = keeps_case(left, right)
-        return _floats(
-            getattr(pc, name)(comparable(left.cells, keep_case), comparable(right.cells, keep_case))
-        )
 
     def _membership(self, item: ast.expr, choices: ast.expr) -> Floats:
         if not isinstance(choices, ast.List | ast.Tuple) or not choices.elts:
             raise self.formula.mistake(choices, "formula_needs_list")
-        value, found = self._value(item), self._repeated(0)
-        for each in choices.elts:
-            equal = self._compare(value, self._value(each), ast.Eq, each)
-            self._note_if_absent(item, each, equal == 1)
-            found = _either(found, equal)
-        return found
+        left = item, self._value(item)
+        return reduce(
+            _either, (self._compare(left, (each, self._value(each)), ast.Eq, each) for each in choices.elts)
+        )
 
     def _choice(self, node: ast.IfExp) -> Value:
         test, first, second = self._truth(node.test), self._value(node.body), self._value(node.orelse)
         if isinstance(first, Text) or isinstance(second, Text):
             chosen = pc.if_else(pa.array(test == 1, mask=np.isnan(test)), first.cells, second.cells)
-            return Text(chosen, keeps_case(first, second))
+            kind = self._shared_type((node.body, first), (node.orelse, second))
+            return Text(chosen, kind) if kind else plain_text(chosen, first, second)
         values = np.select([test == 1, test == 0], [first.values, second.values], np.nan)
         return Truth(values) if isinstance(first, Truth) and isinstance(second, Truth) else Number(values)
+
+    def _shared_type(self, *branches: Operand) -> ColumnType | None:
+        """A date or labels keep their type beside more of the same, as when a blank is filled."""
+        (_, typed), (node, other) = sorted(
+            branches, key=lambda each: self._constant(each[0], "text") is not None
+        )
+        kind, constant = typed.type, self._constant(node, "text")
+        if not isinstance(typed, Text) or not (is_date(typed) or kind.labels):
+            return None
+        if is_date(typed) and is_date(other):
+            orders = {kind.order, other.type.order} - {None}
+            order = orders.pop() if len(orders) == 1 else None
+            return replace(kind, order=order, has_time=kind.has_time or other.type.has_time)
+        suits = constant == "" or (
+            times.is_date(constant or "") if is_date(typed) else constant in kind.labels
+        )
+        return kind if suits or other.type == kind else None
 
     def _slice(self, node: ast.Subscript) -> Text:
         cut = node.slice
@@ -222,16 +297,23 @@ class Calculation:
         if start is None or stop is None:
             raise self.formula.mistake(node, "formula_slice")
         value = self._value(node.value)
-        return Text(pc.utf8_slice_codeunits(value.cells, start, stop), keeps_case(value))
+        return plain_text(pc.utf8_slice_codeunits(value.cells, start, stop), value)
 
     def _call(self, function: str, node: ast.Call) -> Value:
         match function, node.args, node.keywords:
-            case "row", [], []:
-                return Number(np.arange(1.0, self.rows + 1))
-            case "row", [column], []:
-                return Number(_position_within(self._value(column)))
+            case "row" | "random_row" | "count", [] | [_], []:
+                value = self._value(node.args[0]) if node.args else Number(self._repeated(0))
+                return Number(self._within(function, value))
             case "part", [text, separator, position], []:
                 return self._part(node, self._value(text), separator, self._whole_number(position) or 0)
+            case "blank", [argument], []:
+                return Truth(_blank(self._value(argument)).astype(float))
+            case "text", [argument], []:
+                return plain_text((value := self._value(argument)).cells, value)
+            case "number", [argument], []:
+                return self._number(self._value(argument), argument)
+            case "year" | "month", [argument], []:
+                return self._part_of_date(function, self._value(argument), argument)
             case _, [argument], [] if function in OF_ONE_NUMBER:
                 values = self._numbers(argument)
                 return self._finite(OF_ONE_NUMBER[function](values), values)
@@ -240,16 +322,50 @@ class Calculation:
         raise self._wrong_arguments(node, function)
 
     def _wrong_arguments(self, node: ast.Call, function: str) -> InputError:
-        examples = {"row": "row(), row(species)", "part": "part(name, '_', 1)"}
         return self.formula.mistake(
-            node, "formula_arguments", example=examples.get(function, f"{function}(x)")
+            node, "formula_arguments", example=EXAMPLES.get(function, f"{function}(x)")
         )
+
+    def _within(self, function: str, value: Value) -> Floats:
+        """Among the rows that have the same value: their number, or each one's position from 1."""
+        if isinstance(value, Text):
+            keys = comparable(value.cells, value.type.keeps_case)
+        else:
+            keys = pa.array(value.values + 0.0, from_pandas=True)
+        codes = keys.dictionary_encode(null_encoding="encode").indices.to_numpy()
+        found = np.bincount(codes)[codes]
+        if function != "count":
+            rows = (
+                np.random.default_rng(self.seed).permutation(self.rows)
+                if function == "random_row"
+                else np.arange(self.rows)
+            )
+            order = rows[np.argsort(codes[rows], kind="stable")]
+            found[order] = np.arange(self.rows) - np.searchsorted(codes[order], codes[order]) + 1
+        return np.where(mask(keys.is_null()), np.nan, found)
+
+    def _number(self, value: Value, node: ast.expr) -> Number:
+        if not isinstance(value, Text) or is_date(value):
+            return Number(self._numbers_of(value, node))
+        cells = picked(value.type.codes, value.type.find(value.cells, value.cells), value.cells)
+        return self._finite(numbers_in(Text(cells)), np.where(_blank(value), np.nan, 0))
+
+    def _part_of_date(self, function: str, value: Value, node: ast.expr) -> Number:
+        with self._marking(node, node):
+            if not isinstance(value, Text):
+                raise InputError("formula_needs_date")
+            # The year is the same in either order of day and month.
+            days = times.read_days(value.cells, None) if function == "year" else days_of(value, value)
+            if self.is_strict and not is_date(value) and first_unread(value.cells, days):
+                raise InputError("formula_needs_date")
+        year, month = times.year_and_month(days)
+        return Number(year if function == "year" else month)
 
     def _summary(self, function: str, values: Floats, node: ast.expr) -> Number:
         if self.among is None:
             found = self.known_summaries[len(self.summaries)]
         else:
-            used = values[self.among & ~np.isnan(values)]
+            used = np.repeat(values, self.among * ~np.isnan(values))
             found = float(SUMMARIES[function](used)) if len(used) else np.nan
         if not np.isfinite(found):
             raise self.formula.mistake(node, "formula_no_summary")
@@ -257,17 +373,18 @@ class Calculation:
         return Number(self._repeated(found))
 
     def _part(self, node: ast.Call, value: Value, separator: ast.expr, position: int) -> Text:
-        token = self.formula.token(separator)
-        if not (isinstance(separator, ast.Name) and token.kind == "text" and token.value and position > 0):
+        if not (sign := self._constant(separator, "text")) or position < 1:
             raise self._wrong_arguments(node, "part")
-        parts = pc.split_pattern(value.cells, token.value, max_splits=position)
+        parts = pc.split_pattern(value.cells, sign, max_splits=position)
         ends = parts.offsets.to_numpy()
         wanted = ends[:-1] + position - 1
-        return Text(parts.values.take(pa.array(wanted, mask=wanted >= ends[1:])), keeps_case(value))
+        return plain_text(parts.values.take(pa.array(wanted, mask=wanted >= ends[1:])), value)
 
 
-def _floats(flags: Column) -> Floats:
-    return np.asarray(flags.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
+def _blank(value: Value) -> Bools:
+    return (
+        mask(pc.equal(value.cells.fill_null(""), "")) if isinstance(value, Text) else np.isnan(value.values)
+    )
 
 
 def _both(first: Floats, second: Floats) -> Floats:
@@ -277,16 +394,3 @@ def _both(first: Floats, second: Floats) -> Floats:
 
 def _either(first: Floats, second: Floats) -> Floats:
     return 1 - _both(1 - first, 1 - second)
-
-
-def _position_within(value: Value) -> Floats:
-    """Each row's position, from 1, among the rows that have the same value."""
-    if isinstance(value, Text):
-        keys = comparable(value.cells, value.keeps_case)
-    else:
-        keys = pa.array(value.values + 0.0, from_pandas=True)
-    codes = keys.dictionary_encode(null_encoding="encode").indices.to_numpy()
-    order = np.argsort(codes, kind="stable")
-    positions = np.empty(len(codes))
-    positions[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order]) + 1
-    return np.where(mask(keys.is_null()), np.nan, positions)

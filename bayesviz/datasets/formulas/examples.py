@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bayesviz.datasets.formats import times
 from bayesviz.datasets.formats.arrow import mask, pc
-from bayesviz.datasets.formulas.syntax import written_name, written_value
+from bayesviz.datasets.formulas.syntax import LONGEST_NAME, written_name, written_value
 from bayesviz.datasets.labels import read_labels
 from bayesviz.datasets.measurements import why_no_measurement
 from bayesviz.datasets.names import unique_names
-from bayesviz.datasets.options import MAX_CLASSES
+from bayesviz.datasets.options import FEWEST_TO_SPLIT, MAX_CLASSES
 from bayesviz.datasets.table import Table
 
 MOST_COLUMNS = 40  # that are looked at
@@ -43,26 +44,68 @@ def examples(table: Table, label: str | None, taken: Sequence[str]) -> Examples:
     for name in measured[:1]:
         x = written_name(name)
         define("root", "root", f"sqrt({x})")
-        define("median", "size", f"'high' if {x} > median({x}) else 'low'")
         found.keep_where["above"] = f"{x} > {_middle(table, name):.3g}"
-    if len(pair := [*filter(None, [label if label in table.cells else None]), *worded][:2]) == 2:
+    for name in [*filter(None, [label]), *measured]:
+        if name in table.columns and (split := median_split(table, name, taken)):
+            found.compute["median"] = split[1]
+            break
+    if len(pair := [*filter(None, [label if label in table.columns else None]), *worded][:2]) == 2:
         define("join", "both", " + '-' + ".join(map(written_name, pair)))
     for name, separator in _compound_ids(table, names)[:1]:
         define("part", "subject", f"part({written_name(name)}, '{separator}', 1)")
     for name in worded[:1]:
         found.keep_where["value"] = f"{written_name(name)} == {written_value(levels[name][0])}"
-    if label and label in table.cells and (classes := read_labels(table, label)) and len(classes.classes) > 1:
+    if (
+        label
+        and label in table.columns
+        and (classes := read_labels(table, label))
+        and len(classes.classes) > 1
+    ):
         first = int(TRAINING_SHARE * np.median(np.bincount(classes.known)))
-        found.test_where["last"] = f"row({written_name(label)}) > {first}"
+        y = written_name(label)
+        found.test_where["last"] = f"row({y}) > {first}"
+        found.test_where["random"] = f"random_row({y}) > {TRAINING_SHARE} * count({y})"
         if len(classes.classes) > 2:
-            found.keep_where["without"] = f"{written_name(label)} != {written_value(classes.classes[0])}"
+            found.keep_where["without"] = f"{y} != {written_value(classes.classes[0])}"
     found.test_where["fifth"] = "row() % 5 == 0"
-    for name in [name for name in names if reasons[name] == "date" and table.numbers(name)][:1]:
-        found.test_where["later"] = f"{written_name(name)} >= {_middle(table, name, TRAINING_SHARE):.15g}"
-    for name in [name for name in levels if reasons[name] == "split"][:1]:
-        value = next((each for each in levels[name] if "test" in each.lower()), levels[name][-1])
-        found.test_where["marked"] = f"{written_name(name)} == {written_value(value)}"
+    for condition in filter(None, (_latest(table, name) for name in names if reasons[name] == "date")):
+        found.test_where.setdefault("later", condition)
+    for name in [name for name in levels if reasons[name] in ("split", "split_source")][:1]:
+        found.test_where["marked"] = split_condition(table, name)
     return found
+
+
+def median_split(table: Table, column: str, taken: Sequence[str] = ()) -> tuple[str, str] | None:
+    """The name and the definition of a column that says whether a measurement is high or low."""
+    numbers = table[column].numbers
+    values = numbers.values[~np.isnan(numbers.values)] if numbers and "`" not in column else np.empty(0)
+    if table[column].kind == "codes" or len(np.unique(values)) <= FEWEST_TO_SPLIT:
+        return None
+    above, below = (values > np.median(values)).sum(), (values < np.median(values)).sum()
+    x, sign = written_name(column), ">" if above > 1 or above >= below else ">="
+    name = unique_names([*table.names, *taken, f"{column[: LONGEST_NAME - 10]}_level"])[-1]
+    return name, f"{written_name(name)} = 'high' if {x} {sign} median({x}) else 'low'"
+
+
+def split_condition(table: Table, name: str) -> str:
+    """For a column that marks the test rows."""
+    values = _levels(table, name) or table[name].cells.unique().to_pylist()
+    value = next((each for each in values if "test" in each.lower()), values[-1])
+    return f"{written_name(name)} == {written_value(value)}"
+
+
+def _latest(table: Table, name: str) -> str | None:
+    """None if it would leave no row for training."""
+    if numbers := table[name].numbers:
+        years, written = numbers.values, written_name(name)
+    else:
+        years, written = (
+            times.year_and_month(times.read_days(table[name].cells, None))[0],
+            f"year({written_name(name)})",
+        )
+    first = np.nanquantile(years, TRAINING_SHARE, method="higher")
+    later = years[years > np.nanmin(years)]
+    return f"{written} >= {max(first, later.min()):.15g}" if len(later) else None
 
 
 def _levels(table: Table, name: str) -> tuple[str, ...]:
@@ -73,10 +116,10 @@ def _levels(table: Table, name: str) -> tuple[str, ...]:
     return tuple(labels.classes[at] for at in np.argsort(-np.bincount(labels.known), kind="stable"))
 
 
-def _middle(table: Table, name: str, share: float = 0.5) -> float:
-    numbers = table.numbers(name)
+def _middle(table: Table, name: str) -> float:
+    numbers = table[name].numbers
     assert numbers is not None
-    return float(np.nanquantile(numbers.values, share, method="higher"))
+    return float(np.nanquantile(numbers.values, 0.5, method="higher"))
 
 
 def _compound_ids(table: Table, names: Sequence[str]) -> list[tuple[str, str]]:
@@ -85,5 +128,5 @@ def _compound_ids(table: Table, names: Sequence[str]) -> list[tuple[str, str]]:
         (name, separator)
         for name in names
         for separator in "_-"
-        if not table.numbers(name) and mask(pc.match_substring(table.cells[name][:20], separator)).all()
+        if table[name].kind == "text" and mask(pc.match_substring(table[name].cells[:20], separator)).all()
     ]

@@ -13,7 +13,10 @@ from bayesviz.datasets.names import find_name, tidy_name
 from bayesviz.errors import InputError
 
 LONGEST_FORMULA, MOST_FORMULAS, LONGEST_NAME = 500, 20, 100
-FUNCTIONS = ("log", "sqrt", "abs", "median", "mean", "row", "part")
+FUNCTIONS = (
+    *("log", "sqrt", "abs", "median", "mean", "row", "part", "blank"),
+    *("number", "text", "year", "month", "count", "random_row"),
+)
 KEYWORDS = ("and", "or", "not", "in", "if", "else")
 
 # Phones and word processors turn straight quotes into curly ones.
@@ -65,28 +68,46 @@ class Formula:
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(token.value for token in self.tokens if token.kind == "column"))
 
+    def calls(self, *functions: str) -> list[str]:
+        """The function's name, for each call of one of these."""
+        return [token.value for token in self.tokens if token.kind == "function" and token.value in functions]
+
     @property
     def summaries(self) -> list[str]:
-        """The function's name, for each median or mean that it takes."""
-        return [
-            token.value
-            for token in self.tokens
-            if token.kind == "function" and token.value in ("median", "mean")
-        ]
+        return self.calls("median", "mean")
 
     def token(self, node: ast.expr) -> Token:
         return self.tokens[node.lineno - 1]
 
-    def mistake(self, node: ast.expr, code: str, **fields: Any) -> InputError:
+    def span(self, node: ast.expr) -> tuple[int, int]:
         last = self.tokens[min(node.end_lineno or node.lineno, len(self.tokens)) - 1]
-        return _mistake(self.text, self.token(node).start, last.end, code, **fields)
+        return self.token(node).start, last.end
+
+    def mistake(self, node: ast.expr, code: str, **fields: Any) -> InputError:
+        return _mistake(self.text, *self.span(node), code, **fields)
+
+
+def parse_checked(text: str, names: Sequence[str]) -> Formula:
+    """Like `parse`, with the checks for a formula that the user has typed."""
+    if len(text.strip()) > LONGEST_FORMULA:
+        raise InputError("formula_too_long", limit=LONGEST_FORMULA)
+    formula = parse(text, names)
+    for sign in percent_signs(formula):
+        raise _mistake(formula.text, sign.start, sign.end, "formula_percent")
+    return formula
+
+
+def percent_signs(formula: Formula) -> Iterator[Token]:
+    """Each % that was surely meant as per cent, but would be read as a remainder: 10% + x."""
+    for before, sign, after in zip(formula.tokens, formula.tokens[1:], formula.tokens[2:], strict=False):
+        are_signs = sign.kind == after.kind == "sign" and sign.value == "%" and after.value in "+-"
+        if are_signs and before.kind == "number" and before.end == sign.start:
+            yield sign
 
 
 def parse(text: str, names: Sequence[str]) -> Formula:
     """`names` are the columns that it may use. Raises InputError, with the mistake marked in the text."""
     text = text.strip()
-    if len(text) > LONGEST_FORMULA:
-        raise InputError("formula_too_long", limit=LONGEST_FORMULA)
     if not text:
         raise InputError("formula_empty")
     tokens = tuple(_tokens(text, names))

@@ -11,8 +11,9 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import table_caveats
 from bayesviz.core import InputError
 from bayesviz.datasets import options
+from bayesviz.datasets.formulas.examples import median_split
 from bayesviz.datasets.labels import Labels, read_labels
-from bayesviz.datasets.prepared import PreparedTable, prepare, with_sources
+from bayesviz.datasets.prepared import PreparedTable, prepare
 from bayesviz.datasets.roles import assign, table_of
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
@@ -24,10 +25,23 @@ from bayesviz.settings import SERVED, UPLOAD
 from bayesviz.text import Message, Translator
 from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved, classify_with_table
 from bayesviz.ui.pages.data_formulas import FormulaEditor
-from bayesviz.ui.pages.data_roles import ask_class_column, offer_roles, offer_to_decide, roles_table
+from bayesviz.ui.pages.data_roles import (
+    ask_class_column,
+    offer_roles,
+    offer_to_decide,
+    offer_to_split,
+    roles_table,
+)
 from bayesviz.ui.state import current
 from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
-from bayesviz.ui.uploads import file_or_paste, offer_encodings, overrule, reading_choices
+from bayesviz.ui.uploads import (
+    append_box,
+    file_or_paste,
+    names_box,
+    offer_encodings,
+    overrule,
+    reading_choices,
+)
 from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
@@ -39,6 +53,7 @@ SAID_ELSEWHERE = (
     "not_a_feature",
     "too_many_classes",
     "not_kept",
+    "blank_word",
 )
 
 
@@ -63,7 +78,7 @@ def page(analysis: Analysis | None, t: Translator) -> None:
 def _upload_box(t: Translator) -> None:
     limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
     about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    file_or_paste(UPLOAD, t("upload.file"), partial(_load_file, t=t), t)
+    file_or_paste(UPLOAD, t("upload.file"), partial(_load_file, t=t), t, stacks=True)
     show(markup.note(t.sentences([about, t("saved.bring")])))
 
 
@@ -82,24 +97,55 @@ def _forget_failure() -> None:
 
 def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
     """A file that cannot be used yet, with the controls that may mend that."""
-    use = current().use_source
-    show(markup.warning(t("upload.failed", name=source.name, problem=source.dataset)))
+    use, table = current().use_source, source.table
+    if isinstance(table, Table):
+        _unfinished(source, table, t)
+    else:
+        show(markup.warning(t("upload.failed", name=source.name, problem=table)))
+        _reading(source, None, t)
+    if isinstance(table, Table) or source.appended:
+        with st.expander(t("upload.append"), expanded=bool(source.appended)):
+            append_box(source, use, t)
     if analysis:
         st.button(label(t("data.keep", name=table_title(analysis.dataset, t))), on_click=_forget_failure)
-    if not isinstance(table := source.table, Table):
-        _reading(source, None, t)
-        return
+
+
+def _unfinished(source: Source, table: Table, t: Translator) -> None:
+    """A table that was read, but has no classes yet."""
+    use, problem = current().use_source, source.dataset
+    assert isinstance(problem, Message), "a table that can be used is no failure"
+    cause = problem.fields.get("cause", problem)
     try:
         prepared = prepare(table, source.formulas)
-    except InputError:  # the warning above says why
-        prepared, source = prepare(table), source.with_choices(source.label, options.NO_FORMULAS)
+    except InputError:  # the warning below says why
+        prepared = prepare(table, options.Formulas(count=""))
+        source = source.with_choices(source.label, options.NO_FORMULAS)
     names, chosen = {name: name for name in prepared.table.names}, assign(prepared, source.label).chosen
+    if cause.key in ("error.no_class_column", "error.measured_class") and len(table.names) > 1:
+        size = t("data.size", name=source.name, rows=table.rows, columns=len(table.names))
+        show(
+            markup.heading(size),
+            markup.tag("p", t("data.measured", **cause.fields) if chosen else t("data.choose_class")),
+        )
+    else:
+        show(markup.warning(t("upload.failed", name=source.name, problem=problem)))
     choose = partial(source.with_choices, formulas=source.formulas)
-    guess = None if source.label else chosen
-    overrule("label", t("data.label"), names, source.label, guess, lambda name: use(choose(name)), t)
-    _reading(source, chosen, t)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        guess = None if source.label else chosen
+        overrule("label", t("data.label"), names, source.label, guess, lambda name: use(choose(name)), t)
+        if chosen and (split := median_split(prepared.table, chosen)):
+            compute = "; ".join(filter(None, [source.formulas.compute, split[1]]))
+            halved = source.with_choices(split[0], replace(source.formulas, compute=compute))
+            st.button(
+                label(t("data.split", name=shortened(chosen))), on_click=use, args=(halved,), type="primary"
+            )
+        if cause.key == "error.weight_not_whole":
+            unweighted = source.with_choices(source.label, replace(source.formulas, count=""))
+            st.button(t("data.unweighted"), on_click=use, args=(unweighted,), type="primary")
+    names_box(UPLOAD, source, use, t)
     show(_preview(prepared, chosen, t))
-    FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw(at_first_open=not chosen)
+    _reading(source, chosen, t)
+    FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw()
 
 
 def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> Message | None:
@@ -119,13 +165,16 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     with st.container(key="data_advice"):
         ask_class_column(analysis, t)
         fitted = _fit(analysis, t)
+    source = session.upload_source if settings.data == UPLOAD else None
+    with st.container(key="data_names"):
+        if source:
+            names_box(UPLOAD, source, session.use_source, t)
     left, right = st.container(key="columns").columns(2, gap="medium")
     with left:
         roles_table(analysis, t)
     with right:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
         show(_preview(prepared, dataset.label, t), markup.note(credit))
-    source = session.upload_source if settings.data == UPLOAD else None
     with st.container(key="data_notes"):
         _notes(analysis, t)
         if source:
@@ -134,14 +183,17 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
         FormulaEditor(
             prepared,
             dataset.label,
-            lambda new: session.prepare(**vars(new)),
+            lambda new: session.prepare(**new.as_settings),
             t,
             partial(offer_roles, analysis, t=t),
             cannot_fit=fitted is False,
+            choose_dates=_read_dates_as if source else None,
         ).draw()
     if source:
         with st.expander(t("upload.choices")):
             _reading(source, dataset.label, t)
+        with st.expander(t("upload.append")):
+            append_box(source, session.use_source, t)
     if settings.data in (UPLOAD, SERVED):
         with st.expander(t("data.another")):
             _upload_box(t)
@@ -149,10 +201,18 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
         classify_with_table(analysis, t)
 
 
+def _read_dates_as(order: str) -> None:
+    session = current()
+    session.use_source(session.upload_source.reread(dates=order))
+
+
 def _heading(analysis: Analysis, t: Translator) -> None:
     """The rows to learn from in each class, and then the rows that have another use."""
     dataset = analysis.dataset
-    counts = [int((analysis.codes[dataset.is_training] == k).sum()) for k in range(len(analysis.classes))]
+    counts = [
+        int((analysis.codes[dataset.samples(dataset.is_training)] == k).sum())
+        for k in range(len(analysis.classes))
+    ]
     omitted = [class_title(dataset, name, t) for name in dataset.classes if name not in analysis.classes]
     summary = t(
         "data.summary_without" if omitted else "data.summary",
@@ -186,6 +246,8 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
         offer_fixes(problem.message, analysis, t)
     if fitted and analysis.fit.holdout_problem and not asks_about_class:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
+    if fitted is False or (fitted and analysis.fit.holdout_problem):
+        offer_to_split(analysis, t)
     if fitted:
         show_caveats(analysis, table_caveats(analysis, analysis.fit.rows), t)
         show_grouping(analysis, t)
@@ -194,17 +256,17 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
 
 def _notes(analysis: Analysis, t: Translator) -> None:
     """The first notes, with the rest folded away: a wide table can have one for every column."""
-    dataset, notes = analysis.dataset, []
+    notes = []
     with suppress(InputError):
         rows = analysis.complete_rows(analysis.features)
         # The heading already counts the rows that have no class.
         rows = replace(rows, skipped=rows.skipped[~analysis.unclassified[rows.skipped - 1]])
         notes = rows.notes
-    in_use = {dataset.label, *analysis.candidates, *analysis.columns.reserved}
-    if prepared := dataset.prepared:
-        in_use.update(prepared.keep.columns, prepared.test.columns, (each.name for each in prepared.computed))
-        in_use = with_sources(in_use, prepared.computed)
-    notes += filter(None, (_about(note, in_use) for note in analysis.columns.notes(analysis.features)))
+    notes += (
+        each
+        for each in analysis.columns.notes(analysis.features)
+        if each.key.removeprefix("note.") not in SAID_ELSEWHERE
+    )
     first, rest = [t.say(note) for note in notes[:MOST_NOTES]], [t.say(note) for note in notes[MOST_NOTES:]]
     more = markup.tag(
         "details", markup.tag("summary", t("data.more_notes", count=len(rest))), markup.bullets(rest)
@@ -213,22 +275,12 @@ def _notes(analysis: Analysis, t: Translator) -> None:
         show(markup.bullets(first), *([more] if rest else []))
 
 
-def _about(note: Message, in_use: set[str]) -> Message | None:
-    """What a note of the reader says about the columns that are in use, if anything."""
-    if note.key.removeprefix("note.") in SAID_ELSEWHERE:
-        return None
-    if "columns" in note.fields:
-        columns = [name for name in note.fields["columns"] if name in in_use]
-        return Message(note.key, {**note.fields, "columns": columns}) if columns else None
-    return note if "column" not in note.fields or note.fields["column"] in in_use else None
-
-
 def _reading(source: Source, class_column: str | None, t: Translator) -> None:
     """The reader's guesses, and the controls that overrule them."""
     use = current().use_source
     with st.container(horizontal=True):
         reading_choices(UPLOAD, source, use, t)
-        if class_column and isinstance(source.table, Table) and class_column in source.table.cells:
+        if class_column and isinstance(source.table, Table) and class_column in source.table.columns:
             _class_case(source, read_labels(source.table, class_column), t)
 
 

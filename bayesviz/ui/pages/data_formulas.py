@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from bayesviz.datasets.formulas.examples import examples
-from bayesviz.datasets.formulas.syntax import parse, split_definitions
-from bayesviz.datasets.options import NO_FORMULAS, Formulas
+from bayesviz.datasets.formulas.syntax import split_definitions
+from bayesviz.datasets.options import DATE_ORDERS, NO_FORMULAS, Formulas
 from bayesviz.datasets.prepared import ComputedColumn, PreparedTable
 from bayesviz.render import markup
 from bayesviz.render.numbers import number
@@ -25,7 +26,11 @@ GRAMMAR = {
     "logic": "age > 40 and sex == 'f',  age < 20 or age > 60,  not age > 40",
     "choice": "'high' if mpg > 22 else 'low'",
     "text": "species + '-' + sex,  name[:3],  part(name, '_', 1)",
+    "types": "number(part(name, '_', 2)) + 1,  text(year) + text(month)",
+    "blank": "blank(dose),  0 if blank(dose) else dose",
+    "date": "visit >= '2024-07-01',  visit - birth,  year(visit),  month(visit)",
     "position": "row(),  row(species)",
+    "random": "random_row() > 100,  random_row(species) > count(species) / 2",
     "summary": "median(a),  mean(a)",
     "name": "`bill length (mm)`",
 }
@@ -40,10 +45,13 @@ class FormulaEditor:
     # Draws the buttons that give a computed column a role.
     offer_roles: Callable[[str], None] = lambda name: None
     cannot_fit: bool = False
+    choose_dates: Callable[[str], None] | None = (
+        None  # reads the file again, with that order of day and month
+    )
 
-    def draw(self, at_first_open: bool = False) -> None:
-        in_use = self.prepared.formulas != NO_FORMULAS
-        if (section := folded(self.t("formulas.title"), "formulas", at_first_open or in_use)).open:
+    def draw(self) -> None:
+        in_use = replace(self.prepared.formulas, count=None) != NO_FORMULAS
+        if (section := folded(self.t("formulas.title"), "formulas", in_use)).open:
             with section, st.container(key="formulas"):
                 self._boxes()
 
@@ -94,7 +102,8 @@ class FormulaEditor:
         return replace(self.prepared.formulas, compute="; ".join(definitions) or None)
 
     def _with_condition(self, name: str, text: str) -> Formulas:
-        return replace(self.prepared.formulas, **{name: text or None})
+        change: dict[str, Any] = {name: text or None}
+        return replace(self.prepared.formulas, **change)
 
     def _submit(self, key: str, change: Callable[[str], Formulas], text: str) -> None:
         """A formula that is refused stays in its box, with the reason, and changes nothing."""
@@ -127,6 +136,19 @@ class FormulaEditor:
             parts = re.split("«(.*?)»", t.sentences([t.say(problem), *kept]))
             marked = (markup.tag("mark", part) if at % 2 else part for at, part in enumerate(parts))
             show(markup.tag("p", *marked, class_="bv-warning", role="alert"))
+            if self.choose_dates and problem.fields.get("cause", problem).key.endswith("date_order"):
+                self._offer_date_orders(self.choose_dates, partial(submit, typed), key)
+
+    def _offer_date_orders(self, choose: Callable[[str], None], retry: Callable[[], None], key: str) -> None:
+        def chosen(order: str) -> None:
+            choose(order)
+            retry()
+
+        with st.container(horizontal=True):
+            for order in DATE_ORDERS:
+                st.button(
+                    self.t(f"upload.dates_{order}"), key=f"{key}_{order}", on_click=chosen, args=(order,)
+                )
 
     def _examples(self, key: str, formulas: Mapping[str, str], change: Callable[[str], Formulas]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"examples_{key}"):
@@ -141,7 +163,7 @@ class FormulaEditor:
         values = t("formulas.first_values", values=[shortened(cell) or t("formulas.blank") for cell in cells])
         if not column.summaries:
             return values
-        functions = set(parse(column.formula, list(column.inputs)).summaries)
+        functions = set(column.calls("median", "mean"))
         kind = functions.pop() if len(functions) == 1 else "summaries"
         return t.sentences(
             [values, t(f"formulas.{kind}", values=[number(each, 6) for each in column.summaries])]

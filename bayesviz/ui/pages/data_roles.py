@@ -71,7 +71,7 @@ def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
             width="content",
         )
         return
-    if name in analysis.dataset.class_sources:
+    if name in (*analysis.dataset.class_sources, *analysis.dataset.of_other_rows):
         return
     suitable, position = roles_for(analysis, name), analysis.dataset.names.index(name)
     levels, rows = len(analysis.dataset.levels(name).names), analysis.dataset.is_training.sum()
@@ -80,6 +80,12 @@ def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
         change_button(
             t(f"formulas.make_{role}"), {ROLE + name: role}, key=f"make_{role}_{position}", type="tertiary"
         )
+
+
+def offer_to_split(analysis: Analysis, t: Translator) -> None:
+    """For a class column of numbers, which may really be a measurement."""
+    if "split" in roles_for(analysis, name := analysis.dataset.label):
+        change_button(t("data.split", name=shortened(name)), {ROLE + name: "split"}, type="primary")
 
 
 def offer_to_decide(analysis: Analysis, t: Translator) -> bool:

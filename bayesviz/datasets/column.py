@@ -18,7 +18,7 @@ from bayesviz.lazy import lazy
 Kind = Literal["number", "date", "duration", "text", "codes"]
 # What the file, or the stacking of files, says that a column is for.
 Role = Literal["class", "count", "ignored", "source"]
-_JUDGED_CELLS = 200
+_JUDGED_ROWS, _JUDGED_VALUES = 200, 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class ColumnType:
 
     def find(self, labels: Cells, codes: Cells, mark: str = "point") -> Cells:
         """Each value's position in `self.labels`, by its label or else by its code. Null if it has none."""
+        if not self.labels:
+            return pa.nulls(len(labels), pa.int32())
         tries = ((labels, self.labels), (codes, self.codes), (codes, self.labels))
         return pc.coalesce(*(_positions(cells, names, mark) for cells, names in tries))
 
@@ -88,17 +90,11 @@ class Column:
             return self.declared.kind
         if not self.declared and self._unit is not None:
             return "number"
-        cells = [cell for cell in self.cells[:_JUDGED_CELLS].unique().to_pylist() if not is_missing(cell)]
-        cells = (cells or [cell for cell in self.cells.unique()[:40].to_pylist() if not is_missing(cell)])[
-            :20
-        ]
-        if 2 * sum(map(times.is_date, cells)) > len(cells):
+        sample = _first_values(self.cells[:_JUDGED_ROWS]) or _first_values(self.cells)
+        if 2 * sum(map(times.is_date, sample)) > len(sample):
             return "date"
-        return (
-            "duration"
-            if not self.declared and 2 * sum(map(times.is_duration, cells)) > len(cells)
-            else "text"
-        )
+        is_duration = 2 * sum(map(times.is_duration, sample)) > len(sample)
+        return "duration" if is_duration and not self.declared else "text"
 
     @lazy
     def _unit(self) -> str | None:
@@ -147,30 +143,32 @@ class Column:
     def read_as(self, fitted: ColumnType, name: str) -> "Column":
         """With the type of another table's column. Each cell is read by itself, whatever the others hold."""
         labels, codes = self._labels_and_codes()
+        if fitted.missing:
+            is_missing_code = _is_within(plain_numbers(codes, self.mark), fitted.missing)
+            labels, codes = (pc.if_else(is_missing_code, "", each) for each in (labels, codes))
         found = fitted.find(labels, codes, self.mark)
+        labels, codes = picked(fitted.labels, found, labels), picked(fitted.codes, found, codes)
         if fitted.kind == "date":
             fitted = replace(fitted, order=times.date_order(self.cells)[0] or fitted.order)
         if not fitted.holds_numbers:
-            cells = picked(fitted.labels, found, labels)
-            if fitted.missing:
-                cells = pc.if_else(_is_within(plain_numbers(codes, self.mark), fitted.missing), "", cells)
-            return Column(cells, fitted, mark=self.mark, role=self.role)
+            return Column(labels, fitted, mark=self.mark, role=self.role)
         mark = "comma" if self.is_mark_assumed and fitted.has_decimal_comma else self.mark
-        codes = picked(fitted.codes, found, codes)
-        numbers = self.given if self.given and not fitted.codes else _read_in_type(codes, mark, fitted, name)
-        blank = _is_within(numbers.values, fitted.missing)
-        cells = pc.if_else(
-            blank, "", picked(fitted.labels, found, labels) if fitted.kind == "codes" else codes
-        )
-        given = replace(numbers, cells=cells, values=np.where(blank, np.nan, numbers.values))
-        return Column(cells, fitted, given, mark, role=self.role)
+        is_unchanged = not (fitted.codes or fitted.missing)
+        numbers = self.given if self.given and is_unchanged else _read_in_type(codes, mark, fitted, name)
+        return Column(labels if fitted.kind == "codes" else codes, fitted, numbers, mark, role=self.role)
 
     def _labels_and_codes(self) -> tuple[Cells, Cells]:
         """A cell that has no other name is both."""
         own, cells = self.declared or TEXT, self.cells
+        if not own.codes:
+            return cells, cells
         if own.kind == "codes":
             return cells, picked(own.codes, pc.index_in(cells, pa.array(own.labels, pa.string())), cells)
         return picked(own.labels, pc.index_in(cells, pa.array(own.codes, pa.string())), cells), cells
+
+
+def _first_values(cells: Cells) -> list[str]:
+    return [cell for cell in cells.unique()[:_JUDGED_VALUES].to_pylist() if not is_missing(cell)]
 
 
 def has_signs(cells: Cells) -> bool:

@@ -40,12 +40,14 @@ def stack(files: Sequence[Sequence[Table]]) -> Table:
         raise InputError("stack_weight", column=lost[0], name=sources[0])
     own = unique_names([*first.names, SOURCE])[-1]
     rows = np.repeat(np.arange(len(tables)), [table.rows for table in tables])
-    columns[own] = Column(pa.array(sources).take(rows), TEXT, role="source", exact=Levels.of(sources, rows))
-    notes = [Message("note.stacked", {"name": own, "names": sources})]
+    kind = ColumnType("codes", labels=sources)
+    columns[own] = Column(pa.array(sources).take(rows), kind, role="source", exact=Levels.of(sources, rows))
+    shared = [note for note in first.notes if all(note in table.notes for table in tables)]
+    notes = [Message("note.stacked", {"name": own, "names": sources}), *shared]
     for source, table in found.items():
         extra = [name for name in table.names if name not in matches[source].values()]
         more = [Message("note.stack_extra", {"names": extra})] if extra else []
-        notes += (replace(each, about=source) for each in (*table.notes, *more))
+        notes += (replace(each, about=source) for each in (*table.notes, *more) if each not in shared)
     used = replace(first.options, sheet=tuple(name for table in files[0] for name in table.options.sheet))
     return replace(first, columns=columns, options=used, notes=tuple(notes))
 

@@ -16,7 +16,15 @@ from bayesviz.text import Message
 
 # They name classes, columns and values that are not passed on. The excerpt has them already applied.
 PRIVATE_SETTINGS = ("read", "compute", "keep_where", "test_where", "count", "omit")
-QUOTING_FIELDS = {"value", "values", "text", "words", "names", "formula"}  # of a note that quotes the table
+QUOTING_FIELDS = {
+    "value",
+    "values",
+    "text",
+    "words",
+    "names",
+    "formula",
+    "test",
+}  # of a note that quotes the table
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -153,7 +161,9 @@ def notes_for(excerpt: Excerpt, notes: Iterable[Message]) -> list[Message]:
 
 
 def _quotes_other_cells(excerpt: Excerpt, note: Message) -> bool:
-    if QUOTING_FIELDS.isdisjoint(note.fields):
+    if QUOTING_FIELDS.isdisjoint(note.fields) and not note.about:
         return False
     rows = note.fields.get("rows") or [*filter(None, [note.fields.get("row")])]
-    return not ("column" in note.fields and rows and excerpt.rows[np.array(rows) - 1].all())
+    return not (
+        "column" in note.fields and not note.about and rows and excerpt.rows[np.array(rows) - 1].all()
+    )

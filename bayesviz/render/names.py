@@ -10,6 +10,8 @@ from bayesviz.text import Translator
 
 
 def table_title(dataset: Dataset, t: Translator) -> str:
+    if dataset.table and dataset.table.overruled and (more := dataset.table.overruled.append):
+        return t("data.stacked", name=dataset.name, count=len(more))
     return t(f"table.{dataset.name}") if dataset.bundled else dataset.name
 
 

@@ -24,7 +24,7 @@ from bayesviz.settings import as_text, names_in
 from bayesviz.text import Message, Translator
 from bayesviz.ui.state import current
 from bayesviz.ui.streamlit_internals import take_upload
-from bayesviz.ui.widgets import label, show, watched
+from bayesviz.ui.widgets import folded, label, show, watched
 
 Take = Callable[[Source], None]
 GUESS = ""
@@ -102,11 +102,13 @@ def append_box(source: Source, take: Take, t: Translator) -> None:
     def append(files: Files) -> None:
         take(replace(source, appended=(*source.appended, *files)))
 
-    show(markup.note(t("upload.append_about")))
-    _file_box("append", t("upload.append_files"), append, several=True)
-    if source.appended:
-        text = label(t("upload.unstack", name=source.appended[-1][0]))
-        st.button(text, on_click=take, args=(replace(source, appended=source.appended[:-1]),))
+    if (section := folded(t("upload.append"), "append")).open:
+        with section:
+            show(markup.note(t("upload.append_about")))
+            _file_box("append", t("upload.append_files"), append, several=True)
+            if source.appended:
+                text = label(t("upload.unstack", name=source.appended[-1][0]))
+                st.button(text, on_click=take, args=(replace(source, appended=source.appended[:-1]),))
 
 
 def names_box(slot: str, source: Source, take: Take, t: Translator) -> None:
@@ -179,9 +181,10 @@ def overrule(
     guess: str | None,
     chosen: Callable[[Any], None],
     t: Translator,
+    unguessed: str = "upload.guess",
 ) -> None:
     """A select box whose first option leaves the choice to the reader, and says what it guessed."""
-    titles = {GUESS: t("upload.guessed", value=guess) if guess else t("upload.guess"), **titles}
+    titles = {GUESS: t("upload.guessed", value=guess) if guess else t(unguessed), **titles}
     key = f"{key}:{hash(tuple(titles.values()))}"
     st.session_state[key] = shown = given if given in titles else GUESS
     wiring = watched(key, shown, lambda new: chosen(None if new == GUESS else new))

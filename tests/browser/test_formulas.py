@@ -120,6 +120,7 @@ def test_what_a_new_version_of_the_file_lost_is_said_in_view(visit):
 def test_a_table_of_numbers_alone_gets_its_class_from_an_example(visit):
     visitor = visit("page=data")
     uploaded(visitor, TABLE[["height", "dose", "pulse"]].to_csv(index=False))
+    visitor.click_text("Make columns and choose rows")
     visitor.press("High or low")
     expect(visitor.page.get_by_role("heading", name="96 rows in 2 classes")).to_be_visible()
 

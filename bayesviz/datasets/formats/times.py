@@ -91,11 +91,13 @@ def year_and_month(days: Floats) -> tuple[Floats, Floats]:
 
 def read_seconds(cells: Cells) -> Floats:
     """NaN for a cell that is no duration."""
-    parts = pc.extract_regex(cells, _DURATION)
+    encoded = cells.fill_null("").dictionary_encode()
+    parts = pc.extract_regex(encoded.dictionary, _DURATION)
     sign = 1 - 2 * floats(pc.equal(pc.struct_field(parts, "sign"), "-"))
     days = SECONDS_A_DAY * _number(parts, "days")
     rest = 3600 * _number(parts, "hours") + 60 * _number(parts, "minutes") + _number(parts, "seconds")
-    return np.where(days > 0, sign * days + rest, sign * rest)  # Python's minus belongs to the days alone
+    seconds = np.where(days > 0, sign * days + rest, sign * rest)  # Python's minus is of the days alone
+    return np.asarray(seconds[encoded.indices.to_numpy()])
 
 
 def _number(parts: Cells, name: str) -> Floats:

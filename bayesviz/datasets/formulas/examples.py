@@ -67,6 +67,7 @@ def examples(table: Table, label: str | None, taken: Sequence[str]) -> Examples:
         found.test_where["random"] = f"random_row({y}) > {TRAINING_SHARE} * count({y})"
         if len(classes.classes) > 2:
             found.keep_where["without"] = f"{y} != {written_value(classes.classes[0])}"
+    found.test_where.setdefault("random", f"random_row() > {TRAINING_SHARE} * count()")
     found.test_where["fifth"] = "row() % 5 == 0"
     for condition in filter(None, (_latest(table, name) for name in names if reasons[name] == "date")):
         found.test_where.setdefault("later", condition)

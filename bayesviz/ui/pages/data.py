@@ -28,6 +28,7 @@ from bayesviz.ui.pages.data_formulas import FormulaEditor
 from bayesviz.ui.pages.data_roles import (
     ask_class_column,
     offer_roles,
+    offer_test_rows,
     offer_to_decide,
     offer_to_split,
     roles_table,
@@ -54,6 +55,7 @@ SAID_ELSEWHERE = (
     "too_many_classes",
     "not_kept",
     "blank_word",
+    "split_source",
 )
 
 
@@ -104,8 +106,7 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
         show(markup.warning(t("upload.failed", name=source.name, problem=table)))
         _reading(source, None, t)
     if isinstance(table, Table) or source.appended:
-        with st.expander(t("upload.append"), expanded=bool(source.appended)):
-            append_box(source, use, t)
+        append_box(source, use, t)
     if analysis:
         st.button(label(t("data.keep", name=table_title(analysis.dataset, t))), on_click=_forget_failure)
 
@@ -132,7 +133,16 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
     choose = partial(source.with_choices, formulas=source.formulas)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         guess = None if source.label else chosen
-        overrule("label", t("data.label"), names, source.label, guess, lambda name: use(choose(name)), t)
+        overrule(
+            "label",
+            t("data.label"),
+            names,
+            source.label,
+            guess,
+            lambda name: use(choose(name)),
+            t,
+            "data.no_label",
+        )
         if chosen and (split := median_split(prepared.table, chosen)):
             compute = "; ".join(filter(None, [source.formulas.compute, split[1]]))
             halved = source.with_choices(split[0], replace(source.formulas, compute=compute))
@@ -164,6 +174,7 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     # A container keeps its place when what is above or inside it changes. So the folds below stay open.
     with st.container(key="data_advice"):
         ask_class_column(analysis, t)
+        offer_test_rows(analysis, t)
         fitted = _fit(analysis, t)
     source = session.upload_source if settings.data == UPLOAD else None
     with st.container(key="data_names"):
@@ -192,8 +203,7 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     if source:
         with st.expander(t("upload.choices")):
             _reading(source, dataset.label, t)
-        with st.expander(t("upload.append")):
-            append_box(source, session.use_source, t)
+        append_box(source, session.use_source, t)
     if settings.data in (UPLOAD, SERVED):
         with st.expander(t("data.another")):
             _upload_box(t)

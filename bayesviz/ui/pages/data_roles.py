@@ -82,6 +82,13 @@ def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
         )
 
 
+def offer_test_rows(analysis: Analysis, t: Translator) -> None:
+    """If a training and a test table were stacked."""
+    for note in (each for each in analysis.dataset.notes if each.key == "note.split_source"):
+        test = note.fields["test"]
+        show(question(t("data.split_source"), {t("data.test_on", test=test): {"test_where": test}}))
+
+
 def offer_to_split(analysis: Analysis, t: Translator) -> None:
     """For a class column of numbers, which may really be a measurement."""
     if "split" in roles_for(analysis, name := analysis.dataset.label):

@@ -45,7 +45,7 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
             raise InputError("feature_of_other_rows", name=name)
         return name
 
-    def group(given: str) -> str:
+    def not_the_count(given: str) -> str:
         if (name := column(given)) == dataset.count_column:
             raise InputError("two_roles", name=name)
         return name
@@ -70,14 +70,14 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
 
     attempt("omit", lambda names: _omitted(names, dataset))
     classes = Analysis(dataset, settings).classes
-    attempt("group", group)
+    attempt("group", not_the_count)
     taken = {settings.group, dataset.count_column, *Columns(dataset, settings).markers}
     attempt("category", with_role())
     attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
     attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
     attempt("features", lambda names: tuple(map(feature, columns(names))))
     attempt("picked", columns)
-    attempt("drop", columns)
+    attempt("drop", lambda names: tuple(map(not_the_count, columns(names))))
     settings = _with_features_resolved(Columns(dataset, settings))
     if problem := random_split_problem(Columns(dataset, settings)):
         analysis, later = checked(replace(settings, test_where=None), table)
@@ -101,10 +101,13 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
 
 
 def random_split_problem(columns: Columns) -> InputError | None:
-    """Test rows that are drawn at random would share their groups with training rows."""
+    """Random test rows would split a group, or take all the samples of a count to one side."""
     prepared = columns.dataset.prepared
-    is_split = columns.group and prepared and prepared.splits_at_random
-    return InputError("random_split_of_groups", column=columns.group) if is_split else None
+    if not prepared or not prepared.splits_at_random:
+        return None
+    if columns.group:
+        return InputError("random_split_of_groups", column=columns.group)
+    return InputError("random_split_of_counts") if prepared.count_column else None
 
 
 def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:

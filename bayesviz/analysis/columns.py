@@ -12,6 +12,7 @@ from bayesviz.lazy import lazy
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Message
 
+_WORDS_FOR_COUNT = ("freq", "frequency", "count", "counts", "度数")
 _OF_ROLES = ("note.too_many_classes", "note.renamed")  # they matter even if the column is not in use
 
 
@@ -154,6 +155,12 @@ class Columns:
                 notes += [note] if note.key in _OF_ROLES else notes_about([note], in_use)
         if column := self.dataset.count_column:
             notes.append(Message("note.count", {"name": column}))
+        elif self.settings.features is None:
+            notes += (
+                Message("note.may_count", {"name": name})
+                for name in features
+                if name.casefold() in _WORDS_FOR_COUNT
+            )
         has_levels = [
             *(name for name in features if self.levels(name)),
             *filter(None, [self.group]),

@@ -13,6 +13,7 @@ from bayesviz.settings import FIT, RULE, Names, Settings
 from bayesviz.text import Message
 
 MOST_FIXES, MOST_ALTERNATIVES, MOST_ATTEMPTS = 3, 3, 25  # the attempts are counted for each first step
+MOST_NUMBERED_CLASSES = 10
 SHRINKAGE = 0.2  # one fixed amount, since the best of several would be optimistic
 LARGE = 10**9  # rows × classes × features². Above this a fit takes seconds, so stop at the first fix
 
@@ -27,6 +28,12 @@ class Fix:
 @cached(FIT, RULE)
 def suggested_fixes(analysis: Analysis) -> list[Fix]:
     """Best first. The best fix keeps the most classes, and then gets the most rows right."""
+    if (
+        len(analysis.classes) > MOST_NUMBERED_CLASSES
+        and _has_lone_class(analysis)
+        and suggested_split(analysis)
+    ):
+        return []  # it is a measurement, and leaving out its rare values would not mend that
     rows, d = analysis.dataset.size, len(analysis.features)
     scored: dict[Settings, Fix] = {}
     fitting: list[Settings] = []
@@ -50,6 +57,28 @@ def suggested_fixes(analysis: Analysis) -> list[Fix]:
     unscored = [] if fits else [shrunk] if shrunk in fitting else [] if scored else fitting[:1]
     last = [_fix(analysis, Analysis(analysis.dataset, settings)) for settings in unscored]
     return fixes[: MOST_FIXES - len(last)] + last
+
+
+def _has_lone_class(analysis: Analysis) -> bool:
+    return 1 in np.bincount(analysis.codes[analysis.dataset.samples(analysis.codes >= 0)])
+
+
+def class_split(analysis: Analysis) -> tuple[str, str] | None:
+    """For a class column that may really be a measurement: the name and the formula of its median split."""
+    dataset = analysis.dataset
+    if not dataset.table or dataset.table[dataset.label].kind != "number":
+        return None
+
+    from bayesviz.datasets.formulas.examples import median_split  # it loads the reader
+
+    return median_split(dataset.table, dataset.label)
+
+
+def suggested_split(analysis: Analysis) -> tuple[str, str] | None:
+    """The same, if the trouble is that a class has too few rows."""
+    problem = analysis.fit_error
+    is_small = problem and problem.fields.get("cause", problem).code in ("too_few_rows", "holdout_single")
+    return class_split(analysis) if is_small else None
 
 
 def _fits(analysis: Analysis) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, usable_formulas
 from bayesviz.analysis.curves import quantiles
+from bayesviz.analysis.fixes import class_split
 from bayesviz.caching import cached
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.datasets.dataset import Dataset
@@ -37,10 +38,7 @@ def roles_for(analysis: Analysis, name: str) -> list[str]:
     """The roles that the column can have."""
     dataset = analysis.dataset
     if name == dataset.label:
-        is_measured = (
-            dataset.table and dataset.table[name].kind == "number" and len(dataset.classes) > FEWEST_TO_SPLIT
-        )
-        return ["class", "split"] if is_measured else ["class"]
+        return ["class", "split"] if class_split(analysis) else ["class"]
     if name == dataset.count_column:
         return ["measurement", "count", "unused"]
     if name in analysis.columns.markers or name in dataset.of_other_rows:
@@ -91,6 +89,8 @@ def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:
         change["count"] = "" if analysis.dataset.weight else None
     for each in ("point", "slice"):  # its values there may mean something else now
         change[each] = [pair for pair in getattr(settings, each) if pair[0] != name]
+    if role == "count" and (settings.features is None or not features):
+        return {**change, "features": None}  # the default ones may now be others
     return {**change, "features": [each for each in analysis.dataset.names if each in features]}
 
 

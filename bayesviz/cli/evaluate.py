@@ -35,6 +35,7 @@ from bayesviz.render.scores import (
     mistakes,
     score_remarks,
     summary_grid,
+    wrong_rows,
 )
 from bayesviz.text import Message, Translator
 
@@ -218,7 +219,7 @@ def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
 
 
 def _mistakes(analysis: Analysis, evaluation: Evaluation, t: Translator) -> list[str]:
-    classes, count = analysis.classes, len(evaluation.score.wrong)
+    classes, count = analysis.classes, len(wrong_rows(evaluation))
     grid = [[t(f"scores.{key}") for key in ("row", "true_class", "decision", "p_truth", "p_decision")]]
     for each in mistakes(evaluation, MOST_MISTAKES):
         shares = [probability(each.posteriors[k]) for k in (each.truth, each.decision)]

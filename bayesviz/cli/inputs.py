@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.checks import checked
-from bayesviz.analysis.fixes import Fix, suggested_fixes
+from bayesviz.analysis.fixes import Fix, suggested_fixes, suggested_split
 from bayesviz.analysis.rows import Rows
 from bayesviz.analysis.scores import held_out_or_training
 from bayesviz.analysis.selection import selection_job
@@ -173,7 +173,7 @@ def _dataset(request: Request, data: str, settings: Settings) -> Dataset:
         except InputError as cause:
             if cause.code != "measured_class":
                 raise
-            flags = f"{as_flag('compute', cause.fields['formula'])} {as_flag('label', cause.fields['name'])}"
+            flags = _split_flags(cause.fields["name"], cause.fields["formula"])
             raise InputError("fixable", cause=cause, flags=flags) from None
 
 
@@ -197,7 +197,14 @@ def suggested_flags(analysis: Analysis, t: Translator) -> str:
     """The suggested fixes, as flags to add to the command. Empty if no fix was found."""
     fixes = [fix for fix in suggested_fixes(analysis) if None not in fix.change.values()]
     fixes = [fix for fix in fixes if fix.held_out] or fixes  # prefer those that give a held-out score
-    return t("cli.or").join(_as_flags(fix, analysis) for fix in fixes)
+    split = suggested_split(analysis)
+    return t("cli.or").join(
+        [*(_as_flags(fix, analysis) for fix in fixes), *([_split_flags(*split)] if split else [])]
+    )
+
+
+def _split_flags(name: str, formula: str) -> str:
+    return f"{as_flag('compute', formula)} {as_flag('label', name)}"
 
 
 def _as_flags(fix: Fix, analysis: Analysis) -> str:

@@ -20,6 +20,7 @@ from bayesviz.errors import InputError
 from bayesviz.text import Message
 
 NAME = "DataFrame"
+_ARROW_TYPES = {"f2": "f4", "f4": "f4"}  # any other number is widened to 8 bytes, in this computer's order
 _TEXT_KINDS = ("string", "mixed", "mixed-integer")
 
 
@@ -42,7 +43,7 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
             raise InputError("infinite_cell", column=name, row=int(infinite[0]) + 1)
         return column
     if pd.api.types.infer_dtype(series) in ("timedelta64", "timedelta", "time"):
-        return typed_column(pa.array(series.astype(object).to_numpy(), from_pandas=True))
+        return typed_column(pa.array(series.infer_objects().astype(object).to_numpy(), from_pandas=True))
     levels = _levels(series)
     cells = pa.array([*levels.names, ""]).take(levels.codes % (len(levels.names) + 1))
     if not isinstance(series.dtype, pd.CategoricalDtype):
@@ -55,7 +56,9 @@ def _as_array(series: "pd.Series[Any]") -> Any:
     """Whole numbers stay whole even beside blanks, since a float cannot hold a long id."""
     blank = series.isna().to_numpy()
     values = series.fillna(0).to_numpy()
-    return pa.array(values.astype(np.float32) if values.dtype == np.float16 else values, mask=blank)
+    return pa.array(
+        values.astype(_ARROW_TYPES.get(values.dtype.str[1:], values.dtype.kind + "8")), mask=blank
+    )
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:
@@ -69,7 +72,9 @@ def _plainly_typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return column
     values = column.dropna()
-    if values.empty or not all(isinstance(x, Real | Decimal) and not isinstance(x, bool) for x in values):
+    if values.empty or not all(
+        isinstance(x, Real | Decimal) and not isinstance(x, bool | np.timedelta64) for x in values
+    ):
         return column
     inferred = column.astype(object).infer_objects()
     if inferred.dtype.kind in "iuf":

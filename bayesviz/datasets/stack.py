@@ -95,10 +95,18 @@ def _stacked(name: str, tables: dict[str, Table], matches: dict[str, dict[str, s
 
 
 def _common_type(parts: Sequence[Column]) -> ColumnType:
-    """That of the first part, with a unit that only a later one has."""
+    """That of the first part, with a unit or labels that only a later one has."""
     kinds = [part.type for part in parts]
     unit = next((kind.unit for kind in kinds if kind.unit), "")
-    return replace(kinds[0], unit=unit, has_signs=any(kind.has_signs for kind in kinds))
+    first = replace(kinds[0], unit=unit, has_signs=any(kind.has_signs for kind in kinds))
+    if first.kind != "codes":
+        return first
+    # Two files may give one code different labels, and those must stay apart.
+    codes: dict[str, str] = {}
+    for kind in (each for each in kinds if each.kind == "codes"):
+        for label, code in zip(kind.labels, kind.codes or kind.labels, strict=True):
+            codes.setdefault(label, code)
+    return replace(first, labels=tuple(codes), codes=tuple(codes.values()) if first.codes else ())
 
 
 def _with_points(part: Column) -> Cells:

@@ -19,6 +19,7 @@ from bayesviz.analysis.scores import (
     fitted_bayes_error,
     held_out_or_training,
 )
+from bayesviz.core.arrays import Ints
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.bayes_error import Estimate
 from bayesviz.evaluation.score import Score
@@ -39,8 +40,14 @@ class Mistake:
     posteriors: list[float]
 
 
+def wrong_rows(evaluation: Evaluation) -> Ints:
+    """The position of each wrong row's first wrong sample. Without a count, a row is one sample."""
+    wrong = evaluation.score.wrong
+    return np.asarray(wrong[np.sort(np.unique(evaluation.numbers[wrong], return_index=True)[1])])
+
+
 def mistakes(evaluation: Evaluation, most: int) -> list[Mistake]:
-    wrong, score = evaluation.score.wrong[:most], evaluation.score
+    wrong, score = wrong_rows(evaluation)[:most], evaluation.score
     columns = (
         evaluation.numbers[wrong],
         score.truth[wrong],

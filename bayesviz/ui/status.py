@@ -7,10 +7,11 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.fixes import suggested_fixes
+from bayesviz.analysis.fixes import suggested_fixes, suggested_split
 from bayesviz.analysis.selection import selection_job
 from bayesviz.progress import Job
 from bayesviz.render import markup
+from bayesviz.render.theme import shortened
 from bayesviz.session import ROLE
 from bayesviz.settings import Settings
 from bayesviz.text import Message, Translator
@@ -61,6 +62,9 @@ def offer_fixes(problem: Message, analysis: Analysis, t: Translator) -> None:
             else:
                 words = t("fix.unscored", fix=words)
             change_button(words, fix.change, key=f"fix_{index}", wrap=True)
+        if suggested_split(analysis) and _can_choose(analysis.settings):
+            name = analysis.dataset.label
+            change_button(t("data.split", name=shortened(name)), {ROLE + name: "split"}, key="fix_split")
 
 
 def show_caveats(analysis: Analysis, caveats: Iterable[Message], t: Translator) -> None:

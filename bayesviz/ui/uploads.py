@@ -44,8 +44,10 @@ def table_input(slot: str, title: str, t: Translator) -> Table | None:
         return None
     failed = isinstance(source.table, Message)
     st.button(label(t("upload.clear", name=source.name)), on_click=clear)
-    with st.expander(t("upload.choices"), expanded=failed), st.container(horizontal=True):
-        reading_choices(slot, source, take, t)
+    with st.expander(t("upload.choices"), expanded=failed):
+        first_choices(slot, source, take, t)
+        with st.container(horizontal=True):
+            reading_choices(slot, source, take, t)
     if isinstance(source.table, Message):
         show(markup.warning(t("upload.failed", name=source.name, problem=source.table)))
         return None
@@ -111,10 +113,16 @@ def append_box(source: Source, take: Take, t: Translator) -> None:
                 st.button(text, on_click=take, args=(replace(source, appended=source.appended[:-1]),))
 
 
-def names_box(slot: str, source: Source, take: Take, t: Translator) -> None:
-    """For a table that has no header."""
-    table = source.table
-    if isinstance(table, Table) and (source.options.names or not table.has_names):
+def first_choices(slot: str, source: Source, take: Take, t: Translator) -> None:
+    """The sheets of a file that has several, and the names for a table that has none."""
+    table = source.table if isinstance(source.table, Table) else None
+    if sheets := (table.sheets[1:] and table.sheets) if table else source.options.sheet:
+        shown = [name for name in (table or source).options.sheet if name in sheets]
+        wiring = watched(
+            f"{slot}_sheet:{hash(source.reading)}", shown, lambda new: take(source.reread(sheet=tuple(new)))
+        )
+        st.multiselect(t("upload.sheet"), sheets, shown, placeholder=t("upload.guess"), **wiring)
+    if table and (source.options.names or not table.has_names):
         given, count = ", ".join(as_text([name]) for name in source.options.names), len(table.own_names)
 
         def rename(text: str) -> None:
@@ -143,12 +151,6 @@ def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> Non
     def chosen(name: str, value: Any) -> None:
         take(source.reread(**{name: value}))
 
-    if sheets := table.sheets if table else source.options.sheet:
-        shown = [name for name in used.sheet or source.options.sheet if name in sheets]
-        wiring = watched(
-            f"{slot}_sheet:{hash(source.reading)}", shown, lambda new: chosen("sheet", tuple(new))
-        )
-        st.multiselect(t("upload.sheet"), sheets, shown, placeholder=t("upload.guess"), width=360, **wiring)
     for name, values in choices.items():
         given, guessed = getattr(source.options, name), getattr(used, name)
         # A workbook has no separator, and an SPSS file no header either.

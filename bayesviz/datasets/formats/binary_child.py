@@ -194,10 +194,14 @@ def read_parquet(content: bytes, program: str, encoding: str, limits: Limits) ->
         yield Sheet("", rows, len(schema))
         return
     table = parquet.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
-    variables = [
-        Variable(re.sub(r"^__index_level_\d+__$", "index", name), plain(values.combine_chunks()))
-        for name, values in zip(table.column_names, table.columns, strict=True)
-    ]
+    variables = []
+    for column, chunks in zip(table.schema, table.columns, strict=True):
+        values = plain(chunks.combine_chunks())
+        if b"ARROW:extension:name" in (
+            column.metadata or {}
+        ):  # such as pandas' periods, which count from 1970
+            values = values.cast(pa.string())
+        variables.append(Variable(re.sub(r"^__index_level_\d+__$", "index", column.name), values))
     yield Sheet("", rows, len(variables), variables)
 
 

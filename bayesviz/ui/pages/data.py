@@ -30,7 +30,6 @@ from bayesviz.ui.pages.data_roles import (
     offer_roles,
     offer_test_rows,
     offer_to_decide,
-    offer_to_split,
     roles_table,
 )
 from bayesviz.ui.state import current
@@ -38,7 +37,7 @@ from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_groupin
 from bayesviz.ui.uploads import (
     append_box,
     file_or_paste,
-    names_box,
+    first_choices,
     offer_encodings,
     overrule,
     reading_choices,
@@ -46,7 +45,9 @@ from bayesviz.ui.uploads import (
 from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
-# The table of roles and the boxes for formulas already say what these notes do.
+# No choice of how to read such a file would help.
+NOT_A_TABLE = ("error.other_format", "error.broken_file", "error.broken_workbook", "error.matlab_version")
+# The table of roles and the boxes for formulas and sheets already say what these notes do.
 SAID_ELSEWHERE = (
     "absent_value",
     "class_guessed",
@@ -56,6 +57,7 @@ SAID_ELSEWHERE = (
     "not_kept",
     "blank_word",
     "split_source",
+    "sheet",
 )
 
 
@@ -104,7 +106,9 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
         _unfinished(source, table, t)
     else:
         show(markup.warning(t("upload.failed", name=source.name, problem=table)))
-        _reading(source, None, t)
+        if table.key not in NOT_A_TABLE:
+            first_choices(UPLOAD, source, use, t)
+            _reading(source, None, t)
     if isinstance(table, Table) or source.appended:
         append_box(source, use, t)
     if analysis:
@@ -152,7 +156,7 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
         if cause.key == "error.weight_not_whole":
             unweighted = source.with_choices(source.label, replace(source.formulas, count=""))
             st.button(t("data.unweighted"), on_click=use, args=(unweighted,), type="primary")
-    names_box(UPLOAD, source, use, t)
+    first_choices(UPLOAD, source, use, t)
     show(_preview(prepared, chosen, t))
     _reading(source, chosen, t)
     FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw()
@@ -179,7 +183,7 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     source = session.upload_source if settings.data == UPLOAD else None
     with st.container(key="data_names"):
         if source:
-            names_box(UPLOAD, source, session.use_source, t)
+            first_choices(UPLOAD, source, session.use_source, t)
     left, right = st.container(key="columns").columns(2, gap="medium")
     with left:
         roles_table(analysis, t)
@@ -224,8 +228,9 @@ def _heading(analysis: Analysis, t: Translator) -> None:
         for k in range(len(analysis.classes))
     ]
     omitted = [class_title(dataset, name, t) for name in dataset.classes if name not in analysis.classes]
+    unit = "samples" if dataset.count_column else "summary"
     summary = t(
-        "data.summary_without" if omitted else "data.summary",
+        f"data.{unit}_without" if omitted else f"data.{unit}",
         name=table_title(dataset, t),
         rows=sum(counts),
         classes=len(analysis.classes),
@@ -235,12 +240,13 @@ def _heading(analysis: Analysis, t: Translator) -> None:
         markup.class_label(style, t("data.class_rows", name=name, count=count))
         for (name, style), count in zip(class_styles(analysis, t).items(), counts, strict=True)
     ]
+    tested = len(dataset.samples(dataset.is_test & ~analysis.unclassified))
     others = {
-        "data.test_rows": dataset.is_test & ~analysis.unclassified,
-        "data.rows_to_decide": analysis.unclassified,
-        "data.rows_not_kept": ~dataset.is_kept,
+        "data.test_samples" if dataset.count_column else "data.test_rows": tested,
+        "data.rows_to_decide": int(analysis.unclassified.sum()),
+        "data.rows_not_kept": int((~dataset.is_kept).sum()),
     }
-    parts += [markup.tag("span", t(key, count=int(rows.sum()))) for key, rows in others.items() if rows.any()]
+    parts += [markup.tag("span", t(key, count=count)) for key, count in others.items() if count]
     with st.container(horizontal=True, vertical_alignment="center", key="data_heading"):
         show(markup.heading(summary), markup.tag("div", *parts, class_="bv-classes"))
         change_button(t("data.explore"), {"page": "explore"}, type="primary")
@@ -256,8 +262,6 @@ def _fit(analysis: Analysis, t: Translator) -> bool | None:
         offer_fixes(problem.message, analysis, t)
     if fitted and analysis.fit.holdout_problem and not asks_about_class:
         offer_fixes(analysis.fit.holdout_problem, analysis, t)
-    if fitted is False or (fitted and analysis.fit.holdout_problem):
-        offer_to_split(analysis, t)
     if fitted:
         show_caveats(analysis, table_caveats(analysis, analysis.fit.rows), t)
         show_grouping(analysis, t)

@@ -58,6 +58,8 @@ class FormulaEditor:
     def _boxes(self) -> None:
         prepared, t = self.prepared, self.t
         offered = examples(prepared.original, self.class_column, prepared.table.names)
+        for by_position in ("last", "fifth", "random") if prepared.count_column else ():
+            offered.test_where.pop(by_position, None)  # they would choose rows, and not samples
         definitions = split_definitions(prepared.formulas.compute)
         for at, (text, column) in enumerate(zip(definitions, prepared.computed, strict=True)):
             title = t("formulas.column", name=shortened(column.name))

@@ -89,12 +89,6 @@ def offer_test_rows(analysis: Analysis, t: Translator) -> None:
         show(question(t("data.split_source"), {t("data.test_on", test=test): {"test_where": test}}))
 
 
-def offer_to_split(analysis: Analysis, t: Translator) -> None:
-    """For a class column of numbers, which may really be a measurement."""
-    if "split" in roles_for(analysis, name := analysis.dataset.label):
-        change_button(t("data.split", name=shortened(name)), {ROLE + name: "split"}, type="primary")
-
-
 def offer_to_decide(analysis: Analysis, t: Translator) -> bool:
     """Ask whether a class with a name such as "unknown" marks the rows to be decided. True if it asks."""
     if (unknown := analysis.unknown_class) is None:

@@ -14,7 +14,14 @@ from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
 from bayesviz.render.markup import class_labels, tag
 from bayesviz.render.names import class_styles
 from bayesviz.render.numbers import percent, probability
-from bayesviz.render.scores import confusion_grid, mistakes, score_remarks, summary_grid, weighting_matters
+from bayesviz.render.scores import (
+    confusion_grid,
+    mistakes,
+    score_remarks,
+    summary_grid,
+    weighting_matters,
+    wrong_rows,
+)
 from bayesviz.text import Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.pages.evaluate_rows import TEST_SLOT, evaluated, given_test_rows
@@ -140,7 +147,7 @@ def _matrix(analysis: Analysis, evaluation: Evaluation, t: Translator) -> Markup
 
 
 def _wrong_rows(analysis: Analysis, evaluation: Evaluation, t: Translator) -> Markup:
-    count, classes = len(evaluation.score.wrong), list(class_styles(analysis, t))
+    count, classes = len(wrong_rows(evaluation)), list(class_styles(analysis, t))
     if not count:
         return markup.note(t("evaluate.no_mistakes"))
     few = len(classes) <= FEW_CLASSES

@@ -118,3 +118,10 @@ def test_a_cached_result_sees_only_the_settings_that_key_it():
     for query in ("priors=1,1,8", "priors=8,1,1&lang=ja", "pooling=1"):
         note(analysis_at(query))
     assert seen == [(0, None), (1, None)]
+
+
+def test_a_measurement_as_the_class_is_taken_back_before_the_conditions():
+    session = Session()
+    session.open({"label": "petal_length", "keep_where": "sepal_width > 2.1"})
+    settings = session.analysis().settings
+    assert (settings.label, settings.keep_where) == (None, "sepal_width > 2.1")

@@ -152,7 +152,7 @@ def _without_cause(settings: Settings, problem: InputError) -> Settings | None:
         definitions = split_definitions(settings.compute)[:MOST_FORMULAS]
         kept = (each for at, each in enumerate(definitions) if at != problem.fields["position"])
         return replace(settings, compute="; ".join(kept) or None)
-    about_label = problem.code in ("no_such_column", "too_many_classes")
+    about_label = problem.code in ("no_such_column", "too_many_classes", "measured_class")
     suspects = (
         [blamed]
         if blamed

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.datasets.column import ColumnType
+from bayesviz.datasets.column import Column, ColumnType
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import number_notes, quoted
@@ -82,6 +82,14 @@ class Schema:
     def typed(self, table: Table, name: str) -> Table:
         """With this column read by its type in the fitted table."""
         return table.with_columns({name: table.read_as(name, self.types[name])} if name in self.types else {})
+
+    def formula_input(self, table: Table, name: str, kind: ColumnType) -> Column:
+        """A classifier that was saved without types knows only whether it holds numbers."""
+        if self.types:
+            return table.read_as(name, kind)
+        own = table[name]
+        numbers = own.as_numbers if kind.holds_numbers else None
+        return replace(own, declared=replace(kind, has_signs=own.type.has_signs), given=numbers)
 
     def only_for(
         self, features: Sequence[str], classes: Sequence[str], levels: Mapping[str, Sequence[str]]
@@ -170,7 +178,9 @@ def match_rows(
         name: kind for each in schema.computed for name, kind in each.inputs.items() if kind.holds_numbers
     }
     read = {
-        name: own.read_as(name, inputs[name]) for name in sources if name in inputs and name not in features
+        name: schema.formula_input(own, name, inputs[name])
+        for name in sources
+        if name in inputs and name not in features
     }
     read |= {name: matched[name] for name in sources if name in features and name not in levels}
     # A decimal mark that was only assumed has given way to the fitted one.
@@ -185,7 +195,8 @@ def _with_computed(table: Table, schema: Schema, wanted: Sequence[str]) -> tuple
     needed, notes = with_sources(wanted, schema.computed), []
     for column in schema.computed:
         if column.name in needed and all(name in table.columns for name in column.inputs):
-            table, more = compute_again(table, column)
+            inputs = {name: schema.formula_input(table, name, kind) for name, kind in column.inputs.items()}
+            table, more = compute_again(table, column, inputs)
             notes += more
     return table, notes
 

@@ -166,11 +166,12 @@ def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
     return PreparedTable(original, formulas, table, in_order, keep, test, (*notes,), count_column, counts)
 
 
-def compute_again(table: Table, column: ComputedColumn) -> tuple[Table, list[Message]]:
-    """Add the column to another table, whose columns have the same names as in the fitted one."""
-    typed = {name: table.read_as(name, kind) for name, kind in column.inputs.items()}
-    values = {name: column_value(each, each.type) for name, each in typed.items()}
-    calculation = Calculation(parse(column.formula, list(typed)), values, table.rows, None, column.summaries)
+def compute_again(
+    table: Table, column: ComputedColumn, inputs: Mapping[str, Column]
+) -> tuple[Table, list[Message]]:
+    """Add the column to another table. `inputs` are that table's columns, read for this formula."""
+    values = {name: column_value(each, each.declared or each.type) for name, each in inputs.items()}
+    calculation = Calculation(parse(column.formula, list(inputs)), values, table.rows, None, column.summaries)
     table, notes = _with_result(table, column.name, calculation)
     return table, [*notes, *_date_notes(calculation)]
 

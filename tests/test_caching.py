@@ -22,11 +22,11 @@ from bayesviz.analysis.scores import (
 )
 from bayesviz.core import InputError, model
 from bayesviz.core.fast import many_rows
-from bayesviz.datasets.reader import read_table
 from bayesviz.progress import combine_jobs, run
 from bayesviz.render import classification
 from bayesviz.render.classification import classified_csv
 from tests.analyses import analysis_at, classified, dataset_of
+from tests.datasets.samples import read_table
 from tests.oracles import plain_decide, plain_fit, plain_held_out, random_table
 
 

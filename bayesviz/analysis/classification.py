@@ -19,9 +19,8 @@ from bayesviz.core.decision import REJECTED, Rule
 from bayesviz.core.fast.many_rows import decide
 from bayesviz.core.model import log_likelihoods
 from bayesviz.datasets.counts import read_counts
-from bayesviz.datasets.dataset import repeated
 from bayesviz.datasets.labels import find_labels, read_levels
-from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.levels import NO_CLASS, Levels, repeated
 from bayesviz.datasets.new_rows import NewRows, Schema, match_column, match_labels, match_rows
 from bayesviz.datasets.roles import table_of
 from bayesviz.datasets.table import Table

@@ -59,7 +59,7 @@ def roles_for(analysis: Analysis, name: str) -> list[str]:
 
 def _could_count(dataset: Dataset, name: str) -> bool:
     numbers = dataset.table[name].numbers if dataset.table and not dataset.bundled else None
-    return bool(numbers and (numbers.values >= 0).all() and (numbers.values[:JUDGED_ROWS] % 1 == 0).all())
+    return bool(numbers and (numbers.values[:JUDGED_ROWS] % 1 == 0).all() and (numbers.values >= 0).all())
 
 
 def change_for_role(analysis: Analysis, name: str, role: str) -> dict[str, Any]:

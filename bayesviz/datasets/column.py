@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.datasets.formats import times
-from bayesviz.datasets.formats.arrow import Cells, comparable, mask, pa, pc
+from bayesviz.datasets.formats.arrow import Cells, comparable, pa, pc
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import Numbers, plain_numbers, read_in_unit, read_numbers, unit_of
 from bayesviz.datasets.levels import Levels
@@ -108,7 +108,7 @@ class Column:
             case "number":
                 return ColumnType("number", self._unit or "", has_decimal_comma=self.mark == "comma")
             case "date":
-                has_time = bool(mask(pc.match_substring_regex(self.cells, "[:時]")).any())
+                has_time = bool(times.have_times(self.cells).any())
                 return ColumnType("date", order=times.date_order(self.cells)[0], has_time=has_time)
             case "duration":
                 return ColumnType("duration", is_clock=True)

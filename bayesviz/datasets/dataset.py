@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
-from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.levels import NO_CLASS, Levels, repeated
 from bayesviz.datasets.options import NO_FORMULAS, Formulas
 from bayesviz.text import Message
 
@@ -15,10 +15,6 @@ if TYPE_CHECKING:  # The reader is slow to import, and a bundled table does not 
     from bayesviz.datasets.prepared import ComputedColumn, PreparedTable
     from bayesviz.datasets.table import Table
 _FIRST_ROWS = 500
-
-
-def repeated(rows: Bools, counts: Ints | None) -> Ints:
-    return np.flatnonzero(rows) if counts is None else np.repeat(np.flatnonzero(rows), counts[rows])
 
 
 @dataclass(frozen=True, eq=False)

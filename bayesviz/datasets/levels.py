@@ -12,6 +12,11 @@ from bayesviz.text import Message
 NO_CLASS = -1  # the code of a row that has no class, or no level
 
 
+def repeated(rows: Bools, counts: Ints | None) -> Ints:
+    """The positions of these rows, each as often as its count says."""
+    return np.flatnonzero(rows) if counts is None else np.repeat(np.flatnonzero(rows), counts[rows])
+
+
 @dataclass(frozen=True, eq=False)
 class Levels:
     names: tuple[str, ...]  # sorted; as numbers if all are numbers

@@ -26,7 +26,7 @@ from bayesviz.datasets.formulas.syntax import (
 )
 from bayesviz.datasets.formulas.values import Number, column_value, input_type
 from bayesviz.datasets.labels import find_label, find_labels, read_levels
-from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.levels import NO_CLASS, Levels, repeated
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE, NO_FORMULAS, Formulas, check_extent
 from bayesviz.datasets.table import Table
@@ -77,7 +77,7 @@ class PreparedTable:
 
     @lazy
     def _samples(self) -> Ints:
-        return np.repeat(np.arange(self.table.rows), self.counts * self.is_training)
+        return repeated(self.is_training, self.counts)
 
     @lazy
     def training(self) -> Table:
@@ -85,7 +85,7 @@ class PreparedTable:
         is_whole = self.is_training.all() and not self.count_column
         return self.table if is_whole else self.table.take(self._samples)
 
-    @property
+    @lazy
     def splits_at_random(self) -> bool:
         return self.test.is_random or bool(made_with(self.computed, "random_row") & {*self.test.columns})
 
@@ -302,11 +302,8 @@ def _marker(text: str, table: Table) -> Condition | None:
     value = text[cut + 1 :].strip()
     if value.startswith("=") and not mask(pc.starts_with(table[column].cells, "=")).any():
         return None  # reading the levels of a measurement would be slow
-    levels, kind, given = (
-        read_levels(table, column),
-        table[column].check().type,
-        pa.array([value.encode(errors="replace").decode()]),
-    )
+    levels, kind = read_levels(table, column), table[column].check().type
+    given = pa.array([value.encode(errors="replace").decode()])
     spelt = picked(kind.labels if kind.kind == "codes" else kind.codes, kind.find(given, given), given)
     if (position := find_label(spelt[0].as_py(), levels.names)) is not None:
         return Condition(levels.codes == position, (column,), is_marker=True)

@@ -62,10 +62,6 @@ def _content(path: str) -> bytes:
         raise InputError("file_unreadable", path=path, why=error.strerror) from None
 
 
-def read_table(content: bytes, name: str, options: ReadOptions = _GUESS_ALL) -> Table:
-    return read_files([(name, content)], options)
-
-
 def read_files(files: Sequence[tuple[str, bytes]], options: ReadOptions) -> Table:
     """Each file's name and content, as one table."""
     check_bytes(sum(len(content) for _, content in files))

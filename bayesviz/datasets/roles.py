@@ -25,12 +25,8 @@ from bayesviz.datasets.table import Table
 from bayesviz.errors import InputError
 from bayesviz.text import LONGEST_LIST, Message
 
-_WORTH_A_NOTE = (
-    "reason.split",
-    "reason.subject",
-    "reason.other_rows",
-    "reason.prediction",
-)  # even for a column of text
+# These get a note even for a column of text.
+_WORTH_A_NOTE = ("reason.split", "reason.subject", "reason.other_rows", "reason.prediction")
 _SAID_ELSEWHERE = ("reason.count", "reason.source", "reason.split_source")
 _NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
 # As features these would give a score that means nothing. A row number is not among them, since the x of a

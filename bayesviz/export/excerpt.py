@@ -16,15 +16,8 @@ from bayesviz.text import Message
 
 # They name classes, columns and values that are not passed on. The excerpt has them already applied.
 PRIVATE_SETTINGS = ("read", "compute", "keep_where", "test_where", "count", "omit")
-QUOTING_FIELDS = {
-    "value",
-    "values",
-    "text",
-    "words",
-    "names",
-    "formula",
-    "test",
-}  # of a note that quotes the table
+# The fields of a note that quotes the table.
+QUOTING_FIELDS = {"value", "values", "text", "words", "names", "formula", "test"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

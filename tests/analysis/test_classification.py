@@ -7,11 +7,12 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.scored_rows import ScoredRows
 from bayesviz.core import InputError
 from bayesviz.datasets.bundled import bundled
-from bayesviz.datasets.reader import read_file, read_table
+from bayesviz.datasets.reader import read_file
 from bayesviz.paths import ROOT
 from bayesviz.render.classification import classified_header, classified_rows
 from bayesviz.settings import Settings
 from tests.analyses import classified
+from tests.datasets.samples import read_table
 from tests.oracles import IRIS_X, IRIS_Y, plain_log_likelihood, plain_posterior
 
 

@@ -10,7 +10,7 @@ import openpyxl
 from bayesviz.datasets import new_rows
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.options import ReadOptions
-from bayesviz.datasets.reader import read_table
+from bayesviz.datasets.reader import read_files
 from bayesviz.datasets.roles import build_dataset
 from bayesviz.datasets.table import Table
 from bayesviz.progress import run
@@ -29,6 +29,10 @@ def lines(rows: Sequence[Sequence[Any]], separator: str = ",") -> str:
 HEAD = lines([NAMES])
 BODY = lines(ROWS)
 CSV = HEAD + BODY
+
+
+def read_table(content: bytes, name: str, options: ReadOptions | None = None) -> Table:
+    return read_files([(name, content)], options or ReadOptions())
 
 
 def table(content: str | bytes, **options: Any) -> Table:

@@ -17,10 +17,21 @@ from bayesviz.datasets.options import (
     ReadOptions,
 )
 from bayesviz.datasets.prepared import prepare
-from bayesviz.datasets.reader import read_file, read_table
+from bayesviz.datasets.reader import read_file
 from bayesviz.datasets.roles import assign, build_dataset
 from bayesviz.errors import InputError
-from tests.datasets.samples import CSV, NAMES, ROWS, dataset, match_labels, match_rows, said, table, workbook
+from tests.datasets.samples import (
+    CSV,
+    NAMES,
+    ROWS,
+    dataset,
+    match_labels,
+    match_rows,
+    read_table,
+    said,
+    table,
+    workbook,
+)
 from tests.datasets.test_layouts import SAME
 
 PIECES = [

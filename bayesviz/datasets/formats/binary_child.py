@@ -135,9 +135,8 @@ def read_statistics(content: bytes, program: str, encoding: str, limits: Limits)
         return
     variables = [_variable(name, cells, about, program) for name, cells in values.items()]
     if program == "SPSS" and (weight := _spss_weight(content)) is not None:
-        [each for each in variables if not pa.types.is_string(each.values.type)][weight].about[
-            "is_weight"
-        ] = True
+        numeric = [each for each in variables if not pa.types.is_string(each.values.type)]
+        numeric[weight].about["is_weight"] = True
     yield Sheet("", rows, columns, variables, {"encoding": about.file_encoding or encoding or "utf-8"})
 
 
@@ -197,9 +196,8 @@ def read_parquet(content: bytes, program: str, encoding: str, limits: Limits) ->
     variables = []
     for column, chunks in zip(table.schema, table.columns, strict=True):
         values = plain(chunks.combine_chunks())
-        if b"ARROW:extension:name" in (
-            column.metadata or {}
-        ):  # such as pandas' periods, which count from 1970
+        # A type of another program, such as pandas' periods, is stored as numbers that measure nothing.
+        if b"ARROW:extension:name" in (column.metadata or {}):
             values = values.cast(pa.string())
         variables.append(Variable(re.sub(r"^__index_level_\d+__$", "index", column.name), values))
     yield Sheet("", rows, len(variables), variables)

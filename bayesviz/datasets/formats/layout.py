@@ -31,9 +31,8 @@ class Layout:
     header: Row | None  # `width` names, some of which may be blank or repeated
     notes: list[Message] = field(default_factory=list)
     roles: dict[int, Role] = field(default_factory=dict)
-    categories: dict[int, Row] = field(
-        default_factory=dict
-    )  # those that are declared, with any listed values
+    # The columns that are declared as categories, with any values that are listed.
+    categories: dict[int, Row] = field(default_factory=dict)
     text_columns: frozenset[int] = frozenset()  # the columns in which no numbers were seen
 
 

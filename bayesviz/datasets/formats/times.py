@@ -5,8 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from bayesviz.core.arrays import Floats
-from bayesviz.datasets.formats.arrow import Cells, distinct, floats, normalised, pc
+from bayesviz.core.arrays import Bools, Floats
+from bayesviz.datasets.formats.arrow import Cells, distinct, floats, mask, normalised, pc
 from bayesviz.datasets.options import DATE_ORDERS
 
 SECONDS_A_DAY = 86_400
@@ -32,6 +32,11 @@ _FIRST_SHORT_YEAR = 69  # as pandas reads %y: 69 is 1969, and 68 is 2068
 def is_date(cell: str) -> bool:
     match = re.match(_DATE, cell)
     return bool(match and any(_day(match["day"], order) is not None for order in DATE_ORDERS))
+
+
+def have_times(cells: Cells) -> Bools:
+    """For each date, whether a time is written after it."""
+    return mask(pc.match_substring_regex(cells, "[:時]").fill_null(False))
 
 
 def is_duration(cell: str) -> bool:

@@ -62,9 +62,7 @@ def days_of(value: Value, date: Value) -> Floats:
 
 
 def has_time(value: Value) -> Bools | bool:
-    return (
-        value.type.has_time if is_date(value) else floats(pc.match_substring_regex(value.cells, "[:時]")) == 1
-    )
+    return value.type.has_time if is_date(value) else times.have_times(value.cells)
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,8 @@ def examples(table: Table, label: str | None, taken: Sequence[str]) -> Examples:
             found.keep_where["without"] = f"{y} != {written_value(classes.classes[0])}"
     found.test_where.setdefault("random", f"random_row() > {TRAINING_SHARE} * count()")
     found.test_where["fifth"] = "row() % 5 == 0"
-    for condition in filter(None, (_latest(table, name) for name in names if reasons[name] == "date")):
-        found.test_where.setdefault("later", condition)
+    if later := next(filter(None, (_latest(table, name) for name in names if reasons[name] == "date")), None):
+        found.test_where["later"] = later
     for name in [name for name in levels if reasons[name] in ("split", "split_source")][:1]:
         found.test_where["marked"] = split_condition(table, name)
     return found
@@ -100,10 +100,8 @@ def _latest(table: Table, name: str) -> str | None:
     if numbers := table[name].numbers:
         years, written = numbers.values, written_name(name)
     else:
-        years, written = (
-            times.year_and_month(times.read_days(table[name].cells, None))[0],
-            f"year({written_name(name)})",
-        )
+        years, _ = times.year_and_month(times.read_days(table[name].cells, None))
+        written = f"year({written_name(name)})"
     first = np.nanquantile(years, TRAINING_SHARE, method="higher")
     later = years[years > np.nanmin(years)]
     return f"{written} >= {max(first, later.min()):.15g}" if len(later) else None

@@ -27,7 +27,7 @@ _NEWER_FUNCTIONS = {"blank", "number", "text", "year", "month", "count", "random
 def migrated(text: str, names: Sequence[str], numeric: Collection[str]) -> str:
     """`numeric` are those of the columns that were read as numbers."""
     formula = parse(text, names)
-    if any(token.kind == "function" and token.value in _NEWER_FUNCTIONS for token in formula.tokens):
+    if formula.calls(*_NEWER_FUNCTIONS):
         return text
     insertions = [(sign.start, " ") for sign in percent_signs(formula)]
     for node in set(_read_as_text(formula, numeric)):

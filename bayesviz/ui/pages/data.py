@@ -223,10 +223,8 @@ def _read_dates_as(order: str) -> None:
 def _heading(analysis: Analysis, t: Translator) -> None:
     """The rows to learn from in each class, and then the rows that have another use."""
     dataset = analysis.dataset
-    counts = [
-        int((analysis.codes[dataset.samples(dataset.is_training)] == k).sum())
-        for k in range(len(analysis.classes))
-    ]
+    codes = analysis.codes[dataset.samples(dataset.is_training)]
+    counts = [int((codes == k).sum()) for k in range(len(analysis.classes))]
     omitted = [class_title(dataset, name, t) for name in dataset.classes if name not in analysis.classes]
     unit = "samples" if dataset.count_column else "summary"
     summary = t(

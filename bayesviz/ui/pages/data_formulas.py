@@ -45,9 +45,8 @@ class FormulaEditor:
     # Draws the buttons that give a computed column a role.
     offer_roles: Callable[[str], None] = lambda name: None
     cannot_fit: bool = False
-    choose_dates: Callable[[str], None] | None = (
-        None  # reads the file again, with that order of day and month
-    )
+    # Reads the file again, with that order of day and month.
+    choose_dates: Callable[[str], None] | None = None
 
     def draw(self) -> None:
         in_use = replace(self.prepared.formulas, count=None) != NO_FORMULAS

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 LARGEST_NUMBER = 1e100
+_HALF_WIDTH = {code: code - ord("！") + ord("!") for code in range(ord("！"), ord("～") + 1)}
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,22 @@ def choice(*options: str) -> Parser:
     return _checked(lambda text: text.strip().lower(), options.__contains__, "choice", options)
 
 
+def _numeral(convert: Callable[[str], float], pattern: str, low: float, high: float) -> Parser:
+    """Python and JavaScript each read numbers that the other refuses, so the pattern decides for both."""
+    spelled = matching(pattern)
+
+    def parse(text: str) -> float:
+        return convert(spelled(text.translate(_HALF_WIDTH).strip()))
+
+    return _checked(parse, lambda value: low <= value <= high, "number", pattern, low, high)
+
+
 def number(low: float = -LARGEST_NUMBER, high: float = LARGEST_NUMBER) -> Parser:
-    return _checked(float, lambda value: low <= value <= high, "number", low, high)
+    return _numeral(float, "[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?", low, high)
 
 
 def integer(low: int, high: int) -> Parser:
-    return _checked(int, lambda value: low <= value <= high, "whole", low, high)
+    return _numeral(int, "[-+]?[0-9]+", low, high)
 
 
 def matching(pattern: str) -> Parser:
@@ -70,9 +81,9 @@ def either(first: Parser, second: Parser) -> Parser:
     return Parser(parse, ("either", first.grammar, second.grammar))
 
 
-def with_condition(parser: Parser, is_valid: Callable[[Any], bool]) -> Parser:
-    """A parser that also checks a condition. The browser's copy of the grammar does not check it."""
-    return _checked(parser, is_valid, *parser.grammar)
+def with_condition(parser: Parser, is_valid: Callable[[Any], bool], kind: str, *details: Any) -> Parser:
+    """A parser that also checks a condition, which the browser knows by its `kind`."""
+    return _checked(parser, is_valid, kind, parser.grammar, *details)
 
 
 def _measurement(text: str) -> tuple[str, float]:

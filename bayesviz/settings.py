@@ -68,6 +68,7 @@ EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows", "resamples
 # The settings that `searched` holds.
 OF_SEARCH = ("features", "drop", *(each.name for each in fields(Recipe)), *SANDBOX_RULE)
 EQUAL = "equal"  # as the priors
+DEFAULT = "*"  # in an address, as any setting
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
 # The sandbox's limits. Edited points live in the address, which must stay short enough to send.
 MOST_GAUSSIANS, LARGEST_SAMPLE, MOST_EDITS = 5, 1000, 100
@@ -91,6 +92,7 @@ class Reset(IntEnum):
 
 # The parts of the classifier that a setting can affect. A cached result names the parts that it depends on.
 FIT, RULE = "fit", "rule"
+PICTURE = "picture"  # the browser follows such a setting by itself, from the record of the fit
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,9 @@ def _are_gaussians(normals: Records) -> bool:
     return len(set(map(len, normals))) == 1 and not any(flat)
 
 
-_NORMALS = with_condition(list_of(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_gaussians)
+_NORMALS = with_condition(
+    list_of(_NORMAL, least=2, most=MOST_GAUSSIANS), _are_gaussians, "gaussians", MOST_CORRELATION
+)
 
 
 @dataclass(frozen=True)
@@ -178,16 +182,16 @@ class Settings:
     picked: Names = _setting((), _NAMES, _TABLE, flag="A,B")
     searched: str | None = _setting(None, matching(r"default|\w+=.*"), _TABLE, flag="SETTINGS")
     # The picture.
-    view: str = _setting("map", choice(*VIEWS), _STEP)
-    axes: Names = _setting((), list_of(any_name, most=3), _TABLE)
-    plane: str = _setting("marginal", choice(*PLANES), _STEP)
-    slice: Measurements = _setting((), _VALUES, _TABLE)
-    pairs: Names = _setting((), _NAMES, _TABLE)
-    shading: str = _setting("flat", choice(*SHADINGS), _STEP)
-    hide: Names = _setting((), list_of(choice(*LAYERS)), _STEP)
-    show: Names = _setting((), list_of(choice(*EXTRAS)), _STEP)
-    mass: Numbers = _setting((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP)
-    sigmas: Numbers = _setting((), list_of(number(0.1, 6), most=6), _STEP)  # in place of `mass`
+    view: str = _setting("map", choice(*VIEWS), _STEP, PICTURE)
+    axes: Names = _setting((), list_of(any_name, most=3), _TABLE, PICTURE)
+    plane: str = _setting("marginal", choice(*PLANES), _STEP, PICTURE)
+    slice: Measurements = _setting((), _VALUES, _TABLE, PICTURE)
+    pairs: Names = _setting((), _NAMES, _TABLE, PICTURE)
+    shading: str = _setting("flat", choice(*SHADINGS), _STEP, PICTURE)
+    hide: Names = _setting((), list_of(choice(*LAYERS)), _STEP, PICTURE)
+    show: Names = _setting((), list_of(choice(*EXTRAS)), _STEP, PICTURE)
+    mass: Numbers = _setting((0.5, 0.95), list_of(number(0.01, 0.9999), least=1, most=6), _STEP, PICTURE)
+    sigmas: Numbers = _setting((), list_of(number(0.1, 6), most=6), _STEP, PICTURE)  # in place of `mass`
     scale: str = _setting("linear", choice(*SCALES), _STEP, live=True)
     conceal: Names = _setting((), list_of(choice(*CONCEALABLE)), _STEP)
     # What is being explained: a row, typed measurements, or a spot on Fisher's plane.
@@ -216,10 +220,10 @@ class Settings:
     added: Records = _setting((), list_of(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
     removed: tuple[int, ...] = _setting((), list_of(integer(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)
     # Lessons. A built-in one has a number, a teacher's has a name, and 0 is the list of them.
-    lesson: int | str = _setting(0, either(integer(0, 99), matching(r"(?=.*\D).{1,100}")))
+    lesson: int | str = _setting(0, either(integer(0, 99), matching(r"(?=.*[^0-9]).{1,100}")))
     step: int = _setting(1, integer(1, 99))
     reveal: int = _setting(0, integer(0, 1))
-    # The settings to come back to after a lesson. Only an address holds it: see Session.parameters.
+    # The settings to come back to after a lesson. Only an address holds it: see State.parameters.
     resume: str | None = _setting(None, matching("data=.+"))
     # The ill with the symptom and without, then the healthy.
     records: Numbers = _setting((90, 10, 50, 950), list_of(integer(0, MOST_RECORDS), least=4, most=4))
@@ -337,11 +341,18 @@ def decode(
                 problems.append(InputError(SETTING_INFO[name].error, name=name, value=shown))
     if values.get("picked") and "features" not in parameters:
         values["features"] = values["picked"]
-    # Older links name an upload's class column in `read`.
-    for choice_of_label in (each for each in values.get("read", ()) if each.startswith("label:")):
-        values.setdefault("label", choice_of_label.removeprefix("label:"))
-        values["read"] = tuple(each for each in values["read"] if each != choice_of_label)
     return replace(base, **values), problems
+
+
+def from_address(parameters: Mapping[str, str]) -> dict[str, str | None]:
+    """An address's or a lesson's parameters, as `decode` takes them."""
+    texts = {name: None if text == DEFAULT else text for name, text in parameters.items()}
+    # Older links name an upload's class column in `read`.
+    reading = decode({"read": texts.get("read")})[0].read
+    if labels := [each for each in reading if each.startswith("label:")]:
+        texts.setdefault("label", labels[0].removeprefix("label:"))
+        texts["read"] = as_text([each for each in reading if each not in labels])
+    return texts
 
 
 def names_in(text: str, option: str) -> Names:

@@ -1,6 +1,5 @@
 """Interface text, looked up by key in locales/<language>.toml."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +11,6 @@ from bayesviz.paths import PACKAGE
 LANGUAGES = ("en", "ja")
 LONGEST_LIST = 12
 BOM = "\ufeff"  # at the start of a CSV file, it tells Excel that the text is UTF-8
-_FLAG_HINT = re.compile(r" ?[(（]--[^)）]*[)）]")
 
 
 @dataclass(frozen=True)
@@ -25,17 +23,45 @@ class Message:
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
-    """Every text of a language, by dotted key."""
-    return dict(_flatten(tomllib.loads((PACKAGE / "locales" / f"{language}.toml").read_text("utf-8"))))
+def catalogue(language: str, advice: bool = True) -> dict[str, str]:
+    """Every text of a language, by dotted key. An error's cause is followed by its `advice`, if wanted."""
+    file = _file(language)
+    return dict(_flatten(file, file["list"]["space"] if advice else None))
 
 
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+@cache
+def _file(language: str) -> dict[str, Any]:
+    return tomllib.loads((PACKAGE / "locales" / f"{language}.toml").read_text("utf-8"))
+
+
+def _flatten(table: Mapping[str, Any], space: str | None, prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{name}.")
-        else:
+        if isinstance(value, str):
             yield prefix + name, value
+        elif "advice" in value:
+            yield prefix + name, value["cause"] + ("" if space is None else space + value["advice"])
+        else:
+            yield from _flatten(value, space, f"{prefix}{name}.")
+
+
+@dataclass(frozen=True)
+class _Flag:
+    """A field such as {--label} or {--decimal:comma}, which names the flag that a sentence speaks of."""
+
+    name: str
+    hint: str  # how it is written, with "{flag}" in its place
+
+    def __format__(self, value: str) -> str:
+        return self.hint.format(flag=f"{self.name} {value}".strip())
+
+
+class _Fields(dict[str, Any]):
+    hint = ""
+
+    def __missing__(self, name: str) -> _Flag:
+        if not name.startswith("--"):
+            raise KeyError(name)
+        return _Flag(name, self.hint)
 
 
 @cache
@@ -50,14 +76,16 @@ class Translator:
 
     language: str = "en"
     flags: bool = True  # False leaves out hints such as "(--label)", which mean nothing on a page
+    advice: bool = True  # False gives only the cause of an error
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         """The text for a key. Where `count` is 1 and the catalogue has `<key>_one`, that is used."""
-        texts = catalogue(self.language)
+        texts = catalogue(self.language, self.advice)
         if fields.get("count") == 1 and f"{key}_one" in texts:
             key += "_one"
-        text = texts[key] if self.flags else _FLAG_HINT.sub("", texts[key])
-        return text.format_map({name: self._as_text(value) for name, value in fields.items()})
+        values = _Fields({name: self._as_text(value) for name, value in fields.items()})
+        values.hint = texts["list.flag"] if self.flags else ""
+        return texts[key].format_map(values)
 
     def say(self, message: Message) -> str:
         text = self(message.key, **message.fields)

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
-from bayesviz.session import Session
+from bayesviz.session.changes import started
 from benchmarks.apps import App, serving
 from benchmarks.report import Row, duration, table
 from benchmarks.servers import launch_chromium
@@ -24,7 +24,7 @@ def run() -> list[Row]:
         launch_chromium(playwright) as browser,
         serving(App.OURS) as server,
     ):
-        size = (path := Path(folder, "iris.html")).write_bytes(export_html(CourseExport(Session())).encode())
+        size = (path := Path(folder, "iris.html")).write_bytes(export_html(CourseExport(started())).encode())
         seconds: dict[str, list[float]] = {path.as_uri(): [], server.url: []}
         for _ in range(1 + VISITS):  # the first warms the server up
             for url, taken in seconds.items():

@@ -72,10 +72,10 @@ class OurVisitor(Visitor):
         await send(self.session, priors=[round(prior, 9) for prior in self.priors])
 
     def shown(self) -> tuple[list[str], list[float]]:
-        scene, result = component(self.session, "board")[1], component(self.session, "link")[1]["result"]
-        if not result or result["stamp"] != scene["stamp"]:
+        board, result = component(self.session, "board")[1], component(self.session, "link")[1]["result"]
+        if not result or result["stamp"] != board["stamp"]:
             raise WrongReply("the scores are not those of the picture")
-        return [feature["id"].replace("_", " ") for feature in scene["features"]], result["priors"]
+        return [feature["id"].replace("_", " ") for feature in board["fit"]["columns"]], result["priors"]
 
 
 def visitor_of(app: App, session: Session, seed: int) -> Visitor:

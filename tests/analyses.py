@@ -1,6 +1,7 @@
 """Short ways to an Analysis."""
 
 from dataclasses import replace
+from functools import partialmethod
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -9,7 +10,8 @@ from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classification import classify, pipeline_of
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
-from bayesviz.session import Launch, Session
+from bayesviz.session import changes
+from bayesviz.session.state import Launch
 from bayesviz.settings import SERVED, decode
 
 
@@ -22,9 +24,35 @@ def analysis_at(query="", dataset=None):
     return analysis
 
 
+class Session:
+    """Holds a state through its changes, as a browser's tab does."""
+
+    def __init__(self, launch=None):
+        self.state, self.problems = changes.started(launch), []
+
+    def __getattr__(self, name):
+        return getattr(self.state, name)
+
+    def act(self, transition, argument):
+        self.state, self.problems = transition(self.state, argument)
+        return self
+
+    change = partialmethod(act, changes.apply)
+    open = partialmethod(act, changes.open_address)
+    load_file = partialmethod(act, changes.load_file)
+    use_source = partialmethod(act, changes.use_source)
+
+    def prepare(self, **choices):
+        self.act(changes.prepare, choices)
+
+    def with_change(self, values):
+        other = Session()
+        other.state = self.state
+        return other.change(values)
+
+
 def session_at(query="", **launch):
-    session = Session(Launch(**launch))
-    session.open(dict(parse_qsl(query)))
+    session = Session(Launch(**launch)).open(dict(parse_qsl(query)))
     assert not session.problems
     return session
 

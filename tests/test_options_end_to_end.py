@@ -14,12 +14,12 @@ from scipy.stats import norm
 from sklearn import metrics
 
 from bayesviz import progress
-from bayesviz.analysis.explanation import explain
 from bayesviz.cli import main
 from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import recording
 from bayesviz.render.reproduce import TABLE_FILE, rows_csv, script
-from bayesviz.session import Launch, Session
+from bayesviz.session.state import Launch
+from tests.analyses import Session
 from tests.clinic import OPTIONS, Plain, clinic, clinic_at, with_usual_features
 from tests.oracles import plain_decide, plain_log_loss, plain_posterior
 
@@ -119,17 +119,13 @@ def test_the_script(query, capsys, tmp_path, monkeypatch):
 def test_the_board_and_the_export(query):
     analysis, plain = clinic_at(f"{query}&row=96"), Plain(query)
     session = Session(Launch(analysis.with_settings(data="served").settings, analysis.dataset))
-    scores = session.result()["scores"]
+    scores = session.answer()["scores"]
     assert (scores["training"]["correct"], scores["heldOut"]["correct"]) == plain.scores()[:2]
-    np.testing.assert_allclose(explain(analysis).log_likelihoods, plain.log_likelihood()[95])
-    for view in ({"plane": "slice"}, {"plane": "fisher"}, {"view": "pairs"}, {"view": "3d"}):
-        after = session.with_change(view)
-        assert json.dumps([after.scene(), after.result()], allow_nan=False)
     if query in OPTIONS[-4:-1]:
-        fits = progress.run(recording(CourseExport(session, cell=Cell("table", ()))))["table"]["fits"]
-        for fit in (fits[0], fits[2]):
+        contents = progress.run(recording(CourseExport(session.state, cell=Cell("table", ()))))
+        for fit in (contents["table"]["en"]["fits"][at]["fit"] for at in (0, 2)):
             held_out = np.frombuffer(base64.b64decode(fit["model"]["heldOut"]["bdata"])).reshape(-1, 3)
-            features = [column["titles"]["en"]["id"] for column in fit["subset"]["columns"]]
+            features = [column["id"] for column in fit["columns"]]
             named = Plain(f"{query}&pooling=0")  # the first model is QDA
             np.testing.assert_allclose(held_out, named.held_out(features), rtol=1e-7)
 

@@ -8,19 +8,21 @@ import numpy as np
 import pytest
 
 from bayesviz.caching import cached
+from bayesviz.chart.fit import fit_record
 from bayesviz.core import InputError
 from bayesviz.core.covariance import Recipe
-from bayesviz.session import Launch, Session
+from bayesviz.session.changes import apply, started
+from bayesviz.session.state import Launch
 from bayesviz.settings import DEFAULTS, FIT, SERVED, SETTING_INFO
-from tests.analyses import analysis_at, dataset_of, session_at
+from tests.analyses import Session, analysis_at, dataset_of, session_at, session_on
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_log_likelihood
 
 
 def test_a_session_and_an_export_need_no_streamlit():
     code = (
         "import sys; sys.modules['streamlit'] = None\n"
-        "import bayesviz; from bayesviz.session import Session\n"
-        "s = Session(); s.scene(); bayesviz.show(); print(s.result()['scores']['heldOut'])"
+        "import bayesviz; from bayesviz.session.changes import started\n"
+        "bayesviz.show(); print(started().answer()['scores']['heldOut'])"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "'correct': 146" in done.stdout
@@ -30,7 +32,7 @@ def test_scores_follow_each_change():
     session, X = Session(), IRIS_X[:, :2]
     session.change({"features": ["sepal_length", "sepal_width"], "pooling": 0.5})
     session.change({"priors": [1, 1, 8], "reject": 0.6})
-    scores = session.result()["scores"]
+    scores = session.answer()["scores"]
     for name, log_likelihood in [
         ("training", plain_log_likelihood(X, IRIS_Y, X, "full", 0.5)),
         ("heldOut", plain_leave_one_out(X, IRIS_Y, "full", 0.5)),
@@ -40,20 +42,49 @@ def test_scores_follow_each_change():
         assert scores[name]["rejected"] == (decisions < 0).sum()
 
 
-@pytest.mark.parametrize("change", [{"priors": [1, 2, 3]}, {"row": 84}, {"scale": "log_odds"}])
-def test_a_live_setting_changes_the_result_and_leaves_the_scene(change):
-    before = Session()
-    after = before.with_change(change)
-    assert after.scene() == before.scene()
-    assert after.result() != before.result()
+@pytest.mark.parametrize("change", [{"priors": [1, 2, 3]}, {"row": 84}, {"plane": "fisher"}, {"view": "3d"}])
+def test_what_the_board_follows_by_itself_leaves_the_record_and_its_stamp(change):
+    before = started()
+    after, _ = apply(before, change)
+    assert (after.stamp, fit_record(after.analysis, after.t)) == (
+        before.stamp,
+        fit_record(before.analysis, before.t),
+    )
 
 
-@pytest.mark.parametrize("change", [{"pooling": 1}, {"plane": "fisher"}, {"lang": "ja"}, {"page": "sandbox"}])
-def test_another_scene_has_another_stamp_and_its_result_has_the_same(change):
-    before = Session()
-    after = before.with_change(change)
-    assert before.scene()["stamp"] != after.scene()["stamp"] == after.result()["stamp"]
+@pytest.mark.parametrize(
+    "change", [{"pooling": 1}, {"show": ["resamples"]}, {"lang": "ja"}, {"page": "sandbox"}]
+)
+def test_another_record_has_another_stamp_and_its_answer_has_the_same(change):
+    before = started()
+    after, _ = apply(before, change)
+    assert before.stamp != after.stamp == after.answer()["stamp"]
     assert before.settings == DEFAULTS
+
+
+def test_the_record_of_a_wide_table_is_sent_again_for_other_axes():
+    y = np.arange(90) % 2
+    session = session_on(
+        analysis_at("pooling=1", dataset_of(np.random.default_rng(0).normal(size=(90, 31)), y))
+    )
+    assert session.with_change({"axes": ["x30", "x0"]}).stamp != session.stamp
+
+
+def test_a_change_is_checked_at_once_and_its_problems_are_given_once():
+    state, problems = apply(started(), {"features": ["Petal Width"], "row": 999, "shares": [1, 2, 3]})
+    assert (state.settings.features, state.settings.row) == (("petal_width",), None)
+    assert [problem.code for problem in problems] == ["unknown_row", "priors"]
+    assert apply(state, {"pooling": 1})[1] == []
+
+
+def test_a_sample_with_other_classes_is_another_table():
+    session = session_at("page=sandbox&data=sample&sample=30&priors=1,3&costs=0,1,2,0&features=x1,x2")
+    session.change({"normals": [[0, 1], [2, 1], [4, 1]]}).change({"page": "explore"})
+    assert (session.problems, session.analysis.classes, session.settings.priors) == (
+        [],
+        ("A", "B", "C"),
+        None,
+    )
 
 
 def test_an_unusable_change_is_reported_and_the_rest_is_kept():
@@ -63,13 +94,13 @@ def test_an_unusable_change_is_reported_and_the_rest_is_kept():
     assert [problem.code for problem in session.problems] == ["pooling"]
 
 
-def test_a_model_that_cannot_be_fitted_has_no_scene_and_no_result():
+def test_a_model_that_cannot_be_fitted_has_no_record_and_no_answer():
     X = np.column_stack([IRIS_X[:, 0], 2 * IRIS_X[:, 0]])
     session = Session(Launch(replace(DEFAULTS, data=SERVED), dataset_of(X, IRIS_Y)))
     with pytest.raises(InputError):
-        session.scene()
-    assert session.result() is None
-    assert session.with_change({"covariance": "diagonal"}).result()["scores"]
+        fit_record(session.analysis, session.t)
+    assert session.answer() is None
+    assert session.with_change({"covariance": "diagonal"}).answer()["scores"]
 
 
 def test_another_table_forgets_what_named_the_last_one():
@@ -123,5 +154,5 @@ def test_a_cached_result_sees_only_the_settings_that_key_it():
 def test_a_measurement_as_the_class_is_taken_back_before_the_conditions():
     session = Session()
     session.open({"label": "petal_length", "keep_where": "sepal_width > 2.1"})
-    settings = session.analysis().settings
+    settings = session.analysis.settings
     assert (settings.label, settings.keep_where) == (None, "sepal_width > 2.1")

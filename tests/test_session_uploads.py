@@ -5,14 +5,15 @@ from urllib.parse import urlencode
 import pytest
 
 from bayesviz.analysis.roles import role_of
+from bayesviz.core import InputError
 from bayesviz.datasets.options import Formulas
 from bayesviz.datasets.source import Source
 from bayesviz.export.contents import CourseExport
 from bayesviz.lessons.files import step_toml
 from bayesviz.lessons.loading import load_course
 from bayesviz.render.reproduce import command_for, script
-from bayesviz.session import FAILED, Launch, Session
-from tests.analyses import session_at
+from bayesviz.session.state import Launch
+from tests.analyses import Session, session_at
 from tests.clinic import clinic
 
 ROLES = {"patient": "group", "dose": "logged", "ward": "category", "grade": "unused", "smoker": "indicator"}
@@ -33,14 +34,14 @@ def session():
     session = Session()
     session.load_file(file_of(clinic()))
     session.change({f"role:{name}": role for name, role in ROLES.items()})
-    assert session.prepare(compute="twice = 2 * pulse ** 2", test_where="year >= 2005") is None
+    session.prepare(compute="twice = 2 * pulse ** 2", test_where="year >= 2005")
     session.change({"priors": [1, 2, 3], "page": "explore"})
-    assert session.result()
+    assert session.answer()
     return session
 
 
 def roles(session, names=ROLES):
-    return {name: role_of(session.analysis(), name) for name in names}
+    return {name: role_of(session.analysis, name) for name in names}
 
 
 def lost(session):
@@ -56,12 +57,12 @@ def test_not_used_is_out_of_everything_and_unticked_is_still_searched(session):
     later = reloaded(session)
     later.load_file(file_of(clinic()))
     for each in (session, later, session.with_change({"features": None})):
-        analysis = each.analysis()
+        analysis = each.analysis
         assert analysis.candidates == ("height", "ward", "dose", "smoker", "pulse", "twice")
-        assert "grade" not in {*analysis.columns.selectable, *CourseExport(each).fit_choices.tickable}
+        assert "grade" not in {*analysis.columns.selectable, *CourseExport(each.state).fit_choices.tickable}
         assert roles(each, ["pulse", "grade"]) == {"pulse": "measurement", "grade": "unused"}
     session.change({"role:grade": "measurement"})
-    assert "grade" in session.analysis().features
+    assert "grade" in session.analysis.features
 
 
 def test_another_class_column_keeps_what_applies_and_names_the_rest(session):
@@ -77,7 +78,7 @@ def test_a_corrected_file_keeps_every_choice(session, after_reload):
     before = session.parameters()
     session = reloaded(session) if after_reload else session
     session.load_file(file_of(corrected(), "clinic (1).csv"))
-    assert session.analysis().dataset.values[3, 0] == 1.234
+    assert session.analysis.dataset.values[3, 0] == 1.234
     assert session.parameters() | {"read": before["read"]} == before
     assert not lost(session)
 
@@ -85,7 +86,7 @@ def test_a_corrected_file_keeps_every_choice(session, after_reload):
 def test_a_file_that_lost_columns_keeps_the_other_choices(session):
     session.load_file(file_of(clinic().drop(columns=["patient", "pulse"])))
     assert lost(session) == ["the group “patient”", "the formula “twice = 2 * pulse ** 2”"]
-    assert session.analysis().features == ("height", "ward", "dose", "smoker")
+    assert session.analysis.features == ("height", "ward", "dose", "smoker")
 
 
 def test_back_brings_the_first_file_back_and_later_roles_outlast_a_reload(session):
@@ -99,7 +100,7 @@ def test_back_brings_the_first_file_back_and_later_roles_outlast_a_reload(sessio
     session.change({"role:other_dose": "logged"})
     later = reloaded(session)
     later.load_file(file_of(clinic().add_prefix("other_")))
-    assert later.analysis().settings.log == ("other_dose",)
+    assert later.analysis.settings.log == ("other_dose",)
 
 
 def test_an_address_of_a_file_that_is_gone_is_not_applied_to_another(session):
@@ -107,7 +108,7 @@ def test_an_address_of_a_file_that_is_gone_is_not_applied_to_another(session):
     for number in range(3):
         session.load_file(file_of(clinic().add_prefix(f"n{number}_")))
     session.open(first)
-    assert session.analysis() is None
+    assert session.analysis is None
 
 
 def test_back_restores_the_class_column_and_how_the_file_was_read():
@@ -116,39 +117,41 @@ def test_back_restores_the_class_column_and_how_the_file_was_read():
     addresses = [session.parameters()]
     session.change({"role:site": "class"})
     addresses.append(session.parameters())
-    session.use_source(session.upload_source.reread(header=False))
-    assert session.analysis().dataset.label == "column_2"
+    session.use_source(session.uploads.source.with_choices("site", Formulas()).reread(header=False))
+    assert session.analysis.dataset.label == "column_2"
     for address, label in [(addresses[1], "site"), (addresses[0], "kind")]:
         session.open(address)
-        assert (session.analysis().dataset.label, session.parameters()) == (label, address)
+        assert (session.analysis.dataset.label, session.parameters()) == (label, address)
 
 
 def test_the_upload_keeps_its_choices_while_another_table_is_shown(session):
     before = session.parameters()
     session.change({"data": "wine"})
-    assert session.analysis().settings.compute is None
+    assert session.analysis.settings.compute is None
     session.change({"data": "upload"})
     assert session.parameters() == before
 
 
 def test_a_slip_changes_nothing(session):
     before = session.parameters()
-    assert "«puls»" in session.t.say(session.prepare(compute="twice = 2 * puls"))
-    assert "holds only “good”" in session.t.say(session.prepare(keep_where="outcome == 'good'"))
+    with pytest.raises(InputError, match="«puls»"):
+        session.prepare(compute="twice = 2 * puls")
+    with pytest.raises(InputError, match="holds only “good”"):
+        session.prepare(keep_where="outcome == 'good'")
     assert session.parameters() == before
 
 
 def test_a_link_loses_only_the_formula_that_cannot_be_used():
-    session = session_at(urlencode({"compute": "a = nothing; b = 2 * petal_width", "keep_where": "b > 0.3"}))
-    assert session.analysis().settings.formulas == Formulas("b = 2 * petal_width", "b > 0.3")
+    session = Session().open({"compute": "a = nothing; b = 2 * petal_width", "keep_where": "b > 0.3"})
+    assert session.analysis.settings.formulas == Formulas("b = 2 * petal_width", "b > 0.3")
     assert len(session.problems) == 1
 
 
 def test_removing_the_formula_of_the_class_brings_the_tables_own_back():
     session = session_at(urlencode({"compute": "big = sepal_length > 6", "label": "big"}))
-    assert session.analysis().classes == ("false", "true")
-    assert session.prepare(compute=None) is None
-    assert len(session.analysis().features) == 4
+    assert session.analysis.classes == ("false", "true")
+    session.prepare(compute=None)
+    assert len(session.analysis.features) == 4
     assert "the class column “big”" in lost(session)
 
 
@@ -156,23 +159,24 @@ def test_removing_the_formula_of_the_class_brings_the_tables_own_back():
 def test_a_renamed_column_keeps_its_role(role):
     session = session_at(urlencode({"compute": "old = sepal_length // 1"}))
     session.change({"role:old": role})
-    assert session.prepare(compute="new = sepal_length // 1") is None
+    session.prepare(compute="new = sepal_length // 1")
     assert (roles(session, ["new"]), lost(session)) == ({"new": role}, [])
 
 
 def test_a_table_without_a_class_column_gets_one_from_a_formula_also_after_a_reload():
     session, source = Session(), file_of(clinic()[["height", "dose", "pulse"]])
     session.load_file(source)
-    session.use_source(session.sources[FAILED].with_choices(None, Formulas("tall = height > 1")))
+    session.use_source(session.uploads.failed.with_choices(None, Formulas("tall = height > 1")))
     later = reloaded(session)
     later.load_file(source)
-    assert later.analysis().dataset.label == session.analysis().dataset.label == "tall"
-    assert session.prepare(compute=None)
+    assert later.analysis.dataset.label == session.analysis.dataset.label == "tall"
+    with pytest.raises(InputError):
+        session.prepare(compute=None)
 
 
 def test_formulas_reach_the_command_the_script_and_a_lesson(session, tmp_path):
     session.prepare(compute="twice = 2 * pulse ** 2; tall = height + 1 > 2", label="tall")
-    analysis = session.analysis()
+    analysis = session.analysis
     assert '--compute "twice = 2 * pulse ** 2; tall = height + 1 > 2"' in command_for("report", analysis)
     assert "tall = height + 1 > 2" in script(analysis)
     clinic().to_csv(tmp_path / "clinic.csv", index=False)
@@ -180,5 +184,5 @@ def test_formulas_reach_the_command_the_script_and_a_lesson(session, tmp_path):
     (tmp_path / "own.toml").write_text(f"format = 1\n{step}", "utf-8")
     lesson = Session(Launch(course=load_course([tmp_path / "own.toml"])))
     lesson.open({"page": "lessons", "lesson": "own"})
-    assert lesson.result()["scores"] == session.result()["scores"]
-    assert lesson.analysis().classes == ("false", "true")
+    assert lesson.answer()["scores"] == session.answer()["scores"]
+    assert lesson.analysis.classes == ("false", "true")

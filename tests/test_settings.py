@@ -8,7 +8,7 @@ import pytest
 
 from bayesviz.analysis.checks import checked
 from bayesviz.datasets.bundled import bundled
-from bayesviz.settings import DEFAULTS, SETTING_INFO, Settings, as_text, decode, encode
+from bayesviz.settings import DEFAULTS, SETTING_INFO, Settings, as_text, decode, encode, from_address
 
 # Links are public: this one must mean the same in every release.
 LINK = (
@@ -70,5 +70,5 @@ def test_names_are_spelled_as_the_table_does():
 
 
 def test_an_older_link_names_the_class_column_among_the_reading_options():
-    settings, problems = decode({"read": "file:0a1b2c3d,label:kind: main,header:True"})
+    settings, problems = decode(from_address({"read": "file:0a1b2c3d,label:kind: main,header:True"}))
     assert (settings.label, settings.read, problems) == ("kind: main", ("file:0a1b2c3d", "header:True"), [])

@@ -8,12 +8,17 @@ from string import Formatter
 
 import pytest
 
+from bayesviz.chart.assets import SCRIPTS
+from bayesviz.core import InputError
 from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.paths import PACKAGE, ROOT
 from bayesviz.text import LANGUAGES, Translator, catalogue
 
 ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
-KANA_OR_KANJI = re.compile("[ぁ-ヿ一-鿿]")
+SCRIPTS_TEXT = "\n".join(
+    path.read_text("utf-8") for path in SCRIPTS.rglob("*.js") if "vendor" not in path.parts
+)
+WITHOUT_HEADING = ("browser", "sandbox_board", "exercise", "download", "data", "explore", "sandbox")
 NAMES_AND_SYMBOLS = {
     *("QDA", "LDA", "UTF-8", "UTF-16", "Shift-JIS", "Windows-1252"),
     *("cm", "mm", "g", "μ₁", "μ₂", "σ₁", "σ₂"),
@@ -22,7 +27,8 @@ NAMES_AND_SYMBOLS = {
 
 
 def placeholders(text):
-    return {tuple(field) for _, *field in Formatter().parse(text) if field[0] is not None}
+    fields = (field for _, *field in Formatter().parse(text) if field[0] is not None)
+    return {field[0] if field[0].startswith("--") else tuple(field) for field in fields}
 
 
 def literals(node):
@@ -82,10 +88,84 @@ def test_every_bundled_feature_has_a_name(table):
     assert [name for name in bundled(table).columns if f"column.{name}" not in JAPANESE] == []
 
 
-def test_every_key_in_the_source_exists():
+def test_every_key_that_python_asks_for_exists():
     keys = set(literal_keys())
     assert len(keys) > 200
     assert keys - ENGLISH.keys() == set()
+
+
+def test_every_key_that_the_scripts_ask_for_exists():
+    asked = re.findall(
+        r'(?:\btext\[|\bsay\((?:\w+\.)?text, |\bt\()"([\w.]+)"|\btext\.(\w+)\b(?!\()', SCRIPTS_TEXT
+    )
+    # A component gets some sections without their headings, and some have a `t` of their own for one section.
+    known = {
+        *ENGLISH,
+        *(key.partition(".")[2] for key in ENGLISH if key.partition(".")[0] in WITHOUT_HEADING),
+    }
+    assert len(asked) > 200
+    assert {quoted or dotted for quoted, dotted in asked} - known == {
+        "length",
+        "py",
+    }  # of a string, and text.py
+
+
+def words_of_the_source():
+    """What can complete a key: strings, the names of settings and arguments, and the bundled tables' names."""
+    python = [node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
+    styles = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.css"))
+    tables = [bundled(name) for name in BUNDLED]
+    return {
+        *(str(node.value).lower().removeprefix("--") for node in python if isinstance(node, ast.Constant)),
+        *(
+            node.target.id
+            for node in python
+            if isinstance(node, ast.AnnAssign) and hasattr(node.target, "id")
+        ),
+        *(node.arg for node in python if isinstance(node, ast.keyword)),
+        *("".join(each) for each in re.findall(r'"([\w.]+)"|\btext\.(\w+)|(\w+): |(\d)', SCRIPTS_TEXT)),
+        *re.findall(r"var\(--bv-(\w+)", styles),
+        *(name for table in tables for name in (*table.names, *table.classes, table.label)),
+    }
+
+
+def test_every_key_is_used():
+    """Whole, without its heading, or as words that complete a pattern such as f"nav.{page}"."""
+    source = SCRIPTS_TEXT + "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    templates = re.findall(r"""(?:f["']|`)([\w.]*(?:\$?\{[^{}]+\}[\w.]*)+)["'`]""", source)
+    patterns = {
+        re.compile(re.sub(r"\$?\{[^{}]+\}", gap, template.replace(".", "[.]")))
+        for template in templates
+        for gap in ("(.+)", "(.+?)")
+    }
+    words = words_of_the_source()
+
+    def is_word(part):
+        found = filter(None, (pattern.fullmatch(part) for pattern in patterns))
+        shorter = (each.groups() for each in found if part not in each.groups())
+        return (
+            part in words
+            or part.replace("-", "_") in words
+            or any(all(map(is_word, each)) for each in shorter)
+        )
+
+    def is_used(key):
+        return is_word(key) or is_word(key.partition(".")[2])
+
+    assert not is_used("browser.never_shown")
+    unused = [key for key in ENGLISH if not (is_used(key) or is_used(key.removesuffix("_one")))]
+    assert " ".join(unused) == ""
+
+
+def test_an_error_has_a_cause_advice_and_a_flag_and_each_host_chooses():
+    message = InputError("weight_not_whole", column="w", row=3, value="1.5").message
+    with_all = Translator().say(message)
+    assert with_all.endswith("without weights (--drop w).")
+    assert Translator(flags=False).say(message) == with_all.replace(" (--drop w)", "")
+    assert Translator(advice=False).say(message).endswith("as counts of samples.")
+    assert {key for key in ENGLISH if catalogue("en", False)[key] != ENGLISH[key]} == {
+        key for key in JAPANESE if catalogue("ja", False)[key] != JAPANESE[key]
+    }
 
 
 def test_evaluate_prints_japanese():

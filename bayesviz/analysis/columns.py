@@ -1,5 +1,6 @@
 """What kind of feature each column is, and the step from a table's values to the fitted values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -115,6 +116,10 @@ class Columns:
         fitted = values.copy()
         fitted[:, logged] = np.log(values[:, logged])
         return fitted
+
+    def fitted_row(self, values: Mapping[str, float], features: Names) -> Floats:
+        """(1, features): these values as they are fitted, and NaN for the other features."""
+        return self.as_fitted(np.array([[values.get(name, np.nan) for name in features]]), features)
 
     def overruled(self, asked: Names | None) -> list[Message]:
         """Why some of the columns that were asked for as features are not features."""

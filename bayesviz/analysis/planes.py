@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -15,13 +16,13 @@ from bayesviz.core.covariance import Scatter
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import log_likelihoods
 from bayesviz.geometry.fisher import FisherPlane, fisher_plane, most_separating
-from bayesviz.geometry.planes import Plane, conditional, projected, useful_decimals
+from bayesviz.geometry.planes import conditional, projected, useful_decimals
 from bayesviz.progress import run
-from bayesviz.settings import FIT, PLANES, Measurements, Names
+from bayesviz.settings import FIT, PLANES, Names
 
 FISHER_AXES = ("fisher:1", "fisher:2")
-MOST_PAIRS = 6
-OnPlane = tuple[list[Gaussian], Floats]  # a classifier's `gaussians` and `log_weights`, as a Plane has them
+MOST_PAIRS, USUAL_PAIRS = 6, 4
+OnPlane = tuple[list[Gaussian], Floats]  # each class's Gaussian, and in a slice its log p(hidden values)
 
 
 def chosen_axes(analysis: Analysis, count: int, wanted: Names | None = None) -> Names:
@@ -40,20 +41,13 @@ def chosen_axes(analysis: Analysis, count: int, wanted: Names | None = None) -> 
     return tuple(features[index] for index in start)
 
 
-def pair_features(analysis: Analysis) -> Names:
-    if len(analysis.measured) <= MOST_PAIRS:
-        return analysis.measured
-    picked = [name for name in analysis.settings.pairs if name in analysis.measured][:MOST_PAIRS]
-    if len(picked) >= 2:
-        return tuple(picked)
-    start = [analysis.measured.index(name) for name in picked or chosen_axes(analysis, 2)]
-    return tuple(analysis.measured[index] for index in most_separating(analysis.fit.scatter, 4, start))
-
-
-def marginal_plane(analysis: Analysis, axes: Names) -> Plane:
-    keep = [analysis.measured.index(name) for name in axes]
-    kind = "whole" if len(axes) == len(analysis.features) else "marginal"
-    return Plane(kind, axes, analysis.fit.rows.X[:, keep], *_marginals(keep, analysis.fit.classifier))
+def usual_pairs(analysis: Analysis) -> Names:
+    """The features of the pairs view, unless others are chosen."""
+    measured = analysis.measured
+    if len(measured) <= MOST_PAIRS:
+        return measured
+    start = list(map(measured.index, chosen_axes(analysis, 2, ())))
+    return tuple(measured[index] for index in most_separating(analysis.fit.scatter, USUAL_PAIRS, start))
 
 
 def planes_of(analysis: Analysis) -> Names:
@@ -63,26 +57,30 @@ def planes_of(analysis: Analysis) -> Names:
     ]
 
 
-def map_plane(analysis: Analysis, kind: str | None = None) -> Plane:
-    """What the map shows under the present settings, or would show with this kind of plane."""
-    axes, kind = chosen_axes(analysis, 2), kind or analysis.settings.plane
-    if kind == "slice" and "slice" in planes_of(analysis):
-        return _slice_plane(analysis, axes)
-    wanted = kind == "fisher" and "fisher" in planes_of(analysis)
-    if wanted and (fisher := fisher_plane(analysis.fit.scatter)):
-        points = (analysis.fit.rows.X - fisher.origin) @ fisher.axes
-        return Plane("fisher", FISHER_AXES, points, *_shadows(fisher, analysis.fit.classifier), fisher=fisher)
-    return marginal_plane(analysis, axes)
+def fisher_of(analysis: Analysis) -> FisherPlane | None:
+    return fisher_plane(analysis.fit.scatter) if "fisher" in planes_of(analysis) else None
 
 
-def onto_plane(analysis: Analysis, plane: Plane) -> Callable[[Classifier], OnPlane]:
-    """How any classifier of these features appears on the plane. The function refers to no table."""
-    if plane.fisher:
-        return partial(_shadows, plane.fisher)
-    keep = [analysis.measured.index(name) for name in plane.axes]
-    if plane.kind == "slice":
-        return partial(_conditionals, keep, _slice_place(analysis, plane.fixed))
-    return partial(_marginals, keep)
+@dataclass(frozen=True, eq=False)
+class Map:
+    """The plane of the map, for what only Python can put on it, such as a refit. It refers to no table."""
+
+    axes: Names
+    onto: Callable[[Classifier], OnPlane]
+    fixed: dict[str, float] = field(default_factory=dict)  # in a slice, the hidden values
+
+
+def map_of(analysis: Analysis) -> Map:
+    settings, axes = analysis.settings, chosen_axes(analysis, 2)
+    keep = [analysis.measured.index(name) for name in axes]
+    if settings.plane == "fisher" and (fisher := fisher_of(analysis)):
+        return Map(FISHER_AXES, partial(_shadows, fisher))
+    if settings.plane != "slice" or "slice" not in planes_of(analysis):
+        return Map(axes, partial(_marginals, keep))
+    values = usual_values(analysis) | dict(settings.slice)
+    fixed = {name: values[name] for name in analysis.features if name not in axes}
+    place = analysis.columns.fitted_row(fixed, analysis.features)
+    return Map(axes, partial(_conditionals, keep, place), fixed)
 
 
 def _marginals(keep: list[int], classifier: Classifier) -> OnPlane:
@@ -102,16 +100,17 @@ def _conditionals(keep: list[int], place: Floats, classifier: Classifier) -> OnP
     return conditionals, run(log_likelihoods(classifier, place))[0]
 
 
-def is_mirrored(analysis: Analysis, plane: Plane, axis: int) -> bool:
-    """Whether one of Fisher's axes points the opposite way from the same axis with the default features.
+def mirrored_axes(analysis: Analysis, places: Floats) -> list[bool]:
+    """Whether each of Fisher's axes points the opposite way from the same axis with the default features.
 
     Such an axis is drawn backwards, so that the picture does not flip. Its numbers do not change, because
     links contain them.
     """
     if analysis.settings.features is None and not analysis.settings.drop:
-        return False
-    places = _fisher_places(analysis.with_settings(features=None, drop=()))[analysis.fit.rows.numbers - 1]
-    return bool(plane.points[:, axis] @ places[:, axis] < 0)
+        return [False, False]
+    usual = _fisher_places(analysis.with_settings(features=None, drop=()))[analysis.fit.rows.numbers - 1]
+    mirrored: list[bool] = ((places * usual).sum(axis=0) < 0).tolist()
+    return mirrored
 
 
 @cached(FIT)
@@ -127,30 +126,6 @@ def _fisher_places(analysis: Analysis) -> Floats:
     return places
 
 
-def _slice_plane(analysis: Analysis, axes: Names) -> Plane:
-    chosen = dict(analysis.settings.slice)
-    fixed = {
-        name: chosen.get(name, usual) for name, usual in usual_values(analysis).items() if name not in axes
-    }
-    keep = [analysis.measured.index(name) for name in axes]
-    on_plane = _conditionals(keep, _slice_place(analysis, fixed), analysis.fit.classifier)
-    return Plane("slice", axes, analysis.fit.rows.X[:, keep], *on_plane, fixed)
-
-
-def _slice_place(analysis: Analysis, fixed: dict[str, float]) -> Floats:
-    """(1, features): the hidden values as they are fitted, and NaN on the slice's own axes."""
-    given = np.array([[fixed.get(name, np.nan) for name in analysis.features]])
-    return analysis.columns.as_fitted(given, analysis.features)
-
-
-def slice_through_row(analysis: Analysis) -> Measurements:
-    """The explained row's values, as the setting `slice` holds them."""
-    if (row := analysis.settings.row) is None:
-        return ()
-    values = zip(analysis.features, analysis.columns.values(analysis.features)[row - 1].tolist(), strict=True)
-    return tuple((name, value) for name, value in values if not np.isnan(value))
-
-
 def usual_values(analysis: Analysis) -> dict[str, float]:
     """Where a slice holds each feature until it is moved."""
     columns = zip(analysis.features, analysis.fit.rows.values.T, strict=True)
@@ -164,16 +139,3 @@ def _usual(analysis: Analysis, name: str, values: Floats) -> float:
     if analysis.columns.kind(name) == "logged":
         return float(f"{np.exp(values.mean()):.{max(useful_decimals(values), 1) + 1}g}")
     return round(float(values.mean()), useful_decimals(values))
-
-
-def nearness(analysis: Analysis, plane: Plane) -> Floats:
-    """(n,) 1 in the slice, falling with the distance in standard deviations, and 0 at another level."""
-    rows, names = analysis.fit.rows, tuple(plane.fixed)
-    hidden = rows.values[:, [rows.features.index(name) for name in names]]
-    offsets = hidden - analysis.columns.as_fitted(np.array([list(plane.fixed.values())]), names)
-    has_levels = np.isin(names, analysis.categories)
-    squared = ((offsets[:, ~has_levels] / hidden[:, ~has_levels].std(axis=0)) ** 2).sum(axis=1) / max(
-        (~has_levels).sum(), 1
-    )
-    near: Floats = np.exp(-1.5 * squared) * ~offsets[:, has_levels].any(axis=1)
-    return near

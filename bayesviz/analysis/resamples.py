@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.planes import OnPlane, map_plane, onto_plane
+from bayesviz.analysis.planes import OnPlane, map_of
 from bayesviz.analysis.rows import Rows
 from bayesviz.caching import cached_job
 from bayesviz.core import InputError
@@ -39,7 +39,7 @@ def _resamples_job(
     analysis: Analysis, plane: str, axes: Names, fixed: Measurements
 ) -> Callable[[], Steps[list[OnPlane]]]:
     shown = analysis.with_settings(plane=plane, axes=axes, slice=fixed)
-    return partial(_refit, analysis.fit.rows, onto_plane(shown, map_plane(shown)))
+    return partial(_refit, analysis.fit.rows, map_of(shown).onto)
 
 
 def resampled_rows(rows: Rows) -> Iterator[Ints]:

@@ -1,4 +1,4 @@
-"""Gaussians made by hand, a seeded sample from them, and what a model fitted to that sample achieves."""
+"""Gaussians made by hand and a seeded sample from them, for Explore and for a lesson's text."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,14 +8,12 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.core import InputError
-from bayesviz.core.arrays import Floats, Ints
+from bayesviz.core.arrays import Ints
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.decision import Rule
-from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.evaluation.bayes_error import bayes_error, bhattacharyya_bound
-from bayesviz.evaluation.outcomes import outcomes
 from bayesviz.lazy import lazy
 from bayesviz.progress import run
 from bayesviz.settings import SAMPLE, SANDBOX_RULE, Names, Numbers, Records, Settings
@@ -90,10 +88,10 @@ class Sandbox:
 
     @lazy
     def analysis(self) -> Analysis:
-        """The chosen model on the sample, under the sandbox's own rule."""
+        """The chosen model on the sample, under the sandbox's own rule. Points are held out singly."""
         rule = {name: getattr(self.settings, own) for name, own in SANDBOX_RULE.items()}
         rule["priors"] = tuple(self.rule.priors.tolist())
-        return Analysis(self.sample[0], replace(self.settings.on_table(SAMPLE), **rule))
+        return Analysis(self.sample[0], replace(self.settings.on_table(SAMPLE), folds=None, **rule))
 
     def fit_problem(self) -> InputError | None:
         counts = np.bincount(self.sample[0].codes, minlength=len(self.classes))
@@ -105,9 +103,6 @@ class Sandbox:
             return problem
         return None
 
-    def log_likelihood(self, points: Floats) -> Floats:
-        return run(log_densities(self.gaussians, points))
-
     @lazy
     def bayes_error(self) -> float:
         """The least error at these priors, whatever the losses are."""
@@ -118,18 +113,6 @@ class Sandbox:
         """Bhattacharyya's, for two classes."""
         first, second, *more = self.gaussians
         return None if more else bhattacharyya_bound(first, second, self.rule.priors)
-
-    @lazy
-    def outcomes(self) -> Floats:
-        """(K, K + 1): P(decision | class) under the true rule, with rejection last."""
-        # The page shows six decimals, or four where the changes of decision must be searched for.
-        searched = len(self.normals) > 2 and not self.rule.is_plain
-        return outcomes(self.gaussians, self.rule, tolerance=1e-7 if searched else 1e-9)
-
-    @property
-    def fitted_outcomes(self) -> Floats:
-        """The same for new points under the rule that was fitted to the sample, to about four places."""
-        return outcomes(self.gaussians, self.rule, self.analysis.gaussians, tolerance=1e-4)
 
 
 @lru_cache(maxsize=32)

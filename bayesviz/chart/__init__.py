@@ -1,4 +1,1 @@
-"""The browser's side: the numbers that Python sends, and in js/ the scripts that draw them.
-
-js/types.js describes every payload.
-"""
+"""The browser's side: the records that Python sends (records.py), and in js/ the scripts that draw them."""

@@ -23,8 +23,11 @@ MATHS_FONT = "vendor/stix-two-math.woff2"  # in SCRIPTS. Brackets stretch only i
 PLOTLY = Path(getattr(find_spec("plotly"), "origin", "")).parent / "package_data" / "plotly.min.js"
 # The only forms of import and export that the scripts use.
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(\.[^"]+)";', re.MULTILINE)
-_DECLARED = re.compile(r"^export (?:class|const|function) (?:(\w+)|\{([^}]*)\})", re.MULTILINE)
-_LISTED = re.compile(r"export\{([^}]*)\};")
+_DECLARED = re.compile(
+    r"^export (?=(?:class|const|function|async function) (?:(\w+)\b|\{([\w\s,]*)\}))", re.MULTILINE
+)
+_LISTED = re.compile(r"export ?\{([^}]*)\};")
+_OTHER = re.compile(r"^\s*(?:import|export)\b.*", re.MULTILINE)
 
 
 @cache
@@ -43,10 +46,10 @@ def browser_check(language: str) -> str:
     return f"({check})({json.dumps(sentences)}, {json.dumps(language)});"
 
 
-def modules(entry: str) -> list[str]:
-    """A script and all that it imports, by their paths in js/. Each comes after those that it imports."""
+def modules(*entries: str) -> list[str]:
+    """These scripts and all that they import, by their paths in js/. Each comes after what it imports."""
     imports: dict[str, list[str]] = {}
-    waiting = [entry]
+    waiting = list(entries)
     while waiting:
         if (name := waiting.pop()) not in imports:
             found = _IMPORT.finditer((SCRIPTS / name).read_text("utf-8"))
@@ -55,12 +58,12 @@ def modules(entry: str) -> list[str]:
     return list(TopologicalSorter(imports).static_order())
 
 
-def bundle(entry: str) -> str:
+def bundle(*entries: str) -> str:
     """Those modules as one script, which keeps what each exports in `bundled[path]`.
 
     An import needs an address, and a course site allows none that lies within a page.
     """
-    parts = (f'bundled["{name}"] = (() => {{\n{_function_body(name)}\n}})();' for name in modules(entry))
+    parts = (f'bundled["{name}"] = (() => {{\n{_function_body(name)}\n}})();' for name in modules(*entries))
     return "\n".join(["const bundled = {};", *parts])
 
 
@@ -76,5 +79,7 @@ def _function_body(name: str) -> str:
     source = _IMPORT.sub(
         lambda found: f'const {found[1].replace(" as ", ": ")} = bundled["{_imported(name, found)}"];', source
     )
-    source = re.sub(r"^export ", "", _LISTED.sub("", source), flags=re.MULTILINE)
+    source = _DECLARED.sub("", _LISTED.sub("", source))
+    if other := _OTHER.search(source):
+        raise SyntaxError(f"{name} cannot be joined with the others, because of: {other[0].strip()}")
     return f"{source}\nreturn {{ {', '.join(exported)} }};"

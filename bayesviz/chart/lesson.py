@@ -1,12 +1,12 @@
 """What the browser is sent of a lesson: a step's words, and the rare disease's picture."""
 
-from bayesviz.chart.scene import browser_texts
+from bayesviz.chart.fit import browser_texts
+from bayesviz.chart.records import DiseaseRecord, StepRecord
 from bayesviz.lessons.lesson import BEFORE_ANSWER, DISEASE, Lesson, in_language
-from bayesviz.lessons.quoting import Exercise
 from bayesviz.lessons.texts import StepTexts
-from bayesviz.render.theme import Json, class_style
+from bayesviz.render.theme import class_style
 from bayesviz.settings import MOST_RECORDS
-from bayesviz.text import Translator
+from bayesviz.text import Translator, catalogue
 
 ILL, HEALTHY = 3, 0  # places in the palette
 DISEASE_ERRORS = ("empty_group", "symptom_never", "lesson_ask")
@@ -31,12 +31,10 @@ def card_payload(lesson: Lesson, t: Translator) -> dict[str, str]:
     }
 
 
-def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
-    """The parts are HTML that is safe to show."""
+def step_payload(lesson: Lesson, texts: StepTexts) -> StepRecord:
     settings, t = texts.now, texts.t
     parts = {part: texts.html(part) for part in (*BEFORE_ANSWER, *["answer"] * settings.reveal)}
-    exercise, is_disease = texts.exercise(), texts.step.shows(settings.reveal) == DISEASE
-    errors = {f"error.{code}": t.section("error")[code] for code in DISEASE_ERRORS}
+    errors = {f"error.{code}": catalogue(t.language)[f"error.{code}"] for code in DISEASE_ERRORS}
     return {
         "id": f"{lesson.name}:{settings.step}",
         "where": t(
@@ -44,8 +42,8 @@ def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
         ),
         "parts": parts,
         "revealed": bool(settings.reveal),
-        "exercise": exercise._asdict() if isinstance(exercise, Exercise) else exercise,
-        "isDisease": is_disease,
+        "exercise": texts.exercise(),
+        "isDisease": texts.step.shows(settings.reveal) == DISEASE,
         "text": t.section("exercise")
         | t.sections("disease")
         | errors
@@ -53,10 +51,9 @@ def step_payload(lesson: Lesson, texts: StepTexts) -> Json:
     }
 
 
-def disease_payload(reveal: int, t: Translator) -> Json:
+def disease_record(t: Translator) -> DiseaseRecord:
     return {
         "text": browser_texts(t) | t.sections("disease"),
         "most": MOST_RECORDS,
         "styles": {"ill": class_style(ILL), "healthy": class_style(HEALTHY)},
-        "reveal": reveal,
     }

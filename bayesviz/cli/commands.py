@@ -28,7 +28,7 @@ from bayesviz.version import VERSION
 
 if TYPE_CHECKING:
     from bayesviz.analysis.classification import Classified
-    from bayesviz.session import Launch
+    from bayesviz.session.state import Launch
 
 LOOPBACK = "127.0.0.1"
 
@@ -65,7 +65,7 @@ def _serve(request: Request, t: Translator) -> None:
 
 
 def _launch(request: Request, analysis: Analysis, t: Translator) -> "Launch":
-    from bayesviz.session import Launch
+    from bayesviz.session.state import Launch
 
     launch = Launch(analysis.settings, None if analysis.dataset.bundled else analysis.dataset)
     if not request.lessons:
@@ -120,11 +120,11 @@ def _export(request: Request, t: Translator) -> None:
     from bayesviz.export.contents import CourseExport
     from bayesviz.export.course import exporting
     from bayesviz.export.excerpt import includable
-    from bayesviz.session import Session
+    from bayesviz.session.changes import started
 
     title, text, include = (request.flags.get(flag, "") for flag in ("title", "text", "include"))
     export = CourseExport(
-        Session(_launch(request, analysis, t)), title, text, include=names_in(include, "include")
+        started(_launch(request, analysis, t)), title, text, include=names_in(include, "include")
     )
     console.wait_for(page := Job(partial(exporting, export)), "exporting", t)
     save(path, "page", page.result())

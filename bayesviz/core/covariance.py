@@ -10,7 +10,7 @@ from bayesviz.core.arrays import Floats, Ints
 SHAPES = ("full", "diagonal", "spherical")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scatter:
     """Each class's mean, and how its rows lie around that mean."""
 

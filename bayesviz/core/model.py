@@ -144,7 +144,7 @@ class Model:
         covariances: Floats,
         _features: ColumnLabels = None,
     ) -> None:
-        """Pickles call this too. Diagonal matrices may be given by their diagonals (K, d), to save memory."""
+        """Diagonal matrices may be given by their diagonals (K, d), to save memory."""
         classes, counts, means, covariances = map(read_only, (classes, counts, means, covariances))
         if covariances.ndim == 3 and means.shape[1] <= SMALL_COLUMNS:
             gaussians = tuple(map(Gaussian, means, covariances))

@@ -65,25 +65,16 @@ class _Changes(NamedTuple):
     last: Ints  # (m,) the decision at the top of each line
 
 
-def outcomes(
-    truth: Sequence[Gaussian], rule: Rule, believed: Sequence[Gaussian] | None = None, tolerance: float = 1e-7
-) -> Floats:
-    """(K, K + 1): P(decide j | class i), and then P(reject | class i).
-
-    The rule uses the `believed` Gaussians if they are given, such as those fitted to a sample. `tolerance` is
-    the estimated error that is accepted in each piece of the integral.
-    """
-    origin = truth[0].mean  # so that large values lose no digits
-    real, deciding = (
-        [Gaussian(g.mean - origin, g.covariance) for g in each] for each in (truth, believed or truth)
-    )
-
-    density = partial(_masses_at, real, deciding, rule)
+def outcomes(gaussians: Sequence[Gaussian], rule: Rule) -> Floats:
+    """(K, K + 1): P(decide j | class i), and then P(reject | class i)."""
+    origin = gaussians[0].mean  # so that large values lose no digits
+    centred = [Gaussian(each.mean - origin, each.covariance) for each in gaussians]
+    density = partial(_masses_at, centred, rule)
     with np.errstate(over="ignore"):
         if len(origin) == 1:
             return density(None)[..., 0].clip(0, 1)
-        pairs = [*itertools.combinations_with_replacement(real, 2), *itertools.combinations(deciding, 2)]
-        return integrate(density, panel_edges(pairs), tolerance)[0].clip(0, 1)
+        edges = panel_edges(itertools.combinations_with_replacement(centred, 2))
+        return integrate(density, edges, 1e-7)[0].clip(0, 1)
 
 
 def integrated_error(gaussians: Sequence[Gaussian], weights: Floats) -> tuple[float, float]:
@@ -94,7 +85,7 @@ def integrated_error(gaussians: Sequence[Gaussian], weights: Floats) -> tuple[fl
     wrong = weights[:, None] * (1 - np.eye(len(weights), len(weights) + 1))
 
     def density(x: Floats | None) -> Floats:
-        return np.tensordot(wrong, _masses_at(gaussians, gaussians, Rule(weights), x), axes=2).clip(0)
+        return np.tensordot(wrong, _masses_at(gaussians, Rule(weights), x), axes=2).clip(0)
 
     if len(gaussians[0].mean) == 1:
         return float(density(None)[0]), 0.0
@@ -139,23 +130,21 @@ def error_rates(shares: Floats) -> Floats:
     return rates
 
 
-def _masses_at(
-    real: Sequence[Gaussian], deciding: Sequence[Gaussian], rule: Rule, x: Floats | None
-) -> Floats:
+def _masses_at(gaussians: Sequence[Gaussian], rule: Rule, x: Floats | None) -> Floats:
     """(K, K + 1, m): each class's mass by decision, on the line at each x. In one dimension, x is None."""
     if x is None:
-        return _masses(Lines.of(real), Lines.of(deciding), rule)
-    parts = np.array_split(x, min(len(x), 1 + len(x) * len(real) ** 3 // MOST_CELLS))
-    return np.concatenate([_masses(Lines.of(real, at), Lines.of(deciding, at), rule) for at in parts], axis=2)
+        return _masses(Lines.of(gaussians), rule)
+    parts = np.array_split(x, min(len(x), 1 + len(x) * len(gaussians) ** 3 // MOST_CELLS))
+    return np.concatenate([_masses(Lines.of(gaussians, at), rule) for at in parts], axis=2)
 
 
-def _masses(real: Lines, deciding: Lines, rule: Rule) -> Floats:
+def _masses(lines: Lines, rule: Rule) -> Floats:
     """(K, K + 1, m). REJECTED is -1, and so picks the last column."""
-    (K, m), weights = real.means.shape, np.exp(real.log_weights)
-    changes, masses = _changes(deciding, rule, *real.span(REACH), BISECTIONS), np.zeros((K, K + 1, m))
+    (K, m), weights = lines.means.shape, np.exp(lines.log_weights)
+    changes, masses = _changes(lines, rule, *lines.span(REACH), BISECTIONS), np.zeros((K, K + 1, m))
     masses[:, changes.last, np.arange(m)] = weights
     for k in range(K):  # at a change, add the mass below it to the old decision, and take it from the new
-        z = (changes.place - real.means[k, changes.line]) / real.deviations[k, 0]
+        z = (changes.place - lines.means[k, changes.line]) / lines.deviations[k, 0]
         below = weights[k, changes.line] * normal_cdf(z)
         np.add.at(masses[k], (changes.before, changes.line), below)
         np.add.at(masses[k], (changes.after, changes.line), -below)

@@ -1,7 +1,6 @@
 """What goes into an exported file: its pages, where it opens, and which fits the budget allows."""
 
 import itertools
-from copy import copy
 from dataclasses import dataclass, replace
 
 from bayesviz.analysis.analysis import Analysis
@@ -17,7 +16,7 @@ from bayesviz.lazy import lazy
 from bayesviz.lessons.course import POSITION, in_lesson
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.render.names import table_title
-from bayesviz.session import Session
+from bayesviz.session.state import State
 from bayesviz.settings import DEFAULTS, LESSON, SERVED, Names, Settings
 from bayesviz.text import Message
 
@@ -100,20 +99,20 @@ class Cell:
     has_reading_options: bool = False  # such as `sheet`, which the picture does not know
 
 
-def step_in_file(session: Session) -> Analysis | None:
+def step_in_file(state: State) -> Analysis | None:
     """The open step's classifier as a file holds it, without what the step hides. None if it has no table."""
-    if (found := session.analysis()) is None:
+    if (table := state.dataset) is None:
         return None
-    analysis = Analysis(found.dataset, session.settings)
-    if session.settings.data != LESSON or isinstance(session.settings.lesson, int):  # a public table
+    analysis, _ = checked(state.settings, table)
+    if state.settings.data != LESSON or isinstance(state.settings.lesson, int):  # a public table
         return analysis
     # A ranking names every candidate, but records none of their values.
-    return excerpt_of(analysis, analysis.candidates if session.shows == "subsets" else ())
+    return excerpt_of(analysis, analysis.candidates if state.shows == "subsets" else ())
 
 
 @dataclass(frozen=True, eq=False)
 class CourseExport:
-    session: Session
+    state: State
     title: str = ""  # a teacher's heading and question
     text: str = ""
     cell: Cell | None = None  # a notebook gets Explore alone
@@ -125,24 +124,22 @@ class CourseExport:
 
     @property
     def lessons(self) -> list[Lesson]:
-        return self.session.launch.course.lessons if "lessons" in self.pages else []
+        return self.state.launch.course.lessons if "lessons" in self.pages else []
 
     @lazy
     def whole(self) -> Analysis:
         """Of the table in use outside the lessons, or of Iris if that is missing. It is never recorded."""
-        session = self.session
-        own = session.outside_lesson if in_lesson(session.settings) else session.settings
-        outside = copy(session)
-        outside.settings = own
-        if (dataset := outside.dataset) is None:
+        state = self.state
+        own = state.outside_lesson if in_lesson(state.settings) else state.settings
+        if (dataset := replace(state, settings=own).dataset) is None:
             own, dataset = own.on_table(DEFAULTS.data), bundled(DEFAULTS.data)
         own = replace(
             own.with_defaults(POSITION),
             page=own.page if own.page in self.pages else self.pages[0],
             data=own.data if own.data in BUNDLED else SERVED,
             read=(),
-            lang=session.settings.lang,
-            lock=session.settings.lock,
+            lang=state.settings.lang,
+            lock=state.settings.lock,
         )
         found, _ = checked(own, dataset)
         return Analysis(found.dataset, checked_sandbox(found.settings)[0])
@@ -163,14 +160,14 @@ class CourseExport:
 
     @property
     def page_title(self) -> str:
-        t = self.session.t
+        t = self.state.t
         return self.title or t("export.title", name=table_title(self.whole.dataset, t))
 
     @lazy
     def start(self) -> Settings:
-        if not in_lesson(self.session.settings):
+        if not in_lesson(self.state.settings):
             return self.analysis.settings
-        return (step_in_file(copy(self.session)) or self.session).settings
+        return (step_in_file(self.state) or self.state).settings
 
     @lazy
     def fit_choices(self) -> FitChoices:
@@ -189,14 +186,14 @@ class CourseExport:
     @property
     def private_contents(self) -> list[Message]:
         """Which columns and rows it holds of each table that is not public."""
-        found, dataset, t = [], self.analysis.dataset, self.session.t
+        found, dataset, t = [], self.analysis.dataset, self.state.t
         if not dataset.bundled:
             held = in_table_order(self.analysis, {*self.analysis.features, *self.fit_choices.tickable})
             counted = filter(None, [self.whole.dataset.count_column])
             fields = {"rows": int(dataset.is_kept.sum()), "names": t.listed([*held, *counted, dataset.label])}
             found.append(Message("share.export_holds", fields))
         of_lessons: dict[str, dict[str, None]] = {}
-        for step in (step for lesson in self.session.launch.course.own for step in lesson.steps):
+        for step in (step for lesson in self.state.launch.course.own for step in lesson.steps):
             for reveal in (0, 1):
                 settings = step.settings(reveal)
                 if step.table and settings.data == LESSON and step.shows(reveal) in RECORDED_PAGES:

@@ -1,7 +1,6 @@
-"""The exported course, with all its answers recorded. chart/js/offline/types.js describes the records."""
+"""The exported course, with all its answers recorded. records.py describes them."""
 
 import json
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -9,78 +8,70 @@ from markupsafe import Markup
 
 from bayesviz.analysis.caveats import selection_caveat
 from bayesviz.analysis.selection import selection_job
-from bayesviz.chart import sandbox as sandbox_chart
 from bayesviz.chart.assets import PRESENTING
-from bayesviz.chart.lesson import disease_payload
+from bayesviz.chart.lesson import disease_record
+from bayesviz.chart.sandbox import sandbox_record
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.datasets.formulas.syntax import split_definitions
 from bayesviz.datasets.prepared import with_sources
 from bayesviz.export.contents import Cell, CourseExport
-from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, table_record
-from bayesviz.export.packing import standalone_page
+from bayesviz.export.fits import TableRecorder, in_each_language
+from bayesviz.export.packing import Page, standalone_page
+from bayesviz.export.records import Call, Contents, SettingRecord, Words
 from bayesviz.export.steps import lesson_record
+from bayesviz.lessons.markdown import has_formula
 from bayesviz.progress import Steps, combine_jobs, run, scale_progress
 from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
-from bayesviz.render.theme import Json
 from bayesviz.settings import CONTROLS, DEFAULTS, SETTING_INFO, Reset, encode
-from bayesviz.text import Translator
+from bayesviz.text import Translator, catalogue
 
-SECTIONS = ("nav", "sidebar", "explore", "details", "sandbox", "share", "export", "lessons", "model", "shape")
-ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features", "no_points")
+SECTIONS = ("nav", "sidebar", "sandbox", "share", "export", "lessons", "model", "shape", "list")
+ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features")
 SHORTEST_SHARED = 80  # characters
 LESSON_AS_FITS = 40  # for the share of the work that is done
 
 
-def recording(export: CourseExport) -> Steps[Json]:
+def recording(export: CourseExport) -> Steps[Contents]:
     analysis, choices = export.analysis, export.fit_choices
+    if job := selection_job(export.whole):
+        yield from scale_progress(0, 0, combine_jobs(job).steps())
+    selection = selection_caveat(export.whole)
     models = [analysis.with_recipe(recipe) for recipe in choices.recipes]
     wanted = list(product(models, choices.subsets))
-    recorder, fits, lessons = FitRecorder(analysis), [], []
+    recorder, lessons = TableRecorder(analysis, choices.tickable, selection), []
     work = len(wanted) + LESSON_AS_FITS * len(export.lessons)
-    for model, subset in wanted:
+    for done, (model, subset) in enumerate(wanted, 1):
         # Only the exported fit has its resamples recorded.
         is_own = model.settings.recipe == analysis.settings.recipe and set(subset) == set(analysis.features)
         fitted = model.with_settings(features=subset, show=model.settings.show if is_own else ())
-        fits.append(recorder.record(fitted, exact=is_own))
-        yield len(fits) / work
+        recorder.add_fit(fitted, exact=is_own)
+        yield done / work
     for lesson in export.lessons:
         lessons.append(lesson_record(lesson))
-        yield (len(fits) + LESSON_AS_FITS * len(lessons)) / work
-    if job := selection_job(export.whole):
-        yield from scale_progress(1, 1, combine_jobs(job).steps())
-    selection = selection_caveat(export.whole)
-    # A bundled table still has the features that the search did not pick.
-    earlier = None if analysis.dataset.bundled else selection
-    ranked = models if "subsets" in export.pages and choices.tickable else []
+        yield (len(wanted) + LESSON_AS_FITS * len(lessons)) / work
+    for model in models if "subsets" in export.pages and choices.tickable else []:
+        # A bundled table still has the features that the search did not pick.
+        recorder.add_ranking(model, choices.tickable, None, None if analysis.dataset.bundled else selection)
     return {
-        "settings": {name: _about(name) for name in SETTING_INFO},
+        "settings": setting_records(),
         "start": encode(export.start),
         "own": encode(analysis.settings),
         "pages": export.pages,
-        "cell": export.cell and _call(export, export.cell),
-        "heading": {"title": export.title, "text": export.text},
-        "choices": {
-            "controls": CONTROLS,
-            "models": {name: [recipe.covariance, recipe.pooling] for name, recipe in NAMED_MODELS.items()},
-            "recipes": [[recipe.covariance, recipe.pooling] for recipe in choices.recipes],
-            "subsets": choices.subsets,
-        },
-        "sandbox": sandbox_chart.choices(),
+        "cell": _call(export, export.cell) if export.cell else None,
+        "title": export.title,
+        "question": export.text,
+        "controls": CONTROLS,
+        "models": {name: (recipe.covariance, recipe.pooling) for name, recipe in NAMED_MODELS.items()},
+        "recipes": [(recipe.covariance, recipe.pooling) for recipe in choices.recipes],
+        "subsets": choices.subsets,
         "words": in_each_language(lambda t: _words(export, t)),
-        "table": {
-            "about": in_each_language(lambda t: table_record(analysis, choices.tickable, selection, t)),
-            "fits": fits,
-            "rankings": [
-                in_each_language(partial(ranking_record, each, choices.tickable, None, earlier))
-                for each in ranked
-            ],
-        },
+        "table": recorder.tables,
         "lessons": lessons,
     }
 
 
-def _call(export: CourseExport, cell: Cell) -> Json:
+def _call(export: CourseExport, cell: Cell) -> Call:
     """What chart/js/offline/call.js needs. It cannot write a whole call if an argument must stay private."""
     whole, in_file = export.whole, export.analysis
     dataset, usual = whole.dataset, in_file.columns.default_features
@@ -102,31 +93,32 @@ def _call(export: CourseExport, cell: Cell) -> Json:
     }
 
 
-def _about(name: str) -> Json:
-    about = SETTING_INFO[name]
+def setting_records() -> dict[str, SettingRecord]:
     return {
-        "usual": getattr(DEFAULTS, name),
-        "grammar": about.parse.grammar,
-        "ofStep": about.reset <= Reset.STEP,
-        "part": about.part,
-        "live": about.live,
-        "error": about.error,
+        name: {
+            "usual": getattr(DEFAULTS, name),
+            "grammar": about.parse.grammar,
+            "ofStep": about.reset <= Reset.STEP,
+            "part": about.part,
+            "live": about.live,
+            "error": about.error,
+        }
+        for name, about in SETTING_INFO.items()
     }
 
 
-def _words(export: CourseExport, t: Translator) -> Json:
-    codes, errors = {*ERRORS, *(about.error for about in SETTING_INFO.values())}, t.section("error")
+def _words(export: CourseExport, t: Translator) -> Words:
+    codes = sorted({*ERRORS, *(about.error for about in SETTING_INFO.values())})
+    keys = ["caveat.picked", "caveat.edited_pick", *(f"error.{code}" for code in codes)]
     return {
-        "text": t.sections(*SECTIONS, "conic", "list")
-        | {"caveat.picked": t("caveat.picked"), "caveat.edited_pick": t("caveat.edited_pick")}
-        | {f"error.{code}": errors[code] for code in sorted(codes)},
+        "text": t.sections(*SECTIONS) | {key: catalogue(t.language)[key] for key in keys},
         "table": table_title(export.analysis.dataset, t),
-        "sandbox": sandbox_chart.constants(t),
-        "disease": disease_payload(0, t),
+        "sandbox": sandbox_record(t),
+        "disease": disease_record(t),
     }
 
 
-def deduplicated_json(contents: Json) -> str:
+def deduplicated_json(contents: object) -> str:
     """JSON of a list of parts, with the whole last. {"$": i} stands for part i, so each is there once."""
     places: dict[str, int] = {}
     known: dict[int, Any] = {}  # by identity, so that a part that fits share is read once
@@ -157,12 +149,22 @@ def export_html(export: CourseExport) -> str:
 
 def exporting(export: CourseExport) -> Steps[str]:
     """Raises InputError if the table cannot be fitted, or is too large."""
-    contents = deduplicated_json((yield from recording(export)))
-    t, steps = export.session.t, [step for lesson in export.lessons for step in lesson.steps]
-    tables = {
-        export.analysis.settings.data,
-        *(str(step.parameters(side)["data"]) for step in steps for side in (0, 1)),
-    }
+    contents, t = (yield from recording(export)), export.state.t
+    sides = [side for lesson in contents["lessons"] for step in lesson["steps"] for side in step["sides"]]
+    tables = [contents["table"], *(side["table"] for side in sides if side["table"])]
+    steps = [step for lesson in export.lessons for step in lesson.steps]
+    texts = (text for step in steps for words in step.texts.values() for text in words.values())
     presenting = tag("style", Markup(PRESENTING.read_text("utf-8")), id="presenting", media="not all")
-    body = presenting + tag("div", tag("p", t("export.no_script"), class_="bv-unstarted"), id="page")
-    return standalone_page(export.page_title, body, "standalone", contents, tables, t)
+    page = Page(
+        export.page_title,
+        presenting + tag("div", tag("p", t("export.no_script"), class_="bv-unstarted"), id="page"),
+        script="offline/start.js",
+        contents=deduplicated_json(contents),
+        tables={
+            export.analysis.settings.data,
+            *(step.parameters(side)["data"] for step in steps for side in (0, 1)),
+        },
+        has_formulas=any(map(has_formula, texts)),
+        has_3d=any(table[t.language]["figure3d"] for table in tables),
+    )
+    return standalone_page(page, t)

@@ -3,6 +3,7 @@
 import base64
 import gzip
 from collections.abc import Container
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -40,31 +41,39 @@ CREDITS = {
 }
 
 
-def standalone_page(
-    title: str, body: Markup, host: str, contents: str, tables: Container[str], t: Translator
-) -> str:
-    """It calls `start(contents)` of that module in chart/js/hosts/, and credits the bundled `tables`."""
+@dataclass(frozen=True)
+class Page:
+    title: str
+    body: Markup
+    script: str  # a module of chart/js/, whose `start` is called with the contents
+    contents: str
+    tables: Container[str | None]  # the bundled ones among these are credited
+    has_formulas: bool = False
+    has_3d: bool = False
+
+
+def standalone_page(page: Page, t: Translator) -> str:
     styles = [path.read_text("utf-8") for path in [*STYLES, FOLDER / "page.css"]]
-    if has_formulas := "<math " in contents:
+    if page.has_formulas:
         font = base64.b64encode((SCRIPTS / MATHS_FONT).read_bytes()).decode()
         styles.append(maths_font_face(f"data:font/woff2;base64,{font}"))
     start = Markup((FOLDER / "start.js").read_text("utf-8"))
     return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
         lang=t.language,
-        title=escape(title),
+        title=escape(page.title),
         check=browser_check(t.language),
         style="".join(styles),
-        body=body,
+        body=page.body,
         licences=escape(t("export.licences")),
-        notices=notices(tables, has_formulas),
+        notices=notices(page.tables, page.has_formulas),
         start=tag("script", start, data_damaged=t("export.damaged"), data_failed=t("export.failed")),
-        packed=_packed(f"hosts/{host}.js", contents),
+        packed=_packed(page),
     )
 
 
-def _packed(entry: str, contents: str) -> str:
-    plotly = gzipped_plotly(with_3d="scatter3d" in contents or "mesh3d" in contents)
-    parts = {"contents": _gzipped(contents), "program": _program(entry), "plotly": plotly}
+def _packed(page: Page) -> str:
+    plotly = gzipped_plotly(page.has_3d)
+    parts = {"contents": _gzipped(page.contents), "program": _program(page.script), "plotly": plotly}
     elements = (
         f'<script type="text/plain" id="{name}">{base64.b64encode(part).decode()}</script>'
         for name, part in parts.items()
@@ -81,7 +90,7 @@ def _program(entry: str) -> bytes:
     return _gzipped(f'{bundle(entry)}\nstartBayesviz(bundled["{entry}"]);')
 
 
-def notices(tables: Container[str], has_formulas: bool) -> Markup:
+def notices(tables: Container[str | None], has_formulas: bool) -> Markup:
     licences = {
         "bayesviz": (ROOT / "LICENSE").read_text("utf-8"),
         "Plotly": licence_of(PLOTLY.read_text("utf-8")),

@@ -7,8 +7,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from markupsafe import Markup
 
 from bayesviz.analysis.report import Report
-from bayesviz.chart.scene import browser_texts, report_map
-from bayesviz.export.packing import FOLDER, standalone_page
+from bayesviz.chart.board import report_map
+from bayesviz.chart.fit import browser_texts
+from bayesviz.export.packing import FOLDER, Page, standalone_page
 from bayesviz.render.markup import heading, lead, note, tag, warning
 from bayesviz.render.methods import methods
 from bayesviz.render.names import table_title
@@ -47,9 +48,8 @@ def report_html(report: Report, t: Translator) -> str:
     ]
     style = tag("style", Markup((FOLDER / "report.css").read_text("utf-8")))
     body = style + tag("main", *parts, class_="bv bv-report")
-    return standalone_page(
-        title, body, "printed", json.dumps(cards, allow_nan=False), {analysis.settings.data}, t
-    )
+    contents = json.dumps(cards, allow_nan=False)
+    return standalone_page(Page(title, body, "hosts/printed.js", contents, {analysis.settings.data}), t)
 
 
 def report_zip(report: Report, t: Translator) -> bytes:

@@ -1,4 +1,4 @@
-"""The lessons, recorded step by step from a session. chart/js/offline/lessons.js shows them."""
+"""The lessons, recorded step by step from a session's state. chart/js/offline/lessons.js shows them."""
 
 from functools import lru_cache
 
@@ -6,18 +6,19 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import selection_caveat
 from bayesviz.chart.lesson import card_payload, step_payload
 from bayesviz.export.contents import RECORDED_PAGES, step_in_file
-from bayesviz.export.fits import FitRecorder, in_each_language, ranking_record, table_record
+from bayesviz.export.fits import TableRecorder, in_each_language
+from bayesviz.export.records import RecordedLesson, Side
 from bayesviz.lessons.course import Course, position
 from bayesviz.lessons.lesson import Lesson
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.ranking import ROWS_IN_LESSON
-from bayesviz.render.theme import Json
-from bayesviz.session import Launch, Session
+from bayesviz.session.changes import apply, started
+from bayesviz.session.state import Launch
 from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
 
 
 @lru_cache(maxsize=32)
-def lesson_record(lesson: Lesson) -> Json:
+def lesson_record(lesson: Lesson) -> RecordedLesson:
     return {
         "name": lesson.name,
         "card": in_each_language(lambda t: card_payload(lesson, t)),
@@ -28,35 +29,26 @@ def lesson_record(lesson: Lesson) -> Json:
     }
 
 
-def _side(lesson: Lesson, number: int, reveal: int) -> Json:
-    """A step before its answer, or with it."""
-    session, step = Session(Launch(course=Course((lesson,)))), lesson.steps[number - 1]
-    session.change({"page": "lessons", **position(lesson.name, number, reveal)})
-    in_file = step_in_file(session)
-    settings = (in_file or session).settings
+def _side(lesson: Lesson, number: int, reveal: int) -> Side:
+    step, at = lesson.steps[number - 1], {"page": "lessons", **position(lesson.name, number, reveal)}
+    state, _ = apply(started(Launch(course=Course((lesson,)))), at)
+    in_file, table = step_in_file(state), None
+    settings = (in_file or state).settings
     step_settings = step.with_hidden_parts(settings)
-
-    side: Json = {
-        "shows": session.shows,
-        "settings": encode(DEFAULTS.with_values_from(reset_by(Reset.STEP), settings))
-        | ({"records": as_text(step_settings.records)} if "records" in step.parameters(reveal) else {}),
+    if in_file and state.analysis and state.shows in RECORDED_PAGES:
+        analysis = Analysis(in_file.dataset, step_settings)
+        recorder = TableRecorder(analysis, (), selection_caveat(state.analysis))
+        recorder.add_fit(analysis)
+        if state.shows == "subsets":
+            recorder.add_ranking(analysis, analysis.candidates, ROWS_IN_LESSON, None)
+        table = recorder.tables
+    records = {"records": as_text(settings.records)} if "records" in step.parameters(reveal) else {}
+    return {
+        "shows": state.shows,
+        "settings": encode(DEFAULTS.with_values_from(reset_by(Reset.STEP), settings)) | records,
         "lock": step_settings.lock,
         "conceal": step_settings.conceal,
         "quoted": step.quoted(reveal),
-        "words": in_each_language(lambda t: step_payload(lesson, StepTexts(step, session.settings, t))),
+        "words": in_each_language(lambda t: step_payload(lesson, StepTexts(step, state.settings, t))),
+        "table": table,
     }
-    if in_file and session.shows in RECORDED_PAGES:
-        analysis, ranks = Analysis(in_file.dataset, step_settings), session.shows == "subsets"
-        selection = selection_caveat(session.analysis() or analysis)
-        side["table"] = {
-            "about": in_each_language(lambda t: table_record(analysis, (), selection, t)),
-            "fits": [FitRecorder(analysis).record(analysis)],
-            "rankings": [
-                in_each_language(
-                    lambda t: ranking_record(analysis, analysis.candidates, ROWS_IN_LESSON, None, t)
-                )
-            ]
-            if ranks
-            else [],
-        }
-    return side

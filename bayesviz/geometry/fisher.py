@@ -1,8 +1,10 @@
 """Fisher's directions, along which the classes are far apart compared with their own spread."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from bayesviz.core.arrays import Floats
 from bayesviz.core.checks.fit import SINGULAR, has_no_width
@@ -19,6 +21,7 @@ class FisherPlane:
     shares: Floats  # (2,) each axis's share of the separation; 0 where the second is a principal component
 
 
+@cached(WeakKeyDictionary(), key=lambda scatter: scatter)
 def _within_and_offsets(scatter: Scatter) -> tuple[Floats, Floats, Floats]:
     """The pooled covariance W (d, d), the overall mean (d,), and M (K, d) with between-class B = MᵀM."""
     weights = scatter.counts / scatter.counts.sum()
@@ -84,12 +87,14 @@ def most_separating(scatter: Scatter, count: int, start: list[int]) -> list[int]
     within, _, offsets = _within_and_offsets(scatter)
     floor = SINGULAR * (np.diag(within) + (offsets**2).sum(axis=0))
     chosen: list[int] = []
+    explained = np.zeros((0, len(within)))  # W less what the chosen features explain is W - EᵀE
     for step in range(count):
-        spread = np.maximum(np.diag(within), floor)
+        spread = np.maximum(np.diag(within) - (explained**2).sum(axis=0), floor)
         gain = (offsets**2).sum(axis=0) / spread
         gain[chosen] = -1
         best = start[step] if step < len(start) else int(gain.argmax())
         chosen.append(best)
-        slope = within[best] / spread[best]  # remove the part of the others that this feature explains
-        offsets, within = offsets - np.outer(offsets[:, best], slope), within - np.outer(within[best], slope)
+        remaining = within[best] - explained[:, best] @ explained
+        offsets = offsets - np.outer(offsets[:, best], remaining / spread[best])
+        explained = np.vstack([explained, remaining / np.sqrt(spread[best])])
     return chosen

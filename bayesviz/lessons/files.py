@@ -50,6 +50,7 @@ from bayesviz.settings import (
     as_text,
     decode,
     encode,
+    from_address,
     reset_by,
 )
 from bayesviz.text import LANGUAGES, Message, Translator
@@ -59,7 +60,6 @@ if TYPE_CHECKING:
 
 FORMAT = 2  # in format 1, formulas did not know the columns' types
 MOST_BYTES, MOST_STEPS = 1_000_000, 99
-DEFAULT = "*"  # as a setting's value, where an address would leave the parameter out
 _SHARED_KEYS = ("data", "label", "settings")
 _SETTABLE = (*reset_by(Reset.STEP), "page", "lock", "records")
 _CHOICES = {
@@ -241,7 +241,7 @@ def _words(table: Mapping[str, Any], key: str) -> Words | None:
 
 def _parameters(table: Mapping[str, Any], key: str) -> Parameters:
     pairs = parse_qsl(_text(table, key).strip().removeprefix("?"), keep_blank_values=True)
-    parameters = {name.strip(): None if text == DEFAULT else text for name, text in pairs}
+    parameters = from_address({name.strip(): text for name, text in pairs})
     for name in parameters:
         if name in SETTING_INFO and name not in _SETTABLE:
             raise InputError("lesson_not_settable", name=name)

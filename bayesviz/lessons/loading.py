@@ -12,7 +12,6 @@ from bayesviz.lessons.course import Course
 from bayesviz.lessons.files import errors_in, read_lesson
 from bayesviz.lessons.lesson import BEFORE_ANSWER, Lesson, Step
 from bayesviz.lessons.markdown import unfilled, unindented
-from bayesviz.lessons.quoting import Exercise
 from bayesviz.lessons.texts import StepTexts, subject_of
 from bayesviz.settings import SETTING_INFO
 from bayesviz.text import LANGUAGES, Message, Translator
@@ -83,9 +82,9 @@ def _unfilled_quotes(step: Step) -> list[Message]:
 
 def _answers_given_away(step: Step) -> list[Message]:
     for texts in _in_each_language(step):
-        if not isinstance(exercise := texts.exercise(), Exercise):
+        if not isinstance(exercise := texts.exercise(), dict):
             break
         shown = Markup(" ".join(map(texts.html, BEFORE_ANSWER))).striptags()
-        if re.search(rf"(?<![\d.]){re.escape(exercise.printed)}(?!\.?\d)", shown):
-            return [Message("lessons.given_away", {"text": exercise.printed})]
+        if re.search(rf"(?<![\d.]){re.escape(exercise['printed'])}(?!\.?\d)", shown):
+            return [Message("lessons.given_away", {"text": exercise["printed"]})]
     return []

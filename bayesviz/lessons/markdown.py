@@ -50,6 +50,13 @@ def unfilled(text: str) -> list[str]:
     return found
 
 
+def has_formula(text: str) -> bool:
+    blocks = _tokens(text) if "$" in text else []
+    return any(
+        token.type.startswith("math_") for block in blocks for token in (block, *(block.children or ()))
+    )
+
+
 def _tokens(text: str) -> list[Token]:
     """With the quoted numbers left out."""
     return _parser().parse(text, {"write": lambda _: ""})

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from bayesviz.core import InputError
 from bayesviz.render.numbers import half_up, number
@@ -65,25 +65,23 @@ def printed_answer(ask: str, value_of: Callable[[Quote], Value]) -> str:
     return filled(ask, write).strip()
 
 
-class Exercise(NamedTuple):
+class Exercise(TypedDict):
     printed: str
     value: float  # as it is printed, so 97.3 for 97.3%
     decimals: int  # to which an answer must agree; negative for tens
     percent: bool
 
-    @staticmethod
-    def of(printed: str) -> "Exercise":
-        plain = printed.translate(_PLAIN).replace(" × 10", "e")
-        found = _PRINTED.fullmatch(plain.replace(",", ".") if _has_decimal_comma(plain) else plain)
-        if not found or not re.search(r"\d", found[1]):
-            raise InputError("lesson_ask", text=printed[:60])
-        value, decimals = (
-            float(f"{found[1].replace(',', '')}e{found[3] or 0}"),
-            len(found[2]) - int(found[3] or 0),
-        )
-        if not math.isfinite(value) or abs(decimals) > 300:
-            raise InputError("lesson_ask", text=printed[:60])
-        return Exercise(printed, value, decimals, bool(found[4]))
+
+def exercise_of(printed: str) -> Exercise:
+    plain = printed.translate(_PLAIN).replace(" × 10", "e")
+    found = _PRINTED.fullmatch(plain.replace(",", ".") if _has_decimal_comma(plain) else plain)
+    if not found or not re.search(r"\d", found[1]):
+        raise InputError("lesson_ask", text=printed[:60])
+    power = int(found[3] or 0)
+    value, decimals = float(f"{found[1].replace(',', '')}e{power}"), len(found[2]) - power
+    if not math.isfinite(value) or abs(decimals) > 300:
+        raise InputError("lesson_ask", text=printed[:60])
+    return {"printed": printed, "value": value, "decimals": decimals, "percent": bool(found[4])}
 
 
 def _has_decimal_comma(text: str) -> bool:

@@ -7,16 +7,20 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked, checked_sandbox
-from bayesviz.analysis.explanation import explain
+from bayesviz.analysis.explanation import explained_values, fitted_point
+from bayesviz.analysis.planes import FISHER_AXES, map_of
 from bayesviz.analysis.sandbox import Sandbox
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
 from bayesviz.core.decision import Rule
+from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
+from bayesviz.core.model import log_likelihoods
 from bayesviz.evaluation.score import Score
 from bayesviz.geometry.boundary import loss_weights
 from bayesviz.lazy import lazy
 from bayesviz.lessons.lesson import Step, nearest
+from bayesviz.progress import run
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Translator
 
@@ -106,13 +110,26 @@ class Subject:
     @lazy
     def point(self) -> tuple[dict[str, float], Floats]:
         """The explained point's values, and its log-likelihoods."""
-        if self.sandbox and (probe := self.sandbox.probe):
-            return probe, self.sandbox.log_likelihood(
-                np.array([[probe.get(name, np.nan) for name in self.measured]])
-            )[0]
-        if self.sandbox or (explanation := explain(self.analysis)) is None:
+        if self.sandbox:
+            values = self.sandbox.probe
+            place = np.array([[values.get(name, np.nan) for name in self.measured]])
+            logs = run(log_densities(self.gaussians, place))
+        elif self._is_on_fishers_plane:
+            values = dict(zip(FISHER_AXES, self.settings.spot, strict=True))
+            shadows, _ = map_of(self.analysis).onto(self.analysis.fit.classifier)
+            logs = run(log_densities(shadows, np.array([self.settings.spot])))
+        else:
+            values = explained_values(self.analysis)
+            logs = run(log_likelihoods(self.analysis.fit.classifier, fitted_point(self.analysis)))
+        if not values:
             raise FactUnavailable("point")
-        return explanation.measured, np.array(explanation.log_likelihoods)
+        return values, logs[0]
+
+    @property
+    def _is_on_fishers_plane(self) -> bool:
+        settings = self.settings
+        is_spot = settings.spot and not settings.row and settings.view == "map"
+        return bool(is_spot) and map_of(self.analysis).axes == FISHER_AXES
 
     @property
     def posterior(self) -> Floats:

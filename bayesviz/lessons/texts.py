@@ -10,7 +10,7 @@ from bayesviz.lazy import lazy
 from bayesviz.lessons.facts import value_of
 from bayesviz.lessons.lesson import DISEASE, Step, check_name, in_language
 from bayesviz.lessons.markdown import as_html
-from bayesviz.lessons.quoting import SIDES, Exercise, Quote, Value, filled, printed_answer
+from bayesviz.lessons.quoting import SIDES, Exercise, Quote, Value, exercise_of, filled, printed_answer
 from bayesviz.lessons.subject import Subject
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
@@ -94,7 +94,7 @@ class StepTexts:
         ask = in_language(self.step.texts["ask"], self.t.language)
         printed = printed_answer(ask, lambda quote: self.value(quote, "ask"))
         if not _PLACEHOLDER.search(printed):
-            return Exercise.of(printed)
+            return exercise_of(printed)
         # It must be a number whatever the records are, and a sentence never is.
-        Exercise.of(_PLACEHOLDER.sub(lambda found: "1" if found[1] in DISEASE_NUMBERS else found[1], printed))
+        exercise_of(_PLACEHOLDER.sub(lambda found: "1" if found[1] in DISEASE_NUMBERS else found[1], printed))
         return printed

@@ -32,17 +32,13 @@ from bayesviz.render.methods import methods
 from bayesviz.render.report import ReportTables, report_warnings, row_results
 from bayesviz.render.report_table import ReportTable
 from bayesviz.render.scores import score_sentences
-from bayesviz.session import Launch, Session
+from bayesviz.session.changes import started
+from bayesviz.session.state import Launch
 from bayesviz.text import Translator
 
 OF_PICTURE = (
     *("view", "axes", "plane", "slice", "pairs", "shading", "hide", "show", "mass", "sigmas", "scale"),
     *("row", "point", "spot", "lock"),
-)
-# Programs may rely on this order of the keys, so any other table comes after these.
-FIRST_TABLES = (
-    *("classes", "means", "deviations", "univariate", "canonical", "raw", "standardised", "structure"),
-    *("centroids", "classification_functions", "box_m", "training_confusion", "confusion", "rows"),
 )
 # Without these CSS classes, Jupyter would show a name between dollar signs as a formula.
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
@@ -87,10 +83,10 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     """
     known, include = (*OF_CLASSIFIER, *OF_PICTURE), included(table, settings.pop("include", None))
     analysis, reading_notes = analysis_of(table, label, settings, (*known, "include"))
-    session = Session(Launch(analysis.settings, analysis.dataset))
-    t, caller = session.t, inspect.stack(0)[1].frame
+    state = started(Launch(analysis.settings, analysis.dataset))
+    t, caller = state.t, inspect.stack(0)[1].frame
     export = CourseExport(
-        session,
+        state,
         cell=Cell(_as_code(table, caller.f_globals), known, bool({*settings} & {*OF_READING})),
         include=include,
     )
@@ -139,7 +135,7 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     frames = {each.key: _frame(each, t) for each in ReportTables(found, t)}
     frames["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
-    tables = Tables({key: frames[key] for key in FIRST_TABLES if key in frames} | frames)
+    tables = Tables(frames)
     skipped = analysis.fit.rows.skipped_notes
     tables.notes = list(map(t.say, [*reading_notes, *skipped, *report_warnings(found)]))
     tables.methods = methods(found, t)

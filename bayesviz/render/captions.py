@@ -1,4 +1,4 @@
-"""What a figure that Python makes says of itself. chart/js/draw/captions.js has those of the flat views."""
+"""What a figure that Python makes says of itself. chart/js/scene/captions.js has those of the board."""
 
 import itertools
 from collections.abc import Iterable
@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.geometry.planes import Plane
-from bayesviz.render.names import class_styles, model_title
+from bayesviz.render.names import class_styles
 from bayesviz.render.theme import Caption
 from bayesviz.text import Translator
 
@@ -42,30 +41,3 @@ def rejection_sentences(threshold: float | None, cost: float | None, t: Translat
     if cost is not None:
         return [t("caption.reject_cost", cost=f"{cost:.10g}")]
     return [t("caption.reject", reject=f"{threshold:.10g}")] if threshold else []
-
-
-def space_caption(analysis: Analysis, plane: Plane, t: Translator) -> Caption:
-    shape = "space" if len(plane.axes) == 3 else "hills"
-    whole = plane.kind == "whole"
-    fields = {
-        "model": model_title(analysis, t),
-        "count": len(analysis.features),
-        "mass": f"{100 * max(analysis.settings.mass):g}%",
-    }
-    sentences = [t(f"caption.{shape}_{plane.kind}", **fields), *([] if whole else [_uses_all(analysis, t)])]
-    if analysis.dimensions:
-        sentences.append(t("caption.confined", count=analysis.dimensions))
-    if _shows(analysis, "contours"):
-        sentences.append(t(f"caption.{shape}_contours", **fields))
-    if _shows(analysis, "regions"):
-        sentences.append(t(f"caption.{shape}_{'undecided' if analysis.rule.rejects else 'regions'}"))
-    return caption_of(analysis, sentences, t, t("hint.turn"))
-
-
-def _shows(analysis: Analysis, layer: str) -> bool:
-    return layer not in analysis.settings.hide
-
-
-def _uses_all(analysis: Analysis, t: Translator) -> str:
-    key = "caption.rings_use_all" if _shows(analysis, "points") else "caption.scores_use_all"
-    return t(key, count=len(analysis.features))

@@ -25,6 +25,7 @@ from bayesviz.render.theme import (
     NEUTRAL,
     ROSE,
     Caption,
+    ClassStyle,
     Figure,
     Json,
     axis,
@@ -52,7 +53,7 @@ CURVE_LOOKS = {
 }
 
 
-def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, dict[str, str]]:
+def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, ClassStyle]:
     name, style = list(class_styles(analysis, t).items())[k]
     return shortened(name), class_style(style)
 

@@ -1,22 +1,35 @@
 """The 3-D view: ellipsoids and decision surfaces, or for two features the weighted density surfaces."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.analysis.explanation import explain
-from bayesviz.analysis.planes import chosen_axes, marginal_plane
-from bayesviz.core.arrays import Floats, Ints
-from bayesviz.core.decision import REJECTED
+from bayesviz.analysis.explanation import fitted_point
+from bayesviz.analysis.planes import chosen_axes
+from bayesviz.core.arrays import Bools, Floats, Ints
+from bayesviz.core.decision import REJECTED, Rule
+from bayesviz.core.fast.many_rows import log_densities
 from bayesviz.core.gaussian import Gaussian
-from bayesviz.geometry.planes import Plane, contour_radius, extent
+from bayesviz.geometry.planes import contour_radius
 from bayesviz.geometry.surfaces import boundary_mesh, crossings, region_mesh
-from bayesviz.render.captions import space_caption
+from bayesviz.progress import run
 from bayesviz.render.names import axis_label, class_styles
 from bayesviz.render.numbers import number
-from bayesviz.render.theme import NEUTRAL, ROSE, Figure, Json, axis, class_style, packed, plain, shortened
+from bayesviz.render.theme import (
+    NEUTRAL,
+    ROSE,
+    Caption,
+    Figure,
+    Json,
+    axis,
+    class_style,
+    packed,
+    plain,
+    shortened,
+)
 from bayesviz.text import Translator
 
 SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # the solid markers that Plotly has in 3-D
@@ -28,38 +41,55 @@ HAZE_TRIED, HAZE_DRAWN = 30_000, 1500
 Ranges = list[tuple[float, float]]
 
 
-def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
-    """`drawn` holds the positions of the rows to show."""
-    plane, settings = marginal_plane(analysis, chosen_axes(analysis, 3)), analysis.settings
-    solid = len(plane.axes) == 3
-    radius = contour_radius(max(settings.mass), 3) if solid else SKIRT
-    ranges = [extent(plane, index, radius) for index in range(len(plane.axes))]
-    titles = [shortened(axis_label(analysis, name, t)) for name in plane.axes]
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The classes on the figure's two or three axes."""
 
-    styles = class_styles(analysis, t).values()
+    gaussians: Sequence[Gaussian]
+    rule: Rule
+    ranges: Ranges
+
+    def log_likelihood(self, places: Floats) -> Floats:
+        return run(log_densities(self.gaussians, places))
+
+    def decide(self, places: Floats) -> Ints:
+        return self.rule.decide(self.log_likelihood(places))
+
+    @property
+    def highest_peak(self) -> float:
+        return float((self.rule.priors * np.exp([gaussian.log_peak for gaussian in self.gaussians])).max())
+
+
+def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
+    """`drawn` holds the positions of the rows to show. The scene has its caption."""
+    names, settings, rule = chosen_axes(analysis, 3), analysis.settings, analysis.rule
+    keep, solid = list(map(analysis.measured.index, names)), len(names) == 3
+    radius = contour_radius(max(settings.mass), 3) if solid else SKIRT
+    gaussians, points = [each.marginal(keep) for each in analysis.gaussians], analysis.fit.rows.X[:, keep]
+    space = Space(gaussians, rule, _ranges(points, gaussians, radius))
+
+    styles = class_styles(analysis, t)
+    colours = [class_style(style)["colour"] for style in styles.values()]
     data: list[Json] = []
     if "contours" not in settings.hide:
-        for k, (gaussian, style) in enumerate(zip(plane.gaussians, styles, strict=True)):
-            grid = _ellipsoid(gaussian, radius) if solid else _hill(gaussian, analysis.rule.priors[k])
-            if solid or analysis.rule.priors[k] > 0:
-                data.append(_surface(grid, class_style(style)["colour"], 0.22 if solid else 0.7))
-    data += _points(analysis, plane, drawn[:0] if "points" in settings.hide else drawn, t)
+        for gaussian, prior, colour in zip(gaussians, rule.priors, colours, strict=True):
+            if solid or prior > 0:
+                grid = _ellipsoid(gaussian, radius) if solid else _hill(gaussian, prior)
+                data.append(_surface(grid, colour, 0.22 if solid else 0.7))
+    shown = drawn[:0] if "points" in settings.hide else drawn
+    is_wrong = np.isin(shown, analysis.training.wrong)
+    data += _points(points[shown], analysis.fit.rows.codes[shown], is_wrong, styles, rule.priors, t)
     if "regions" not in settings.hide:
-        data += (
-            _decision_surfaces(analysis, plane, ranges, styles)
-            if solid
-            else _crossing_line(analysis, plane, ranges)
-        )
-        data += _undecided(analysis, plane, ranges, t) if analysis.rule.rejects else []
-    data += _explained(analysis, plane, ranges, t)
+        data += _decision_surfaces(space, colours) if solid else _crossing_line(space)
+        data += _undecided(space, t) if rule.rejects else []
+    data += _explained(analysis.fit.rows.design.measurements(fitted_point(analysis))[0, keep], space, t)
 
-    axes = [
-        axis(title, range=span, **(_log_ticks(*span) if analysis.columns.kind(name) == "logged" else {}))
-        for name, title, span in zip(plane.axes, titles, ranges, strict=True)
-    ]
+    axes = []
+    for name, span in zip(names, space.ranges, strict=True):
+        ticks = _log_ticks(*span) if analysis.columns.kind(name) == "logged" else {}
+        axes.append(axis(shortened(axis_label(analysis, name, t)), range=span, **ticks))
     if not solid:
-        peak = _highest_peak(analysis, plane)
-        axes.append(axis(t("space.height"), range=(-0.02 * peak, 1.05 * peak)))
+        axes.append(axis(t("space.height"), range=(-0.02 * space.highest_peak, 1.05 * space.highest_peak)))
     scene = {
         **dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True)),
         "hovermode": False,  # chart/js/draw/picking.js finds the row under the pointer
@@ -73,11 +103,17 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
         "legend": {"x": 0, "y": 1, "orientation": "h", "itemsizing": "constant"},
         "showlegend": True,
     }
-    return Figure(data, layout, space_caption(analysis, plane, t))
+    return Figure(data, layout, Caption(""))
 
 
-def _highest_peak(analysis: Analysis, plane: Plane) -> float:
-    return float((analysis.rule.priors * np.exp([gaussian.log_peak for gaussian in plane.gaussians])).max())
+def _ranges(points: Floats, gaussians: Sequence[Gaussian], radius: float) -> Ranges:
+    """They hold every row, and every class's contour."""
+    ends = [g.mean + z * np.sqrt(np.diag(g.covariance)) for g in gaussians for z in (-radius, radius)]
+    places = np.vstack([points, *ends])
+    margins = 0.05 * np.ptp(places, axis=0)
+    return list(
+        zip((places.min(axis=0) - margins).tolist(), (places.max(axis=0) + margins).tolist(), strict=True)
+    )
 
 
 def _log_ticks(low: float, high: float) -> Json:
@@ -120,51 +156,39 @@ def _hill(gaussian: Gaussian, prior: float) -> Floats:
     return np.dstack([gaussian.mean + rings @ gaussian.inverse_whitener.T, height])
 
 
-def _grid(plane: Plane, ranges: Ranges, count: int) -> list[Floats]:
+def _grid(space: Space, count: int) -> list[Floats]:
     """Even lines, and more through any class so tight that it could fall between them."""
     lines = []
-    for index, (low, high) in enumerate(ranges):
-        spreads = [(g.mean[index], np.sqrt(g.covariance[index, index])) for g in plane.gaussians]
+    for index, (low, high) in enumerate(space.ranges):
+        spreads = [(g.mean[index], np.sqrt(g.covariance[index, index])) for g in space.gaussians]
         tight = [mean + sd * np.arange(-6, 7, 1.5) for mean, sd in spreads if 2 * sd < (high - low) / count]
         lines.append(np.unique(np.concatenate([np.linspace(low, high, count), *tight[:4]]).clip(low, high)))
     return lines
 
 
-def _decision_surfaces(analysis: Analysis, plane: Plane, ranges: Ranges, styles: Iterable[int]) -> list[Json]:
-    arguments = (analysis.rule, plane.log_likelihood, _grid(plane, ranges, 34))
-    opacity = (
-        0.13 if analysis.rule.rejects else 0.35
-    )  # there, one looks through two surfaces for each boundary
-    if analysis.rule.rejects:
-        meshes = [
-            (region_mesh(*arguments, k), class_style(style)["colour"]) for k, style in enumerate(styles)
-        ]
+def _decision_surfaces(space: Space, colours: Sequence[str]) -> list[Json]:
+    arguments = (space.rule, space.log_likelihood, _grid(space, 34))
+    if space.rule.rejects:  # one then looks through two surfaces for each boundary
+        meshes = [(*region_mesh(*arguments, k), colour, 0.13) for k, colour in enumerate(colours)]
     else:
-        meshes = [(boundary_mesh(*arguments), NEUTRAL)]
-    return [
-        _mesh(vertices, triangles, colour, opacity)
-        for (vertices, triangles), colour in meshes
-        if len(triangles)
-    ]
+        meshes = [(*boundary_mesh(*arguments), NEUTRAL, 0.35)]
+    return [_mesh(*mesh) for mesh in meshes if len(mesh[1])]
 
 
-def _undecided(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) -> list[Json]:
+def _undecided(space: Space, t: Translator) -> list[Json]:
     """A haze of dots, which shows a thin stretch where a surface around it would tear."""
-    lows, highs = np.transpose(ranges)
-    places = np.random.default_rng(0).uniform(lows, highs, (HAZE_TRIED, len(ranges)))
-    haze = places[analysis.rule.decide(plane.log_likelihood(places)) == REJECTED][:HAZE_DRAWN]
-    marker = {"size": 1.6, "color": NEUTRAL}
-    return (
-        [{**DOTS, **_xyz(haze), "name": t("browser.legend_undecided"), "marker": marker}] if len(haze) else []
-    )
+    lows, highs = np.transpose(space.ranges)
+    places = np.random.default_rng(0).uniform(lows, highs, (HAZE_TRIED, len(lows)))
+    haze = places[space.decide(places) == REJECTED][:HAZE_DRAWN]
+    look = {"name": t("browser.legend_undecided"), "marker": {"size": 1.6, "color": NEUTRAL}}
+    return [{**DOTS, **_xyz(haze), **look}] if len(haze) else []
 
 
-def _explained(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) -> list[Json]:
+def _explained(place: Floats, space: Space, t: Translator) -> list[Json]:
     """Lines that cross at the explained point, or one line if a coordinate is open."""
-    explanation = explain(analysis)
-    place = [explanation.place.get(name, np.nan) if explanation else np.nan for name in plane.axes]
+    ranges = space.ranges
     if len(place) == 2:
-        place, ranges = [*place, np.nan], [*ranges, (0.0, _highest_peak(analysis, plane))]
+        place, ranges = np.append(place, np.nan), [*ranges, (0.0, space.highest_peak)]
     lines = np.tile(place, (3, 3, 1))
     for index, ends in enumerate(ranges):
         lines[index, :, index] = *ends, np.nan  # a gap ends each line
@@ -174,32 +198,26 @@ def _explained(analysis: Analysis, plane: Plane, ranges: Ranges, t: Translator) 
     return [{**DOTS, **_xyz(lines.reshape(-1, 3)), **look}]
 
 
-def _crossing_line(analysis: Analysis, plane: Plane, ranges: Ranges) -> list[Json]:
-    found = crossings(lambda x: analysis.rule.decide(plane.log_likelihood(x)), _grid(plane, ranges, 300))
-    places = np.concatenate([crossed for *_, crossed in found])
-    height = (np.exp(plane.log_likelihood(places)) * analysis.rule.priors).max(axis=1)
+def _crossing_line(space: Space) -> list[Json]:
+    places = np.concatenate([crossed for *_, crossed in crossings(space.decide, _grid(space, 300))])
+    height = (np.exp(space.log_likelihood(places)) * space.rule.priors).max(axis=1)
     look = {"marker": {"size": 1.8}, "meta": "ink", "showlegend": False}
     return [{**DOTS, **_xyz(np.column_stack([places, height])), **look}]
 
 
-def _points(analysis: Analysis, plane: Plane, drawn: Ints, t: Translator) -> list[Json]:
+def _points(
+    places: Floats, codes: Ints, is_wrong: Bools, styles: Mapping[str, int], priors: Floats, t: Translator
+) -> list[Json]:
     """They make the one legend, on the page and when saved. A class is in it even if no point is drawn."""
 
-    def trace(among: Ints, name: str, marker: Json) -> Json:
-        order = np.flatnonzero(np.isin(drawn, among))
-        places = _xyz(plane.points[drawn[order]]) if len(order) else {letter: [None] for letter in "xyz"}
-        return {
-            **DOTS,
-            **places,
-            "customdata": order.tolist(),
-            "name": name,
-            "marker": marker,
-        }
+    def trace(among: Bools, name: str, marker: Json) -> Json:
+        xyz = _xyz(places[among]) if among.any() else {letter: [None] for letter in "xyz"}
+        return {**DOTS, **xyz, "customdata": np.flatnonzero(among).tolist(), "name": name, "marker": marker}
 
     traces = []
-    for k, (name, style) in enumerate(class_styles(analysis, t).items()):
+    for k, (name, style) in enumerate(styles.items()):
         marker = {"size": 3.5, "color": class_style(style)["colour"], "symbol": SYMBOLS[style % len(SYMBOLS)]}
-        title = t("browser.class_with_prior", name=shortened(name), prior=number(analysis.rule.priors[k], 3))
-        traces.append(trace(np.flatnonzero(analysis.fit.rows.codes == k), plain(title), marker))
-    rings = trace(analysis.training.wrong, t("browser.legend_wrong"), {"size": 8, "symbol": "circle-open"})
-    return [*traces, {**rings, "meta": "ink"}] if rings["customdata"] else traces
+        title = t("browser.class_with_prior", name=shortened(name), prior=number(priors[k], 3))
+        traces.append(trace(codes == k, plain(title), marker))
+    rings = trace(is_wrong, t("browser.legend_wrong"), {"size": 8, "symbol": "circle-open"})
+    return [*traces, {**rings, "meta": "ink"}] if is_wrong.any() else traces

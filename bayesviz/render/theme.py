@@ -3,7 +3,7 @@
 import base64
 import html
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +27,24 @@ ROSE = "#e0356b"
 INK = "ink"  # the text's colour, which only the browser knows
 
 
+class Packed(TypedDict):
+    dtype: str
+    bdata: str
+
+
+class ClassStyle(TypedDict):
+    colour: str
+    symbol: str
+    glyph: str
+
+
+class FigureRecord(TypedDict):
+    data: list[Json]
+    layout: Json
+    caption: dict[str, str]
+    height: int
+
+
 @dataclass(frozen=True)
 class Caption:
     text: str
@@ -41,11 +59,16 @@ class Figure:
     caption: Caption
     height: int = 360
 
-    def payload(self) -> Json:
-        return {**vars(self), "caption": vars(self.caption)}
+    def payload(self) -> FigureRecord:
+        return {
+            "data": self.data,
+            "layout": self.layout,
+            "caption": vars(self.caption),
+            "height": self.height,
+        }
 
 
-def class_style(index: int) -> dict[str, str]:
+def class_style(index: int) -> ClassStyle:
     symbol, glyph = MARKERS[index % len(MARKERS)]
     return {"colour": COLOURS[index], "symbol": symbol, "glyph": glyph}
 
@@ -60,7 +83,7 @@ def shortened(text: str, most: int = 28) -> str:
     return text if len(text) <= most else f"{text[: most - 10]}…{text[-9:]}"
 
 
-def packed(values: ArrayLike, dtype: str = "f8") -> Json:
+def packed(values: ArrayLike, dtype: str = "f8") -> Packed:
     """An array in the compact form that plotly.js reads, and chart/js/arrays.js too."""
     array = np.ascontiguousarray(values, dtype=f"<{dtype}")
     return {"dtype": dtype, "bdata": base64.b64encode(array.tobytes()).decode()}

@@ -1,34 +1,28 @@
 """The one Streamlit component through which everything is drawn, and the messages that it sends back.
 
-A page's scene is sent once. The small `link` component sits in a fragment, so that a new prior reruns
-only that fragment and resends only a result.
+The record of a fit is sent once. The small `link` component sits in a fragment, so that a new prior or
+another view reruns only that fragment, and sends only an answer.
 """
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from bayesviz.chart.scene import browser_texts
+from bayesviz.chart.fit import browser_texts
+from bayesviz.chart.records import Reply
 from bayesviz.render.markup import tag
-from bayesviz.render.theme import Figure, Json
-from bayesviz.settings import SANDBOX_SETTINGS
+from bayesviz.render.theme import Figure
+from bayesviz.settings import DEFAULTS
 from bayesviz.text import BOM, Message, Translator
 from bayesviz.ui import downloads, streamlit_internals
 from bayesviz.ui.server import scripts_folder
-from bayesviz.ui.state import current, this_tab
+from bayesviz.ui.state import change, current, this_tab
 from bayesviz.ui.widgets import label
-
-# The settings that the scripts' own controls show. They come back with every reply.
-SHOWN = (
-    *("costs", "reject", "reject_cost", "records", "prevalence", "lock", "row", "point"),
-    *("view", "plane", "pairs", "hide", "show", "shading", "mass", "sigmas", "scale"),
-    *SANDBOX_SETTINGS,
-)
 
 
 @cache
@@ -41,7 +35,7 @@ export default async (it) => (await load()).mount({{ ...it, data: JSON.parse(it.
     return st.components.v2.component("bayesviz", js=script, isolate_styles=False)
 
 
-def mount(kind: str, key: str, data: Json, **options: Any) -> None:
+def mount(kind: str, key: str, data: Mapping[str, object], **options: Any) -> None:
     """`kind` names a widget of chart/js/hosts/mount.js."""
     key = re.sub("_(?=_)", "_.", key)  # it may hold a user's name, and Streamlit refuses "__"
     # Given a dictionary, Streamlit would search it for DataFrames, and then write it as JSON twice.
@@ -91,7 +85,7 @@ def with_csv(title: str, name: str, text: Callable[[], str], t: Translator) -> N
 def listen(follow: Callable[[], None] = lambda: None) -> None:
     """Every page calls this once.
 
-    While the session's stamp stays, a change sends only a new result and runs `follow` again. That fills the
+    While the state's stamp stays, a change sends only a new answer and runs `follow` again. That fills the
     page's containers whose content depends on the live settings. Any other change reruns the page.
     """
     _listen(follow, current().stamp)
@@ -99,28 +93,29 @@ def listen(follow: Callable[[], None] = lambda: None) -> None:
 
 @st.fragment
 def _listen(follow: Callable[[], None], drawn: str) -> None:
-    tab, session = this_tab(), current()
-    if session.stamp != drawn:
+    tab, state = this_tab(), current()
+    if state.stamp != drawn:
         st.rerun()
     follow()
     tab.replies += 1
-    reply = {
+    quoted = state.step and state.step.quoted(state.settings.reveal)
+    reply: Reply = {
         "tab": tab.name,
         "number": tab.replies,
-        "lang": session.settings.lang,
         "ack": tab.ack,
-        "datasetKey": session.dataset_key,
-        "result": session.result(),
-        "settings": {name: getattr(session.settings, name) for name in SHOWN},
+        "datasetKey": state.dataset_key,
+        "settings": {**vars(state.step_settings), "quoted": quoted},
+        "defaults": vars(DEFAULTS),
+        "result": state.answer(),
     }
     mount("link", "link", reply, on_message_change=_receive_message)
     tab.write_address()
 
 
 def _receive_message() -> None:
-    session, message = current(), st.session_state["link"].get("message")
+    message = st.session_state["link"].get("message")
     if isinstance(message, dict) and isinstance(message.get("change"), dict):
         this_tab().ack = str(message.get("id"))
         # A drag that began on another table must not set this one's priors. A step names its own table.
-        if message.get("datasetKey") == session.dataset_key or "step" in message["change"]:
-            session.change(message["change"])
+        if message.get("datasetKey") == current().dataset_key or "step" in message["change"]:
+            change(message["change"])

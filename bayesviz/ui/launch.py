@@ -9,7 +9,7 @@ import webbrowser
 from bayesviz.chart.assets import gzipped_plotly
 from bayesviz.core import InputError
 from bayesviz.paths import ROOT
-from bayesviz.session import Launch
+from bayesviz.session.state import Launch
 from bayesviz.ui import state, streamlit_internals
 
 USUAL_PORTS = range(8501, 8601)

@@ -8,14 +8,16 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.scene import browser_texts, shown_view
+from bayesviz.chart.board import shows_space
+from bayesviz.chart.fit import browser_texts
 from bayesviz.core import InputError
 from bayesviz.export.contents import CourseExport
 from bayesviz.export.excerpt import includable
 from bayesviz.lessons.files import step_toml
 from bayesviz.render import markup
 from bayesviz.render.names import table_title
-from bayesviz.session import Session
+from bayesviz.session.changes import apply
+from bayesviz.session.state import State
 from bayesviz.settings import CONTROLS, UPLOAD
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, mount
@@ -32,7 +34,7 @@ def panel(analysis: Analysis | None, t: Translator) -> None:
         code, options = st.columns([5, 4])
         with options:
             base = _base(t)
-            linked = current().with_change({"lock": _hidden(t)})
+            linked, _ = apply(current(), {"lock": _hidden(t)})
             if (analysis or current().shows == "sandbox") and (step := folded(t("share.step"), "step")).open:
                 with step:
                     _step(t)
@@ -45,9 +47,9 @@ def panel(analysis: Analysis | None, t: Translator) -> None:
 
 
 def _step(t: Translator) -> None:
-    session = current()
-    toml = step_toml(session.settings, session.shows, session.dataset, t)
-    own_table = session.shows != "sandbox" and session.dataset and not session.dataset.bundled
+    state = current()
+    toml = step_toml(state.settings, state.shows, state.dataset, t)
+    own_table = state.shows != "sandbox" and state.dataset and not state.dataset.bundled
     about = [t("share.step_about"), *([t("share.step_table")] if own_table else [])]
     show(markup.note(t.sentences(about)))
     st.code(toml, language="toml", wrap_lines=True)
@@ -85,11 +87,11 @@ def _hidden(t: Translator) -> list[str]:
     return list(hidden)
 
 
-def _export(session: Session, t: Translator) -> None:
-    export = CourseExport(session)
+def _export(state: State, t: Translator) -> None:
+    export = CourseExport(state)
     whole = export.whole
     # What was typed or chosen for one table must not go into the file of the next.
-    own = session.outside_lesson if session.step else session.settings
+    own = state.outside_lesson if state.step else state.settings
     table = f"{own.data}:{whole.dataset.name}:{own.read[:1]}"
     (title, set_title), (text, set_text) = remembered(f"title {table}", ""), remembered(f"text {table}", "")
     offered = () if whole.dataset.bundled else includable(whole)
@@ -131,7 +133,7 @@ def _export(session: Session, t: Translator) -> None:
 def _contents(export: CourseExport, t: Translator) -> list[str]:
     """What the file will hold. Raises InputError if it cannot be made."""
     _ = export.fit_choices
-    start, page = export.start, export.session.settings.page
+    start, page = export.start, export.state.settings.page
     if "pages" in start.lock:
         sentences = [t("share.export_one_page", page=t(f"nav.{start.page}"))]
     else:
@@ -141,7 +143,7 @@ def _contents(export: CourseExport, t: Translator) -> list[str]:
     sentences += map(t.say, export.missing_features)
     if page not in export.pages:
         sentences.append(t("share.export_elsewhere", page=t(f"nav.{page}")))
-    if shown_view(export.analysis) == "3d":
+    if shows_space(export.analysis):
         sentences.append(t("share.export_solid"))
     return sentences
 

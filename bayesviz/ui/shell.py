@@ -7,22 +7,19 @@ import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.chart.assets import PRESENTING
-from bayesviz.render import markup
 from bayesviz.settings import PAGES, Settings
-from bayesviz.text import LANGUAGES, Translator
+from bayesviz.text import LANGUAGES, Message, Translator
 from bayesviz.ui import share, sidebar
 from bayesviz.ui.pages import explore, lessons, sandbox
 from bayesviz.ui.pages.others import without_board
 from bayesviz.ui.server import STATIC
-from bayesviz.ui.state import start_run
-from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show, show_warnings
+from bayesviz.ui.state import start_run, this_tab
+from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show_warnings
 
 
 def main() -> None:
-    session = start_run()
-    analysis = session.analysis() if session.shows != "sandbox" else None
-    session.sandbox()  # its settings are checked on every page, since they stay in the address
-    settings, t = session.settings, session.t
+    state = start_run()
+    settings, analysis, t = state.settings, state.analysis, state.t
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
     features = settings.page != "sandbox" and "features" not in settings.lock
     st.html(_style(t, bool(settings.present), t("sidebar.features" if features else "nav.settings")))
@@ -30,13 +27,11 @@ def main() -> None:
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
         lessons.clicker(settings)
-        show_warnings(session.notices, t)
-        if session.problems:
-            show(*(markup.warning(t("nav.ignored", problem=each.message)) for each in session.problems))
+        show_warnings(state.notices, t)
+        show_warnings([Message("nav.ignored", {"problem": each.message}) for each in this_tab().problems], t)
     for_costs = None
-    if settings.page not in ("sandbox", "lessons") and not (
-        settings.page == "data" and session.saved_classifier
-    ):
+    classifies_with_saved = settings.page == "data" and state.uploads.saved_classifier
+    if settings.page not in ("sandbox", "lessons") and not classifies_with_saved:
         with st.sidebar:
             for_costs = sidebar.draw(analysis, t)
     with st.container(key=f"page_{settings.page}"):

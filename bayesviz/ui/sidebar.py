@@ -7,11 +7,9 @@ from typing import Any
 import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
-from bayesviz.chart.picture import class_payload
-from bayesviz.chart.scene import browser_texts, rule_payload
+from bayesviz.chart.fit import browser_texts, named_classes
 from bayesviz.core import InputError
 from bayesviz.core.covariance import NAMED_MODELS, SHAPES
-from bayesviz.core.decision import Rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.render import markup
 from bayesviz.render.calibration import overconfidence_warning
@@ -48,13 +46,6 @@ def draw(analysis: Analysis | None, t: Translator) -> AbstractContextManager[Any
     return for_costs
 
 
-def _rule(analysis: Analysis) -> Rule | None:
-    try:
-        return analysis.rule_for(analysis.counts)
-    except InputError:
-        return None
-
-
 def _table(t: Translator) -> None:
     here = current()
     titles = {name: t(f"table.{name}") for name in BUNDLED}
@@ -71,7 +62,7 @@ def _features(analysis: Analysis, t: Translator) -> None:
 
     def toggled(name: str, ticked: bool) -> dict[str, Any]:
         # Read afresh: several boxes can change in one run.
-        now = Analysis(analysis.dataset, current().settings).features
+        now = (current().analysis or analysis).features
         return {"features": [each for each in columns if (ticked if each == name else each in now)]}
 
     with st.container(horizontal=True, vertical_alignment="center", key="features_heading"):
@@ -115,19 +106,23 @@ def model(analysis: Analysis, t: Translator, title: str) -> None:
 
 
 def _priors(analysis: Analysis, t: Translator) -> None:
-    if rule := _rule(analysis):
-        scene = rule_payload(class_styles(analysis, t), analysis.counts, rule, t)
-        mount(
-            "priors",
-            f"priors:{t.language}:{current().dataset_key}:{scene['frequencies']}",
-            {**scene, "stamp": current().stamp},
-        )
+    try:
+        frequencies = (analysis.counts / analysis.counts.sum()).tolist()
+    except InputError:
+        return
+    data = {
+        "stamp": current().stamp,
+        "text": browser_texts(t),
+        "classes": named_classes(class_styles(analysis, t)),
+        "frequencies": frequencies,
+    }
+    mount("priors", f"priors:{t.language}:{current().dataset_key}:{frequencies}", data)
 
 
 def costs(analysis: Analysis, t: Translator) -> None:
     too_sure = overconfidence_warning(analysis) if analysis.is_fitted else None
     data = {
-        "classes": class_payload(class_styles(analysis, t)),
+        "classes": named_classes(class_styles(analysis, t)),
         "text": browser_texts(t),
         "names": ("costs", "reject", "reject_cost"),
         "overconfidence": too_sure and t.say(too_sure),

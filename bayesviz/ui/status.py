@@ -12,7 +12,7 @@ from bayesviz.analysis.selection import selection_job
 from bayesviz.progress import Job
 from bayesviz.render import markup
 from bayesviz.render.theme import shortened
-from bayesviz.session import ROLE
+from bayesviz.session.changes import ROLE
 from bayesviz.settings import Settings
 from bayesviz.text import Message, Translator
 from bayesviz.ui.widgets import change_button, label, show

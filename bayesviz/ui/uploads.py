@@ -20,9 +20,10 @@ from bayesviz.datasets.options import (
 from bayesviz.datasets.source import Files, Source
 from bayesviz.datasets.table import Table
 from bayesviz.render import markup
+from bayesviz.session.changes import change_uploads
 from bayesviz.settings import as_text, names_in
 from bayesviz.text import Message, Translator
-from bayesviz.ui.state import current
+from bayesviz.ui.state import act, current
 from bayesviz.ui.streamlit_internals import take_upload
 from bayesviz.ui.widgets import folded, label, show, watched
 
@@ -33,17 +34,15 @@ LONGEST_NAMES = 20_000  # characters. The address must hold them
 
 def table_input(slot: str, title: str, t: Translator) -> Table | None:
     """For a second table, such as new rows. It stays under `slot` while the visitor is on other pages."""
-    sources = current().sources
-    take = partial(sources.__setitem__, slot)
 
-    def clear() -> None:
-        sources.pop(slot, None)
+    def take(source: Source | None) -> None:
+        act(change_uploads, {"others": {**current().uploads.others, slot: source}})
 
     file_or_paste(slot, title, take, t)
-    if (source := sources.get(slot)) is None:
+    if (source := current().uploads.others.get(slot)) is None:
         return None
     failed = isinstance(source.table, Message)
-    st.button(label(t("upload.clear", name=source.name)), on_click=clear)
+    st.button(label(t("upload.clear", name=source.name)), on_click=take, args=(None,))
     with st.expander(t("upload.choices"), expanded=failed):
         first_choices(slot, source, take, t)
         with st.container(horizontal=True):

@@ -8,8 +8,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from bayesviz.render.markup import tag, warning
+from bayesviz.session.changes import apply
 from bayesviz.text import Message, Translator
-from bayesviz.ui.state import current, this_tab
+from bayesviz.ui.state import act, current, this_tab
 
 Change = Callable[[Any], Mapping[str, Any]]
 
@@ -60,32 +61,32 @@ def remembered(name: str, default: Any, among: Sequence[Any] | None = None) -> t
 
 
 def _key_and_callback(name: str, value: Any, change: Change | None) -> dict[str, Any]:
-    session, renewals = current(), this_tab().renewals
+    state, renewals = current(), this_tab().renewals
     # A widget remembers its options by their labels, so a new language or table needs a new widget.
-    stem = f"{name}:{session.settings.lang}:{session.dataset_key}"
+    stem = f"{name}:{state.settings.lang}:{state.dataset_key}"
     # So does a value that changed by other means. A value written to the old widget can be missed by a busy
     # browser, whose next message would then set the old value back.
     if st.session_state.get(f"{stem}:{renewals[name]}", value) != value:
         renewals[name] += 1
     key = f"{stem}:{renewals[name]}"
-    return watched(key, value, lambda new: session.change(change(new) if change else {name: new}))
+    return watched(key, value, lambda new: act(apply, change(new) if change else {name: new}))
 
 
-def watched(key: str, shown: Any, act: Callable[[Any], None]) -> dict[str, Any]:
-    """Keyword arguments for a widget that calls `act(new value)` only when the visitor has changed it."""
+def watched(key: str, shown: Any, take: Callable[[Any], None]) -> dict[str, Any]:
+    """Keyword arguments for a widget that calls `take(new value)` only when the visitor has changed it."""
 
     def reported() -> None:
         nonlocal shown
         # A lagging browser still reports widgets that are gone, and Streamlit takes that for a change.
         if (new := st.session_state[key]) != shown:
             shown = new
-            act(new)
+            take(new)
 
     return {"key": key, "on_change": reported}
 
 
 def change_button(text: str, values: Mapping[str, Any], **options: Any) -> None:
-    st.button(label(text), on_click=current().change, args=(values,), **options)
+    st.button(label(text), on_click=act, args=(apply, values), **options)
 
 
 def folded(title: str, key: str, at_first_open: bool = False) -> Any:

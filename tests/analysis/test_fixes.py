@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bayesviz.analysis.fixes import suggested_fixes
-from bayesviz.session import Launch, Session
-from tests.analyses import analysis_at, dataset_of
+from bayesviz.session.state import Launch
+from tests.analyses import Session, analysis_at, dataset_of
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_held_out
 
 FEW = np.r_[0:4, 50:54, 100:104]
@@ -23,7 +23,7 @@ def fixed(analysis, fix):
     """As a click on the page applies it."""
     session = Session(Launch(analysis.with_settings(data="served").settings, analysis.dataset))
     session.change(fix.change)
-    after = session.analysis()
+    after = session.analysis
     assert not session.problems
     return after
 

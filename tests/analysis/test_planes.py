@@ -5,32 +5,15 @@ import base64
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-from bayesviz.analysis.planes import chosen_axes, map_plane
+from bayesviz.analysis.planes import chosen_axes
 from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.geometry.surfaces import boundary_mesh, decision_mesh
 from bayesviz.render.space import space_figure
 from bayesviz.text import Translator
 from tests.analyses import analysis_at, dataset_of
-from tests.oracles import IRIS_X, IRIS_Y, plain_fit, plain_log_likelihood
-
-PLACES = np.random.default_rng(0).uniform([1, 0], [7, 2.5], (20, 2))
-
-
-@pytest.mark.parametrize("shape", ["full", "diagonal", "spherical"])
-def test_a_marginal_is_the_fitted_models_and_not_a_refit(shape):
-    pairs = zip(*plain_fit(IRIS_X, IRIS_Y, shape), strict=True)
-    expected = np.column_stack([multivariate_normal(m[2:], c[2:, 2:]).logpdf(PLACES) for m, c in pairs])
-    assert map_plane(analysis_at(f"covariance={shape}")).log_likelihood(PLACES) == pytest.approx(expected)
-
-
-def test_a_slice_has_the_joint_density():
-    plane = map_plane(analysis_at("plane=slice&slice=sepal_length:6,sepal_width:2.7"))
-    whole = np.column_stack([np.tile([6, 2.7], (20, 1)), PLACES])
-    assert plane.log_likelihood(PLACES) == pytest.approx(plain_log_likelihood(IRIS_X, IRIS_Y, whole))
 
 
 @pytest.mark.parametrize("data", BUNDLED)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from bayesviz.analysis.planes import map_plane
+from bayesviz.analysis.planes import fisher_of
 from bayesviz.analysis.resamples import resampled_rows, resamples_job
-from bayesviz.chart.scene import scene
+from bayesviz.chart.fit import fit_record
 from bayesviz.export.contents import Cell, CourseExport
 from bayesviz.export.course import recording
 from bayesviz.lessons.course import built_in
@@ -47,7 +47,7 @@ def test_a_slice_with_a_category_is_the_whole_refit_at_that_place():
 def test_on_fishers_plane_the_refits_are_seen_on_the_original_axes():
     analysis = analysis_at("plane=fisher")
     points, (gaussians, _), kept = (
-        map_plane(analysis).points,
+        (IRIS_X - IRIS_X.mean(axis=0)) @ fisher_of(analysis).axes,
         resamples_job(analysis).result()[0],
         drawn(analysis)[0],
     )
@@ -60,7 +60,7 @@ def test_a_refit_with_too_few_different_rows_is_counted_as_failed():
     X, y = IRIS_X[45:, :2] + np.random.default_rng(0).normal(0, 0.01, (105, 2)), IRIS_Y[45:]
     analysis = analysis_at("show=resamples", dataset_of(X, y))
     usable = sum(len(set(rows[y[rows] == 0])) > 2 for rows in drawn(analysis))
-    found = scene(analysis, Translator())["picture"]["resamples"]
+    found = fit_record(analysis, Translator())["model"]["resamples"]
     assert (len(found["fits"]), found["tried"]) == (usable, 20)
     assert usable < 20
 
@@ -80,11 +80,13 @@ def test_ldas_boundaries_vary_less_in_the_lesson_that_says_so():
 
 @pytest.mark.parametrize("query", ["", "show=resamples&view=pairs", "show=resamples&hide=regions"])
 def test_nothing_is_refitted_unless_it_is_drawn(monkeypatch, query):
-    monkeypatch.setattr("bayesviz.chart.picture.resamples_job", pytest.fail)
-    assert not scene(analysis_at(query), Translator())["picture"].get("resamples")
+    monkeypatch.setattr("bayesviz.chart.fit.resamples_job", pytest.fail)
+    assert not fit_record(analysis_at(query), Translator())["model"]["resamples"]
 
 
 @pytest.mark.parametrize(("query", "count"), [("", 0), ("show=resamples&pooling=1", 1)])
 def test_an_export_records_them_for_its_own_settings_alone(query, count):
-    fits = run(recording(CourseExport(session_at(query), cell=Cell("table", ()))))["table"]["fits"]
-    assert [fit["settings"]["pooling"] for fit in fits if fit["model"]["resamples"]] == ["1"] * count
+    fits = run(recording(CourseExport(session_at(query).state, cell=Cell("table", ()))))["table"]["en"][
+        "fits"
+    ]
+    assert [fit["settings"]["pooling"] for fit in fits if fit["fit"]["model"]["resamples"]] == ["1"] * count

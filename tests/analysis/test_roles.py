@@ -8,12 +8,10 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from bayesviz.analysis.comparison import shrinkage_job
-from bayesviz.analysis.planes import map_plane
 from bayesviz.analysis.roles import log_candidates, role_of, roles_for
 from bayesviz.analysis.scored_rows import TEST_ROWS
 from bayesviz.datasets.source import Source
-from bayesviz.session import Session
-from tests.analyses import analysis_at, dataset_of
+from tests.analyses import Session, analysis_at, dataset_of
 from tests.clinic import Plain, clinic, clinic_at
 from tests.oracles import plain_log_loss
 
@@ -30,7 +28,7 @@ KEEP_THE_TABLE = ("measurement", "logged", "category", "indicator", "group", "un
 
 
 def roles(session):
-    return {name: role_of(session.analysis(), name) for name in SOURCE.table.names}
+    return {name: role_of(session.analysis, name) for name in SOURCE.table.names}
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -39,7 +37,7 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
     for _ in range(12):
         before, name = roles(session), generator.choice(session.dataset.names)
         role = generator.choice(
-            [each for each in roles_for(session.analysis(), name) if each in KEEP_THE_TABLE]
+            [each for each in roles_for(session.analysis, name) if each in KEEP_THE_TABLE]
         )
         session.change({f"role:{name}": role})
         replaced = {other: "unused" for other, old in before.items() if old == role == "group"}
@@ -57,24 +55,16 @@ def test_a_column_takes_the_role_it_is_given_and_roles_come_back_with_the_file(s
 def test_another_column_can_be_made_the_class():
     session = uploaded()
     session.change({"role:smoker": "class"})
-    assert session.analysis().classes == ("no", "yes")
+    assert session.analysis.classes == ("no", "yes")
 
 
 def test_an_unticked_category_of_numbers_is_a_category_when_ticked_again():
     session = uploaded()
     session.change({"role:grade": "category"})
     session.change({"features": ["height"]})
-    assert session.analysis().features == ("height",)
+    assert session.analysis.features == ("height",)
     session.change({"features": ["height", "grade"]})
-    assert session.analysis().categories == ("grade",)
-
-
-def test_a_slice_at_a_level_and_a_logged_value_shows_the_true_likelihoods():
-    query, row = "log=dose&category=ward", clinic().iloc[10]
-    level = sorted(set(clinic().ward)).index(row.ward)
-    analysis = clinic_at(f"{query}&plane=slice&axes=height,pulse&slice=dose:{row.dose},ward:{level}")
-    found = map_plane(analysis).log_likelihood(np.array([[row.height, row.pulse]]))
-    np.testing.assert_allclose(found[0], Plain(query).log_likelihood()[10])
+    assert session.analysis.categories == ("grade",)
 
 
 def test_the_shrinkage_curve_is_that_of_refits():

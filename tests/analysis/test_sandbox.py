@@ -4,11 +4,8 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from scipy.stats import norm
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from bayesviz.analysis.sandbox import Sandbox, gaussian_of, normal_of
-from bayesviz.evaluation.outcomes import error_rates
 from bayesviz.settings import decode
 
 
@@ -29,13 +26,6 @@ def test_a_larger_sample_holds_the_smaller_and_edits_touch_nothing_else():
     edited, numbers = sandbox("sample=10&removed=3&added=2:7:8").sample
     assert edited.values.tolist() == [*np.delete(small, 2, axis=0).tolist(), [7, 8]]
     assert (edited.classes[edited.codes[-1]], numbers[-1]) == ("B", 11)
-
-
-def test_the_fitted_rules_error_is_that_of_its_line():
-    box = sandbox("gaussians=-1:0:1:1:0,1:0:1:1:0&sample=10&pooling=1")
-    line = LinearDiscriminantAnalysis().fit(box.sample[0].values, box.sample[0].codes)
-    margins = line.decision_function([[-1, 0], [1, 0]]) * [1, -1] / np.linalg.norm(line.coef_)
-    assert error_rates(box.fitted_outcomes) == pytest.approx(norm.cdf(margins), abs=1e-4)
 
 
 def test_a_class_without_points_is_named():

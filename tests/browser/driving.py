@@ -21,7 +21,8 @@ LOOKS_BUSY = f"""async () => {{
     const board = document.querySelector(".bv-board");
     return Boolean(
         !document.querySelector("[data-test-script-state=notRunning] .st-key-link, #page > main")
-        || document.querySelector("html:not([data-bv-link=idle]), #root .bv-scores:not([data-source=core])")
+        || document.querySelector("html:not([data-bv-link=idle]), #root .bv-scores[data-moving]")
+        || document.querySelector("#root .bv-scores[data-source]:not([data-source=core])")
         || (document.querySelector(".st-key-board") && !board)
         || document.getAnimations().some(({{effect}}) => effect.target?.tagName === "DETAILS")
         || (board && board.dataset.stamp !== document.documentElement.dataset.bvStamp)

@@ -160,7 +160,7 @@ def test_a_file_keeps_its_hosts_query(browser, course_file):
 
 def test_a_link_to_a_file_keeps_the_exported_value_of_what_it_leaves_out(offline, tmp_path):
     session = session_at("data=wine&features=ash,hue&pooling=1&priors=1,2,5&row=7&reject=0.6")
-    (path := tmp_path / "wine.html").write_text(export_html(CourseExport(session)), "utf-8")
+    (path := tmp_path / "wine.html").write_text(export_html(CourseExport(session.state)), "utf-8")
     offline.open(path.as_uri())
     as_exported = state(offline.page)
     offline.open(f"{path.as_uri()}?lang=ja")

@@ -54,7 +54,7 @@ def test_an_address_shows_the_same_on_the_file_as_on_the_dashboard(visit, offlin
 
 
 def test_a_file_of_lda_on_one_axis_keeps_that_for_lda_alone(offline, tmp_path):
-    export = CourseExport(session_at("pooling=1&dimensions=1"))
+    export = CourseExport(session_at("pooling=1&dimensions=1").state)
     (path := tmp_path / "file.html").write_text(export_html(export), "utf-8")
     offline.open(path.as_uri())
     offline.expect_scores("148/150", "147/150")
@@ -181,7 +181,7 @@ def test_what_it_does_not_hold_it_says_and_draws_nothing_in_its_place(offline, c
 
 def test_it_opens_in_3d_if_that_was_exported_and_with_its_locks(offline, tmp_path):
     session = session_at("view=3d&priors=1,1,8&lock=pages,features,model&features=petal_length,petal_width")
-    (tmp_path / "solid.html").write_text(export_html(CourseExport(session)), "utf-8")
+    (tmp_path / "solid.html").write_text(export_html(CourseExport(session.state)), "utf-8")
     offline.open((tmp_path / "solid.html").as_uri())
     expect(offline.page.locator(".gl-container canvas").first).to_be_visible()
     expect(offline.page.get_by_text("You can rotate")).to_be_visible()

@@ -59,7 +59,9 @@ def test_a_file_that_cannot_start_says_why(served, course_file, spoil, policy, c
 
 
 def test_a_teachers_question_stays_on_the_exported_page(served):
-    visitor = served(export_html(CourseExport(session_at("page=subsets"), "Week 3", "Which two suffice?")))
+    visitor = served(
+        export_html(CourseExport(session_at("page=subsets").state, "Week 3", "Which two suffice?"))
+    )
     expect(visitor.page.locator("header")).to_have_text("Week 3Which two suffice?")
     visitor.click_text("Explore")
     expect(visitor.page.locator("header")).to_have_text("Week 3")

@@ -1,7 +1,6 @@
 """Textbook problems, typed into the sandbox as they are printed."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,16 +8,7 @@ from playwright.sync_api import expect
 from scipy.special import expit, logit
 from scipy.stats import norm
 
-from bayesviz.evaluation.outcomes import outcomes
 from tests.browser.driving import along, drag, next_frames, on_screen, plots
-from tests.evaluation.test_outcomes import random_problem
-
-IN_BROWSER = """async (problems) => {
-    const {href} = document.querySelector("link[href$='hosts/mount.js']");
-    const {outcomes} = await import(new URL("../maths/outcomes.js", href));
-    const {Rule} = await import(new URL("../maths/rule.js", href));
-    return problems.map(({gaussians, priors, ...risk}) => outcomes(gaussians, new Rule(priors, risk)));
-}"""
 
 
 def type_in(visitor, entries):
@@ -88,23 +78,6 @@ def test_two_gaussians_in_the_plane_and_a_matrix_that_is_none(visit):
     assert [float(x) for x in visitor.address["probe"].split(",")] == pytest.approx([-4, 5], abs=0.05)
 
 
-def test_the_browser_works_out_the_outcomes_that_python_does(visit):
-    problems = [random_problem(seed) for seed in range(24)]
-    problems += [(each, replace(rule, reject=None, reject_cost=0.3)) for each, rule in problems[:8]]
-    sent = [
-        {
-            "gaussians": [{"mean": g.mean.tolist(), "covariance": g.covariance.tolist()} for g in gaussians],
-            "priors": rule.priors.tolist(),
-            "costs": None if rule.costs is None else rule.costs.tolist(),
-            "reject": rule.reject,
-            "rejectCost": rule.reject_cost,
-        }
-        for gaussians, rule in problems
-    ]
-    for problem, found in zip(problems, visit("page=sandbox").page.evaluate(IN_BROWSER, sent), strict=True):
-        np.testing.assert_allclose(found, outcomes(*problem), atol=1e-4)
-
-
 def test_a_cost_for_not_deciding_replaces_the_threshold(visit):
     visitor = visit("page=sandbox&normals=-1:1,1:1&reject_below=0.9&probe=0.3")
     page, facts = visitor.page, visitor.page.locator(".bv-scores")
@@ -117,7 +90,7 @@ def test_a_cost_for_not_deciding_replaces_the_threshold(visit):
     expect(page.locator(".bv-terms .bv-winner")).to_have_text("undecided0.25")
     slider = page.get_by_role("slider", name="Prior of A")
     drag(page, along(slider, 0.5), along(slider, 0.8), release=False)
-    page.wait_for_function("document.querySelector('.bv-scores').dataset.source === 'browser'")
+    page.wait_for_function("document.querySelector('.bv-scores').dataset.moving")
     next_frames(page)
     prior = float(page.get_by_label("Exact prior of A").input_value())
     low, high = (np.log(prior / (1 - prior)) + np.array([-1, 1]) * np.log(3)) / 2

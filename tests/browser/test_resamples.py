@@ -72,7 +72,7 @@ def test_they_are_turned_on_in_display_and_one_feature_has_thresholds(visit):
 
 
 def test_a_file_draws_them_for_the_exported_map_at_any_priors_and_otherwise_says_so(offline, tmp_path):
-    (path := tmp_path / "file.html").write_text(export_html(CourseExport(session_at(QUERY))), "utf-8")
+    (path := tmp_path / "file.html").write_text(export_html(CourseExport(session_at(QUERY).state)), "utf-8")
     page = offline.page
     offline.open(f"{path.as_uri()}?{QUERY}&priors=1,5,2")
     check_boundaries(page, [1, 5, 2])

@@ -48,7 +48,7 @@ def test_roles_reach_every_page(visit):
 
 def test_the_exported_file_has_a_log_axis_and_the_same_working(browser, tmp_path):
     analysis, plain = clinic_at(f"{QUERY}&shrinkage=0.2&axes=dose,pulse"), Plain(f"{QUERY}&shrinkage=0.2")
-    (tmp_path / "clinic.html").write_text(export_html(CourseExport(session_on(analysis))), "utf-8")
+    (tmp_path / "clinic.html").write_text(export_html(CourseExport(session_on(analysis).state)), "utf-8")
     visitor, row = Visitor(browser), clinic().loc[clinic().dose[:72].idxmax()]
     visitor.page.goto((tmp_path / "clinic.html").as_uri())
     visitor.expect_scores(*(f"{correct}/72" for correct in plain.scores()[:2]))

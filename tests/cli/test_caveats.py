@@ -24,8 +24,9 @@ from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.csv_files import scores_csv
 from bayesviz.render.ranking import opening
 from bayesviz.render.reproduce import script
-from bayesviz.session import Launch, Session
+from bayesviz.session.state import Launch
 from bayesviz.text import Translator
+from tests.analyses import Session
 from tests.clinic import clinic, noise
 from tests.private import unpacked
 
@@ -161,17 +162,17 @@ def searched(**changes):
     session = Session()
     session.load_file(Source("noise.csv", noise().to_csv(index=False).encode()))
     session.change(changes)
-    analysis = session.analysis()
+    analysis = session.analysis
     ranked = ranking_job(analysis, analysis.candidates).result()
     session.change(opening(analysis, ranked.candidates, ranked.entry(0).features))
     return session
 
 
 def caveat_of(session):
-    analysis = session.analysis()
+    analysis = session.analysis
     found, _ = evaluations(analysis)
     (row,) = csv.DictReader(io.StringIO(scores_csv(analysis, [found["held_out"]], session.t)))
-    assert (session.result()["selection"] or "") == row["caveats"]
+    assert (session.answer()["selection"] or "") == row["caveats"]
     assert row["caveats"] in script(analysis).replace("\n# ", " ")
     return row["caveats"]
 
@@ -188,7 +189,7 @@ def test_picked_features_carry_the_estimate_after_selection(run):
     assert estimate in caveat_of(session)
     reloaded = Session(Launch())
     reloaded.open(session.parameters())
-    reloaded.load_file(session.sources["upload"])
+    reloaded.load_file(session.uploads.source)
     assert caveat_of(reloaded) == caveat_of(session)
 
 
@@ -214,12 +215,12 @@ def test_the_estimate_holds_out_the_subjects_that_the_score_does(run):
 
 def test_the_estimate_is_given_only_for_the_picked_features():
     session = searched()
-    picked, before = session.analysis().features, caveat_of(session)
+    picked, before = session.analysis.features, caveat_of(session)
     session.change({"features": picked[1:]})
     assert caveat_of(session).startswith("Some of these features come from a search")
     session.change({"features": picked})
     assert caveat_of(session) == before
-    for other in (None, [name for name in session.analysis().candidates if name not in picked]):
+    for other in (None, [name for name in session.analysis.candidates if name not in picked]):
         assert caveat_of(changed := session.with_change({"features": other})) == ""
         assert not {"picked", "searched"} & changed.parameters().keys()
 

@@ -10,10 +10,10 @@ import pytest
 
 import bayesviz
 from bayesviz.analysis.ranking import ranking_job
+from bayesviz.datasets.options import Formulas
 from bayesviz.datasets.source import Source
 from bayesviz.render.ranking import opening
-from bayesviz.session import Session
-from tests.analyses import session_at
+from tests.analyses import Session, session_at
 from tests.clinic import MEASUREMENTS, clinic
 
 HIGH = "high = 'yes' if `Glucose (mg/dL)` > 110 else 'no'"
@@ -28,31 +28,31 @@ def uploaded(table, session=None):
 def test_a_class_in_use_outlasts_a_new_formula_and_a_reload(run):
     session, source = Session(), Source("visits.csv", Path("visits.csv").read_bytes())
     session.load_file(source)
-    session.use_source(source.with_choices(None, session.with_change({"compute": HIGH}).settings.formulas))
-    assert session.analysis().dataset.label == "high"
-    assert session.prepare(compute=f"{HIGH}; obese = BMI >= 30") is None
+    session.use_source(source.with_choices(None, Formulas(HIGH)))
+    assert session.analysis.dataset.label == "high"
+    session.prepare(compute=f"{HIGH}; obese = BMI >= 30")
     reloaded = Session()
     reloaded.open(session.parameters())
     reloaded.load_file(source)
-    assert [each.analysis().dataset.label for each in (session, reloaded)] == ["high", "high"]
+    assert [each.analysis.dataset.label for each in (session, reloaded)] == ["high", "high"]
 
 
 def test_a_guessed_class_outlasts_a_corrected_file_with_a_likelier_column():
     session = uploaded(clinic())
-    assert uploaded(clinic().assign(label=[*"ab"] * 48), session).analysis().dataset.label == "outcome"
+    assert uploaded(clinic().assign(label=[*"ab"] * 48), session).analysis.dataset.label == "outcome"
 
 
 @pytest.mark.parametrize("name", ["ward", "year"])
 def test_a_ticked_column_stays_in_the_search_and_under_all(name):
     session = uploaded(clinic())
     session.change({"features": [*MEASUREMENTS, name]})
-    analysis = session.analysis()
+    analysis = session.analysis
     ranked = ranking_job(analysis, analysis.candidates).result()
     session.change(opening(analysis, ranked.candidates, ("height",)))
-    assert session.analysis().features == ("height",)
-    assert session.analysis().candidates == analysis.candidates
-    session.change({"features": session.analysis().candidates, "picked": None})
-    assert name in session.analysis().features
+    assert session.analysis.features == ("height",)
+    assert session.analysis.candidates == analysis.candidates
+    session.change({"features": session.analysis.candidates, "picked": None})
+    assert name in session.analysis.features
 
 
 def test_leaving_a_class_out_keeps_the_priors_and_costs_of_the_others():
@@ -73,9 +73,9 @@ def test_classes_that_stay_keep_their_priors_whichever_others_come_and_go(seed):
     chance, session = random.Random(seed), uploaded(clinic().assign(outcome=[*"abcdef"] * 16))
     session.change({"priors": [chance.randint(1, 9) for _ in range(6)]})
     for _ in range(8):
-        before = dict(zip(session.analysis().classes, session.settings.priors, strict=True))
+        before = dict(zip(session.analysis.classes, session.settings.priors, strict=True))
         session.change({"omit": chance.sample("abcdef", chance.randint(0, 4))})
-        after = dict(zip(session.analysis().classes, session.settings.priors, strict=True))
+        after = dict(zip(session.analysis.classes, session.settings.priors, strict=True))
         assert all(after[name] == before[name] for name in before.keys() & after.keys())
         assert not session.problems
 
@@ -83,8 +83,8 @@ def test_classes_that_stay_keep_their_priors_whichever_others_come_and_go(seed):
 def test_a_condition_that_removes_a_class_keeps_the_priors_of_the_others():
     session = uploaded(clinic())
     session.change({"priors": [1, 2, 8]})
-    assert session.prepare(keep_where="outcome != 'good'") is None
-    assert (session.settings.priors, session.notices) == ((1, 8), [])
+    session.prepare(keep_where="outcome != 'good'")
+    assert (session.settings.priors, session.notices) == ((1, 8), ())
 
 
 @pytest.mark.parametrize(

@@ -71,13 +71,9 @@ def random_problem(seed):
 def test_any_rule_against_a_fine_grid(seed):
     gaussians, rule = random_problem(seed)
     d, K = len(gaussians[0].mean), len(gaussians)
-    believed = [Gaussian(g.mean + 0.3, 1.2 * g.covariance) for g in gaussians] if seed > 7 else gaussians
     axis = np.linspace(-11, 11, 400_001 if d == 1 else 701)
     grid = np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d)
-    true, held = (
-        np.column_stack([multivariate_normal(g.mean, g.covariance).logpdf(grid) for g in each])
-        for each in (gaussians, believed)
-    )
-    decisions = plain_decide(held, rule.priors, rule.costs, rule.reject) % (K + 1)
+    true = np.column_stack([multivariate_normal(g.mean, g.covariance).logpdf(grid) for g in gaussians])
+    decisions = plain_decide(true, rule.priors, rule.costs, rule.reject) % (K + 1)
     expected = [np.bincount(decisions, np.exp(column), K + 1) * (axis[1] - axis[0]) ** d for column in true.T]
-    np.testing.assert_allclose(outcomes(gaussians, rule, believed), expected, atol=1e-4 if d == 1 else 1e-3)
+    np.testing.assert_allclose(outcomes(gaussians, rule), expected, atol=1e-4 if d == 1 else 1e-3)

@@ -11,7 +11,7 @@ from bayesviz.cli import main
 from bayesviz.core import InputError
 from bayesviz.export.contents import CourseExport, affordable_fits
 from bayesviz.export.course import export_html
-from bayesviz.export.fits import FitRecorder
+from bayesviz.export.fits import TableRecorder
 from bayesviz.notebook.arguments import analysis_of
 from bayesviz.paths import ROOT
 from tests.analyses import analysis_at, dataset_of, session_at
@@ -54,7 +54,7 @@ def test_spare_switches_go_to_the_features_that_separate_best():
 
 
 def test_the_iris_file_is_small_and_carries_its_notices():
-    page = export_html(CourseExport(session_at()))
+    page = export_html(CourseExport(session_at().state))
     assert len(page.encode()) <= 3_000_000
     for notice in ["Plotly, Inc.", "MapLibre", "David Evans", "C56C76", "C5DW2B", "licenses/by/4.0"]:
         assert notice in page
@@ -72,7 +72,7 @@ def test_the_iris_file_is_small_and_carries_its_notices():
     ],
 )
 def test_every_page_can_be_exported(query, page, table):
-    export = CourseExport(session_at(query))
+    export = CourseExport(session_at(query).state)
     assert (export.start.page, export.analysis.dataset.name) == (page, table)
     assert export.analysis.features in export.fit_choices.subsets
 
@@ -91,11 +91,13 @@ def test_a_step_that_the_file_cannot_draw_and_a_lessons_own_table_are_named(tmp_
 
 @pytest.mark.parametrize(("language", "advice"), [("en", "shrinkage"), ("ja", "縮小")])
 def test_a_fit_that_fails_gives_no_advice_that_the_file_cannot_follow(language, advice):
-    for rows, part in [(53 + 50, "problem"), (55 + 50, "holdoutProblem")]:
+    for rows, part in [(53 + 50, "problem"), (55 + 50, "heldOutProblem")]:
         analysis, _ = analysis_of(
             pd.read_csv(ROOT / "data/iris.csv")[:rows], None, {"pooling": 1}, ("pooling",)
         )
-        record = FitRecorder(analysis).record(analysis.with_settings(pooling=0.0))
-        said = record[part][language] if part in record else record["words"][language][part]
+        recorder = TableRecorder(analysis, (), None)
+        recorder.add_fit(analysis.with_settings(pooling=0.0))
+        (record,) = recorder.tables[language]["fits"]
+        said = record[part] if part in record else record["fit"]["words"][part]
         assert "virginica" in said
         assert advice not in said

@@ -15,8 +15,8 @@ from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from bayesviz.export.report import report_zip
 from bayesviz.lessons.loading import load_course
-from bayesviz.session import Launch, Session
-from tests.analyses import session_at
+from bayesviz.session.state import Launch
+from tests.analyses import Session, session_at
 from tests.private import FEATURES, QUERY, has_any, leaks, staff, unpacked
 
 FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in QUERY.items()]
@@ -43,22 +43,22 @@ def uploaded(**more):
     session = Session()
     session.load_file(Source("staff.csv", Path("staff.csv").read_bytes()))
     session.open({"data": "upload", **QUERY, **more})
-    assert session.analysis().training.rows == 60
+    assert session.analysis.training.rows == 60
     return session
 
 
 def from_a_lesson():
     session = Session(Launch(course=load_course(["own.toml"])))
     session.change({"page": "lessons", "lesson": "own", "step": 1})
-    return export_html(CourseExport(session))
+    return export_html(CourseExport(session.state))
 
 
 PICTURES = {
     "export": lambda: written("export staff.csv", *FLAGS),
     "Share": lambda: export_html(
-        CourseExport(uploaded(drop="faith", axes="salary,x", point="salary:70123.5"))
+        CourseExport(uploaded(drop="faith", axes="salary,x", point="salary:70123.5").state)
     ),
-    "Share in 3-D": lambda: export_html(CourseExport(uploaded(view="3d"))),
+    "Share in 3-D": lambda: export_html(CourseExport(uploaded(view="3d").state)),
     "a chosen group": lambda: written("export staff.csv --group patient", *FLAGS),
     "a cell": lambda: bayesviz.show(staff(), **ARGUMENTS)._repr_html_(),
     "a cell of a file": lambda: bayesviz.show("staff.csv", **ARGUMENTS)._repr_html_(),
@@ -87,7 +87,7 @@ def test_a_saved_classifier_holds_nothing_private_and_decides_as_its_table_does(
 def test_a_report_holds_no_private_value():
     session = uploaded()
     assert leaks(written("report staff.csv", *FLAGS), names=False) == []
-    assert leaks(report_zip(Report(session.analysis()), session.t), names=False) == []
+    assert leaks(report_zip(Report(session.analysis), session.t), names=False) == []
 
 
 @pytest.mark.parametrize("command", ["report", "export"])
@@ -141,9 +141,9 @@ def test_a_cells_notes_quote_only_what_it_holds():
 
 
 def test_an_explained_row_that_is_not_in_use_stays_as_a_point():
-    settings = CourseExport(uploaded(row="95")).start
+    settings = CourseExport(uploaded(row="95").state).start
     assert (settings.row, dict(settings.point)) == (None, dict(staff().loc[94, ["x", "z"]]))
 
 
 def test_a_bundled_table_stays_whole():
-    assert len(CourseExport(session_at("features=petal_width&omit=setosa")).fit_choices.tickable) == 4
+    assert len(CourseExport(session_at("features=petal_width&omit=setosa").state).fit_choices.tickable) == 4

@@ -20,8 +20,9 @@ from bayesviz.lessons.files import step_toml
 from bayesviz.lessons.loading import load_course
 from bayesviz.lessons.texts import DISEASE_NUMBERS, DISEASE_SENTENCES, StepTexts
 from bayesviz.paths import ROOT
-from bayesviz.session import Launch, Session
+from bayesviz.session.state import Launch
 from bayesviz.text import Translator
+from tests.analyses import Session
 from tests.clinic import clinic
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out
 
@@ -86,7 +87,7 @@ def test_a_lesson_of_format_1_opens_whole():
         {"printed": "75.2%", "value": 75.2, "decimals": 1, "percent": True},
     )
     assert plain(shown(sandbox)["parts"]["answer"]) == "The threshold goes from 0.0093 to 5.8033."
-    assert ("priors" in sandbox.scene()["locked"], "lock" in sandbox.parameters()) == (True, False)
+    assert ("priors" in sandbox.step_settings.lock, "lock" in sandbox.parameters()) == (True, False)
     assert plain(shown(opened(CELLAR, step=3))["parts"]["text"]) == "The chance is \ue000chance:\ue001."
     assert plain(shown(opened(CELLAR, step=4))["parts"]["text"]) == "Iris scores 146/150."
     assert [opened(CELLAR, step=4, reveal=reveal).shows for reveal in (0, 1)] == ["explore", "subsets"]
@@ -100,7 +101,7 @@ def test_its_address_opens_the_same_step_and_leaving_it_brings_the_users_sandbox
         session.change({"page": "lessons", **stop})
         other = Session(session.launch)
         other.open(session.parameters())
-        assert (other.result(), other.problems) == (session.result(), [])
+        assert (other.answer(), other.problems) == (session.answer(), [])
     assert session.with_change({"page": "sandbox"}).parameters() == own
 
 
@@ -289,7 +290,7 @@ def test_the_step_that_share_offers_shows_the_present_state(query, lesson, tmp_p
     if "upload" in query:
         clinic().rename(columns={"dose": "a+b & c"}).to_csv(tmp_path / "clinic.csv", index=False, sep=";")
         session.load_file(Source("clinic.csv", (tmp_path / "clinic.csv").read_bytes()))
-    state = session.result()
+    state = session.answer()
     assert not session.problems
     pasted = opened(
         lesson(
@@ -298,7 +299,7 @@ def test_the_step_that_share_offers_shows_the_present_state(query, lesson, tmp_p
         step=2,
     )
     pasted.change({"lang": session.settings.lang})
-    assert (pasted.shows, {**pasted.result(), "stamp": 0}) == (session.shows, {**state, "stamp": 0})
+    assert (pasted.shows, {**pasted.answer(), "stamp": 0}) == (session.shows, {**state, "stamp": 0})
     assert all(
         getattr(pasted.settings, name) == getattr(session.settings, name)
         for name in ("plane", "tab", "records")
@@ -371,7 +372,7 @@ def test_the_manuals_example_reveals_the_number_that_it_asks_for(tmp_path):
     (tmp_path / "cellar.toml").write_text(example, "utf-8")
     session = opened(tmp_path / "cellar.toml", reveal=1)
     asked = shown(session)["exercise"]["value"]
-    assert asked == session.result()["scores"]["heldOut"]["correct"]
+    assert asked == session.answer()["scores"]["heldOut"]["correct"]
     assert f"{asked:g}" in plain(shown(session)["parts"]["answer"])
 
 

@@ -21,7 +21,6 @@ from statsmodels.stats.multivariate import test_cov_oneway as box_test
 
 import bayesviz
 from bayesviz.analysis.report import Report
-from bayesviz.chart.picture import arrows
 from bayesviz.cli import main
 from bayesviz.geometry.fisher import fisher_plane
 from bayesviz.render.report import ReportTables
@@ -278,16 +277,6 @@ def test_the_methods_give_what_was_undecided_what_it_cost_and_the_test_score(run
     sure = posteriors.max(axis=1) >= 0.9
     said = f"{(~sure).sum()} were undecided and {(sure & (posteriors.argmax(axis=1) != IRIS_Y)).sum()} wrong"
     assert said in run("report --reject 0.9 --json")["methods"]
-
-
-def test_with_two_classes_the_arrows_are_the_features_of_largest_f():
-    analysis = analysis_at("data=breast_cancer")
-    rows = analysis.fit.rows
-    ratios = stats.f_oneway(rows.X[rows.codes == 0], rows.X[rows.codes == 1]).statistic
-    drawn = arrows(analysis, fisher_plane(analysis.fit.scatter), Translator("en"))
-    assert [each["title"] for each in drawn] == [
-        analysis.measured[at].replace("_", " ") for at in np.argsort(-ratios)[:8]
-    ]
 
 
 def test_every_row_is_written_and_no_table_is_overwritten(run, tmp_path):

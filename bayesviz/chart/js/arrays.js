@@ -1,3 +1,5 @@
+/** Arrays as Python sends them, and as settings hold them. */
+
 /** @type {Record<string, new (buffer: ArrayBuffer) => ArrayLike<number>>} */
 const TYPES = { f8: Float64Array, f4: Float32Array, i4: Int32Array, i1: Int8Array };
 
@@ -29,3 +31,10 @@ export function unpack(packed) {
   }
   return values;
 }
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @type {(costs: number[] | null, classes: number) => number[][] | null} */
+export const asMatrix = (costs, classes) =>
+  costs && Array.from({ length: classes }, (_, i) => costs.slice(i * classes, (i + 1) * classes));

@@ -29,6 +29,9 @@ export function say(texts, key, fields = {}) {
  */
 export const sentences = (texts, parts) => parts.filter(Boolean).join(texts["list.space"]);
 
+/** @param {string} text Cut from the middle, as in render/theme.py. */
+export const shortened = (text) => text.replace(/^(.{18}).{2,}(.{9})$/su, "$1…$2");
+
 /** @param {number} exponent */
 const timesTen = (exponent) =>
   ` × 10${String(exponent).replace(/[-\d]/g, (c) => (c === "-" ? "⁻" : "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)]))}`;

@@ -1,21 +1,27 @@
 /**
- * The payloads that bayesviz/chart/*.py sends. This file holds types only.
+ * What the scripts pass to each other. This file holds types only, and records.d.ts has those that Python sends.
  *
- * @typedef {{dtype: string, bdata: string}} Packed
+ * @typedef {import("./records.js").Packed} Packed
+ * @typedef {import("./records.js").NamedClass} ClassStyle
+ * @typedef {import("./records.js").WeightedGaussian} Gaussian
+ * @typedef {import("./records.js").Tally} Tally
+ * @typedef {import("./records.js").FigureRecord} Figure
  * @typedef {Record<string, string>} Texts
- * @typedef {{name: string, colour: string, symbol: string, glyph: string}} ClassStyle
- * @typedef {{mean: number[], covariance: number[][], logWeight: number}} Gaussian
- * @typedef {{id: string, title: string, log?: boolean, levels?: string[] | null, values?: Packed}} Feature
- *   Its values are in its own units. That of a category is a position among its levels.
- * @typedef {{id: string, title: string, log?: boolean, range: number[], span?: number[], decimals: number, values: Packed}} Axis
- *   Its range may run backwards. Its span holds the least and the largest value of all rows. Where it is
- *   logged, all its numbers are natural logarithms.
- * @typedef {{id: string, levels: number[], probabilities: number[][]}} LevelTable By class, then by level.
+ * @typedef {Record<string, any>} Settings Those of settings.py, and in a lesson the names that are `quoted`.
+ * @typedef {Record<string, string>} Parameters Settings as the address has them.
+ * @typedef {Pick<import("./records.js").Column, "id" | "title" | "values"> & Partial<import("./records.js").Column>} Feature
  * @typedef {{text: string, hint: string, details: string}} Caption See render/theme.py.
- * @typedef {Feature & {name: string, range: number[], decimals: number, value: number}} HiddenSlider
+ * @typedef {Feature & {range: number[], decimals: number, value: number}} HiddenSlider
  * @typedef {{title: string, reach: number[]}} Arrow A feature's correlations with Fisher's two axes.
- * @typedef {{fits: Gaussian[][], tried: number, group: string | null}} Resamples The refits that did not fail.
- * @typedef {{edges: number[], densities: number[][]}} Histogram
+ *
+ * @typedef {object} Axis Where it is logged, all its numbers are natural logarithms.
+ * @property {string} id
+ * @property {string} title
+ * @property {boolean} [log]
+ * @property {number[]} range It may run backwards.
+ * @property {number[]} [span] The least and the largest value of all rows.
+ * @property {number} decimals
+ * @property {Packed} values Of the drawn rows.
  *
  * @typedef {object} Panel
  * @property {number} x Index of its axis.
@@ -27,9 +33,8 @@
  * @property {"whole" | "marginal" | "slice" | "fisher" | "line" | "pairs"} kind
  * @property {Axis[]} axes
  * @property {Panel[]} panels
- * @property {Caption} [caption] See draw/captions.js.
  * @property {Arrow[] | null} [arrows]
- * @property {string | null} [separation] The share of it that Fisher's plane holds.
+ * @property {string} [separation] The share of it that Fisher's plane holds.
  * @property {"flat" | "posterior"} shading
  * @property {string[]} hide
  * @property {string[]} show
@@ -38,10 +43,10 @@
  * @property {{mass: number | null, radius: number}[]} contours Without a mass, one is named by its radius.
  * @property {Packed} [nearness] In a slice, how near each drawn row is to it.
  * @property {HiddenSlider[]} [sliders]
- * @property {Histogram | null} [histogram]
- * @property {Resamples | null} [resamples]
+ * @property {import("./records.js").Histogram | null} [histogram]
+ * @property {import("./records.js").Resamples | null} [resamples]
  *
- * @typedef {object} Rows The drawn rows come first. On a large table they are the only ones sent.
+ * @typedef {object} Rows The drawn rows come first. On a large table they are the only ones here.
  * @property {number} total
  * @property {Packed} numbers Of the drawn rows.
  * @property {Packed} truth
@@ -51,87 +56,46 @@
  * @typedef {object} Edits The sandbox's settings, as the address has them.
  * @property {number[][] | null} shapes Null where the address holds matrices. See maths/normals.js.
  * @property {number[][]} normals
- * @property {number[]} nearRadii
  * @property {number} sample Rows above this number were added by hand.
  * @property {number[][]} added Each is a class from 1, x and y.
  * @property {number[]} removed
- * @property {{edits: number, farthest: number, thinnest: number, mean: number, variances: number[], correlation: number}} limits
+ * @property {import("./records.js").SandboxLimits} limits
  *
- * @typedef {object} SandboxResult
- * @property {number} bayesError
- * @property {number | null} bound
- * @property {number[][]} outcomes
- * @property {number[] | null} thresholds In one dimension.
- * @property {{outcomes: number[][], correct: (number | null)[]} | null} fitted In training, and held out.
- * @property {Record<string, number>} probe
- *
- * @typedef {object} RuleScene
- * @property {string} stamp Pairs a scene with its results.
+ * @typedef {object} Scene What a board draws. The picture and all the words beside it come from this.
+ * @property {string} key The same for two scenes only if they are the same.
+ * @property {"map" | "pairs" | "3d" | "tables"} view Categories alone are shown as tables.
  * @property {Texts} text
  * @property {ClassStyle[]} classes
+ * @property {string} model Its title.
+ * @property {Feature[]} features All that the classifier uses.
+ * @property {Picture | null} picture Null unless the view is flat.
+ * @property {Caption} caption
+ * @property {Rows} rows
  * @property {number[]} frequencies
- * @property {number[][] | null} costs
+ * @property {number[][] | null} costs With the next two and the priors, they make the rule.
  * @property {number | null} reject
  * @property {number | null} rejectCost
- * @property {string[]} [locked] Controls that a shared link hides.
+ * @property {import("./records.js").LevelTable[]} tables
+ * @property {string} nearMass
+ * @property {number[]} nearRadii
+ * @property {string[]} locked Controls that a link or a lesson hides.
+ * @property {string[]} conceal
+ * @property {string[] | null} quoted In a lesson, the names that the step's text quotes.
+ * @property {string | null} intro
+ * @property {import("./records.js").FitRecord} [fit] It has either this or the next.
+ * @property {Edits} [sandbox]
+ * @property {number[]} [priors] Only a still map has its own.
  *
- * @typedef {object} Holdout What is said of the held-out score.
- * @property {string} title
- * @property {string} note
- * @property {{text: string, change: Change} | null} offer
- * @property {number} designEffect Of its groups. Without groups it is 1.
+ * @typedef {import("./records.js").Densities & {
+ *   measured: Record<string, number>,
+ *   place: Record<string, number>,
+ *   factors: [string, number[]][],
+ *   logLikelihoods: number[],
+ *   row: number | null,
+ *   truth: number | null,
+ * }} Explanation Of one point. `measured` is in the features' own units, and `place` in those of the axes.
  *
- * @typedef {RuleScene & {
- *   features: Feature[],
- *   tables?: LevelTable[],
- *   caption?: Caption | null,
- *   model: string,
- *   smoothing?: number,
- *   dimensions?: number | null,
- *   offersAxes?: boolean,
- *   priors?: number[],
- *   holdout?: Holdout,
- *   rows: Rows,
- *   picture: Picture | null,
- *   holdoutProblem?: string | null,
- *   overconfidence?: string | null,
- *   nearMass: string,
- *   lastRow: number,
- *   intro?: string | null,
- *   conceal?: string[],
- *   quoted?: string[] | null,
- *   sandbox?: Edits,
- * }} Scene It has a caption of its own where the tables take the picture's place. In a lesson, `quoted` has
- *   the names that the step's text quotes. Only a still map has `priors`.
- *
- * @typedef {{correct: number, rejected: number, cost: number, confusion: number[][]}} Tally
- * @typedef {{training: Tally, heldOut: Tally | null, changed: number}} Scores
- * @typedef {{data: any[], layout: any, caption: Caption, height: number}} Figure
- *
- * @typedef {object} Explanation
- * @property {Record<string, number>} measured
- * @property {Record<string, number>} place
- * @property {number} dimensions
- * @property {number[]} distances
- * @property {number[]} logDeterminants
- * @property {number[]} logDensities
- * @property {[string, number[]][]} factors
- * @property {number[]} logLikelihoods
- * @property {boolean} far
- * @property {number | null} row
- * @property {number | null} truth
- *
- * @typedef {object} Result
- * @property {string} stamp
- * @property {number[]} priors
- * @property {string} scale
- * @property {Scores} [scores]
- * @property {string | null} [selection] If a search picked the features: what to expect of them on new rows.
- * @property {number | null} [row] The one that was asked for, even if it has no values to explain.
- * @property {Explanation | null} [explanation]
- * @property {Figure | null} [figure]
- * @property {SandboxResult} [sandbox]
- *
+ * @typedef {import("./records.js").Answer & {settings: Settings}} Result With the settings that it answers.
  * @typedef {Record<string, unknown>} Change Settings by their names in the address; null resets one.
  * @typedef {(change: Change) => void} Send
  * @typedef {(...settings: string[]) => boolean} Pending True until a sent change of any of them is answered.

@@ -20,7 +20,7 @@ from bayesviz.datasets.table import Table
 from bayesviz.render import markup
 from bayesviz.render.names import class_styles, class_title, table_title
 from bayesviz.render.theme import shortened
-from bayesviz.session import FAILED
+from bayesviz.session import changes
 from bayesviz.settings import SERVED, UPLOAD
 from bayesviz.text import Message, Translator
 from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved, classify_with_table
@@ -32,7 +32,7 @@ from bayesviz.ui.pages.data_roles import (
     offer_to_decide,
     roles_table,
 )
-from bayesviz.ui.state import current
+from bayesviz.ui.state import act, current
 from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
 from bayesviz.ui.uploads import (
     append_box,
@@ -62,13 +62,13 @@ SAID_ELSEWHERE = (
 
 
 def page(analysis: Analysis | None, t: Translator) -> None:
-    session = current()
-    if saved := session.saved_classifier:
+    uploads = current().uploads
+    if saved := uploads.saved_classifier:
         classify_with_saved(*saved, t)
         return
-    if session.saved:
-        show(markup.warning(t("error.in_file", name=session.saved[0], cause=session.saved[1])))
-    failed = session.sources.get(FAILED)
+    if uploads.saved:
+        show(markup.warning(t("error.in_file", name=uploads.saved[0], cause=uploads.saved[1])))
+    failed = uploads.failed
     is_own = analysis and analysis.settings.data in (UPLOAD, SERVED)
     if failed or not is_own:
         show(markup.heading(t("data.bring")))
@@ -88,36 +88,45 @@ def _upload_box(t: Translator) -> None:
 
 def _load_file(source: Source, t: Translator) -> None:
     """A file that replaces another may change nothing in view, so say that it was read."""
-    session = current()
-    before = session.upload
-    session.load_file(source)
-    if before and session.upload is not before:
+    before = current().uploads.dataset
+    act(changes.load_file, source)
+    if before and current().uploads.dataset is not before:
         st.toast(label(t("data.was_read", name=source.name)))
 
 
-def _forget_failure() -> None:
-    current().sources.pop(FAILED, None)
+def _use(source: Source) -> None:
+    act(changes.use_source, source)
+
+
+def _change_formulas(formulas: options.Formulas) -> Message | None:
+    """Returns the reason, if they are refused."""
+    try:
+        act(changes.prepare, formulas.as_settings)
+    except InputError as refusal:
+        return refusal.message
+    return None
 
 
 def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
     """A file that cannot be used yet, with the controls that may mend that."""
-    use, table = current().use_source, source.table
+    table = source.table
     if isinstance(table, Table):
         _unfinished(source, table, t)
     else:
         show(markup.warning(t("upload.failed", name=source.name, problem=table)))
         if table.key not in NOT_A_TABLE:
-            first_choices(UPLOAD, source, use, t)
+            first_choices(UPLOAD, source, _use, t)
             _reading(source, None, t)
     if isinstance(table, Table) or source.appended:
-        append_box(source, use, t)
+        append_box(source, _use, t)
     if analysis:
-        st.button(label(t("data.keep", name=table_title(analysis.dataset, t))), on_click=_forget_failure)
+        keep = label(t("data.keep", name=table_title(analysis.dataset, t)))
+        st.button(keep, on_click=act, args=(changes.change_uploads, {"failed": None}))
 
 
 def _unfinished(source: Source, table: Table, t: Translator) -> None:
     """A table that was read, but has no classes yet."""
-    use, problem = current().use_source, source.dataset
+    problem = source.dataset
     assert isinstance(problem, Message), "a table that can be used is no failure"
     cause = problem.fields.get("cause", problem)
     try:
@@ -143,7 +152,7 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
             names,
             source.label,
             guess,
-            lambda name: use(choose(name)),
+            lambda name: _use(choose(name)),
             t,
             "data.no_label",
         )
@@ -151,12 +160,12 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
             compute = "; ".join(filter(None, [source.formulas.compute, split[1]]))
             halved = source.with_choices(split[0], replace(source.formulas, compute=compute))
             st.button(
-                label(t("data.split", name=shortened(chosen))), on_click=use, args=(halved,), type="primary"
+                label(t("data.split", name=shortened(chosen))), on_click=_use, args=(halved,), type="primary"
             )
         if cause.key == "error.weight_not_whole":
             unweighted = source.with_choices(source.label, replace(source.formulas, count=""))
-            st.button(t("data.unweighted"), on_click=use, args=(unweighted,), type="primary")
-    first_choices(UPLOAD, source, use, t)
+            st.button(t("data.unweighted"), on_click=_use, args=(unweighted,), type="primary")
+    first_choices(UPLOAD, source, _use, t)
     show(_preview(prepared, chosen, t))
     _reading(source, chosen, t)
     FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw()
@@ -167,12 +176,12 @@ def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> M
         prepare(table, formulas)
     except InputError as problem:
         return problem.message
-    current().use_source(source.with_choices(source.label, formulas))
+    _use(source.with_choices(source.label, formulas))
     return None
 
 
 def _table_in_use(analysis: Analysis, t: Translator) -> None:
-    session, dataset, settings = current(), analysis.dataset, analysis.settings
+    dataset, settings = analysis.dataset, analysis.settings
     prepared = dataset.prepared or prepare(table_of(dataset))
     _heading(analysis, t)
     # A container keeps its place when what is above or inside it changes. So the folds below stay open.
@@ -180,10 +189,11 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
         ask_class_column(analysis, t)
         offer_test_rows(analysis, t)
         fitted = _fit(analysis, t)
-    source = session.upload_source if settings.data == UPLOAD else None
+    upload = current().uploads.source if settings.data == UPLOAD else None
+    source = upload and upload.with_choices(settings.label, settings.formulas)
     with st.container(key="data_names"):
         if source:
-            first_choices(UPLOAD, source, session.use_source, t)
+            first_choices(UPLOAD, source, _use, t)
     left, right = st.container(key="columns").columns(2, gap="medium")
     with left:
         roles_table(analysis, t)
@@ -193,31 +203,26 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     with st.container(key="data_notes"):
         _notes(analysis, t)
         if source:
-            offer_encodings(UPLOAD, source, session.use_source, t)
+            offer_encodings(UPLOAD, source, _use, t)
     if not {"table", "features"} & set(settings.lock):
         FormulaEditor(
             prepared,
             dataset.label,
-            lambda new: session.prepare(**new.as_settings),
+            _change_formulas,
             t,
             partial(offer_roles, analysis, t=t),
             cannot_fit=fitted is False,
-            choose_dates=_read_dates_as if source else None,
+            choose_dates=(lambda order: _use(source.reread(dates=order))) if source else None,
         ).draw()
     if source:
         with st.expander(t("upload.choices")):
             _reading(source, dataset.label, t)
-        append_box(source, session.use_source, t)
+        append_box(source, _use, t)
     if settings.data in (UPLOAD, SERVED):
         with st.expander(t("data.another")):
             _upload_box(t)
     if fitted:
         classify_with_table(analysis, t)
-
-
-def _read_dates_as(order: str) -> None:
-    session = current()
-    session.use_source(session.upload_source.reread(dates=order))
 
 
 def _heading(analysis: Analysis, t: Translator) -> None:
@@ -289,9 +294,8 @@ def _notes(analysis: Analysis, t: Translator) -> None:
 
 def _reading(source: Source, class_column: str | None, t: Translator) -> None:
     """The reader's guesses, and the controls that overrule them."""
-    use = current().use_source
     with st.container(horizontal=True):
-        reading_choices(UPLOAD, source, use, t)
+        reading_choices(UPLOAD, source, _use, t)
         if class_column and isinstance(source.table, Table) and class_column in source.table.columns:
             _class_case(source, read_labels(source.table, class_column), t)
 
@@ -300,10 +304,10 @@ def _class_case(source: Source, labels: Labels | None, t: Translator) -> None:
     """Ask about letter case, if some class names differ only in that."""
     if labels and labels.case_variants:
         titles = {each: t(f"data.case_{each}") for each in options.CLASS_CASES}
-        given, use = source.options.class_case, current().use_source
+        given = source.options.class_case
         guess = None if given else titles["keep" if labels.keeps_case else "merge"]
         overrule(
-            "case", t("data.case"), titles, given, guess, lambda new: use(source.reread(class_case=new)), t
+            "case", t("data.case"), titles, given, guess, lambda new: _use(source.reread(class_case=new)), t
         )
 
 

@@ -25,9 +25,10 @@ from bayesviz.render.classification import classified_csv, saved_sentences
 from bayesviz.render.names import class_title
 from bayesviz.render.numbers import probability
 from bayesviz.render.theme import shortened
+from bayesviz.session.changes import change_uploads
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, download_button
-from bayesviz.ui.state import current
+from bayesviz.ui.state import act
 from bayesviz.ui.status import finished
 from bayesviz.ui.uploads import table_input
 from bayesviz.ui.widgets import show
@@ -52,7 +53,7 @@ def classify_with_saved(name: str, saved: SavedClassifier, t: Translator) -> Non
     with st.container(horizontal=True, vertical_alignment="center", key="classify_heading"):
         about = markup.tag("p", t.sentences(saved_sentences(saved, t)))
         show(markup.heading(t("saved.classify", name=name)), about, markup.note(t("data.classify_help")))
-        st.button(t("saved.close_saved_model"), on_click=current().close_saved_model)
+        st.button(t("saved.close_saved_model"), on_click=act, args=(change_uploads, {"saved": None}))
     _new_rows(saved.pipeline, saved.rule, t)
 
 

@@ -8,10 +8,10 @@ from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.roles import role_of, roles_for
 from bayesviz.render import markup
 from bayesviz.render.theme import Json, shortened
-from bayesviz.session import ROLE
+from bayesviz.session.changes import ROLE
 from bayesviz.text import Translator
 from bayesviz.ui.components import mount
-from bayesviz.ui.state import current
+from bayesviz.ui.state import change, current
 from bayesviz.ui.status import question
 from bayesviz.ui.widgets import change_button, label, show
 
@@ -59,7 +59,7 @@ def ask_class_column(analysis: Analysis, t: Translator) -> None:
                 label(shortened(name)),
                 key=f"candidate_{index}",
                 type="secondary" if index else "primary",
-                on_click=partial(current().change, {ROLE + name: "class"}),
+                on_click=partial(change, {ROLE + name: "class"}),
             )
 
 

@@ -17,8 +17,8 @@ from bayesviz.analysis.comparison import (
     shrinkage_job,
 )
 from bayesviz.analysis.curves import learning_job
-from bayesviz.analysis.planes import marginal_plane
-from bayesviz.chart.scene import static_map
+from bayesviz.chart.board import still_map
+from bayesviz.core.arrays import Floats
 from bayesviz.progress import Job
 from bayesviz.render import markup
 from bayesviz.render.captions import caption_of
@@ -27,7 +27,6 @@ from bayesviz.render.curves import learning_figure, score_curve_figure
 from bayesviz.render.markup import class_labels, tag
 from bayesviz.render.names import class_styles
 from bayesviz.render.scores import comparison_grid
-from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure, mount
 from bayesviz.ui.pages.evaluate_rows import choose_rows, given_test_rows
@@ -62,18 +61,17 @@ def _models(analysis: Analysis, t: Translator) -> None:
     in_turn = sorted(models, key=lambda each: (each.unseen is None, each.name != analysis.model_name))
     show_caveats(analysis, in_turn[0].caveats, t)
     (_, *titles), *rows = comparison_grid(models, analysis, scored.kind, t)
-    maps = _maps(models, t)
     with st.container(key="rivals"):
         for column, compared, (name, *cells) in zip(st.columns(len(models)), models, rows, strict=True):
             with column:
                 show(_card(analysis, compared, name, list(zip(titles, cells, strict=True)), t))
-                if drawn := maps.get(compared.name):
-                    mount(
-                        "figure", f"rival_{compared.name}_{t.language}", {"text": drawn["text"], "map": drawn}
-                    )
+                if compared.training:
+                    # Each is framed by its rows alone, so that they can be compared.
+                    card = {"map": still_map(compared.analysis, t), "framesRows": True}
+                    mount("figure", f"rival_{compared.name}_{t.language}", card)
                 if compared.problem:
                     show(markup.note(t.say(compared.problem)))
-    if maps:
+    if fitted := [each.analysis for each in models if each.training]:
         classes = tag("div", *class_labels(class_styles(analysis, t)), class_="bv-legend")
         count, drawn_count = len(analysis.features), min(len(analysis.measured), 2)
         shown = {
@@ -82,7 +80,7 @@ def _models(analysis: Analysis, t: Translator) -> None:
             "shrunk": bool(plain.shrinkage),
             "contours": drawn_count == 2 and "contours" not in hide,
             "dashed": bool(plain.priors),
-            "units": _spreads_differ(next(each.analysis for each in models if each.training)),
+            "units": _spreads_differ(fitted[0].fit.rows.X),
         }
         notes = (
             t(f"evaluate.maps_{key}", count=count, drawn=drawn_count, shrinkage=plain.shrinkage)
@@ -94,8 +92,8 @@ def _models(analysis: Analysis, t: Translator) -> None:
     csv_button("models", lambda: comparison_csv(models, scored.kind, t), t("evaluate.csv"), small=True)
 
 
-def _spreads_differ(analysis: Analysis) -> bool:
-    spreads = marginal_plane(analysis, analysis.measured).points.std(axis=0)
+def _spreads_differ(X: Floats) -> bool:
+    spreads = X.std(axis=0)
     return bool(spreads.max() > SPREAD_RATIO * spreads.min())
 
 
@@ -151,13 +149,3 @@ def _card(
     heading = tag("div", markup.heading(name), button if usable else "", class_="bv-heading")
     pairs = (part for title, value in facts for part in (tag("dt", title), tag("dd", value)))
     return tag("div", heading, tag("dl", *pairs), class_="bv-rival", aria_current="true" if chosen else None)
-
-
-def _maps(models: Sequence[ComparedModel], t: Translator) -> dict[str, Json]:
-    """A map of each model that can be fitted. They share their ranges, so that they can be compared."""
-    maps = {compared.name: static_map(compared.analysis, t) for compared in models if compared.training}
-    for axes in zip(*(each["picture"]["axes"] for each in maps.values()), strict=True):
-        lows, highs = zip(*(axis["range"] for axis in axes), strict=True)
-        for axis in axes:
-            axis["range"] = [max(lows), min(highs)]  # the tightest, which still holds every row
-    return maps

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.report import Report
-from bayesviz.chart.scene import report_map
+from bayesviz.chart.board import report_map
 from bayesviz.export.report import report_zip
 from bayesviz.render import markup
 from bayesviz.render.markup import tag

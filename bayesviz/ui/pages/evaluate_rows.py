@@ -20,7 +20,7 @@ def given_test_rows(analysis: Analysis) -> ScoredRows | None:
     """The table's own test rows, or else the visitor's test table."""
     if analysis.settings.test_where:
         return TEST_ROWS
-    source = current().sources.get(TEST_SLOT)
+    source = current().uploads.others.get(TEST_SLOT)
     return ScoredRows("test", source.table) if source and isinstance(source.table, Table) else None
 
 

@@ -26,11 +26,11 @@ def page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
             _step(course, settings, t)
         with st.container(key="lesson_picture"):
             if shows == DISEASE:
-                _disease(settings, t)
+                _disease(t)
             elif shows == "sandbox":
-                sandbox.board()
+                sandbox.board(t)
             elif analysis and shows == "explore":
-                explore.board(analysis, t, plain=True)
+                explore.board(analysis, t)
             else:
                 with st.container(key=f"page_{shows}"):
                     without_board(shows, analysis, t)
@@ -44,11 +44,11 @@ def clicker(settings: Settings) -> None:
         mount("clicker", "clicker", {"stops": route, "at": at, "presenting": bool(settings.present)})
 
 
-def _disease(settings: Settings, t: Translator) -> None:
-    from bayesviz.chart.lesson import disease_payload
+def _disease(t: Translator) -> None:
+    from bayesviz.chart.lesson import disease_record
 
     listen()
-    mount("disease", f"disease_{t.language}", disease_payload(settings.reveal, t))
+    mount("disease", f"disease_{t.language}", disease_record(t))
 
 
 def _contents(course: Course, t: Translator) -> None:

@@ -1,29 +1,32 @@
 """The Sandbox page: Gaussians to drag, and a sample to fit."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from bayesviz.analysis.sandbox import Sandbox
-from bayesviz.chart.sandbox import choices
-from bayesviz.chart.scene import browser_texts
+from bayesviz.chart.sandbox import sandbox_record
+from bayesviz.render.names import recipe_title
 from bayesviz.settings import SAMPLE, SANDBOX_RULE, Reset, reset_by
 from bayesviz.text import Translator
 from bayesviz.ui import sidebar
 from bayesviz.ui.components import listen, mount
-from bayesviz.ui.state import current
+from bayesviz.ui.state import change, current
 
 
 def page(t: Translator) -> None:
-    sandbox = current().sandbox()
+    sandbox = current().sandbox
     with st.sidebar:
-        text = browser_texts(t) | t.sections("sandbox")
-        mount("sandboxSettings", "sandbox_settings", {**choices(), "text": text})
+        mount("sandboxSettings", "sandbox_settings", sandbox_record(t))
         if sandbox.settings.sample or sandbox.settings.added:
             _fitting(sandbox, t)
-    board()
+    board(t)
 
 
-def board() -> None:
-    mount("sandbox", "sandbox", current().scene())
+def board(t: Translator) -> None:
+    state = current()
+    model = recipe_title(replace(state.settings, dimensions=None), False, t)
+    mount("sandbox", "sandbox", {"stamp": state.stamp, "record": sandbox_record(t), "model": model})
     listen()
 
 
@@ -41,4 +44,4 @@ def _send_to_explore() -> None:
     priors = now.shares or [1] * len(Sandbox(now).classes)
     rule = {name: getattr(now, own) for name, own in SANDBOX_RULE.items()} | {"priors": priors}
     defaults = dict.fromkeys([*reset_by(Reset.TABLE), "view"])
-    current().change({**defaults, "page": "explore", "data": SAMPLE, **rule})
+    change({**defaults, "page": "explore", "data": SAMPLE, **rule})

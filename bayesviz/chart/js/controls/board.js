@@ -5,6 +5,7 @@ import { arrange, assign, button, html, memoizer, refill } from "../dom.js";
 import { Queue, themeOf } from "../draw/plot.js";
 import { PlotArea } from "../draw/plot_area.js";
 import { Rule } from "../maths/rule.js";
+import { explanationOf } from "../scene/explanation.js";
 import { Explain } from "./explain.js";
 import { PRIOR_SETTINGS, Priors } from "./priors.js";
 import { ScorePanel } from "./scores.js";
@@ -63,30 +64,30 @@ export class Board {
    */
   show(scene, result) {
     this.latest = [scene, result];
+    if (scene !== this.scene) assign(this.element, { "data-stamp": null });
+    const figure = scene.view === "3d" ? result.figure : null;
     return this.queue.run(async () => {
       // The words come before the picture is measured, since they take some of its room.
       this.updateHeader(scene, result);
-      this.part("caption", [scene.stamp, result.figure?.caption], () =>
-        this.area.describe(scene, result.figure),
-      );
+      this.part("caption", scene.key, () => this.area.describe(scene));
       const { clientWidth, clientHeight } = this.area.frame;
       const plotted = JSON.stringify([
-        scene.stamp,
+        scene.key,
         clientWidth,
         clientHeight,
         themeOf(this.element),
-        result.figure && [result.priors, result.explanation?.place],
+        figure && [result.priors, result.settings.row, result.settings.point],
       ]);
-      if (plotted !== this.plotted) await this.area.show(scene, result.figure);
+      if (plotted !== this.plotted) await this.area.show(scene, figure);
       this.plotted = plotted;
       // Nothing from here on waits, so the picture and the numbers change in the same frame.
       this.scene = this.area.scene;
       this.result = result;
       const priors = this.updatePanels(/** @type {Scene} */ (this.scene), result);
       this.ahead = priors.busy || this.pending(...PRIOR_SETTINGS);
-      if (!this.ahead) priors.show(result.priors, result.scale === "log_odds");
+      if (!this.ahead) priors.show(result.priors, result.settings.scale === "log_odds");
       this.paint();
-      assign(this.element, { "data-stamp": scene.stamp });
+      assign(this.element, { "data-stamp": result.stamp });
     });
   }
 
@@ -95,14 +96,14 @@ export class Board {
    * @param {Scene} scene
    * @param {Result} _result
    */
-  updateHeader({ intro, text, locked, conceal, quoted, caption }, _result) {
-    assign(this.screen, { "data-tables": Boolean(caption) });
+  updateHeader({ intro, text, locked, conceal, quoted, view }, _result) {
+    assign(this.screen, { "data-tables": view === "tables" });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
     this.intro.hidden = !intro;
     this.part("intro", [intro, locked], () =>
-      refill(this.intro, intro, " ", !locked?.includes("pages") && button(text.start_lesson, start)),
+      refill(this.intro, intro, " ", !locked.includes("pages") && button(text.start_lesson, start)),
     );
-    assign(this.element, { "data-conceal": conceal?.join(" "), "data-quoted": quoted?.join(" ") });
+    assign(this.element, { "data-conceal": conceal.join(" "), "data-quoted": quoted?.join(" ") });
   }
 
   /** @param {Scene} scene */
@@ -113,7 +114,7 @@ export class Board {
       [classes, frequencies, text],
       () => new Priors(scene, () => this.moved(), this.send, !scene.sandbox),
     );
-    this.priors.element.hidden = Boolean(scene.locked?.includes("priors"));
+    this.priors.element.hidden = Boolean(scene.locked.includes("priors"));
     return this.priors;
   }
 
@@ -126,7 +127,7 @@ export class Board {
     const { text, features, picture } = scene;
     const priors = this.priorsFor(scene);
     const sliders = picture?.sliders;
-    this.scores = this.part("scores", [scene.stamp], () => new ScorePanel(scene, this.send));
+    this.scores = this.part("scores", result.stamp, () => new ScorePanel(scene, this.send));
     this.scores.showSelection(result.selection);
     this.slice =
       sliders &&
@@ -144,22 +145,23 @@ export class Board {
     // The answer to one control must not undo what the user has since done to the next.
     const overtaken = result !== this.latest?.[1];
     this.slice?.show(sliders ?? [], overtaken || this.pending("slice"));
-    const canSlice = !scene.locked?.includes("view");
+    const isTables = scene.view === "tables";
+    const canSlice = !scene.locked.includes("view");
     const explain = this.part(
       "explain",
       [
         features.map(({ id, log, levels }) => [id, log, levels]),
         text,
         canSlice,
-        scene.lastRow,
-        !scene.caption,
+        scene.fit?.table.lastRow,
+        isTables,
       ],
       () => new Explain(scene, this.send, canSlice),
     );
     explain.scene = scene;
-    explain.show(result, overtaken || this.pending("point"));
+    explain.show(explanationOf(scene, result), result.settings.row, overtaken || this.pending("point"));
     this.explain = explain;
-    const explains = !scene.locked?.includes("explain");
+    const explains = !scene.locked.includes("explain");
     arrange(this.side, [
       priors.element,
       this.scores.element,
@@ -167,8 +169,8 @@ export class Board {
       explains && explain.summary,
     ]);
     arrange(this.area.corner, [explains && explain.brief]);
-    arrange(this.area.instead, [Boolean(scene.caption) && explain.tables]);
-    arrange(explain.foldedTables, [explain.tablesTitle, !scene.caption && explain.tables]);
+    arrange(this.area.instead, [isTables && explain.tables]);
+    arrange(explain.foldedTables, [explain.tablesTitle, !isTables && explain.tables]);
     arrange(this.below, [explains && explain.element]);
     return priors;
   }
@@ -192,7 +194,7 @@ export class Board {
     else this.scores?.follow(rule, decisions);
     this.explain?.paint(rule, priors.ratios);
     // The 3-D view is redrawn on release, and says so by fading meanwhile.
-    assign(this.area.frame, { "data-stale": this.ahead && Boolean(result.figure) });
+    assign(this.area.frame, { "data-stale": this.ahead && scene.view === "3d" });
   }
 
   dispose() {

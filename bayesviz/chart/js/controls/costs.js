@@ -26,7 +26,7 @@ const WIDEST_HEADING = 2;
  */
 export function costsFold({ fold, keep, send }, data, settings) {
   const { classes, text, names, overconfidence } = data;
-  const [costs, threshold, rejectCost] = names.map((name) => settings[name] ?? null);
+  const [costs, threshold, rejectCost] = names.map((name) => settings[name]);
   const reject = Boolean(threshold) || rejectCost !== null;
   const title = costs && reject ? "both_set" : costs ? "costs_set" : reject ? "reject_set" : "costs_title";
   const content = () => {

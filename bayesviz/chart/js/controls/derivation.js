@@ -3,7 +3,7 @@
 import { bar, classLabel, html } from "../dom.js";
 import { fixed, fromLog, probability, say, short } from "../format.js";
 import { evaluate } from "../maths/gaussian.js";
-import { REJECTED, TIE } from "../maths/rule.js";
+import { REJECTED } from "../maths/rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").Explanation} Explanation */
@@ -75,7 +75,7 @@ export function termsTable(scene, { dimensions, distances, logLikelihoods }, rul
  * @param {Scene} scene
  * @param {Explanation} explanation
  */
-export function factorsTable({ text, classes, features, tables = [] }, explanation) {
+export function factorsTable({ text, classes, features, tables }, explanation) {
   const { measured, dimensions, logDensities, factors, logLikelihoods } = explanation;
   const known = new Map(factors);
   const lines = tables.map(({ id }) => {
@@ -109,18 +109,6 @@ export function factorsTable({ text, classes, features, tables = [] }, explanati
       row(`= ${text.term_likelihood}`, logLikelihoods, "bv-winner"),
     ),
   );
-}
-
-/**
- * @param {Scene} scene
- * @param {{decision: number, posteriors: number[]}} terms The posteriors are logarithms.
- */
-export function decisionSentence({ text, classes, costs, reject, rejectCost }, { decision, posteriors }) {
-  if (decision === REJECTED && rejectCost !== null)
-    return say(text, "decision_too_costly", { cost: short(rejectCost) });
-  if (decision === REJECTED) return say(text, "decision_rejected", { reject: short(reject ?? 0) });
-  const isTie = posteriors.some((each, k) => k !== decision && each >= posteriors[decision] - TIE);
-  return say(text, costs ? "decision_cheapest" : isTie ? "decision_tie" : "decision", classes[decision]);
 }
 
 /**
@@ -233,21 +221,4 @@ export function formulas({ text, classes }, explanation, rule) {
       );
     }),
   ];
-}
-
-/**
- * One line per class, with its posterior as a bar. Among many classes, only the likeliest.
- * @param {import("../types.js").ClassStyle[]} classes
- * @param {number[]} logPosteriors
- */
-export function posteriorBars(classes, logPosteriors, most = 4) {
-  const shown = [...classes.keys()].sort((a, b) => logPosteriors[b] - logPosteriors[a]).slice(0, most);
-  const cells = shown
-    .sort((a, b) => a - b)
-    .flatMap((k) => [
-      classLabel(classes[k]),
-      bar(Math.exp(logPosteriors[k]), classes[k].colour),
-      html("span", {}, probability(logPosteriors, k)),
-    ]);
-  return html("div", { class: "bv-posteriors" }, ...cells);
 }

@@ -6,8 +6,7 @@ import { percent, say, significant } from "../format.js";
 import { diseaseOf, headCount } from "../maths/disease.js";
 import { between, NumberBox, notice } from "./number_box.js";
 
-/** @typedef {import("../types.js").Texts} Texts */
-/** @typedef {{text: Texts, most: number, styles: Record<string, {colour: string, symbol: string}>, reveal: number}} Form */
+/** @typedef {import("../records.js").DiseaseRecord & {reveal?: number}} Form */
 
 const COUNTS = ["ill_with", "ill_without", "healthy_with", "healthy_without"];
 const ONE_IN = [2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
@@ -59,8 +58,8 @@ export class Disease {
    * @param {Form} form
    * @param {Record<string, any>} settings
    */
-  show(form, { records, prevalence }) {
-    this.form = form;
+  show(form, { records, prevalence, reveal }) {
+    this.form = { ...form, reveal };
     for (const [index, box] of this.boxes.entries()) box.show(records[index]);
     if (!this.slider.matches(":active")) {
       this.stops = [...new Set([...ONE_IN.map((people) => 1 / people), prevalence])].sort((a, b) => b - a);

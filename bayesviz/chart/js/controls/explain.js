@@ -1,43 +1,15 @@
 /** "Why this class?": a short answer beside the map, and the whole derivation beneath it. */
 
 import { assign, button, html, refill, setText } from "../dom.js";
+import { decisionSentence, posteriorBars } from "../draw/tooltip.js";
 import { say } from "../format.js";
-import {
-  decisionSentence,
-  factorsTable,
-  flipSentence,
-  formulas,
-  otherColourSentence,
-  posteriorBars,
-  termsTable,
-} from "./derivation.js";
+import { explaining, explainingRow, explainsSpots } from "../scene/explanation.js";
+import { quotedOfPoint } from "../scene/quoted.js";
+import { factorsTable, flipSentence, formulas, otherColourSentence, termsTable } from "./derivation.js";
 import { LevelBox, levelTables } from "./levels.js";
 import { between, NumberBox, notice } from "./number_box.js";
-import { quotedOfPoint } from "./quoted.js";
 
 const LARGEST_NUMBER = 1e100;
-const NOTHING = { row: null, point: null, spot: null };
-
-/**
- * The change that explains one thing and forgets the last.
- * @param {import("../types.js").Change} target
- */
-export const explaining = (target) => ({ ...NOTHING, ...target });
-
-/**
- * A slice moves to pass through the row. Only the host has all of the row's values.
- * @param {import("../types.js").Scene} scene
- * @param {number} row
- */
-export const explainingRow = ({ picture }, row) =>
-  explaining({ row, ...(picture?.sliders && { slice: "row" }) });
-
-/**
- * Whether a click between the points explains that spot. In Pairs it opens the map, if the view may change.
- * @param {import("../types.js").Scene} scene
- */
-export const explainsSpots = ({ picture, locked }) =>
-  Boolean(picture && (picture.kind !== "pairs" || locked?.includes("view")));
 
 export class Explain {
   /** @type {import("../types.js").Explanation | null} */
@@ -51,7 +23,7 @@ export class Explain {
    * @param {boolean} canSlice
    */
   constructor(scene, send, canSlice) {
-    const { text, features } = scene;
+    const [{ text, features }, lastRow] = [scene, scene.fit?.table.lastRow ?? 0];
     this.scene = scene;
     const [measuring, finding] = [notice(), notice()];
     const measurement = {
@@ -74,9 +46,9 @@ export class Explain {
     this.foldedTables = html("details");
     this.row = new NumberBox(
       { text, notice: finding },
-      { ...between(text, 1, scene.lastRow, true), optional: true },
+      { ...between(text, 1, lastRow, true), optional: true },
       { inputmode: "numeric", placeholder: text.row_number, "aria-label": text.find_row },
-      (row) => send(row ? explainingRow(this.scene, row) : NOTHING),
+      (row) => send(row ? explainingRow(this.scene, row) : explaining()),
     );
     const sliceHere = () =>
       send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
@@ -89,8 +61,8 @@ export class Explain {
       button(text.show_working, () => this.element.scrollIntoView({ behavior: "smooth", block: "nearest" })),
       this.slice,
     );
-    this.clear = button(text.clear, () => send(NOTHING));
-    const row = html("label", { class: "bv-find", hidden: !scene.lastRow }, text.row, this.row.element);
+    this.clear = button(text.clear, () => send(explaining()));
+    const row = html("label", { class: "bv-find", hidden: !lastRow }, text.row, this.row.element);
     const heading = html("div", { class: "bv-heading" }, html("h2", {}, text.why), row, this.clear);
     this.summary = html("div", { class: "bv-why" }, heading, finding, this.answer, this.actions);
     const toSummary = () => this.summary.scrollIntoView({ behavior: "smooth", block: "center" });
@@ -110,7 +82,7 @@ export class Explain {
       "section",
       { class: "bv-explain" },
       html("h2", {}, text.working),
-      html("p", { class: "bv-note" }, scene.caption ? text.working_help_levels : text.working_help),
+      html("p", { class: "bv-note" }, scene.view === "tables" ? text.working_help_levels : text.working_help),
       html("div", { class: "bv-fields bv-measurements" }, ...fields),
       measuring,
       this.derivation,
@@ -145,10 +117,11 @@ export class Explain {
   }
 
   /**
-   * @param {import("../types.js").Result} result
+   * @param {import("../types.js").Explanation | null} explanation
+   * @param {number | null} row The one that was asked for, even if it has no values to explain.
    * @param {boolean} outdated True if a newer answer is due.
    */
-  show({ explanation = null, row }, outdated) {
+  show(explanation, row, outdated) {
     if (JSON.stringify(explanation?.measured) !== JSON.stringify(this.explanation?.measured))
       for (const box of [this.row, ...this.boxes]) if (box instanceof NumberBox) box.withdrawNotice();
     this.explanation = explanation;
@@ -159,12 +132,12 @@ export class Explain {
       this.row.show(row);
     }
     for (const part of [this.clear, this.actions, this.folded, this.brief]) part.hidden = !explanation;
-    const { features, tables = [], caption, picture } = this.scene;
-    const hidesSome = !caption && (features.length > 2 || tables.length > 0);
+    const { features, tables, view, picture } = this.scene;
+    const hidesSome = view !== "tables" && (features.length > 2 || tables.length > 0);
     const isOnSlice = picture?.sliders?.every(({ id, value }) => measured.get(id) === value);
     this.slice.hidden =
       !this.canSlice || !hidesSome || isOnSlice || features.some(({ id }) => !measured.has(id));
-    this.foldedTables.hidden = Boolean(caption) || !tables.length;
+    this.foldedTables.hidden = view === "tables" || !tables.length;
     this.showTables(measured);
   }
 
@@ -177,7 +150,7 @@ export class Explain {
     const focused = document.activeElement?.getAttribute("data-level");
     refill(
       this.tables,
-      ...levelTables(this.scene, measured, this.scene.locked?.includes("explain") ? null : choose),
+      ...levelTables(this.scene, measured, this.scene.locked.includes("explain") ? null : choose),
     );
     [...this.tables.querySelectorAll("button")].find((each) => each.dataset.level === focused)?.focus();
   }
@@ -193,7 +166,9 @@ export class Explain {
       const { value: row } = this.row;
       const hint = row
         ? say(text, "empty_row", { row })
-        : text[scene.caption ? "why_hint_level" : explainsSpots(scene) ? "why_hint" : "why_hint_row"];
+        : text[
+            scene.view === "tables" ? "why_hint_level" : explainsSpots(scene) ? "why_hint" : "why_hint_row"
+          ];
       if (this.answer.textContent !== hint) refill(this.answer, html("p", { class: "bv-note" }, hint));
       if (this.derivation.firstChild) refill(this.derivation);
       return;
@@ -202,6 +177,7 @@ export class Explain {
     const { decision, posteriors } = rule.logTerms(explanation.logLikelihoods);
     const otherColour = otherColourSentence(scene, explanation, rule);
     const logged = scene.features.filter(({ id, log }) => log && Object.hasOwn(explanation.measured, id));
+    const tooSure = scene.fit?.words.overconfidence;
     const decided = decisionSentence(scene, { decision, posteriors });
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
     const warning = (/** @type {string} */ key) =>
@@ -218,12 +194,11 @@ export class Explain {
       html("p", {}, decided),
       otherColour && html("p", { class: "bv-note bv-other-colour" }, otherColour),
       ...quotedOfPoint(scene, explanation, rule).map((line) => html("p", {}, line)),
-      warning("far_short") ||
-        (scene.overconfidence && html("p", { class: "bv-warning" }, scene.overconfidence)),
+      warning("far_short") || (tooSure && html("p", { class: "bv-warning" }, tooSure)),
     );
     refill(
       this.derivation,
-      Boolean(scene.tables?.length) &&
+      scene.tables.length > 0 &&
         html("div", { class: "bv-scroll", tabindex: 0 }, factorsTable(scene, explanation)),
       html("div", { class: "bv-scroll", tabindex: 0 }, termsTable(scene, explanation, rule)),
       html(

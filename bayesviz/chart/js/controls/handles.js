@@ -72,7 +72,7 @@ export class Handles {
       const circles = Array.from(panel.xs, (cx, row) =>
         svg("circle", { cx, cy: ys[row], r: 8 * zoom, fill: "transparent", "data-row": row }),
       );
-      refill(this.points, ...(drawing.scene.locked?.includes("table") ? [] : circles));
+      refill(this.points, ...(drawing.scene.locked.includes("table") ? [] : circles));
     }
     const { classes } = drawing.scene;
     // A touch ends if its element leaves the page, so grips are moved and not rebuilt.

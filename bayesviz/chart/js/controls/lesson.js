@@ -5,19 +5,8 @@ import { rounded, say } from "../format.js";
 import { withDiseaseNumbers } from "./disease_text.js";
 import { NumberBox, notice } from "./number_box.js";
 
-/**
- * What chart/lesson.py sends.
- * @typedef {{printed: string, value: number, decimals: number, percent: boolean}} Exercise
- *
- * @typedef {object} Step
- * @property {string} id
- * @property {string} where
- * @property {Record<string, string>} parts HTML that lessons/markdown.py has made safe.
- * @property {boolean} revealed
- * @property {Exercise | string | null} exercise A string holds placeholders: see disease_text.js.
- * @property {boolean} isDisease
- * @property {import("../types.js").Texts} text
- */
+/** @typedef {import("../records.js").Exercise} Exercise */
+/** @typedef {import("../records.js").StepRecord} Step */
 
 /**
  * Whether it rounds to the printed answer. Without its sign, 75.2% may be typed as 75.2 or as 0.752.

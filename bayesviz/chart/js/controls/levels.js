@@ -38,7 +38,7 @@ export class LevelBox {
  * @param {Map<string, number>} chosen The levels of the explained point.
  * @param {((id: string, level: number) => void) | null} choose
  */
-export function levelTables({ text, classes, features, tables = [] }, chosen, choose) {
+export function levelTables({ text, classes, features, tables }, chosen, choose) {
   return tables.map(({ id, levels, probabilities }) => {
     const { title, levels: names } = /** @type {import("../types.js").Feature} */ (
       features.find((feature) => feature.id === id)

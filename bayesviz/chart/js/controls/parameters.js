@@ -1,11 +1,13 @@
 /** The fitted model as tables: the Gaussians, and the features' weights in Fisher's axes. */
 
-import { classLabel, html, refill } from "../dom.js";
+import { classLabel, html } from "../dom.js";
 import { say, significant } from "../format.js";
+import { measuredIn } from "../scene/fit.js";
 
-/** @typedef {import("../types.js").Texts} Texts */
+/** @typedef {import("../records.js").FitRecord} Fit */
 /** @typedef {string | HTMLElement} Content */
 
+/** Even a record that is cut has this many. */
 const MOST_FEATURES = 30;
 
 /**
@@ -33,64 +35,49 @@ function table(header, rows, caption, digits = 4) {
   return html("div", { class: "bv-scroll", tabindex: 0 }, whole);
 }
 
-export class GaussianTables {
-  element = html("div", { class: "bv" });
-
-  /**
-   * @param {object} fitted
-   * @param {Texts} fitted.text
-   * @param {import("../types.js").ClassStyle[]} fitted.classes
-   * @param {number[]} fitted.counts
-   * @param {string[]} fitted.titles Of all the measurements.
-   * @param {import("../types.js").Gaussian[]} fitted.gaussians They may hold only the first measurements.
-   * @param {boolean} fitted.shared Whether all classes have one covariance matrix.
-   */
-  update({ text, classes, counts, titles, gaussians, shared }) {
-    /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
-    const words = (key, fields) => say(text, `details.${key}`, fields);
-    const shown = titles.slice(0, MOST_FEATURES);
-    const header = ["", ...shown];
-    const labels = classes.map((style, k) =>
-      classLabel({ ...style, name: words("gaussian_of", { name: style.name, count: counts[k] }) }),
-    );
-    /** @type {(k: number, title: Content) => [Content, number[], string]} */
-    const mean = (k, title) => [title, gaussians[k].mean.slice(0, shown.length), "bv-strong"];
-    /** @type {(k: number) => [Content, number[]][]} */
-    const covariance = (k) =>
-      shown.map((feature, i) => [
-        words("covariance", { feature }),
-        gaussians[k].covariance[i].slice(0, shown.length),
-      ]);
-    const means = () => labels.map((label, k) => mean(k, label));
-    const tables = shared
-      ? [table(header, means(), words("means")), table(header, covariance(0), words("shared_covariance"))]
-      : labels.map((label, k) => table(header, [mean(k, words("mean")), ...covariance(k)], label));
-    const cut = words("first_features", { shown: shown.length, count: titles.length });
-    refill(
-      this.element,
-      titles.length > shown.length && html("p", { class: "bv-note" }, cut),
-      html("div", { class: "bv-flow" }, ...tables),
-    );
-  }
+/** @param {Fit} fit */
+export function gaussianTables(fit) {
+  const [{ text, classes }, { gaussians, isPooled }] = [fit.table, fit.model];
+  /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
+  const words = (key, fields) => say(text, `details.${key}`, fields);
+  const titles = measuredIn(fit).map(({ shortTitle }) => shortTitle);
+  const shown = titles.slice(0, MOST_FEATURES);
+  const header = ["", ...shown];
+  const labels = classes.map((style, k) =>
+    classLabel({ ...style, name: words("gaussian_of", { name: style.name, count: fit.rows.counts[k] }) }),
+  );
+  /** @type {(k: number, title: Content) => [Content, number[], string]} */
+  const mean = (k, title) => [title, gaussians[k].mean.slice(0, shown.length), "bv-strong"];
+  /** @type {(k: number) => [Content, number[]][]} */
+  const covariance = (k) =>
+    shown.map((feature, i) => [
+      words("covariance", { feature }),
+      gaussians[k].covariance[i].slice(0, shown.length),
+    ]);
+  const means = () => labels.map((label, k) => mean(k, label));
+  const tables = isPooled
+    ? [table(header, means(), words("means")), table(header, covariance(0), words("shared_covariance"))]
+    : labels.map((label, k) => table(header, [mean(k, words("mean")), ...covariance(k)], label));
+  const cut = words("first_features", { shown: shown.length, count: titles.length });
+  const note = titles.length > shown.length && html("p", { class: "bv-note" }, cut);
+  return html("div", {}, note, html("div", { class: "bv-flow" }, ...tables));
 }
 
-export class LoadingsTable {
-  element = html("div", { class: "bv" });
-
-  /** @param {{text: Texts, titles: string[], loadings: number[][]}} fisher */
-  update({ text, titles, loadings }) {
-    const strength = (/** @type {number} */ i) => Math.max(...loadings[i].map(Math.abs));
-    const order = [...titles.keys()].sort((a, b) => strength(b) - strength(a)).slice(0, MOST_FEATURES);
-    refill(
-      this.element,
-      html("h2", {}, text["details.loadings"]),
-      html("p", { class: "bv-note" }, text["details.loadings_help"]),
-      table(
-        ["feature", "axis_x", "axis_y"].map((key) => text[`details.${key}`]),
-        order.map((i) => [titles[i], loadings[i].map((weight) => Number(weight.toFixed(3)))]),
-        "",
-        3,
-      ),
-    );
-  }
+/** @param {Fit} fit */
+export function loadingsTable(fit) {
+  const [{ text }, measured, loadings] = [fit.table, measuredIn(fit), fit.rows.fisher?.loadings ?? []];
+  const strength = (/** @type {number} */ i) => Math.max(...loadings[i].map(Math.abs));
+  const order = [...loadings.keys()].sort((a, b) => strength(b) - strength(a)).slice(0, MOST_FEATURES);
+  return html(
+    "div",
+    {},
+    html("h2", {}, text["details.loadings"]),
+    html("p", { class: "bv-note" }, text["details.loadings_help"]),
+    table(
+      ["feature", "axis_x", "axis_y"].map((key) => text[`details.${key}`]),
+      order.map((i) => [measured[i].shortTitle, loadings[i].map((weight) => Number(weight.toFixed(3)))]),
+      "",
+      3,
+    ),
+  );
 }

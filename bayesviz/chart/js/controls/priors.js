@@ -41,7 +41,7 @@ export class Priors {
   frameRequest = 0;
 
   /**
-   * @param {import("../types.js").RuleScene} scene
+   * @param {Pick<import("../types.js").Scene, "classes" | "frequencies" | "text">} scene
    * @param {() => void} moved Called on every movement.
    * @param {import("../types.js").Send} send Called on release.
    * @param {boolean} hasData False if the frequencies are not those of a table.

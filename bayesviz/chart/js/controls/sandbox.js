@@ -3,21 +3,20 @@
 import { unpack } from "../arrays.js";
 import { arrange, assign, button, classLabel, html, refill } from "../dom.js";
 import { rounded, say } from "../format.js";
-import { explained } from "../maths/gaussian.js";
 import { gaussianOf, isUsable, normalOf, shapeOf, tidy } from "../maths/normals.js";
-import { outcomes, totals } from "../maths/outcomes.js";
 import { Rule } from "../maths/rule.js";
+import { explainSpot } from "../scene/explanation.js";
+import { COLUMNS, trueNumbers } from "../scene/sandbox.js";
 import { Board } from "./board.js";
 import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
 import { SandboxFacts } from "./sandbox_facts.js";
 import { SandboxRoc } from "./sandbox_roc.js";
-import { COLUMNS } from "./sandbox_scene.js";
 import { examples } from "./sandbox_settings.js";
 import { ShapeFields } from "./shapes.js";
 import { Widgets } from "./widgets.js";
 
-/** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {import("../scene/sandbox.js").SandboxScene} Scene */
 /** @typedef {import("../types.js").Edits} Edits */
 /** @typedef {import("../types.js").Change} Change */
 
@@ -45,6 +44,8 @@ export class Sandbox extends Board {
   fields;
   /** @type {SandboxFacts | undefined} */
   facts;
+  /** @type {ReturnType<typeof trueNumbers> | undefined} Those of the last answer. */
+  settled;
   /** @type {SandboxRoc | undefined} Only for two classes. */
   roc;
   /** @type {HTMLElement | undefined} Says that no more points can be edited. */
@@ -82,7 +83,7 @@ export class Sandbox extends Board {
   updatePanels(scene, result) {
     const { classes, text, features, locked } = scene;
     const priors = this.priorsFor(scene);
-    if (!this.edits || !(this.handles.busy || this.edited())) this.take(/** @type {Edits} */ (scene.sandbox));
+    if (!this.edits || !(this.handles.busy || this.edited())) this.take(scene.sandbox);
     const edits = /** @type {Edits} */ (this.edits);
     const typed = {
       shape: (/** @type {number} */ k, /** @type {number[]} */ shape) => {
@@ -99,17 +100,20 @@ export class Sandbox extends Board {
       [classes, text, features.length],
       () => new ShapeFields(scene, edits, typed),
     );
-    this.reshaped = String(edits.normals) !== String(scene.sandbox?.normals);
+    this.reshaped = String(edits.normals) !== String(scene.sandbox.normals);
     this.fields.show({ normals: edits.normals, shapes: this.shapes });
     this.facts = this.part("facts", [text], () => new SandboxFacts(text));
-    if (result.sandbox) this.facts.write(scene, new Rule(result.priors, scene), result.sandbox);
+    const rule = new Rule(result.priors, scene);
+    this.settled = this.part("numbers", [scene.key, result.priors], () => {
+      const found = trueNumbers(scene.sandbox.normals.map(gaussianOf), rule);
+      this.facts?.write(scene, rule, found);
+      return found;
+    });
     this.explain = this.part("explain", [text, features.length], () => new Explain(scene, this.send, false));
     this.explain.scene = scene;
-    this.explain.show(
-      { ...result, explanation: this.explanation() },
-      result !== this.latest?.[1] || this.pending("probe"),
-    );
-    const explains = !locked?.includes("explain");
+    const explanation = explainSpot(scene, edits.normals.map(gaussianOf), result.settings.probe);
+    this.explain.show(explanation, null, result !== this.latest?.[1] || this.pending("probe"));
+    const explains = !locked.includes("explain");
     this.roc = classes.length === 2 ? this.part("roc", [text], () => new SandboxRoc(scene)) : undefined;
     const roc = explains && this.roc?.element;
     // A lesson keeps it out of the way, unless its step speaks of it.
@@ -139,7 +143,7 @@ export class Sandbox extends Board {
   updateHeader(scene, result) {
     super.updateHeader(scene, result);
     const { classes, text, locked, rows } = scene;
-    const offered = examples(/** @type {Edits} */ (scene.sandbox));
+    const offered = examples(scene.sandbox);
     const isPlain = new Rule(result.priors, scene).isPlain && new Set(result.priors).size === 1;
     const shown = offered.find(({ isShown }) => isShown && isPlain)?.name;
     /** @type {import("./widgets.js").Option[]} */
@@ -155,7 +159,7 @@ export class Sandbox extends Board {
     this.examples.finish();
     this.part("tools", [classes, text], () => this.buildTools(scene));
     assign(this.tools, { "data-no-points": rows.total === 0 });
-    arrange(this.toolbar, [!locked?.includes("view") && choice, !locked?.includes("table") && this.tools]);
+    arrange(this.toolbar, [!locked.includes("view") && choice, !locked.includes("table") && this.tools]);
   }
 
   /** @param {Edits} edits */
@@ -167,27 +171,6 @@ export class Sandbox extends Board {
         ? this.shapes[k]
         : shapeOf(normal);
     this.shapes = this.edits.shapes ?? edits.normals.map(fitting);
-  }
-
-  /** Worked out here, so that it follows the handles. */
-  explanation() {
-    const [measured, edits] = [this.result?.sandbox?.probe ?? {}, /** @type {Edits} */ (this.edits)];
-    const terms = explained(
-      edits.normals.map(gaussianOf),
-      COLUMNS.map((id) => measured[id] ?? Number.NaN),
-      edits.nearRadii,
-    );
-    return terms?.dimensions
-      ? {
-          ...terms,
-          measured,
-          place: measured,
-          factors: [],
-          logLikelihoods: terms.logDensities,
-          row: null,
-          truth: null,
-        }
-      : null;
   }
 
   /** @param {Scene} scene */
@@ -266,28 +249,23 @@ export class Sandbox extends Board {
   }
 
   paint() {
-    const { edits, area, scene, result, priors, explain } = this;
+    const { edits, area, scene, result, priors, explain, settled } = this;
     const picture = area.flat.drawing?.picture;
-    if (!edits || !scene || !result?.sandbox || !priors || !explain) return;
+    if (!edits || !scene || !result || !priors || !explain || !settled) return;
     const gaussians = edits.normals.map(gaussianOf);
     if (this.reshaped && picture?.panels[0].gaussians.length === gaussians.length) {
       picture.panels[0].gaussians = gaussians;
       area.flat.arrange();
       this.fields?.show({ normals: edits.normals, shapes: this.shapes });
     }
-    explain.explanation = this.explanation();
+    explain.explanation = explainSpot(scene, gaussians, result.settings.probe);
     super.paint();
     const rule = new Rule(priors.values, scene);
-    const isAhead = this.ahead || this.reshaped || this.edited();
-    let found = result.sandbox;
-    if (isAhead) {
-      const [shares, likeliest] = [outcomes(gaussians, rule), new Rule(priors.values)];
-      const bayesError = totals(rule.isPlain ? shares : outcomes(gaussians, likeliest), likeliest).error;
-      found = { ...found, outcomes: shares, bayesError };
-    }
-    this.facts?.show(scene, rule, found, isAhead ? "browser" : "core");
+    const isMoving = this.ahead || this.reshaped || this.edited();
+    const found = isMoving ? trueNumbers(gaussians, rule, true) : settled;
+    this.facts?.show(scene, rule, found, isMoving);
     this.roc?.show(edits.normals, found.outcomes, this.reshaped);
-    // The sample belongs to the last shapes until the core has answered.
+    // The sample belongs to the last shapes until the host has answered.
     assign(this.element, { "data-reshaped": this.reshaped });
   }
 

@@ -5,12 +5,13 @@ import { assign, classLabel, html, maths, refill } from "../dom.js";
 import { asLatex } from "../equations.js";
 import { fixed, say, short } from "../format.js";
 import { gaussianOf } from "../maths/normals.js";
-import { totals } from "../maths/outcomes.js";
+import { thresholds, totals } from "../maths/outcomes.js";
+import { fittedNumbers } from "../scene/sandbox.js";
+import { WrittenRule } from "../scene/written_rule.js";
 import { CopyButton } from "./copy.js";
-import { WrittenRule } from "./written_rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
-/** @typedef {import("../types.js").SandboxResult} SandboxResult */
+/** @typedef {ReturnType<typeof import("../scene/sandbox.js").trueNumbers>} Numbers */
 /** @typedef {import("../maths/rule.js").Rule} Rule */
 
 /**
@@ -50,13 +51,13 @@ export class SandboxFacts {
   /**
    * @param {Scene} scene
    * @param {Rule} rule
-   * @param {SandboxResult} result
-   * @param {"core" | "browser"} source While the browser's, what it has not worked out is faded.
+   * @param {Numbers} numbers
+   * @param {boolean} isMoving What does not follow a drag is then faded.
    */
-  show({ text, classes }, rule, { bayesError, bound, outcomes }, source) {
+  show({ text, classes }, rule, { bayesError, bound, outcomes }, isMoving) {
     const { isPlain, hasCosts, rejects, reject } = rule;
     const { rates, error, risk, rejected } = totals(outcomes, rule);
-    const digits = source === "core" ? 4 : 3;
+    const digits = isMoving ? 3 : 4;
     /** @type {(title: string, value: string, look?: string) => HTMLElement} */
     const card = (title, value, look = "") =>
       html("div", { class: `bv-score ${look}` }, html("h2", {}, title), html("strong", {}, value));
@@ -83,19 +84,20 @@ export class SandboxFacts {
         html("p", { class: "bv-changed bv-settled" }, say(text, "bound_short", { value: share(bound) })),
       this.hasOtherShares && html("p", { class: "bv-changed bv-settled" }, text["sandbox.other_shares"]),
     );
-    for (const part of [this.beside, this.sheet]) assign(part, { "data-source": source });
+    for (const part of [this.beside, this.sheet]) assign(part, { "data-moving": isMoving });
   }
 
   /**
-   * @param {Scene} scene
+   * @param {import("../scene/sandbox.js").SandboxScene} scene
    * @param {Rule} rule
-   * @param {SandboxResult} result
+   * @param {Numbers} numbers
    */
-  write(scene, rule, { bayesError, bound, outcomes, thresholds, fitted }) {
+  write(scene, rule, { bayesError, bound, outcomes }) {
+    const [gaussians, fitted] = [scene.sandbox.normals.map(gaussianOf), fittedNumbers(scene, rule)];
     const [{ text, classes }, { isPlain, rejects, reject }] = [scene, rule];
-    const wording = new WrittenRule(scene, scene.sandbox?.normals.map(gaussianOf) ?? [], rule);
+    const wording = new WrittenRule(scene, gaussians, rule);
     const written = [wording.discriminants, wording.boundaries];
-    this.notes = wording.summary(thresholds);
+    this.notes = wording.summary(gaussians[0].mean.length === 1 ? thresholds(gaussians, rule) : null);
     this.hasOtherShares = Boolean(fitted) && !sharesAgree(scene, rule);
     this.ofFit = fitted ? fitCards(scene, rule, fitted) : [];
     const { rates, error, risk, rejected } = totals(outcomes, rule);
@@ -180,11 +182,13 @@ function sharesAgree({ rows }, { priors }) {
 /**
  * @param {Scene} scene
  * @param {Rule} rule
- * @param {NonNullable<SandboxResult["fitted"]>} fitted
+ * @param {NonNullable<ReturnType<typeof fittedNumbers>>} fitted
  */
-function fitCards({ text, rows }, rule, { outcomes, correct }) {
+function fitCards({ text, rows }, rule, { outcomes, ...correct }) {
   const { error, risk } = totals(outcomes, rule);
-  const [training, heldOut] = correct.map((count) => (count === null ? "–" : `${count}/${rows.total}`));
+  const [training, heldOut] = [correct.training, correct.heldOut].map((count) =>
+    count === null ? "–" : `${count}/${rows.total}`,
+  );
   return [
     rule.hasCosts ? [text.fitted_risk, `≈ ${short(risk, 2)}`] : [text.fitted_error, `≈ ${share(error, 2)}`],
     [text.training, training],

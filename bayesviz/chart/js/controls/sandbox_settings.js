@@ -1,10 +1,12 @@
 /** The sandbox's examples, and its sidebar: dimensions, classes, contours, costs and the sample. */
 
+import { same } from "../arrays.js";
 import { short } from "../format.js";
 import { normalOf, tidy } from "../maths/normals.js";
 import { sum } from "../maths/priors.js";
+import { givenGaussians } from "../scene/sandbox.js";
 import { costsFold } from "./costs.js";
-import { same, sortedUnion } from "./widgets.js";
+import { sortedUnion } from "./widgets.js";
 
 /** @typedef {import("../types.js").Change} Change */
 /** @typedef {import("./widgets.js").Option} Option */
@@ -192,29 +194,22 @@ function inPlane(now) {
 
 /**
  * @param {import("./widgets.js").Widgets} widgets
- * @param {{text: import("../types.js").Texts, classes: import("../types.js").ClassStyle[], usual: number[][]}} data
- *   It has all the classes that there can be, and the shapes of an address that names none.
- * @param {Record<string, any>} settings
+ * @param {import("../records.js").SandboxRecord} record
+ * @param {import("../types.js").Settings} settings
  */
-export function sandboxSettings(widgets, { text, classes: styles, usual }, settings) {
-  const { button, labelled, segments, select } = widgets;
+export function sandboxSettings(widgets, record, settings) {
+  const [{ button, labelled, segments, select }, { text, classes: styles }] = [widgets, record];
   const t = (/** @type {string} */ key) => text[`sandbox.${key}`];
-  /** @type {(name: string) => any[]} */
-  const list = (name) => settings[name] ?? [];
-  const shapes = list("gaussians").length ? list("gaussians") : usual;
-  /** @type {Given[]} */
-  const classes = list("normals").length
-    ? list("normals").map((normal) => ({ normal }))
-    : shapes.map((shape) => ({ shape, normal: normalOf(shape) }));
-  const now = { classes, shares: settings.shares, losses: settings.losses, probe: list("probe") };
-  const [d, { sample, draw, lock }] = [dimensionsOf(classes), settings];
+  const { shapes, normals } = givenGaussians(record, settings);
+  const classes = normals.map((normal, k) => ({ normal, shape: shapes?.[k] }));
+  const now = { classes, shares: settings.shares, losses: settings.losses, probe: settings.probe };
+  const [d, { sample, draw, lock, sigmas, added, removed }] = [dimensionsOf(classes), settings];
 
   /** @type {(name: string, options: Option[], value: number, change: (value: number) => Change) => HTMLElement} */
   const choice = (name, options, value, change) =>
     labelled(name, t(name), segments(name, t(name), options, value, change));
-  const radii = CONTOURS.some((each) => same(each, list("sigmas")))
-    ? CONTOURS
-    : [...CONTOURS, list("sigmas")];
+  /** @type {number[][]} */
+  const radii = CONTOURS.some((each) => same(each, sigmas)) ? CONTOURS : [...CONTOURS, sigmas];
   /** @type {Option[][]} */
   const [dimensions, counts, contours, sizes] = [
     [1, 2].map((n) => [n, t(`in_${n}`)]),
@@ -230,13 +225,12 @@ export function sandboxSettings(widgets, { text, classes: styles, usual }, setti
   };
   return [
     canEdit && choice("dimensions", dimensions, d, (wanted) => (wanted === 1 ? onLine(now) : inPlane(now))),
-    canEdit &&
-      choice("classes", counts, classes.length, (count) => withClassCount(now, list("removed"), count)),
+    canEdit && choice("classes", counts, classes.length, (count) => withClassCount(now, removed, count)),
     !lock.includes("view") &&
-      select("contours", t("contours"), contours, list("sigmas"), (sigmas) => ({ sigmas })),
+      select("contours", t("contours"), contours, sigmas, (chosen) => ({ sigmas: chosen })),
     ...(lock.includes("costs") ? [] : costsFold(widgets, costs, settings)),
     canEdit && select("sample", t("sample"), sizes, sample, (size) => ({ sample: size })),
     canEdit && sample > 0 && button("another", t("another"), { draw: draw + 1, removed: null }),
-    canEdit && list("added").length + list("removed").length > 0 && button("undo", t("undo"), UNEDITED),
+    canEdit && added.length + removed.length > 0 && button("undo", t("undo"), UNEDITED),
   ];
 }

@@ -5,7 +5,7 @@ import { assign, button, html, setText } from "../dom.js";
 import { percent, say, short } from "../format.js";
 import { againstGuessing } from "../maths/guessing.js";
 import { Rule } from "../maths/rule.js";
-import { quotedOfScores } from "./quoted.js";
+import { quotedOfScores } from "../scene/quoted.js";
 
 export class ScorePanel {
   /**
@@ -14,11 +14,11 @@ export class ScorePanel {
    */
   constructor(scene, send) {
     const { text } = scene;
-    const holdout = /** @type {import("../types.js").Holdout} */ (scene.holdout);
-    const { offer } = holdout;
+    const { words } = /** @type {import("../records.js").FitRecord} */ (scene.fit);
+    const group = scene.locked.includes("table") || scene.quoted ? null : words.suggestedGroup;
     this.scene = scene;
     this.atFrequencies = new Rule(scene.frequencies, scene).decideAll(unpack(scene.rows.training));
-    const titles = { training: text.training, held_out: holdout.title };
+    const titles = { training: text.training, held_out: words.heldOutTitle };
     this.cards = Object.entries(titles).map(([name, title]) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
       const meaning = html("p", { class: "bv-note" }, text[`${name}_meaning`]);
@@ -44,15 +44,15 @@ export class ScorePanel {
       this.changed,
       this.errors,
       this.noBetter,
-      holdout.note &&
+      words.heldOutNote &&
         html(
           "p",
           { class: "bv-note" },
-          holdout.note,
+          words.heldOutNote,
           " ",
-          offer && button(offer.text, () => send(offer.change)),
+          group && button(say(text, "use_group", { column: group }), () => send({ group })),
         ),
-      scene.holdoutProblem && html("p", { class: "bv-warning" }, scene.holdoutProblem),
+      words.heldOutProblem && html("p", { class: "bv-warning" }, words.heldOutProblem),
     );
   }
 
@@ -85,7 +85,7 @@ export class ScorePanel {
   }
 
   /**
-   * @param {import("../types.js").Scores} scores
+   * @param {import("../records.js").Scores} scores
    * @param {Rule} rule
    * @param {"core" | "browser"} source
    */
@@ -123,8 +123,8 @@ export class ScorePanel {
    * @param {Rule} rule
    */
   doubtAbout({ confusion }, rule) {
-    const { text, classes, holdout } = this.scene;
-    const { decision, risk, doubt } = againstGuessing(rule, confusion, holdout?.designEffect ?? 1);
+    const { text, classes, fit } = this.scene;
+    const { decision, risk, doubt } = againstGuessing(rule, confusion, fit?.model.designEffect ?? 1);
     if (!doubt) return "";
     const score = rule.costs
       ? say(text, "guess_cost", { cost: short(risk, 3) })

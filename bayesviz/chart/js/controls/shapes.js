@@ -40,7 +40,7 @@ export class ShapeFields {
   shown = { normals: [], shapes: [] };
 
   /**
-   * @param {import("../types.js").RuleScene} scene
+   * @param {Pick<import("../types.js").Scene, "classes" | "frequencies" | "text">} scene
    * @param {Edits} edits
    * @param {Record<Cell[0], (k: number, numbers: number[]) => void>} typed
    */

@@ -1,76 +1,65 @@
 /** The choices above Explore's picture: the view, the axes and Display. */
 
 import { say, short } from "../format.js";
+import { measuredIn, viewOf } from "../scene/fit.js";
 import { sortedUnion, toggled } from "./widgets.js";
 
 /** @typedef {import("./widgets.js").Option} Option */
 /** @typedef {import("./widgets.js").Widgets} Widgets */
-/**
- * What the present fit offers.
- * @typedef {object} Choices
- * @property {import("../types.js").Texts} text
- * @property {string[]} views
- * @property {string[]} planes
- * @property {Option[]} features The measurements, each with its name.
- * @property {number} count Of all features, categories included.
- * @property {string[]} axes Those in use.
- * @property {string[]} pairs
- * @property {number} mostPairs
- * @property {boolean} lacksFisher True if Fisher's plane was asked for, and there is none.
- * @property {boolean} hasResamples An exported file may have none.
- * @property {boolean} [fixed] True if nothing but the view can change.
- */
+/** @typedef {import("../types.js").Settings} Settings */
+/** @typedef {import("./explore.js").Fitted & {result: import("../types.js").Result}} Shown */
 
 const LAYERS = ["regions", "contours", "points"];
 const SHADINGS = ["flat", "posterior"];
 const MASSES = [0.25, 0.5, 0.68, 0.9, 0.95, 0.99];
 const SIGMAS = [1, 2, 3];
-const [USUAL_MASSES, MOST_CONTOURS] = [[0.5, 0.95], 6];
+const MOST_CONTOURS = 6;
 
 /**
  * @param {Widgets} widgets
- * @param {Choices} choices
- * @param {Record<string, any>} settings
+ * @param {Shown} shown
+ * @param {Settings} settings
  */
-export function toolbar(widgets, choices, settings) {
-  const { box, menu, opener, segments } = widgets;
-  const t = (/** @type {string} */ key) => choices.text[`explore.${key}`];
-  const view = choices.views.includes(settings.view) ? settings.view : "map";
-  const plane = choices.planes.includes(settings.plane) ? settings.plane : choices.planes[0];
+export function toolbar(widgets, shown, settings) {
+  const [{ box, menu, opener, segments }, { fit, file }] = [widgets, shown];
+  const t = (/** @type {string} */ key) => fit.table.text[`explore.${key}`];
+  const { view } = viewOf(fit, settings);
   /** @type {Option[]} */
-  const views = choices.views.map((name) => [name, t(`view_${name}`)]);
+  const views = ["map", "pairs", ...(file && !file.has3d ? [] : ["3d"])].map((name) => [
+    name,
+    t(`view_${name}`),
+  ]);
+  const isFixed = Boolean(file) && view === "3d";
   const ofView = [
-    views.length > 1 && segments("view", t("view"), views, view, (name) => ({ view: name })),
-    ...(choices.fixed ? [] : axisChoices(widgets, choices, settings, view, plane)),
+    measuredIn(fit).length > 1 && segments("view", t("view"), views, view, (name) => ({ view: name })),
+    ...(isFixed ? [] : axisChoices(widgets, shown, settings)),
   ].filter(Boolean);
   const row = box("row", "bv-row bv-toolbar", [
     ofView.length > 0 && opener("open view", "view", t("view")),
     box("views", "bv-row bv-views", ofView),
-    !choices.fixed && menu("display", t("display"), () => display(widgets, choices, settings, view, plane)),
+    !isFixed && menu("display", t("display"), () => display(widgets, shown, settings)),
   ]);
   return [row];
 }
 
 /**
  * @param {Widgets} widgets
- * @param {Choices} choices
- * @param {Record<string, any>} settings
- * @param {string} view
- * @param {string} plane
+ * @param {Shown} shown
+ * @param {Settings} settings
  */
-function axisChoices(
-  widgets,
-  { text, planes, features, axes, pairs, mostPairs, lacksFisher },
-  settings,
-  view,
-  plane,
-) {
+function axisChoices(widgets, { fit, result }, settings) {
+  const [{ text }, { planes, mostPairs, fisher }] = [fit.table, fit.rows];
+  const { view, plane, pairs, axes: flat } = viewOf(fit, settings);
+  const ids = measuredIn(fit).map(({ id }) => id);
+  /** @type {Option[]} */
+  const features = measuredIn(fit).map(({ id, name }) => [id, name]);
+  const solid = new Set([...settings.axes, ...(result.figure?.axes ?? [...flat, ...pairs])]);
+  const axes = view === "3d" ? [...solid].filter((id) => ids.includes(id)).slice(0, 3) : flat;
   const { menu, note, pills, select } = widgets;
   const bare = { hasLabel: false };
   if (view === "pairs") {
     const title = text["explore.pairs"];
-    const ids = features.map(([id]) => id);
-    const picked = (settings.pairs ?? []).filter((/** @type {string} */ id) => ids.includes(id));
+    const picked = settings.pairs.filter((/** @type {string} */ id) => ids.includes(id));
     const shown = picked.length ? picked : pairs;
     const change = (/** @type {string} */ id) => ({ pairs: toggled(shown, id).slice(-mostPairs) });
     const choice = () => [pills("pairs", title, features, shown, change)];
@@ -82,16 +71,13 @@ function axisChoices(
     /** @type {Option[]} */
     const options = features.map(([each, name]) => [each, `${letter}: ${name}`]);
     // Choosing a feature that is on another axis swaps the two.
-    const change = (/** @type {string} */ chosen) => {
-      const before = [...axes];
-      if (axes.includes(chosen)) axes[axes.indexOf(chosen)] = before[position];
-      axes[position] = chosen;
-      return { axes: [...axes] };
-    };
+    const change = (/** @type {string} */ chosen) => ({
+      axes: axes.map((each) => (each === id ? chosen : each === chosen ? id : each)),
+    });
     return select(`axis ${letter}`, say(text, "explore.axis", { letter }), options, id, change, bare);
   };
   // A slice starts through the row or the point that is being explained.
-  const through = settings.row ? "row" : settings.point?.length ? settings.point : null;
+  const through = settings.row ? "row" : settings.point.length ? settings.point : null;
   const choosePlane = (/** @type {string} */ name) => ({
     plane: name,
     ...(name === "slice" && through && { slice: through }),
@@ -102,26 +88,25 @@ function axisChoices(
     view === "map" &&
       planes.length > 1 &&
       select("plane", text["explore.plane"], planeOptions, plane, choosePlane, bare),
-    onFisher && lacksFisher && note(text["explore.no_plane"]),
+    onFisher && !fisher && result.settings.plane === "fisher" && note(text["explore.no_plane"]),
     ...(features.length > 1 && !onFisher ? axes.map(axisChoice) : []),
   ];
 }
 
 /**
  * @param {Widgets} widgets
- * @param {Choices} choices
- * @param {Record<string, any>} settings
- * @param {string} view
- * @param {string} plane
+ * @param {Shown} shown
+ * @param {Settings} settings
  */
-function display(widgets, { text, features, count, hasResamples }, settings, view, plane) {
+function display(widgets, { fit, file }, settings) {
+  const [{ text }, features, { view, plane }] = [fit.table, measuredIn(fit), viewOf(fit, settings)];
   const { box, checkbox, labelled, pills, select } = widgets;
   const t = (/** @type {string} */ key) => text[`explore.${key}`];
   const { hide, show, shading, scale } = settings;
   const [isFlat, isMap] = [view !== "3d", view === "map"];
-  const hasRegionsOfItsOwn = plane === "fisher" || (plane === "marginal" && count > 2);
+  const hasRegionsOfItsOwn = plane === "fisher" || (plane === "marginal" && fit.columns.length > 2);
   const extras = {
-    resamples: isMap && (hasResamples || show.includes("resamples")),
+    resamples: isMap && (!file || Boolean(fit.model.resamples) || show.includes("resamples")),
     histogram: features.length === 1,
     error: features.length === 1,
     equal_scales: isMap && features.length > 1,
@@ -139,7 +124,7 @@ function display(widgets, { text, features, count, hasResamples }, settings, vie
     checkbox("scale", t("log_odds"), scale === "log_odds", (on) => ({ scale: on ? "log_odds" : null })),
   ];
   /** @type {number[][]} */
-  const [sigmas, chosenMasses] = [settings.sigmas ?? [], settings.mass ?? USUAL_MASSES];
+  const [sigmas, chosenMasses] = [settings.sigmas, settings.mass];
   const masses = sigmas.length && isFlat ? [] : chosenMasses;
   /** @type {(now: number[], value: number) => number[]} */
   const after = (now, value) => sortedUnion(toggled(now, value)).slice(0, MOST_CONTOURS);

@@ -3,14 +3,12 @@
  * as long as it is asked for under the same key, so it keeps its focus.
  */
 
+import { same } from "../arrays.js";
 import { arrange, assign, html, refill, setText } from "../dom.js";
 
 /** @typedef {HTMLElement | false | undefined | null} Child */
 /** @typedef {import("../types.js").Change} Change */
 /** @typedef {[value: any, title: string]} Option */
-
-/** @type {(a: unknown, b: unknown) => boolean} */
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** @type {<T>(items: T[], item: T) => T[]} With the item taken out, or put in. */
 export const toggled = (items, item) =>

@@ -71,7 +71,7 @@ export class FigureCard {
   }
 
   get words() {
-    return (this.card?.figure ?? this.card?.map?.picture)?.caption ?? { text: "", hint: "", details: "" };
+    return (this.card?.figure ?? this.card?.map)?.caption ?? { text: "", hint: "", details: "" };
   }
 
   paintMap() {

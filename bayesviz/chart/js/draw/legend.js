@@ -1,8 +1,8 @@
 /** The legend of a flat picture's lines and marks. */
 
-import { quotedError } from "../controls/quoted.js";
 import { html, refill, svg } from "../dom.js";
 import { say, short } from "../format.js";
+import { quotedError } from "../scene/quoted.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
 import { cross, crosshairs, diamond, ring, strokes, UNDECIDED } from "./strokes.js";
@@ -52,7 +52,7 @@ export function markEntries({ scene, picture }, view) {
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
     differs: [showsDiamonds(picture), diamond(11, 10, 9), look.differs],
     reference: [regions && Boolean(picture.dashed), "M1,10H21", look.reference],
-    chosen: [!scene.locked?.includes("explain"), flat ? crosshairs(11, 10, 4) : "M11,1V19", look.chosen],
+    chosen: [!scene.locked.includes("explain"), flat ? crosshairs(11, 10, 4) : "M11,1V19", look.chosen],
   };
   return Object.entries(marks)
     .filter(([, [possible]]) => possible)
@@ -80,7 +80,7 @@ export class Legend {
    */
   paint(drawing, view, rule) {
     // The sliders are the classes' legend, unless a link hides them.
-    const listed = drawing.scene.locked?.includes("priors") ? rule.priors : null;
+    const listed = drawing.scene.locked.includes("priors") ? rule.priors : null;
     const error = quotedError(drawing, rule);
     const { shown } = this;
     const same = shown?.drawing === drawing && shown.numbers === String([listed, error]);

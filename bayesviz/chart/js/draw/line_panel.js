@@ -168,7 +168,7 @@ export class LinePanel extends Panel {
   }
 
   /**
-   * @param {import("../types.js").Histogram} histogram
+   * @param {import("../records.js").Histogram} histogram
    * @param {number} k
    * @param {number} scale
    */

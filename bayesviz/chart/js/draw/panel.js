@@ -1,10 +1,10 @@
 /** What every panel paints beneath Plotly's points: regions, boundaries, and marks around rows. */
 
 import { unpack } from "../arrays.js";
-import { quotedOfClasses } from "../controls/quoted.js";
 import { assign, html, refill, svg } from "../dom.js";
 import { Field, pixelX, pixelY } from "../maths/field.js";
 import { largest, REJECTED, Rule } from "../maths/rule.js";
+import { quotedOfClasses } from "../scene/quoted.js";
 import { drawnArrows } from "./arrows.js";
 import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./strokes.js";
 
@@ -246,7 +246,7 @@ export class Panel {
 
 /** @param {Pick<Drawing, "scene" | "picture">} drawing */
 export const showsRings = ({ scene, picture }) =>
-  scene.rows.total > 0 && !picture.hide.includes("points") && !scene.conceal?.includes("model");
+  scene.rows.total > 0 && !picture.hide.includes("points") && !scene.conceal.includes("model");
 
 /**
  * In a slice most rows are off the plane, and their fading already says so.

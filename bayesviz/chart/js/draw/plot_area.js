@@ -1,9 +1,9 @@
 /** The picture with its legend and caption: a flat view or the 3-D figure, whichever the scene asks for. */
 
 import { unpack } from "../arrays.js";
-import { explaining, explainingRow, explainsSpots } from "../controls/explain.js";
 import { assign, button, html, refill, setText } from "../dom.js";
 import { inOwnUnits, say } from "../format.js";
+import { explaining, explainingRow, explainsSpots } from "../scene/explanation.js";
 import { FigureView } from "./figure_view.js";
 import { FlatView } from "./flat_view.js";
 import { classEntries, Legend, markEntries } from "./legend.js";
@@ -17,8 +17,6 @@ export class PlotArea {
   scene;
   /** @type {import("./panel.js").State | undefined} */
   state;
-  /** What a saved figure adds to the caption. */
-  details = "";
   /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
   clicked = (hit) => this.click(hit);
   painted = () => {};
@@ -74,10 +72,10 @@ export class PlotArea {
    * @param {import("../types.js").Figure | null | undefined} figure
    */
   async show(scene, figure) {
-    const { picture, text } = scene;
+    const { picture, text, view } = scene;
     this.flat.graph.hidden = !picture;
-    this.view3d.graph.hidden = Boolean(picture ?? scene.caption);
-    this.instead.hidden = !scene.caption;
+    this.view3d.graph.hidden = view !== "3d";
+    this.instead.hidden = view !== "tables";
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.view3d.show(figure, text);
     this.scene = scene;
@@ -87,19 +85,13 @@ export class PlotArea {
   /**
    * The words and buttons under the picture.
    * @param {import("../types.js").Scene} scene
-   * @param {import("../types.js").Figure | null | undefined} figure
    */
-  describe(scene, figure) {
-    const { picture, text, rows } = scene;
-    this.tools.hidden = Boolean(scene.caption);
-    const drawn = unpack(rows.numbers).length;
-    const sampled =
-      drawn < rows.total && !scene.caption ? ` ${say(text, "sampled", { drawn, total: rows.total })}` : "";
-    const caption = scene.caption ?? (picture ?? figure)?.caption;
-    setText(this.caption, caption?.text + sampled);
-    setText(this.hint, caption?.hint ?? "");
+  describe(scene) {
+    const { caption, text, view } = scene;
+    this.tools.hidden = view === "tables";
+    setText(this.caption, caption.text);
+    setText(this.hint, caption.hint);
     this.countDiffering(scene);
-    this.details = caption?.details ?? "";
     refill(this.action, this.keepTwo(scene));
     refill(
       this.tools,
@@ -137,10 +129,10 @@ export class PlotArea {
    * The button that makes the map the classifier's own.
    * @param {import("../types.js").Scene} scene
    */
-  keepTwo({ text, locked, picture, offersAxes, quoted }) {
-    if (picture?.kind === "fisher" && offersAxes && !locked?.includes("model") && !quoted)
+  keepTwo({ text, locked, picture, fit, quoted }) {
+    if (picture?.kind === "fisher" && fit?.model.offersAxes && !locked.includes("model") && !quoted)
       return button(text.keep_axes, () => this.send({ dimensions: 2 }));
-    if (picture?.kind !== "marginal" || locked?.includes("features")) return null;
+    if (picture?.kind !== "marginal" || locked.includes("features")) return null;
     const ids = picture.axes.map(({ id }) => id);
     return button(text.keep_two, () => this.send({ features: ids, axes: ids }));
   }
@@ -154,7 +146,8 @@ export class PlotArea {
     if (!scene || !state) return [];
     const right = (/** @type {number} */ row) =>
       Number(state.decisions[row] === unpack(scene.rows.truth)[row]);
-    return rows.toSorted((a, b) => right(a) - right(b));
+    const numbers = unpack(scene.rows.numbers);
+    return rows.toSorted((a, b) => right(a) - right(b) || numbers[a] - numbers[b]);
   }
 
   /**
@@ -173,13 +166,13 @@ export class PlotArea {
 
   /** @param {import("../types.js").Change} target */
   explain(target) {
-    if (!this.scene?.locked?.includes("explain")) this.send(explaining(target));
+    if (!this.scene?.locked.includes("explain")) this.send(explaining(target));
   }
 
   /** @param {number} row */
   explainRow(row) {
     const { scene } = this;
-    if (scene && !scene.locked?.includes("explain"))
+    if (scene && !scene.locked.includes("explain"))
       this.send(explainingRow(scene, unpack(scene.rows.numbers)[row]));
   }
 
@@ -202,7 +195,7 @@ export class PlotArea {
   /** @returns {import("./save.js").SavedFigure} */
   forSaving() {
     const { scene, state, flat } = this;
-    const caption = [this.caption.textContent, this.differing.textContent, this.details]
+    const caption = [this.caption.textContent, this.differing.textContent, scene?.caption.details]
       .filter(Boolean)
       .join(" ");
     // The 3-D figure has a legend of its own.

@@ -11,24 +11,13 @@ const RESEND_MS = 4000;
 /** A lesson's step resets every setting but these, so it cancels all other pending changes. */
 const KEPT_BY_STEPS = ["records", "present"];
 
-/**
- * @typedef {object} Reply
- * @property {string} tab
- * @property {number} number Rises with each reply to a tab.
- * @property {string} lang
- * @property {string | null} ack
- * @property {string} datasetKey
- * @property {Record<string, any>} settings Those that the controls of these scripts show.
- * @property {import("../types.js").Result | null} result
- */
-
 class Link extends EventTarget {
   /** @type {import("../types.js").Change} */
   pending = {};
   /** @type {import("../types.js").Result | null} */
   result = null;
-  /** @type {Record<string, any> | undefined} */
-  settings;
+  /** @type {Pick<import("../records.js").Reply, "settings" | "defaults"> | undefined} */
+  reply;
   /** @type {((message: object) => void) | undefined} */
   post;
   tab = "";
@@ -49,6 +38,15 @@ class Link extends EventTarget {
     this.dispatchEvent(new Event("sent"));
   };
 
+  /** The settings with the changes that are still on their way, so that a second click builds on the first. */
+  get wanted() {
+    const changes = Object.entries(this.pending).map(([name, value]) => [
+      name,
+      value ?? this.reply?.defaults[name],
+    ]);
+    return this.reply && { ...this.reply.settings, ...Object.fromEntries(changes) };
+  }
+
   transmit() {
     clearTimeout(this.timer);
     this.post?.({ id: this.id, datasetKey: this.datasetKey, change: this.pending });
@@ -56,20 +54,21 @@ class Link extends EventTarget {
   }
 
   /**
-   * @param {Reply} reply
+   * @param {import("../records.js").Reply} reply
    * @param {(message: object) => void} post
    */
-  receive({ tab, number, lang, ack, datasetKey, settings, result }, post) {
+  receive({ tab, number, ack, datasetKey, settings, defaults, result }, post) {
     // While one page replaces another, Streamlit may mount the old page's link again. Its `post` leads nowhere.
     if (tab === this.tab && number < this.number) return;
     // Setting it to what it already is would restyle the whole page.
-    assign(document.documentElement, { lang });
+    assign(document.documentElement, { lang: settings.lang });
     // What was meant for the last table must not reach this one.
     if (ack === this.id || (datasetKey !== this.datasetKey && !("step" in this.pending))) {
       clearTimeout(this.timer);
       this.pending = {};
     }
-    Object.assign(this, { tab, number, datasetKey, settings, result, post });
+    Object.assign(this, { tab, number, datasetKey, post, reply: { settings, defaults } });
+    this.result = result && { ...result, settings };
     this.publish();
     this.dispatchEvent(new Event("result"));
   }

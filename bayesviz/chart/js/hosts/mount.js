@@ -1,84 +1,87 @@
 /** Where Streamlit and an exported file enter. They call `mount` again when a component's data or the theme changes. */
 
-import { Board } from "../controls/board.js";
 import { Clicker } from "../controls/clicker.js";
 import { CopyButton } from "../controls/copy.js";
 import { costsFold } from "../controls/costs.js";
 import { Disease } from "../controls/disease.js";
 import { Download } from "../controls/download.js";
-import { Equations } from "../controls/equations.js";
+import { Explore } from "../controls/explore.js";
 import { LessonText } from "../controls/lesson.js";
-import { GaussianTables, LoadingsTable } from "../controls/parameters.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
-import { sandboxScene } from "../controls/sandbox_scene.js";
 import { sandboxSettings } from "../controls/sandbox_settings.js";
 import { SharedAddress } from "../controls/shared_address.js";
-import { toolbar } from "../controls/toolbar.js";
 import { WidgetPanel } from "../controls/widgets.js";
 import { html } from "../dom.js";
-import { withCaption } from "../draw/captions.js";
 import { FigureCard } from "../draw/figure_card.js";
 import { loadPlotly } from "../draw/plot.js";
+import { sceneOf } from "../scene/fit.js";
+import { sandboxScene } from "../scene/sandbox.js";
 import { link } from "./link.js";
 
 // Nearly every page draws, and Plotly is slow to start.
 loadPlotly();
 
 /** @typedef {{update(data: any): void, dispose?(): void}} Widget */
-
-/**
- * Calls `show` whenever a scene and a result that belong together are both here.
- * @param {(scene: any, result: import("../types.js").Result) => void} show
- * @param {() => void} dispose
- * @param {(data: any) => {stamp: string}} sceneOf
- * @returns {Widget}
- */
-function withResults(show, dispose, sceneOf = (data) => data) {
-  /** @type {{stamp: string} | undefined} */
-  let scene;
-  const pair = () => link.result && link.result.stamp === scene?.stamp && show(scene, link.result);
-  link.addEventListener("result", pair);
-  return {
-    update(data) {
-      scene = sceneOf(data);
-      pair();
-    },
-    dispose() {
-      link.removeEventListener("result", pair);
-      dispose();
-    },
-  };
-}
+/** @typedef {import("../types.js").Settings} Settings */
 
 /** @type {import("../types.js").Pending} */
 const pending = (...names) => names.some((name) => name in link.pending);
 
 /**
- * A panel that shows some settings. It gets them with the changes that are still on their way, so that a second
- * click builds on the first.
- * @param {HTMLElement} parent
- * @param {{element: HTMLElement, show(data: any, settings: Record<string, any>): void, dispose?(): void}} panel
+ * Calls `show` whenever its data or the settings change.
+ * @param {(data: any, settings: Settings) => void} show
+ * @param {{dispose?(): void}} [owner]
  * @returns {Widget}
  */
-function withSettings(parent, panel) {
+function following(show, owner) {
   /** @type {unknown} */
   let latest;
-  const show = () => link.settings && panel.show(latest, { ...link.settings, ...link.pending });
+  const refresh = () => link.reply && show(latest, link.wanted);
   const listening = new AbortController();
-  for (const event of ["result", "sent"]) link.addEventListener(event, show, { signal: listening.signal });
-  parent.append(panel.element);
+  for (const event of ["result", "sent"]) link.addEventListener(event, refresh, { signal: listening.signal });
   return {
     update(data) {
       latest = data;
-      show();
+      refresh();
     },
     dispose() {
       listening.abort();
-      panel.dispose?.();
+      owner?.dispose?.();
     },
   };
+}
+
+/**
+ * The same, but only while the data and the result belong together. So an old picture never has new numbers.
+ * @param {(data: any, result: import("../types.js").Result, settings: Settings) => void} show
+ * @param {{dispose(): void}} [owner]
+ */
+const withResults = (show, owner) =>
+  following(
+    (data, settings) => link.result && link.result.stamp === data.stamp && show(data, link.result, settings),
+    owner,
+  );
+
+/**
+ * @param {HTMLElement} parent
+ * @param {{element: HTMLElement, show(data: any, settings: Settings): void, dispose?(): void}} panel
+ */
+function withSettings(parent, panel) {
+  parent.append(panel.element);
+  return following((data, settings) => panel.show(data, settings), panel);
+}
+
+/**
+ * @param {{map?: import("../records.js").StillMap, framesRows?: boolean}} data
+ * @returns {any} As draw/figure_card.js takes it.
+ */
+function cardOf(data) {
+  const { map, framesRows } = data;
+  if (!map) return data;
+  const scene = sceneOf(map.fit, { ...map.settings, lock: ["explain"] }, { framesRows });
+  return { ...data, text: scene.text, map: { ...scene, priors: map.priors } };
 }
 
 /** @type {(parent: HTMLElement, widget: Widget & {element: HTMLElement}) => Widget} */
@@ -89,31 +92,28 @@ function placed(parent, widget) {
 
 /** @type {Record<string, (parent: HTMLElement, data: any) => Widget>} */
 const WIDGETS = {
-  board(parent) {
-    const board = new Board(parent, link.send, pending);
-    return withResults(board.show.bind(board), () => board.dispose(), withCaption);
+  explore(parent) {
+    const explore = new Explore(parent, link.send, pending);
+    return withResults(explore.show.bind(explore), explore);
   },
   sandbox(parent) {
     const sandbox = new Sandbox(parent, link.send, pending);
-    return withResults(sandbox.show.bind(sandbox), () => sandbox.dispose(), sandboxScene);
+    return withResults((data, result) => {
+      const scene = sandbox.part("scene", data.stamp, () => sandboxScene(data, result.settings));
+      if (sandbox.latest?.[0] !== scene || sandbox.latest[1] !== result) sandbox.show(scene, result);
+    }, sandbox);
   },
   clicker: () => new Clicker(link.send, () => pending("step")),
   priors(parent, data) {
     const priors = new Priors(data, () => {}, link.send);
     parent.append(html("div", { class: "bv bv-narrow" }, priors.element));
-    return withResults(
-      (_, result) =>
-        priors.busy || pending(...PRIOR_SETTINGS) || priors.show(result.priors, result.scale === "log_odds"),
-      () => {},
-    );
+    return withResults((_, { priors: values }, { scale }) => {
+      if (!priors.busy && !pending(...PRIOR_SETTINGS)) priors.show(values, scale === "log_odds");
+    });
   },
-  toolbar: (parent) => withSettings(parent, new WidgetPanel(link.send, toolbar)),
   costs: (parent) => withSettings(parent, new WidgetPanel(link.send, costsFold)),
   sandboxSettings: (parent) => withSettings(parent, new WidgetPanel(link.send, sandboxSettings)),
   disease: (parent, data) => withSettings(parent, new Disease(data, link.send)),
-  equations: (parent) => placed(parent, new Equations()),
-  gaussians: (parent) => placed(parent, new GaussianTables()),
-  loadings: (parent) => placed(parent, new LoadingsTable()),
   roles: (parent, data) => withSettings(parent, new Roles(data, link.send, pending)),
   address: (parent) => placed(parent, new SharedAddress()),
   download: (parent) => placed(parent, new Download()),
@@ -124,12 +124,9 @@ const WIDGETS = {
     return { update: (data) => copier.show(data) };
   },
   figure(parent, data) {
-    const card = new FigureCard(data, link.send);
+    const card = new FigureCard(cardOf(data), link.send);
     parent.append(card.element);
-    return {
-      update: (latest) => card.show({ ...latest, map: latest.map && withCaption(latest.map) }),
-      dispose: () => card.dispose(),
-    };
+    return { update: (latest) => card.show(cardOf(latest)), dispose: () => card.dispose() };
   },
 };
 

@@ -47,28 +47,13 @@ export function marginal({ mean, covariance, logWeight }, keep) {
 }
 
 /**
- * The Gaussian of Aᵀ (x − origin), where each of the weights is a column of A.
- * @param {import("../types.js").Gaussian} gaussian
- * @param {{origin: number[], weights: number[][]}} plane
- * @returns {import("../types.js").Gaussian}
- */
-export function projected({ mean, covariance, logWeight }, { origin, weights }) {
-  const centred = mean.map((value, i) => value - origin[i]);
-  const images = weights.map((axis) => covariance.map((row) => dot(row, axis)));
-  return {
-    mean: weights.map((axis) => dot(axis, centred)),
-    covariance: weights.map((axis) => images.map((image) => dot(axis, image))),
-    logWeight,
-  };
-}
-
-/**
  * The Gaussians' terms of an explanation. Null if the point lies too far away to have any.
  * @param {import("../types.js").Gaussian[]} gaussians
  * @param {number[]} values NaN where a feature was not measured.
  * @param {number[]} nearRadii For each number of dimensions, from 1.
+ * @returns {import("../records.js").Densities | null}
  */
-export function explained(gaussians, values, nearRadii) {
+export function densitiesAt(gaussians, values, nearRadii) {
   const keep = [...values.keys()].filter((index) => !Number.isNaN(values[index]));
   const place = keep.map((index) => values[index]);
   const terms = gaussians.map((gaussian) => evaluate(marginal(gaussian, keep), place));

@@ -56,7 +56,7 @@ export const tidy = (normal) =>
 /**
  * The same as settings.py asks of `normals`.
  * @param {number[]} normal
- * @param {import("../types.js").Edits["limits"]} limits
+ * @param {{variances: number[], correlation: number}} limits
  */
 export function isUsable(normal, { variances: [least, most], correlation }) {
   const variances = normal.length === 2 ? [normal[1]] : [normal[2], normal[4]];

@@ -1,8 +1,10 @@
 /** Settings to an address's parameters and back, by the table that settings.py holds. */
 
-import { same } from "../controls/widgets.js";
+import { same } from "../arrays.js";
+import { isUsable } from "../maths/normals.js";
 
-/** @typedef {import("./types.js").Settings} Settings */
+/** @typedef {import("../types.js").Settings} Settings */
+/** @typedef {{code: string, fields: Record<string, any>}} Problem */
 
 /** As a parameter's value, and as in a lesson file: the setting's default. */
 const DEFAULT = "*";
@@ -17,9 +19,17 @@ function checked(value, holds) {
 const PARSERS = {
   name: (text) => text.trim(),
   choice: (text, options) => checked(text.trim().toLowerCase(), options.includes(text.trim().toLowerCase())),
-  number: (text, low, high) =>
-    checked(+text, /^\s*[-+.\d][-+.\de]*\s*$/i.test(text) && +text >= low && +text <= high),
-  whole: (text, low, high) => checked(PARSERS.number(text, low, high), !/[.e]/i.test(text)),
+  number(text, pattern, low, high) {
+    const plain = text.replace(/[！-～]/g, (wide) => wide.normalize("NFKC")).trim();
+    return checked(Number(PARSERS.matching(plain, pattern)), Number(plain) >= low && Number(plain) <= high);
+  },
+  gaussians(text, list, correlation) {
+    /** @type {number[][]} */
+    const normals = parse(list, text);
+    const suits = (/** @type {number[]} */ normal) =>
+      normal.length === normals[0].length && isUsable(normal, { variances: [0, Infinity], correlation });
+    return checked(normals, normals.every(suits));
+  },
   matching: (text, pattern) => checked(text, new RegExp(`^(?:${pattern})$`, "u").test(text)),
   several(text, item, least, most) {
     const cells = text ? [...`,${text}`.matchAll(/, *(?:"((?:[^"]|"")*)"?)?([^,]*)/g)] : [];
@@ -55,14 +65,14 @@ export function asText(value) {
 }
 
 export class Address {
-  /** @param {Record<string, import("./types.js").SettingInfo>} about */
+  /** @param {Record<string, import("../records.js").SettingRecord>} about */
   constructor(about) {
     this.about = about;
     /** @type {Settings} */
     this.defaults = Object.fromEntries(Object.entries(about).map(([name, { usual }]) => [name, usual]));
   }
 
-  /** @param {(about: import("./types.js").SettingInfo) => unknown} holds */
+  /** @param {(about: import("../records.js").SettingRecord) => unknown} holds */
   names(holds) {
     return Object.keys(this.about).filter((name) => holds(this.about[name]));
   }
@@ -70,7 +80,7 @@ export class Address {
   /**
    * Apply parameters to `base`; null resets one. What cannot be used is reported and not applied.
    * @param {Record<string, string | null>} parameters
-   * @param {import("./types.js").Problem[]} problems
+   * @param {Problem[]} problems
    */
   decode(parameters, base = this.defaults, problems = []) {
     const settings = { ...base };
@@ -84,6 +94,8 @@ export class Address {
         problems.push({ code: error, fields: { name, value: text?.replace(/(.{40}).+/su, "$1…") } });
       }
     }
+    if (parameters.picked && settings.picked.length && !("features" in parameters))
+      settings.features = settings.picked;
     return settings;
   }
 
@@ -91,7 +103,7 @@ export class Address {
    * The parameters that lead from `base` to the settings.
    * @param {Settings} settings
    * @param {Settings} base
-   * @returns {import("./types.js").Parameters}
+   * @returns {import("../types.js").Parameters}
    */
   encode(settings, base) {
     const changed = Object.entries(settings).filter(([name, value]) => !same(value, base[name]));
@@ -102,7 +114,7 @@ export class Address {
 
   /**
    * The present page's address with these parameters. What else its host has put in the query stays as it is.
-   * @param {import("./types.js").Parameters} parameters
+   * @param {import("../types.js").Parameters} parameters
    */
   of(parameters) {
     const isOurs = (/** @type {string} */ part) =>
@@ -119,7 +131,7 @@ export class Address {
 /** @type {(settings: Settings, names: string[]) => Settings} */
 export const only = (settings, names) => Object.fromEntries(names.map((name) => [name, settings[name]]));
 
-/** @param {import("./types.js").Parameters} parameters */
+/** @param {import("../types.js").Parameters} parameters */
 export const queryOf = (parameters) =>
   String(new URLSearchParams(parameters))
     .replace(/%2C|%3A/g, decodeURIComponent)

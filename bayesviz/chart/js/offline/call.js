@@ -1,6 +1,6 @@
 /** A notebook keeps a cell's code, but not what was changed in its picture. So the cell offers that as code. */
 
-import { same } from "../controls/widgets.js";
+import { same } from "../arrays.js";
 import { html } from "../dom.js";
 import { box, component, keep, note } from "./widgets.js";
 
@@ -12,7 +12,7 @@ export function callToCopy({ contents: { cell }, settings, start, address, t, wo
   if (!cell || cell.settings.every((name) => same(settings[name], start[name]))) return null;
   /**
    * The file may hold fewer columns than the table, and a call that names no features would use them all.
-   * @type {(settings: import("./types.js").Settings) => Record<string, any>}
+   * @type {(settings: import("../types.js").Settings) => Record<string, any>}
    */
   const asArguments = (each) => ({
     ...each,

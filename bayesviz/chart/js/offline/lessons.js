@@ -1,6 +1,6 @@
 /** The file's Lessons: their list, or one step's text beside its live picture. */
 
-import { same } from "../controls/widgets.js";
+import { same } from "../arrays.js";
 import { html } from "../dom.js";
 import { box, button, component, keep, note } from "./widgets.js";
 
@@ -55,7 +55,7 @@ export function lessonList({ t, contents, settings: { lang } }) {
 
 /**
  * @param {Session} session
- * @param {import("./types.js").Side} side
+ * @param {import("../records.js").Side} side
  * @param {import("../controls/widgets.js").Child[]} picture
  */
 export function lessonStep(session, side, picture) {

@@ -1,8 +1,9 @@
 /** The file's Sandbox page. */
 
-import { sandboxNumbers } from "./sandbox_numbers.js";
-import { modelChoice } from "./sidebar.js";
-import { component, keep } from "./widgets.js";
+import { normalised } from "../maths/priors.js";
+import { givenGaussians } from "../scene/sandbox.js";
+import { modelChoice, modelTitle } from "./sidebar.js";
+import { component } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -11,10 +12,12 @@ import { component, keep } from "./widgets.js";
  * @returns {import("./explore.js").Page}
  */
 export function sandbox(session) {
-  const { settings, stamp } = session;
-  const { scene, result } = keep(`numbers ${stamp}`, () => sandboxNumbers(session));
-  const live = JSON.stringify([stamp, settings.shares, settings.probe, settings.scale]);
-  return { parts: [component("sandbox", "sandbox", scene)], result: keep(live, () => result(settings)) };
+  const { settings, stamp, words } = session;
+  const weights = settings.shares ?? givenGaussians(words.sandbox, settings).normals.map(() => 1);
+  return {
+    parts: [component("sandbox", "sandbox", { stamp, record: words.sandbox, model: modelTitle(session) })],
+    result: { stamp, priors: normalised(weights) },
+  };
 }
 
 /** @param {Session} session */
@@ -22,9 +25,9 @@ export function sandboxSidebar(session) {
   const { t, settings, words, contents } = session;
   const hasPoints = settings.sample > 0 || settings.added.length > 0;
   return [
-    component("sandboxSettings", "sandbox settings", { ...contents.sandbox, text: words.sandbox.text }),
+    component("sandboxSettings", "sandbox settings", words.sandbox),
     ...(hasPoints && !settings.lock.includes("model")
-      ? modelChoice(session, t("sandbox.model"), Object.values(contents.choices.models))
+      ? modelChoice(session, t("sandbox.model"), Object.values(contents.models))
       : []),
   ];
 }

@@ -1,11 +1,13 @@
-/** An exported file's settings, and how changes and addresses move them. It follows session.py. */
+/** An exported file's settings, and how changes and addresses move them. It follows session/changes.py. */
 
-import { same } from "../controls/widgets.js";
+import { same } from "../arrays.js";
 import { say } from "../format.js";
 import { Address, asText, only } from "./address.js";
+import { check } from "./checks.js";
+import { explainedRow } from "./recorded.js";
 
-/** @typedef {import("./types.js").Settings} Settings */
-/** @typedef {import("./types.js").Parameters} Parameters */
+/** @typedef {import("../types.js").Settings} Settings */
+/** @typedef {import("../types.js").Parameters} Parameters */
 
 const POSITION = ["lesson", "step", "reveal"];
 /** Ways to say one thing. A link that uses one of them takes back the exported others. */
@@ -36,16 +38,16 @@ function withUnnamedRolesDropped(settings, change) {
 }
 
 export class Session {
-  /** @type {import("./types.js").Problem[]} Settings that could not be used. */
+  /** @type {import("./address.js").Problem[]} Settings that could not be used. */
   problems = [];
 
-  /** @param {import("./types.js").Contents} contents */
+  /** @param {import("../records.js").Contents} contents */
   constructor(contents) {
     this.contents = contents;
     this.address = new Address(contents.settings);
     this.start = this.address.decode(contents.start);
     this.exported = this.address.decode(contents.own);
-    this.settings = this.start;
+    this.settings = { ...this.start };
     /** The last settings outside a lesson, which come back when it is left. */
     this.outsideLesson = this.exported;
     this.ofStep = this.address.names(({ ofStep }) => ofStep);
@@ -74,7 +76,7 @@ export class Session {
 
   /** A teacher's question is about the page that was exported. */
   get question() {
-    return this.settings.page === this.start.page ? this.contents.heading.text : "";
+    return this.settings.page === this.start.page ? this.contents.question : "";
   }
 
   /** The page, or in a lesson what its step shows. */
@@ -97,7 +99,7 @@ export class Session {
     };
   }
 
-  /** Names the scene. It stays while only the scores need to follow. */
+  /** It stays while only the scores need to follow. */
   get stamp() {
     const live = this.address.names(({ live }) => live);
     return JSON.stringify(
@@ -107,13 +109,19 @@ export class Session {
 
   /** @param {import("../types.js").Change} values By their names in the address. Null resets one. */
   change(values) {
+    const row = values.slice === "row" && explainedRow(this, values.row ?? this.settings.row);
+    const through = values.slice === "row" && { slice: Object.entries(row ? row.values : {}) };
     const texts = Object.fromEntries(
-      Object.entries(values).map(([name, value]) => [name, value === null ? null : asText(value)]),
+      Object.entries({ ...values, ...through }).map(([name, value]) => [
+        name,
+        value === null ? null : asText(value),
+      ]),
     );
     const leaving = inLesson(this.settings) && !inLesson(this.address.decode(texts, this.settings));
     const base = { ...this.settings, ...(leaving && only(this.outsideLesson, this.ofStep)) };
     this.apply(texts, base, "step" in values || values.page === "lessons");
     this.settings = withUnnamedRolesDropped(this.settings, values);
+    check(this);
   }
 
   /** @param {Parameters} parameters */
@@ -126,6 +134,7 @@ export class Session {
         this.exported,
       );
     this.settings = { ...withUnnamedRolesDropped(this.settings, parameters), resume: null };
+    check(this);
   }
 
   /**

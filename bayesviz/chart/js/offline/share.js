@@ -18,7 +18,7 @@ export function share(session) {
     hidden = toggled(lock, control);
     return {};
   };
-  const controls = contents.choices.controls.map(
+  const controls = contents.controls.map(
     (name) => /** @type {[string, string]} */ ([name, t(`share.lock_${name}`)]),
   );
   return [

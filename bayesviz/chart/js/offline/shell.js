@@ -4,9 +4,7 @@ import { assign, html } from "../dom.js";
 import { callToCopy } from "./call.js";
 import { explore, notInFile } from "./explore.js";
 import { clicker, lessonList, lessonStep } from "./lessons.js";
-import { checkNames } from "./recorded.js";
 import { sandbox, sandboxSidebar } from "./sandbox.js";
-import { checkSandbox } from "./sandbox_numbers.js";
 import { share } from "./share.js";
 import { tableSidebar } from "./sidebar.js";
 import { subsets } from "./subsets.js";
@@ -23,18 +21,14 @@ import { box, button, component, keep, menu, opener, page, segments, warning } f
 function body(session, inLesson) {
   const { shows, t, contents, settings, words } = session;
   if (shows === "disease")
-    return {
-      parts: [
-        component("disease", `disease ${settings.lang}`, { ...words.disease, reveal: settings.reveal }),
-      ],
-    };
+    return { parts: [component("disease", `disease ${settings.lang}`, words.disease)] };
   if (!contents.pages.includes(shows)) {
     const way = !inLesson && button("to explore", t("nav.explore"), { page: null });
     return notInFile(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
   }
   if (shows === "lessons") return { parts: lessonList(session) };
   if (shows === "subsets") return subsets(session);
-  return shows === "sandbox" ? sandbox(session) : explore(session, inLesson);
+  return shows === "sandbox" ? sandbox(session) : explore(session);
 }
 
 /**
@@ -81,12 +75,10 @@ function navigation(session, sidebarTitle, hasAddress) {
  * @param {boolean} hasAddress Whether the settings are kept there.
  */
 export function wholePage(session, hasAddress) {
-  checkNames(session);
-  checkSandbox(session);
   const side = session.openStep();
   const { parts, result } = body(session, Boolean(side));
   const { t, settings, contents, problems } = session;
-  const [{ title }, text] = [contents.heading, session.question];
+  const [{ title }, text] = [contents, session.question];
   const choices =
     settings.page === "lessons"
       ? []

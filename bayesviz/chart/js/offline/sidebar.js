@@ -1,19 +1,20 @@
 /** The choices that define the classifier, as far as the file holds them. */
 
-import { same, toggled } from "../controls/widgets.js";
+import { same } from "../arrays.js";
+import { toggled } from "../controls/widgets.js";
 import { html } from "../dom.js";
 import { aboutTable, featuresOf, recordedFit } from "./recorded.js";
 import { box, checkbox, component, keep, label, note, pills, select } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
-/** @typedef {import("./types.js").Recipe} Recipe */
+/** @typedef {[covariance: string, pooling: number]} Recipe */
 
 /** @type {(session: Session) => Recipe} */
 const recipeOf = ({ settings }) => [settings.covariance, settings.pooling];
 
 /** @type {(session: Session, recipe: Recipe) => string} */
-const nameOf = ({ contents: { choices } }, recipe) =>
-  Object.keys(choices.models).find((name) => same(choices.models[name], recipe)) ?? "custom";
+const nameOf = ({ contents: { models } }, recipe) =>
+  Object.keys(models).find((name) => same(models[name], recipe)) ?? "custom";
 
 /** @type {(session: Session, recipe: Recipe) => string} */
 const plainTitle = (session, recipe) =>
@@ -54,7 +55,7 @@ export function modelChoice(session, title, recipes, onlyTables = false) {
 function featureChoice(session) {
   const { tickable } = aboutTable(session);
   const [ids, ticked, { t }] = [tickable.map(([id]) => id), featuresOf(session), session];
-  const wide = session.contents.choices.subsets.find((subset) => subset.some((id) => !ids.includes(id)));
+  const wide = session.contents.subsets.find((subset) => subset.some((id) => !ids.includes(id)));
   const ticks = tickable.map(([id, title]) =>
     checkbox(`feature ${id}`, title, ticked.includes(id), () => ({
       features: ids.filter((each) => toggled(ticked, id).includes(each)),
@@ -83,7 +84,7 @@ function featureChoice(session) {
 export function tableSidebar(session) {
   const { t, settings, words, contents } = session;
   const [fit, shown] = [
-    recordedFit(session),
+    recordedFit(session)?.fit,
     (/** @type {string} */ control) => !settings.lock.includes(control),
   ];
   return [
@@ -94,16 +95,16 @@ export function tableSidebar(session) {
       ]),
     ...(shown("features") ? featureChoice(session) : []),
     ...(shown("model")
-      ? modelChoice(session, t("sidebar.model"), contents.choices.recipes, fit?.views === null)
+      ? modelChoice(session, t("sidebar.model"), contents.recipes, fit?.model.held.length === 0)
       : []),
     shown("costs") &&
       settings.page === "explore" &&
-      fit?.scene &&
+      fit &&
       component("costs", "costs", {
-        classes: fit.scene.classes,
-        text: fit.scene.text,
+        classes: fit.table.classes,
+        text: fit.table.text,
         names: ["costs", "reject", "reject_cost"],
-        overconfidence: fit.scene.overconfidence,
+        overconfidence: fit.words.overconfidence,
       }),
     shown("pages") && note(t("export.limits")),
   ];

@@ -1,6 +1,6 @@
 /** The file's Feature subsets: the recorded ranking under the chosen model. */
 
-import { same } from "../controls/widgets.js";
+import { same } from "../arrays.js";
 import { assign } from "../dom.js";
 import { only } from "./address.js";
 import { notInFile } from "./explore.js";

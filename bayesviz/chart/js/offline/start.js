@@ -1,32 +1,12 @@
 /** Where an exported file starts. It answers the messages of link.js in Python's place. */
 
 import { arrange, assign } from "../dom.js";
-import { queryOf } from "../offline/address.js";
-import { valuesOfRow } from "../offline/explanation.js";
-import { recordedFit } from "../offline/recorded.js";
-import { Session } from "../offline/session.js";
-import { wholePage } from "../offline/shell.js";
-import { page as widgets } from "../offline/widgets.js";
-import { link } from "./link.js";
-
-/**
- * Undoes `deduplicated_json` in export/course.py.
- * @param {string} json
- * @returns {import("../offline/types.js").Contents}
- */
-export function expandShared(json) {
-  /** @type {any[]} */
-  const parts = JSON.parse(json);
-  /** @type {(value: any) => any} */
-  const whole = (value) => {
-    if (typeof value !== "object" || value === null) return value;
-    if ("$" in value) return parts[value.$];
-    for (const key of Object.keys(value)) value[key] = whole(value[key]);
-    return value;
-  };
-  parts.forEach(whole);
-  return parts.at(-1);
-}
+import { link } from "../hosts/link.js";
+import { queryOf } from "./address.js";
+import { expandShared } from "./completion.js";
+import { Session } from "./session.js";
+import { wholePage } from "./shell.js";
+import { page as widgets } from "./widgets.js";
 
 /** @param {string} json */
 export function start(json) {
@@ -44,15 +24,22 @@ export function start(json) {
   function draw(ack) {
     const focused = document.activeElement;
     const { columns, result = null } = wholePage(session, hasAddress);
-    const { lang, present } = session.settings;
+    const { present } = session.settings;
     arrange(assign(page, { class: "bv" }), columns);
     widgets.finish();
     assign(root, { "data-present": Boolean(present), "data-in-cell": inCell });
     document.getElementById("presenting")?.setAttribute("media", present ? "all" : "not all");
-    const { settings } = session;
-    link.receive({ tab: "file", number: ++replies, lang, ack, datasetKey: "", settings, result }, (message) =>
-      queueMicrotask(() => answer(/** @type {any} */ (message))),
-    );
+    const { stepSettings: settings, address } = session;
+    const reply = {
+      tab: "file",
+      number: ++replies,
+      ack,
+      datasetKey: "",
+      settings,
+      defaults: address.defaults,
+      result,
+    };
+    link.receive(reply, (message) => queueMicrotask(() => answer(/** @type {any} */ (message))));
     fillWindow();
     // Once the board has drawn too: a control that is gone must not send the keyboard back to the top.
     requestAnimationFrame(() => {
@@ -63,12 +50,8 @@ export function start(json) {
 
   /** @param {{id: string, change: import("../types.js").Change}} message */
   function answer({ id, change }) {
-    const [before, fit] = [queryOf(session.parameters()), change.slice === "row" && recordedFit(session)];
-    if (Object.keys(change).length)
-      session.change({
-        ...change,
-        ...(fit && { slice: valuesOfRow(fit, Number(change.row ?? session.settings.row)) }),
-      });
+    const before = queryOf(session.parameters());
+    if (Object.keys(change).length) session.change(change);
     draw(id);
     if (queryOf(session.parameters()) !== before) writeAddress();
   }

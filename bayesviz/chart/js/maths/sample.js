@@ -1,10 +1,10 @@
 /** The sandbox's sample and what is fitted to it, in one and two dimensions. See core/covariance.py. */
 
-import { cholesky, dot, evaluate } from "../maths/gaussian.js";
+import { cholesky, dot, evaluate } from "./gaussian.js";
 import { standardNormals } from "./random.js";
 
 /** @typedef {import("../types.js").Gaussian} Gaussian */
-/** @typedef {import("./types.js").Settings} Settings */
+/** @typedef {import("../types.js").Settings} Settings */
 /** @typedef {{number: number, k: number, place: number[]}} Point */
 /** @typedef {{count: number, mean: number[], matrix: number[][]}} Scatter */
 

@@ -1,8 +1,9 @@
-/** The caption of a flat view. It says nothing of a layer that is hidden. */
+/** A scene's caption. It says nothing of a layer that is hidden. */
 
+import { unpack } from "../arrays.js";
 import { say, sentences, short } from "../format.js";
 
-/** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {Omit<import("../types.js").Scene, "caption" | "intro">} Scene */
 /** @typedef {import("../types.js").Caption} Caption */
 /** @typedef {Parameters<typeof sentences>[1]} Sentences */
 
@@ -50,7 +51,7 @@ export function captionOf({ text, classes, costs, reject, rejectCost }, about, h
  * @param {import("../types.js").Picture} picture
  */
 function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arrows }) {
-  const { text, model, features, tables = [], locked = [], conceal = [] } = scene;
+  const { text, model, features, tables, locked, conceal } = scene;
   const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !hide.includes(layer));
   /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
   const words = (key, fields) => say(text, `caption.${key}`, { model, count: features.length, ...fields });
@@ -119,34 +120,44 @@ function aboutResamples(text, { kind, show, hide, resamples }) {
 }
 
 /**
- * Add a caption to a scene. Its introduction is dropped where it would not fit the picture.
- * @template {Scene} T
- * @param {T} scene
- * @returns {T}
+ * @param {Scene} scene
+ * @param {import("../types.js").Settings} settings
  */
-export function withCaption(scene) {
-  const { text, picture, features, tables = [], locked = [], smoothing = 1 } = scene;
-  if (tables.length === features.length) {
+function spaceCaption(scene, { hide, mass }) {
+  const { text, model, features, tables, reject, rejectCost } = scene;
+  const [count, drawn] = [features.length, Math.min(features.length - tables.length, 3)];
+  const fields = { model, count, mass: `${short(100 * Math.max(...mass))}%` };
+  const words = (/** @type {string} */ key) =>
+    say(text, `caption.${drawn === 3 ? "space" : "hills"}_${key}`, fields);
+  const about = [
+    words(drawn === count ? "whole" : "marginal"),
+    drawn < count &&
+      say(text, hide.includes("points") ? "caption.scores_use_all" : "caption.rings_use_all", fields),
+    !hide.includes("contours") && words("contours"),
+    !hide.includes("regions") && words(reject || rejectCost !== null ? "undecided" : "regions"),
+  ];
+  return captionOf(scene, about, text["hint.turn"]);
+}
+
+/**
+ * @param {Scene & {fit: import("../records.js").FitRecord}} scene
+ * @param {import("../types.js").Settings} settings
+ * @returns {Caption}
+ */
+export function captionOfFit(scene, settings) {
+  const { text, view, picture, locked, rows, fit } = scene;
+  if (view === "tables") {
     const hint = locked.includes("explain") ? "" : text["hint.tables"];
-    return {
-      ...scene,
-      intro: null,
-      caption: captionOf(scene, [say(text, "caption.tables", { smoothing })], hint),
-    };
+    return captionOf(scene, [say(text, "caption.tables", { smoothing: fit.table.smoothing })], hint);
   }
-  if (!picture) return { ...scene, intro: null };
-  // A slice's side needs the room.
-  const quiet =
-    picture.sliders || locked.includes("priors") || picture.hide.some((layer) => layer !== "contours");
+  const caption = picture ? pictureCaption(scene, picture) : spaceCaption(scene, settings);
   // On Fisher's plane, two or more axes leave the drawn means where they were.
-  const { dimensions = 0 } = scene;
-  const moved = dimensions === 1 || (dimensions && picture.kind !== "fisher");
-  const confined = moved ? say(text, "caption.confined", { count: dimensions }) : "";
-  const caption = pictureCaption(scene, picture);
-  caption.text = sentences(text, [caption.text, confined, ...aboutResamples(text, picture)]);
-  return {
-    ...scene,
-    intro: quiet ? null : scene.intro,
-    picture: { ...picture, caption },
-  };
+  const [count, drawn] = [fit.model.dimensions ?? 0, unpack(rows.numbers).length];
+  const isMoved = count === 1 || (count > 1 && picture?.kind !== "fisher");
+  const more = [
+    isMoved && say(text, "caption.confined", { count }),
+    ...(picture ? aboutResamples(text, picture) : []),
+    drawn < rows.total && say(text, "sampled", { drawn, total: rows.total }),
+  ];
+  return { ...caption, text: sentences(text, [caption.text, ...more]) };
 }

@@ -8,11 +8,12 @@ import { sum } from "../maths/priors.js";
 import { REJECTED, Rule } from "../maths/rule.js";
 
 /** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {{scene: Scene, picture: import("../types.js").Picture}} Drawn */
 
 /**
  * For each class, what to write on the picture.
- * @param {import("../draw/panel.js").Drawing} drawing
- * @param {import("../draw/panel.js").State} state
+ * @param {Drawn} drawn
+ * @param {{rule: Rule, place: Record<string, number> | undefined}} state
  */
 export function quotedOfClasses({ scene, picture }, { rule, place }) {
   const { text, quoted } = scene;
@@ -65,7 +66,7 @@ function rowsBeyond({ rows }, { axes: [axis], panels }, rule, k) {
 
 /**
  * The size of the shaded error, for its entry in the legend.
- * @param {import("../draw/panel.js").Drawing} drawing
+ * @param {Drawn} drawn
  * @param {Rule} rule
  */
 export function quotedError({ scene, picture }, rule) {

@@ -10,6 +10,7 @@ from bayesviz.analysis.checks import checked
 from bayesviz.analysis.classification import classify, pipeline_of
 from bayesviz.datasets.bundled import bundled
 from bayesviz.datasets.dataset import Dataset
+from bayesviz.lessons.course import position
 from bayesviz.session import changes
 from bayesviz.session.state import Launch
 from bayesviz.settings import SERVED, decode
@@ -59,6 +60,12 @@ def session_at(query="", **launch):
 
 def session_on(analysis):
     return Session(Launch(replace(analysis.settings, data=SERVED), analysis.dataset))
+
+
+def every_stop(course):
+    """Each step's position, before its answer and with it."""
+    steps = ((each.name, at + 1, step) for each in course.lessons for at, step in enumerate(each.steps))
+    return [position(name, at, reveal) for name, at, step in steps for reveal in range(1 + step.reveals)]
 
 
 def classified(analysis, table):

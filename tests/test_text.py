@@ -132,10 +132,11 @@ def words_of_the_source():
 def test_every_key_is_used():
     """Whole, without its heading, or as words that complete a pattern such as f"nav.{page}"."""
     source = SCRIPTS_TEXT + "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
-    templates = re.findall(r"""(?:f["']|`)([\w.]*(?:\$?\{[^{}]+\}[\w.]*)+)["'`]""", source)
+    templates = re.findall(r"""(?:f["']|`)(?:--)?([\w.-]*(?:\$?\{[^{}]+\}[\w.]*)+)["'`]""", source)
     patterns = {
         re.compile(re.sub(r"\$?\{[^{}]+\}", gap, template.replace(".", "[.]")))
         for template in templates
+        if re.search("[a-z]", re.sub(r"\{.*?\}", "", template))
         for gap in ("(.+)", "(.+?)")
     }
     words = words_of_the_source()

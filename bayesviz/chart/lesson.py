@@ -1,11 +1,12 @@
 """What the browser is sent of a lesson: a step's words, and the rare disease's picture."""
 
 from bayesviz.chart.fit import browser_texts
-from bayesviz.chart.records import DiseaseRecord, StepRecord
+from bayesviz.chart.records import CourseRecord, DiseaseRecord, LessonOutline, StepRecord
+from bayesviz.lessons.course import Course
 from bayesviz.lessons.lesson import BEFORE_ANSWER, DISEASE, Lesson, in_language
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.render.theme import class_style
-from bayesviz.settings import MOST_RECORDS
+from bayesviz.settings import MOST_RECORDS, Settings
 from bayesviz.text import Translator, catalogue
 
 ILL, HEALTHY = 3, 0  # places in the palette
@@ -17,17 +18,26 @@ def lesson_title(lesson: Lesson, t: Translator) -> str:
     return t("lessons.numbered", number=lesson.name, title=title) if isinstance(lesson.name, int) else title
 
 
-def card_payload(lesson: Lesson, t: Translator) -> dict[str, str]:
-    """Its entry in the list of lessons."""
-    numbered = isinstance(lesson.name, int)
+def lesson_outline(lesson: Lesson, t: Translator) -> LessonOutline:
+    about = (
+        in_language(lesson.about, t.language) if lesson.about else t("lessons.steps", count=len(lesson.steps))
+    )
+    start = "lessons.start" if isinstance(lesson.name, int) else "lessons.start_own"
     return {
+        "name": lesson.name,
         "title": lesson_title(lesson, t),
-        "about": in_language(lesson.about, t.language)
-        if lesson.about
-        else t("lessons.steps", count=len(lesson.steps)),
-        "start": t("lessons.start", number=lesson.name)
-        if numbered
-        else t("lessons.start_own", name=lesson.name),
+        "about": about,
+        "start": t(start, number=lesson.name, name=lesson.name),
+        "reveals": [step.reveals for step in lesson.steps],
+    }
+
+
+def course_record(course: Course, settings: Settings, t: Translator) -> CourseRecord:
+    step = course.step(settings)
+    return {
+        "lessons": [lesson_outline(lesson, t) for lesson in course.lessons],
+        "text": t.sections("lessons"),
+        "step": step_payload(course.lesson(settings.lesson), StepTexts(step, settings, t)) if step else None,
     }
 
 

@@ -250,3 +250,17 @@ class StepRecord(TypedDict):
     exercise: Exercise | str | None  # a string holds placeholders: see js/controls/disease_text.js
     isDisease: bool
     text: Texts
+
+
+class LessonOutline(TypedDict):
+    name: str | int
+    title: str
+    about: str
+    start: str
+    reveals: list[bool]  # whether each step has an answer
+
+
+class CourseRecord(TypedDict):
+    lessons: list[LessonOutline]
+    text: Texts
+    step: StepRecord | None  # None at the list of lessons

@@ -150,7 +150,7 @@ def export_html(export: CourseExport) -> str:
 def exporting(export: CourseExport) -> Steps[str]:
     """Raises InputError if the table cannot be fitted, or is too large."""
     contents, t = (yield from recording(export)), export.state.t
-    sides = [side for lesson in contents["lessons"] for step in lesson["steps"] for side in step["sides"]]
+    sides = [side for lesson in contents["lessons"] for step in lesson["steps"] for side in step]
     tables = [contents["table"], *(side["table"] for side in sides if side["table"])]
     steps = [step for lesson in export.lessons for step in lesson.steps]
     texts = (text for step in steps for words in step.texts.values() for text in words.values())

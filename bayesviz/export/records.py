@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from bayesviz.chart.records import DiseaseRecord, FitRecord, SandboxRecord, SpaceFigure, StepRecord, Texts
+from bayesviz.chart.records import (
+    DiseaseRecord,
+    FitRecord,
+    LessonOutline,
+    SandboxRecord,
+    SpaceFigure,
+    StepRecord,
+    Texts,
+)
 from bayesviz.render.theme import Packed
 
 Parameters = dict[str, str]  # settings as the address has them
@@ -68,15 +76,10 @@ class Side(TypedDict):
     table: dict[str, RecordedTable] | None
 
 
-class RecordedStep(TypedDict):
-    reveals: bool
-    sides: list[Side]
-
-
 class RecordedLesson(TypedDict):
     name: str | int
-    card: dict[str, Texts]
-    steps: list[RecordedStep]
+    outline: dict[str, LessonOutline]
+    steps: list[list[Side]]
 
 
 class Words(TypedDict):

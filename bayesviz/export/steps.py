@@ -1,10 +1,10 @@
-"""The lessons, recorded step by step from a session's state. chart/js/offline/lessons.js shows them."""
+"""The lessons, recorded step by step from a session's state. chart/js/offline/ looks them up."""
 
 from functools import lru_cache
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import selection_caveat
-from bayesviz.chart.lesson import card_payload, step_payload
+from bayesviz.chart.lesson import lesson_outline, step_payload
 from bayesviz.export.contents import RECORDED_PAGES, step_in_file
 from bayesviz.export.fits import TableRecorder, in_each_language
 from bayesviz.export.records import RecordedLesson, Side
@@ -21,11 +21,8 @@ from bayesviz.settings import DEFAULTS, Reset, as_text, encode, reset_by
 def lesson_record(lesson: Lesson) -> RecordedLesson:
     return {
         "name": lesson.name,
-        "card": in_each_language(lambda t: card_payload(lesson, t)),
-        "steps": [
-            {"reveals": step.reveals, "sides": [_side(lesson, number, reveal) for reveal in (0, 1)]}
-            for number, step in enumerate(lesson.steps, 1)
-        ],
+        "outline": in_each_language(lambda t: lesson_outline(lesson, t)),
+        "steps": [[_side(lesson, at + 1, reveal) for reveal in (0, 1)] for at in range(len(lesson.steps))],
     }
 
 

@@ -1,4 +1,4 @@
-"""The lessons that are on offer, and the way through them."""
+"""The lessons that are on offer."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -52,22 +52,3 @@ class Course:
         if settings.step > len(steps):
             raise InputError("setting", name="step", value=settings.step)
         return steps[settings.step - 1]
-
-    @property
-    def route(self) -> list[Position]:
-        """Where Next leads in turn: from the list, through every question and its answer, and back."""
-        stops = (
-            position(lesson.name, number, reveal)
-            for lesson in self.lessons
-            for number, step in enumerate(lesson.steps, 1)
-            for reveal in range(1 + step.reveals)
-        )
-        return [position(0), *stops, position(0)]
-
-    def stop(self, settings: Settings) -> int:
-        """The settings' place in the route."""
-        if (step := self.step(settings)) is None:
-            return 0
-        return self.route.index(
-            position(self.lesson(settings.lesson).name, settings.step, settings.reveal * step.reveals)
-        )

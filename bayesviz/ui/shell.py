@@ -26,7 +26,6 @@ def main() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
-        lessons.clicker(settings)
         show_warnings(state.notices, t)
         show_warnings([Message("nav.ignored", {"problem": each.message}) for each in this_tab().problems], t)
     for_costs = None

@@ -22,7 +22,7 @@ from bayesviz.lessons.texts import DISEASE_NUMBERS, DISEASE_SENTENCES, StepTexts
 from bayesviz.paths import ROOT
 from bayesviz.session.state import Launch
 from bayesviz.text import Translator
-from tests.analyses import Session
+from tests.analyses import Session, every_stop
 from tests.clinic import clinic
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out
 
@@ -97,7 +97,7 @@ def test_its_address_opens_the_same_step_and_leaving_it_brings_the_users_sandbox
     session = Session(Launch(course=load_course([str(CELLAR)])))
     session.open({"page": "sandbox", "normals": "1:1,2:2", "sample": "10"})
     own = session.parameters()
-    for stop in session.launch.course.route[1:8]:
+    for stop in every_stop(session.launch.course)[:7]:
         session.change({"page": "lessons", **stop})
         other = Session(session.launch)
         other.open(session.parameters())

@@ -15,7 +15,7 @@ from bayesviz.lessons.course import Course
 from bayesviz.lessons.texts import StepTexts
 from bayesviz.progress import run
 from bayesviz.settings import SETTING_INFO, as_text, decode, from_address
-from tests.analyses import session_at, session_on
+from tests.analyses import every_stop, session_at, session_on
 from tests.clinic import clinic_at
 from tests.scripts.test_scenes import sandbox_of, scene_of
 
@@ -194,7 +194,7 @@ def check_words(js, parameters, session):
 
 
 def test_every_step_has_the_dashboards_words_and_picture(on_iris):
-    for count, stop in enumerate(Course().route[1:-1]):
+    for count, stop in enumerate(every_stop(Course())):
         query = (
             "page=lessons&lesson={lesson}&step={step}&reveal={reveal}&lang=".format(**stop)
             + ("en", "ja", "en")[count % 3]

@@ -1,4 +1,4 @@
-/** Arrays as Python sends them, and as settings hold them. */
+/** Lists as Python sends them, and as settings hold them. */
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => ArrayLike<number>>} */
 const TYPES = { f8: Float64Array, f4: Float32Array, i4: Int32Array, i1: Int8Array };
@@ -38,3 +38,7 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 /** @type {(costs: number[] | null, classes: number) => number[][] | null} */
 export const asMatrix = (costs, classes) =>
   costs && Array.from({ length: classes }, (_, i) => costs.slice(i * classes, (i + 1) * classes));
+
+/** @type {<T extends {name: string | number}>(lessons: T[], name: string | number) => T | undefined} */
+export const lessonNamed = (lessons, name) =>
+  lessons.find((each) => String(each.name).toLowerCase() === String(name).toLowerCase());

@@ -46,6 +46,44 @@ export function svg(tag, attributes = {}, ...children) {
   return refill(assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), ...children);
 }
 
+/** @type {(tag: "th" | "td", content: Child, attributes?: Attributes) => HTMLElement} A cell stays as it is. */
+const asCell = (tag, content, attributes) =>
+  content instanceof HTMLTableCellElement ? content : html(tag, attributes, content);
+
+/** @type {(cells: Child[], attributes?: Attributes) => HTMLElement} The first cell is its heading. */
+export const tableRow = ([first, ...rest], attributes) =>
+  html("tr", attributes, asCell("th", first, { scope: "row" }), ...rest.map((each) => asCell("td", each)));
+
+/** @type {(titles: Child[]) => HTMLElement} */
+export const headerRow = (titles) =>
+  html("tr", {}, ...titles.map((title) => (title ? asCell("th", title, { scope: "col" }) : html("td"))));
+
+/**
+ * A table that scrolls if it is too wide or too long.
+ * @param {Child[]} header
+ * @param {(Child[] | HTMLElement)[]} rows
+ * @param {{caption?: Child, look?: string, footer?: HTMLElement}} options
+ */
+export function table(header, rows, { caption, look = "", footer } = {}) {
+  const parts = [
+    caption && html("caption", {}, caption),
+    header.length > 0 && html("thead", {}, headerRow(header)),
+    html("tbody", {}, ...rows.map((row) => (Array.isArray(row) ? tableRow(row) : row))),
+    footer && html("tfoot", {}, footer),
+  ];
+  return html(
+    "div",
+    { class: "bv-scroll", tabindex: 0 },
+    html("table", { class: `bv-table ${look}` }, ...parts),
+  );
+}
+
+/** @type {(...children: Child[]) => HTMLElement} */
+export const note = (...children) => html("p", { class: "bv-note" }, ...children);
+
+/** @type {(...children: Child[]) => HTMLElement} */
+export const warning = (...children) => html("p", { class: "bv-warning" }, ...children);
+
 /**
  * Make these the children, without moving any that is already there: moving an element drops its focus.
  * @param {HTMLElement} parent

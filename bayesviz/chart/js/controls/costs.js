@@ -1,6 +1,6 @@
 /** The cost matrix and the two ways to reject, to be edited in place. */
 
-import { button, classLabel, html } from "../dom.js";
+import { button, classLabel, headerRow, html, note, tableRow, warning } from "../dom.js";
 import { say } from "../format.js";
 import { between, NumberBox, notice } from "./number_box.js";
 
@@ -32,8 +32,7 @@ export function costsFold({ fold, keep, send }, data, settings) {
   const content = () => {
     const editor = keep(JSON.stringify([classes, text.costs_title]), () => new CostEditor(data, send));
     editor.show(settings);
-    const warning = () => html("p", { class: "bv-warning" }, overconfidence);
-    return [overconfidence ? keep(overconfidence, warning) : null, editor.element];
+    return [overconfidence ? keep(overconfidence, () => warning(overconfidence)) : null, editor.element];
   };
   return [fold(names[0], text[title], content, costs || reject ? "bv-folded bv-set" : "bv-folded")];
 }
@@ -75,40 +74,28 @@ class CostEditor {
     const head = html(
       "thead",
       {},
-      html(
-        "tr",
-        {},
-        html("td"),
-        html("th", { scope: "colgroup", colspan: classes.length }, text.cost_decision),
-      ),
-      html(
-        "tr",
-        {},
-        html("th", { scope: "col" }, text.cost_truth),
+      headerRow(["", html("th", { scope: "colgroup", colspan: classes.length }, text.cost_decision)]),
+      headerRow([
+        text.cost_truth,
         ...classes.map((style) => html("th", { scope: "col", class: upright }, classLabel(style))),
-      ),
+      ]),
     );
     const rows = classes.map((style, i) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, classLabel(style)),
-        ...this.boxes[i].map((box) => html("td", {}, box.element)),
-      ),
+      tableRow([classLabel(style), ...this.boxes[i].map((box) => box.element)]),
     );
     const long = classes.some(({ name }) => name.length > LONGEST_HEADING);
     const table = html("table", { "data-long": long }, head, html("tbody", {}, ...rows));
     this.element = html(
       "div",
       { class: "bv bv-costs" },
-      html("p", { class: "bv-note" }, text.costs_help),
+      note(text.costs_help),
       html("div", { class: "bv-scroll" }, table),
       button(text.cost_reset, () => send({ [costs]: null })),
       group.notice,
       html("label", { class: "bv-reject" }, text.reject, this.reject.element),
       html("label", { class: "bv-reject" }, text.reject_cost, this.rejectCost.element),
       rejecting.notice,
-      html("p", { class: "bv-note" }, text.reject_help),
+      note(text.reject_help),
     );
   }
 

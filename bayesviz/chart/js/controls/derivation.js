@@ -1,6 +1,6 @@
 /** Bayes' rule worked at one point: the table of terms, the conclusions, and the formula filled in. */
 
-import { bar, classLabel, html } from "../dom.js";
+import { bar, classLabel, html, table, tableRow } from "../dom.js";
 import { fixed, fromLog, probability, say, short } from "../format.js";
 import { evaluate } from "../maths/gaussian.js";
 import { REJECTED } from "../maths/rule.js";
@@ -25,49 +25,29 @@ export function termsTable(scene, { dimensions, distances, logLikelihoods }, rul
   const rows = classes.map((style, k) => {
     /** @type {(value: string, logShare: number) => HTMLElement} */
     const withBar = (value, logShare) => html("td", {}, value, bar(Math.exp(logShare), style.colour));
-    return html(
-      "tr",
-      { class: k === decision && "bv-winner" },
-      html("th", { scope: "row" }, classLabel(style)),
-      html(
-        "td",
-        {},
-        !dimensions ? "–" : distances[k] < 1e6 ? fixed(distances[k], 3) : fromLog(Math.log(distances[k])),
-      ),
-      html("td", {}, fixed(logLikelihoods[k], 3)),
+    const distance = distances[k] < 1e6 ? fixed(distances[k], 3) : fromLog(Math.log(distances[k]));
+    const cells = [
+      classLabel(style),
+      dimensions ? distance : "–",
+      fixed(logLikelihoods[k], 3),
       withBar(fromLog(logLikelihoods[k], scene.sandbox ? 6 : 4), logLikelihoods[k] - likeliest),
       withBar(fromLog(rule.logPriors[k]), rule.logPriors[k]),
       withBar(fromLog(products[k]), products[k] - Math.max(...products)),
       withBar(fromLog(posteriors[k], 6), posteriors[k]),
-      risks && html("td", {}, costText(risks[k])),
-    );
+      ...(risks ? [costText(risks[k])] : []),
+    ];
+    return tableRow(cells, { class: k === decision && "bv-winner" });
   });
   if (rule.rejectCost !== null) {
-    const cells = [1, 2, 3, 4, 5, 6].map(() => html("td"));
-    const title = html("th", { scope: "row" }, text.legend_undecided);
-    const look = { class: decision === REJECTED && "bv-winner" };
-    rows.push(html("tr", look, title, ...cells, html("td", {}, short(rule.rejectCost))));
+    const cells = [text.legend_undecided, ...Array(6).fill(""), short(rule.rejectCost)];
+    rows.push(tableRow(cells, { class: decision === REJECTED && "bv-winner" }));
   }
   const columns = ["class", "distance", "log_likelihood", "likelihood", "prior", "product", "posterior"];
-  const headings = [...columns, ...(risks ? ["risk"] : [])].map((name) =>
-    html("th", { scope: "col" }, text[`term_${name}`]),
-  );
-  const total = html(
-    "tr",
-    {},
-    // Empty cells under the columns that a phone hides.
-    ...[1, 2, 3].map(() => html("td")),
-    html("th", { scope: "row", colspan: 2 }, text.term_evidence),
-    html("td", {}, fromLog(evidence)),
-    html("td", {}, "1"),
-  );
-  return html(
-    "table",
-    { class: "bv-table bv-terms" },
-    html("thead", {}, html("tr", {}, ...headings)),
-    html("tbody", {}, ...rows),
-    html("tfoot", {}, total),
-  );
+  const header = [...columns, ...(risks ? ["risk"] : [])].map((name) => text[`term_${name}`]);
+  // It starts with empty cells under the columns that a phone hides.
+  const total = html("th", { scope: "row", colspan: 2 }, text.term_evidence);
+  const footer = tableRow([html("td"), "", "", total, fromLog(evidence), "1"]);
+  return table(header, rows, { look: "bv-terms", footer });
 }
 
 /**
@@ -91,24 +71,16 @@ export function factorsTable({ text, classes, features, tables }, explanation) {
   if (dimensions) lines.unshift({ title: text.factor_gaussian, logs: logDensities });
   /** @type {(title: string, logs: number[] | undefined, look?: string) => HTMLElement} */
   const row = (title, logs, look) =>
-    html(
-      "tr",
+    tableRow(
+      [
+        html("th", { scope: "row", class: "bv-words" }, title),
+        ...classes.map((_, k) => (logs ? fromLog(logs[k]) : "1")),
+      ],
       { class: look },
-      html("th", { scope: "row", class: "bv-words" }, title),
-      ...classes.map((_, k) => html("td", {}, logs ? fromLog(logs[k]) : "1")),
     );
-  const headings = classes.map((style) => html("th", { scope: "col" }, classLabel(style)));
-  return html(
-    "table",
-    { class: "bv-table bv-factors" },
-    html("thead", {}, html("tr", {}, html("th", { scope: "col" }, text.factor), ...headings)),
-    html(
-      "tbody",
-      {},
-      ...lines.map(({ title, logs }, index) => row(index ? `× ${title}` : title, logs)),
-      row(`= ${text.term_likelihood}`, logLikelihoods, "bv-winner"),
-    ),
-  );
+  const rows = lines.map(({ title, logs }, index) => row(index ? `× ${title}` : title, logs));
+  rows.push(row(`= ${text.term_likelihood}`, logLikelihoods, "bv-winner"));
+  return table([text.factor, ...classes.map(classLabel)], rows, { look: "bv-factors" });
 }
 
 /**

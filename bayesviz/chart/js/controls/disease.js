@@ -1,6 +1,6 @@
 /** The rare disease's picture: editable records, a tree of natural frequencies, and an array of icons. */
 
-import { assign, html, refill, setText } from "../dom.js";
+import { assign, html, note, refill, setText } from "../dom.js";
 import { FigureCard } from "../draw/figure_card.js";
 import { percent, say, significant } from "../format.js";
 import { diseaseOf, headCount } from "../maths/disease.js";
@@ -89,7 +89,7 @@ export class Disease {
       (headCount(has) + headCount(lacks)).includes("."),
     );
     const result = [
-      fractional && html("p", { class: "bv-note" }, text["disease.averages"]),
+      fractional && note(text["disease.averages"]),
       html(
         "p",
         { class: "bv-result" },

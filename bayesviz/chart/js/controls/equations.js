@@ -1,6 +1,6 @@
 /** The map's boundaries as a table of equations. */
 
-import { html, maths } from "../dom.js";
+import { html, maths, note, table } from "../dom.js";
 import { equation, pairsOf, VARIABLES } from "../equations.js";
 import { say, sentences } from "../format.js";
 import { boundary, conicName } from "../maths/boundary.js";
@@ -36,8 +36,8 @@ export function equationsTable(scene, priors) {
             equation(boundary(weighted[i], weighted[j])),
           ]
         : ["", words("zero_prior")];
-    const between = html("th", { scope: "row" }, words("pair", { first: classes[i], second: classes[j] }));
-    return html("tr", {}, between, ...cells.map((cell) => html("td", { class: "bv-words" }, ...maths(cell))));
+    const between = words("pair", { first: classes[i], second: classes[j] });
+    return [between, ...cells.map((cell) => html("td", { class: "bv-words" }, ...maths(cell)))];
   });
   const variables = (titles ?? [words("axis_x"), words("axis_y")]).map((title, i) =>
     words("variable", { symbol: VARIABLES[i], title }),
@@ -48,19 +48,8 @@ export function equationsTable(scene, priors) {
     risky && words("boundaries_risk"),
     pairs.length > MOST_PAIRS && words("boundaries_more", { shown: MOST_PAIRS, count: pairs.length }),
   ]);
-  const head = [words("between"), flat && words("curve"), words("equation")].map((title) =>
-    title ? html("th", { scope: "col", class: "bv-words" }, title) : html("td"),
+  const head = [words("between"), flat && words("curve"), words("equation")].map(
+    (title) => title && html("th", { scope: "col", class: "bv-words" }, title),
   );
-  const table = html(
-    "table",
-    { class: "bv-table" },
-    html("thead", {}, html("tr", {}, ...head)),
-    html("tbody", {}, ...rows),
-  );
-  return html(
-    "div",
-    {},
-    html("p", { class: "bv-note" }, about),
-    html("div", { class: "bv-scroll", tabindex: 0 }, table),
-  );
+  return html("div", {}, note(about), table(head, rows));
 }

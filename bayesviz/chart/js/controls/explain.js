@@ -1,6 +1,6 @@
 /** "Why this class?": a short answer beside the map, and the whole derivation beneath it. */
 
-import { assign, button, html, refill, setText } from "../dom.js";
+import { assign, button, html, note, refill, setText, warning } from "../dom.js";
 import { decisionSentence, posteriorBars } from "../draw/tooltip.js";
 import { say } from "../format.js";
 import { explaining, explainingRow, explainsSpots } from "../scene/explanation.js";
@@ -82,7 +82,7 @@ export class Explain {
       "section",
       { class: "bv-explain" },
       html("h2", {}, text.working),
-      html("p", { class: "bv-note" }, scene.view === "tables" ? text.working_help_levels : text.working_help),
+      note(scene.view === "tables" ? text.working_help_levels : text.working_help),
       html("div", { class: "bv-fields bv-measurements" }, ...fields),
       measuring,
       this.derivation,
@@ -169,7 +169,7 @@ export class Explain {
         : text[
             scene.view === "tables" ? "why_hint_level" : explainsSpots(scene) ? "why_hint" : "why_hint_row"
           ];
-      if (this.answer.textContent !== hint) refill(this.answer, html("p", { class: "bv-note" }, hint));
+      if (this.answer.textContent !== hint) refill(this.answer, note(hint));
       if (this.derivation.firstChild) refill(this.derivation);
       return;
     }
@@ -180,8 +180,8 @@ export class Explain {
     const tooSure = scene.fit?.words.overconfidence;
     const decided = decisionSentence(scene, { decision, posteriors });
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
-    const warning = (/** @type {string} */ key) =>
-      explanation.far && html("p", { class: "bv-warning" }, say(text, key, { mass: scene.nearMass }));
+    const ifFar = (/** @type {string} */ key) =>
+      explanation.far && warning(say(text, key, { mass: scene.nearMass }));
     refill(
       this.answer,
       html(
@@ -194,13 +194,12 @@ export class Explain {
       html("p", {}, decided),
       otherColour && html("p", { class: "bv-note bv-other-colour" }, otherColour),
       ...quotedOfPoint(scene, explanation, rule).map((line) => html("p", {}, line)),
-      warning("far_short") || (tooSure && html("p", { class: "bv-warning" }, tooSure)),
+      ifFar("far_short") || (tooSure && warning(tooSure)),
     );
     refill(
       this.derivation,
-      scene.tables.length > 0 &&
-        html("div", { class: "bv-scroll", tabindex: 0 }, factorsTable(scene, explanation)),
-      html("div", { class: "bv-scroll", tabindex: 0 }, termsTable(scene, explanation, rule)),
+      scene.tables.length > 0 && factorsTable(scene, explanation),
+      termsTable(scene, explanation, rule),
       html(
         "p",
         { class: "bv-conclusion" },
@@ -210,13 +209,9 @@ export class Explain {
         " ",
         flipSentence(scene, explanation, rule, ratios),
       ),
-      warning("far"),
+      ifFar("far"),
       logged.length > 0 &&
-        html(
-          "p",
-          { class: "bv-note" },
-          say(text, "of_logarithms", { names: logged.map(({ title }) => title).join(", ") }),
-        ),
+        note(say(text, "of_logarithms", { names: logged.map(({ title }) => title).join(", ") })),
     );
     if (this.folded.open) refill(this.formula, ...formulas(scene, explanation, rule));
   }

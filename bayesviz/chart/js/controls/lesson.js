@@ -1,6 +1,6 @@
 /** A lesson's words, and the box in which a student answers its question. */
 
-import { arrange, assign, button, html, memoizer, setText } from "../dom.js";
+import { arrange, assign, button, html, memoizer, note, setText } from "../dom.js";
 import { rounded, say } from "../format.js";
 import { withDiseaseNumbers } from "./disease_text.js";
 import { NumberBox, notice } from "./number_box.js";
@@ -53,7 +53,7 @@ function answerBox(exercise, text) {
       label,
       button(text.check, () => box.finish()),
     ),
-    html("p", { class: "bv-note" }, digits),
+    note(digits),
     problem,
     verdict,
   );
@@ -82,7 +82,7 @@ export class LessonText {
     }
   }
 
-  dispose() {
+  release() {
     this.resizes.disconnect();
   }
 
@@ -103,7 +103,7 @@ export class LessonText {
     if (!exercise && lead && !lead.querySelector(".bv-predict"))
       lead.prepend(html("strong", { class: "bv-predict" }, text.predict));
     arrange(this.element, [
-      this.part("where", where, () => html("p", { class: "bv-note" }, where)),
+      this.part("where", where, () => note(where)),
       words("title", "h2"),
       words("text", "div"),
       question,

@@ -1,6 +1,6 @@
 /** Categories: a box that chooses a level, and the tables of P(level | class). */
 
-import { bar, button, classLabel, html } from "../dom.js";
+import { bar, button, classLabel, html, table, tableRow } from "../dom.js";
 import { fromLog, say } from "../format.js";
 
 /** It stands among NumberBoxes. Its value is the level's position, or NaN. */
@@ -50,16 +50,10 @@ export function levelTables({ text, classes, features, tables }, chosen, choose)
         html("td", {}, fromLog(Math.log(probabilities[k][at]), 3), bar(probabilities[k][at], colour)),
       );
       const head = choose ? button(name, () => choose(id, isChosen ? Number.NaN : level), pressed) : name;
-      return html("tr", { class: isChosen && "bv-winner" }, html("th", { scope: "row" }, head), ...cells);
+      return tableRow([head, ...cells], { class: isChosen && "bv-winner" });
     });
-    const headings = classes.map((style) => html("th", { scope: "col" }, classLabel(style)));
-    const table = html(
-      "table",
-      { class: "bv-table" },
-      html("caption", {}, say(text, "level_table", { name: title })),
-      html("thead", {}, html("tr", {}, html("td"), ...headings)),
-      html("tbody", {}, ...rows),
-    );
-    return html("div", { class: "bv-scroll" }, table);
+    return table(["", ...classes.map(classLabel)], rows, {
+      caption: say(text, "level_table", { name: title }),
+    });
   });
 }

@@ -97,7 +97,7 @@ export class NumberBox {
     this.element.style.setProperty("--digits", String(this.element.value.length));
   }
 
-  /** @param {boolean} taken If false, the arrow keys move through a lesson (clicker.js). */
+  /** @param {boolean} taken If false, the arrow keys move through a lesson (course.js). */
   claimArrowKeys(taken) {
     assign(this.element, { "data-editing": taken });
   }

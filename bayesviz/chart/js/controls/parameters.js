@@ -1,6 +1,6 @@
 /** The fitted model as tables: the Gaussians, and the features' weights in Fisher's axes. */
 
-import { classLabel, html } from "../dom.js";
+import { classLabel, html, note, table } from "../dom.js";
 import { say, significant } from "../format.js";
 import { measuredIn } from "../scene/fit.js";
 
@@ -15,24 +15,12 @@ const MOST_FEATURES = 30;
  * @param {[Content, number[], string?][]} rows Each has a heading, its numbers, and perhaps their look.
  * @param {Content} [caption]
  */
-function table(header, rows, caption, digits = 4) {
-  const head = header.map((title) => (title ? html("th", { scope: "col" }, title) : html("td")));
-  const body = rows.map(([title, values, look]) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, title),
-      ...values.map((value) => html("td", { class: look }, significant(value, digits))),
-    ),
-  );
-  const whole = html(
-    "table",
-    { class: "bv-table" },
-    caption ? html("caption", {}, caption) : null,
-    html("thead", {}, html("tr", {}, ...head)),
-    html("tbody", {}, ...body),
-  );
-  return html("div", { class: "bv-scroll", tabindex: 0 }, whole);
+function numbers(header, rows, caption, digits = 4) {
+  const cells = rows.map(([title, values, look]) => [
+    title,
+    ...values.map((value) => html("td", { class: look }, significant(value, digits))),
+  ]);
+  return table(header, cells, { caption });
 }
 
 /** @param {Fit} fit */
@@ -56,11 +44,11 @@ export function gaussianTables(fit) {
     ]);
   const means = () => labels.map((label, k) => mean(k, label));
   const tables = isPooled
-    ? [table(header, means(), words("means")), table(header, covariance(0), words("shared_covariance"))]
-    : labels.map((label, k) => table(header, [mean(k, words("mean")), ...covariance(k)], label));
+    ? [numbers(header, means(), words("means")), numbers(header, covariance(0), words("shared_covariance"))]
+    : labels.map((label, k) => numbers(header, [mean(k, words("mean")), ...covariance(k)], label));
   const cut = words("first_features", { shown: shown.length, count: titles.length });
-  const note = titles.length > shown.length && html("p", { class: "bv-note" }, cut);
-  return html("div", {}, note, html("div", { class: "bv-flow" }, ...tables));
+  const remark = titles.length > shown.length && note(cut);
+  return html("div", {}, remark, html("div", { class: "bv-flow" }, ...tables));
 }
 
 /** @param {Fit} fit */
@@ -72,8 +60,8 @@ export function loadingsTable(fit) {
     "div",
     {},
     html("h2", {}, text["details.loadings"]),
-    html("p", { class: "bv-note" }, text["details.loadings_help"]),
-    table(
+    note(text["details.loadings_help"]),
+    numbers(
       ["feature", "axis_x", "axis_y"].map((key) => text[`details.${key}`]),
       order.map((i) => [measured[i].shortTitle, loadings[i].map((weight) => Number(weight.toFixed(3)))]),
       "",

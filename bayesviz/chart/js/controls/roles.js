@@ -1,6 +1,6 @@
 /** The Data page's table of roles: a select box for each column. */
 
-import { assign, html, refill, setText } from "../dom.js";
+import { assign, html, refill, setText, table, tableRow } from "../dom.js";
 import { say } from "../format.js";
 
 /**
@@ -20,7 +20,7 @@ export class Roles {
     this.rows = columns.map(({ name, setting }) => {
       const box = html("select", { "aria-label": say(text, "role_of", { name }) });
       const why = html("td");
-      const element = html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, box), why);
+      const element = tableRow([name, box, why]);
       const row = { box, why, element, offered: "", browsing: false };
       const commit = () => {
         row.browsing = false;
@@ -45,16 +45,9 @@ export class Roles {
       box.addEventListener("blur", () => row.browsing && commit());
       return row;
     });
-    const headings = ["column", "role", "why"].map((key) => html("th", { scope: "col" }, text[key]));
-    const table = html(
-      "table",
-      { class: "bv-table" },
-      html("caption", {}, text.roles),
-      html("thead", {}, html("tr", {}, ...headings)),
-      html("tbody", {}, ...this.rows.map(({ element }) => element)),
-    );
-    const scroll = html("div", { class: "bv-scroll", tabindex: 0 }, table);
-    this.element = html("div", { class: "bv bv-framed bv-roles" }, scroll);
+    const rows = this.rows.map(({ element }) => element);
+    const whole = table([text.column, text.role, text.why], rows, { caption: text.roles });
+    this.element = html("div", { class: "bv bv-framed bv-roles" }, whole);
   }
 
   /**

@@ -1,7 +1,7 @@
 /** The sandbox's results: a few beside the picture, which follow a drag, and the whole rule written out below. */
 
 import { unpack } from "../arrays.js";
-import { assign, classLabel, html, maths, refill } from "../dom.js";
+import { assign, classLabel, html, maths, note, refill, table } from "../dom.js";
 import { asLatex } from "../equations.js";
 import { fixed, say, short } from "../format.js";
 import { gaussianOf } from "../maths/normals.js";
@@ -70,7 +70,7 @@ export class SandboxFacts {
       rejects && card(text.rule_rejected, share(rejected, digits)),
       fitted && card(fitted[0], fitted[1], "bv-settled"),
       ...counts.map(([title, value]) => card(title, value, "bv-settled bv-minor")),
-      ...this.notes.map((note) => html("p", { class: "bv-changed bv-settled" }, ...maths(note))),
+      ...this.notes.map((each) => html("p", { class: "bv-changed bv-settled" }, ...maths(each))),
     );
     refill(
       this.details,
@@ -106,22 +106,10 @@ export class SandboxFacts {
     const probability = (/** @type {number} */ value) =>
       Math.abs(value) < 1e3 ? fixed(value, decimals) : short(value, decimals);
     const titles = [...classes.map(classLabel), ...(rejects ? [text.legend_undecided] : []), text.error_rate];
-    const rows = outcomes.map((row, k) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, classLabel(classes[k])),
-        ...[...(rejects ? row : row.slice(0, -1)), rates[k]].map((value) =>
-          html("td", {}, probability(value)),
-        ),
-      ),
-    );
-    const head = html(
-      "tr",
-      {},
-      html("th", { scope: "col" }, text.cost_truth),
-      ...titles.map((title) => html("th", { scope: "col" }, title)),
-    );
+    const rows = outcomes.map((row, k) => [
+      classLabel(classes[k]),
+      ...[...(rejects ? row : row.slice(0, -1)), rates[k]].map(probability),
+    ]);
     /** @type {[string, number | null][]} */
     const numbers = [
       [text.bayes_error, bayesError],
@@ -130,39 +118,21 @@ export class SandboxFacts {
       [text.rule_error, isPlain ? null : error],
       [text.rule_rejected, rejects ? rejected : null],
     ];
-    const lines = numbers.map(
-      ([title, value]) =>
-        value !== null &&
-        html("tr", {}, html("th", { scope: "row" }, title), html("td", {}, probability(value))),
-    );
+    const lines = numbers.flatMap(([title, value]) => (value === null ? [] : [[title, probability(value)]]));
     const tables = [
-      html(
-        "table",
-        { class: "bv-table" },
-        html("caption", {}, text.outcomes),
-        html("thead", {}, head),
-        html("tbody", {}, ...rows),
-      ),
-      html("table", { class: "bv-table" }, html("caption", {}, text.overall), html("tbody", {}, ...lines)),
+      table([text.cost_truth, ...titles], rows, { caption: text.outcomes }),
+      table([], lines, { caption: text.overall }),
     ];
     this.copier.show({ label: text.copy_latex, content: asLatex(written.flatMap(({ lines }) => lines)) });
     refill(
       this.sheet,
       ...written.flatMap(({ about, lines }) => [
-        html("p", { class: "bv-note" }, ...formula(about)),
+        note(...formula(about)),
         ...lines.map((line) => html("p", { class: "bv-equation" }, ...formula(line))),
       ]),
       this.copier.element,
-      html(
-        "div",
-        { class: "bv-level-tables" },
-        ...tables.map((table) => html("div", { class: "bv-scroll", tabindex: 0 }, table)),
-      ),
-      html(
-        "p",
-        { class: "bv-note" },
-        text[reject ? "risk_help_reject" : rejects ? "risk_help_reject_cost" : "risk_help"],
-      ),
+      html("div", { class: "bv-level-tables" }, ...tables),
+      note(text[reject ? "risk_help_reject" : rejects ? "risk_help_reject_cost" : "risk_help"]),
     );
   }
 }

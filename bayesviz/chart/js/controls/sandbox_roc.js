@@ -1,6 +1,6 @@
 /** The sandbox's ROC curve, folded under the sliders, with a dot that follows the rule. */
 
-import { assign, html, setText, svg } from "../dom.js";
+import { assign, html, note, setText, svg } from "../dom.js";
 import { fixed, percent, say } from "../format.js";
 import { gaussianOf } from "../maths/normals.js";
 import { rocCurve } from "../maths/roc.js";
@@ -43,7 +43,7 @@ export class SandboxRoc {
       drawing,
       this.area,
       this.about,
-      html("p", { class: "bv-note" }, text.roc_help),
+      note(text.roc_help),
     );
   }
 

@@ -1,7 +1,7 @@
 /** The training and held-out scores, side by side. */
 
 import { unpack } from "../arrays.js";
-import { assign, button, html, setText } from "../dom.js";
+import { assign, button, html, note, setText, warning } from "../dom.js";
 import { percent, say, short } from "../format.js";
 import { againstGuessing } from "../maths/guessing.js";
 import { Rule } from "../maths/rule.js";
@@ -21,7 +21,7 @@ export class ScorePanel {
     const titles = { training: text.training, held_out: words.heldOutTitle };
     this.cards = Object.entries(titles).map(([name, title]) => {
       const [count, share, extra] = [html("strong"), html("span"), html("small")];
-      const meaning = html("p", { class: "bv-note" }, text[`${name}_meaning`]);
+      const meaning = note(text[`${name}_meaning`]);
       const element = html(
         "div",
         { class: "bv-score", "data-score": name },
@@ -45,14 +45,12 @@ export class ScorePanel {
       this.errors,
       this.noBetter,
       words.heldOutNote &&
-        html(
-          "p",
-          { class: "bv-note" },
+        note(
           words.heldOutNote,
           " ",
           group && button(say(text, "use_group", { column: group }), () => send({ group })),
         ),
-      words.heldOutProblem && html("p", { class: "bv-warning" }, words.heldOutProblem),
+      words.heldOutProblem && warning(words.heldOutProblem),
     );
   }
 

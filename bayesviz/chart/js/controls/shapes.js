@@ -1,6 +1,6 @@
 /** The boxes for each sandbox Gaussian: its mean and matrix as a book prints them, and its spreads and angle. */
 
-import { assign, classLabel, html, refill } from "../dom.js";
+import { assign, classLabel, html, refill, warning } from "../dom.js";
 import { say, short } from "../format.js";
 import { isUsable } from "../maths/normals.js";
 import { between, NumberBox, notice } from "./number_box.js";
@@ -152,12 +152,7 @@ export class ShapeFields {
       }
       assign(this.bodies[k], { "data-draft": this.drafts.has(k) });
     }
-    refill(
-      this.problems,
-      ...[...this.drafts].map(([k, { typed }]) =>
-        html("p", { class: "bv-warning" }, this.matrixProblem(k, typed)),
-      ),
-    );
+    refill(this.problems, ...[...this.drafts].map(([k, { typed }]) => warning(this.matrixProblem(k, typed))));
   }
 
   /**

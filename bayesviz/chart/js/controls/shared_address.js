@@ -1,6 +1,6 @@
 /** A link to pass on: its QR code, its text, and a button that copies it. */
 
-import { html, refill, setText } from "../dom.js";
+import { html, note, refill, setText } from "../dom.js";
 import { generate } from "../vendor/lean-qr.js";
 import { CopyButton } from "./copy.js";
 
@@ -67,6 +67,6 @@ export class SharedAddress {
         html("img", { class: "bv-qr", src, alt }),
         text["share.enlarge"],
       );
-    refill(this.picture, code || (canScan && html("p", { class: "bv-note" }, text["share.too_long"])));
+    refill(this.picture, code || (canScan && note(text["share.too_long"])));
   }
 }

@@ -4,7 +4,7 @@
  */
 
 import { same } from "../arrays.js";
-import { arrange, assign, html, refill, setText } from "../dom.js";
+import { arrange, assign, html, note, refill, setText } from "../dom.js";
 
 /** @typedef {HTMLElement | false | undefined | null} Child */
 /** @typedef {import("../types.js").Change} Change */
@@ -55,7 +55,7 @@ export class Widgets {
   };
 
   /** @type {(text: string) => HTMLElement} */
-  note = (text) => this.keep(`note ${text}`, () => html("p", { class: "bv-note" }, text));
+  note = (text) => this.keep(`note ${text}`, () => note(text));
 
   /** @type {(key: string, title: string) => HTMLElement} */
   label = (key, title) => this.keep(`${key} ${title}`, () => html("span", { class: "bv-label" }, title));
@@ -180,6 +180,10 @@ export class WidgetPanel {
   show(data, settings) {
     this.redraw = () => this.show(data, settings);
     arrange(this.element, this.draw(this.widgets, data, settings));
+    this.widgets.finish();
+  }
+
+  dispose() {
     this.widgets.finish();
   }
 }

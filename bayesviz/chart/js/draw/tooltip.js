@@ -1,7 +1,7 @@
 /** What hovering a row shows: its number, its values and its posteriors. "Why this class?" begins the same. */
 
 import { unpack } from "../arrays.js";
-import { bar, classLabel, html, refill } from "../dom.js";
+import { bar, classLabel, html, note, refill } from "../dom.js";
 import { probability, say, short } from "../format.js";
 import { REJECTED, TIE } from "../maths/rule.js";
 
@@ -46,11 +46,7 @@ export class Tooltip {
       posteriorBars(classes, rule.logTerms(logLikelihoods, at).posteriors),
       html("p", {}, decisionSentence(scene, rule.logTerms(logLikelihoods, at))),
       others.length > 0 &&
-        html(
-          "p",
-          { class: "bv-note" },
-          say(text, "also_here", { rows: others.join(", ") + (rows.length > 7 ? ", …" : "") }),
-        ),
+        note(say(text, "also_here", { rows: others.join(", ") + (rows.length > 7 ? ", …" : "") })),
     );
     const left =
       clientX + 20 + element.offsetWidth < innerWidth ? clientX + 20 : clientX - 20 - element.offsetWidth;

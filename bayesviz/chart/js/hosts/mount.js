@@ -1,12 +1,11 @@
 /** Where Streamlit and an exported file enter. They call `mount` again when a component's data or the theme changes. */
 
-import { Clicker } from "../controls/clicker.js";
 import { CopyButton } from "../controls/copy.js";
 import { costsFold } from "../controls/costs.js";
+import { course, listenToClicker } from "../controls/course.js";
 import { Disease } from "../controls/disease.js";
 import { Download } from "../controls/download.js";
 import { Explore } from "../controls/explore.js";
-import { LessonText } from "../controls/lesson.js";
 import { PRIOR_SETTINGS, Priors } from "../controls/priors.js";
 import { Roles } from "../controls/roles.js";
 import { Sandbox } from "../controls/sandbox.js";
@@ -22,6 +21,7 @@ import { link } from "./link.js";
 
 // Nearly every page draws, and Plotly is slow to start.
 loadPlotly();
+listenToClicker(() => link.wanted, link.send);
 
 /** @typedef {{update(data: any): void, dispose?(): void}} Widget */
 /** @typedef {import("../types.js").Settings} Settings */
@@ -103,7 +103,6 @@ const WIDGETS = {
       if (sandbox.latest?.[0] !== scene || sandbox.latest[1] !== result) sandbox.show(scene, result);
     }, sandbox);
   },
-  clicker: () => new Clicker(link.send, () => pending("step")),
   priors(parent, data) {
     const priors = new Priors(data, () => {}, link.send);
     parent.append(html("div", { class: "bv bv-narrow" }, priors.element));
@@ -117,7 +116,7 @@ const WIDGETS = {
   roles: (parent, data) => withSettings(parent, new Roles(data, link.send, pending)),
   address: (parent) => placed(parent, new SharedAddress()),
   download: (parent) => placed(parent, new Download()),
-  lesson: (parent) => withSettings(parent, new LessonText()),
+  course: (parent) => withSettings(parent, new WidgetPanel(link.send, course)),
   copy(parent, { text }) {
     const copier = new CopyButton(text);
     parent.append(copier.element);

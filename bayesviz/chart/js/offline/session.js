@@ -1,6 +1,6 @@
 /** An exported file's settings, and how changes and addresses move them. It follows session/changes.py. */
 
-import { same } from "../arrays.js";
+import { lessonNamed, same } from "../arrays.js";
 import { say } from "../format.js";
 import { Address, asText, only } from "./address.js";
 import { check } from "./checks.js";
@@ -62,15 +62,13 @@ export class Session {
 
   /** @param {Settings} settings */
   lessonAt({ lesson } = this.settings) {
-    return this.contents.lessons.find(
-      ({ name }) => String(name).toLowerCase() === String(lesson).toLowerCase(),
-    );
+    return lessonNamed(this.contents.lessons, lesson);
   }
 
   /** The open step's, if a lesson is open. */
   openStep(settings = this.settings) {
     return inLesson(settings)
-      ? this.lessonAt(settings)?.steps[settings.step - 1]?.sides[settings.reveal]
+      ? this.lessonAt(settings)?.steps[settings.step - 1]?.[settings.reveal]
       : undefined;
   }
 

@@ -3,7 +3,6 @@
 import { assign, html } from "../dom.js";
 import { callToCopy } from "./call.js";
 import { explore, notInFile } from "./explore.js";
-import { clicker, lessonList, lessonStep } from "./lessons.js";
 import { sandbox, sandboxSidebar } from "./sandbox.js";
 import { share } from "./share.js";
 import { tableSidebar } from "./sidebar.js";
@@ -11,6 +10,13 @@ import { subsets } from "./subsets.js";
 import { box, button, component, keep, menu, opener, page, segments, warning } from "./widgets.js";
 
 /** @typedef {import("./session.js").Session} Session */
+
+/** @param {Session} session The list of lessons, or the open step's text. */
+function course(session) {
+  const [{ contents, words, settings }, side] = [session, session.openStep()];
+  const lessons = contents.lessons.map(({ outline }) => outline[settings.lang]);
+  return component("course", "course", { lessons, text: words.text, step: side?.words[settings.lang] });
+}
 
 /**
  * The page's own part, or the picture of a lesson's step.
@@ -26,7 +32,7 @@ function body(session, inLesson) {
     const way = !inLesson && button("to explore", t("nav.explore"), { page: null });
     return notInFile(session, t("export.no_page", { page: t(`nav.${shows}`) }), way);
   }
-  if (shows === "lessons") return { parts: lessonList(session) };
+  if (shows === "lessons") return { parts: [course(session)] };
   if (shows === "subsets") return subsets(session);
   return shows === "sandbox" ? sandbox(session) : explore(session);
 }
@@ -96,12 +102,13 @@ export function wholePage(session, hasAddress) {
     warning(t("nav.ignored", { problem: t(`error.${code}`, fields) })),
   );
   const main = [
-    clicker(session),
     box("navigation", "bv-row st-key-navigation", navigation(session, sidebarTitle, hasAddress), "nav"),
     // A lesson has its own words.
     Boolean(title || text) && !side && heading,
     ...notices,
-    ...(side ? [lessonStep(session, side, parts)] : parts),
+    ...(side
+      ? [box("lesson", "st-key-lesson", [course(session), box("lesson picture", "bv-stack", parts)])]
+      : parts),
   ];
   const sidebar =
     choices.length > 0 &&

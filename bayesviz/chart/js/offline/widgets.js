@@ -16,7 +16,7 @@ export const { box, button, checkbox, fold, keep, label, menu, note, opener, pil
  */
 export function component(kind, key, data) {
   /** @type {{parentElement: HTMLElement, release?: () => void}} */
-  const part = keep(key, () => ({ parentElement: html("div", { hidden: kind === "clicker" }) }));
+  const part = keep(key, () => ({ parentElement: html("div") }));
   part.release = mount({ data: { kind, ...data }, parentElement: part.parentElement, setTriggerValue() {} });
   return part.parentElement;
 }

@@ -6,7 +6,7 @@ The first half is the public interface. The second half does the work, also for 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -126,42 +126,37 @@ def leave_one_out(
         raise error.with_names(feature_names(X)) from None
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A fitted classifier that checks its input. Priors and costs are not part of it."""
 
     classes: Labels  # (K,) sorted
     counts: Ints  # (K,)
     means: Floats  # (K, d)
-    covariances: Floats  # (K, d, d), whatever the shape
-    _features: ColumnLabels = field(default=None, repr=False)
+    _covariances: Floats  # diagonal matrices may be given by their diagonals (K, d), to save memory
+    _features: ColumnLabels = None
 
-    def __init__(
-        self,
-        classes: Labels,
-        counts: Ints,
-        means: Floats,
-        covariances: Floats,
-        _features: ColumnLabels = None,
-    ) -> None:
-        """Diagonal matrices may be given by their diagonals (K, d), to save memory."""
-        classes, counts, means, covariances = map(read_only, (classes, counts, means, covariances))
-        if covariances.ndim == 3 and means.shape[1] <= SMALL_COLUMNS:
-            gaussians = tuple(map(Gaussian, means, covariances))
-        else:
-            gaussians = gaussians_with(means, covariances)
-        self._classifier: Classifier
-        # The class is frozen, so its attributes cannot be set in the usual way.
-        vars(self).update(classes=classes, counts=counts, means=means, _features=_features)
-        vars(self).update(_classifier=Classifier(counts, gaussians))
+    def __post_init__(self) -> None:
+        for array in (self.classes, self.counts, self.means, self._covariances):
+            array.flags.writeable = False
 
-    @cached_property  # type: ignore[no-redef]
+    @cached_property
     def covariances(self) -> Floats:
-        """Built when first read, since a wide diagonal model does not need whole matrices."""
+        """(K, d, d), whatever the shape. Built when first read, since a wide diagonal model needs none."""
         return read_only([gaussian.covariance for gaussian in self._classifier.gaussians])
 
+    @cached_property
+    def _classifier(self) -> Classifier:
+        if self._covariances.ndim == 3 and self.means.shape[1] <= SMALL_COLUMNS:
+            return Classifier(self.counts, tuple(map(Gaussian, self.means, self._covariances)))
+        return Classifier(self.counts, gaussians_with(self.means, self._covariances))
+
+    def __repr__(self) -> str:
+        shown = ("classes", "counts", "means", "covariances")
+        return f"Model({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.classes, self.counts, self.means, self.covariances, self._features)
+        return Model, (self.classes, self.counts, self.means, self._covariances, self._features)
 
     def log_likelihood(self, X: ArrayLike) -> Floats:
         """log p(x | class), as (n, K) (DHS 2.5.2; for missing features, DHS 2.10.1).

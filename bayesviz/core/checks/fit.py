@@ -83,10 +83,8 @@ def check_counts(classes: Labels, counts: Ints, d: int, recipe: Recipe) -> None:
     if recipe.pooling > 0 or recipe.shrinkage > 0:
         if counts.sum() < len(classes) + extra:
             raise InputError("too_few_rows_pooled", count=int(counts.sum()), needs=len(classes) + extra)
-    elif counts.min() < 1 + extra:
-        raise InputError(
-            "too_few_rows", label=classes[counts.argmin()], count=int(counts.min()), needs=1 + extra
-        )
+    elif (fewest := int(counts.min())) < 1 + extra:
+        raise InputError("too_few_rows", label=classes[counts.argmin()], count=fewest, needs=1 + extra)
 
 
 def has_no_width(means: Floats, variances: Floats) -> Bools:
@@ -109,12 +107,8 @@ def given_gaussians(
     shapes = {"means": str(centres.shape), "covariances": str(matrices.shape)}
     centres = centres[:, None] if centres.ndim == 1 else centres
     matrices = matrices[:, None, None] if matrices.ndim == 1 else matrices
-    if (
-        centres.ndim != 2
-        or len(centres) < 2
-        or not centres.size
-        or matrices.shape != (*centres.shape, centres.shape[1])
-    ):
+    has_means = centres.ndim == 2 and len(centres) >= 2 and centres.size > 0
+    if not has_means or matrices.shape != (*centres.shape, centres.shape[1]):
         raise InputError("parameter_shapes", **shapes)
     try:
         labels, codes = encode_labels(np.arange(len(centres)) if classes is None else classes, len(centres))

@@ -29,10 +29,8 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
         # An unsafe cast would drop the imaginary part of a complex number without an error.
         return array.astype(np.float64, casting="safe" if np.iscomplexobj(array) else "unsafe", copy=False)
     except (TypeError, ValueError, OverflowError):
-        kinds = getattr(values, "dtypes", None) if hasattr(values, "columns") else None
-        texts = (
-            [] if kinds is None else [j for j, kind in enumerate(kinds) if str(kind).startswith(TEXT_KINDS)]
-        )
+        kinds = getattr(values, "dtypes", ()) if hasattr(values, "columns") else ()
+        texts = [j for j, kind in enumerate(kinds) if str(kind).startswith(TEXT_KINDS)]
         raise InputError("text_columns" if texts else "not_numbers", name=name, features=texts) from None
 
 
@@ -67,8 +65,7 @@ def query_rows(X: Any, n_features: int, fitted_labels: ColumnLabels) -> Floats:
             raise InputError("table_shape", shape=str(rows.shape))
         if rows.shape[1] != n_features:
             raise InputError("feature_count", expected=n_features, found=rows.shape[1])
-        if np.isinf(rows).any():
-            _refuse_cells(np.isinf(rows), "cell_infinite")
+        _refuse_cells(np.isinf(rows), "cell_infinite")
     except InputError as error:
         raise error.with_names(feature_names(X)) from None
     return rows

@@ -54,8 +54,7 @@ def terms(gaussians: Sequence[Gaussian], inflation: Floats, rows: Floats) -> tup
         R = np.abs(np.linalg.qr(stacked.swapaxes(1, 2), mode="r"))
         unitless = R[:, :m, :m] * np.sqrt(gaussian.variances[order])[:, None]
         trusted = (unitless <= MOST_GROWTH * np.einsum("bii->bi", unitless)[:, :, None]).all(axis=(1, 2))
-        squared[k] = np.where(trusted, R[:, m, m] ** 2, np.nan)
-        log_peaks[k] = (
-            gaussian.log_peak + m * LOG_2PI / 2 - np.log(np.einsum("bii->bi", R)[:, :m]).sum(axis=1)
-        )
+        diagonal = np.einsum("bii->bi", R)
+        squared[k] = np.where(trusted, diagonal[:, m] ** 2, np.nan)
+        log_peaks[k] = gaussian.log_peak + m * LOG_2PI / 2 - np.log(diagonal[:, :m]).sum(axis=1)
     return log_peaks, squared

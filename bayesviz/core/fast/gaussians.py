@@ -69,11 +69,9 @@ class _SharedCovariance(Gaussian):
 
 def with_mean(gaussian: Gaussian, mean: Floats) -> Gaussian:
     """A Gaussian with the same covariance and another mean. The factorisation is shared."""
-    return (
-        Diagonal(mean, gaussian.variances)
-        if isinstance(gaussian, Diagonal)
-        else _SharedCovariance(mean, gaussian)
-    )
+    if isinstance(gaussian, Diagonal):
+        return Diagonal(mean, gaussian.variances)
+    return _SharedCovariance(mean, gaussian)
 
 
 def gaussian_with(mean: Floats, covariance: Floats) -> Gaussian:

@@ -5,8 +5,6 @@ covariances come from the whole table's scatter by one subtraction, as in downda
 factorised in one call.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Floats, Ints
@@ -21,16 +19,12 @@ BLOCK_CELLS = 1 << 18
 CORNER = 1e300
 
 
-class WithoutEach(NamedTuple):
-    """For each of b rows, the fit to all the other rows, with full covariances whatever the shape."""
+def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> tuple[Floats, Floats, Bools]:
+    """For each of the `rows` (b, d), which are among those of `scatter`, the fit to all the others.
 
-    means: Floats  # (b, K, d)
-    covariances: Floats  # (b, K, d, d)
-    trusted: Bools  # (b,) False where the row must be refitted plainly
-
-
-def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) -> WithoutEach:
-    """`rows` (b, d) are some of the rows from which `scatter` was computed."""
+    Returns the means (b, K, d), the covariances (b, K, d, d), which are full whatever the shape, and whether
+    each fit is accurate (b,). If not, that row must be refitted plainly.
+    """
     counts, summed, each = scatter.counts, scatter.matrices.sum(axis=0), np.arange(len(rows))
     size = int(counts.sum()) - 1, len(counts)
     u = rows - scatter.means[codes]
@@ -46,7 +40,7 @@ def without_each(rows: Floats, codes: Ints, scatter: Scatter, recipe: Recipe) ->
     means[each, codes] -= u / (counts[codes, None] - 1)
     # A class's own variance can be n / n_k times the pooled one, and loses that many more digits.
     floor = LEAST_FLOOR * np.diag(summed) * np.sqrt(counts.sum() / counts[codes, None])
-    return WithoutEach(means, covariances, (recipe.shrinkage * left >= floor).all(axis=1))
+    return means, covariances, (recipe.shrinkage * left >= floor).all(axis=1)
 
 
 def held_out(rows: Floats, codes: Ints, recipe: Recipe) -> Steps[Floats]:

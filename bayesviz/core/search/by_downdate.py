@@ -77,9 +77,8 @@ def _hold_out(scorer: Scorer, row: int, fit: SharedFit, chosen: Ints, subsets: I
         log_likelihood = fit.log_likelihood(subsets, scorer.rows[row])
         near = np.logical_and.reduce(np.isfinite(log_likelihood), axis=1)
         scorer.add_held_out(chosen, row, log_likelihood.T[:, :, None], near[:, None])
-    scorer.add_fold_errors(
-        fold, chosen, dict.fromkeys(np.flatnonzero(~near).tolist(), InputError("too_far", row=1))
-    )
+    too_far = dict.fromkeys(np.flatnonzero(~near).tolist(), InputError("too_far", row=1))
+    scorer.add_fold_errors(fold, chosen, too_far)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,17 +150,15 @@ def _root(without: Downdates, recipe: Recipe) -> Densities:
     if recipe.covariance == "diagonal":  # the features' log-likelihoods add
         return Additive.of(_SphereTerms.of_each_feature(without).log_likelihoods(), lambda *sums: sums)
     if recipe.covariance == "spherical":  # their variances and squared distances add
-        return Additive.of(
-            _SphereTerms.of_each_feature(without), lambda *sums: _SphereTerms(*sums).log_likelihoods()
-        )
+        terms = _SphereTerms.of_each_feature(without)
+        return Additive.of(terms, lambda *sums: _SphereTerms(*sums).log_likelihoods())
     zeros = np.zeros((1, 1, len(without.codes)))
     if not recipe.pooling:
         return _Unpooled(without, Whitener.of(without.fitted), zeros)
     # If all classes share a matrix, keep only one copy and let numpy broadcast it.
     distinct = 1 if recipe.pooling == 1 else None
-    fitted, own, other = (
-        Whitener.of(each[:distinct]) for each in (without.fitted, without.own, without.other)
-    )
+    matrices = without.fitted, without.own, without.other
+    fitted, own, other = (Whitener.of(each[:distinct]) for each in matrices)
     return _Pooled(without, fitted, own, other, fitted_rr=zeros, own_uu=zeros, uu=zeros, rr=zeros, ur=zeros)
 
 
@@ -178,9 +175,8 @@ class _Unpooled(NamedTuple):
 
     def extended(self, parents: Ints, features: Ints) -> "_Unpooled":
         fitted = self.fitted.extended(parents, features)
-        return _Unpooled(
-            self.without, fitted, plus(squared(fitted.newest @ self.without.r), self.rr, parents)
-        )
+        rr = plus(squared(fitted.newest @ self.without.r), self.rr, parents)
+        return _Unpooled(self.without, fitted, rr)
 
     def log_likelihoods(self) -> tuple[Floats, Floats]:
         without, size = self.without, self.fitted.rows.shape[2]
@@ -204,10 +200,8 @@ class _Pooled(NamedTuple):
     ur: Floats
 
     def extended(self, parents: Ints, features: Ints) -> "_Pooled":
-        without = self.without
-        fitted, own, other = (
-            each.extended(parents, features) for each in (self.fitted, self.own, self.other)
-        )
+        without, whiteners = self.without, (self.fitted, self.own, self.other)
+        fitted, own, other = (each.extended(parents, features) for each in whiteners)
         own_rows = np.broadcast_to(own.newest, (len(without.r), *own.newest.shape[1:]))
         own_u = np.concatenate([own_rows[k] @ without.u[:, rows] for k, rows in without.members], axis=1)
         u, r = other.newest @ without.u, other.newest @ without.r

@@ -31,9 +31,8 @@ class _Stack(NamedTuple):
 
     @staticmethod
     def of(fit: SharedFit, start: int, stop: int) -> "_Stack":
-        return _Stack(
-            start, np.array([stop - start]), fit.scatter.means[None], fit.covariances[None], fit.flat[None]
-        )
+        lengths = np.array([stop - start])
+        return _Stack(start, lengths, fit.scatter.means[None], fit.covariances[None], fit.flat[None])
 
     @staticmethod
     def joined(stacks: list["_Stack"]) -> "_Stack":

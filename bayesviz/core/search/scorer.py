@@ -42,9 +42,8 @@ class Scorer:
         self._part_of = np.arange(len(paths))
         self._holds = np.array([(paths == column).any(axis=1) for column in categories])  # (C, m)
         if categories:
-            compacted = np.take_along_axis(
-                self.parts, np.argsort(self.parts < 0, axis=1, stable=True), axis=1
-            )
+            padding_last = np.argsort(self.parts == NOTHING, axis=1, stable=True)
+            compacted = np.take_along_axis(self.parts, padding_last, axis=1)
             self.parts, part_of = np.unique(compacted, axis=0, return_inverse=True)
             self._part_of = part_of.ravel()
         self._by_part = np.argsort(self._part_of, stable=True)
@@ -52,10 +51,8 @@ class Scorer:
         self.sizes = (self.parts != NOTHING).sum(axis=1)
         self._tally = SubsetScores.blank(len(paths), len(self.codes))
         # One for each part. If a class cannot be held out, every part starts with that error.
-        self.errors = np.full(
-            len(self.parts),
-            error_of(problem.folds.check_classes_remain, problem.design.classes, problem.codes),
-        )
+        error = error_of(problem.folds.check_classes_remain, problem.design.classes, problem.codes)
+        self.errors = np.full(len(self.parts), error)
         self._categories = categories
 
     @property
@@ -81,10 +78,7 @@ class Scorer:
             yield done / len(self.parts)
 
     def add_fold_errors(self, fold: int, chosen: Ints, causes: dict[int, InputError]) -> None:
-        """Record that some parts cannot be fitted without the fold.
-
-        `causes` is keyed by position in `chosen`.
-        """
+        """Record that some parts cannot be fitted without the fold. `causes` is by position in `chosen`."""
         errors = {cause: self.problem.folds.error(fold, cause) for cause in set(causes.values())}
         self.errors[chosen[list(causes)]] = [errors[cause] for cause in causes.values()]
 
@@ -105,10 +99,7 @@ class Scorer:
             self._tally.training_correct[chosen] += (_decide(self.problem.rule, whole) == truth).sum(axis=1)
 
     def add_held_out(self, parts: Ints, start: int, log_likelihood: Floats, counted: Bools) -> None:
-        """Like `add_training`, for held-out rows.
-
-        Rows not `counted` (b, rows) come later, or have an error.
-        """
+        """Like `add_training`, for held-out rows. Those not `counted` (b, rows) come later, or failed."""
         truth, rule = self.codes[start : start + log_likelihood.shape[2]], self.problem.rule
         for chosen, among, whole in self._with_categories(parts, start, log_likelihood, held_out=True):
             self._tally.add_held_out(chosen, start, rule, truth, _decide(rule, whole), counted[among])

@@ -15,12 +15,7 @@ from numpy.typing import ArrayLike
 
 from bayesviz.core.arrays import Ints
 from bayesviz.core.checks.folds import Folds
-from bayesviz.core.checks.inputs import (
-    checked_recipe,
-    checked_rule,
-    feature_names,
-    training_table,
-)
+from bayesviz.core.checks.inputs import checked_recipe, checked_rule, feature_names, training_table
 from bayesviz.core.classifier import Design
 from bayesviz.core.fast import downdate
 from bayesviz.core.fast.gaussians import knows
@@ -150,7 +145,7 @@ def search(problem: SearchProblem, plan: SearchPlan | None = None) -> Steps[Rank
 
 
 def _downdates(problem: SearchProblem) -> bool:
-    return problem.folds.single and knows(problem.design.recipe) and downdate.applies(problem.design.recipe)
+    return problem.folds.single and downdate.applies(problem.design.recipe)
 
 
 def score_subsets(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:
@@ -176,8 +171,7 @@ def _every_subset(problem: SearchProblem) -> Steps[Scored]:
         paths[len(subsets) : len(subsets) + len(layer), :size] = layer
         subsets += layer
         yield 0.0
-    scores = yield from score_subsets(problem, paths)
-    return subsets, scores
+    return subsets, (yield from score_subsets(problem, paths))
 
 
 def _beam(problem: SearchProblem, width: int, depth: int) -> Steps[Scored]:

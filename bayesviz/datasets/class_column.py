@@ -44,7 +44,7 @@ class Candidate:
 
     @lazy
     def count(self) -> int:
-        return len(self.labels.classes) if self.labels else 0
+        return len(self.labels.names) if self.labels else 0
 
     @lazy
     def filled(self) -> int:
@@ -91,25 +91,19 @@ class Candidate:
 
 
 # Candidates are compared by these rules, in order. If all rules tie, the later column wins.
-RULES: dict[str, Callable[[Candidate], object]] = {
-    "named_class": lambda column: column.named,
-    "outcome_class": lambda column: _OUTCOME_WORD.search(column.words),
-    "end_sorted_class": lambda column: (column.first or column.last) and column.textual and column.sorted,
-    "last_text_class": lambda column: column.last and column.textual,
-    "kind_class": lambda column: _KIND_WORD.search(column.words),
-    "sorted_class": lambda column: column.sorted and (column.textual or (column.first and column.count == 2)),
-    "last_binary_class": lambda column: column.last and column.count == 2,
-    "first_class": lambda column: column.first and (column.textual or column.sorted),
-    "last_class": lambda column: column.last,
-    "text_class": lambda column: column.textual,
-    "number_class": lambda column: not column.textual and (column.count == 2 or column.first),
-}
-
-
-def reason_for(column: Candidate) -> str:
-    if column.declared:
-        return "declared_class"
-    return next((key for key, holds in RULES.items() if holds(column)), "number_class")
+RULES: tuple[Callable[[Candidate], object], ...] = (
+    lambda column: column.named,
+    lambda column: _OUTCOME_WORD.search(column.words),
+    lambda column: (column.first or column.last) and column.textual and column.sorted,
+    lambda column: column.last and column.textual,
+    lambda column: _KIND_WORD.search(column.words),
+    lambda column: column.sorted and (column.textual or (column.first and column.count == 2)),
+    lambda column: column.last and column.count == 2,
+    lambda column: column.first and (column.textual or column.sorted),
+    lambda column: column.last,
+    lambda column: column.textual,
+    lambda column: not column.textual and (column.count == 2 or column.first),
+)
 
 
 def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Candidate]:
@@ -126,9 +120,8 @@ def class_candidates(table: Table, why_unused: dict[str, str | None]) -> list[Ca
         if declared or discrete or _CLASS_NAME.fullmatch(words):
             words = "" if words == "y" and {"x", "X"} & set(table.names) else words  # a coordinate
             ends = name in informative[:1], name in informative[-1:]
-            found.append(
-                Candidate(name, read_labels(table, name), unused_because, words, declared, textual, *ends)
-            )
+            labels = read_labels(table, name)
+            found.append(Candidate(name, labels, unused_because, words, declared, textual, *ends))
     return sorted(filter(_could_be_class, found), key=_sort_key, reverse=True)
 
 
@@ -151,7 +144,7 @@ def _could_be_class(column: Candidate) -> bool:
 
 def _sort_key(column: Candidate) -> tuple[bool, ...]:
     usable = column.count > 1 and not column.too_many
-    by_rules = (bool(holds(column)) for holds in RULES.values())
+    by_rules = (bool(holds(column)) for holds in RULES)
     return column.declared, column.plausible, column.named, usable, column.few, *by_rules
 
 

@@ -41,7 +41,7 @@ class Dataset:
     prepared: "PreparedTable | None" = field(default=None, repr=False)
     chosen_label: str | None = None  # as the user wrote it, unless the class column was guessed
     other_labels: tuple[str, ...] = ()  # if it was guessed, the other columns that could be the class
-    reasons: Mapping[str, Message] = field(default_factory=dict)  # why each column has its default role
+    reasons: Mapping[str, Message] = field(default_factory=dict)  # why a column is no default feature
     untrained: tuple[str, ...] = ()  # the classes that only test rows have
     class_sources: tuple[str, ...] = ()  # the columns that a formula ties to the class
     of_other_rows: tuple[str, ...] = ()  # those whose formula looks at other rows, so they cannot be features

@@ -26,11 +26,8 @@ _GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1[ ;,]?)+", re.IGNORECASE)
 _SHORT_ANSWERS = {"m", "f", "w", "h", "y", "n", "j", "t", "no", "ja", "si", "sí", "ok", "ng"}
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
-    classes: tuple[str, ...]
-    codes: Ints
-    notes: list[Message]
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Labels(Levels):
     case_variants: list[str]  # spellings that differ only in letter case, whether merged or not
     keeps_case: bool
 
@@ -88,7 +85,7 @@ def read_levels(table: Table, column: str, class_case: str | None = None) -> Lev
     notes = [Message("note.merged_levels", {"column": column, "values": merged[0]})] if merged else []
     if labels.keeps_case and labels.case_variants and not class_case:
         notes.append(Message("note.levels_kept", {"column": column, "values": labels.case_variants}))
-    return Levels(labels.classes, labels.codes, tuple(notes))
+    return Levels(labels.names, labels.codes, tuple(notes))
 
 
 def find_label(text: str, names: Sequence[str]) -> int | None:
@@ -120,7 +117,7 @@ def missing_words(kind: ColumnType) -> frozenset[str]:
 
 def _read(table: Table, column: str, choice: str | None) -> Labels:
     if exact := table[column].exact:
-        return Labels(exact.names, exact.codes, [], [], keeps_case=True)
+        return Labels(exact.names, exact.codes, case_variants=[], keeps_case=True)
     spellings, rows = distinct(table[column].cells)
     declared, missing = table[column].type.labels, missing_words(table[column].type)
     absent = [each for each in spellings if tidy_name(each).lower() in missing]
@@ -131,13 +128,11 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
     counts: Counter[str] = Counter()
     for at in present:
         counts[str(class_key(spellings[at], keep_case=True))] += int(sizes[at])
-    variants = _case_variants(counts)
+    variants = sorted(_case_variants(counts))
     keep_case = choice == "keep" if choice else bool(_case_variants(declared)) or _case_is_deliberate(counts)
-    notes = (
-        [Message("note.case_kept", {"values": sorted(variants)})]
-        if variants and keep_case and not choice
-        else []
-    )
+    notes = []
+    if variants and keep_case and not choice:
+        notes.append(Message("note.case_kept", {"values": variants}))
     groups: dict[float | str, list[int]] = {}
     for at in present:
         groups.setdefault(class_key(spellings[at], table[column].mark, keep_case), []).append(at)
@@ -159,4 +154,5 @@ def _read(table: Table, column: str, choice: str | None) -> Labels:
         notes.append(Message("note.quoted_na"))
     if words := [word for word in absent if word]:
         notes.append(Message("note.missing_words", {"values": words, "columns": [column]}))
-    return Labels(tuple(names[key] for key in order), codes[rows], notes, sorted(variants), keep_case)
+    classes = tuple(names[key] for key in order)
+    return Labels(classes, codes[rows], tuple(notes), case_variants=variants, keeps_case=keep_case)

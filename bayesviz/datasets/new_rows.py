@@ -233,10 +233,10 @@ def match_labels(table: Table, schema: Schema) -> Ints:
     if labels is None:
         count = len(table[column].cells.unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    codes = find_labels(labels.classes, schema.classes)
+    codes = find_labels(labels.names, schema.classes)
     if None in codes:
         row = int(np.argmax(labels.codes == codes.index(None))) + 1
-        value = quoted(labels.classes[codes.index(None)])
+        value = quoted(labels.names[codes.index(None)])
         raise InputError("test_class_unknown", line=row, value=value, names=schema.classes)
     # NO_CLASS is -1, and so picks the last entry.
     return np.array([*codes, NO_CLASS], dtype=np.intp)[labels.codes]
@@ -320,8 +320,8 @@ def _class_column_by_content(table: Table, schema: Schema) -> str | None:
     shares = {}
     for name in table.names:
         labels = read_labels(table, name)
-        if labels and labels.classes:
-            is_known = np.array([class_key(each) in known for each in labels.classes])
+        if labels and labels.names:
+            is_known = np.array([class_key(each) in known for each in labels.names])
             shares[name] = is_known[labels.known].mean()
     likely = [name for name, share in shares.items() if share > 0.5]
     return likely[0] if len(likely) == 1 else None

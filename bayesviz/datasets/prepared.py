@@ -27,6 +27,7 @@ from bayesviz.datasets.formulas.syntax import (
 from bayesviz.datasets.formulas.values import Number, column_value, input_type
 from bayesviz.datasets.labels import find_label, find_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels, repeated
+from bayesviz.datasets.measurements import why_no_measurement
 from bayesviz.datasets.names import find_name
 from bayesviz.datasets.options import MAX_UNPACKED_BYTES, MEGABYTE, NO_FORMULAS, Formulas, check_extent
 from bayesviz.datasets.table import Table
@@ -84,6 +85,12 @@ class PreparedTable:
         """What every choice rests on: the rows that are kept and are not test rows, once for each sample."""
         is_whole = self.is_training.all() and not self.count_column
         return self.table if is_whole else self.table.take(self._samples)
+
+    @lazy
+    def why_unused(self) -> dict[str, str | None]:
+        """Why each column is no measurement, judged on every row."""
+        found = {name: why_no_measurement(self.table, name) for name in self.table.names}
+        return found | ({self.count_column: "count"} if self.count_column else {})
 
     @lazy
     def splits_at_random(self) -> bool:

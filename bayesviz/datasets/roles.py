@@ -1,13 +1,13 @@
 """Give each column of a Table its role, and build the Dataset."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Container
+from dataclasses import replace
 
 import numpy as np
 
 from bayesviz.core.arrays import Floats
 from bayesviz.core.checks.inputs import read_only
-from bayesviz.datasets.class_column import Candidate, class_candidates, reason_for, runners_up
+from bayesviz.datasets.class_column import Candidate, class_candidates, runners_up
 from bayesviz.datasets.column import TEXT, Column
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.arrow import pa
@@ -16,7 +16,7 @@ from bayesviz.datasets.formats.typed import number_column
 from bayesviz.datasets.formats.workbook import naming_other_sheets
 from bayesviz.datasets.formulas.examples import median_split, split_condition
 from bayesviz.datasets.labels import Labels, read_labels, read_levels
-from bayesviz.datasets.levels import NO_CLASS, Levels
+from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.measurements import counts_rows, grouping_of, is_id, names_a_person, why_no_measurement
 from bayesviz.datasets.names import find_name, name_words
 from bayesviz.datasets.options import MAX_CLASSES, MAX_LEVELS, NO_FORMULAS, Formulas, ReadOptions
@@ -26,36 +26,14 @@ from bayesviz.errors import InputError
 from bayesviz.text import LONGEST_LIST, Message
 
 # These get a note even for a column of text.
-_WORTH_A_NOTE = ("reason.split", "reason.subject", "reason.other_rows", "reason.prediction")
-_SAID_ELSEWHERE = ("reason.count", "reason.source", "reason.split_source")
+_WORTH_A_NOTE = ("split", "subject", "other_rows", "prediction")
+_SAID_ELSEWHERE = ("count", "source", "split_source")
 _NO_INFORMATION = ("id", "row_number", "subject", "split", "constant")
 # As features these would give a score that means nothing. A row number is not among them, since the x of a
 # textbook's exercise often counts 1, 2, 3.
 _GIVEAWAYS = ("id", "subject", "split", "class_copy", "prediction")
 # These show in the order of the whole file, which a choice of rows would hide.
 _OF_THE_FILE = ("id", "row_number", "cycle", "subject", "split")
-
-
-@dataclass(frozen=True)
-class ColumnRole:
-    name: str
-    role: Literal["class", "feature", "unused"]
-    reason: Message
-
-
-@dataclass(frozen=True, eq=False)
-class Assignment:
-    roles: tuple[ColumnRole, ...]
-    chosen: str | None  # the class column, unless none was found or the given name matches none
-    labels: Labels | None  # the classes of the training rows, unless there are far too many
-    choices: list[Candidate]  # the guess and the runners-up. Empty if the class column was given
-    notes: list[Message]
-    text_categories: tuple[str, ...]
-    subjects: tuple[str, ...]
-    sites: tuple[str, ...]
-    ids: tuple[str, ...]
-    class_sources: tuple[str, ...]
-    of_other_rows: tuple[str, ...]
 
 
 def build_dataset(table: Table, label: str | None = None, formulas: Formulas = NO_FORMULAS) -> Dataset:
@@ -89,32 +67,52 @@ def table_of(dataset: Dataset) -> Table:
     return Table(dataset.name, columns, ReadOptions(header=True))
 
 
+def choose_class(prepared: PreparedTable, label: str | None) -> tuple[str | None, list[Candidate]]:
+    """The class column, if one is found. If it is a guess, also every candidate, most likely first."""
+    if label is not None:
+        return find_name(label, prepared.table.names), []
+    # The file's own columns come first, so that a new formula does not change the guess.
+    for table in (prepared.original, prepared.table):
+        if ranked := class_candidates(table, prepared.why_unused):
+            return ranked[0].name, ranked
+    return None, []
+
+
 def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
-    table, assignment = prepared.table, assign(prepared, label)
-    roles, chosen, notes = assignment.roles, assignment.chosen, list(assignment.notes)
+    table, training, computed = prepared.table, prepared.training, prepared.computed
+    chosen, ranked = choose_class(prepared, label)
     if chosen is None:
-        raise InputError(
-            "no_class_column" if label is None else "no_such_column", name=label, names=table.names
-        )
+        code = "no_class_column" if label is None else "no_such_column"
+        raise InputError(code, name=label, names=table.names)
     if chosen == prepared.count_column:
         raise InputError("two_roles", name=chosen, setting="count")
-    labels = _checked_labels(prepared.training, chosen, assignment.labels)
-    classes = prepared.for_every_row(Levels(labels.classes, labels.codes), chosen)
-    unusable = {chosen, prepared.count_column, *assignment.of_other_rows}
-    numeric = {name: n for name in table.names if name not in unusable and (n := prepared.numbers(name))}
-    default_features = tuple(each.name for each in roles if each.role == "feature")
+    labels = _checked_labels(training, chosen)
+    classes = prepared.for_every_row(labels, chosen)
+
+    others = [name for name in table.names if name != chosen]
+    tied = with_results(with_sources([chosen], computed), computed)
+    of_other_rows = made_with(computed, "count", "random_row")
+    by_formula = {
+        **dict.fromkeys(with_sources(prepared.test.columns, computed), "test_condition"),
+        **dict.fromkeys(tied, "class_source"),
+        **dict.fromkeys(of_other_rows, "other_rows"),
+        **dict.fromkeys(filter(None, [prepared.count_column]), "count"),
+    }
+    by_cells = {name: _why_unused(prepared, name) for name in others if name not in by_formula}
+    usable = [name for name in others if name not in of_other_rows]
+    text_categories = {name: count for name in usable if (count := _text_level_count(training, name))}
+    settled = _settle_features(training, by_cells, labels, text_categories)
+    unused = {name: why for name in others if (why := by_formula.get(name) or by_cells[name])}
+    default_features = tuple(name for name in others if name not in unused)
+    numeric = {name: n for name in usable if name != prepared.count_column and (n := prepared.numbers(name))}
     if not default_features and not numeric:
         raise InputError("no_numbers", names=table.names)
-    unused = [each for each in roles if each.role == "unused" and each.reason.key not in _SAID_ELSEWHERE]
-    notes += _source_notes(prepared)
-    explained = [each for each in unused if each.name in numeric or each.reason.key in _WORTH_A_NOTE]
-    if not_numeric := [each.name for each in unused if each not in explained]:
-        notes.append(Message("note.not_numeric", {"columns": not_numeric}))
-    notes += [
-        Message("note.not_a_feature", {"column": each.name, "reason": each.reason}) for each in explained
-    ]
+
     values = np.array([numbers.values for numbers in numeric.values()]).reshape(-1, table.rows).T
     values[~prepared.keep.rows] = np.nan
+    rivals = runners_up(ranked) if ranked else []
+    groupings = {name: _grouping(prepared, name, labels) for name in others}
+    notes = _other_candidates(table, ranked, rivals) + settled + _unused_notes(prepared, unused, numeric)
     return Dataset(
         name=table.name,
         label=chosen,
@@ -124,106 +122,53 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
         values=read_only(values),
         default_features=default_features,
         notes=(*table.notes, *prepared.notes, *notes, *labels.notes, *number_notes(numeric)),
-        text_categories=assignment.text_categories,
-        subjects=assignment.subjects,
-        sites=assignment.sites,
-        ids=assignment.ids,
+        text_categories=tuple(text_categories),
+        subjects=tuple(name for name in others if groupings[name] == "subject"),
+        sites=tuple(name for name in others if groupings[name] == "site"),
+        ids=tuple(name for name in others if _names_rows(table, name, prepared.why_unused[name])),
         prepared=prepared,
         chosen_label=label,
-        other_labels=tuple(each.name for each in assignment.choices[1:]),
-        reasons={each.name: each.reason for each in roles},
+        other_labels=tuple(each.name for each in rivals),
+        reasons={name: Message(f"reason.{why}") for name, why in unused.items()},
         untrained=classes.unseen,
-        class_sources=assignment.class_sources,
-        of_other_rows=assignment.of_other_rows,
+        class_sources=tuple(name for name in others if name in tied),
+        of_other_rows=tuple(name for name in others if name in of_other_rows),
         counts=prepared.counts if prepared.count_column else None,
     )
 
 
-def _source_notes(prepared: PreparedTable) -> list[Message]:
-    """If files named train and test were stacked, offer the condition that keeps them apart."""
-    name = prepared.table.with_role("source")
-    if name is None or prepared.formulas.test_where or why_no_measurement(prepared.table, name) == "source":
-        return []
-    return [Message("note.split_source", {"test": split_condition(prepared.table, name)})]
+def _why_unused(prepared: PreparedTable, name: str) -> str | None:
+    """Judged on the training rows, where that is possible."""
+    if prepared.training is prepared.table or prepared.why_unused[name] in _OF_THE_FILE:
+        return prepared.why_unused[name]
+    return why_no_measurement(prepared.training, name)
 
 
-def assign(prepared: PreparedTable, label: str | None = None) -> Assignment:
-    """Choose each column's role. This never raises, so a page can show the roles of an unusable table."""
-    table, training = prepared.table, prepared.training
-    in_file = {name: why_no_measurement(table, name) for name in table.names}
-    counted = dict.fromkeys(filter(None, [prepared.count_column]), "count")
-    of_other_rows = dict.fromkeys(made_with(prepared.computed, "count", "random_row"), "other_rows")
-    in_file |= counted
-    notes, choices = [], []
-    if label is not None:
-        chosen, why = find_name(label, table.names), "chosen_class"
-    # The file's own columns come first, so that a new formula does not change the guess.
-    elif ranked := class_candidates(prepared.original, in_file) or class_candidates(table, in_file):
-        chosen, why = ranked[0].name, reason_for(ranked[0])
-        choices = [ranked[0], *runners_up(ranked)]
-        notes += _other_candidates(table, ranked, choices[1:])
-    else:
-        chosen, why = None, ""
-    others = [name for name in table.names if name != chosen]
-    labels = read_labels(training, chosen) if chosen else None
-    tied = with_results(with_sources([chosen] if chosen else [], prepared.computed), prepared.computed)
-    by_formula = {
-        **dict.fromkeys(with_sources(prepared.test.columns, prepared.computed), "test_condition"),
-        **dict.fromkeys(tied, "class_source"),
-        **of_other_rows,
-        **counted,
-    }
-    why_unused = {
-        name: in_file[name]
-        if training is table or in_file[name] in _OF_THE_FILE
-        else why_no_measurement(training, name)
-        for name in others
-        if name not in by_formula
-    }
-    counts = {
-        name: _level_count(training, name)
-        for name in others
-        if not (training[name].numbers or name in of_other_rows)
-    }
-    text_categories = {name: count for name, count in counts.items() if count}
-    notes += _settle_features(training, why_unused, labels, text_categories)
-    roles = []
-    for name in table.names:
-        if name == chosen:
-            roles.append(ColumnRole(name, "class", Message(f"reason.{why}")))
-        elif unused_because := by_formula.get(name) or why_unused[name]:
-            roles.append(ColumnRole(name, "unused", Message(f"reason.{unused_because}")))
-        else:
-            roles.append(
-                ColumnRole(name, "feature", Message(f"reason.{'levels' if name in counts else 'numbers'}"))
-            )
-    groupings = {name: _grouping(prepared, name, in_file[name], labels) for name in others}
-    return Assignment(
-        tuple(roles),
-        chosen,
-        labels,
-        choices,
-        notes,
-        tuple(text_categories),
-        subjects=tuple(name for name in others if groupings[name] == "subject"),
-        sites=tuple(name for name in others if groupings[name] == "site"),
-        ids=tuple(name for name in others if _names_rows(table, name, in_file[name])),
-        class_sources=tuple(name for name in others if name in tied),
-        of_other_rows=tuple(name for name in others if name in of_other_rows),
-    )
+def _unused_notes(prepared: PreparedTable, unused: dict[str, str], numeric: Container[str]) -> list[Message]:
+    notes, table = [], prepared.table
+    # If files named train and test were stacked, offer the condition that keeps them apart.
+    source = table.with_role("source")
+    if source and not prepared.formulas.test_where and why_no_measurement(table, source) != "source":
+        notes.append(Message("note.split_source", {"test": split_condition(table, source)}))
+    unsaid = [name for name, why in unused.items() if why not in _SAID_ELSEWHERE]
+    explained = [name for name in unsaid if name in numeric or unused[name] in _WORTH_A_NOTE]
+    if not_numeric := [name for name in unsaid if name not in explained]:
+        notes.append(Message("note.not_numeric", {"columns": not_numeric}))
+    for name in explained:
+        reason = Message(f"reason.{unused[name]}")
+        notes.append(Message("note.not_a_feature", {"column": name, "reason": reason}))
+    return notes
 
 
-def _grouping(
-    prepared: PreparedTable, name: str, unused_because: str | None, labels: Labels | None
-) -> str | None:
+def _grouping(prepared: PreparedTable, name: str, labels: Labels) -> str | None:
     """Judged on every row, since a subject may have one training row and one test row."""
-    found = grouping_of(prepared.table, name, unused_because)
-    if found != "subject" or unused_because == "subject" or names_a_person(name) or not labels:
+    found = grouping_of(prepared.table, name, prepared.why_unused[name])
+    if found != "subject" or prepared.why_unused[name] == "subject" or names_a_person(name):
         return found
     # Any other id may only spell the class again, as species_id does. Or it numbers the rows, and starts
     # again in each class or in the test set. Only an "id" that starts again at each visit is a subject.
     ids, numbers = read_levels(prepared.training, name), prepared.training[name].numbers
-    repeats_in_a_class = len(np.unique(ids.codes * (len(labels.classes) + 1) + labels.codes)) < len(ids.codes)
+    repeats_in_a_class = len(np.unique(ids.codes * (len(labels.names) + 1) + labels.codes)) < len(ids.codes)
     per_visit = repeats_in_a_class and "id" in name_words(name).split()
     numbers_rows = numbers and counts_rows(numbers.values, first=False) and not per_visit
     return None if numbers_rows or _repeats_the_class(ids.values, labels) else found
@@ -237,12 +182,12 @@ def _names_rows(table: Table, name: str, unused_because: str | None) -> bool:
 
 
 def _settle_features(
-    table: Table, why_unused: dict[str, str | None], labels: Labels | None, text_categories: dict[str, int]
+    table: Table, why_unused: dict[str, str | None], labels: Labels, text_categories: dict[str, int]
 ) -> list[Message]:
     """Change `why_unused`: leave out copies of the class, and if no feature is left, take what there is."""
     numeric = {name: numbers for name in why_unused if (numbers := table[name].numbers)}
     for name, numbers in numeric.items():
-        if labels and why_unused[name] is None and _repeats_the_class(numbers.values, labels):
+        if why_unused[name] is None and _repeats_the_class(numbers.values, labels):
             why_unused[name] = "class_copy"
     repeating = [
         name
@@ -259,10 +204,10 @@ def _settle_features(
     return []
 
 
-def _level_count(table: Table, name: str) -> int:
-    """0 for a column that cannot be a category."""
-    labels = read_labels(table, name)
-    return len(labels.classes) if labels and 1 < len(labels.classes) <= MAX_LEVELS else 0
+def _text_level_count(table: Table, name: str) -> int:
+    """0 for a column of numbers, and for one that cannot be a category."""
+    labels = None if table[name].numbers else read_labels(table, name)
+    return len(labels.names) if labels and 1 < len(labels.names) <= MAX_LEVELS else 0
 
 
 def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candidate]) -> list[Message]:
@@ -274,9 +219,8 @@ def _other_candidates(table: Table, ranked: list[Candidate], close: list[Candida
     for each in ranked[1:]:
         if each.too_many and not ranked[0].declared:
             count = each.count or len(table[each.name].cells.unique())
-            notes.append(
-                Message("note.too_many_classes", {"column": each.name, "count": count, "limit": MAX_CLASSES})
-            )
+            fields = {"column": each.name, "count": count, "limit": MAX_CLASSES}
+            notes.append(Message("note.too_many_classes", fields))
     return notes
 
 
@@ -284,7 +228,7 @@ def _repeats_the_class(column: Floats, labels: Labels) -> bool:
     """Whether the column holds the class again, as a numeric code."""
     known = (labels.codes != NO_CLASS) & ~np.isnan(column)
     codes, values = labels.codes[known], column[known]
-    count = len(labels.classes)
+    count = len(labels.names)
     if count < 2 or len(codes) < 3 * count:
         return False
     of_class = np.full(count, np.nan)
@@ -292,16 +236,17 @@ def _repeats_the_class(column: Floats, labels: Labels) -> bool:
     return bool((of_class[codes] == values).all()) and len(np.unique(of_class)) == count
 
 
-def _checked_labels(table: Table, column: str, labels: Labels | None) -> Labels:
+def _checked_labels(table: Table, column: str) -> Labels:
     table[column].check()
-    if labels is None or len(labels.classes) > MAX_CLASSES:
-        count = len(labels.classes if labels else table[column].cells.unique())
+    labels = read_labels(table, column)
+    if labels is None or len(labels.names) > MAX_CLASSES:
+        count = len(labels.names if labels else table[column].cells.unique())
         if split := median_split(table, column):
             raise InputError("measured_class", column=column, count=count, name=split[0], formula=split[1])
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
-    if not labels.classes:
+    if not labels.names:
         raise InputError("class_column_empty", column=column)
-    if len(labels.classes) == 1:
+    if len(labels.names) == 1:
         code = "single_class_by_case" if labels.case_variants else "single_class"
-        raise InputError(code, column=column, value=quoted(labels.classes[0]), spellings=labels.case_variants)
+        raise InputError(code, column=column, value=quoted(labels.names[0]), spellings=labels.case_variants)
     return labels

@@ -4,8 +4,6 @@ import itertools
 
 import pytest
 
-from bayesviz.datasets.prepared import prepare
-from bayesviz.datasets.roles import assign
 from bayesviz.datasets.source import Source
 from tests.datasets.samples import CSV, VALUES, dataset, lines, said, table
 
@@ -37,9 +35,8 @@ def text_of(columns):
 )
 def test_the_guess_comes_first_and_every_rival_is_named(columns, choices):
     text = text_of(columns)
-    assert [each.name for each in assign(prepare(table(text))).choices] == choices
     data = dataset(text)
-    assert data.label == choices[0]
+    assert [data.label, *data.other_labels] == choices
     assert ("could also be" in said(data)) == (len(choices) > 1)
     assert all(f"“{name}”" in said(data) for name in choices[1:])
     assert "could also be" not in said(dataset(text, choices[-1]))

@@ -18,7 +18,7 @@ from bayesviz.datasets.options import (
 )
 from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_file
-from bayesviz.datasets.roles import assign, build_dataset
+from bayesviz.datasets.roles import build_dataset, choose_class
 from bayesviz.errors import InputError
 from tests.datasets.samples import (
     CSV,
@@ -72,11 +72,8 @@ def try_everything(seed):
         read = read_table(damaged(rng), "any", options)
     except InputError as error:
         return [str(error)]
-    assert (
-        len(assign(prepare(read, Formulas(count=""))).roles)
-        == len(set(read.names))
-        == len(read.preview(1)[0])
-    )
+    assert choose_class(prepare(read, Formulas(count="")), None)[0] in (None, *read.names)
+    assert len(set(read.names)) == len(read.preview(1)[0])
     assert all(len(read.text(name)) == read.rows for name in read.names)
     outcomes = []
     for step in (

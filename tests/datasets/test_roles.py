@@ -5,7 +5,7 @@ from bayesviz.datasets.bundled import BUNDLED, bundled
 from bayesviz.datasets.levels import NO_CLASS
 from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_file
-from bayesviz.datasets.roles import assign, build_dataset
+from bayesviz.datasets.roles import build_dataset, choose_class
 from bayesviz.errors import InputError
 from bayesviz.paths import ROOT
 from bayesviz.text import Translator
@@ -75,11 +75,10 @@ def test_the_class_column_is_found_anywhere(position, labels):
     ],
 )
 def test_columns_that_are_not_measurements(name, cells, reason):
-    text = with_column(name, cells)
-    data, role = dataset(text), assign(prepare(table(text))).roles[0]
+    data = dataset(with_column(name, cells))
     assert_trees(data)
-    assert (role.role, role.reason.key) == ("unused", f"reason.{reason}")
-    assert Translator().say(role.reason)
+    assert data.reasons[name].key == f"reason.{reason}"
+    assert Translator().say(data.reasons[name])
     assert (name in data.columns) == (reason not in ("text", "empty") and name not in ("when", "caught"))
     assert name in said(data)
 
@@ -132,9 +131,9 @@ def test_class_names(labels, classes):
     ],
     ids=lambda value: value[:16],
 )
-def test_a_table_that_cannot_be_classified_still_has_roles(text, code):
+def test_a_table_that_cannot_be_classified_can_still_be_shown(text, code):
     read = table(text)
-    assert tuple(role.name for role in assign(prepare(read)).roles) == read.names
+    assert (choose_class(prepare(read), None)[0] is None) == (code == "no_class_column")
     with pytest.raises(InputError) as caught:
         build_dataset(read)
     assert caught.value.code == code

@@ -29,6 +29,7 @@ class Examples:
 
 def examples(table: Table, label: str | None, taken: Sequence[str]) -> Examples:
     """`table` is the file's own, and `taken` are the names that a new column cannot have."""
+    label = label if label in table.columns else None
     names = [name for name in table.names[:MOST_COLUMNS] if name != label and "`" not in name]
     reasons = {name: why_no_measurement(table, name) for name in names}
     measured = [name for name in names if reasons[name] is None]
@@ -44,29 +45,25 @@ def examples(table: Table, label: str | None, taken: Sequence[str]) -> Examples:
     for name in measured[:1]:
         x = written_name(name)
         define("root", "root", f"sqrt({x})")
-        found.keep_where["above"] = f"{x} > {_middle(table, name):.3g}"
-    for name in [*filter(None, [label]), *measured]:
-        if name in table.columns and (split := median_split(table, name, taken)):
+        middle = np.nanquantile(table[name].as_numbers.values, 0.5, method="higher")
+        found.keep_where["above"] = f"{x} > {middle:.3g}"
+    for name in filter(None, [label, *measured]):
+        if split := median_split(table, name, taken):
             found.compute["median"] = split[1]
             break
-    if len(pair := [*filter(None, [label if label in table.columns else None]), *worded][:2]) == 2:
+    if len(pair := list(filter(None, [label, *worded]))[:2]) == 2:
         define("join", "both", " + '-' + ".join(map(written_name, pair)))
     for name, separator in _compound_ids(table, names)[:1]:
         define("part", "subject", f"part({written_name(name)}, '{separator}', 1)")
     for name in worded[:1]:
         found.keep_where["value"] = f"{written_name(name)} == {written_value(levels[name][0])}"
-    if (
-        label
-        and label in table.columns
-        and (classes := read_labels(table, label))
-        and len(classes.classes) > 1
-    ):
+    if label and (classes := read_labels(table, label)) and len(classes.names) > 1:
         first = int(TRAINING_SHARE * np.median(np.bincount(classes.known)))
         y = written_name(label)
         found.test_where["last"] = f"row({y}) > {first}"
         found.test_where["random"] = f"random_row({y}) > {TRAINING_SHARE} * count({y})"
-        if len(classes.classes) > 2:
-            found.keep_where["without"] = f"{y} != {written_value(classes.classes[0])}"
+        if len(classes.names) > 2:
+            found.keep_where["without"] = f"{y} != {written_value(classes.names[0])}"
     found.test_where.setdefault("random", f"random_row() > {TRAINING_SHARE} * count()")
     found.test_where["fifth"] = "row() % 5 == 0"
     if later := next(filter(None, (_latest(table, name) for name in names if reasons[name] == "date")), None):
@@ -110,15 +107,9 @@ def _latest(table: Table, name: str) -> str | None:
 def _levels(table: Table, name: str) -> tuple[str, ...]:
     """The commonest first. Empty unless the column repeats a few values."""
     labels = read_labels(table, name)
-    if labels is None or not 1 < len(labels.classes) <= min(MAX_CLASSES, table.rows / 2):
+    if labels is None or not 1 < len(labels.names) <= min(MAX_CLASSES, table.rows / 2):
         return ()
-    return tuple(labels.classes[at] for at in np.argsort(-np.bincount(labels.known), kind="stable"))
-
-
-def _middle(table: Table, name: str) -> float:
-    numbers = table[name].numbers
-    assert numbers is not None
-    return float(np.nanquantile(numbers.values, 0.5, method="higher"))
+    return tuple(labels.names[at] for at in np.argsort(-np.bincount(labels.known), kind="stable"))
 
 
 def _compound_ids(table: Table, names: Sequence[str]) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from bayesviz.datasets import options
 from bayesviz.datasets.formulas.examples import median_split
 from bayesviz.datasets.labels import Labels, read_labels
 from bayesviz.datasets.prepared import PreparedTable, prepare
-from bayesviz.datasets.roles import assign, table_of
+from bayesviz.datasets.roles import choose_class, table_of
 from bayesviz.datasets.source import Source
 from bayesviz.datasets.table import Table
 from bayesviz.render import markup
@@ -134,7 +134,8 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
     except InputError:  # the warning below says why
         prepared = prepare(table, options.Formulas(count=""))
         source = source.with_choices(source.label, options.NO_FORMULAS)
-    names, chosen = {name: name for name in prepared.table.names}, assign(prepared, source.label).chosen
+    chosen, _ = choose_class(prepared, source.label)
+    names = {name: name for name in prepared.table.names}
     if cause.key in ("error.no_class_column", "error.measured_class") and len(table.names) > 1:
         size = t("data.size", name=source.name, rows=table.rows, columns=len(table.names))
         show(

@@ -23,8 +23,33 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # It takes an Analysis and hashable arguments, and returns a function that starts the work.
 JobFactory = Callable[..., Callable[[], Steps[T]]]
 
-_caches: WeakKeyDictionary[Dataset, LRUCache[Hashable, Any]] = WeakKeyDictionary()
+
+@dataclass
+class _Store:
+    """What is cached for one dataset.
+
+    A variant or a job can be found while somebody refers to it, and the latest few are kept alive. Jobs are
+    not stored with the results, because that cache could drop one that somebody is waiting for.
+    """
+
+    results: LRUCache[Hashable, Any]
+    variants: WeakValueDictionary[Hashable, Dataset] = field(default_factory=WeakValueDictionary)
+    latest_variants: deque[Dataset] = field(default_factory=lambda: deque(maxlen=MOST_VARIANTS))
+    jobs: WeakValueDictionary[Hashable, Job[Any]] = field(default_factory=WeakValueDictionary)
+    finished_jobs: deque[Job[Any]] = field(default_factory=lambda: deque(maxlen=MOST_KEPT))
+
+
+_stores: WeakKeyDictionary[Dataset, _Store] = WeakKeyDictionary()
 _lock = Lock()
+
+
+def _store_of(dataset: Dataset) -> _Store:
+    """Call this under the lock."""
+    if dataset not in _stores:
+        rows, columns, classes = dataset.size, len(dataset.columns), len(dataset.classes)
+        cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
+        _stores[dataset] = _Store(LRUCache(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit))))
+    return _stores[dataset]
 
 
 def cached(*parts: str) -> Callable[[Function], Function]:
@@ -39,8 +64,7 @@ def cached(*parts: str) -> Callable[[Function], Function]:
         def lookup(analysis: Any, *arguments: Hashable) -> Any:
             narrowed, key = _keyed(function, parts, analysis, arguments)
             with _lock:
-                if (cache := _caches.get(analysis.dataset)) is None:
-                    cache = _caches[analysis.dataset] = LRUCache(_capacity(analysis.dataset))
+                cache = _store_of(analysis.dataset).results
                 if key in cache:
                     return cache[key]
             # Outside the lock, so that one visitor's large fit does not make others wait.
@@ -54,17 +78,6 @@ def cached(*parts: str) -> Callable[[Function], Function]:
     return decorate
 
 
-@dataclass
-class _Variants:
-    """Each can be found while a visitor uses it. The last few to be built are kept."""
-
-    by_key: WeakValueDictionary[Hashable, Dataset] = field(default_factory=WeakValueDictionary)
-    latest: deque[Dataset] = field(default_factory=lambda: deque(maxlen=MOST_VARIANTS))
-
-
-_variants: WeakKeyDictionary[Dataset, _Variants] = WeakKeyDictionary()
-
-
 def variant(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
     """The same table with this class column and these formulas. Raises InputError if there is none.
 
@@ -75,15 +88,15 @@ def variant(dataset: Dataset, label: str | None, formulas: Formulas) -> Dataset:
     if (label, formulas) == (dataset.chosen_label, dataset.formulas):
         return dataset
     with _lock:
-        variants = _variants.setdefault(dataset, _Variants())
-        found = variants.by_key.get((label, formulas))
+        store = _store_of(dataset)
+        found = store.variants.get((label, formulas))
     if found is None:
         from bayesviz.datasets.roles import rebuild_dataset  # it loads the reader
 
         found = rebuild_dataset(dataset, label, formulas)
         with _lock:
-            found = variants.by_key.setdefault((label, formulas), found)
-            variants.latest.append(found)
+            found = store.variants.setdefault((label, formulas), found)
+            store.latest_variants.append(found)
     return found
 
 
@@ -93,24 +106,6 @@ def _keyed(
     """The analysis with only these parts of its settings, and the cache key for the function's result."""
     settings = analysis.settings.only(*parts)
     return replace(analysis, settings=settings), (function, settings, arguments)
-
-
-def _capacity(dataset: Dataset) -> int:
-    rows, columns, classes = dataset.size, len(dataset.columns), len(dataset.classes)
-    cells_per_fit = rows * (columns + 2 * classes) + 4 * classes * columns**2
-    return int(min(MOST_ENTRIES, max(4, MOST_CELLS // cells_per_fit)))
-
-
-@dataclass
-class _Jobs:
-    """A dataset's jobs. Each can be found while somebody refers to it. The last few to finish are kept."""
-
-    by_key: WeakValueDictionary[Hashable, Job[Any]] = field(default_factory=WeakValueDictionary)
-    finished: deque[Job[Any]] = field(default_factory=lambda: deque(maxlen=MOST_KEPT))
-
-
-# Jobs are not stored with the results, because that cache could drop one that somebody is waiting for.
-_jobs: WeakKeyDictionary[Dataset, _Jobs] = WeakKeyDictionary()
 
 
 def long_job(factory: JobFactory[T]) -> Callable[..., Job[T]]:
@@ -136,10 +131,10 @@ def _finder(factory: JobFactory[T], parts: tuple[str, ...], keep_finished: bool)
     def find(analysis: Any, *arguments: Hashable) -> Job[T]:
         narrowed, key = _keyed(factory, parts, analysis, arguments)
         with _lock:
-            jobs = _jobs.setdefault(analysis.dataset, _Jobs())
-            job = jobs.by_key.get(key)
-        job = job or Job(factory(narrowed, *arguments), jobs.finished.append if keep_finished else None)
+            store = _store_of(analysis.dataset)
+            job = store.jobs.get(key)
+        job = job or Job(factory(narrowed, *arguments), store.finished_jobs.append if keep_finished else None)
         with _lock:
-            return jobs.by_key.setdefault(key, job)
+            return store.jobs.setdefault(key, job)
 
     return find

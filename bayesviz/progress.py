@@ -65,18 +65,16 @@ class Job(Generic[T]):
         return self.done
 
     def result(self) -> T:
-        while not self.done:
-            self._step()
-        if self._problem:
-            raise self._problem.with_names()  # a copy, so that tracebacks do not pile up
-        return self._result[0]
+        return run(self.steps())
 
     def steps(self) -> Steps[T]:
         """Run this job as a part of another one."""
         while not self.done:
             yield self.share
             self._step()
-        return self.result()
+        if self._problem:
+            raise self._problem.with_names()  # a copy, so that tracebacks do not pile up
+        return self._result[0]
 
     def _step(self) -> None:
         with self._lock:

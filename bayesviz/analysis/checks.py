@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from bayesviz.core.checks.inputs import checked_recipe, checked_rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, split_definitions
 from bayesviz.datasets.names import find_name
-from bayesviz.settings import EQUAL, Names, Settings, as_text
+from bayesviz.settings import EQUAL, Names, Numbers, Settings, as_text
 
 
 def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputError]]:
@@ -50,31 +51,30 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
             raise InputError("two_roles", name=name)
         return name
 
-    def with_role(check: Callable[[str], object] = str) -> Callable[[Names], Names]:
-        """A check for a setting that gives columns a role. A column keeps the first role that it gets."""
+    def with_role(names: Names, check: Callable[[str], object] = str) -> Names:
+        """Those of the columns that suit a role. A column keeps the first role that it gets."""
+        suited: list[str] = []
+        for given in names:
+            try:
+                check(name := feature(column(given)))
+                if name in taken:
+                    raise InputError("two_roles", name=name)
+                suited.append(name)
+            except InputError as problem:
+                problems.append(problem)
+        taken.update(suited)
+        return tuple(dict.fromkeys(suited))
 
-        def those_that_suit(names: Names) -> Names:
-            suited: list[str] = []
-            for given in names:
-                try:
-                    check(name := feature(column(given)))
-                    if name in taken:
-                        raise InputError("two_roles", name=name)
-                    suited.append(name)
-                except InputError as problem:
-                    problems.append(problem)
-            taken.update(suited)
-            return tuple(dict.fromkeys(suited))
-
-        return those_that_suit
+    def values(pairs: Sequence[tuple[str, float]]) -> tuple[tuple[str, float], ...]:
+        return tuple(_checked_value(Columns(dataset, settings), column(name), x) for name, x in pairs)
 
     attempt("omit", lambda names: _omitted(names, dataset))
     classes = Analysis(dataset, settings).classes
     attempt("group", not_the_count)
     taken = {settings.group, dataset.count_column, *Columns(dataset, settings).markers}
-    attempt("category", with_role())
-    attempt("indicator", with_role(lambda name: _check_two_levels(name, dataset)))
-    attempt("log", with_role(lambda name: _known(name, dataset.columns, "unknown_feature")))
+    attempt("category", with_role)
+    attempt("indicator", partial(with_role, check=lambda name: _check_two_levels(name, dataset)))
+    attempt("log", partial(with_role, check=lambda name: _known(name, dataset.columns, "unknown_feature")))
     attempt("features", lambda names: tuple(map(feature, columns(names))))
     attempt("picked", columns)
     attempt("drop", lambda names: tuple(map(not_the_count, columns(names))))
@@ -84,19 +84,16 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
         return analysis, [*problems, problem, *later]
     attempt("dimensions", lambda _: checked_recipe(**vars(settings.recipe)).dimensions)
     attempt("priors", lambda priors: (1.0,) * len(classes) if priors == EQUAL else priors)
-    attempt("priors", lambda priors: _checked_rule_part(len(classes), priors=priors))
-    attempt("costs", lambda costs: _checked_rule_part(len(classes), costs=costs))
+    attempt("priors", lambda priors: _checked_priors(priors, len(classes)))
+    attempt("costs", lambda costs: _checked_costs(costs, len(classes)))
     attempt("reject_cost", lambda cost: _one_rejection(settings.reject, cost))
     settings = _with_pick_resolved(Analysis(dataset, settings))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
     attempt("row", lambda row: _existing_row(row, dataset))
-    for name in ("axes", "pairs"):
-        attempt(name, columns)
-    for name in ("slice", "point"):
-        attempt(
-            name,
-            lambda pairs: tuple(_checked_value(Columns(dataset, settings), column(f), x) for f, x in pairs),
-        )
+    attempt("axes", columns)
+    attempt("pairs", columns)
+    attempt("slice", values)
+    attempt("point", values)
     return Analysis(dataset, settings), problems
 
 
@@ -113,9 +110,9 @@ def random_split_problem(columns: Columns) -> InputError | None:
 def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
     """Like `checked`, for the sandbox's own settings."""
     sandbox, problems = Sandbox(settings), {}
-    for name, part in (("shares", "priors"), ("losses", "costs")):
+    for name, check in (("shares", _checked_priors), ("losses", _checked_costs)):
         try:
-            _checked_rule_part(len(sandbox.classes), **{part: getattr(settings, name)})
+            check(getattr(settings, name), len(sandbox.classes))
         except InputError as problem:
             problems[name] = problem
     try:
@@ -139,11 +136,8 @@ def usable_formulas(settings: Settings, table: Dataset) -> tuple[Settings, Datas
             problems.append(problem)
             if (fewer := _without_cause(settings, problem)) is None:
                 # The table has no class column without the choices that it was opened with.
-                return (
-                    replace(settings, label=table.chosen_label, **table.formulas.as_settings),
-                    table,
-                    problems[:-1],
-                )
+                as_opened = replace(settings, label=table.chosen_label, **table.formulas.as_settings)
+                return as_opened, table, problems[:-1]
             settings = fewer
 
 
@@ -152,29 +146,21 @@ def _without_cause(settings: Settings, problem: InputError) -> Settings | None:
         definitions = split_definitions(settings.compute)[:MOST_FORMULAS]
         kept = (each for at, each in enumerate(definitions) if at != problem.fields["position"])
         return replace(settings, compute="; ".join(kept) or None)
-    about_label = problem.code in ("no_such_column", "too_many_classes", "measured_class")
-    suspects = (
-        [blamed]
-        if blamed
-        else [*["label"] * about_label, "test_where", "keep_where", "label", "compute", "count"]
-    )
-    given = (
-        name
-        for name in suspects
-        if getattr(settings, name) is not None and (name != "count" or settings.count)
-    )
-    return next((settings.with_defaults([name]) for name in given), None)
+    suspects = [blamed] if blamed else ["test_where", "keep_where", "label", "compute", "count"]
+    if not blamed and problem.code in ("no_such_column", "too_many_classes", "measured_class"):
+        suspects.insert(0, "label")
+    for name in suspects:
+        if getattr(settings, name) is not None and (name != "count" or settings.count):
+            return settings.with_defaults([name])
+    return None
 
 
 def _with_features_resolved(columns: Columns) -> Settings:
     """Add the categories and indicators to `features`, and take out those that cannot be among them."""
     settings = columns.settings
-    declared = (*settings.category, *settings.indicator)
-    chosen = (
-        columns.default_features
-        if settings.features is None
-        else dict.fromkeys((*settings.features, *declared))
-    )
+    chosen = columns.default_features
+    if settings.features is not None:
+        chosen = tuple(dict.fromkeys((*settings.features, *settings.category, *settings.indicator)))
     kept = tuple(name for name in chosen if name not in settings.drop and name not in columns.reserved)
     return replace(settings, features=None if kept == columns.default_features else kept)
 
@@ -194,9 +180,8 @@ def _check_two_levels(name: str, dataset: Dataset) -> None:
 
 def _checked_value(columns: Columns, name: str, value: float) -> tuple[str, float]:
     kind = columns.kind(name)
-    if (kind == "logged" and value <= 0) or (
-        kind == "category" and value not in range(len(columns.levels(name)))
-    ):
+    is_unknown_level = kind == "category" and value not in range(len(columns.levels(name)))
+    if is_unknown_level or (kind == "logged" and value <= 0):
         raise InputError("setting", name=name, value=f"{value:g}")
     return name, value
 
@@ -215,11 +200,15 @@ def _omitted(names: Names, dataset: Dataset) -> Names:
     return found
 
 
-def _checked_rule_part(K: int, priors: Any = None, costs: Any = None) -> Any:
+def _checked_priors(priors: Numbers | None, K: int) -> Numbers | None:
+    checked_rule(np.ones(K, dtype=np.intp), priors)
+    return priors
+
+
+def _checked_costs(costs: Numbers | None, K: int) -> Numbers | None:
     if costs is not None and len(costs) != K * K:
         raise InputError("costs", classes=K)
-    checked_rule(np.ones(K, dtype=np.intp), priors)
-    return costs if priors is None else priors
+    return costs
 
 
 def _one_rejection(threshold: float | None, cost: float | None) -> float | None:

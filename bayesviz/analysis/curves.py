@@ -16,7 +16,6 @@ from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep, learning_curve, prior_sweep, quantile_pairs
-from bayesviz.evaluation.roc import shares_of_the_rest
 from bayesviz.evaluation.score import Score
 from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, RULE
@@ -29,11 +28,8 @@ def focus_class(analysis: Analysis) -> int:
     if analysis.settings.focus is not None:
         return analysis.classes.index(analysis.settings.focus)
     evaluation = held_out_or_training(analysis)
-    return int(
-        Score.of(
-            evaluation.log_likelihood, evaluation.score.truth, checked_rule(analysis.counts)
-        ).recall.argmin()
-    )
+    score = Score.of(evaluation.log_likelihood, evaluation.score.truth, checked_rule(analysis.counts))
+    return int(score.recall.argmin())
 
 
 def operating_point(evaluation: Evaluation, k: int) -> tuple[float, float]:
@@ -48,13 +44,6 @@ def sweep_job(analysis: Analysis, rows: ScoredRows, k: int) -> Callable[[], Step
     return partial(prior_sweep, evaluation.log_likelihood, evaluation.score.truth, analysis.rule, k)
 
 
-def priors_with(analysis: Analysis, k: int, prior: float) -> list[float]:
-    """Class k at this prior, and the others in their present ratios."""
-    priors = (1 - prior) * shares_of_the_rest(analysis.rule.priors, k)
-    priors[k] = prior
-    return [float(f"{each:.6g}") for each in priors]
-
-
 def learning_job(analysis: Analysis) -> Job[dict[str, LearningCurve]]:
     """A curve for each named model, whichever model is chosen."""
     return _learning(analysis.with_recipe(analysis.settings.recipe.as_model("qda")))
@@ -67,12 +56,11 @@ def _learning(analysis: Analysis) -> Callable[[], Steps[dict[str, LearningCurve]
 
 def _learn(rows: Rows, rule: Rule) -> Steps[dict[str, LearningCurve]]:
     curves: dict[str, LearningCurve] = {}
+    seed, groups = rows.scheme.seed, rows.scheme.groups
     for name in NAMED_MODELS:
         yield len(curves) / len(NAMED_MODELS)
         design = replace(rows.design, recipe=rows.design.recipe.as_model(name))
-        curves[name] = learning_curve(
-            rows.values, rows.codes, design, rule, rows.scheme.seed, rows.scheme.groups
-        )
+        curves[name] = learning_curve(rows.values, rows.codes, design, rule, seed, groups)
     return curves
 
 

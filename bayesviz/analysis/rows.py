@@ -45,29 +45,24 @@ class Scheme:
     @staticmethod
     def of(codes: Ints, column: str | None, levels: Levels | None, d: int, settings: Settings) -> "Scheme":
         """`levels` are those of the group column, for these rows."""
-        scheme = Scheme(codes, n_folds=settings.folds, seed=settings.seed)
+        n_folds, K = settings.folds, int(codes.max()) + 1
         if levels is not None:
             groups, names = levels.with_blanks_apart()
-            grouped = replace(
-                scheme, groups=groups, names=names, column=column, is_chosen=bool(settings.group)
-            )
+            scheme = Scheme(codes, groups, names, column, seed=settings.seed, is_chosen=bool(settings.group))
             # A default group in which no row has company changes nothing.
-            scheme = grouped if grouped.is_chosen or grouped.is_grouped else scheme
-        if scheme.groups is not None:
-            # If a class lies in one group, use no folds, so that the error can name that group.
-            if any(np.ptp(scheme.groups[codes == k]) == 0 for k in range(codes.max() + 1)):
-                return replace(scheme, n_folds=None)
-            return replace(
-                scheme, n_folds=scheme.n_folds or (USUAL_FOLDS if scheme.units > MOST_GROUPS else None)
-            )
-        if scheme.n_folds or can_afford_leave_one_out(len(codes), int(codes.max()) + 1, d, settings.recipe):
-            return scheme
-        return replace(scheme, n_folds=USUAL_FOLDS, forced=True)
+            if scheme.is_chosen or scheme.is_grouped:
+                # If a class lies in one group, use no folds, so that the error can name that group.
+                if any(np.ptp(groups[codes == k]) == 0 for k in range(K)):
+                    return scheme
+                usual = USUAL_FOLDS if scheme.units > MOST_GROUPS else None
+                return replace(scheme, n_folds=n_folds or usual)
+        if n_folds or can_afford_leave_one_out(len(codes), K, d, settings.recipe):
+            return Scheme(codes, n_folds=n_folds, seed=settings.seed)
+        return Scheme(codes, n_folds=USUAL_FOLDS, seed=settings.seed, forced=True)
 
     def for_rows(self, rows: Bools) -> "Scheme":
-        return replace(
-            self, codes=self.codes[rows], groups=None if self.groups is None else self.groups[rows]
-        )
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, codes=self.codes[rows], groups=groups)
 
     @property
     def kind(self) -> str:
@@ -95,7 +90,7 @@ class Scheme:
             return Folds.of(numbers, len(self.codes))
         return Folds.of(self.groups, len(self.codes))
 
-    @property
+    @lazy
     def fold_titles(self) -> list[Message]:
         """Each fold's title, indexed by the fold's name in `folds`."""
         if self.n_folds:
@@ -108,9 +103,8 @@ class Scheme:
             kind = "group_folds" if self.n_folds else "groups"
         else:
             kind = "folds" if self.n_folds else "leave_one_out"
-        return Message(
-            f"scheme.{use}_{kind}", {"column": self.column, "folds": self.count, "seed": self.seed}
-        )
+        fields = {"column": self.column, "folds": self.count, "seed": self.seed}
+        return Message(f"scheme.{use}_{kind}", fields)
 
     @property
     def notes(self) -> list[Message]:
@@ -216,35 +210,32 @@ class Rows:
         try:
             return fit_classifier(self.design, self.values, self.codes)
         except InputError as error:
-            raise self._with_class_column(self.with_names(error)) from None
+            raise self._with_class_column(error) from None
 
     def held_out(self) -> Steps[Floats]:
         """(n, K) held-out log-likelihoods. Call this only after `fit` has succeeded."""
         try:
             return (yield from hold_out(self.design, self.values, self.codes, self.scheme.folds))
         except InputError as error:
-            raise self._with_class_column(self.with_names(error)) from None
+            raise self._with_class_column(error) from None
 
     def _with_class_column(self, error: InputError) -> InputError:
-        is_about_classes = (
-            "label" in error.fields.get("cause", error).fields or error.code == "too_few_rows_pooled"
-        )
-        named = {"class_column": self.class_column} if self.class_column and is_about_classes else {}
-        return InputError(error.code, **error.fields, **named)
+        """As `with_names`. An error about the classes also names their column."""
+        error = self.with_names(error)
+        names_class = "label" in error.fields.get("cause", error).fields
+        if self.class_column and (names_class or error.code == "too_few_rows_pooled"):
+            return InputError(error.code, **error.fields, class_column=self.class_column)
+        return error
 
     def with_names(self, error: InputError) -> InputError:
         """An error from the core, with the table's own names for columns, classes, rows and folds."""
         explained = self.incomplete.explained(error, self.features)
-        return explained.with_names(self.features, self.classes, self._listed, self._fold_titles)
+        return explained.with_names(self.features, self.classes, self._listed, self.scheme.fold_titles)
 
     @lazy
     def _listed(self) -> list[int]:
         numbers: list[int] = self.numbers.tolist()
         return numbers
-
-    @lazy
-    def _fold_titles(self) -> list[Message]:
-        return self.scheme.fold_titles
 
 
 def _check_classes(features: Names, classes: Names, missing: Bools, codes: Ints) -> None:

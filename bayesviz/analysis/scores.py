@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -57,9 +58,7 @@ class Evaluation:
 
 def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message]]:
     """Every possible evaluation of the fitted rows, by kind, and the reasons why others are impossible."""
-    found = {
-        evaluation.kind: evaluation for evaluation in (_training(analysis), held_out_or_training(analysis))
-    }
+    found = {each.kind: each for each in (_training(analysis), held_out_or_training(analysis))}
     problems = [analysis.fit.holdout_problem] if analysis.fit.holdout_problem else []
     try:
         found["split"] = evaluate_split(analysis)
@@ -70,48 +69,42 @@ def evaluations(analysis: Analysis) -> tuple[dict[str, Evaluation], list[Message
 
 def evaluations_job(analysis: Analysis, leave_one_out: bool = False) -> Job[None]:
     """The job behind `evaluations`. With groups, or if asked, it also covers `evaluate_leave_one_out`."""
-    wanted = leave_one_out or analysis.columns.group
-    return combine_jobs(
-        analysis.fitting, _split_job(analysis), *([_leave_one_out_job(analysis)] if wanted else [])
-    )
+    jobs: list[Job[Any]] = [analysis.fitting, _split_job(analysis)]
+    if leave_one_out or analysis.columns.group:
+        jobs.append(_leave_one_out_job(analysis))
+    return combine_jobs(*jobs)
 
 
 def _training(analysis: Analysis) -> Evaluation:
-    rows = analysis.fit.rows
+    fit, rows = analysis.fit, analysis.fit.rows
     words = Message("trial.training"), Message("evaluate.about_training"), Message("evaluate.how_training")
-    return Evaluation(
-        "training", *words, rows.numbers, analysis.fit.training, analysis.training, rows.scheme.groups
-    )
+    return Evaluation("training", *words, rows.numbers, fit.training, analysis.training, rows.scheme.groups)
 
 
 def held_out_or_training(analysis: Analysis) -> Evaluation:
     """The held-out rows, or where that is impossible the training rows."""
     if analysis.fit.held_out is None:
         return _training(analysis)
-    return _held_out(analysis, analysis.fit.rows.scheme, analysis.fit.held_out)
+    return _held_out(analysis.fit.rows, analysis.fit.rows.scheme, analysis.fit.held_out, analysis.rule)
 
 
 def calibration_of(analysis: Analysis, evaluation: Evaluation) -> Calibration:
-    return Calibration.of(
-        evaluation.log_likelihood, evaluation.score.truth, analysis.counts, evaluation.groups
-    )
+    truth = evaluation.score.truth
+    return Calibration.of(evaluation.log_likelihood, truth, analysis.counts, evaluation.groups)
 
 
-def overconfidence(analysis: Analysis) -> Band | None:
+def overconfidence(fit: FitResult) -> Band | None:
     """The held-out rows that show the posteriors to be too sure. None unless the evidence is clear."""
-    return analysis.fit.calibration.overconfident if analysis.fit.calibration else None
+    return fit.calibration.overconfident if fit.calibration else None
 
 
 def against_guessing(analysis: Analysis) -> Guessing:
     return Guessing.of(held_out_or_training(analysis).score, analysis.fit.design_effect)
 
 
-def _held_out(analysis: Analysis, scheme: Scheme, log_likelihood: Floats) -> Evaluation:
-    rows, words = (
-        analysis.fit.rows,
-        (scheme.describe("title"), scheme.describe("about"), scheme.describe("how")),
-    )
-    score = Score.of(log_likelihood, rows.codes, analysis.rule)
+def _held_out(rows: Rows, scheme: Scheme, log_likelihood: Floats, rule: Rule) -> Evaluation:
+    words = scheme.describe("title"), scheme.describe("about"), scheme.describe("how")
+    score = Score.of(log_likelihood, rows.codes, rule)
     return Evaluation("held_out", *words, rows.numbers, log_likelihood, score, rows.scheme.groups)
 
 
@@ -119,9 +112,9 @@ def evaluate_leave_one_out(analysis: Analysis) -> Evaluation | None:
     """Leave-one-out, whatever the scheme. None if it is impossible, or would take too long."""
     if (found := _leave_one_out_job(analysis).result()) is None:
         return None
-    scheme = analysis.fit.rows.scheme
-    own = [Message("caveat.ungrouped", {"column": scheme.column})] if scheme.is_grouped else []
-    return replace(_held_out(analysis, Scheme(scheme.codes), found), caveats=tuple(own))
+    rows = analysis.fit.rows
+    own = (Message("caveat.ungrouped", {"column": rows.scheme.column}),) if rows.scheme.is_grouped else ()
+    return replace(_held_out(rows, Scheme(rows.codes), found, analysis.rule), caveats=own)
 
 
 @cached_job(FIT)
@@ -144,18 +137,13 @@ def evaluate_split(analysis: Analysis) -> Evaluation:
     """Fit to a seeded share of every class, and score the rest under the same priors."""
     rows, (test, log_likelihood) = analysis.fit.rows, _split_job(analysis).result()
     score, scheme = Score.of(log_likelihood, rows.codes[test], analysis.rule), rows.scheme.for_rows(test)
-    words = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
+    title, about = Message("trial.split"), Message("evaluate.about_split", {"seed": scheme.seed})
     if scheme.column:  # whole groups seldom split exactly 70 to 30
-        fields = {
-            "seed": scheme.seed,
-            "groups": rows.scheme.units,
-            "fitted": rows.scheme.units - scheme.units,
-        }
-        words = (
-            Message("trial.split_groups", {"column": scheme.column}),
-            Message("evaluate.about_split_groups", fields),
-        )
-    return Evaluation("split", *words, words[1], rows.numbers[test], log_likelihood, score, scheme.groups)
+        groups = rows.scheme.units
+        fields = {"seed": scheme.seed, "groups": groups, "fitted": groups - scheme.units}
+        title = Message("trial.split_groups", {"column": scheme.column})
+        about = Message("evaluate.about_split_groups", fields)
+    return Evaluation("split", title, about, about, rows.numbers[test], log_likelihood, score, scheme.groups)
 
 
 @cached_job(FIT)
@@ -203,11 +191,11 @@ def _bayes_error(fitting: Job[FitResult], priors: Floats) -> Steps[Estimate]:
     return (yield from bayes_error(fit.classifier.gaussians, priors, tables))
 
 
-def comparable_error(analysis: Analysis) -> float | None:
+def comparable_error(fit: FitResult, priors: Floats) -> float | None:
     """The held-out error as the Bayes error counts it: weighted by the priors, with no costs or rejection."""
-    if analysis.fit.held_out is None:
+    if fit.held_out is None:
         return None
-    return Score.of(analysis.fit.held_out, analysis.fit.rows.codes, Rule(analysis.rule.priors)).weighted_error
+    return Score.of(fit.held_out, fit.rows.codes, Rule(priors)).weighted_error
 
 
 def contradicts_bayes_error(analysis: Analysis, error: float) -> bool:

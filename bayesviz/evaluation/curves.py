@@ -94,6 +94,7 @@ def _mean_and_error(accuracies: Floats) -> tuple[float, float]:
 @dataclass(frozen=True, eq=False)
 class PriorSweep:
     priors: Floats  # of the chosen class, from near 0 to near 1
+    all_priors: Floats  # (len(priors), K)
     error: Floats  # wrong rows / all rows
     weighted_error: Floats  # Σ_j P(j) × the share of class j that is wrong. NaN if a class has no rows
 
@@ -109,7 +110,7 @@ def prior_sweep(log_likelihood: Floats, truth: Ints, rule: Rule, k: int) -> Step
         yield done / len(priors)
         score = Score.of(log_likelihood, truth, replace(rule, priors=row))
         errors[:, done] = len(score.wrong) / score.rows, score.weighted_error
-    return PriorSweep(swept, *errors)
+    return PriorSweep(swept, priors, *errors)
 
 
 def quantile_pairs(gaussian: Gaussian, rows: Floats, most: int = 400) -> tuple[Floats, Floats]:

@@ -189,10 +189,9 @@ def _turns(lines: Lines, low: Floats, high: Floats) -> Floats:
     """For each pair of classes, the turning point of their odds. On each side of it they are monotonic."""
     i, j = np.triu_indices(len(lines.means), 1)
     precisions = lines.deviations**-2
+    weighted_means = precisions * lines.means
     with np.errstate(divide="ignore", invalid="ignore"):
-        turns = (precisions[i] * lines.means[i] - precisions[j] * lines.means[j]) / (
-            precisions[i] - precisions[j]
-        )
+        turns = (weighted_means[i] - weighted_means[j]) / (precisions[i] - precisions[j])
     clipped: Floats = np.fmin(np.fmax(turns, low), high)
     return clipped
 
@@ -264,9 +263,8 @@ def integrate(
         values = function((middles[:, None] + radii[:, None] * NODES).ravel())
         values = values.reshape(*values.shape[:-1], len(radii), -1)
         areas = radii * (values @ WEIGHTS)
-        errors = (
-            np.abs(areas - radii * (values[..., ::2] @ COARSE_WEIGHTS)).reshape(-1, len(radii)).max(axis=0)
-        )
+        coarse_areas = radii * (values[..., ::2] @ COARSE_WEIGHTS)
+        errors = np.abs(areas - coarse_areas).reshape(-1, len(radii)).max(axis=0)
         rough = (errors > tolerance) & (halvings_left > 0 and len(radii) < most_panels)
         total, error = total + areas[..., ~rough].sum(axis=-1), error + errors[~rough].sum()
         if not rough.any():

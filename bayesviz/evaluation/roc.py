@@ -78,14 +78,13 @@ class Roc:
 
 def roc_curve(scores: Floats, is_positive: Bools) -> Roc:
     """Move a threshold down through the scores (n,), and count the positive and negative rows above it."""
-    positive = np.asarray(is_positive, dtype=bool)
-    if positive.all() or not positive.any():
+    if is_positive.all() or not is_positive.any():
         raise InputError("roc_one_sided")
     order = np.argsort(scores)[::-1]
-    falling = np.asarray(scores)[order]
+    falling = scores[order]
     # Rows with equal scores cross the threshold together, which draws a slanted line.
     last_of_tie = np.append(falling[1:] != falling[:-1], True)
-    hits = np.append(0, np.cumsum(positive[order])[last_of_tie])
-    false_alarms = np.append(0, np.cumsum(~positive[order])[last_of_tie])
+    hits = np.append(0, np.cumsum(is_positive[order])[last_of_tie])
+    false_alarms = np.append(0, np.cumsum(~is_positive[order])[last_of_tie])
     area = np.trapezoid(hits, false_alarms) / (hits[-1] * false_alarms[-1])
     return Roc(false_alarms / false_alarms[-1], hits / hits[-1], float(area))

@@ -53,9 +53,8 @@ class Score:
     @property
     def cost(self) -> float:
         """The total cost. By default each error costs 1, and a rejected row nothing."""
-        return float(
-            (self.confusion * self.rule.cost_matrix).sum() + self.rejected * (self.rule.reject_cost or 0)
-        )
+        of_decided = (self.confusion * self.rule.cost_matrix).sum()
+        return float(of_decided + self.rejected * (self.rule.reject_cost or 0))
 
     @property
     def recall(self) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.core.decision import Rule
 
-Decide = Callable[[Floats], Ints]
+Decide = Callable[[Floats], Ints | Bools]
 Mesh = tuple[Floats, Ints]  # vertices (v, 3) and triangles (t, 3)
 BISECTIONS = 8
 MOST_PAIRED_CLASSES = 5  # each pair of classes costs one pass over the grid
@@ -42,11 +42,8 @@ def _change(decide: Decide, start: Floats, end: Floats) -> Floats:
 def region_mesh(
     rule: Rule, log_likelihood: Callable[[Floats], Floats], lines: Sequence[Floats], k: int
 ) -> Mesh:
-    """The surface of class k's region.
-
-    The rejected region is not used, as it can be too thin for the grid.
-    """
-    return decision_mesh(lambda x: (rule.decide(log_likelihood(x)) == k).astype(np.intp), lines)
+    """The surface of class k's region. The rejected region is not used, as it can be too thin to find."""
+    return decision_mesh(lambda x: rule.decide(log_likelihood(x)) == k, lines)
 
 
 def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines: Sequence[Floats]) -> Mesh:
@@ -60,12 +57,12 @@ def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines:
         return decision_mesh(lambda x: rule.decide(log_likelihood(x)), lines)
     costs = rule.cost_matrix
 
-    def among(decisions: Sequence[int], points: Floats) -> Ints:
-        return np.isin(rule.decide(log_likelihood(points)), decisions).astype(np.intp)
+    def among(decisions: Sequence[int], points: Floats) -> Bools:
+        return np.isin(rule.decide(log_likelihood(points)), decisions)
 
-    def second_is_better(pair: Sequence[int], points: Floats) -> Ints:
-        saving = rule.posterior(log_likelihood(points)) @ (costs[:, pair[0]] - costs[:, pair[1]])
-        return (saving > 0).astype(np.intp)
+    def second_is_better(pair: Sequence[int], points: Floats) -> Bools:
+        saving: Floats = rule.posterior(log_likelihood(points)) @ (costs[:, pair[0]] - costs[:, pair[1]])
+        return saving > 0
 
     surfaces = [
         _cut(decision_mesh(partial(second_is_better, pair), lines), partial(among, pair))
@@ -77,7 +74,7 @@ def boundary_mesh(rule: Rule, log_likelihood: Callable[[Floats], Floats], lines:
 
 
 def _cut(mesh: Mesh, keep: Decide) -> Mesh:
-    """The part of a mesh where `keep` is 1."""
+    """The part of a mesh where `keep` is true."""
     vertices, triangles = mesh
     kept = keep(vertices)[triangles]
     count = kept.sum(axis=1)
@@ -99,16 +96,14 @@ def decision_mesh(decide: Decide, lines: Sequence[Floats]) -> Mesh:
     Each crossed edge gives a quad joining the four cells around it. A cell's vertex is the mean of its
     crossings; cells just outside the grid count too, which carries the surface to the walls.
     """
-    quads, places = [], []
+    quads, places, cell_counts = [], [], [len(line) + 1 for line in lines]
     for direction, edges, rising, crossed in crossings(decide, lines):
         u, v = np.delete(np.eye(3, dtype=np.intp), direction, axis=0)
         around = edges[:, None] + 1 - np.array([0 * u, u, u + v, v])
         # Every quad must face the same way, towards the later decision, or the shading shows stripes.
         backwards = rising == (direction == 1)
         around[backwards] = around[backwards, ::-1]
-        quads.append(
-            np.ravel_multi_index(tuple(around.transpose(2, 0, 1)), [len(line) + 1 for line in lines])
-        )
+        quads.append(np.ravel_multi_index(tuple(around.transpose(2, 0, 1)), cell_counts))
         places.append(np.repeat(crossed, 4, axis=0))
     cells, corners, uses = np.unique(np.concatenate(quads).ravel(), return_inverse=True, return_counts=True)
     vertices = np.zeros((len(cells), 3))

@@ -18,7 +18,7 @@ TICKS = (0, 0.5, 0.9, 0.99, 0.999, 1)
 
 
 def overconfidence_warning(analysis: Analysis) -> Message | None:
-    band = overconfidence(analysis)
+    band = overconfidence(analysis.fit)
     return Message("posteriors.too_sure", _fields(band)) if band else None
 
 
@@ -32,7 +32,7 @@ def calibration_warning(analysis: Analysis, calibration: Calibration) -> Message
     """If these rows do not show overconfidence, the held-out rows may, since they are often more."""
     if calibration.overconfident:
         return Message("posteriors.overconfident")
-    band = overconfidence(analysis)
+    band = overconfidence(analysis.fit)
     return Message("posteriors.held_out_show", _fields(band)) if band else None
 
 

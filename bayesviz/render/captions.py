@@ -17,10 +17,8 @@ def caption_of(analysis: Analysis, sentences: Iterable[str], t: Translator, hint
     """For a figure of decisions: it also names the costs and the threshold that shaped them."""
     settings, sentences, details = analysis.settings, list(sentences), []
     if settings.costs is not None:
-        classes, costs = (
-            list(class_styles(analysis, t)),
-            np.reshape(settings.costs, (len(analysis.classes), -1)),
-        )
+        classes = list(class_styles(analysis, t))
+        costs = np.reshape(settings.costs, (len(analysis.classes), -1))
         unusual = [
             t("caption.cost", truth=classes[i], decision=classes[j], cost=f"{costs[i, j]:.10g}")
             for i, j in itertools.product(range(len(classes)), repeat=2)

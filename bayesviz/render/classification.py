@@ -26,12 +26,9 @@ def classified_header(classified: Classified) -> Names:
 def classified_rows(classified: Classified, part: slice = slice(None)) -> Iterator[list[str | float]]:
     """A rejected row's decision is empty, since any word for it could also be a class."""
     cells = zip(*(classified.table.text(name, part) for name in classified.table.names), strict=True)
-    answers = (
-        classified.decisions[part].tolist(),
-        classified.posteriors(part).tolist(),
-        classified.far[part].tolist(),
-    )
-    for given, decision, posteriors, far in zip(cells, *answers, strict=True):
+    decisions, are_far = classified.decisions[part].tolist(), classified.far[part].tolist()
+    answers = zip(cells, decisions, classified.posteriors(part).tolist(), are_far, strict=True)
+    for given, decision, posteriors, far in answers:
         name = "" if decision == REJECTED else classified.classes[decision]
         yield [*given, name, *posteriors, "true" if far else "false"]
 
@@ -41,27 +38,19 @@ def classified_csv(classified: Classified) -> Steps[str]:
     parts, step = [csv_text(header, [])], CELLS_AT_ONCE // len(header)
     for start in range(0, classified.table.rows, step):
         yield start / classified.table.rows
-        parts.append(
-            csv_text(header, classified_rows(classified, slice(start, start + step))).removeprefix(parts[0])
-        )
+        rows = classified_rows(classified, slice(start, start + step))
+        parts.append(csv_text(header, rows).removeprefix(parts[0]))
     return "".join(parts)
 
 
 def saved_sentences(saved: SavedClassifier, t: Translator) -> list[str]:
     pipeline, rule = saved.pipeline, saved.rule
     model = recipe_title(saved.settings, len(pipeline.classifier.tables) == len(pipeline.kinds), t)
-    priors = [
-        f"{name} {number(prior, 3)}"
-        for name, prior in zip(pipeline.classes, rule.priors.tolist(), strict=True)
-    ]
+    by_class = zip(pipeline.classes, rule.priors.tolist(), strict=True)
+    priors = [f"{name} {number(prior, 3)}" for name, prior in by_class]
+    rows = int(pipeline.classifier.counts.sum())
     return [
-        t(
-            "saved.about",
-            model=model,
-            rows=int(pipeline.classifier.counts.sum()),
-            table=saved.table,
-            features=pipeline.features,
-        ),
+        t("saved.about", model=model, rows=rows, table=saved.table, features=pipeline.features),
         t("saved.priors", priors=priors),
         *([] if rule.costs is None else [t("caption.by_costs")]),
         *rejection_sentences(rule.reject, rule.reject_cost, t),

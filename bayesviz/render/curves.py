@@ -7,12 +7,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.comparison import CurvePoint, ScoreCurve
-from bayesviz.analysis.curves import (
-    best_models,
-    operating_point,
-    priors_with,
-    quantiles,
-)
+from bayesviz.analysis.curves import best_models, operating_point, quantiles
 from bayesviz.analysis.scores import Evaluation
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep
@@ -72,14 +67,9 @@ def roc_figure(analysis: Analysis, evaluation: Evaluation, k: int, t: Translator
     ]
     span = {"range": [-0.02, 1.02], "dtick": 0.25}
     layout = frame(share_axis(t("evaluate.false_alarms"), **span), share_axis(t("evaluate.hits"), **span))
-    fields = {
-        "name": name,
-        "model": model_title(analysis, t),
-        "area": probability(roc.area),
-        "how": evaluation.how,
-    }
+    model, area = model_title(analysis, t), probability(roc.area)
     sentences = [
-        t("evaluate.roc_caption", **fields),
+        t("evaluate.roc_caption", name=name, model=model, area=area, how=evaluation.how),
         t("evaluate.roc_now", hits=percent(hits), false_alarms=percent(false_alarms)),
         *([t("evaluate.roc_off_curve")] if len(analysis.classes) > 2 or analysis.rule.rejects else []),
     ]
@@ -96,12 +86,12 @@ def sweep_figure(
     analysis: Analysis, evaluation: Evaluation, swept: PriorSweep, k: int, t: Translator
 ) -> Figure:
     name, _ = _named(analysis, k, t)
-    changes = [{"change": {"priors": priors_with(analysis, k, prior)}} for prior in swept.priors]
-    options: Json = {"customdata": None if "priors" in analysis.settings.lock else changes}
-    options["hovertemplate"] = "%{x:.3~f}, %{y:.1%}"
+    changes = [{"change": {"priors": [float(f"{x:.6g}") for x in priors]}} for priors in swept.all_priors]
+    is_locked, hover = "priors" in analysis.settings.lock, "%{x:.3~f}, %{y:.1%}"
+    options: Json = {"customdata": None if is_locked else changes, "hovertemplate": hover}
     score, prior = evaluation.score, analysis.rule.priors[k]
     now = [len(score.wrong) / score.rows, score.weighted_error]
-    dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": options["hovertemplate"]}
+    dot: Json = {"mode": "markers", "marker": {"size": 11}, "hovertemplate": hover}
     low, high = swept.priors.min(), swept.priors.max()
     has_weights = not np.isnan(swept.weighted_error).all()
     weighted = line(t("evaluate.weighted_error"), swept.priors, swept.weighted_error, ACCENT, **options)
@@ -118,7 +108,7 @@ def sweep_figure(
         *([] if low <= prior <= high else [t("evaluate.sweep_ends", low=low, high=high)]),
         *([t("evaluate.sweep_reject")] if analysis.rule.rejects else []),
     ]
-    hint = t("hint.sweep") if options["customdata"] else ""
+    hint = "" if is_locked else t("hint.sweep")
     return Figure(data, layout, caption_of(analysis, sentences, t, hint), 400)
 
 
@@ -134,23 +124,17 @@ def learning_figure(curves: Mapping[str, LearningCurve], group: str | None, t: T
         bars["color"] = NEUTRAL if colour == INK else colour
         title = t(f"model.short.{name}")
         data.append(line(title, curve.sizes, curve.mean_accuracy, colour, dash, symbol=symbol, error_y=bars))
-    x = axis(
-        t("evaluate.training_rows"),
-        type="log",
-        tickvals=curve.sizes.tolist(),
-        tickformat=",d",
-        showgrid=False,
-    )
+    sizes = curve.sizes.tolist()  # every model has the same
+    x = axis(t("evaluate.training_rows"), type="log", tickvals=sizes, tickformat=",d", showgrid=False)
     (few, first), (many, last) = ahead[0], ahead[-1]
     fields = {"few": few, "many": many, "first": t(f"model.short.{first}"), "last": t(f"model.short.{last}")}
-    caption = t.sentences(
-        [
-            t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
-            t("evaluate.learning_caption"),
-            *([t("evaluate.learning_groups", column=group)] if group else []),
-        ]
-    )
-    return Figure(data, frame(x, share_axis(t("evaluate.unseen_accuracy"))), Caption(caption), 340)
+    sentences = [
+        t("evaluate.learning_same" if first == last else "evaluate.learning_ahead", **fields),
+        t("evaluate.learning_caption"),
+        *([t("evaluate.learning_groups", column=group)] if group else []),
+    ]
+    layout = frame(x, share_axis(t("evaluate.unseen_accuracy")))
+    return Figure(data, layout, Caption(t.sentences(sentences)), 340)
 
 
 def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: Translator) -> Figure:
@@ -163,18 +147,13 @@ def score_curve_figure(analysis: Analysis, curve: ScoreCurve, measure: str, t: T
         in_use = (analysis.dimensions or analysis.axis_count) if analysis.model_name == "lda" else 0
 
     def trace(name: str, points: dict[float, CurvePoint], *look: str, **options: Any) -> Json:
+        scores = points.values()
+        heights = [each.log_loss if by_loss else each.correct / each.rows for each in scores]
+        text = [number(each.log_loss, 3) if by_loss else fraction(each.correct, each.rows) for each in scores]
+        clicks = [{"change": {**model, option: value}} for value in points] if changes else None
+        hover = "%{x}: %{text}<extra></extra>"
         return line(
-            name,
-            list(points),
-            [each.log_loss if by_loss else each.correct / each.rows for each in points.values()],
-            *look,
-            text=[
-                number(each.log_loss, 3) if by_loss else fraction(each.correct, each.rows)
-                for each in points.values()
-            ],
-            hovertemplate="%{x}: %{text}<extra></extra>",
-            customdata=[{"change": {**model, option: value}} for value in points] if changes else None,
-            **options,
+            name, list(points), heights, *look, text=text, hovertemplate=hover, customdata=clicks, **options
         )
 
     held_out = curve.points["held_out"]
@@ -205,8 +184,6 @@ def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
     marker = {"color": style["colour"], "symbol": style["symbol"], "size": 7, "opacity": 0.85}
     hover = "%{x:.3~g}, %{y:.3~g}<extra></extra>"
     points = line(name, expected, found, mode="markers", marker=marker, hovertemplate=hover)
-    layout = frame(
-        axis(t("evaluate.expected"), rangemode="tozero"), axis(t("evaluate.found"), rangemode="tozero")
-    )
+    x, y = axis(t("evaluate.expected"), rangemode="tozero"), axis(t("evaluate.found"), rangemode="tozero")
     caption = Caption(t("evaluate.quantiles", name=name, count=int(analysis.counts[k])))
-    return Figure([diagonal("", expected.max()), points], {**layout, "showlegend": False}, caption, 280)
+    return Figure([diagonal("", expected.max()), points], {**frame(x, y), "showlegend": False}, caption, 280)

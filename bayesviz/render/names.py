@@ -29,11 +29,8 @@ def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
     """The title of an axis whose values are in the feature's own units."""
     title, kind = axis_title(analysis.dataset, name, t), analysis.columns.kind(name)
     if kind == "indicator":
-        return t(
-            "feature.indicator",
-            name=title,
-            **dict(zip(("zero", "one"), analysis.columns.levels(name), strict=True)),
-        )
+        zero, one = analysis.columns.levels(name)
+        return t("feature.indicator", name=title, zero=zero, one=one)
     return t("feature.log_scale", name=title) if kind == "logged" else title
 
 
@@ -55,9 +52,8 @@ def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
 
 
 def model_title(analysis: Analysis, t: Translator) -> str:
-    return recipe_title(
-        replace(analysis.settings, dimensions=analysis.dimensions), analysis.only_categories, t
-    )
+    settings = replace(analysis.settings, dimensions=analysis.dimensions)
+    return recipe_title(settings, analysis.only_categories, t)
 
 
 def plain_model_title(analysis: Analysis, t: Translator) -> str:

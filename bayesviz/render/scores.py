@@ -174,7 +174,7 @@ def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
     estimate, bound, seen = (
         fitted_bayes_error(analysis),
         bayes_error_bound(analysis),
-        comparable_error(analysis),
+        comparable_error(analysis.fit, analysis.rule.priors),
     )
     value, margin = with_margin(estimate)
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]

@@ -90,7 +90,7 @@ def test_the_hardest_class_is_the_focus_whatever_the_priors():
 def test_the_error_beside_the_bayes_error_ignores_costs_and_rejection(held_out):
     analysis = replace(SEPALS, settings=replace(SEPALS.settings, reject=0.9))
     recall = metrics.recall_score(IRIS_Y, plain_decide(held_out, PRIORS), average=None)
-    assert scores.comparable_error(analysis) == pytest.approx(PRIORS @ (1 - recall))
+    assert scores.comparable_error(analysis.fit, analysis.rule.priors) == pytest.approx(PRIORS @ (1 - recall))
 
 
 def test_quantiles_are_those_of_chi_square():

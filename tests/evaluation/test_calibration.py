@@ -59,12 +59,13 @@ def test_iris_is_never_warned_of():
     names = analysis_at().features
     for model, size in itertools.product(NAMED_MODELS.values(), range(1, 5)):
         for features in itertools.combinations(names, size):
-            assert overconfidence(analysis_at().with_recipe(model).with_settings(features=features)) is None
+            analysis = analysis_at().with_recipe(model).with_settings(features=features)
+            assert overconfidence(analysis.fit) is None
 
 
 @pytest.mark.parametrize(("model", "wrong"), [("", 16), ("covariance=diagonal", 25), ("pooling=1", None)])
 def test_breast_cancer_is_warned_of_but_not_under_lda(model, wrong):
-    band = overconfidence(analysis_at(f"data=breast_cancer&{model}"))
+    band = overconfidence(analysis_at(f"data=breast_cancer&{model}").fit)
     assert (band and band.wrong) == wrong
 
 

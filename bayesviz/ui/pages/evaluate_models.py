@@ -1,6 +1,6 @@
 """The four named models side by side, the scores against shrinkage and axes, and the learning curves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import streamlit as st
@@ -64,7 +64,8 @@ def _models(analysis: Analysis, t: Translator) -> None:
     with st.container(key="rivals"):
         for column, compared, (name, *cells) in zip(st.columns(len(models)), models, rows, strict=True):
             with column:
-                show(_card(analysis, compared, name, list(zip(titles, cells, strict=True)), t))
+                facts = zip(titles, cells, strict=True)
+                show(_card(compared, compared.name == analysis.model_name, name, facts, t))
                 if compared.training:
                     # Each is framed by its rows alone, so that they can be compared.
                     card = {"map": still_map(compared.analysis, t), "framesRows": True}
@@ -136,16 +137,13 @@ def _learning(analysis: Analysis, t: Translator) -> None:
 
 
 def _card(
-    analysis: Analysis, compared: ComparedModel, name: str, facts: Sequence[tuple[str, str]], t: Translator
+    compared: ComparedModel, chosen: bool, name: str, facts: Iterable[tuple[str, str]], t: Translator
 ) -> Markup:
-    settings, chosen = compared.analysis.settings, compared.name == analysis.model_name
-    change = vars(settings.recipe)
-    button = (
-        tag("span", t("evaluate.in_use"), class_="bv-note")
-        if chosen
-        else markup.change_link(t("evaluate.use"), change)
-    )
-    usable = chosen or (compared.training is not None and "model" not in settings.lock)
-    heading = tag("div", markup.heading(name), button if usable else "", class_="bv-heading")
+    settings, button = compared.analysis.settings, Markup()
+    if chosen:
+        button = tag("span", t("evaluate.in_use"), class_="bv-note")
+    elif compared.training is not None and "model" not in settings.lock:
+        button = markup.change_link(t("evaluate.use"), vars(settings.recipe))
+    heading = tag("div", markup.heading(name), button, class_="bv-heading")
     pairs = (part for title, value in facts for part in (tag("dt", title), tag("dd", value)))
     return tag("div", heading, tag("dl", *pairs), class_="bv-rival", aria_current="true" if chosen else None)

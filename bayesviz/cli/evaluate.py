@@ -204,7 +204,7 @@ def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
         [t("cli.rows"), *map(str, model.counts)],
         [t("cli.prior"), *map(probability, analysis.rule.priors)],
         *(
-            [t("cli.mean", feature=as_fitted(analysis, name, name, t)), *map(number, values)]
+            [t("cli.mean", feature=as_fitted(analysis.columns, name, name, t)), *map(number, values)]
             for name, values in means
         ),
         *(

@@ -100,7 +100,7 @@ def _about(analysis: Analysis, tickable: Names, selection: Message | None, t: Tr
     return {
         "names": analysis.dataset.names,
         "usual": analysis.columns.default_features,
-        "tickable": [(name, feature_label(analysis, name, t)) for name in tickable],
+        "tickable": [(name, feature_label(analysis.columns, name, t)) for name in tickable],
         "classCount": len(analysis.classes),
         "truth": packed(analysis.codes, "i1"),
         "fits": [],

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bayesviz.analysis.analysis import Analysis
+from bayesviz.analysis.columns import Columns
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.names import Titled, axis_title, feature_title
 from bayesviz.settings import Settings
@@ -25,30 +26,30 @@ def class_styles(analysis: Analysis, t: Translator) -> dict[str, int]:
     return {class_title(dataset, name, t): dataset.classes.index(name) for name in analysis.classes}
 
 
-def axis_label(analysis: Analysis, name: str, t: Translator) -> str:
+def axis_label(columns: Columns, name: str, t: Translator) -> str:
     """The title of an axis whose values are in the feature's own units."""
-    title, kind = axis_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    title, kind = axis_title(columns.dataset, name, t), columns.kind(name)
     if kind == "indicator":
-        zero, one = analysis.columns.levels(name)
+        zero, one = columns.levels(name)
         return t("feature.indicator", name=title, zero=zero, one=one)
     return t("feature.log_scale", name=title) if kind == "logged" else title
 
 
-def as_fitted(analysis: Analysis, name: str, title: str, t: Translator) -> str:
+def as_fitted(columns: Columns, name: str, title: str, t: Translator) -> str:
     """A feature's title beside a fitted number, such as a mean. A logged feature is marked as such."""
-    return t("feature.logarithm", name=title) if analysis.columns.kind(name) == "logged" else title
+    return t("feature.logarithm", name=title) if columns.kind(name) == "logged" else title
 
 
-def short_title(analysis: Analysis, name: str, t: Translator) -> str:
+def short_title(columns: Columns, name: str, t: Translator) -> str:
     """A feature's title in a table of parameters, without its unit."""
-    return as_fitted(analysis, name, feature_title(analysis.dataset, name, t), t)
+    return as_fitted(columns, name, feature_title(columns.dataset, name, t), t)
 
 
-def fitted_title(analysis: Analysis, name: str, t: Translator) -> str:
+def fitted_title(columns: Columns, name: str, t: Translator) -> str:
     """A feature's title beside a coefficient, with its unit."""
-    if analysis.columns.kind(name) == "logged":
-        return as_fitted(analysis, name, axis_title(analysis.dataset, name, t), t)
-    return axis_label(analysis, name, t)
+    if columns.kind(name) == "logged":
+        return as_fitted(columns, name, axis_title(columns.dataset, name, t), t)
+    return axis_label(columns, name, t)
 
 
 def model_title(analysis: Analysis, t: Translator) -> str:
@@ -71,7 +72,7 @@ def recipe_title(settings: Settings, only_categories: bool, t: Translator) -> st
     return t("model.shrunk", model=title, shrinkage=settings.shrinkage) if settings.shrinkage else title
 
 
-def feature_label(analysis: Analysis, name: str, t: Translator) -> str:
+def feature_label(columns: Columns, name: str, t: Translator) -> str:
     """A feature's title beside its checkbox."""
-    title, kind = feature_title(analysis.dataset, name, t), analysis.columns.kind(name)
+    title, kind = feature_title(columns.dataset, name, t), columns.kind(name)
     return title if kind == "measurement" else t("feature.with_role", name=title, role=t(f"role.{kind}"))

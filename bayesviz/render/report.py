@@ -82,7 +82,7 @@ class ReportTables:
         analysis = self.report.analysis
         logged = analysis.settings.log
         return [
-            (f"ln({name})" if name in logged else name, fitted_title(analysis, name, self.t))
+            (f"ln({name})" if name in logged else name, fitted_title(analysis.columns, name, self.t))
             for name in analysis.measured
         ]
 

@@ -87,7 +87,7 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
     axes = []
     for name, span in zip(names, space.ranges, strict=True):
         ticks = _log_ticks(*span) if analysis.columns.kind(name) == "logged" else {}
-        axes.append(axis(shortened(axis_label(analysis, name, t)), range=span, **ticks))
+        axes.append(axis(shortened(axis_label(analysis.columns, name, t)), range=span, **ticks))
     if not solid:
         axes.append(axis(t("space.height"), range=(-0.02 * space.highest_peak, 1.05 * space.highest_peak)))
     scene = {

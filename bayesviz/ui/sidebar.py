@@ -58,7 +58,7 @@ def _table(t: Translator) -> None:
 
 
 def _features(analysis: Analysis, t: Translator) -> None:
-    columns, title = analysis.columns.selectable, partial(feature_label, analysis, t=t)
+    columns, title = analysis.columns.selectable, partial(feature_label, analysis.columns, t=t)
 
     def toggled(name: str, ticked: bool) -> dict[str, Any]:
         # Read afresh: several boxes can change in one run.

@@ -60,16 +60,15 @@ def picked(names: Sequence[str], positions: Cells, otherwise: Cells) -> Cells:
     return pc.coalesce(pa.array(names, pa.string()).take(positions), otherwise) if names else otherwise
 
 
-def _positions(cells: Cells, names: Sequence[str], mark: str = "point") -> Cells:
+def _positions(cells: Cells, names: Sequence[str], mark: str) -> Cells:
     """An exact match comes first. Then spaces, letter case and the spelling of a number are ignored."""
     known = pa.array(names, pa.string())
     found = pc.index_in(cells, known)
     if not names or not found.null_count:
         return found
     spelt = (pc.index_in(comparable(cells, exact), comparable(known, exact)) for exact in (True, False))
-    given, wanted = (
-        pa.array(plain_numbers(*each), from_pandas=True) for each in ((cells, mark), (known, "point"))
-    )
+    given = pa.array(plain_numbers(cells, mark), from_pandas=True)
+    wanted = pa.array(plain_numbers(known, "point"), from_pandas=True)
     return pc.coalesce(found, *spelt, pc.index_in(given, wanted, skip_nulls=True))
 
 

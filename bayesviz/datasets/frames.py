@@ -54,11 +54,9 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
 
 def _as_array(series: "pd.Series[Any]") -> Any:
     """Whole numbers stay whole even beside blanks, since a float cannot hold a long id."""
-    blank = series.isna().to_numpy()
     values = series.fillna(0).to_numpy()
-    return pa.array(
-        values.astype(_ARROW_TYPES.get(values.dtype.str[1:], values.dtype.kind + "8")), mask=blank
-    )
+    kind = _ARROW_TYPES.get(values.dtype.str[1:], values.dtype.kind + "8")
+    return pa.array(values.astype(kind), mask=series.isna().to_numpy())
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:

@@ -28,9 +28,8 @@ class Levels:
     def of(names: Sequence[str], codes: Ints, key: Callable[[str], Any] = str) -> "Levels":
         """From names that are not sorted yet."""
         order = sorted(range(len(names)), key=lambda at: key(names[at]))
-        return Levels(
-            tuple(names[at] for at in order), np.append(np.argsort(order), NO_CLASS).astype(np.intp)[codes]
-        )
+        new_codes = np.append(np.argsort(order), NO_CLASS).astype(np.intp)
+        return Levels(tuple(names[at] for at in order), new_codes[codes])
 
     @property
     def values(self) -> Floats:

@@ -24,6 +24,10 @@ CLASS_CASES = ("keep", "merge")
 DATE_ORDERS = ("day_first", "month_first")
 ENCODINGS = ("utf-8", "utf-16", "cp932", "cp1252", "euc-jp", "gb18030", "big5", "cp949", "cp1250", "cp1251")
 UNSURE_ENCODINGS = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}  # those that a guess can get wrong
+_CHOICES = {"separator": SEPARATORS, "decimal": DECIMALS, "class_case": CLASS_CASES, "dates": DATE_ORDERS}
+# Every option except `header`.
+SINGLE_OPTIONS = ("separator", "decimal", "encoding", "class_case", "dates")
+LIST_OPTIONS = ("sheet", "names", "append")
 
 
 @dataclass(frozen=True)
@@ -57,24 +61,14 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if not isinstance(self.header, bool | None):
             raise InputError("header_option", value=str(self.header))
-        if self.separator not in (None, *SEPARATORS):
-            raise InputError("separator_option", value=str(self.separator), choices=SEPARATORS)
-        if self.decimal not in (None, *DECIMALS):
-            raise InputError("decimal_option", value=str(self.decimal), choices=DECIMALS)
-        if self.class_case not in (None, *CLASS_CASES):
-            raise InputError("class_case_option", value=str(self.class_case), choices=CLASS_CASES)
-        if self.dates not in (None, *DATE_ORDERS):
-            raise InputError("dates_option", value=str(self.dates), choices=DATE_ORDERS)
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise InputError(f"{name}_option", value=str(value), choices=choices)
         if self.encoding is not None:
             try:
                 "".encode(self.encoding)
             except (LookupError, TypeError, ValueError):
                 raise InputError("encoding_option", value=str(self.encoding), choices=ENCODINGS) from None
-
-
-# Every option except `header`.
-SINGLE_OPTIONS = ("separator", "decimal", "encoding", "class_case", "dates")
-LIST_OPTIONS = ("sheet", "names", "append")
 
 
 @dataclass(frozen=True)

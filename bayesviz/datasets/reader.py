@@ -29,15 +29,7 @@ from bayesviz.text import Message
 
 _GUESS_ALL = ReadOptions()
 # PDF, NumPy, HDF5, SQLite, Feather and pickle. Their first bytes may pass for text.
-_OTHER_FORMATS = (
-    b"%PDF-",
-    b"\x93NUMPY",
-    b"\x89HDF",
-    b"SQLite format",
-    b"ARROW1\0",
-    b"\x80\x04\x95",
-    b"\x80\x05\x95",
-)
+_OTHER_FORMATS = re.compile(rb"%PDF-|\x93NUMPY|\x89HDF|SQLite format|ARROW1\0|\x80[\4\5]\x95")
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)', re.IGNORECASE)
 
 
@@ -86,7 +78,7 @@ def _read_sheets(content: bytes, name: str, options: ReadOptions) -> Iterator[Ta
     """The format is detected from the content, because file extensions are often wrong."""
     if is_saved_classifier("", content):
         raise InputError("is_classifier")
-    if content.startswith(_OTHER_FORMATS) or b"SPSS PORT FILE" in content[:200]:
+    if _OTHER_FORMATS.match(content) or b"SPSS PORT FILE" in content[:200]:
         raise InputError("other_format")
     if content.startswith(workbook.SIGNATURES):
         yield from (_read_worksheet(each, name, options) for each in workbook.read_sheets(content, options))
@@ -94,7 +86,7 @@ def _read_sheets(content: bytes, name: str, options: ReadOptions) -> Iterator[Ta
         yield from binary.read_sheets(content, name, program, options)
     else:
         table = _read_text(content, name, options)
-        yield table if options.encoding else replace(table, notes=_encoding_note(table) + table.notes)
+        yield table if options.encoding else _with_encoding_note(table)
 
 
 def _named(table: Table, options: ReadOptions) -> Table:
@@ -118,14 +110,12 @@ def _with_names(note: Message, names: Mapping[str, str]) -> Message:
     return Message(note.key, fields)
 
 
-def _encoding_note(table: Table) -> tuple[Message, ...]:
-    """A guessed encoding other than Unicode may be wrong.
-
-    The note shows some words, for the user to check.
-    """
+def _with_encoding_note(table: Table) -> Table:
+    """A guessed encoding other than Unicode may be wrong. So the note shows some words to check."""
     if (known_as := UNSURE_ENCODINGS.get(table.options.encoding or "")) is None:
-        return ()
-    return (Message("note.encoding", {"encoding": known_as, "words": table.foreign_words()}),)
+        return table
+    note = Message("note.encoding", {"encoding": known_as, "words": table.foreign_words()})
+    return replace(table, notes=(note, *table.notes))
 
 
 def _read_worksheet(sheet: workbook.Worksheet, name: str, options: ReadOptions) -> Table:

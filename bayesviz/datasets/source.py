@@ -7,13 +7,7 @@ from typing import Any
 from bayesviz.core import InputError
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formats.delimited import first_foreign_word
-from bayesviz.datasets.options import (
-    ENCODINGS,
-    NO_FORMULAS,
-    UNSURE_ENCODINGS,
-    Formulas,
-    ReadOptions,
-)
+from bayesviz.datasets.options import ENCODINGS, NO_FORMULAS, UNSURE_ENCODINGS, Formulas, ReadOptions
 from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.reader import read_files
 from bayesviz.datasets.roles import build_dataset
@@ -76,13 +70,9 @@ class Source:
     def reread(self, **options: Any) -> "Source":
         """Read with other options. A chosen class column is kept, by its name or else by its position."""
         new = replace(self, options=replace(self.options, **options))
-        if (
-            isinstance(self.table, Table)
-            and isinstance(new.table, Table)
-            and self.label not in new.table.names
-        ):
+        if isinstance(self.table, Table) and isinstance(new.table, Table):
             before, after = self.table.names, new.table.names
-            if self.label in before and len(before) == len(after):
+            if self.label in before and self.label not in after and len(before) == len(after):
                 return replace(new, label=after[before.index(self.label)])
         return new
 

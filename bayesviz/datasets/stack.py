@@ -82,9 +82,8 @@ def _stacked(name: str, tables: dict[str, Table], matches: dict[str, dict[str, s
         try:
             parts[source] = part.read_as(kind, name)
         except InputError as cause:
-            conflict = conflict or InputError(
-                "in_file", name=source, cause=InputError(cause.code, **cause.fields, features=[name])
-            )
+            blamed = InputError(cause.code, **cause.fields, features=[name])
+            conflict = conflict or InputError("in_file", name=source, cause=blamed)
             parts[source] = Column(pa.repeat("", len(part.cells))).read_as(kind, name)
     cells = pa.concat_arrays([_with_points(part) for part in parts.values()])
     if kind.kind == "date":  # the order of day and month is decided by all the cells
@@ -110,6 +109,5 @@ def _common_type(parts: Sequence[Column]) -> ColumnType:
 
 
 def _with_points(part: Column) -> Cells:
-    return (
-        translated(part.cells, b",.", b".,") if part.mark == "comma" and part.kind == "number" else part.cells
-    )
+    has_commas = part.mark == "comma" and part.kind == "number"
+    return translated(part.cells, b",.", b".,") if has_commas else part.cells

@@ -65,9 +65,8 @@ class Table:
         return [f"{float(cell):.6g}" if _MANY_DECIMALS.fullmatch(cell) else cell for cell in cells]
 
     def preview(self, count: int) -> list[list[str]]:
-        return [
-            list(row) for row in zip(*(self.first_cells(name, count) for name in self.names), strict=True)
-        ]
+        columns = (self.first_cells(name, count) for name in self.names)
+        return [list(row) for row in zip(*columns, strict=True)]
 
     def take(self, rows: Bools | Ints, names: Iterable[str] | None = None) -> "Table":
         """A table of only these rows, and if `names` are given of only those columns."""

@@ -9,19 +9,7 @@ import pyarrow.csv as arrow_csv  # type: ignore[import-untyped]
 
 from bayesviz.core.arrays import Bools, Floats, Ints
 
-__all__ = [
-    "Cells",
-    "arrow_csv",
-    "comparable",
-    "distinct",
-    "floats",
-    "mask",
-    "normalised",
-    "pa",
-    "pc",
-    "sample_cells",
-    "translated",
-]
+__all__ = ["arrow_csv", "pa", "pc"]  # the libraries, for other modules to import from here
 
 Cells: TypeAlias = Any  # pyarrow.StringArray; pyarrow ships no types
 

@@ -75,9 +75,8 @@ def read_sheets(content: bytes, name: str, program: str, options: ReadOptions) -
         header = unique_names(list(map(tidy_name, table.column_names)))
         columns = dict(zip(header, map(_column, table.columns, table.schema), strict=True))
         sheet = (about["name"],) if siblings else ()
-        used = ReadOptions(
-            False if program == "MATLAB" else None, encoding=about.get("encoding"), sheet=sheet
-        )
+        has_header = False if program == "MATLAB" else None
+        used = ReadOptions(has_header, encoding=about.get("encoding"), sheet=sheet)
         own = [Message("note.vector", about["choice"])] if about.get("choice") else []
         yield Table(name, columns, used, sheets=siblings, notes=(*notes, *own))
 

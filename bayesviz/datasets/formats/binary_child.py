@@ -83,9 +83,8 @@ def timed(seconds: Any, kind: str) -> Any:
     if kind in ("time", "duration"):
         is_clock = kind == "time" and not ((values < 0) | (values >= DAY)).any()
         return counted.view(pa.time64("us") if is_clock else pa.duration("us"))
-    return counted.view(pa.timestamp("us")).cast(
-        pa.date32() if kind == "day" else pa.timestamp("us"), safe=False
-    )
+    moments = counted.view(pa.timestamp("us"))
+    return moments.cast(pa.date32(), safe=False) if kind == "day" else moments
 
 
 def plain(values: Any) -> Any:
@@ -109,17 +108,13 @@ def read_statistics(content: bytes, program: str, encoding: str, limits: Limits)
     import pyreadstat
 
     sas = pyreadstat.read_xport if content.startswith(b"HEADER") else pyreadstat.read_sas7bdat
-    readers: dict[str, Callable[..., Any]] = {
-        "SPSS": pyreadstat.read_sav,
-        "Stata": pyreadstat.read_dta,
-        "SAS": sas,
-    }
+    reader: Any = {"SPSS": pyreadstat.read_sav, "Stata": pyreadstat.read_dta, "SAS": sas}[program]
     iconv_name = codecs.lookup(encoding).name.replace("_", "-") if encoding else None
 
     def read(**options: Any) -> Any:
         common = {"encoding": iconv_name, "disable_datetime_conversion": True, "output_format": "dict"}
         try:
-            return readers[program](io.BytesIO(content), **common, **options)
+            return reader(io.BytesIO(content), **common, **options)
         except (pyreadstat.ReadstatError, UnicodeError) as error:
             if isinstance(error, UnicodeError) or re.search("convert string|character set", str(error)):
                 raise Refused("declared_encoding") from None
@@ -155,16 +150,10 @@ def _variable(name: str, cells: list[Any], about: Any, program: str) -> Variable
         and not any(low <= code <= high for low, high in ranges)
     ]
     is_measured = stored != "string" and about.variable_measure.get(name) in ("ordinal", "scale")
-    return Variable(
-        name,
-        plain(values),
-        {
-            "labels": labels,
-            "missing": [] if stored == "string" else np.nan_to_num(ranges).tolist(),
-            "is_measured": is_measured,
-            "is_ordered": is_measured or program == "Stata",  # Stata does not say, and pandas assumes so too
-        },
-    )
+    is_ordered = is_measured or program == "Stata"  # Stata does not say, and pandas assumes so too
+    missing = [] if stored == "string" else np.nan_to_num(ranges).tolist()
+    found = {"labels": labels, "missing": missing, "is_measured": is_measured, "is_ordered": is_ordered}
+    return Variable(name, plain(values), found)
 
 
 def _spss_weight(content: bytes) -> int | None:
@@ -236,9 +225,8 @@ def read_r(content: bytes, program: str, encoding: str, limits: Limits) -> Itera
             variables.insert(0, Variable("row_names", pa.array(row_names)))
         rows = len(variables[0].values) if variables else 0
         fits = rows <= limits.most_rows(len(variables), 8 * len(variables))
-        yield Sheet(
-            name, rows, len(variables), variables if fits else (), {"encoding": converter.default_encoding}
-        )
+        about = {"encoding": converter.default_encoding}
+        yield Sheet(name, rows, len(variables), variables if fits else (), about)
 
 
 def _is_frame(item: Any) -> bool:
@@ -262,19 +250,16 @@ def _r_variables(name: str, column: Any, convert: Callable[[Any], Any]) -> Itera
     if "factor" in classes:
         array = pa.DictionaryArray.from_arrays(pa.array(values - 1), texts, ordered="ordered" in classes)
     elif "difftime" in classes:
-        array = timed(
-            values * float(R_DURATIONS[about["units"][0]]), "time" if "hms" in classes else "duration"
-        )
+        seconds = values * float(R_DURATIONS[about["units"][0]])
+        array = timed(seconds, "time" if "hms" in classes else "duration")
     elif "Date" in classes:
         array = timed(values * float(DAY), "day")
     elif "POSIXct" in classes:
         array = timed(values, "moment").view(pa.timestamp("us", str(about.get("tzone", [""])[0]) or None))
     else:
         array = pa.array(values)
-    if hasattr(about.get("labels"), "coords"):  # R's way to hold the labels of SPSS and Stata
-        pairs = zip(
-            about["labels"].values.tolist(), about["labels"].coords["dim_0"].values.tolist(), strict=True
-        )
+    if hasattr(labels := about.get("labels", ()), "coords"):  # R's way to hold the labels of SPSS and Stata
+        pairs = zip(labels.values.tolist(), labels.coords["dim_0"].values.tolist(), strict=True)
         yield Variable(name, array, {"labels": list(pairs), "is_ordered": False, "is_measured": False})
         return
     rows = int(about.get("dim", [len(array)])[0])

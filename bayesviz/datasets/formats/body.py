@@ -144,9 +144,8 @@ def _header_copies(columns: Sequence[Cells], header: Row | None) -> list[int]:
         return []
     rows = np.flatnonzero(mask(pc.equal(*named[-1])))
     for column, name in named:
-        rows = (
-            rows[[tidy_name(cell) == name for cell in column.take(rows).to_pylist()]] if len(rows) else rows
-        )
+        if len(rows):
+            rows = rows[[tidy_name(cell) == name for cell in column.take(rows).to_pylist()]]
     return list(rows.tolist())
 
 

@@ -54,12 +54,11 @@ def guess_marks(
         notes.append(Message("note.decimal_comma", {"columns": with_comma}))
     # Where commas separate the cells, they are not the decimal mark.
     is_assumed = not shown and separator != "comma"
-    marked = zip(columns, marks, strict=True)
-    return (
-        [Column(cells, mark=mark or overall, is_mark_assumed=is_assumed) for cells, mark in marked],
-        overall,
-        notes,
-    )
+    found = [
+        Column(cells, mark=mark or overall, is_mark_assumed=is_assumed)
+        for cells, mark in zip(columns, marks, strict=True)
+    ]
+    return found, overall, notes
 
 
 def _column_evidence(column: Cells) -> Evidence:

@@ -214,13 +214,8 @@ def _without_header(rows: Sequence[Row], first: int, body: _Body, guessed: bool)
             break
         start = at
     notes = left_out("note.above", rows[:start])
-    return Layout(
-        start,
-        body.length,
-        None,
-        notes + [Message("note.no_header")] * guessed,
-        text_columns=body.text_columns(body.length),
-    )
+    notes += [Message("note.no_header")] if guessed else []
+    return Layout(start, body.length, None, notes, text_columns=body.text_columns(body.length))
 
 
 def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) -> Layout:
@@ -233,10 +228,8 @@ def _with_header(rows: Sequence[Row], names_at: int, first: int, body: _Body) ->
         names = _with_every_name(names, body)
         notes.append(Message("note.unnamed_column", {"number": unnamed + 1}))
     width = max(body.length, max(at for at, name in enumerate(["-", *names]) if name))
-    header_rows = [
-        row for row in rows[max(0, names_at - 1) : start] if row is rows[names_at] or _filled(row) > 1
-    ]
-    header_rows = [names if row is rows[names_at] else row for row in header_rows]
+    nearby = [names if row is rows[names_at] else row for row in rows[max(0, names_at - 1) : start]]
+    header_rows = [row for row in nearby if row is names or _filled(row) > 1]
     header = _completed(names, header_rows, width)
 
     def is_unused(row: Row) -> bool:

@@ -58,16 +58,14 @@ def coded_column(cells: Cells, labels: Sequence[str], is_ordered: bool = False) 
     """For categories whose codes mean nothing to the user. R and pandas make those of dates too."""
     if not is_ordered and (as_text := Column(cells, TEXT)).kind == "date":
         return as_text
-    return Column(
-        cells, ColumnType("codes", labels=tuple(labels), is_ordered=is_ordered, has_signs=has_signs(cells))
-    )
+    kind = ColumnType("codes", labels=tuple(labels), is_ordered=is_ordered, has_signs=has_signs(cells))
+    return Column(cells, kind)
 
 
 def _duration_column(seconds: Floats, is_clock: bool) -> Column:
     unique, rows = np.unique(seconds, return_inverse=True)
-    cells = pa.array(["" if each != each else written_duration(each, 2) for each in unique.tolist()]).take(
-        rows
-    )
+    written = ["" if each != each else written_duration(each, 2) for each in unique.tolist()]
+    cells = pa.array(written).take(rows)
     return Column(cells, ColumnType("duration", is_clock=is_clock), Numbers.of(cells, seconds))
 
 

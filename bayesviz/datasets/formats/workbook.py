@@ -60,12 +60,10 @@ def read_sheets(content: bytes, options: ReadOptions) -> Iterator[Worksheet]:
         book = _XlsxBook(content) if content.startswith(_XLSX) else _XlsBook(content)
 
         def count_numbers(name: str) -> int:
-            return sum(
-                is_number(_text(cell, ".")) for row in book.grid(name, JUDGED_ROWS).cells for cell in row
-            )
+            top = book.grid(name, JUDGED_ROWS).cells
+            return sum(is_number(_text(cell, ".")) for row in top for cell in row)
 
-        visible = list(filter(book.is_visible, book.names)) or book.names
-        names, notes = chosen_sheets(options.sheet, book.names, visible, count_numbers)
+        names, notes = chosen_sheets(options.sheet, book.names, book.visible or book.names, count_numbers)
     for name in names:
         with _refusing_damage():
             grid = book.grid(name)
@@ -164,9 +162,7 @@ class _XlsBook:
         except xlrd.XLRDError:  # a password, or another program's file in the same container
             raise InputError("other_format") from None
         self.names: tuple[str, ...] = tuple(self._book.sheet_names())
-
-    def is_visible(self, name: str) -> bool:
-        return not self._book.sheet_by_name(name).visibility
+        self.visible = [name for name in self.names if not self._book.sheet_by_name(name).visibility]
 
     def grid(self, name: str, count: int | None = None) -> Grid:
         sheet = self._book.sheet_by_name(name)
@@ -200,11 +196,9 @@ class _XlsxBook:
     def __init__(self, content: bytes) -> None:
         _check_size(content)
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        self._sheets = {each.name: each for each in self._book.sheets_metadata}
-        self.names = tuple(name for name, each in self._sheets.items() if each.typ == SheetTypeEnum.WorkSheet)
-
-    def is_visible(self, name: str) -> bool:
-        return self._sheets[name].visible == SheetVisibleEnum.Visible
+        sheets = [each for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        self.names = tuple(each.name for each in sheets)
+        self.visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
 
     def grid(self, name: str, count: int | None = None) -> Grid:
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -22,7 +22,7 @@ from bayesviz.core.fast.gaussians import gaussians_with
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.datasets.column import ColumnType, Kind
 from bayesviz.datasets.formulas.migration import migrated
-from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, parse
+from bayesviz.datasets.formulas.syntax import MOST_FORMULAS
 from bayesviz.datasets.new_rows import Schema
 from bayesviz.datasets.options import DATE_ORDERS, MAX_BYTES, MAX_CLASSES, MEGABYTE
 from bayesviz.datasets.prepared import ComputedColumn
@@ -38,6 +38,7 @@ NEWER_KEYS = {"computed", "reject_cost"}  # since format 2
 BYTES_PER_NUMBER = 22  # in the file, roughly
 MOST_NUMBERS, MOST_BYTES = 4_000_000, 128 * MEGABYTE
 OF_FIT = ("covariance", "pooling", "ddof", "shrinkage", "smoothing")
+TABLE_LISTS = ("classes", "names", "columns", "default_features", "class_like")
 KINDS = ("measurement", "logged", "indicator", "category")
 
 Contents = dict[str, Any]
@@ -67,13 +68,12 @@ def check_savable(analysis: Analysis) -> list[Message]:
     numbers = K * d * d if analysis.settings.covariance == "full" else K * d
     if numbers > MOST_NUMBERS:
         raise InputError("classifier_too_large", limit=MOST_NUMBERS)
-    lone = [name for name, count in zip(analysis.classes, analysis.counts, strict=True) if count == 1]
-    warnings = {
-        "saved.too_large_to_upload": numbers * BYTES_PER_NUMBER > MAX_BYTES,
-        "saved.lone_rows": lone,
-    }
-    details = {"limit": MAX_BYTES // MEGABYTE, "names": lone}
-    return [Message(key, details) for key, applies in warnings.items() if applies]
+    warnings = []
+    if numbers * BYTES_PER_NUMBER > MAX_BYTES:
+        warnings.append(Message("saved.too_large_to_upload", {"limit": MAX_BYTES // MEGABYTE}))
+    if lone := [name for name, count in zip(analysis.classes, analysis.counts, strict=True) if count == 1]:
+        warnings.append(Message("saved.lone_rows", {"names": lone}))
+    return warnings
 
 
 def saved_text(analysis: Analysis) -> str:
@@ -81,9 +81,7 @@ def saved_text(analysis: Analysis) -> str:
     pipeline, rule, classifier = pipeline_of(analysis), analysis.rule, analysis.fit.classifier
     diagonal = analysis.settings.covariance != "full" and bool(analysis.measured)
     distinct = classifier.gaussians[:1] if analysis.settings.pooling == 1 else classifier.gaussians
-    covariances = [
-        (gaussian.variances if diagonal else gaussian.covariance).tolist() for gaussian in distinct
-    ]
+    covariances = [(each.variances if diagonal else each.covariance).tolist() for each in distinct]
     features = [_feature(pipeline, at) for at in range(len(pipeline.kinds))]
     levels = {each["name"]: each["levels"] for each in features if "levels" in each}
     schema = dict(vars(pipeline.schema.only_for(pipeline.features, pipeline.classes, levels)))
@@ -136,17 +134,10 @@ def _held_out(analysis: Analysis) -> Contents | None:
         return None
     scheme = analysis.fit.rows.scheme
     counts = {name: getattr(score, name) for name in ("rows", "correct", "rejected", "cost")}
-    interval, warnings = held_out_or_training(analysis).interval, held_out_caveats(analysis)
-    return {
-        "scheme": scheme.kind,
-        "folds": scheme.count,
-        "group": scheme.column,
-        **counts,
-        "interval": interval,
-        "caveats": {
-            language: list(map(Translator(language, flags=False).say, warnings)) for language in LANGUAGES
-        },
-    }
+    warnings = held_out_caveats(analysis)
+    said = {language: list(map(Translator(language, flags=False).say, warnings)) for language in LANGUAGES}
+    how = {"scheme": scheme.kind, "folds": scheme.count, "group": scheme.column}
+    return {**how, **counts, "interval": held_out_or_training(analysis).interval, "caveats": said}
 
 
 def _checksum(contents: Contents) -> str:
@@ -198,15 +189,10 @@ def _restored(contents: Contents) -> SavedClassifier:
             seen = np.flatnonzero(counts.any(axis=0))
             _require(counts.min() >= 0)
             tables[at] = LevelTable(seen, counts[:, seen], settings.smoothing)
-    lists = {
-        each.name: _texts(table[each.name])
-        for each in fields(Schema)
-        if each.name not in ("label", "bundled", "computed", "types")
-    }
+    lists: Contents = {name: _texts(table[name]) for name in TABLE_LISTS}
     is_typed = contents[FORMAT_KEY] > 2
-    computed = tuple(
-        _computed_column(each if is_typed else _typed(each)) for each in contents.get("computed", [])
-    )
+    records = contents.get("computed", [])
+    computed = tuple(_computed_column(each if is_typed else _typed(each)) for each in records)
     types = {each["name"]: _column_type(each["type"]) for each in features if is_typed}
     schema = Schema(
         str(table["label"]), bundled=bool(table["bundled"]), computed=computed, types=types, **lists
@@ -227,9 +213,8 @@ def _restored(contents: Contents) -> SavedClassifier:
 
 def _saved_score(saved: Contents) -> SavedScore:
     _require(saved["scheme"] in ("leave_one_out", "groups", "folds"))
-    how = Message(
-        f"saved.by_{saved['scheme']}", {"column": str(saved["group"]), "folds": int(saved["folds"])}
-    )
+    details = {"column": str(saved["group"]), "folds": int(saved["folds"])}
+    how = Message(f"saved.by_{saved['scheme']}", details)
     caveats = {language: _texts(texts) for language, texts in saved.get("caveats", {}).items()}
     return SavedScore(int(saved["correct"]), int(saved["rejected"]), int(saved["rows"]), how, caveats)
 
@@ -238,10 +223,8 @@ def _column_type(saved: Contents) -> ColumnType:
     lists: Contents = {name: _texts(saved.get(name, [])) for name in ("labels", "codes")}
     lists["missing"] = tuple((float(low), float(high)) for low, high in saved.get("missing", []))
     kind = ColumnType(**(saved | lists))
-    _require(
-        kind.kind in get_args(Kind) and kind.order in (None, *DATE_ORDERS) and isinstance(kind.unit, str)
-    )
-    _require(len(kind.codes) in (0, len(kind.labels)))
+    _require(kind.kind in get_args(Kind) and kind.order in (None, *DATE_ORDERS))
+    _require(isinstance(kind.unit, str) and len(kind.codes) in (0, len(kind.labels)))
     return kind
 
 
@@ -261,17 +244,14 @@ def _computed_column(saved: Contents) -> ComputedColumn:
     inputs = {name: _column_type(kind) for name, kind in saved["inputs"].items()}
     column = ComputedColumn(**{**saved, "inputs": inputs, "summaries": tuple(map(float, saved["summaries"]))})
     _require(isinstance(column.name, str))
-    _require(len(parse(column.formula, list(column.inputs)).summaries) == len(column.summaries))
+    _require(len(column.parsed.summaries) == len(column.summaries))
     return column
 
 
 def _gaussians(contents: Contents, K: int, d: int) -> Sequence[Gaussian]:
     means, diagonal = np.array(contents["means"], dtype=float).reshape(K, d), "variances" in contents
-    given = np.array(contents["variances" if diagonal else "covariances"], dtype=float)
-    shape = (d,) if diagonal else (d, d)
-    covariances = np.broadcast_to(given.reshape(len(given), *shape), (K, *shape))
+    listed, shape = (contents["variances"], (d,)) if diagonal else (contents["covariances"], (d, d))
+    given = np.array(listed, dtype=float).reshape(len(listed), *shape)
     _require(np.isfinite(means).all() and np.isfinite(given).all())
-    _require(
-        (given > 0).all() if diagonal else np.isfinite(np.linalg.cholesky(covariances[: len(given)])).all()
-    )
-    return gaussians_with(means, covariances)
+    _require((given > 0).all() if diagonal else np.isfinite(np.linalg.cholesky(given)).all())
+    return gaussians_with(means, np.broadcast_to(given, (K, *shape)))

@@ -14,16 +14,9 @@ from bayesviz.datasets.formats.arrow import mask, pa, pc
 from bayesviz.datasets.formats.cells import is_missing
 from bayesviz.datasets.formats.numbers import Numbers, unit_of
 from bayesviz.datasets.formats.times import read_days
+from bayesviz.datasets.formulas import syntax
 from bayesviz.datasets.formulas.calculate import LONGEST_TEXT, Calculation
-from bayesviz.datasets.formulas.syntax import (
-    MOST_FORMULAS,
-    Formula,
-    parse,
-    parse_checked,
-    split_definition,
-    split_definitions,
-    written_name,
-)
+from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, Formula, written_name
 from bayesviz.datasets.formulas.values import Number, column_value, input_type
 from bayesviz.datasets.labels import find_label, find_labels, read_levels
 from bayesviz.datasets.levels import NO_CLASS, Levels, repeated
@@ -45,18 +38,19 @@ class ComputedColumn:
     inputs: Mapping[str, ColumnType]  # the columns that it uses
     summaries: tuple[float, ...]  # the medians and means that were found, in the order of their use
 
-    def calls(self, *functions: str) -> list[str]:
-        return parse(self.formula, list(self.inputs)).calls(*functions)
+    @property
+    def parsed(self) -> Formula:
+        return syntax.parse(self.formula, list(self.inputs))
 
 
 @dataclass(frozen=True, eq=False)
 class Condition:
     rows: Bools  # (n,) those that meet it
     columns: tuple[str, ...] = ()
-    is_marker: bool = False  # whether it was written as COLUMN=VALUE
     notes: tuple[Message, ...] = ()
     has_summary: bool = False  # whether it takes a median or a mean
     is_random: bool = False  # whether it calls random_row
+    is_marker: bool = False  # whether it was written as COLUMN=VALUE
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +133,7 @@ class PreparedTable:
 
 def prepare(original: Table, formulas: Formulas = NO_FORMULAS) -> PreparedTable:
     """Raises InputError, whose fields `setting` and `position` say which formula cannot be used."""
-    parsed = _parsed_columns(split_definitions(formulas.compute), original)
+    parsed = _parsed_columns(syntax.split_definitions(formulas.compute), original)
     # A median is taken over the training rows. So a column that holds one must wait for the conditions.
     waiting: set[str] = set()
     for name, formula in parsed.items():
@@ -178,14 +172,14 @@ def compute_again(
 ) -> tuple[Table, list[Message]]:
     """Add the column to another table. `inputs` are that table's columns, read for this formula."""
     values = {name: column_value(each, each.declared or each.type) for name, each in inputs.items()}
-    calculation = Calculation(parse(column.formula, list(inputs)), values, table.rows, None, column.summaries)
+    calculation = Calculation(column.parsed, values, table.rows, None, column.summaries)
     table, notes = _with_result(table, column.name, calculation)
     return table, [*notes, *_date_notes(calculation)]
 
 
 def made_with(computed: Sequence[ComputedColumn], *functions: str) -> set[str]:
     """The columns whose formulas call one of these functions, and all that were computed from them."""
-    return with_results((each.name for each in computed if each.calls(*functions)), computed)
+    return with_results((each.name for each in computed if each.parsed.calls(*functions)), computed)
 
 
 def with_sources(names: Iterable[str], computed: Sequence[ComputedColumn]) -> set[str]:
@@ -221,10 +215,10 @@ def _parsed_columns(definitions: Sequence[str], table: Table) -> dict[str, Formu
             if position == MOST_FORMULAS:
                 raise InputError("too_many_formulas", limit=MOST_FORMULAS)
             check_extent(table.rows, len(table.names) + position + 1, margin=MOST_FORMULAS)
-            name, text = split_definition(definition)
+            name, text = syntax.split_definition(definition)
             if name in table.columns or name in parsed:
                 raise InputError("formula_name_taken", name=name)
-            parsed[name] = parse_checked(text, [*table.names, *parsed])
+            parsed[name] = syntax.parse_checked(text, [*table.names, *parsed])
     return parsed
 
 
@@ -286,17 +280,15 @@ def _conditions(
 def _condition(text: str, table: Table, among: Ints, waiting: set[str], seed: int) -> Condition:
     if marker := _marker(text, table):
         return marker
-    formula = parse_checked(text, [*table.names, *waiting])
+    formula = syntax.parse_checked(text, [*table.names, *waiting])
     if too_early := [name for name in formula.columns if name in waiting]:
         raise InputError("condition_on_summary", name=too_early[0])
     calculation = _calculation(formula, table, among, seed)
     rows = calculation.selection()
     if calculation.absent_values and not rows.any():
         raise _unknown_level(table, *calculation.absent_values[0])
-    notes, is_random = _formula_notes(calculation), bool(formula.calls("random_row"))
-    return Condition(
-        rows, formula.columns, notes=notes, has_summary=bool(formula.summaries), is_random=is_random
-    )
+    has_summary, is_random = bool(formula.summaries), bool(formula.calls("random_row"))
+    return Condition(rows, formula.columns, tuple(_formula_notes(calculation)), has_summary, is_random)
 
 
 def _marker(text: str, table: Table) -> Condition | None:
@@ -323,25 +315,16 @@ def _marker(text: str, table: Table) -> Condition | None:
 def _unknown_level(table: Table, column: str, value: str) -> InputError:
     if is_missing(value):
         return InputError("blank_word", column=column, value=value, test=f"blank({written_name(column)})")
-    return InputError(
-        "unknown_level", column=column, value=value[:60], names=read_levels(table, column).names
-    )
+    names = read_levels(table, column).names
+    return InputError("unknown_level", column=column, value=value[:60], names=names)
 
 
-def _formula_notes(calculation: Calculation) -> tuple[Message, ...]:
-    absent = (
-        Message(
-            "note.blank_word" if is_missing(value) else "note.absent_value",
-            {
-                "formula": calculation.formula.text,
-                "column": column,
-                "value": value,
-                "test": f"blank({written_name(column)})",
-            },
-        )
-        for column, value in dict.fromkeys(calculation.absent_values)
-    )
-    return (*absent, *_date_notes(calculation))
+def _formula_notes(calculation: Calculation) -> Iterator[Message]:
+    for column, value in dict.fromkeys(calculation.absent_values):
+        test = f"blank({written_name(column)})"
+        fields = {"formula": calculation.formula.text, "column": column, "value": value, "test": test}
+        yield Message("note.blank_word" if is_missing(value) else "note.absent_value", fields)
+    yield from _date_notes(calculation)
 
 
 def _date_notes(calculation: Calculation) -> Iterator[Message]:

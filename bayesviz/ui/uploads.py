@@ -8,15 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from bayesviz.datasets.options import (
-    DATE_ORDERS,
-    DECIMALS,
-    ENCODINGS,
-    MAX_BYTES,
-    MEGABYTE,
-    SEPARATORS,
-    ReadOptions,
-)
+from bayesviz.datasets import options
+from bayesviz.datasets.options import ReadOptions
 from bayesviz.datasets.source import Files, Source
 from bayesviz.datasets.table import Table
 from bayesviz.render import markup
@@ -84,13 +77,11 @@ def _file_box(slot: str, title: str, take: Callable[[Files], None], several: boo
 
     def uploaded() -> None:
         given = st.session_state[key]
-        if files := tuple(
-            sorted(filter(None, map(take_upload, given if several else [given])), key=_stacking_order)
-        ):
+        if files := list(filter(None, map(take_upload, given if several else [given]))):
             st.session_state[f"turn_{slot}"] += 1
-            take(files)
+            take(tuple(sorted(files, key=_stacking_order)))
 
-    size = MAX_BYTES // MEGABYTE
+    size = options.MAX_BYTES // options.MEGABYTE
     st.file_uploader(title, key=key, on_change=uploaded, max_upload_size=size, accept_multiple_files=several)
 
 
@@ -117,9 +108,8 @@ def first_choices(slot: str, source: Source, take: Take, t: Translator) -> None:
     table = source.table if isinstance(source.table, Table) else None
     if sheets := (table.sheets[1:] and table.sheets) if table else source.options.sheet:
         shown = [name for name in (table or source).options.sheet if name in sheets]
-        wiring = watched(
-            f"{slot}_sheet:{hash(source.reading)}", shown, lambda new: take(source.reread(sheet=tuple(new)))
-        )
+        key = f"{slot}_sheet:{hash(source.reading)}"
+        wiring = watched(key, shown, lambda new: take(source.reread(sheet=tuple(new))))
         st.multiselect(t("upload.sheet"), sheets, shown, placeholder=t("upload.guess"), **wiring)
     if table and (source.options.names or not table.has_names):
         given, count = ", ".join(as_text([name]) for name in source.options.names), len(table.own_names)
@@ -138,25 +128,28 @@ def reading_choices(slot: str, source: Source, take: Take, t: Translator) -> Non
     has_dates = table and any(column.kind == "date" for column in table.columns.values())
     choices: dict[str, Sequence[Any]] = {
         "header": (True, False),
-        "separator": SEPARATORS,
-        "decimal": DECIMALS,
-        "encoding": ENCODINGS,
-        "dates": DATE_ORDERS if has_dates else (),
+        "separator": options.SEPARATORS,
+        "decimal": options.DECIMALS,
+        "encoding": options.ENCODINGS,
+        "dates": options.DATE_ORDERS if has_dates else (),
     }
-
-    def title(name: str, value: Any) -> str:
-        return t.get(f"upload.{name}_{str(value).lower()}", str(value))
-
-    def chosen(name: str, value: Any) -> None:
-        take(source.reread(**{name: value}))
 
     for name, values in choices.items():
         given, guessed = getattr(source.options, name), getattr(used, name)
         # A workbook has no separator, and an SPSS file no header either.
         if values and not (table and guessed is None and name != "dates"):
-            guess = None if given is not None or guessed is None else title(name, guessed)
-            titles = {value: title(name, value) for value in values}
-            overrule(f"{slot}_{name}", t(f"upload.{name}"), titles, given, guess, partial(chosen, name), t)
+            guess = None if guessed is None else _title(name, guessed, t)
+            titles = {value: _title(name, value, t) for value in values}
+            chosen = partial(reread, source, take, name)
+            overrule(f"{slot}_{name}", t(f"upload.{name}"), titles, given, guess, chosen, t)
+
+
+def _title(option: str, value: Any, t: Translator) -> str:
+    return t.get(f"upload.{option}_{str(value).lower()}", str(value))
+
+
+def reread(source: Source, take: Take, option: str, value: Any) -> None:
+    take(source.reread(**{option: value}))
 
 
 def offer_encodings(slot: str, source: Source, take: Take, t: Translator) -> None:
@@ -166,12 +159,9 @@ def offer_encodings(slot: str, source: Source, take: Take, t: Translator) -> Non
     show(markup.note(t("upload.garbled")))
     with st.container(horizontal=True, gap="xsmall"):
         for encoding, words in source.other_encodings.items():
-            name = t.get(f"upload.encoding_{encoding}", encoding)
-            st.button(
-                label(f"{words} ({name})"),
-                key=f"{slot}_as_{encoding}",
-                on_click=lambda encoding=encoding: take(source.reread(encoding=encoding)),
-            )
+            text = label(f"{words} ({_title('encoding', encoding, t)})")
+            chosen = partial(reread, source, take, "encoding", encoding)
+            st.button(text, key=f"{slot}_as_{encoding}", on_click=chosen)
 
 
 def overrule(
@@ -185,7 +175,7 @@ def overrule(
     unguessed: str = "upload.guess",
 ) -> None:
     """A select box whose first option leaves the choice to the reader, and says what it guessed."""
-    titles = {GUESS: t("upload.guessed", value=guess) if guess else t(unguessed), **titles}
+    titles = {GUESS: t("upload.guessed", value=guess) if guess and given is None else t(unguessed), **titles}
     key = f"{key}:{hash(tuple(titles.values()))}"
     st.session_state[key] = shown = given if given in titles else GUESS
     wiring = watched(key, shown, lambda new: chosen(None if new == GUESS else new))

@@ -14,15 +14,8 @@ from bayesviz.core.arrays import Bools, Floats, Ints
 from bayesviz.datasets.column import ColumnType, picked
 from bayesviz.datasets.formats import times
 from bayesviz.datasets.formats.arrow import Cells, comparable, floats, mask, pa, pc
-from bayesviz.datasets.formulas.compare import (
-    Comparison,
-    days_of,
-    first_unread,
-    holds_only_numbers,
-    is_date,
-    numbers_in,
-    paired_days,
-)
+from bayesviz.datasets.formulas import compare
+from bayesviz.datasets.formulas.compare import is_date
 from bayesviz.datasets.formulas.syntax import Formula
 from bayesviz.datasets.formulas.values import Number, Text, Truth, Value, plain_text
 from bayesviz.datasets.options import MAX_BYTES, MEGABYTE
@@ -52,8 +45,6 @@ COMPARISONS: dict[type, str] = {
 }
 OF_ONE_NUMBER: dict[str, Callable[[Floats], Floats]] = {"log": np.log, "sqrt": np.sqrt, "abs": np.abs}
 SUMMARIES: dict[str, Callable[[Floats], Any]] = {"median": np.median, "mean": np.mean}
-
-
 EXAMPLES = {
     "row": "row(), row(species)",
     "random_row": "random_row(), random_row(species)",
@@ -161,18 +152,16 @@ class Calculation:
 
     def _check_size(self, longest: int, total: int, node: ast.expr) -> None:
         if longest > LONGEST_TEXT or total > MAX_BYTES:
-            raise self.formula.mistake(
-                node, "formula_long_text", limit=LONGEST_TEXT, size=MAX_BYTES // MEGABYTE
-            )
+            limits = {"limit": LONGEST_TEXT, "size": MAX_BYTES // MEGABYTE}
+            raise self.formula.mistake(node, "formula_long_text", **limits)
 
     def _numbers(self, node: ast.expr) -> Floats:
         return self._numbers_of(self._value(node), node)
 
     def _numbers_of(self, value: Value, node: ast.expr) -> Floats:
         if isinstance(value, Text):
-            raise self.formula.mistake(
-                node, "formula_date_number" if is_date(value) else "formula_needs_number"
-            )
+            code = "formula_date_number" if is_date(value) else "formula_needs_number"
+            raise self.formula.mistake(node, code)
         return value.values
 
     def _truth(self, node: ast.expr) -> Floats:
@@ -208,7 +197,7 @@ class Calculation:
             return self._join(left, right, node)
         if isinstance(node.op, ast.Sub) and (is_date(left) or is_date(right)):
             with self._marking(node, node.left, node.right):
-                later, earlier = paired_days(left, right, self.is_strict)
+                later, earlier = compare.paired_days(left, right, self.is_strict)
             return Number((later - earlier).round(DAY_DIGITS))
         a, b = self._numbers_of(left, node.left), self._numbers_of(right, node.right)
         return self._finite(ARITHMETIC[type(node.op)](a, b), a, b)
@@ -216,7 +205,7 @@ class Calculation:
     def _join(self, left: Value, right: Value, node: ast.BinOp) -> Text:
         if self.is_strict and (isinstance(left, Number) or isinstance(right, Number)):
             text = right if isinstance(left, Number) else left
-            if is_date(text) or holds_only_numbers(text):
+            if is_date(text) or compare.holds_only_numbers(text):
                 code = "formula_date_plus" if is_date(text) else "formula_add_or_join"
                 raise self.formula.mistake(node, code, **self._ways_to_say(node, text is left))
         first, second = left.cells, right.cells
@@ -242,7 +231,7 @@ class Calculation:
         if is_equality and "" in (self._constant(first, "text"), self._constant(second, "text")):
             return np.asarray((_blank(a) & _blank(b)) == (operator is ast.Eq), dtype=float)
         with self._marking(node, first, second):
-            found = Comparison(COMPARISONS[operator], self.is_strict)(a, b)
+            found = compare.Comparison(COMPARISONS[operator], self.is_strict)(a, b)
         if is_equality and not (found == (operator is ast.Eq)).any():
             self._note_absent(first, second)
             self._note_absent(second, first)
@@ -258,9 +247,8 @@ class Calculation:
         if not isinstance(choices, ast.List | ast.Tuple) or not choices.elts:
             raise self.formula.mistake(choices, "formula_needs_list")
         left = item, self._value(item)
-        return reduce(
-            _either, (self._compare(left, (each, self._value(each)), ast.Eq, each) for each in choices.elts)
-        )
+        found = (self._compare(left, (each, self._value(each)), ast.Eq, each) for each in choices.elts)
+        return reduce(_either, found)
 
     def _choice(self, node: ast.IfExp) -> Value:
         test, first, second = self._truth(node.test), self._value(node.body), self._value(node.orelse)
@@ -283,10 +271,8 @@ class Calculation:
             orders = {kind.order, other.type.order} - {None}
             order = orders.pop() if len(orders) == 1 else None
             return replace(kind, order=order, has_time=kind.has_time or other.type.has_time)
-        suits = constant == "" or (
-            times.is_date(constant or "") if is_date(typed) else constant in kind.labels
-        )
-        return kind if suits or other.type == kind else None
+        suits = times.is_date(constant or "") if is_date(typed) else constant in kind.labels
+        return kind if suits or constant == "" or other.type == kind else None
 
     def _slice(self, node: ast.Subscript) -> Text:
         cut = node.slice
@@ -322,9 +308,8 @@ class Calculation:
         raise self._wrong_arguments(node, function)
 
     def _wrong_arguments(self, node: ast.Call, function: str) -> InputError:
-        return self.formula.mistake(
-            node, "formula_arguments", example=EXAMPLES.get(function, f"{function}(x)")
-        )
+        example = EXAMPLES.get(function, f"{function}(x)")
+        return self.formula.mistake(node, "formula_arguments", example=example)
 
     def _within(self, function: str, value: Value) -> Floats:
         """Among the rows that have the same value: their number, or each one's position from 1."""
@@ -335,11 +320,9 @@ class Calculation:
         codes = keys.dictionary_encode(null_encoding="encode").indices.to_numpy()
         found = np.bincount(codes)[codes]
         if function != "count":
-            rows = (
-                np.random.default_rng(self.seed).permutation(self.rows)
-                if function == "random_row"
-                else np.arange(self.rows)
-            )
+            rows = np.arange(self.rows)
+            if function == "random_row":
+                np.random.default_rng(self.seed).shuffle(rows)
             order = rows[np.argsort(codes[rows], kind="stable")]
             found[order] = np.arange(self.rows) - np.searchsorted(codes[order], codes[order]) + 1
         return np.where(mask(keys.is_null()), np.nan, found)
@@ -348,15 +331,15 @@ class Calculation:
         if not isinstance(value, Text) or is_date(value):
             return Number(self._numbers_of(value, node))
         cells = picked(value.type.codes, value.type.find(value.cells, value.cells), value.cells)
-        return self._finite(numbers_in(Text(cells)), np.where(_blank(value), np.nan, 0))
+        return self._finite(compare.numbers_in(Text(cells)), np.where(_blank(value), np.nan, 0))
 
     def _part_of_date(self, function: str, value: Value, node: ast.expr) -> Number:
         with self._marking(node, node):
             if not isinstance(value, Text):
                 raise InputError("formula_needs_date")
             # The year is the same in either order of day and month.
-            days = times.read_days(value.cells, None) if function == "year" else days_of(value, value)
-            if self.is_strict and not is_date(value) and first_unread(value.cells, days):
+            days = times.read_days(value.cells, None) if function == "year" else compare.days_of(value, value)
+            if self.is_strict and not is_date(value) and compare.first_unread(value.cells, days):
                 raise InputError("formula_needs_date")
         year, month = times.year_and_month(days)
         return Number(year if function == "year" else month)
@@ -382,9 +365,9 @@ class Calculation:
 
 
 def _blank(value: Value) -> Bools:
-    return (
-        mask(pc.equal(value.cells.fill_null(""), "")) if isinstance(value, Text) else np.isnan(value.values)
-    )
+    if isinstance(value, Text):
+        return mask(pc.equal(value.cells.fill_null(""), ""))
+    return np.isnan(value.values)
 
 
 def _both(first: Floats, second: Floats) -> Floats:

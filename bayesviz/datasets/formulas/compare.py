@@ -53,9 +53,8 @@ def days_of(value: Value, date: Value) -> Floats:
     if not is_date(value):  # a year or a month stands for its first day
         encoded = cells.dictionary_encode()
         spellings = pc.replace_substring_regex(encoded.dictionary, r"^(\d{4})年?$", r"\1-1")
-        cells = pc.replace_substring_regex(spellings, r"^(\d{4}[-/.年]\d\d?)月?$", r"\1-1").take(
-            encoded.indices
-        )
+        spellings = pc.replace_substring_regex(spellings, r"^(\d{4}[-/.年]\d\d?)月?$", r"\1-1")
+        cells = spellings.take(encoded.indices)
     if order is None and (unclear := times.date_order(cells.drop_null())[1]):
         raise InputError("date_order" if is_date(value) else "formula_date_order", value=unclear)
     return times.read_days(cells, order)
@@ -88,9 +87,8 @@ class Comparison:
 
     def _order(self, left: Value, right: Value, has_number: bool) -> Callable[[Value], Floats] | None:
         """What turns a side into its place in the order. None if the order is that of text."""
-        coded = next(
-            (each.type for each in (left, right) if isinstance(each, Text) and each.type.labels), None
-        )
+        kinds = (each.type for each in (left, right) if isinstance(each, Text))
+        coded = next((kind for kind in kinds if kind.labels), None)
         if coded and coded.is_ordered:
             return lambda value: self._ranks(value, coded.labels, coded.codes)
         if coded and (coded.codes or not has_number):
@@ -134,16 +132,11 @@ def paired_days(left: Value, right: Value, is_strict: bool) -> tuple[Floats, Flo
 def _in_terms_of(value: Value, other: Value) -> Value:
     """Beside a column that has labels, a label or a code is spelt as that column holds it."""
     kind = other.type
-    is_numeric = isinstance(other, Number)
-    if (
-        not kind.labels
-        or value.type.labels
-        or isinstance(value, Truth)
-        or (is_numeric and isinstance(value, Number))
-    ):
+    if not kind.labels or value.type.labels or isinstance(value, Truth):
         return value
-    cells = picked(
-        kind.codes if is_numeric else kind.labels, kind.find(value.cells, value.cells), value.cells
-    )
+    if isinstance(other, Number) and isinstance(value, Number):
+        return value
+    names = kind.codes if isinstance(other, Number) else kind.labels
+    cells = picked(names, kind.find(value.cells, value.cells), value.cells)
     # A number stays one beside labels that are numbers themselves.
     return Text(cells) if isinstance(value, Text) or kind.codes or kind.is_ordered else value

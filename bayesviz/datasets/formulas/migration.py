@@ -8,14 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from bayesviz.datasets.formulas.syntax import (
-    Formula,
-    parse,
-    percent_signs,
-    split_definition,
-    split_definitions,
-    written_name,
-)
+from bayesviz.datasets.formulas import syntax
 from bayesviz.datasets.options import Formulas
 from bayesviz.datasets.prepared import prepare
 from bayesviz.datasets.table import Table
@@ -26,10 +19,10 @@ _NEWER_FUNCTIONS = {"blank", "number", "text", "year", "month", "count", "random
 
 def migrated(text: str, names: Sequence[str], numeric: Collection[str]) -> str:
     """`numeric` are those of the columns that were read as numbers."""
-    formula = parse(text, names)
+    formula = syntax.parse(text, names)
     if formula.calls(*_NEWER_FUNCTIONS):
         return text
-    insertions = [(sign.start, " ") for sign in percent_signs(formula)]
+    insertions = [(sign.start, " ") for sign in syntax.percent_signs(formula)]
     for node in set(_read_as_text(formula, numeric)):
         start, end = formula.span(node)
         insertions += [(start, "text("), (end, ")")]
@@ -53,8 +46,8 @@ def migrated_formulas(table: Table, formulas: Formulas) -> Formulas:
             return text
 
     try:
-        for name, text in map(split_definition, split_definitions(formulas.compute)):
-            definitions.append(f"{written_name(name)} = {respelt(text).strip()}")
+        for name, text in map(syntax.split_definition, syntax.split_definitions(formulas.compute)):
+            definitions.append(f"{syntax.written_name(name)} = {respelt(text).strip()}")
             extended = prepare(table, Formulas("; ".join(definitions), count="")).table
     except InputError:
         return formulas
@@ -68,14 +61,11 @@ def _results(table: Table, formulas: Formulas) -> object:
         found = prepare(table, replace(formulas, count=""))
     except InputError:
         return None
-    return (
-        [found.table.text(each.name) for each in found.computed],
-        found.keep.rows.tolist(),
-        found.test.rows.tolist(),
-    )
+    cells = [found.table.text(each.name) for each in found.computed]
+    return cells, found.keep.rows.tolist(), found.test.rows.tolist()
 
 
-def _read_as_text(formula: Formula, numeric: Collection[str]) -> Iterator[ast.expr]:
+def _read_as_text(formula: syntax.Formula, numeric: Collection[str]) -> Iterator[ast.expr]:
     def is_text(node: ast.expr) -> bool:
         match node:
             case ast.Name():

@@ -123,9 +123,8 @@ def parse(text: str, names: Sequence[str]) -> Formula:
     except SyntaxError as error:
         token = tokens[min(error.lineno or 1, len(tokens)) - 1]
         chooses = any(each.kind == "sign" and each.value in ("if", "else") for each in tokens)
-        raise _mistake(
-            text, token.start, token.end, "formula_choice" if chooses else "formula_syntax"
-        ) from None
+        code = "formula_choice" if chooses else "formula_syntax"
+        raise _mistake(text, token.start, token.end, code) from None
     except (RecursionError, MemoryError):
         raise InputError("formula_too_deep") from None
 

@@ -23,25 +23,12 @@ from bayesviz.render.theme import shortened
 from bayesviz.session import changes
 from bayesviz.settings import SERVED, UPLOAD
 from bayesviz.text import Message, Translator
+from bayesviz.ui import uploads
+from bayesviz.ui.pages import data_roles
 from bayesviz.ui.pages.data_classify import PREVIEW_COLUMNS, classify_with_saved, classify_with_table
 from bayesviz.ui.pages.data_formulas import FormulaEditor
-from bayesviz.ui.pages.data_roles import (
-    ask_class_column,
-    offer_roles,
-    offer_test_rows,
-    offer_to_decide,
-    roles_table,
-)
 from bayesviz.ui.state import act, current
 from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
-from bayesviz.ui.uploads import (
-    append_box,
-    file_or_paste,
-    first_choices,
-    offer_encodings,
-    overrule,
-    reading_choices,
-)
 from bayesviz.ui.widgets import change_button, label, show
 
 PREVIEW_ROWS, MOST_NOTES = 8, 5
@@ -62,13 +49,13 @@ SAID_ELSEWHERE = (
 
 
 def page(analysis: Analysis | None, t: Translator) -> None:
-    uploads = current().uploads
-    if saved := uploads.saved_classifier:
+    held = current().uploads
+    if saved := held.saved_classifier:
         classify_with_saved(*saved, t)
         return
-    if uploads.saved:
-        show(markup.warning(t("error.in_file", name=uploads.saved[0], cause=uploads.saved[1])))
-    failed = uploads.failed
+    if held.saved:
+        show(markup.warning(t("error.in_file", name=held.saved[0], cause=held.saved[1])))
+    failed = held.failed
     is_own = analysis and analysis.settings.data in (UPLOAD, SERVED)
     if failed or not is_own:
         show(markup.heading(t("data.bring")))
@@ -82,7 +69,7 @@ def page(analysis: Analysis | None, t: Translator) -> None:
 def _upload_box(t: Translator) -> None:
     limits = {"size": options.MAX_BYTES // options.MEGABYTE, "rows": options.MAX_ROWS}
     about = t("data.about", columns=options.MAX_COLUMNS, classes=options.MAX_CLASSES, **limits)
-    file_or_paste(UPLOAD, t("upload.file"), partial(_load_file, t=t), t, stacks=True)
+    uploads.file_or_paste(UPLOAD, t("upload.file"), partial(_load_file, t=t), t, stacks=True)
     show(markup.note(t.sentences([about, t("saved.bring")])))
 
 
@@ -98,15 +85,6 @@ def _use(source: Source) -> None:
     act(changes.use_source, source)
 
 
-def _change_formulas(formulas: options.Formulas) -> Message | None:
-    """Returns the reason, if they are refused."""
-    try:
-        act(changes.prepare, formulas.as_settings)
-    except InputError as refusal:
-        return refusal.message
-    return None
-
-
 def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
     """A file that cannot be used yet, with the controls that may mend that."""
     table = source.table
@@ -115,10 +93,10 @@ def _failure(source: Source, analysis: Analysis | None, t: Translator) -> None:
     else:
         show(markup.warning(t("upload.failed", name=source.name, problem=table)))
         if table.key not in NOT_A_TABLE:
-            first_choices(UPLOAD, source, _use, t)
+            uploads.first_choices(UPLOAD, source, _use, t)
             _reading(source, None, t)
     if isinstance(table, Table) or source.appended:
-        append_box(source, _use, t)
+        uploads.append_box(source, _use, t)
     if analysis:
         keep = label(t("data.keep", name=table_title(analysis.dataset, t)))
         st.button(keep, on_click=act, args=(changes.change_uploads, {"failed": None}))
@@ -138,47 +116,33 @@ def _unfinished(source: Source, table: Table, t: Translator) -> None:
     names = {name: name for name in prepared.table.names}
     if cause.key in ("error.no_class_column", "error.measured_class") and len(table.names) > 1:
         size = t("data.size", name=source.name, rows=table.rows, columns=len(table.names))
-        show(
-            markup.heading(size),
-            markup.tag("p", t("data.measured", **cause.fields) if chosen else t("data.choose_class")),
-        )
+        advice = t("data.measured", **cause.fields) if chosen else t("data.choose_class")
+        show(markup.heading(size), markup.tag("p", advice))
     else:
         show(markup.warning(t("upload.failed", name=source.name, problem=problem)))
-    choose = partial(source.with_choices, formulas=source.formulas)
+
+    def choose(name: str | None) -> None:
+        _use(source.with_choices(name, source.formulas))
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        guess = None if source.label else chosen
-        overrule(
-            "label",
-            t("data.label"),
-            names,
-            source.label,
-            guess,
-            lambda name: _use(choose(name)),
-            t,
-            "data.no_label",
-        )
+        uploads.overrule("label", t("data.label"), names, source.label, chosen, choose, t, "data.no_label")
         if chosen and (split := median_split(prepared.table, chosen)):
             compute = "; ".join(filter(None, [source.formulas.compute, split[1]]))
             halved = source.with_choices(split[0], replace(source.formulas, compute=compute))
-            st.button(
-                label(t("data.split", name=shortened(chosen))), on_click=_use, args=(halved,), type="primary"
-            )
+            text = label(t("data.split", name=shortened(chosen)))
+            st.button(text, on_click=_use, args=(halved,), type="primary")
         if cause.key == "error.weight_not_whole":
             unweighted = source.with_choices(source.label, replace(source.formulas, count=""))
             st.button(t("data.unweighted"), on_click=_use, args=(unweighted,), type="primary")
-    first_choices(UPLOAD, source, _use, t)
+    uploads.first_choices(UPLOAD, source, _use, t)
     show(_preview(prepared, chosen, t))
     _reading(source, chosen, t)
     FormulaEditor(prepared, chosen, partial(_try_formulas, source, table), t).draw()
 
 
-def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> Message | None:
-    try:
-        prepare(table, formulas)
-    except InputError as problem:
-        return problem.message
+def _try_formulas(source: Source, table: Table, formulas: options.Formulas) -> None:
+    prepare(table, formulas)
     _use(source.with_choices(source.label, formulas))
-    return None
 
 
 def _table_in_use(analysis: Analysis, t: Translator) -> None:
@@ -187,38 +151,38 @@ def _table_in_use(analysis: Analysis, t: Translator) -> None:
     _heading(analysis, t)
     # A container keeps its place when what is above or inside it changes. So the folds below stay open.
     with st.container(key="data_advice"):
-        ask_class_column(analysis, t)
-        offer_test_rows(analysis, t)
+        data_roles.ask_class_column(analysis, t)
+        data_roles.offer_test_rows(analysis, t)
         fitted = _fit(analysis, t)
     upload = current().uploads.source if settings.data == UPLOAD else None
     source = upload and upload.with_choices(settings.label, settings.formulas)
     with st.container(key="data_names"):
         if source:
-            first_choices(UPLOAD, source, _use, t)
+            uploads.first_choices(UPLOAD, source, _use, t)
     left, right = st.container(key="columns").columns(2, gap="medium")
     with left:
-        roles_table(analysis, t)
+        data_roles.roles_table(analysis, t)
     with right:
         credit = t.get(f"data.credit_{dataset.name}", "") if dataset.bundled else ""
         show(_preview(prepared, dataset.label, t), markup.note(credit))
     with st.container(key="data_notes"):
         _notes(analysis, t)
         if source:
-            offer_encodings(UPLOAD, source, _use, t)
+            uploads.offer_encodings(UPLOAD, source, _use, t)
     if not {"table", "features"} & set(settings.lock):
         FormulaEditor(
             prepared,
             dataset.label,
-            _change_formulas,
+            lambda formulas: act(changes.prepare, formulas.as_settings),
             t,
-            partial(offer_roles, analysis, t=t),
+            partial(data_roles.offer_roles, analysis, t=t),
             cannot_fit=fitted is False,
-            choose_dates=(lambda order: _use(source.reread(dates=order))) if source else None,
+            choose_dates=partial(uploads.reread, source, _use, "dates") if source else None,
         ).draw()
     if source:
         with st.expander(t("upload.choices")):
             _reading(source, dataset.label, t)
-        append_box(source, _use, t)
+        uploads.append_box(source, _use, t)
     if settings.data in (UPLOAD, SERVED):
         with st.expander(t("data.another")):
             _upload_box(t)
@@ -258,7 +222,7 @@ def _heading(analysis: Analysis, t: Translator) -> None:
 
 def _fit(analysis: Analysis, t: Translator) -> bool | None:
     """Whether the model can be fitted, or None until that is known. Shows what is wrong with it."""
-    asks_about_class = offer_to_decide(analysis, t)
+    asks_about_class = data_roles.offer_to_decide(analysis, t)
     try:
         fitted = bool(analysis.fit) if finished(analysis.fitting, "fit", t) else None
     except InputError as problem:
@@ -286,17 +250,16 @@ def _notes(analysis: Analysis, t: Translator) -> None:
         if each.key.removeprefix("note.") not in SAID_ELSEWHERE
     )
     first, rest = [t.say(note) for note in notes[:MOST_NOTES]], [t.say(note) for note in notes[MOST_NOTES:]]
-    more = markup.tag(
-        "details", markup.tag("summary", t("data.more_notes", count=len(rest))), markup.bullets(rest)
-    )
+    summary = markup.tag("summary", t("data.more_notes", count=len(rest)))
+    more = [markup.tag("details", summary, markup.bullets(rest))] if rest else []
     if first:
-        show(markup.bullets(first), *([more] if rest else []))
+        show(markup.bullets(first), *more)
 
 
 def _reading(source: Source, class_column: str | None, t: Translator) -> None:
     """The reader's guesses, and the controls that overrule them."""
     with st.container(horizontal=True):
-        reading_choices(UPLOAD, source, _use, t)
+        uploads.reading_choices(UPLOAD, source, _use, t)
         if class_column and isinstance(source.table, Table) and class_column in source.table.columns:
             _class_case(source, read_labels(source.table, class_column), t)
 
@@ -305,20 +268,16 @@ def _class_case(source: Source, labels: Labels | None, t: Translator) -> None:
     """Ask about letter case, if some class names differ only in that."""
     if labels and labels.case_variants:
         titles = {each: t(f"data.case_{each}") for each in options.CLASS_CASES}
-        given = source.options.class_case
-        guess = None if given else titles["keep" if labels.keeps_case else "merge"]
-        overrule(
-            "case", t("data.case"), titles, given, guess, lambda new: _use(source.reread(class_case=new)), t
-        )
+        guess = titles["keep" if labels.keeps_case else "merge"]
+        chosen = partial(uploads.reread, source, _use, "class_case")
+        uploads.overrule("case", t("data.case"), titles, source.options.class_case, guess, chosen, t)
 
 
 def _preview(prepared: PreparedTable, class_column: str | None, t: Translator) -> Markup:
     """The class comes first, so that it is in view on any screen."""
     names = sorted(prepared.table.names, key=lambda name: name != class_column)
-    caption = t(
-        "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide", columns=PREVIEW_COLUMNS
-    )
+    key = "data.preview" if len(names) <= PREVIEW_COLUMNS else "data.preview_wide"
     numbers, table = prepared.first_rows(PREVIEW_ROWS, names[:PREVIEW_COLUMNS])
     rows = ([at, *map(shortened, row)] for at, row in zip(numbers, table.preview(PREVIEW_ROWS), strict=True))
     header = [t("data.row"), *map(shortened, table.names)]
-    return markup.tag("div", markup.table(header, rows, caption), class_="bv-framed")
+    return markup.tag("div", markup.table(header, rows, t(key, columns=PREVIEW_COLUMNS)), class_="bv-framed")

@@ -72,19 +72,12 @@ def _results(name: str, pipeline: Pipeline, classified: Callable[[], Classified]
         show(markup.warning(t.say(problem.message)))
         return
     table, rule = result.table, result.rule
-    styles = {
-        class_title(pipeline.schema, name, t): pipeline.schema.classes.index(name)
-        for name in pipeline.classes
-    }
+    schema = pipeline.schema
+    styles = {class_title(schema, name, t): schema.classes.index(name) for name in pipeline.classes}
     labels = markup.class_labels(styles)
     given, posteriors = table.names[:PREVIEW_COLUMNS], result.posteriors(slice(RESULT_ROWS))
-    header = [
-        t("data.row"),
-        t("data.decision"),
-        *(f"P({shortened(name)})" for name in styles),
-        "",
-        *map(shortened, given),
-    ]
+    of_classes = [f"P({shortened(name)})" for name in styles]
+    header = [t("data.row"), t("data.decision"), *of_classes, "", *map(shortened, given)]
     rows = (
         [
             result.numbers[row],
@@ -95,9 +88,8 @@ def _results(name: str, pipeline: Pipeline, classified: Callable[[], Classified]
         ]
         for row, (cells, k) in enumerate(zip(table.preview(RESULT_ROWS), result.decisions, strict=False))
     )
-    caption = t(
-        "data.result" if table.rows <= RESULT_ROWS else "data.result_long", name=table.name, shown=RESULT_ROWS
-    )
+    key = "data.result" if table.rows <= RESULT_ROWS else "data.result_long"
+    caption = t(key, name=table.name, shown=RESULT_ROWS)
     shown = markup.tag("div", markup.table(header, rows, caption), class_="bv-capped bv-framed")
     absent = [note for note in result.notes if note.key == "note.absent_features"]
     others = [t.say(note) for note in result.notes if note not in absent]

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from bayesviz.core import InputError
 from bayesviz.datasets.formulas.examples import examples
 from bayesviz.datasets.formulas.syntax import split_definitions
 from bayesviz.datasets.options import DATE_ORDERS, NO_FORMULAS, Formulas
@@ -15,7 +16,7 @@ from bayesviz.datasets.prepared import ComputedColumn, PreparedTable
 from bayesviz.render import markup
 from bayesviz.render.numbers import number
 from bayesviz.render.theme import shortened
-from bayesviz.text import Message, Translator
+from bayesviz.text import Translator
 from bayesviz.ui.state import this_tab
 from bayesviz.ui.widgets import folded, label, show, show_warnings, watched
 
@@ -40,7 +41,7 @@ GRAMMAR = {
 class FormulaEditor:
     prepared: PreparedTable
     class_column: str | None
-    apply: Callable[[Formulas], Message | None]  # it returns the reason if it refuses
+    apply: Callable[[Formulas], None]  # it raises InputError if it refuses
     t: Translator
     # Draws the buttons that give a computed column a role.
     offer_roles: Callable[[str], None] = lambda name: None
@@ -77,9 +78,8 @@ class FormulaEditor:
                 self._box(name, t(f"formulas.{name}"), text, change, t(f"formulas.{name}_empty"))
                 if text:
                     total = prepared.table.rows if name == "keep_where" else int(prepared.keep.rows.sum())
-                    show(
-                        markup.note(t(f"formulas.{name}_count", count=int(condition.rows.sum()), total=total))
-                    )
+                    count = int(condition.rows.sum())
+                    show(markup.note(t(f"formulas.{name}_count", count=count, total=total)))
                     self._warn_about(text)
                 else:
                     self._examples(name, getattr(offered, name), change)
@@ -110,10 +110,11 @@ class FormulaEditor:
         """A formula that is refused stays in its box, with the reason, and changes nothing."""
         tab = this_tab()
         tab.renewals[key] += 1
-        if problem := self.apply(change(text.strip())):
-            tab.choices[f"refused_{key}"] = (self._state, text, problem)
-        else:
+        try:
+            self.apply(change(text.strip()))
             tab.choices.pop(f"refused_{key}", None)
+        except InputError as problem:
+            tab.choices[f"refused_{key}"] = (self._state, text, problem.message)
 
     def _box(
         self, key: str, title: str, in_force: str, change: Callable[[str], Formulas], hint: str = ""
@@ -129,9 +130,8 @@ class FormulaEditor:
             wiring = watched(f"formula_{key}_{tab.renewals[key]}_{hash(typed)}", typed, submit)
             st.text_input(label(title), typed, placeholder=hint, autocomplete="off", **wiring)
             if in_force:
-                st.button(
-                    t("formulas.remove"), key=f"remove_{key}", on_click=submit, args=("",), type="tertiary"
-                )
+                remove = partial(submit, "")
+                st.button(t("formulas.remove"), key=f"remove_{key}", on_click=remove, type="tertiary")
         if problem:
             kept = [t("formulas.in_force", formula=in_force)] if in_force else []
             parts = re.split("«(.*?)»", t.sentences([t.say(problem), *kept]))
@@ -147,9 +147,8 @@ class FormulaEditor:
 
         with st.container(horizontal=True):
             for order in DATE_ORDERS:
-                st.button(
-                    self.t(f"upload.dates_{order}"), key=f"{key}_{order}", on_click=chosen, args=(order,)
-                )
+                text = self.t(f"upload.dates_{order}")
+                st.button(text, key=f"{key}_{order}", on_click=chosen, args=(order,))
 
     def _examples(self, key: str, formulas: Mapping[str, str], change: Callable[[str], Formulas]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"examples_{key}"):
@@ -164,8 +163,7 @@ class FormulaEditor:
         values = t("formulas.first_values", values=[shortened(cell) or t("formulas.blank") for cell in cells])
         if not column.summaries:
             return values
-        functions = set(column.calls("median", "mean"))
+        functions = set(column.parsed.summaries)
         kind = functions.pop() if len(functions) == 1 else "summaries"
-        return t.sentences(
-            [values, t(f"formulas.{kind}", values=[number(each, 6) for each in column.summaries])]
-        )
+        summaries = t(f"formulas.{kind}", values=[number(each, 6) for each in column.summaries])
+        return t.sentences([values, summaries])

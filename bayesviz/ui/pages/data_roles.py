@@ -66,10 +66,8 @@ def ask_class_column(analysis: Analysis, t: Translator) -> None:
 def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
     """Under a computed column: its role or, if it has none, the roles that it was most likely made for."""
     if (present := role_of(analysis, name)) != "unused":
-        st.html(
-            markup.tag("strong", t("formulas.role", role=t(f"role.{present}")), class_="bv-label"),
-            width="content",
-        )
+        text = t("formulas.role", role=t(f"role.{present}"))
+        st.html(markup.tag("strong", text, class_="bv-label"), width="content")
         return
     if name in (*analysis.dataset.class_sources, *analysis.dataset.of_other_rows):
         return
@@ -77,9 +75,8 @@ def offer_roles(analysis: Analysis, name: str, t: Translator) -> None:
     levels, rows = len(analysis.dataset.levels(name).names), analysis.dataset.is_training.sum()
     likely = {"class": levels <= FEW_LEVELS, "group": 2 < levels < rows, "category": levels <= FEW_LEVELS}
     for role in (each for each in suitable if likely.get(each)):
-        change_button(
-            t(f"formulas.make_{role}"), {ROLE + name: role}, key=f"make_{role}_{position}", type="tertiary"
-        )
+        key = f"make_{role}_{position}"
+        change_button(t(f"formulas.make_{role}"), {ROLE + name: role}, key=key, type="tertiary")
 
 
 def offer_test_rows(analysis: Analysis, t: Translator) -> None:

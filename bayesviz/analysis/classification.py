@@ -60,7 +60,7 @@ class Pipeline:
         return self._jobs.setdefault(table, Job(partial(self._likelihoods, table)))
 
     def match_table(self, table: Table, labelled: bool = False) -> Steps[NewRows]:
-        return match_rows(table, self.schema, self.features, labelled, self.levels)
+        return match_rows(table, self.schema, self.features, self.levels, labelled)
 
     def as_fitted(self, given: Floats, numbers: Ints) -> tuple[Floats, list[Message]]:
         """Take logarithms. A cell that cannot be used becomes NaN, and a note names its row."""
@@ -173,9 +173,8 @@ def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
     given = match_labels(table, pipeline.schema)
     about, counts = Message("evaluate.about_test", {"name": table.name}), _counts_of(table, analysis)
     evaluation = yield from _evaluate_rows(analysis, about, counts, new.values, given, groups)
-    return replace(
-        evaluation, notes=(*new.notes, *evaluation.notes), caveats=_caveats(analysis, evaluation, shared)
-    )
+    notes = (*new.notes, *evaluation.notes)
+    return replace(evaluation, notes=notes, caveats=_caveats(analysis, evaluation, shared))
 
 
 def _counts_of(table: Table, analysis: Analysis) -> Ints:
@@ -190,15 +189,12 @@ def _counts_of(table: Table, analysis: Analysis) -> Ints:
 def _evaluate_test_rows(analysis: Analysis) -> Steps[Evaluation]:
     columns, dataset = analysis.columns, analysis.dataset
     about = Message("evaluate.about_marked", {"condition": analysis.settings.test_where})
-    values, groups = (
-        columns.given_values(analysis.features),
-        dataset.levels(columns.group) if columns.group else None,
-    )
+    values = columns.given_values(analysis.features)
+    groups = dataset.levels(columns.group) if columns.group else None
     counts = np.bincount(dataset.samples(dataset.is_test), minlength=len(values))
     evaluation = yield from _evaluate_rows(analysis, about, counts, values, dataset.codes, groups)
-    shared = groups is not None and _are_fitted(
-        analysis, groups, groups.codes[evaluation.numbers - 1].tolist()
-    )
+    tested = evaluation.numbers - 1
+    shared = groups is not None and _are_fitted(analysis, groups, groups.codes[tested].tolist())
     return replace(evaluation, caveats=_caveats(analysis, evaluation, shared))
 
 

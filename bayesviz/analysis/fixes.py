@@ -28,11 +28,8 @@ class Fix:
 @cached(FIT, RULE)
 def suggested_fixes(analysis: Analysis) -> list[Fix]:
     """Best first. The best fix keeps the most classes, and then gets the most rows right."""
-    if (
-        len(analysis.classes) > MOST_NUMBERED_CLASSES
-        and _has_lone_class(analysis)
-        and suggested_split(analysis)
-    ):
+    has_many_classes = len(analysis.classes) > MOST_NUMBERED_CLASSES
+    if has_many_classes and _has_lone_class(analysis) and suggested_split(analysis):
         return []  # it is a measurement, and leaving out its rare values would not mend that
     rows, d = analysis.dataset.size, len(analysis.features)
     scored: dict[Settings, Fix] = {}
@@ -113,7 +110,8 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
         yield analysis.with_settings(features=None)
     if code == "not_positive":
         yield analysis.with_settings(log=tuple(name for name in settings.log if name not in blamed))
-    lacks_width = code.startswith(("too_few_rows", "dependent")) or code == "constant_in_class"
+    lacks_rank = code.startswith(("too_few_rows", "dependent"))
+    lacks_width = lacks_rank or code == "constant_in_class"
     if (lacks_width or (in_fold and code.startswith("constant"))) and not settings.shrinkage:
         yield analysis.with_settings(shrinkage=SHRINKAGE)
     if code.startswith("dependent"):  # dropping any one will do. The last is most likely the derived one
@@ -125,11 +123,7 @@ def _steps(analysis: Analysis) -> Iterator[Analysis]:
             yield analysis.with_settings(features=kept)
     if code in ("too_few_rows", "constant_in_class", "dependent") and settings.pooling < 1:
         yield analysis.with_settings(pooling=1.0)
-    if (
-        code.startswith(("too_few_rows", "dependent"))
-        and settings.covariance == "full"
-        and not settings.dimensions
-    ):
+    if lacks_rank and settings.covariance == "full" and not settings.dimensions:
         yield analysis.with_settings(covariance="diagonal")
     if "label" in problem.fields and code != "dependent":
         fewest = problem.fields.get("needs", int(code == "holdout_single"))
@@ -152,31 +146,20 @@ def _flat_features(analysis: Analysis) -> Names:
 
 def _fix(analysis: Analysis, after: Analysis) -> Fix:
     before, fixed = analysis.settings, after.settings
-    steps: list[Message] = []
-    change: dict[str, Any] = {}
-    if fixed.features != before.features:
-        dropped = [name for name in analysis.features if name not in after.features]
-        steps.append(Message("fix.drop", {"features": dropped}) if dropped else Message("fix.usual"))
-        change["features"] = fixed.features
-    if fixed.log != before.log:
-        steps.append(
-            Message("fix.no_log", {"features": [name for name in before.log if name not in fixed.log]})
-        )
-        change["log"] = fixed.log
-    if fixed.shrinkage != before.shrinkage:
-        steps.append(Message("fix.shrink", {"shrinkage": fixed.shrinkage}))
-        change["shrinkage"] = fixed.shrinkage
-    if fixed.pooling != before.pooling:
-        steps.append(Message("fix.pool" if fixed.covariance == "full" else "fix.pool_variances"))
-        change["pooling"] = fixed.pooling
-    if fixed.covariance != before.covariance:
-        steps.append(Message("fix.naive"))
-        change["covariance"] = fixed.covariance
-    if fixed.omit != before.omit:
-        omitted = fixed.omit[len(before.omit) :]
-        steps.append(Message("fix.omit", {"count": len(omitted), "labels": omitted}))
+    dropped = [name for name in analysis.features if name not in after.features]
+    omitted = fixed.omit[len(before.omit) :]
+    words = {
+        "features": Message("fix.drop", {"features": dropped}) if dropped else Message("fix.usual"),
+        "log": Message("fix.no_log", {"features": [name for name in before.log if name not in fixed.log]}),
+        "shrinkage": Message("fix.shrink", {"shrinkage": fixed.shrinkage}),
+        "pooling": Message("fix.pool" if fixed.covariance == "full" else "fix.pool_variances"),
+        "covariance": Message("fix.naive"),
+        "omit": Message("fix.omit", {"count": len(omitted), "labels": omitted}),
+    }
+    change = {name: getattr(fixed, name) for name in words if getattr(fixed, name) != getattr(before, name)}
+    steps = [words[name] for name in change]
+    if "omit" in change:
         kept = before.for_classes(analysis.classes, after.classes)
-        rule = {name: value for name in ("priors", "costs") if (value := getattr(kept, name))}
-        change |= {"omit": fixed.omit, **rule}
+        change |= {name: value for name in ("priors", "costs") if (value := getattr(kept, name))}
     score = analysis.with_settings(**change).held_out
     return Fix(steps, change, (score.correct, score.rows) if score else None)

@@ -144,9 +144,8 @@ def carried_over(before: Settings, old: Dataset | None, table: Dataset) -> tuple
 def with_ticked_categories_kept(analysis: Analysis) -> Settings:
     """A column of text that is ticked becomes a category for good, and so stays in the search if unticked."""
     settings, usual = analysis.settings, analysis.columns.default_features
-    return replace(
-        settings, category=(*settings.category, *(n for n in analysis.categories if n not in usual))
-    )
+    ticked = (name for name in analysis.categories if name not in usual)
+    return replace(settings, category=(*settings.category, *ticked))
 
 
 def _choices(settings: Settings) -> dict[tuple[str, str], Message]:

@@ -86,9 +86,8 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Trans
     scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
     every = {**evaluations, **({"leave_one_out": single} if single else {})}
     for kind, evaluation in every.items():
-        scores[kind] = _trial(evaluation) | (
-            _posteriors(analysis, evaluation) if evaluation.kind in UNSEEN else {}
-        )
+        posteriors = _posteriors(analysis, evaluation) if evaluation.kind in UNSEEN else {}
+        scores[kind] = _trial(evaluation) | posteriors
     if held_out := scores["held_out"]:
         held_out.update(scheme=scheme.kind, folds=scheme.count)
     return {
@@ -198,24 +197,18 @@ def _confusion(analysis: Analysis, evaluation: Evaluation, t: Translator) -> lis
 
 def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
     model = analysis.fit.classifier
-    means = zip(analysis.measured, model.means.T.tolist(), strict=True)
-    return [
+    grid = [
         [t("cli.class"), *analysis.classes],
         [t("cli.rows"), *map(str, model.counts)],
         [t("cli.prior"), *map(probability, analysis.rule.priors)],
-        *(
-            [t("cli.mean", feature=as_fitted(analysis.columns, name, name, t)), *map(number, values)]
-            for name, values in means
-        ),
-        *(
-            [
-                t("cli.level", feature=name, level=analysis.columns.levels(name)[level]),
-                *map(probability, shares),
-            ]
-            for name, table in analysis.fit.tables.items()
-            for level, shares in zip(table.levels, table.probabilities.T, strict=True)
-        ),
     ]
+    for name, means in zip(analysis.measured, model.means.T.tolist(), strict=True):
+        grid.append([t("cli.mean", feature=as_fitted(analysis.columns, name, name, t)), *map(number, means)])
+    for name, table in analysis.fit.tables.items():
+        for level, shares in zip(table.levels, table.probabilities.T, strict=True):
+            title = t("cli.level", feature=name, level=analysis.columns.levels(name)[level])
+            grid.append([title, *map(probability, shares)])
+    return grid
 
 
 def _mistakes(analysis: Analysis, evaluation: Evaluation, t: Translator) -> list[str]:

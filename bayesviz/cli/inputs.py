@@ -41,16 +41,12 @@ def open_analysis(request: Request, t: Translator) -> Analysis:
     with busy("reading", t):
         dataset = _dataset(request, request.words[0] if request.words else DEFAULTS.data, settings)
     analysis, problems = checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
+    print_notes(analysis.columns.notes(analysis.features), t, dataset.name)
     if problems:
-        print_notes(analysis.columns.notes(analysis.features), t, dataset.name)
         raise problems[0]
-    idle = [
-        Message("cli.log_unused", {"name": name})
-        for name in analysis.settings.log
-        if name not in analysis.features
-    ]
-    overruled = analysis.columns.overruled(settings.features)
-    print_notes([*analysis.columns.notes(analysis.features), *overruled, *idle], t, dataset.name)
+    unused = [name for name in analysis.settings.log if name not in analysis.features]
+    idle = [Message("cli.log_unused", {"name": name}) for name in unused]
+    print_notes([*analysis.columns.overruled(settings.features), *idle], t, dataset.name)
     if unknown := analysis.unknown_class:
         print_notes([Message("cli.unknown_class", {"name": unknown, "flag": as_flag("omit", [unknown])})], t)
     return analysis
@@ -114,9 +110,8 @@ def open_classifier(request: Request, t: Translator) -> tuple["Pipeline", Rule]:
         saved = read_saved(_start_of(path, MOST_BYTES + 1))
     given = settings.rule_for(saved.pipeline.classifier.counts)
     if changed := {name: getattr(given, name) for name in vars(given) if name in request.parameters}:
-        if (
-            given.reject is not None or given.reject_cost is not None
-        ):  # one kind of rejection replaces the other
+        # One kind of rejection replaces the other.
+        if given.reject is not None or given.reject_cost is not None:
             changed |= {"reject": given.reject, "reject_cost": given.reject_cost}
         saved = replace(saved, rule=replace(saved.rule, **changed), held_out=None)
     about = t.sentences(saved_sentences(saved, t))
@@ -151,10 +146,8 @@ def about_file(path: str, second: bool = False) -> Iterator[None]:
     except InputError as cause:
         if "path" in cause.fields or cause.code == "in_file":
             raise
-        own_flags = second and cause.code in READING_ERRORS
-        raise InputError(
-            "in_second_file" if own_flags else "in_file", name=os.path.basename(path), cause=cause
-        ) from None
+        code = "in_second_file" if second and cause.code in READING_ERRORS else "in_file"
+        raise InputError(code, name=os.path.basename(path), cause=cause) from None
 
 
 def _dataset(request: Request, data: str, settings: Settings) -> Dataset:
@@ -197,10 +190,10 @@ def suggested_flags(analysis: Analysis, t: Translator) -> str:
     """The suggested fixes, as flags to add to the command. Empty if no fix was found."""
     fixes = [fix for fix in suggested_fixes(analysis) if None not in fix.change.values()]
     fixes = [fix for fix in fixes if fix.held_out] or fixes  # prefer those that give a held-out score
-    split = suggested_split(analysis)
-    return t("cli.or").join(
-        [*(_as_flags(fix, analysis) for fix in fixes), *([_split_flags(*split)] if split else [])]
-    )
+    flags = [_as_flags(fix, analysis) for fix in fixes]
+    if split := suggested_split(analysis):
+        flags.append(_split_flags(*split))
+    return t("cli.or").join(flags)
 
 
 def _split_flags(name: str, formula: str) -> str:

@@ -138,23 +138,19 @@ def _with_labels(kind: ColumnType, wanted: Sequence[str] | None) -> ColumnType:
 
 def _without_labels(kind: ColumnType) -> ColumnType:
     """A formula needs them only for their codes or their order, or if one could be taken for a blank."""
-    return (
-        kind if kind.codes or kind.is_ordered else _with_labels(kind, list(filter(is_missing, kind.labels)))
-    )
+    if kind.codes or kind.is_ordered:
+        return kind
+    return _with_labels(kind, list(filter(is_missing, kind.labels)))
 
 
 def match_rows(
-    table: Table,
-    schema: Schema,
-    features: Sequence[str],
-    labelled: bool = False,
-    levels: Mapping[str, Sequence[str]] | None = None,
+    table: Table, schema: Schema, features: Sequence[str], levels: Mapping[str, Sequence[str]], labelled: bool
 ) -> Steps[NewRows]:
     """`labelled` says that one of the table's columns must be the class.
 
     A feature that has `levels` is given as each row's position among them, or as UNKNOWN_LEVEL.
     """
-    notes, levels = list(table.notes), levels or {}
+    notes = list(table.notes)
     if not table.has_names:
         sources = _by_position(table, schema, schema.inputs(features), labelled)
         pairs = [Message("note.pair", {"column": found, "feature": name}) for name, found in sources.items()]
@@ -212,11 +208,8 @@ def match_column(table: Table, schema: Schema, name: str) -> Table | None:
 
 def _positions(table: Table, column: str, known: Sequence[str]) -> Floats:
     given = read_levels(table, column, "keep")
-    # NO_CLASS is -1, and so picks the last entry.
-    positions = np.array(
-        [*(UNKNOWN_LEVEL if at is None else at for at in find_labels(given.names, known)), np.nan]
-    )
-    return positions.take(given.codes)
+    positions = [UNKNOWN_LEVEL if at is None else at for at in find_labels(given.names, known)]
+    return np.array([*positions, np.nan]).take(given.codes)  # NO_CLASS is -1, and so picks the last entry
 
 
 def match_labels(table: Table, schema: Schema) -> Ints:
@@ -228,10 +221,8 @@ def match_labels(table: Table, schema: Schema) -> Ints:
         matched = match_column(table, schema, column)
     if matched is None:
         raise InputError("test_class_column", name=schema.label, names=table.names)
-    table = matched
-    labels = read_labels(table, column, "keep")
-    if labels is None:
-        count = len(table[column].cells.unique())
+    if (labels := read_labels(matched, column, "keep")) is None:
+        count = len(matched[column].cells.unique())
         raise InputError("too_many_classes", column=column, count=count, limit=MAX_CLASSES)
     codes = find_labels(labels.names, schema.classes)
     if None in codes:
@@ -317,11 +308,11 @@ def _class_column_by_content(table: Table, schema: Schema) -> str | None:
     if _has_same_layout(table, schema):
         return schema.label
     known = set(map(class_key, schema.classes))
-    shares = {}
+    likely = []
     for name in table.names:
         labels = read_labels(table, name)
         if labels and labels.names:
             is_known = np.array([class_key(each) in known for each in labels.names])
-            shares[name] = is_known[labels.known].mean()
-    likely = [name for name, share in shares.items() if share > 0.5]
+            if is_known[labels.known].mean() > 0.5:
+                likely.append(name)
     return likely[0] if len(likely) == 1 else None

@@ -3,7 +3,6 @@
 import numpy as np
 
 from bayesviz.core.arrays import Bools, Ints
-from bayesviz.errors import InputError
 
 
 def stratified_split(codes: Ints, test_share: float, seed: int, groups: Ints | None = None) -> Bools:
@@ -11,8 +10,6 @@ def stratified_split(codes: Ints, test_share: float, seed: int, groups: Ints | N
 
     Every class keeps a row to train on, and gives one to test on if it has two.
     """
-    if not 0 < test_share < 1:
-        raise InputError("test_share", value=str(test_share))
     generator, (units, strata) = np.random.default_rng(seed), units_of(codes, groups)
     is_test = np.zeros(len(strata), dtype=bool)
     for k in np.unique(strata):

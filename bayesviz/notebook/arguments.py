@@ -56,18 +56,14 @@ def analysis_of(
         label, given = (_tuples_as_names(each, list(table.columns)) for each in (label, given))
     if not isinstance(label, str | int | None):
         raise InputError("label_not_a_name", kind=type(label).__name__)
-    if isinstance(compute := given.get("compute"), Mapping | list | tuple):
-        definitions = (
-            [f"`{name}` = {text}" for name, text in compute.items()]
-            if isinstance(compute, Mapping)
-            else compute
-        )
-        given = {**given, "compute": "; ".join(map(str, definitions)) or None}
+    if isinstance(compute := given.get("compute"), Mapping):
+        compute = [f"`{name}` = {text}" for name, text in compute.items()]
+    if isinstance(compute, list | tuple):
+        given = {**given, "compute": "; ".join(map(str, compute)) or None}
     # These may name classes and levels, which depend on the other settings. So they are read last.
     later = ("priors", "costs", "point", "slice")
-    settings = _decoded(
-        {"label": label, **{name: given[name] for name in given if name not in later}}, DEFAULTS
-    )
+    first = {name: given[name] for name in given if name not in later}
+    settings = _decoded({"label": label, **first}, DEFAULTS)
     dataset = _dataset(table, reading, settings)
     analysis = _checked(replace(settings, data=dataset.name if dataset.bundled else SERVED), dataset)
     analysis = _with(analysis, {name: _by_position(given.get(name), analysis) for name in later[2:]})
@@ -110,15 +106,11 @@ def _reading_notes(analysis: Analysis, asked: Names | None) -> list[Message]:
     if unknown := analysis.unknown_class:
         notes.append(Message("note.unknown_class", {"name": unknown}))
     if column := analysis.fit.rows.scheme.default_group:
-        notes.append(
-            Message("note.default_group", {"note": Message("scheme.by_default", {"column": column})})
-        )
+        note = Message("scheme.by_default", {"column": column})
+        notes.append(Message("note.default_group", {"note": note}))
     guessed = Message("note.label_guessed", {"column": analysis.dataset.label})
-    return [
-        guessed if note.key == "note.class_guessed" else note
-        for note in notes
-        if note.key != "note.not_numeric"
-    ]
+    notes = [note for note in notes if note.key != "note.not_numeric"]
+    return [guessed if note.key == "note.class_guessed" else note for note in notes]
 
 
 def _tuples_as_names(value: Any, columns: list[tuple[Any, ...]]) -> Any:

@@ -69,8 +69,8 @@ def workbook(sheets: Mapping[str, Sequence[Sequence[Any]]], merged: Sequence[str
     return output.getvalue()
 
 
-def match_rows(table, dataset, features, **options):
-    return run(new_rows.match_rows(table, new_rows.Schema.of(dataset, features), features, **options))
+def match_rows(table, dataset, features, labelled=False):
+    return run(new_rows.match_rows(table, new_rows.Schema.of(dataset, features), features, {}, labelled))
 
 
 def match_labels(table, dataset):

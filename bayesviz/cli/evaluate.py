@@ -4,21 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
+from bayesviz.analysis import scores
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.comparison import compare_models, comparison_job
 from bayesviz.analysis.scored_rows import HELD_OUT, ScoredRows
-from bayesviz.analysis.scores import (
-    Evaluation,
-    bayes_error_bound,
-    bayes_error_job,
-    calibration_of,
-    evaluate_leave_one_out,
-    evaluations,
-    evaluations_job,
-    fitted_bayes_error,
-    roc_areas,
-)
+from bayesviz.analysis.scores import Evaluation
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned, finite_or_none, wrapped
@@ -48,10 +39,12 @@ Lines = Iterable[str]  # of one paragraph
 def main(request: Request, t: Translator) -> None:
     as_json, in_full = "json" in request.flags, "full" in request.flags
     analysis = open_scored(request, t, shows_caveats=not as_json)
-    more: list[Job[Any]] = [comparison_job(analysis), bayes_error_job(analysis)] if as_json or in_full else []
+    more: list[Job[Any]] = (
+        [comparison_job(analysis), scores.bayes_error_job(analysis)] if as_json or in_full else []
+    )
     # Keeping the job alive keeps its results, even if the cache is too small for them.
-    console.wait_for(_held := combine_jobs(evaluations_job(analysis, as_json), *more), "scores", t)
-    found, problems = evaluations(analysis)
+    console.wait_for(_held := combine_jobs(scores.evaluations_job(analysis, as_json), *more), "scores", t)
+    found, problems = scores.evaluations(analysis)
     if not more:
         found.pop("split", None)
         problems = [problem for problem in problems if problem == analysis.fit.holdout_problem]
@@ -80,15 +73,15 @@ def main(request: Request, t: Translator) -> None:
 
 
 def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Translator) -> dict[str, Any]:
-    estimate = fitted_bayes_error(analysis)
+    estimate = scores.fitted_bayes_error(analysis)
     scheme = analysis.fit.rows.scheme
-    single = evaluate_leave_one_out(analysis)
-    scores = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
+    single = scores.evaluate_leave_one_out(analysis)
+    trials = dict.fromkeys(("training", "held_out", "leave_one_out", "split"))
     every = {**evaluations, **({"leave_one_out": single} if single else {})}
     for kind, evaluation in every.items():
         posteriors = _posteriors(analysis, evaluation) if evaluation.kind in UNSEEN else {}
-        scores[kind] = _trial(evaluation) | posteriors
-    if held_out := scores["held_out"]:
+        trials[kind] = _trial(evaluation) | posteriors
+    if held_out := trials["held_out"]:
         held_out.update(scheme=scheme.kind, folds=scheme.count)
     return {
         "rows": analysis.training.rows,
@@ -99,7 +92,7 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Trans
         "priors": analysis.rule.priors.tolist(),
         "measured": analysis.measured,
         "means": analysis.fit.classifier.means.tolist(),
-        **scores,
+        **trials,
         "commonest_class": int(analysis.counts.max()),
         "models": {
             compared.name: {
@@ -111,7 +104,7 @@ def _as_json(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Trans
             for compared in compare_models(analysis)
         },
         "bayes_error": {"value": estimate.value, "uncertainty": estimate.uncertainty},
-        "bhattacharyya_bound": bayes_error_bound(analysis),
+        "bhattacharyya_bound": scores.bayes_error_bound(analysis),
         "caveats": {kind: list(map(t.say, caveats(analysis, [each]))) for kind, each in every.items()},
     }
 
@@ -134,9 +127,9 @@ def _trial(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _posteriors(analysis: Analysis, evaluation: Evaluation) -> dict[str, Any]:
-    calibration = calibration_of(analysis, evaluation)
+    calibration = scores.calibration_of(analysis, evaluation)
     return {
-        "roc_area": finite_or_none(roc_areas(evaluation)),
+        "roc_area": finite_or_none(scores.roc_areas(evaluation)),
         "log_loss": calibration.log_loss,
         "brier": calibration.brier,
         "sure": {name: getattr(calibration.sure, name) for name in ("rows", "wrong", "expected_wrong")},
@@ -152,7 +145,7 @@ def _result(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Transl
         yield wrapped(t.say(caveat), t)
     remarks = score_remarks(analysis, t)
     if (fairest := _fairest(evaluations)).kind in UNSEEN:
-        calibration = calibration_of(analysis, fairest)
+        calibration = scores.calibration_of(analysis, fairest)
         remarks.append(calibration_sentence(calibration, fairest, t))
         remarks += [t.say(too_sure)] if (too_sure := calibration_warning(analysis, calibration)) else []
         remarks += [t("posteriors.own_priors")] if analysis.settings.priors else []
@@ -178,7 +171,7 @@ def _details(
         yield _confusion(analysis, evaluation, t)
         yield _mistakes(analysis, evaluation, t)
     for evaluation in (each for each in evaluations.values() if each.kind in UNSEEN):
-        areas = [probability(area) if area == area else NOTHING for area in roc_areas(evaluation)]
+        areas = [probability(area) if area == area else NOTHING for area in scores.roc_areas(evaluation)]
         grid = [["", *analysis.classes], [t("scores.roc_area"), *areas]]
         yield [t("cli.roc", how=evaluation.how), *aligned(grid)]
     for rows in scored if analysis.measured else []:

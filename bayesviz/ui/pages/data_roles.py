@@ -41,7 +41,7 @@ def _why(analysis: Analysis, name: str, role: str, t: Translator) -> str:
     dataset = analysis.dataset
     if name in analysis.candidates and name not in analysis.features:
         return t("role.about_unticked")
-    if role == "unused" and name not in dataset.default_features and name in dataset.reasons:
+    if role == "unused" and name in dataset.reasons:
         is_category = dataset.reasons[name].key == "reason.text" and name in dataset.text_categories
         return t("role.about_text") if is_category else t.say(dataset.reasons[name])
     return "" if role == "measurement" else t(f"role.about_{role}")

@@ -104,14 +104,12 @@ def test_every_key_that_the_scripts_ask_for_exists():
         *(key.partition(".")[2] for key in ENGLISH if key.partition(".")[0] in WITHOUT_HEADING),
     }
     assert len(asked) > 200
-    assert {quoted or dotted for quoted, dotted in asked} - known == {
-        "length",
-        "py",
-    }  # of a string, and text.py
+    not_keys = {"length", "py"}  # a string's length, and text.py
+    assert {quoted or dotted for quoted, dotted in asked} - known == not_keys
 
 
 def words_of_the_source():
-    """What can complete a key: strings, the names of settings and arguments, and the bundled tables' names."""
+    """What can complete a key: strings, the names of settings and arguments, and those in bundled tables."""
     python = [node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
     styles = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.css"))
     tables = [bundled(name) for name in BUNDLED]
@@ -136,7 +134,7 @@ def test_every_key_is_used():
     patterns = {
         re.compile(re.sub(r"\$?\{[^{}]+\}", gap, template.replace(".", "[.]")))
         for template in templates
-        if re.search("[a-z]", re.sub(r"\{.*?\}", "", template))
+        if re.search("[a-z]{3}[._-]|[._][a-z]{2}", re.sub(r"\{.*?\}", "", template))
         for gap in ("(.+)", "(.+?)")
     }
     words = words_of_the_source()
@@ -153,7 +151,7 @@ def test_every_key_is_used():
     def is_used(key):
         return is_word(key) or is_word(key.partition(".")[2])
 
-    assert not is_used("browser.never_shown")
+    assert not is_used("browser.seldom_needed")
     unused = [key for key in ENGLISH if not (is_used(key) or is_used(key.removesuffix("_one")))]
     assert " ".join(unused) == ""
 

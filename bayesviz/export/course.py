@@ -132,7 +132,7 @@ def deduplicated_json(contents: object) -> str:
             part = value
             if isinstance(value, dict):
                 part = {key: shared(each) for key, each in value.items()}
-            elif not isinstance(value, str) and any(isinstance(each, dict) for each in value):
+            elif _holds_records(value):
                 part = list(map(shared, value))
             if len(text := as_json(part)) >= SHORTEST_SHARED:
                 part = {"$": places.setdefault(text, len(places))}
@@ -141,6 +141,10 @@ def deduplicated_json(contents: object) -> str:
 
     shared(contents)
     return f"[{','.join(places)}]"
+
+
+def _holds_records(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list | tuple) and any(map(_holds_records, value)))
 
 
 def export_html(export: CourseExport) -> str:

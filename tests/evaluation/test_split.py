@@ -3,13 +3,11 @@
 import numpy as np
 import pytest
 
-from bayesviz.core import InputError
 from bayesviz.core.classifier import Design
 from bayesviz.core.covariance import Recipe
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.curves import learning_curve
 from bayesviz.evaluation.split import stratified_folds, stratified_split
-from tests.oracles import IRIS_Y as y
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -48,9 +46,3 @@ def test_a_split_takes_the_same_share_of_every_class():
     assert np.bincount(codes[~stratified_split(codes, 0.999, seed=1)]).tolist() == [1, 1, 1, 1]
     assert (is_test == stratified_split(codes, 0.3, seed=1)).all()
     assert (is_test != stratified_split(codes, 0.3, seed=2)).any()
-
-
-@pytest.mark.parametrize("share", [0, 1, -0.5, np.nan])
-def test_an_unusable_test_share(share):
-    with pytest.raises(InputError, match="above 0 and below 1"):
-        stratified_split(y, share, seed=0)

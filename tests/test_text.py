@@ -134,7 +134,7 @@ def test_every_key_is_used():
     patterns = {
         re.compile(re.sub(r"\$?\{[^{}]+\}", gap, template.replace(".", "[.]")))
         for template in templates
-        if re.search("[a-z]{3}[._-]|[._][a-z]{2}", re.sub(r"\{.*?\}", "", template))
+        if re.search("[a-z]{2}[._-]|[._][a-z]{2}", re.sub(r"\{.*?\}", "", template))
         for gap in ("(.+)", "(.+?)")
     }
     words = words_of_the_source()

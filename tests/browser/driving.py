@@ -146,6 +146,12 @@ def state(page):
     )
 
 
+def shown(page):
+    """The same, with the words around the picture."""
+    parts = "legend, .bv-terms, .bv-lesson, .bv-fork, .bv-sheet, .bv-area figcaption, .bv-ranking"
+    return state(page), page.locator(f".bv-{parts}").all_text_contents()
+
+
 def saved(visitor, kind):
     visitor.page.locator(".bv-save > summary").first.click()
     with visitor.page.expect_download() as download:

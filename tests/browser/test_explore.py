@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import along, drag, on_screen, plots
+from tests.browser.driving import along, drag, on_screen, plots, shown
 from tests.oracles import IRIS_X, IRIS_Y, plain_decide, plain_leave_one_out, plain_log_likelihood
 
 SEPALS = "features=sepal_length,sepal_width"
@@ -244,3 +244,9 @@ def test_costs_and_rejection_are_edited_on_the_page(visit):
     expect(visitor.page.locator("[data-score=held_out] small")).to_have_text("14 undecided, 0 wrong")
     visitor.click_text("Rejection is on")
     expect(box).to_be_hidden()
+
+
+def test_an_exported_file_shows_what_the_dashboard_does(visit, offline, course_file):
+    query = "plane=fisher&spot=2,0.5&priors=1,1,8&show=diamonds"
+    offline.open(f"{course_file.as_uri()}?{query}")
+    assert shown(offline.page) == shown(visit(query).page)

@@ -15,7 +15,7 @@ from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from benchmarks.servers import Server
 from tests.analyses import session_at
-from tests.browser.driving import Visitor, along, drag, on_screen, plots, state
+from tests.browser.driving import Visitor, along, drag, on_screen, plots, shown, state
 from tests.lessons.test_files import cellar_scores
 from tests.oracles import IRIS_X, sepal_scores
 
@@ -30,15 +30,9 @@ def site(course_file):
         yield server.url + quote(str(course_file.relative_to(root)))
 
 
-def shown(page):
-    parts = "legend, .bv-terms, .bv-lesson, .bv-fork, .bv-sheet, .bv-area figcaption, .bv-ranking"
-    return state(page), page.locator(f".bv-{parts}").all_text_contents()
-
-
 @pytest.mark.parametrize(
     "query",
     [
-        "plane=fisher&spot=2,0.5&priors=1,1,8&show=diamonds",
         "plane=slice&slice=sepal_width:2.5&row=71&pooling=1&lang=ja",
         "features=petal_width&show=histogram,error&point=petal_width:1.7&costs=0,1,1,1,0,10,1,1,0",
         "view=pairs&hide=contours&reject=0.9",

@@ -43,7 +43,7 @@ UPLOAD, SERVED, SAMPLE, LESSON = "upload", "served", "sample", "lesson"
 PAGES = ("explore", "subsets", "evaluate", "sandbox", "lessons", "data")
 CONTROLS = ("pages", "table", "features", "model", "priors", "costs", "view", "explain")
 TABS = ("scores", "posteriors", "class", "models", "bayes", "report")
-SECTIONS = {"test": "scores", "shrinkage": "models"}  # `tab` can also name a section that is in a tab
+SECTIONS = {"test": "scores", "split": "scores", "shrinkage": "models"}  # `tab` can name these parts of a tab
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
@@ -116,6 +116,7 @@ _GAUSSIAN = record(_PLACE, _PLACE, _SPREAD, _SPREAD, number(-360, 360))
 _MEAN, _VARIANCE = number(-LARGEST_MEAN, LARGEST_MEAN), number(LEAST_VARIANCE, LARGEST_VARIANCE)
 _NORMAL = either(record(_MEAN, _VARIANCE), record(_MEAN, _MEAN, _VARIANCE, number(), _VARIANCE))
 _POINT = record(integer(1, MOST_GAUSSIANS), number(), number())
+_SIZE = integer(0, LARGEST_SAMPLE)
 _FORMULA = matching(r"[\s\S]+")  # only the table can tell whether it is right
 _READING = matching(rf"(file|label|header|{'|'.join((*SINGLE_OPTIONS, *LIST_OPTIONS))}):.+")
 
@@ -215,7 +216,8 @@ class Settings:
     probe: tuple[float | str, ...] = _setting(
         (), list_of(either(number(), choice("")), most=2), _STEP, live=True
     )
-    sample: int = _setting(0, integer(0, LARGEST_SAMPLE), _STEP)
+    # The sample's size, or that of each class.
+    sample: int | tuple[int, ...] = _setting(0, either(_SIZE, list_of(_SIZE, least=2)), _STEP)
     draw: int = _setting(0, integer(0, 10**9), _STEP)  # the sample's seed
     added: Records = _setting((), list_of(_POINT, most=MOST_EDITS), _STEP)  # class from 1, x, y
     removed: tuple[int, ...] = _setting((), list_of(integer(1, LARGEST_SAMPLE), most=MOST_EDITS), _STEP)

@@ -16,7 +16,7 @@ from bayesviz.core.checks.inputs import checked_recipe, checked_rule
 from bayesviz.datasets.dataset import Dataset
 from bayesviz.datasets.formulas.syntax import MOST_FORMULAS, split_definitions
 from bayesviz.datasets.names import find_name
-from bayesviz.settings import EQUAL, Names, Numbers, Settings, as_text
+from bayesviz.settings import EQUAL, LARGEST_SAMPLE, Names, Numbers, Settings, as_text
 
 
 def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputError]]:
@@ -119,6 +119,9 @@ def checked_sandbox(settings: Settings) -> tuple[Settings, list[InputError]]:
         _one_rejection(settings.reject_below, settings.reject_loss)
     except InputError as problem:
         problems["reject_loss"] = problem
+    K, sizes = len(sandbox.classes), settings.sample
+    if isinstance(sizes, tuple) and (len(sizes) != K or sum(sizes) > LARGEST_SAMPLE):
+        problems["sample"] = InputError("sample_sizes", classes=K, limit=LARGEST_SAMPLE)
     if len(settings.probe) > len(sandbox.columns):
         problems["probe"] = InputError("setting", name="probe", value=as_text(settings.probe))
     return settings.with_defaults(problems), list(problems.values())

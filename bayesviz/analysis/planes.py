@@ -13,6 +13,7 @@ from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
 from bayesviz.core.classifier import Classifier
 from bayesviz.core.covariance import Scatter
+from bayesviz.core.decision import Rule
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.model import log_likelihoods
 from bayesviz.geometry.fisher import FisherPlane, fisher_plane, most_separating
@@ -22,6 +23,7 @@ from bayesviz.settings import FIT, PLANES, Names
 
 FISHER_AXES = ("fisher:1", "fisher:2")
 MOST_PAIRS, USUAL_PAIRS = 6, 4
+SLICE_TRIES = 50  # rows, at whose places a slice is searched for a second colour
 OnPlane = tuple[list[Gaussian], Floats]  # each class's Gaussian, and in a slice its log p(hidden values)
 
 
@@ -127,9 +129,20 @@ def _fisher_places(analysis: Analysis) -> Floats:
 
 
 def usual_values(analysis: Analysis) -> dict[str, float]:
-    """Where a slice holds each feature until it is moved."""
-    columns = zip(analysis.features, analysis.fit.rows.values.T, strict=True)
-    return {name: _usual(analysis, name, values) for name, values in columns}
+    """Where a slice holds each feature until it is moved: at the means, unless that slice has one colour."""
+    fit, features = analysis.fit, analysis.features
+    columns = zip(features, fit.rows.values.T, strict=True)
+    means = {name: _usual(analysis, name, values) for name, values in columns}
+    axes = list(map(features.index, chosen_axes(analysis, 2, ())))
+    tried = fit.rows.values[:: max(1, len(fit.training) // SLICE_TRIES), axes]
+    places = np.tile(analysis.columns.fitted_row(means, features), (len(tried), 1))
+    places[:, axes] = tried
+    rule = Rule(fit.classifier.counts / fit.classifier.counts.sum())
+    if np.ptp(rule.decide(run(log_likelihoods(fit.classifier, places)))):
+        return means
+    # A boundary passes close to the row that the classifier is least sure of.
+    doubtful = fit.rows.numbers[rule.posterior(fit.training).max(axis=1).argmin()]
+    return dict(zip(features, analysis.columns.values(features)[doubtful - 1].tolist(), strict=True))
 
 
 def _usual(analysis: Analysis, name: str, values: Floats) -> float:

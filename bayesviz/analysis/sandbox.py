@@ -117,14 +117,16 @@ class Sandbox:
 
 @lru_cache(maxsize=32)
 def _sample(
-    normals: Records, size: int, seed: int, added: Records, removed: tuple[int, ...]
+    normals: Records, sizes: int | tuple[int, ...], seed: int, added: Records, removed: tuple[int, ...]
 ) -> tuple[Dataset, Ints]:
     gaussians = list(map(gaussian_of, normals))
     K, d = len(gaussians), len(gaussians[0].mean)
     # The classes take turns and each has its own stream, so a larger sample holds every smaller one.
-    codes, points = np.arange(size) % K, np.empty((size, d))
+    counts = [len(range(k, sizes, K)) for k in range(K)] if isinstance(sizes, int) else sizes
+    codes = np.nonzero(np.arange(max(counts))[:, None] < counts)[1]
+    size, points = len(codes), np.empty((len(codes), d))
     for k, gaussian in enumerate(gaussians):
-        points[k::K] = gaussian.sample(len(codes[k::K]), np.random.default_rng([seed, k]))
+        points[codes == k] = gaussian.sample(counts[k], np.random.default_rng([seed, k]))
     thinnest = math.sqrt(min(np.diag(gaussian.covariance).min() for gaussian in gaussians))
     decimals = max(4, 2 - math.floor(math.log10(thinnest) + 1e-9))
     extra = np.array(added, dtype=float).reshape(-1, 3)

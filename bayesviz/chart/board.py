@@ -80,6 +80,7 @@ def still_map(analysis: Analysis, t: Translator) -> records.StillMap:
     """It may be passed on, so it names no group and no level."""
     fit = fit_record(analysis, t, still=True)
     fit["words"] |= {"heldOutTitle": "", "heldOutNote": "", "heldOutProblem": None, "suggestedGroup": None}
+    fit["model"]["usual"] = {}  # they may be a row's own
     for column in fit["columns"]:
         column["levels"] = None
     settings = analysis.settings.only(RULE, PICTURE)

@@ -78,7 +78,7 @@ def _needed_features(analysis: Analysis) -> Names:
     if len(analysis.features) <= MOST_HELD:
         return analysis.features
     needed = {*analysis.features[:MOST_HELD], *analysis.measured[:MOST_HELD], *analysis.settings.pairs}
-    needed.update(chosen_axes(analysis, 2), usual_pairs(analysis))
+    needed.update(chosen_axes(analysis, 3 if analysis.settings.view == "3d" else 2), usual_pairs(analysis))
     return tuple(name for name in analysis.features if name in needed)
 
 
@@ -124,7 +124,7 @@ def column_record(analysis: Analysis, name: str, values: Floats | None, t: Trans
 
 def rows_record(analysis: Analysis, sent: Ints, is_cut: bool = False) -> records.RowsRecord:
     """A cut record leaves out what only another view would need, which is slow with many features."""
-    rows, measured, usual = analysis.fit.rows, analysis.measured, usual_values(analysis)
+    rows, measured = analysis.fit.rows, analysis.measured
     whole = () if is_cut else measured
     return {
         "total": len(rows.codes),
@@ -133,7 +133,7 @@ def rows_record(analysis: Analysis, sent: Ints, is_cut: bool = False) -> records
         "truth": packed(rows.codes[sent], "i1"),
         "counts": analysis.fit.classifier.counts.tolist(),
         "extents": {
-            name: {**_extent(values), "spread": float(values.std()), "usual": usual[name]}
+            name: {**_extent(values), "spread": float(values.std())}
             for name, values in zip(rows.features, rows.values.T, strict=True)
         },
         "planes": planes_of(analysis),
@@ -183,6 +183,7 @@ def model_record(analysis: Analysis, held: Names, fisher: records.FisherRecord |
         "held": [analysis.measured[at] for at in keep],
         "gaussians": _weighted([gaussian.marginal(keep) for gaussian in analysis.gaussians]),
         "onFisher": on_fisher,
+        "usual": usual_values(analysis) if "slice" in planes_of(analysis) else {},
         "onSlice": on_slice,
         "tables": [
             {"id": name, "levels": table.levels.tolist(), "probabilities": table.probabilities.tolist()}

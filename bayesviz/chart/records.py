@@ -58,7 +58,6 @@ class Extent(TypedDict):
 
 class FeatureExtent(Extent):
     spread: float
-    usual: float  # where a slice holds it until it is moved, in its own units
 
 
 class FisherRecord(TypedDict):
@@ -121,6 +120,7 @@ class ModelRecord(TypedDict):
     held: Sequence[str]  # the measurements of `gaussians`
     gaussians: list[WeightedGaussian]
     onFisher: list[WeightedGaussian] | None
+    usual: dict[str, float]  # where a slice holds each feature until it is moved, in its own units
     onSlice: list[WeightedGaussian] | None  # only if it is cut
     tables: list[LevelTable]
     training: Packed | None  # log-likelihoods, row by row
@@ -217,6 +217,7 @@ class StillMap(TypedDict):
 
 
 class SandboxLimits(TypedDict):
+    sample: int
     edits: int
     farthest: float
     thinnest: float

@@ -19,6 +19,7 @@ def sandbox_record(t: Translator) -> SandboxRecord:
         "nearMass": percent(NEAR_MASS),
         "nearRadii": [contour_radius(NEAR_MASS, d) for d in (1, 2)],
         "limits": {
+            "sample": limits.LARGEST_SAMPLE,
             "edits": limits.MOST_EDITS,
             "farthest": limits.FARTHEST,
             "thinnest": limits.THINNEST,

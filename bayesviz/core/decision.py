@@ -12,6 +12,7 @@ from bayesviz.core.arrays import Bools, Floats, Ints
 REJECTED = -1
 # Scores closer than this are a tie. Otherwise rounding, and so the choice of units, would decide.
 TIE = 1e-9
+LEAST_POSTERIOR = 1e-290
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +60,16 @@ class Rule:
         posterior: Floats = joint / joint.sum(axis=-1, keepdims=True)
         return posterior
 
+    def risk(self, log_likelihood: Floats) -> Floats:
+        """(n, K): R(j | x) = Σ_i P(i | x) costs[i, j], the expected cost of each decision j."""
+        # A posterior that underflows to 0 would make a decision seem free.
+        posterior = np.maximum(self.posterior(log_likelihood), LEAST_POSTERIOR * (self.priors > 0))
+        # posterior @ costs, in the same memory order, which is faster for many rows.
+        risk: Floats = np.matmul(posterior, self.cost_matrix, out=np.empty_like(posterior))
+        return risk
+
     def is_best(self, log_likelihood: Floats) -> Bools:
-        """(n, K): True for the decision j of least risk Σ_i P(i | x) costs[i, j], and for any tied with it.
+        """(n, K): True for the decision j of least risk, and for any tied with it.
 
         Without costs, that is the class with the largest P(k) p(x | k). The denominator is not needed.
         """
@@ -68,9 +77,7 @@ class Rule:
             log_joint = log_likelihood + self.log_priors
             best: Bools = log_joint >= log_joint.max(axis=-1, keepdims=True) - TIE
         else:
-            posterior = self.posterior(log_likelihood)
-            # posterior @ costs, in the same memory order, which is faster for many rows.
-            risk = np.matmul(posterior, self.costs, out=np.empty_like(posterior))
+            risk = self.risk(log_likelihood)
             least = risk.min(axis=-1, keepdims=True)
             best = risk <= least + TIE * np.abs(least)  # relative, since costs can have any size
         return best
@@ -79,8 +86,7 @@ class Rule:
         """(n,): True where every decision risks more than rejection, or no posterior reaches `reject`."""
         rejected: Bools
         if self.reject_cost is not None:  # rejection is one more action, with its own cost (DHS problem 2.13)
-            least_risk = (self.posterior(log_likelihood) @ self.cost_matrix).min(axis=-1)
-            rejected = least_risk > self.reject_cost * (1 + TIE)
+            rejected = self.risk(log_likelihood).min(axis=-1) > self.reject_cost * (1 + TIE)
         elif self.reject:
             rejected = self.posterior(log_likelihood).max(axis=-1) < self.reject
         else:

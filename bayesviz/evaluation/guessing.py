@@ -19,7 +19,7 @@ class Guessing:
     decision: int  # the class that is best to guess
     risk: float
     classifier_risk: float
-    doubt: str | None  # "no_better", "not_clearly_better", or None if the classifier is clearly better
+    doubt: str | None  # "worse", "no_better", "not_clearly_better", or None if it is clearly better
 
     @staticmethod
     def of(score: Score, effect: float = 1.0) -> "Guessing":
@@ -35,7 +35,8 @@ class Guessing:
         classifier_risk = float(priors @ means)
         margin = Z_95 * scale * math.sqrt(effect * (priors**2 * variances / counts).sum())
 
-        gain = risk - classifier_risk - TIE * abs(risk)
-        doubt = "no_better" if gain <= 0 else "not_clearly_better" if gain <= margin else None
+        gain, tie = risk - classifier_risk, TIE * abs(risk)
+        doubts = {"worse": gain < -tie, "no_better": gain <= tie, "not_clearly_better": gain <= tie + margin}
+        doubt = next((name for name, holds in doubts.items() if holds), None)
         # A classifier that may leave rows undecided cannot be compared with a guess at every row.
         return Guessing(decision, risk, classifier_risk, None if score.rule.rejects else doubt)

@@ -94,7 +94,7 @@ def _most_separating(analysis: Analysis, candidates: Names, count: int) -> Names
 class Cell:
     """What a notebook's cell needs to write the call that reproduces its picture."""
 
-    table: str  # as Python code
+    table: str | None  # as Python code, if it has a name
     settings: Names  # those that the call takes
     has_reading_options: bool = False  # such as `sheet`, which the picture does not know
 

@@ -23,11 +23,11 @@ from bayesviz.lessons.markdown import has_formula
 from bayesviz.progress import Steps, combine_jobs, run, scale_progress
 from bayesviz.render.markup import tag
 from bayesviz.render.names import table_title
-from bayesviz.settings import CONTROLS, DEFAULTS, SETTING_INFO, Reset, encode
+from bayesviz.settings import DEFAULTS, SETTING_INFO, Reset, encode
 from bayesviz.text import Translator, catalogue
 
 SECTIONS = ("nav", "sidebar", "sandbox", "share", "export", "lessons", "model", "shape", "list")
-ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features")
+ERRORS = ("priors", "costs", "reject_twice", "unknown_column", "unknown_row", "no_features", "sample_sizes")
 SHORTEST_SHARED = 80  # characters
 LESSON_AS_FITS = 40  # for the share of the work that is done
 
@@ -61,7 +61,6 @@ def recording(export: CourseExport) -> Steps[Contents]:
         "cell": _call(export, export.cell) if export.cell else None,
         "title": export.title,
         "question": export.text,
-        "controls": CONTROLS,
         "models": {name: (recipe.covariance, recipe.pooling) for name, recipe in NAMED_MODELS.items()},
         "recipes": [(recipe.covariance, recipe.pooling) for recipe in choices.recipes],
         "subsets": choices.subsets,
@@ -77,13 +76,12 @@ def _call(export: CourseExport, cell: Cell) -> Call:
     dataset, usual = whole.dataset, in_file.columns.default_features
     private = ("keep_where", "test_where", "count", "omit", "searched")
     is_whole = all(getattr(whole.settings, name) == getattr(in_file.settings, name) for name in private)
-    is_whole = is_whole and not cell.has_reading_options
+    is_whole = is_whole and cell.table is not None and not cell.has_reading_options
     needed = with_sources([*usual, dataset.label, *in_file.columns.reserved], dataset.computed)
     definitions = zip(split_definitions(whole.settings.compute), dataset.computed, strict=True)
     return {
-        "table": cell.table,
+        "table": cell.table if is_whole else None,
         "settings": cell.settings,
-        "isWhole": is_whole,
         "usual": None if usual == whole.columns.default_features and not whole.settings.drop else usual,
         "compute": "; ".join(text for text, column in definitions if is_whole and column.name in needed)
         or None,

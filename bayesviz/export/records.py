@@ -92,9 +92,8 @@ class Words(TypedDict):
 class Call(TypedDict):
     """What a notebook's call is made of."""
 
-    table: str
+    table: str | None  # as Python code. None if the file lacks that, or another of the call's arguments
     settings: Names  # those that the call takes
-    isWhole: bool  # False if the file lacks some of the call's arguments
     usual: Names | None  # the file's default features, if the table has others
     compute: str | None  # the formulas of the file's columns
     independent: Names  # the dropped columns that would otherwise group the rows
@@ -108,7 +107,6 @@ class Contents(TypedDict):
     cell: Call | None
     title: str
     question: str
-    controls: Names
     models: dict[str, tuple[str, float]]  # each one's covariance and pooling
     recipes: list[tuple[str, float]]
     subsets: Sequence[Names]

@@ -26,6 +26,7 @@ class Step:
     after: Parameters  # with the answer
     table: Dataset | None  # unless it is a bundled one
     warnings: tuple[Message, ...] = ()
+    is_lenient: bool = False  # a quote that cannot be filled in is then shown as it is written
 
     @property
     def reveals(self) -> bool:

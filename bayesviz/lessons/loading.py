@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,6 +62,9 @@ def _checked_step(written: Step) -> tuple[Step, list[Message]]:
         if step.texts != written.texts:
             _fill_in(step)
     except InputError as problem:  # it lay hidden in what was taken for code
+        with suppress(InputError):
+            _fill_in(lenient := replace(step, is_lenient=True))
+            return lenient, [problem.message]
         return written, [problem.message]
     return step, [*_unfilled_quotes(step), *_answers_given_away(step)]
 

@@ -31,6 +31,10 @@ class Quote(NamedTuple):
             raise InputError("lesson_quote", text=text[:80])
         return Quote(found[1], found[2], found[3] or "", found[4] or "")
 
+    def __str__(self) -> str:
+        side, keys = f"{self.side}." * bool(self.side), f"[{self.keys}]" * bool(self.keys)
+        return f"{{{side}{self.name}{keys}{':' * bool(self.format)}{self.format}}}"
+
     def written(self, value: Value) -> str:
         if isinstance(value, str):
             if self.format:

@@ -83,7 +83,12 @@ class StepTexts:
         text = in_language(self.step.texts[part], self.t.language)
 
         def write(quote: Quote) -> str:
-            return quote.written(self.value(quote, part))
+            try:
+                return quote.written(self.value(quote, part))
+            except InputError:
+                if self.step.is_lenient:
+                    return str(quote)
+                raise
 
         return str(escape(filled(text, write))) if part == "title" else as_html(text, write)
 

@@ -98,12 +98,12 @@ def show(table: TableLike = "iris", label: str | None = None, **settings: Any) -
     return Shown(awaited(Job(partial(exporting, export)), "exporting", t), export.page_title, summary)
 
 
-def _as_code(table: TableLike, variables: Mapping[str, object]) -> str:
-    """How the notebook would write the table in a call. Jupyter's own variables start with an underscore."""
+def _as_code(table: TableLike, variables: Mapping[str, object]) -> str | None:
+    """The table in a call, or None if it has no name. Jupyter's own variables start with an underscore."""
     if isinstance(table, str | os.PathLike):
         return repr(os.fspath(table))
     names = (name for name, value in variables.items() if value is table and not name.startswith("_"))
-    return next(names, "your_table")
+    return next(names, None)
 
 
 class Tables(dict[str, pd.DataFrame]):

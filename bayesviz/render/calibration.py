@@ -24,8 +24,9 @@ def overconfidence_warning(analysis: Analysis) -> Message | None:
 
 def calibration_sentence(calibration: Calibration, evaluation: Evaluation, t: Translator) -> str:
     band = _telling_band(calibration)
-    key = "posteriors.promise" if band.low else "posteriors.promise_unsure"
-    return t(key, **_fields(band), kind=Message(f"posteriors.rows_{evaluation.kind}"))
+    fields = {**_fields(band), "kind": Message(f"posteriors.rows_{evaluation.kind}")}
+    keys = "sure" if band.low else "unsure", "some_wrong" if band.wrong else "all_right"
+    return t.sentences(t(f"posteriors.{key}", **fields, count=band.wrong) for key in keys)
 
 
 def calibration_warning(analysis: Analysis, calibration: Calibration) -> Message | None:

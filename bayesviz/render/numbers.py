@@ -1,9 +1,10 @@
 """Numbers and equations as people read them. chart/js/format.js and equations.js do the same."""
 
 import itertools
+import math
 import re
 
-from bayesviz.geometry.boundary import Boundary
+from bayesviz.geometry.boundary import NEGLIGIBLE, Boundary
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -54,13 +55,31 @@ def variable(index: int) -> str:
 
 
 def equation(g: Boundary) -> str:
-    """Solved for the last variable where textbooks do so (threshold, line, parabola); else "... = 0"."""
+    """As textbooks print it: a circle around its centre, a line or a parabola solved, or else "... = 0"."""
+    if circle := _circle(g):
+        return circle
     d = len(g.linear)
     if d <= 2 and g.linear[-1] and not g.quadratic[-1].any():
         squares, _, linear, constant = _terms(g)
         solved = [(-factor / g.linear[-1], name) for factor, name in constant + linear[:-1] + squares]
         return f"{variable(d - 1)} = {weighted_sum(solved, g.digits)}"
     return f"{polynomial(g)} = 0"
+
+
+def _circle(g: Boundary) -> str | None:
+    a = float(g.quadratic[0, 0])
+    if len(g.linear) != 2 or g.quadratic[0, 1] or not abs(a - g.quadratic[1, 1]) < NEGLIGIBLE * abs(a):
+        return None
+    centre = -g.linear / (2 * a)
+    if (squared := centre @ centre - g.constant / a) <= 0:
+        return None
+    # A large circle, or one far from 0, needs more digits to pass through the same places.
+    radius = math.sqrt(squared)
+    size = abs(2 * a) * radius * max(radius, *abs(centre))
+    digits = min(4 + max(0, math.floor(math.log10(size)) - 1), 15)
+    sums = (weighted_sum([(1, variable(i)), (-each, "")], digits) for i, each in enumerate(centre))
+    x, y, r = (f"({each})²" if " " in each else f"{each}²" for each in (*sums, number(radius, digits)))
+    return f"{x} + {y} = {r}"
 
 
 def polynomial(g: Boundary) -> str:
@@ -80,5 +99,5 @@ def _terms(g: Boundary) -> list[list[tuple[float, str]]]:
 
 def weighted_sum(terms: list[tuple[float, str]], digits: int = 10) -> str:
     written = [f"{'−' if f < 0 else '+'} {number(abs(f), digits)} {name}".strip() for f, name in terms if f]
-    text = " ".join(written).removeprefix("+ ")
+    text = " ".join(written).replace(" 1 x", " x").removeprefix("+ ")
     return "−" + text[2:] if text.startswith("− ") else text or "0"

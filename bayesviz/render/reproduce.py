@@ -123,18 +123,26 @@ def _preamble(analysis: Analysis) -> list[str]:
 def _correct(analysis: Analysis) -> str:
     rule = analysis.rule
     decide = "posterior.argmax(axis=1)" if rule.costs is None else "(posterior @ costs).argmin(axis=1)"
-    sure = f" & (posterior.max(axis=1) >= {rule.reject})" if rule.reject else ""
-    if rule.reject_cost is not None:
-        sure = f" & ((posterior @ costs).min(axis=1) <= {rule.reject_cost})"
-    right = f"(decisions == truth){sure}" if sure else "decisions == truth"
-    return f"""\
+    lines = [f"decisions = {decide}"]
+    if rule.rejects:
+        unsure = f"posterior.max(axis=1) < {rule.reject}"
+        if rule.reject_cost is not None:
+            unsure = f"(posterior @ costs).min(axis=1) > {rule.reject_cost}"
+        lines.append(f"decisions[{unsure}] = -1  # undecided")
+    lines.append('print(name, np.sum(decisions == truth), "of", len(truth))')
+    if rule.rejects:
+        lines.append('print("  undecided", np.sum(decisions < 0))')
+    if rule.has_costs:
+        each = "costs[truth, decisions]"
+        each = f"np.where(decisions < 0, {rule.reject_cost or 0}, {each})" if rule.rejects else each
+        lines.append(f'print("  total cost", {each}.sum())')
+    return """\
 def report(name, log_likelihood, truth):
     with np.errstate(divide="ignore"):
         joint = log_likelihood + np.log(priors)
     posterior = np.exp(joint - joint.max(axis=1, keepdims=True))
     posterior /= posterior.sum(axis=1, keepdims=True)
-    decisions = {decide}
-    print(name, np.sum({right}), "of", len(truth))"""
+    """ + "\n    ".join(lines)
 
 
 def _scores(analysis: Analysis) -> list[str]:

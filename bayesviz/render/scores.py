@@ -178,7 +178,7 @@ def bayes_error_lines(analysis: Analysis, t: Translator) -> list[str]:
     )
     value, margin = with_margin(estimate)
     lines = [t(f"bayes.{estimate.method}", value=value, margin=margin)]
-    if bound is not None:
+    if bound is not None and 100 * bound >= FINEST_PERCENT:
         lines.append(t("bayes.bound", value=_fine_percent(bound)))
     lines.append(t("bayes.only_if_tables" if analysis.categories else "bayes.only_if"))
     if seen is not None and contradicts_bayes_error(analysis, seen):

@@ -36,7 +36,7 @@ SYMBOLS = ("circle", "diamond", "square", "cross", "x")  # the solid markers tha
 LIGHT = {"ambient": 0.75, "diffuse": 0.45, "specular": 0.05}
 SKIRT = 3.6  # how far out a density surface is drawn, in standard deviations
 DOTS = {"type": "scatter3d", "mode": "markers", "hoverinfo": "skip"}
-HAZE_TRIED, HAZE_DRAWN = 30_000, 1500
+FLOOR_CELLS = 200
 
 Ranges = list[tuple[float, float]]
 
@@ -81,7 +81,7 @@ def space_figure(analysis: Analysis, drawn: Ints, t: Translator) -> Figure:
     data += _points(points[shown], analysis.fit.rows.codes[shown], is_wrong, styles, rule.priors, t)
     if "regions" not in settings.hide:
         data += _decision_surfaces(space, colours) if solid else _crossing_line(space)
-        data += _undecided(space, t) if rule.rejects else []
+        data += _undecided_floor(space) if rule.rejects and not solid else []
     data += _explained(analysis.fit.rows.design.measurements(fitted_point(analysis))[0, keep], space, t)
 
     axes = []
@@ -175,13 +175,15 @@ def _decision_surfaces(space: Space, colours: Sequence[str]) -> list[Json]:
     return [_mesh(*mesh) for mesh in meshes if len(mesh[1])]
 
 
-def _undecided(space: Space, t: Translator) -> list[Json]:
-    """A haze of dots, which shows a thin stretch where a surface around it would tear."""
-    lows, highs = np.transpose(space.ranges)
-    places = np.random.default_rng(0).uniform(lows, highs, (HAZE_TRIED, len(lows)))
-    haze = places[space.decide(places) == REJECTED][:HAZE_DRAWN]
-    look = {"name": t("browser.legend_undecided"), "marker": {"size": 1.6, "color": NEUTRAL}}
-    return [{**DOTS, **_xyz(haze), **look}] if len(haze) else []
+def _undecided_floor(space: Space) -> list[Json]:
+    """Under the hills, a grey strip for each stretch of a grid line on which nothing is decided."""
+    xs, ys = (np.linspace(low, high, FLOOR_CELLS + 1) for low, high in space.ranges)
+    centres = np.stack(np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2), axis=-1)
+    is_grey = (space.decide(centres.reshape(-1, 2)) == REJECTED).reshape(FLOOR_CELLS, -1)
+    lines, ends = np.nonzero(np.diff(np.pad(is_grey, ((0, 0), (1, 1))), axis=1))
+    corners = np.column_stack([xs[np.repeat(ends, 2)], ys[np.repeat(lines, 2) + np.tile([0, 1], len(ends))]])
+    triangles = np.arange(len(corners)).reshape(-1, 4)[:, [0, 1, 2, 1, 3, 2]].reshape(-1, 3)
+    return [_mesh(corners, triangles, NEUTRAL, 0.5)] if len(ends) else []
 
 
 def _explained(place: Floats, space: Space, t: Translator) -> list[Json]:

@@ -11,9 +11,9 @@ from bayesviz.settings import PAGES, Settings
 from bayesviz.text import LANGUAGES, Message, Translator
 from bayesviz.ui import share, sidebar
 from bayesviz.ui.pages import explore, lessons, sandbox
-from bayesviz.ui.pages.others import without_board
+from bayesviz.ui.pages.others import without_board, without_rows
 from bayesviz.ui.server import STATIC
-from bayesviz.ui.state import start_run, this_tab
+from bayesviz.ui.state import current, start_run, this_tab
 from bayesviz.ui.widgets import bound_picks, change_button, phone_menu, show_warnings
 
 
@@ -21,16 +21,14 @@ def main() -> None:
     state = start_run()
     settings, analysis, t = state.settings, state.analysis, state.t
     st.set_page_config("bayesviz", layout="wide", initial_sidebar_state=250)
-    features = settings.page != "sandbox" and "features" not in settings.lock
-    st.html(_style(t, bool(settings.present), t("sidebar.features" if features else "nav.settings")))
+    st.html(_style(t, bool(settings.present)))
     with st.container(horizontal=True, vertical_alignment="center", key="navigation"):
         _navigation(settings, analysis, t)
     with st.container(key="notices"):
         show_warnings(state.notices, t)
         show_warnings([Message("nav.ignored", {"problem": each.message}) for each in this_tab().problems], t)
     for_costs = None
-    classifies_with_saved = settings.page == "data" and state.uploads.saved_classifier
-    if settings.page not in ("sandbox", "lessons") and not classifies_with_saved:
+    if settings.page not in ("sandbox", "lessons") and not state.uploads.saved_classifier:
         with st.sidebar:
             for_costs = sidebar.draw(analysis, t)
     with st.container(key=f"page_{settings.page}"):
@@ -45,6 +43,8 @@ def _page(settings: Settings, analysis: Analysis | None, t: Translator) -> None:
         sandbox.page(t)
     elif settings.page == "lessons":
         lessons.page(settings, analysis, t)
+    elif settings.page != "data" and (saved := current().uploads.saved_classifier):
+        without_rows(*saved, t)
     elif analysis and settings.page == "explore":
         explore.board(analysis, t)
     else:
@@ -79,11 +79,11 @@ def _navigation(settings: Settings, analysis: Analysis | None, t: Translator) ->
 
 
 @cache
-def _style(t: Translator, presenting: bool, sidebar_title: str) -> str:
+def _style(t: Translator, presenting: bool) -> str:
     """The styles that depend on the settings. The others come with the page: see server.py."""
     paths = [PRESENTING, STATIC / "streamlit" / "present.css"] if presenting else []
     sheets = "".join(path.read_text("utf-8") for path in paths)
     # streamlit/page.css puts them on Streamlit's controls.
-    labels = {"sidebar": sidebar_title, **t.section("relabel")}
+    labels = {"sidebar": t("nav.settings"), **t.section("relabel")}
     words = "".join(f"--bv-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in labels.items())
     return f"<style>:root {{ {words} }}{sheets}</style>"

@@ -13,6 +13,7 @@ from bayesviz.core.covariance import NAMED_MODELS, SHAPES
 from bayesviz.datasets.bundled import BUNDLED
 from bayesviz.render import markup
 from bayesviz.render.calibration import overconfidence_warning
+from bayesviz.render.captions import caption_of
 from bayesviz.render.names import class_styles, class_title, feature_label, plain_model_title, table_title
 from bayesviz.render.numbers import number
 from bayesviz.settings import LEAST_SMOOTHING, SAMPLE, SERVED, UPLOAD, Settings
@@ -40,6 +41,10 @@ def draw(analysis: Analysis | None, t: Translator) -> AbstractContextManager[Any
     if settings.page != "explore" and "priors" not in settings.lock:
         _priors(analysis, t)
     for_costs = st.container() if "costs" not in settings.lock else None
+    if for_costs is None and settings.page != "explore":  # there the caption states them
+        rule = caption_of(analysis, [], t)
+        if stated := t.sentences(filter(None, [rule.text, rule.details])):
+            show(markup.note(stated))
     if "model" not in settings.lock and (advanced := folded(t("sidebar.advanced"), "advanced")).open:
         with advanced:
             _advanced(analysis, t)

@@ -33,7 +33,7 @@ def test_at_equal_priors_a_classifier_is_compared_with_a_coin():
 def test_with_costs_the_guess_is_the_cheapest_class():
     assert "always guessing “k1” gives a cost of 0.9 per row" in remarks("costs=0,1,12,0")
     assert "better" not in remarks("costs=0,1,12,0")
-    assert "better" in remarks("costs=0,1,12,0", np.random.default_rng(1).normal(size=(400, 1)))
+    assert "does worse" in remarks("costs=0,1,12,0", np.random.default_rng(1).normal(size=(400, 1)))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -51,6 +51,7 @@ def test_the_comparison_is_that_of_weighted_rows(seed):
     doubt = (
         "no_better" if blind - risk < 1e-12 else "not_clearly_better" if blind - risk < 1.96 * error else None
     )
+    doubt = "worse" if risk - blind > 1e-12 else doubt
     found = against_guessing(analysis)
     assert (found.risk, found.classifier_risk, found.doubt) == (
         pytest.approx(blind),

@@ -175,7 +175,7 @@ def test_a_marginal_map_says_where_it_disagrees_and_can_be_made_whole(visit):
         plain_decide(plain_log_likelihood(X, IRIS_Y, X), [1, 1, 1]) for X in (IRIS_X, IRIS_X[:, 2:])
     )
     assert np.flatnonzero(whole != drawn).tolist() == [83, 119]
-    expect(visitor.page.locator("figcaption")).to_contain_text("hidden features decide 2 points")
+    expect(visitor.page.locator("figcaption")).to_contain_text("With all 4, 2 points get another class")
     assert not visitor.page.locator(".bv-differs").get_attribute("d")
     visitor.click_text("Display")
     visitor.click_text("Mark points that hidden features decide differently")
@@ -241,7 +241,7 @@ def test_costs_and_rejection_are_edited_on_the_page(visit):
     box = visitor.page.get_by_role("textbox", name="Stay undecided below")
     box.fill("0.95")
     box.press("Enter")
-    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text("14 undecided, 0 wrong")
+    expect(visitor.page.locator("[data-score=held_out] small")).to_have_text("14 undecided")
     visitor.click_text("Rejection is on")
     expect(box).to_be_hidden()
 

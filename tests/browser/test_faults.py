@@ -175,7 +175,7 @@ def test_a_component_outlives_the_clean_up_of_an_overtaken_update(visit):
             const { mount } = await import(`/${folder}/hosts/mount.js`);
             const parentElement = document.body.appendChild(document.createElement("div"));
             const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
-            const data = { kind: "board", features: [{}] };
+            const data = { kind: "explore" };
             const [first, second] = [1, 2].map(() => mount({ data, parentElement }));
             first();
             await pause();

@@ -15,7 +15,7 @@ from bayesviz.export.contents import CourseExport
 from bayesviz.export.course import export_html
 from benchmarks.servers import Server
 from tests.analyses import session_at
-from tests.browser.driving import Visitor, along, drag, on_screen, plots, shown, state
+from tests.browser.driving import Visitor, along, drag, on_screen, plots, shown
 from tests.lessons.test_files import cellar_scores
 from tests.oracles import IRIS_X, sepal_scores
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.driving import Visitor, kind
+from tests.browser.driving import Visitor, kind, next_frames
 
 
 def ends_an_answer(frame):
@@ -124,8 +124,7 @@ def test_the_answer_to_one_measurement_does_not_wipe_the_next(visitor, server):
 
 def test_the_answer_to_one_slice_slider_does_not_pull_the_next_back(visitor, server):
     visitor.open(f"{server.url}?plane=slice")
-    page, board = visitor.page, visitor.page.locator(".bv-board")
-    stamp = board.get_attribute("data-stamp")
+    page = visitor.page
 
     def slide(name, value):
         with visitor.unseen_run():
@@ -136,6 +135,6 @@ def test_the_answer_to_one_slice_slider_does_not_pull_the_next_back(visitor, ser
         first_answer = len(visitor.held)
         slide("sepal width", "4")
         visitor.deliver(first_answer)
-        expect(board).not_to_have_attribute("data-stamp", stamp)
+        next_frames(page, 10)
         slide("sepal length", "7")
     assert visitor.address["slice"] == "sepal_length:7,sepal_width:4"

@@ -32,7 +32,7 @@ def test_two_gaussians_on_a_line_and_then_with_losses(visit):
     type_in(visitor, {**given, "Exact prior of A": "0.8", "x₁": "4"})
     assert visitor.address == {"page": "sandbox", "normals": "10:36,0:36", "shares": "0.8,0.2", "probe": "4"}
     expect(column(page, 6).first).to_have_text("0.751852")
-    expect(facts).to_contain_text("Threshold: 0.009340")
+    expect(facts).to_contain_text("Threshold: 0.0093403")
     expect(page.get_by_role("row", name="Bayes error")).to_contain_text("0.138232")
 
     slider = page.get_by_role("slider", name="Prior of A")
@@ -41,10 +41,11 @@ def test_two_gaussians_on_a_line_and_then_with_losses(visit):
     page.mouse.up()
     visitor.click_text("Costs and rejection")
     type_in(visitor, {"Exact prior of A": "0.8", "Cost of deciding A when the truth is B": "5"})
-    expect(facts).to_contain_text("Threshold: 5.803317")
+    expect(facts).to_contain_text("Threshold: 5.8033")
     risk = 0.8 * norm.cdf(5.803317, 10, 6) + 0.2 * 5 * norm.sf(5.803317, 0, 6)
     expect(facts).to_contain_text(f"Bayes risk{risk:.4g}")
-    expect(page.locator(".bv-equation").last).to_have_text("gA = gB: x₁ = 5.803")
+    expect(page.locator(".bv-equation").last).to_have_text("gA = gB: x₁ = 5.8033")
+    expect(page.locator(".bv-threshold")).to_have_text("5.8033")
 
 
 def test_two_gaussians_in_the_plane_and_a_matrix_that_is_none(visit):
@@ -84,7 +85,7 @@ def test_a_cost_for_not_deciding_replaces_the_threshold(visit):
     visitor.click_text("Rejection is on")
     type_in(visitor, {"Or the cost of not deciding": "0.25"})
     assert (visitor.address["reject_loss"], visitor.address.get("reject_below")) == ("0.25", None)
-    expect(facts).to_contain_text("Thresholds: −0.5493061, 0.5493061")
+    expect(facts).to_contain_text("Undecided from −0.54931 to 0.54931")
     for name, value in {"Bayes risk": "0.127017", "Wrong": "0.060654", "Undecided": "0.265451"}.items():
         expect(page.get_by_role("row", name=f"{name} {value}", exact=True)).to_have_count(1)
     expect(page.locator(".bv-terms .bv-winner")).to_have_text("undecided0.25")
@@ -141,9 +142,9 @@ def test_the_written_rule_gives_the_edges_of_rejection_and_the_formula_its_costs
     page = visit("page=sandbox&normals=0:1,2:1&losses=0,1,4,0&reject_loss=0.3&probe=0.5").page
     # P(B | x) = expit(2x - 2). Deciding A costs 4 P(B | x), and deciding B costs P(A | x).
     for name, posterior in {"A": 0.3 / 4, "B": 1 - 0.3}.items():
-        edge = f"{1 + logit(posterior) / 2:.4g}".replace("-", "−")
+        edge = f"{1 + logit(posterior) / 2:.5g}".replace("-", "−")
         expect(page.locator(".bv-board")).to_contain_text(f"R({name} | x) = 0.3: x₁ = {edge}")
     expect(page.locator(".bv-board")).not_to_contain_text("0.3069")
     page.get_by_text("The formula, with the numbers filled in").click()
-    working = f"= 0 × {expit(1):.6f}+ 4 × {expit(-1):.6f}= {4 * expit(-1):.4g}"
+    working = f"= 0 × {expit(1):.4f}+ 4 × {expit(-1):.4f}= {4 * expit(-1):.4g}"
     expect(page.locator(".bv-formula", has_text="R(A | x)")).to_contain_text(working)

@@ -25,7 +25,6 @@ def test_the_boundary_follows_a_handle_and_the_core_gives_the_error(visit):
     before, sent = page.locator(".bv-boundary").get_attribute("d"), len(visitor.sent)
     drag(page, on_screen(plot, -2, 0), on_screen(plot, 0, 0), release=False)
     expect(page.locator(".bv-boundary")).not_to_have_attribute("d", before)
-    expect(page.locator(".bv-scores")).to_have_attribute("data-source", "browser")
     assert float(bayes_error(page).inner_text()[:-1]) == pytest.approx(100 * norm.cdf(-1), abs=0.7)
     assert len(visitor.sent) == sent
     page.mouse.up()

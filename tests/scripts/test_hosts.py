@@ -240,7 +240,8 @@ def seeded_sandbox(chance):
 def test_the_sandbox_shows_the_sample_and_the_numbers_that_a_lesson_quotes(js):
     chance, fitted = random.Random(3), 0
     numbers = """(scene, priors) => {
-        const rule = new Rule(priors, scene), rows = {truth: pack(scene.rows.truth)};
+        const rule = new Rule(priors, scene), {truth, training} = scene.rows;
+        const rows = {truth: pack(truth), training: pack(training)};
         return [trueNumbers(scene.picture.panels[0].gaussians, rule), fittedNumbers({...scene, rows}, rule)];
     }"""
     for _ in range(60):

@@ -89,7 +89,8 @@ def test_two_equal_bells_have_the_textbooks_error_threshold_bound_and_roc_area(j
     code = """(pair) => {
         const rule = new Rule([0.5, 0.5]);
         const {error} = totals(outcomes(pair, rule), rule);
-        return [error, ...thresholds(pair, rule), bhattacharyyaBound(pair, rule.priors), rocCurve(pair).area];
+        const places = thresholds(pair, rule).map(({at}) => at);
+        return [error, ...places, bhattacharyyaBound(pair, rule.priors), rocCurve(pair).area];
     }"""
     expected = [norm.cdf(-0.75), 2.5, np.exp(-(1.5**2) / 8) / 2, norm.cdf(1.5 / 2**0.5)]
     assert js(code, [sent([1], [[4]]), sent([4], [[4]])]) == pytest.approx(expected, abs=1e-7)

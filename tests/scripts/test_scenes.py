@@ -133,7 +133,8 @@ def test_the_written_functions_decide_as_the_rule_does(js, rule):
     session = session_at(f"page=sandbox&normals=0:0:2:1:4,3:1:1:-0.5:1,-1:2:1:0:1&{rule}")
     write = """(scene, priors) => {
         const [{gaussians}] = scene.picture.panels;
-        const {lines} = new WrittenRule(scene, gaussians, new Rule(priors, scene)).discriminants;
+        const frame = {width: 100, height: 100, xRange: [-7, 7], yRange: [-7, 7]};
+        const {lines} = new WrittenRule(scene, gaussians, new Rule(priors, scene), frame).discriminants;
         return [lines, asLatex([...lines, "g_A(x) = 1 × 10⁻⁹ x₁²"])];
     }"""
     box = session.sandbox

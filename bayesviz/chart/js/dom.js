@@ -160,13 +160,19 @@ export function bar(share, colour) {
   );
 }
 
-const TERM = /((?:[−+=] ?)?\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁₂]²?)+|(?= [−+=])|$))/;
+const TERM = /((?:[−+=] ?)?(?:\d[\d.]*(?: × 10[⁻⁰¹²³⁴-⁹]+)?(?: (?:x[₁-₃]²?)+|(?= [−+=])|$)|(?:x[₁-₃]²?)+))/;
 
-/** @param {string} text A line must not break inside a term of its formula, such as − 1.5 x₁². */
+/** @type {(text: string) => (string | HTMLElement)[]} */
+const withSubscripts = (text) =>
+  text.split(/_(\w+)/).map((part, i) => (i % 2 ? html("sub", {}, part) : part));
+
+/** @param {string} text A line must not break inside a term, such as − 1.5 x₁². An underscore starts a subscript. */
 export function maths(text) {
   return text
     .split(TERM)
-    .map((piece, index) => (index % 2 ? html("span", { class: "bv-term" }, piece) : piece));
+    .flatMap((piece, index) =>
+      index % 2 ? html("span", { class: "bv-term" }, piece) : withSubscripts(piece),
+    );
 }
 
 /**

@@ -5,7 +5,7 @@ import { significant } from "./format.js";
 /** @typedef {import("./maths/boundary.js").Boundary} Boundary */
 /** @typedef {[factor: number, name: string]} Term */
 
-export const VARIABLES = ["x₁", "x₂"];
+export const VARIABLES = ["x₁", "x₂", "x₃"];
 
 /** @param {Boundary} g Far from 0 the terms are large, and all but cancel. */
 function digitsOf({ linear, constant, near }) {
@@ -20,7 +20,7 @@ function digitsOf({ linear, constant, near }) {
 function termsOf({ quadratic, linear, constant }) {
   return [
     linear.map((_, i) => [quadratic[i][i], `${VARIABLES[i]}²`]),
-    linear.length === 2 ? [[2 * quadratic[0][1], VARIABLES.join("")]] : [],
+    pairsOf([...linear.keys()]).map(([i, j]) => [2 * quadratic[i][j], VARIABLES[i] + VARIABLES[j]]),
     linear.map((factor, i) => [factor, VARIABLES[i]]),
     [[constant, ""]],
   ];
@@ -30,9 +30,10 @@ function termsOf({ quadratic, linear, constant }) {
 export function weightedSum(terms, digits = 10) {
   const written = terms
     .filter(([factor]) => factor)
-    .map(([factor, name]) =>
-      `${factor < 0 ? "−" : "+"} ${significant(Math.abs(factor), digits)} ${name}`.trim(),
-    );
+    .map(([factor, name]) => {
+      const size = significant(Math.abs(factor), digits);
+      return [factor < 0 ? "−" : "+", size === "1" && name ? "" : size, name].filter(Boolean).join(" ");
+    });
   return written.join(" ").replace(/^\+ /, "").replace(/^− /, "−") || "0";
 }
 
@@ -40,15 +41,44 @@ export function weightedSum(terms, digits = 10) {
 export const polynomial = (g) => weightedSum(termsOf(g).flat(), digitsOf(g));
 
 /**
- * Solved for the last variable where textbooks do so (threshold, line, parabola); else "... = 0".
+ * Its centre and its radius as they are written, or null if it is no circle.
+ * @param {Boundary} g
+ */
+export function circleOf({ quadratic, linear, constant }) {
+  const a = quadratic[0][0];
+  if (linear.length !== 2 || quadratic[0][1] || !(Math.abs(a - quadratic[1][1]) < 1e-9 * Math.abs(a)))
+    return null;
+  const centre = linear.map((value) => -value / (2 * a));
+  const radius = Math.sqrt(centre[0] ** 2 + centre[1] ** 2 - constant / a);
+  if (!(radius > 0)) return null;
+  // A large circle, or one far from 0, needs more digits to pass through the same places.
+  const size = Math.abs(2 * a) * radius * Math.max(radius, ...centre.map(Math.abs));
+  const digits = Math.min(4 + Math.max(0, Math.floor(Math.log10(size)) - 1), 15);
+  const [x, y, written] = [...centre, radius].map((value) => significant(value, digits));
+  return { x, y, radius: written };
+}
+
+/** @type {(name: string, centre: string) => string} */
+const squareAround = (name, centre) =>
+  centre === "0"
+    ? `${name}²`
+    : `(${name} ${centre.startsWith("−") ? `+ ${centre.slice(1)}` : `− ${centre}`})²`;
+
+/**
+ * As textbooks print it: a circle around its centre, a line or a parabola solved for the last variable, else "... = 0".
  * @param {Boundary} g
  */
 export function equation(g) {
+  const circle = circleOf(g);
+  if (circle) {
+    const radius = circle.radius.includes(" ") ? `(${circle.radius})` : circle.radius;
+    return `${squareAround(VARIABLES[0], circle.x)} + ${squareAround(VARIABLES[1], circle.y)} = ${radius}²`;
+  }
   const last = g.linear.length - 1;
   if (!g.linear[last] || g.quadratic[last].some(Boolean)) return `${polynomial(g)} = 0`;
-  const [squares, , linear, constant] = termsOf(g);
+  const [squares, products, linear, constant] = termsOf(g);
   /** @type {Term[]} */
-  const solved = [...constant, ...linear.slice(0, -1), ...squares].map(([factor, name]) => [
+  const solved = [...constant, ...linear.slice(0, -1), ...squares, ...products].map(([factor, name]) => [
     -factor / g.linear[last],
     name,
   ]);
@@ -74,5 +104,4 @@ export function asLatex(lines) {
  * @template T
  * @param {T[]} items
  */
-export const pairsOf = (items) =>
-  items.flatMap((first, i) => items.slice(i + 1).map((second) => [first, second]));
+const pairsOf = (items) => items.flatMap((first, i) => items.slice(i + 1).map((second) => [first, second]));

@@ -46,14 +46,13 @@ export const halfUp = (value) => value * (1 + 1e-12);
  * A positive number given by its natural logarithm. One too small for a float is still shown, never as 0.
  * @param {number} logarithm
  * @param {number} digits
+ * @param {number} besidePower How many of them it has beside a power of ten.
  */
-export function fromLog(logarithm, digits = 4) {
+export function fromLog(logarithm, digits = 4, besidePower = Math.min(digits, 4)) {
   if (logarithm === -Infinity) return "0";
   const power = logarithm / Math.LN10;
   if (power > -4 && power < digits - 0.01) return halfUp(Math.exp(logarithm)).toPrecision(digits);
-  const [mantissa, carry] = (10 ** (power - Math.floor(power)))
-    .toExponential(Math.min(digits, 4) - 1)
-    .split("e");
+  const [mantissa, carry] = (10 ** (power - Math.floor(power))).toExponential(besidePower - 1).split("e");
   return mantissa + timesTen(Math.floor(power) + Number(carry));
 }
 

@@ -71,6 +71,7 @@
  * @property {Picture | null} picture Null unless the view is flat.
  * @property {Caption} caption
  * @property {Rows} rows
+ * @property {boolean} [marksHeldOut] Rings are then around the held-out errors, and squares around undecided rows.
  * @property {number[]} frequencies
  * @property {number[][] | null} costs With the next two and the priors, they make the rule.
  * @property {number | null} reject

@@ -62,7 +62,7 @@ def _posteriors(analysis: Analysis, t: Translator) -> None:
     show(markup.lead(calibration_sentence(calibration, evaluation, t)))
     if too_sure := calibration_warning(analysis, calibration):
         can_compare = analysis.measured and "model" not in analysis.settings.lock
-        compare = markup.change_link(t("posteriors.compare"), {"tab": "models"}) if can_compare else ""
+        compare = markup.change_link(t("browser.compare_models"), {"tab": "models"}) if can_compare else ""
         show(tag("p", t.say(too_sure), " ", compare, class_="bv-warning"))
     else:
         show(tag("p", t.say(no_evidence(calibration))))

@@ -22,7 +22,7 @@ from bayesviz.render.scores import (
     weighting_matters,
     wrong_rows,
 )
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 from bayesviz.ui.components import with_csv
 from bayesviz.ui.pages.evaluate_rows import TEST_SLOT, evaluated, given_test_rows
 from bayesviz.ui.status import finished, offer_fixes, show_caveats, show_grouping
@@ -44,7 +44,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         if (test_rows := given_test_rows(analysis)) and (test := evaluated(analysis, test_rows, t)):
             found["test"] = test
             notes += test.notes
-    scores(analysis, list(found.values()), "scores", t)
+    scores(analysis, list(found.values()), "scores", t, split)
     show_grouping(analysis, t)
     if notes:
         show(*(markup.note(t.say(note)) for note in notes))
@@ -65,16 +65,19 @@ def draw(analysis: Analysis, t: Translator) -> None:
     if not few:
         confusions(analysis, [evaluation], "confusion", t)
     mistaken(analysis, evaluation, "wrong_rows", t)
-    # A link that names a seed was made to show that split.
-    title, shuffled = t.say(split.title) if split else t("trial.split"), bool(analysis.settings.seed)
-    if (section := folded(title, "split", shuffled)).open:
+    if analysis.settings.tab == "split" or analysis.settings.seed:  # a link that names a seed was made for it
+        _split(analysis, split, [problem for problem in problems if problem != unheld], t)
+
+
+def _split(analysis: Analysis, split: Evaluation | None, problems: Sequence[Message], t: Translator) -> None:
+    if (section := folded(t.say(split.title) if split else t("trial.split"), "split", True)).open:
         with section:
             if split:
                 scores(analysis, [split], "split_scores", t)
                 confusions(analysis, [split], "split_confusion", t)
                 mistaken(analysis, split, "split_wrong_rows", t)
             else:
-                show_warnings([problem for problem in problems if problem != unheld], t)
+                show_warnings(problems, t)
 
 
 def _test_table(analysis: Analysis, t: Translator) -> None:
@@ -85,8 +88,16 @@ def _test_table(analysis: Analysis, t: Translator) -> None:
             table_input(TEST_SLOT, t("upload.file"), t)
 
 
-def scores(analysis: Analysis, shown: Sequence[Evaluation], name: str, t: Translator) -> None:
-    with_csv(t("evaluate.tab_scores"), name, partial(scores_csv, analysis, shown, t), t)
+def scores(
+    analysis: Analysis,
+    shown: Sequence[Evaluation],
+    name: str,
+    t: Translator,
+    more: Evaluation | None = None,
+) -> None:
+    """`more` is only in the download."""
+    written = [*shown, more] if more else shown
+    with_csv(t("evaluate.tab_scores"), name, partial(scores_csv, analysis, written, t), t)
     with st.container():
         show_caveats(analysis, caveats(analysis, shown), t)
     show(_summary(analysis, shown, t))

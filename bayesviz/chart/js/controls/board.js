@@ -14,6 +14,9 @@ import { SlicePanel } from "./slice.js";
 /** @typedef {import("../types.js").Scene} Scene */
 /** @typedef {import("../types.js").Result} Result */
 
+/** The invitation to drag a prior is then of no more use. */
+let hasDragged = false;
+
 export class Board {
   /** @type {Scene | undefined} */
   scene;
@@ -96,10 +99,13 @@ export class Board {
    * @param {Scene} scene
    * @param {Result} _result
    */
-  updateHeader({ intro, text, locked, conceal, quoted, view }, _result) {
-    assign(this.screen, { "data-tables": view === "tables" });
+  updateHeader({ key, intro, text, locked, conceal, quoted, view }, _result) {
+    assign(this.screen, {
+      "data-tables": view === "tables",
+      "data-bare": locked.includes("priors") && conceal.includes("model"),
+    });
     const start = () => this.send({ page: "lessons", lesson: 1, step: 1, reveal: 0 });
-    this.intro.hidden = !intro;
+    this.intro.hidden = !intro || (hasDragged && (this.intro.hidden || key !== this.scene?.key));
     this.part("intro", [intro, locked], () =>
       refill(this.intro, intro, " ", !locked.includes("pages") && button(text.start_lesson, start)),
     );
@@ -177,6 +183,9 @@ export class Board {
 
   moved() {
     this.ahead = true;
+    hasDragged = true;
+    // It keeps its room until the next picture, or the sliders would move under the hand.
+    assign(this.intro, { style: "visibility:hidden" });
     this.frameRequest ||= requestAnimationFrame(() => this.paint());
   }
 

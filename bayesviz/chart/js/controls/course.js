@@ -20,15 +20,19 @@ let known = [];
 const position = (lesson, step = 1, reveal = 0) => ({ lesson, step, reveal });
 
 /**
- * Where a move leads. The way runs from the list, through every question and its answer, and back.
+ * Where a move leads. The way runs from the list, through every question and its answer, and back to the list.
+ * The built-in lessons follow each other, and a teacher's own stands alone.
  * @param {Settings} settings
  * @param {number} move 1 or -1.
  */
 function neighbour({ lesson, step, reveal }, move) {
-  const inner = known.flatMap(({ name, reveals }) =>
+  const open = lessonNamed(known, lesson);
+  const first = open ?? known[0];
+  const onTheWay =
+    typeof first?.name === "string" ? [first] : known.filter(({ name }) => typeof name === "number");
+  const inner = onTheWay.flatMap(({ name, reveals }) =>
     reveals.flatMap((hasAnswer, i) => (hasAnswer ? [0, 1] : [0]).map((side) => position(name, i + 1, side))),
   );
-  const open = lessonNamed(known, lesson);
   const here = open && position(open.name, step, open.reveals[step - 1] ? reveal : 0);
   return [position(0), ...inner, position(0)][1 + inner.findIndex((stop) => same(stop, here)) + move];
 }
@@ -61,7 +65,7 @@ export function course({ box, button, keep }, { lessons, text, step }, settings)
   // The buttons come first, so that they stay under the pointer however long the text is.
   const buttons = box("moves", "bv-row", [
     button("previous", text["lessons.back"], neighbour(settings, -1) ?? {}),
-    button("next", text[`lessons.${onward}`], next, { class: "bv-primary" }),
+    Boolean(next.lesson) && button("next", text[`lessons.${onward}`], next, { class: "bv-primary" }),
     button("list", text["lessons.all"], position(0)),
   ]);
   return [buttons, words.element];

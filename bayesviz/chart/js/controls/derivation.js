@@ -1,4 +1,4 @@
-/** Bayes' rule worked at one point: the table of terms, the conclusions, and the formula filled in. */
+/** Bayes' rule worked at one point: the table of terms, and the conclusions. */
 
 import { bar, classLabel, html, table, tableRow } from "../dom.js";
 import { fixed, fromLog, probability, say, short } from "../format.js";
@@ -10,7 +10,7 @@ import { REJECTED } from "../maths/rule.js";
 /** @typedef {import("../maths/rule.js").Rule} Rule */
 
 /** @type {(cost: number) => string} */
-const costText = (cost) => (cost > 0 ? fromLog(Math.log(cost)) : short(cost, 4));
+export const costText = (cost) => (cost > 0 ? fromLog(Math.log(cost)) : short(cost, 4));
 
 /**
  * @param {Scene} scene
@@ -130,67 +130,4 @@ export function flipSentence({ text, classes }, { logLikelihoods }, rule, ratios
     other: classes[flip.to].name,
     ...priors,
   });
-}
-
-/**
- * The general formulas, then each with the numbers put in.
- * @param {Scene} scene
- * @param {Explanation} explanation
- * @param {Rule} rule
- */
-export function formulas({ text, classes }, explanation, rule) {
-  const { dimensions: d, distances, logDeterminants, factors, logLikelihoods } = explanation;
-  const { products, evidence, posteriors } = rule.logTerms(logLikelihoods);
-  /** @type {(top: string, bottom: string) => HTMLElement} */
-  const over = (top, bottom) =>
-    html(
-      "span",
-      { class: "bv-fraction" },
-      html("span", {}, top),
-      html("span", { "aria-label": `/ ${bottom}` }, bottom),
-    );
-  /** @type {(...parts: (string | HTMLElement)[]) => HTMLElement} */
-  const line = (...parts) =>
-    html("div", { class: "bv-formula" }, ...parts.map((part) => html("span", {}, part)));
-  const risks = rule.hasCosts ? [...rule.expectedCosts(posteriors.map(Math.exp))] : [];
-  const power = d === 1 ? "2π" : `(2π)${String(d).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)])}`;
-  return [
-    html("h3", {}, text[d ? (factors.length ? "formula_mixed" : "formula_likelihood") : "formula_levels"]),
-    d > 0 &&
-      line(
-        "p(x | k) =",
-        over("exp(−D² / 2)", "√((2π)ᵈ |Σ|)"),
-        factors.length ? text.formula_times_levels : ",",
-        "D² = (x − μ)ᵀ Σ⁻¹ (x − μ)",
-      ),
-    ...classes.map(({ name }, k) => {
-      const filled = over(
-        `exp(−${short(distances[k], 6)}² / 2)`,
-        `√(${power} × ${fromLog(logDeterminants[k])})`,
-      );
-      const levels = factors.map(([, logs], index) => `${index || d ? "× " : ""}${fromLog(logs[k])}`);
-      return line(`p(x | ${name}) =`, ...(d ? [filled] : []), ...levels, `= ${fromLog(logLikelihoods[k])}`);
-    }),
-    html("h3", {}, text.formula_evidence),
-    line(
-      "p(x)",
-      ...products.map((product, k) => `${k ? "+" : "="} ${fromLog(product)}`),
-      `= ${fromLog(evidence)}`,
-    ),
-    html("h3", {}, text.formula_posterior),
-    line("P(k | x) =", over("p(x | k) P(k)", "p(x)")),
-    ...classes.map(({ name }, k) => {
-      const filled = over(`${fromLog(logLikelihoods[k])} × ${fromLog(rule.logPriors[k])}`, fromLog(evidence));
-      return line(`P(${name} | x) =`, filled, `= ${fromLog(posteriors[k], 6)}`);
-    }),
-    rule.hasCosts && html("h3", {}, text.formula_risk),
-    ...risks.map((risk, j) => {
-      const terms = posteriors.map((p, i) => `${short(rule.outcomeCosts[i][j])} × ${fromLog(p, 6)}`);
-      return line(
-        `R(${classes[j].name} | x)`,
-        ...terms.map((term, i) => `${i ? "+" : "="} ${term}`),
-        `= ${costText(risk)}`,
-      );
-    }),
-  ];
 }

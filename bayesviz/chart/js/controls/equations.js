@@ -1,55 +1,97 @@
-/** The map's boundaries as a table of equations. */
+/** The boundaries of the picture above, as tables of equations. */
 
 import { html, maths, note, table } from "../dom.js";
-import { equation, pairsOf, VARIABLES } from "../equations.js";
+import { VARIABLES } from "../equations.js";
 import { say, sentences } from "../format.js";
-import { boundary, conicName } from "../maths/boundary.js";
-import { Rule } from "../maths/rule.js";
+import { discriminantLines, edgesIn, edgesInSpace, writtenEdge } from "../scene/boundaries.js";
+import { marginals } from "../scene/fit.js";
 
-const MOST_PAIRS = 45;
+/** @typedef {import("../types.js").Scene} Scene */
+/** @typedef {import("../maths/rule.js").Rule} Rule */
+/**
+ * @typedef {object} Drawn A panel, or the 3-D figure.
+ * @property {string[]} titles Of its axes.
+ * @property {import("../types.js").Gaussian[]} gaussians
+ * @property {import("../types.js").Axis} [axis] If it has only one.
+ * @property {import("../scene/boundaries.js").Edge[]} edges
+ */
+
+/** @type {(scene: Scene, id: string) => string | undefined} */
+const fittedTitle = ({ features }, id) => features.find((each) => each.id === id)?.fittedTitle;
 
 /**
- * @param {import("../types.js").Scene} scene
- * @param {number[]} priors
+ * @param {Scene} scene
+ * @param {Rule} rule
+ * @param {import("../draw/plot_area.js").PlotArea} area
+ * @returns {Drawn[]}
  */
-export function equationsTable(scene, priors) {
-  const { text, features } = scene;
-  const { kind, axes, panels } = /** @type {import("../types.js").Picture} */ (scene.picture);
-  const [classes, { gaussians }] = [scene.classes.map(({ name }) => name), panels[0]];
-  const titles =
-    kind === "fisher"
-      ? null
-      : axes.map(({ id }) => features.find((each) => each.id === id)?.fittedTitle ?? "");
-  const [whole, risky] = [features.length === axes.length, !new Rule(priors, scene).isPlain];
-  /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
-  const words = (key, fields) => say(text, `details.${key}`, fields);
-  const [pairs, flat] = [pairsOf([...classes.keys()]), gaussians[0].mean.length === 2];
-  const weighted = gaussians.map((each, k) => ({
-    ...each,
-    logWeight: each.logWeight + Math.log(priors[k]),
-  }));
-  const rows = pairs.slice(0, MOST_PAIRS).map(([i, j]) => {
-    const cells =
-      priors[i] && priors[j]
-        ? [
-            flat ? text[`conic.${conicName(weighted[i], weighted[j])}`] : "",
-            equation(boundary(weighted[i], weighted[j])),
-          ]
-        : ["", words("zero_prior")];
-    const between = words("pair", { first: classes[i], second: classes[j] });
-    return [between, ...cells.map((cell) => html("td", { class: "bv-words" }, ...maths(cell)))];
+function drawnOn(scene, rule, { flat, figure }) {
+  const { picture, fit, text } = scene;
+  if (!picture) {
+    if (!figure || !fit) return [];
+    const gaussians = marginals(fit, figure.axes);
+    const ranges = ["xaxis", "yaxis", "zaxis"].map((name) => figure.layout.scene[name].range);
+    const titles = figure.axes.map((id) => fittedTitle(scene, id) ?? id);
+    return [{ titles, gaussians, edges: edgesInSpace(gaussians, rule, ranges) }];
+  }
+  return flat.panels.map(({ panel: { x, y, gaussians }, frame }) => {
+    const edges = edgesIn(gaussians, rule, frame);
+    if (y === null) return { titles: [picture.axes[x].title], gaussians, axis: picture.axes[x], edges };
+    const titles = [x, y].map(
+      (at, i) => fittedTitle(scene, picture.axes[at].id) ?? text[`details.axis_${"xy"[i]}`],
+    );
+    return { titles, gaussians, edges };
   });
-  const variables = (titles ?? [words("axis_x"), words("axis_y")]).map((title, i) =>
-    words("variable", { symbol: VARIABLES[i], title }),
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Rule} rule
+ * @param {Drawn} drawn
+ */
+function edgeTable(scene, rule, drawn) {
+  const { text, classes } = scene;
+  const variables = drawn.titles.map((title, i) =>
+    say(text, "details.variable", { symbol: VARIABLES[i], title }),
   );
+  const caption = variables.join(text["list.separator"]);
+  if (!drawn.edges.length) return note(say(text, "details.none_with", { variables }));
+  const written = drawn.edges.map((edge) => ({ ...edge, ...writtenEdge(scene, drawn, rule, edge) }));
+  const hasCurves = written.some(({ curve }) => curve);
+  /** @type {(between: string, curve: string, equation: string) => (string | HTMLElement)[]} */
+  const row = (between, curve, equation) => [
+    between,
+    ...(hasCurves ? [html("td", { class: "bv-words" }, curve)] : []),
+    html("td", { class: "bv-words bv-equation" }, ...maths(equation)),
+  ];
+  const rows = written.map(({ first, second, curve, equation }) => {
+    const names = { first: classes[first].name, second: classes[second]?.name ?? text.legend_undecided };
+    return row(say(text, "details.pair", names), curve, equation);
+  });
+  if (written.some(({ needsFunctions }) => needsFunctions)) {
+    for (const { k, line } of discriminantLines(scene, drawn.gaussians, rule.priors))
+      rows.push(row(say(text, "details.function_of", classes[k]), "", line));
+  }
+  const titles = ["between", ...(hasCurves ? ["curve"] : []), "equation"];
+  const head = titles.map((key) => html("th", { scope: "col", class: "bv-words" }, text[`details.${key}`]));
+  return table(head, rows, { caption, look: "bv-boundaries" });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Rule} rule
+ * @param {import("../draw/plot_area.js").PlotArea} area
+ */
+export function equationTables(scene, rule, area) {
+  const [{ text, view }, drawn] = [scene, drawnOn(scene, rule, area)];
   const about = sentences(text, [
-    words(whole ? "boundaries_whole" : "boundaries_drawn", { variables }),
-    pairs.length > 1 && words("boundaries_hidden"),
-    risky && words("boundaries_risk"),
-    pairs.length > MOST_PAIRS && words("boundaries_more", { shown: MOST_PAIRS, count: pairs.length }),
+    text[view === "pairs" ? "details.boundaries_panels" : "details.boundaries_drawn"],
+    scene.classes.length > 2 && text["details.boundaries_hidden"],
   ]);
-  const head = [words("between"), flat && words("curve"), words("equation")].map(
-    (title) => title && html("th", { scope: "col", class: "bv-words" }, title),
+  return html(
+    "div",
+    { class: "bv-stack" },
+    note(about),
+    ...drawn.map((each) => edgeTable(scene, rule, each)),
   );
-  return html("div", {}, note(about), table(head, rows));
 }

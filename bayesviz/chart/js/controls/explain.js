@@ -2,10 +2,12 @@
 
 import { assign, button, html, note, refill, setText, warning } from "../dom.js";
 import { decisionSentence, posteriorBars } from "../draw/tooltip.js";
-import { say } from "../format.js";
+import { say, sentences } from "../format.js";
+import { REJECTED } from "../maths/rule.js";
 import { explaining, explainingRow, explainsSpots } from "../scene/explanation.js";
 import { quotedOfPoint } from "../scene/quoted.js";
-import { factorsTable, flipSentence, formulas, otherColourSentence, termsTable } from "./derivation.js";
+import { factorsTable, flipSentence, otherColourSentence, termsTable } from "./derivation.js";
+import { formulas } from "./formulas.js";
 import { LevelBox, levelTables } from "./levels.js";
 import { between, NumberBox, notice } from "./number_box.js";
 
@@ -30,6 +32,7 @@ export class Explain {
       min: -LARGEST_NUMBER,
       max: LARGEST_NUMBER,
       optional: true,
+      keepsMistakes: true,
       advice: text.type_number,
     };
     const positive = { ...measurement, min: 1 / LARGEST_NUMBER, advice: text.type_positive };
@@ -54,6 +57,7 @@ export class Explain {
       send({ view: null, plane: "slice", slice: Object.entries(this.explanation?.measured ?? {}) });
     this.slice = button(text.slice_here, sliceHere);
     this.canSlice = canSlice;
+    this.compare = button(text.compare_models, () => send({ page: "evaluate", tab: "models" }));
     this.answer = html("div");
     this.actions = html(
       "div",
@@ -83,7 +87,11 @@ export class Explain {
       { class: "bv-explain" },
       html("h2", {}, text.working),
       note(scene.view === "tables" ? text.working_help_levels : text.working_help),
-      html("div", { class: "bv-fields bv-measurements" }, ...fields),
+      html(
+        "div",
+        { class: "bv-fields bv-measurements", onfocusout: () => this.fade(), onkeyup: () => this.fade() },
+        ...fields,
+      ),
       measuring,
       this.derivation,
       this.folded,
@@ -97,8 +105,18 @@ export class Explain {
     return filled.map(({ element, value }) => [element.name, value]);
   }
 
+  get isMistyped() {
+    return this.boxes.some((box) => box instanceof NumberBox && box.refused);
+  }
+
+  /** While a box holds a mistake, the result is that of an earlier point. */
+  fade() {
+    for (const part of [this.summary, this.element]) assign(part, { "data-mistyped": this.isMistyped });
+  }
+
   /** A slice follows the hidden values that are typed. */
   typed() {
+    if (this.isMistyped) return;
     const typed = new Map(this.measurements);
     const slice = this.scene.picture?.sliders?.map(({ id, value }) => [id, typed.get(id) ?? value]);
     this.send(explaining({ point: [...typed], ...(slice && { slice }) }));
@@ -127,7 +145,9 @@ export class Explain {
     this.explanation = explanation;
     assign(this.summary, { "data-empty": !explanation });
     const measured = new Map(Object.entries(explanation?.measured ?? {}));
-    if (!outdated) {
+    this.fade();
+    assign(this.element, { "data-subject": !explanation ? "none" : row ? "row" : "point" });
+    if (!outdated && !this.isMistyped) {
       for (const box of this.boxes) box.show(measured.get(box.element.name));
       this.row.show(row);
     }
@@ -177,8 +197,14 @@ export class Explain {
     const { decision, posteriors } = rule.logTerms(explanation.logLikelihoods);
     const otherColour = otherColourSentence(scene, explanation, rule);
     const logged = scene.features.filter(({ id, log }) => log && Object.hasOwn(explanation.measured, id));
-    const tooSure = scene.fit?.words.overconfidence;
-    const decided = decisionSentence(scene, { decision, posteriors });
+    // The held-out rows that show it were decided on all the features.
+    const isWhole = scene.features.every(({ id }) => Object.hasOwn(explanation.measured, id));
+    const tooSure = isWhole && scene.fit?.words.overconfidence;
+    const canCompare = !scene.locked.some((control) => control === "pages" || control === "model");
+    const { truth, dimensions, logLikelihoods } = explanation;
+    const verdict =
+      truth !== null && decision !== REJECTED && text[decision === truth ? "is_right" : "is_wrong"];
+    const decided = sentences(text, [decisionSentence(scene, { decision, posteriors }), verdict]);
     setText(this.brief, `↓ ${scene.classes[decision]?.name ?? text.legend_undecided}`);
     const ifFar = (/** @type {string} */ key) =>
       explanation.far && warning(say(text, key, { mass: scene.nearMass }));
@@ -194,7 +220,7 @@ export class Explain {
       html("p", {}, decided),
       otherColour && html("p", { class: "bv-note bv-other-colour" }, otherColour),
       ...quotedOfPoint(scene, explanation, rule).map((line) => html("p", {}, line)),
-      ifFar("far_short") || (tooSure && warning(tooSure)),
+      ifFar("far_short") || (tooSure && warning(tooSure, " ", canCompare && this.compare)),
     );
     refill(
       this.derivation,
@@ -210,6 +236,7 @@ export class Explain {
         flipSentence(scene, explanation, rule, ratios),
       ),
       ifFar("far"),
+      dimensions > 0 && Math.max(...logLikelihoods) > 0 && note(text.density_above_one),
       logged.length > 0 &&
         note(say(text, "of_logarithms", { names: logged.map(({ title }) => title).join(", ") })),
     );

@@ -3,7 +3,7 @@
 import { arrange, html, memoizer } from "../dom.js";
 import { sceneOf } from "../scene/fit.js";
 import { Board } from "./board.js";
-import { equationsTable } from "./equations.js";
+import { equationTables } from "./equations.js";
 import { gaussianTables, loadingsTable } from "./parameters.js";
 import { toolbar } from "./toolbar.js";
 import { WidgetPanel } from "./widgets.js";
@@ -28,8 +28,13 @@ export class Explore {
   constructor(parent, send, pending) {
     this.element = parent.appendChild(html("div", { class: "bv-stack" }));
     this.toolbar = new WidgetPanel(send, toolbar);
+    this.toolbar.element.classList.add("bv-view-choices");
     this.board = new Board(this.element, send, pending);
     this.details = new WidgetPanel(send, details);
+    const { area } = this.board;
+    // The equations follow the priors and the zoom, as the picture does.
+    area.painted = () =>
+      !area.state?.dragged && this.details.widgets.isOpen("boundaries") && this.details.redraw();
   }
 
   /**
@@ -55,7 +60,7 @@ export class Explore {
       hasDetails && this.details.element,
     ]);
     if (hasToolbar) this.toolbar.show({ ...fitted, result }, wanted);
-    if (hasDetails) this.details.show({ fit, scene, result }, settings);
+    if (hasDetails) this.details.show({ fit, scene, area: this.board.area }, settings);
     if (this.board.latest?.[0] !== scene || this.board.latest[1] !== result) this.board.show(scene, result);
   }
 
@@ -66,13 +71,16 @@ export class Explore {
 
 /**
  * @param {import("./widgets.js").Widgets} widgets
- * @param {{fit: Fitted["fit"], scene: import("../types.js").Scene, result: import("../types.js").Result}} shown
- * @param {Settings} settings
+ * @param {{fit: Fitted["fit"], scene: import("../types.js").Scene, area: Board["area"]}} shown
  */
-function details({ fold, keep, note }, { fit, scene, result: { priors } }, settings) {
+function details({ fold, keep, note }, { fit, scene, area }) {
   const { key, text, view, picture } = scene;
-  const map = () => sceneOf(fit, { ...settings, view: "map" });
-  const equations = () => [keep(`equations ${key} ${priors}`, () => equationsTable(map(), priors))];
+  const equations = () => {
+    const { scene: drawn, state, flat } = area;
+    if (!drawn || !state) return [];
+    const subject = JSON.stringify([drawn.key, state.rule.priors, flat.panels.map(({ frame }) => frame)]);
+    return [keep(`equations ${subject}`, () => equationTables(drawn, state.rule, area))];
+  };
   return [
     fit.words.skipped ? note(fit.words.skipped) : null,
     picture?.kind === "fisher" && keep(`loadings ${key}`, () => loadingsTable(fit)),

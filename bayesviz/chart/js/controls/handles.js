@@ -3,6 +3,7 @@
 import { assign, refill, svg } from "../dom.js";
 import { rounded } from "../format.js";
 import { dataAt, pixelX, pixelY } from "../maths/field.js";
+import { holdsGaussians } from "../scene/sandbox.js";
 
 /** @typedef {import("../types.js").Edits} Edits */
 /** @typedef {import("../draw/panel.js").Panel} Panel */
@@ -74,7 +75,7 @@ export class Handles {
       );
       refill(this.points, ...(drawing.scene.locked.includes("table") ? [] : circles));
     }
-    const { classes } = drawing.scene;
+    const classes = holdsGaussians(drawing.scene.locked) ? [] : drawing.scene.classes;
     // A touch ends if its element leaves the page, so grips are moved and not rebuilt.
     if (this.grips.children.length !== classes.length)
       refill(this.grips, ...classes.map(({ colour }, k) => grips(k, colour)));

@@ -21,6 +21,16 @@ function isRight(number, hasPercentSign, { value, decimals, percent }) {
 }
 
 /**
+ * Scores read like 41/50, so a student may write that where 41 is asked for.
+ * @param {string} typed
+ * @param {Exercise} exercise
+ */
+function isCountOutOf(typed, { value, decimals, percent }) {
+  const [, count, total] = typed.match(/^(\d+) *\/ *(\d+)$/) ?? [];
+  return !percent && decimals === 0 && Number(count) === value && Number(total) >= value;
+}
+
+/**
  * @param {Exercise} exercise
  * @param {import("../types.js").Texts} text
  */
@@ -32,11 +42,12 @@ function answerBox(exercise, text) {
     setText(assign(verdict, { "data-outcome": outcome }), outcome ? text[outcome] : "");
   const judge = (/** @type {number} */ number) => {
     const hasPercentSign = box.typed.endsWith("%");
-    // The box would show 0.18 for "18%", just before the label's own sign.
-    if (hasPercentSign) box.show(number, box.typed);
-    announce(Number.isNaN(number) ? null : isRight(number, hasPercentSign, exercise) ? "right" : "wrong");
+    // The box would show 0.18 for "18%", just before the label's own sign, and 0.82 for "41/50".
+    if (hasPercentSign || box.typed.includes("/")) box.show(number, box.typed);
+    const isMeant = isRight(number, hasPercentSign, exercise) || isCountOutOf(box.typed, exercise);
+    announce(Number.isNaN(number) ? null : isMeant ? "right" : "wrong");
   };
-  const kind = { min: -1e300, max: 1e300, optional: true, advice: text.type_number };
+  const kind = { min: -1e300, max: 1e300, optional: true, keepsMistakes: true, advice: text.type_number };
   const box = new NumberBox({ text, notice: problem }, kind, {}, judge);
   box.element.addEventListener("input", () => announce(null));
   const digits = say(text, decimals > 0 ? "decimals" : decimals ? "nearest" : "whole", {

@@ -1,4 +1,4 @@
-/** The one box for typing a number. After an entry, it always shows the number that is in use. */
+/** The one box for typing a number. After an entry it shows the number in use, or is marked as wrong. */
 
 import { assign, button, html, refill } from "../dom.js";
 import { say } from "../format.js";
@@ -34,6 +34,7 @@ export const notice = () => html("p", { class: "bv-warning", role: "alert", hidd
  * @property {number} max
  * @property {boolean} [whole]
  * @property {boolean} [optional] Emptying it then enters NaN.
+ * @property {boolean} [keepsMistakes] An entry that cannot be used stays, to be corrected.
  * @property {string} advice What to type instead of anything else.
  */
 
@@ -69,7 +70,12 @@ export class NumberBox {
         this.fit();
       },
       onfocus: () => this.claimArrowKeys(true),
-      onpointerdown: () => this.claimArrowKeys(true),
+      onpointerdown: () => {
+        this.claimArrowKeys(true);
+        // The first click selects the number, so that typing replaces it. A second one places the caret.
+        const isFirst = document.activeElement !== this.element;
+        this.element.onclick = isFirst ? () => this.element.select() : null;
+      },
       onblur: () => this.finish(),
       onkeydown: (event) => event.key === "Enter" && !event.isComposing && this.finish(),
     });
@@ -81,7 +87,7 @@ export class NumberBox {
     this.value = value ?? Number.NaN;
     this.written = written;
     // The answer to one entry may arrive during the next.
-    if (this.editing || this.element.value === written) return;
+    if (this.editing || this.element.value === written || (this.refused && this.kind.keepsMistakes)) return;
     this.element.value = written;
     this.fit();
   }
@@ -90,6 +96,7 @@ export class NumberBox {
   withdrawNotice() {
     if (this.refused) this.group.notice.hidden = true;
     this.refused = false;
+    assign(this.element, { "aria-invalid": null });
   }
 
   /** Styles may widen the box to its text. */
@@ -117,6 +124,7 @@ export class NumberBox {
       refill(notice, meant.length ? say(text, "which_number", { typed }) : advice, ...answers);
       notice.hidden = false;
       this.refused = true;
+      assign(this.element, { "aria-invalid": this.kind.keepsMistakes && "true" });
       this.show(this.value, this.written);
       notice.scrollIntoView({ block: "nearest" });
     }
@@ -124,7 +132,9 @@ export class NumberBox {
 
   /** @param {number} value */
   enter(value) {
-    this.group.notice.hidden = true;
+    this.withdrawNotice();
+    // Another box of the group may still hold its mistake.
+    this.group.notice.hidden = !this.group.notice.parentElement?.querySelector("[aria-invalid]");
     this.show(value);
     this.entered(value);
   }

@@ -6,7 +6,7 @@ import { rounded, say } from "../format.js";
 import { gaussianOf, isUsable, normalOf, shapeOf, tidy } from "../maths/normals.js";
 import { Rule } from "../maths/rule.js";
 import { explainSpot } from "../scene/explanation.js";
-import { COLUMNS, trueNumbers } from "../scene/sandbox.js";
+import { COLUMNS, holdsGaussians, trueNumbers } from "../scene/sandbox.js";
 import { Board } from "./board.js";
 import { Explain } from "./explain.js";
 import { Handles } from "./handles.js";
@@ -102,11 +102,14 @@ export class Sandbox extends Board {
     );
     this.reshaped = String(edits.normals) !== String(scene.sandbox.normals);
     this.fields.show({ normals: edits.normals, shapes: this.shapes });
+    for (const box of this.fields.element.querySelectorAll("td input"))
+      assign(box, { disabled: holdsGaussians(locked) });
     this.facts = this.part("facts", [text], () => new SandboxFacts(text));
     const rule = new Rule(result.priors, scene);
-    this.settled = this.part("numbers", [scene.key, result.priors], () => {
+    this.settled = this.part("numbers", [scene.key, result.priors, this.area.flat.panels.length], () => {
       const found = trueNumbers(scene.sandbox.normals.map(gaussianOf), rule);
-      this.facts?.write(scene, rule, found);
+      const [panel] = this.area.flat.panels;
+      if (panel) this.facts?.write(scene, rule, found, panel.frame);
       return found;
     });
     this.explain = this.part("explain", [text, features.length], () => new Explain(scene, this.send, false));
@@ -159,7 +162,12 @@ export class Sandbox extends Board {
     this.examples.finish();
     this.part("tools", [classes, text], () => this.buildTools(scene));
     assign(this.tools, { "data-no-points": rows.total === 0 });
-    arrange(this.toolbar, [!locked.includes("view") && choice, !locked.includes("table") && this.tools]);
+    // An example sets the Gaussians, the priors and the costs.
+    const hasExamples = !["view", "table", "model", "priors", "costs"].some((control) =>
+      locked.includes(control),
+    );
+    const hasTools = !locked.includes("table") && (!scene.quoted || rows.total > 0);
+    arrange(this.toolbar, [hasExamples && choice, hasTools && this.tools]);
   }
 
   /** @param {Edits} edits */

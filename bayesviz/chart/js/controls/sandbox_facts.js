@@ -5,7 +5,7 @@ import { assign, classLabel, html, maths, note, refill, table } from "../dom.js"
 import { asLatex } from "../equations.js";
 import { fixed, say, short } from "../format.js";
 import { gaussianOf } from "../maths/normals.js";
-import { thresholds, totals } from "../maths/outcomes.js";
+import { totals } from "../maths/outcomes.js";
 import { fittedNumbers } from "../scene/sandbox.js";
 import { WrittenRule } from "../scene/written_rule.js";
 import { CopyButton } from "./copy.js";
@@ -14,20 +14,12 @@ import { CopyButton } from "./copy.js";
 /** @typedef {ReturnType<typeof import("../scene/sandbox.js").trueNumbers>} Numbers */
 /** @typedef {import("../maths/rule.js").Rule} Rule */
 
-/**
- * Below 1e-8, the quadrature's own error would be what is shown.
- * @param {number} value
- */
-const share = (value, digits = 4) =>
-  value > 0 && value < 1e-8 ? "< 10⁻⁶ %" : `${short(100 * value, digits)}%`;
+/** Below this, the quadrature's own error would be what is shown. */
+const FINEST = 1e-8;
 
-/** @param {string} text A class's name after an underscore is a subscript. */
-const formula = (text) =>
-  maths(text).flatMap((piece) =>
-    typeof piece === "string"
-      ? piece.split(/_(\w)/).map((part, i) => (i % 2 ? html("sub", {}, part) : part))
-      : piece,
-  );
+/** @param {number} value */
+const share = (value, digits = 4) =>
+  value > 0 && value < FINEST ? "< 10⁻⁶ %" : `${short(100 * value, digits)}%`;
 
 export class SandboxFacts {
   cards = html("div", { class: "bv-cards" });
@@ -35,15 +27,14 @@ export class SandboxFacts {
   sheet = html("div", { class: "bv-sheet" });
   /** @type {string[]} These and the next are of the last result, and do not follow a drag. */
   notes = [];
-  /** @type {string[][]} */
-  ofFit = [];
+  /** @type {ReturnType<typeof fittedNumbers>} */
+  fitted = null;
   hasOtherShares = false;
 
   /** @param {import("../types.js").Texts} text */
   constructor(text) {
     this.copier = new CopyButton(text);
-    const ontoggle = () => assign(this.cards, { "data-all": more.open });
-    const more = html("details", { ontoggle }, html("summary", {}, text.more_numbers), this.details);
+    const more = html("details", {}, html("summary", {}, text.more_numbers), this.details);
     this.beside = html("div", { class: "bv-scores" }, this.cards, more);
     this.below = html("section", { class: "bv-explain" }, html("h2", {}, text.rule_title), this.sheet);
   }
@@ -54,33 +45,35 @@ export class SandboxFacts {
    * @param {Numbers} numbers
    * @param {boolean} isMoving What does not follow a drag is then faded.
    */
-  show({ text, classes }, rule, { bayesError, bound, outcomes }, isMoving) {
-    const { isPlain, hasCosts, rejects, reject } = rule;
-    const { rates, error, risk, rejected } = totals(outcomes, rule);
+  show(scene, rule, { bayesError, bound, outcomes }, isMoving) {
+    const [{ text }, { isPlain, hasCosts, rejects, reject }] = [scene, rule];
+    const { error, risk, rejected } = totals(outcomes, rule);
     const digits = isMoving ? 3 : 4;
     /** @type {(title: string, value: string, look?: string) => HTMLElement} */
     const card = (title, value, look = "") =>
       html("div", { class: `bv-score ${look}` }, html("h2", {}, title), html("strong", {}, value));
-    const [fitted, ...counts] = this.ofFit;
+    const ofFit = this.fitted && totals(this.fitted.outcomes, rule);
     refill(
       this.cards,
-      card(text.bayes_error, share(bayesError, digits), isPlain ? "" : "bv-minor"),
+      isPlain && card(text.bayes_error, share(bayesError, digits)),
       hasCosts && card(reject ? text.rule_risk : text.bayes_risk, short(risk, digits)),
-      !isPlain && card(text.rule_error, share(error, digits), hasCosts ? "bv-minor" : ""),
+      !isPlain && !hasCosts && card(text.rule_error, share(error, digits)),
       rejects && card(text.rule_rejected, share(rejected, digits)),
-      fitted && card(fitted[0], fitted[1], "bv-settled"),
-      ...counts.map(([title, value]) => card(title, value, "bv-settled bv-minor")),
+      ofFit && hasCosts && card(text.fitted_risk, `≈ ${short(ofFit.risk, 2)}`, "bv-settled"),
+      ofFit && !hasCosts && card(text.fitted_error, `≈ ${share(ofFit.error, 2)}`, "bv-settled"),
       ...this.notes.map((each) => html("p", { class: "bv-changed bv-settled" }, ...maths(each))),
     );
     refill(
       this.details,
-      html(
-        "p",
-        { class: "bv-changed bv-rates" },
-        text.error_rates,
-        ...rates.map((rate, k) => html("span", {}, classLabel(classes[k]), share(rate, 3))),
-      ),
+      ruleTable(scene, rule, outcomes, this.fitted),
+      !isPlain &&
+        html(
+          "p",
+          { class: "bv-changed" },
+          say(text, "bayes_error_short", { value: share(bayesError, digits) }),
+        ),
       bound !== null &&
+        bound >= FINEST &&
         html("p", { class: "bv-changed bv-settled" }, say(text, "bound_short", { value: share(bound) })),
       this.hasOtherShares && html("p", { class: "bv-changed bv-settled" }, text["sandbox.other_shares"]),
     );
@@ -91,15 +84,16 @@ export class SandboxFacts {
    * @param {import("../scene/sandbox.js").SandboxScene} scene
    * @param {Rule} rule
    * @param {Numbers} numbers
+   * @param {import("../types.js").Frame} frame
    */
-  write(scene, rule, { bayesError, bound, outcomes }) {
+  write(scene, rule, { bayesError, bound, outcomes }, frame) {
     const [gaussians, fitted] = [scene.sandbox.normals.map(gaussianOf), fittedNumbers(scene, rule)];
     const [{ text, classes }, { isPlain, rejects, reject }] = [scene, rule];
-    const wording = new WrittenRule(scene, gaussians, rule);
+    const wording = new WrittenRule(scene, gaussians, rule, frame);
     const written = [wording.discriminants, wording.boundaries];
-    this.notes = wording.summary(gaussians[0].mean.length === 1 ? thresholds(gaussians, rule) : null);
+    this.notes = wording.summary;
     this.hasOtherShares = Boolean(fitted) && !sharesAgree(scene, rule);
-    this.ofFit = fitted ? fitCards(scene, rule, fitted) : [];
+    this.fitted = fitted;
     const { rates, error, risk, rejected } = totals(outcomes, rule);
     // Among three or more classes, such a rule's changes are searched for, and the thinnest regions may be missed.
     const decimals = classes.length > 2 && !isPlain ? 4 : 6;
@@ -127,8 +121,8 @@ export class SandboxFacts {
     refill(
       this.sheet,
       ...written.flatMap(({ about, lines }) => [
-        note(...formula(about)),
-        ...lines.map((line) => html("p", { class: "bv-equation" }, ...formula(line))),
+        note(...maths(about)),
+        ...lines.map((line) => html("p", { class: "bv-equation" }, ...maths(line))),
       ]),
       this.copier.element,
       html("div", { class: "bv-level-tables" }, ...tables),
@@ -150,18 +144,30 @@ function sharesAgree({ rows }, { priors }) {
 }
 
 /**
+ * The true rule's errors, and beside them those of the rule that was fitted to the sample.
  * @param {Scene} scene
  * @param {Rule} rule
- * @param {NonNullable<ReturnType<typeof fittedNumbers>>} fitted
+ * @param {number[][]} outcomes
+ * @param {ReturnType<typeof fittedNumbers>} fitted
  */
-function fitCards({ text, rows }, rule, { outcomes, ...correct }) {
-  const { error, risk } = totals(outcomes, rule);
-  const [training, heldOut] = [correct.training, correct.heldOut].map((count) =>
-    count === null ? "–" : `${count}/${rows.total}`,
-  );
-  return [
-    rule.hasCosts ? [text.fitted_risk, `≈ ${short(risk, 2)}`] : [text.fitted_error, `≈ ${share(error, 2)}`],
-    [text.training, training],
-    [text.held_out, heldOut],
+function ruleTable({ text, classes, rows }, rule, outcomes, fitted) {
+  const columns = [outcomes, ...(fitted ? [fitted.outcomes] : [])].map((each) => totals(each, rule));
+  /** @type {(title: string, value: (of: ReturnType<typeof totals>) => number, written?: typeof share) => string[]} */
+  const row = (title, value, written = share) => [
+    title,
+    ...columns.map((each, i) => written(value(each), 3 - i)),
   ];
+  /** @type {(count: number | null) => string} */
+  const right = (count) => (count === null ? "–" : `${count}/${rows.total}`);
+  const lines = [
+    row(text.rule_error, ({ error }) => error),
+    ...classes.map((style, k) => row(say(text, "wrong_of", style), ({ rates }) => rates[k])),
+    ...(rule.rejects ? [row(text.rule_rejected, ({ rejected }) => rejected)] : []),
+    ...(rule.hasCosts ? [row(text.rule_risk, ({ risk }) => risk, short)] : []),
+  ];
+  if (fitted) {
+    lines.push([text.sample_right, right(fitted.byTruth), right(fitted.training)]);
+    lines.push([text.sample_held_out, "", right(fitted.heldOut)]);
+  }
+  return table(["", text.true_rule, ...(fitted ? [text.fitted_rule] : [])], lines, { look: "bv-rules" });
 }

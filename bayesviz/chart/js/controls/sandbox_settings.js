@@ -1,10 +1,11 @@
 /** The sandbox's examples, and its sidebar: dimensions, classes, contours, costs and the sample. */
 
 import { same } from "../arrays.js";
-import { short } from "../format.js";
+import { say, short } from "../format.js";
 import { normalOf, tidy } from "../maths/normals.js";
-import { sum } from "../maths/priors.js";
-import { givenGaussians } from "../scene/sandbox.js";
+import { normalised, sum } from "../maths/priors.js";
+import { sampleSize } from "../maths/sample.js";
+import { givenGaussians, holdsGaussians } from "../scene/sandbox.js";
 import { costsFold } from "./costs.js";
 import { sortedUnion } from "./widgets.js";
 
@@ -116,11 +117,11 @@ function furtherClass(classes) {
 /**
  * The classes that stay keep their Gaussians, the ratios of their priors, and their costs.
  * @param {Problem} now
- * @param {number[]} removed The numbers of deleted points.
+ * @param {import("../types.js").Settings} settings
  * @param {number} count
  * @returns {Change}
  */
-function withClassCount(now, removed, count) {
+function withClassCount(now, { sample, removed }, count) {
   const present = now.classes.length;
   const { larger } = remembered;
   const earlier = larger && dimensionsOf(larger.classes) === dimensionsOf(now.classes) ? larger : now;
@@ -155,7 +156,8 @@ function withClassCount(now, removed, count) {
       ? null
       : losses,
     // The classes take turns in a sample, so the same drawn points get other numbers.
-    removed: removed.flatMap((number) => {
+    sample: sampleSize(sample),
+    removed: (Array.isArray(sample) ? [] : removed).flatMap((/** @type {number} */ number) => {
       const k = (number - 1) % present;
       const renumbered = ((number - 1 - k) / present) * count + k + 1;
       return k < count && renumbered <= Math.max(...SAMPLE_SIZES) ? [renumbered] : [];
@@ -193,6 +195,29 @@ function inPlane(now) {
 }
 
 /**
+ * Samples with equal classes, and if the priors differ, with classes in proportion to them.
+ * @param {import("../types.js").Texts} text
+ * @param {import("../types.js").Settings} settings
+ * @returns {Option[]}
+ */
+function sampleOptions(text, { sample, shares }) {
+  const priors = new Set(shares).size > 1 ? normalised(shares) : null;
+  // Rounding the running total keeps the sum.
+  /** @type {(size: number, priors: number[]) => number[]} */
+  const split = (size, priors) =>
+    priors.map(
+      (_, k) => Math.round(size * sum(priors.slice(0, k + 1))) - Math.round(size * sum(priors.slice(0, k))),
+    );
+  const unequal = priors ? SAMPLE_SIZES.slice(1).map((size) => split(size, priors)) : [];
+  const options = [...sortedUnion(SAMPLE_SIZES, Array.isArray(sample) ? [] : [sample]), ...unequal, sample];
+  const title = (/** @type {number | number[]} */ each) =>
+    Array.isArray(each)
+      ? say(text, "sandbox.sizes", { count: sum(each), sizes: each.join(" + ") })
+      : String(each);
+  return [...new Map(options.map((each) => [title(each), each]))].map(([words, each]) => [each, words]);
+}
+
+/**
  * @param {import("./widgets.js").Widgets} widgets
  * @param {import("../records.js").SandboxRecord} record
  * @param {import("../types.js").Settings} settings
@@ -215,22 +240,27 @@ export function sandboxSettings(widgets, record, settings) {
     [1, 2].map((n) => [n, t(`in_${n}`)]),
     styles.slice(1).map((_, i) => [i + 2, String(i + 2)]),
     radii.map((each) => [each, each.map((radius) => `${short(radius)}σ`).join(", ") || t(`by_mass_${d}`)]),
-    sortedUnion(SAMPLE_SIZES, [sample]).map((n) => [n, String(n)]),
+    sampleOptions(text, settings),
   ];
-  const canEdit = !lock.includes("table");
+  const [canEdit, canReshape] = [!lock.includes("table"), !holdsGaussians(lock)];
   const costs = {
     classes: styles.slice(0, classes.length),
     text,
     names: ["losses", "reject_below", "reject_loss"],
   };
   return [
-    canEdit && choice("dimensions", dimensions, d, (wanted) => (wanted === 1 ? onLine(now) : inPlane(now))),
-    canEdit && choice("classes", counts, classes.length, (count) => withClassCount(now, removed, count)),
+    canReshape &&
+      choice("dimensions", dimensions, d, (wanted) => (wanted === 1 ? onLine(now) : inPlane(now))),
+    canReshape && choice("classes", counts, classes.length, (count) => withClassCount(now, settings, count)),
     !lock.includes("view") &&
       select("contours", t("contours"), contours, sigmas, (chosen) => ({ sigmas: chosen })),
     ...(lock.includes("costs") ? [] : costsFold(widgets, costs, settings)),
-    canEdit && select("sample", t("sample"), sizes, sample, (size) => ({ sample: size })),
-    canEdit && sample > 0 && button("another", t("another"), { draw: draw + 1, removed: null }),
+    canEdit &&
+      select("sample", t("sample"), sizes, sample, (size) => ({
+        sample: size,
+        ...(Array.isArray(size) || Array.isArray(sample) ? UNEDITED : {}),
+      })),
+    canEdit && sample !== 0 && button("another", t("another"), { draw: draw + 1, ...UNEDITED }),
     canEdit && added.length + removed.length > 0 && button("undo", t("undo"), UNEDITED),
   ];
 }

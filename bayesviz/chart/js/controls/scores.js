@@ -96,7 +96,12 @@ export class ScorePanel {
       setText(share, tally && isPlain ? percent(tally.correct / rows.total) : "");
       const wrong = tally ? rows.total - tally.correct - tally.rejected : 0;
       const extras = tally && [
-        rejects && say(text, hasCosts ? "rejected_short" : "rejected", { count: tally.rejected, wrong }),
+        [
+          tally.rejected > 0 && say(text, "rejected", { count: tally.rejected }),
+          rejects && wrong > 0 && say(text, "wrong_count", { count: wrong }),
+        ]
+          .filter(Boolean)
+          .join(text["list.separator"]),
         hasCosts &&
           say(text, "total_cost", {
             cost: short(tally.cost, Math.max(6, String(Math.round(tally.cost)).length)),
@@ -109,7 +114,7 @@ export class ScorePanel {
     setText(this.noBetter, doubt);
     const own = rule.priors.every((prior, k) => Math.abs(prior - this.scene.frequencies[k]) <= 1e-7);
     setText(this.changed, say(text, "changed", { count: changed }));
-    assign(this.changed, { hidden: own });
+    assign(this.changed, { hidden: own, style: !changed && "visibility:hidden" });
     setText(this.errors, quotedOfScores(this.scene, rule));
     assign(this.errors, { hidden: !this.errors.textContent });
     assign(this.element, { "data-source": source });
@@ -122,11 +127,17 @@ export class ScorePanel {
    */
   doubtAbout({ confusion }, rule) {
     const { text, classes, fit } = this.scene;
-    const { decision, risk, doubt } = againstGuessing(rule, confusion, fit?.model.designEffect ?? 1);
+    const { decision, risk, classifierRisk, doubt } = againstGuessing(
+      rule,
+      confusion,
+      fit?.model.designEffect ?? 1,
+    );
     if (!doubt) return "";
-    const score = rule.costs
-      ? say(text, "guess_cost", { cost: short(risk, 3) })
-      : say(text, "guess_right", { share: percent(1 - risk) });
-    return say(text, doubt, { name: classes[decision].name, score });
+    const [score, own] = [risk, classifierRisk].map((each) =>
+      rule.costs
+        ? say(text, "guess_cost", { cost: short(each, 3) })
+        : say(text, "guess_right", { share: percent(1 - each) }),
+    );
+    return say(text, doubt, { name: classes[decision].name, score, own });
   }
 }

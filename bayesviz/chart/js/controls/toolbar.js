@@ -2,7 +2,7 @@
 
 import { say, short } from "../format.js";
 import { measuredIn, viewOf } from "../scene/fit.js";
-import { sortedUnion, toggled } from "./widgets.js";
+import { toggled } from "./widgets.js";
 
 /** @typedef {import("./widgets.js").Option} Option */
 /** @typedef {import("./widgets.js").Widgets} Widgets */
@@ -11,9 +11,19 @@ import { sortedUnion, toggled } from "./widgets.js";
 
 const LAYERS = ["regions", "contours", "points"];
 const SHADINGS = ["flat", "posterior"];
-const MASSES = [0.25, 0.5, 0.68, 0.9, 0.95, 0.99];
-const SIGMAS = [1, 2, 3];
-const MOST_CONTOURS = 6;
+/** Each is the masses, and the standard deviations that stand in for them. */
+const FLAT_CONTOURS = [
+  [[0.5, 0.95], []],
+  [[0.95], []],
+  [
+    [0.5, 0.95],
+    [1, 2],
+  ],
+];
+const SOLID_CONTOURS = [
+  [[0.95], []],
+  [[0.5], []],
+];
 
 /**
  * @param {Widgets} widgets
@@ -100,7 +110,7 @@ function axisChoices(widgets, { fit, result }, settings) {
  */
 function display(widgets, { fit, file }, settings) {
   const [{ text }, features, { view, plane }] = [fit.table, measuredIn(fit), viewOf(fit, settings)];
-  const { box, checkbox, labelled, pills, select } = widgets;
+  const { box, checkbox, select } = widgets;
   const t = (/** @type {string} */ key) => text[`explore.${key}`];
   const { hide, show, shading, scale } = settings;
   const [isFlat, isMap] = [view !== "3d", view === "map"];
@@ -123,26 +133,34 @@ function display(widgets, { fit, file }, settings) {
     ),
     checkbox("scale", t("log_odds"), scale === "log_odds", (on) => ({ scale: on ? "log_odds" : null })),
   ];
-  /** @type {number[][]} */
-  const [sigmas, chosenMasses] = [settings.sigmas, settings.mass];
-  const masses = sigmas.length && isFlat ? [] : chosenMasses;
-  /** @type {(now: number[], value: number) => number[]} */
-  const after = (now, value) => sortedUnion(toggled(now, value)).slice(0, MOST_CONTOURS);
-  /** @type {Option[][]} */
-  const [massOptions, sigmaOptions, shadings] = [
-    sortedUnion(MASSES, chosenMasses).map((mass) => [mass, `${short(100 * mass)}%`]),
-    sortedUnion(SIGMAS, sigmas).map((radius) => [radius, `${radius}σ`]),
-    SHADINGS.map((name) => [name, t(`shading_${name}`)]),
-  ];
-  const byMass = (/** @type {number} */ mass) => ({
-    mass: after(masses, mass).length ? after(masses, mass) : null,
-    sigmas: null,
-  });
-  const bySigma = (/** @type {number} */ radius) => ({ sigmas: after(sigmas, radius) });
+  /** @type {Option[]} */
+  const shadings = SHADINGS.map((name) => [name, t(`shading_${name}`)]);
   return [
     box("ticks", "", ticks),
     isFlat && select("shading", t("shading"), shadings, shading, (name) => ({ shading: name })),
-    labelled("mass", t("mass"), pills("mass", t("mass"), massOptions, masses, byMass)),
-    isFlat && labelled("sigmas", t("sigmas"), pills("sigmas", t("sigmas"), sigmaOptions, sigmas, bySigma)),
+    (isFlat || features.length > 2) && contourChoice(widgets, text, settings, isFlat),
   ];
+}
+
+/**
+ * The usual contours, and any others that the address asks for. In 3-D only the outermost is drawn.
+ * @param {Widgets} widgets
+ * @param {import("../types.js").Texts} text
+ * @param {Settings} settings
+ * @param {boolean} isFlat
+ */
+function contourChoice({ select }, text, { mass, sigmas }, isFlat) {
+  const [now, usual] = isFlat ? [[mass, sigmas], FLAT_CONTOURS] : [[[Math.max(...mass)], []], SOLID_CONTOURS];
+  /** @type {(contours: number[][]) => string} */
+  const title = ([masses, radii]) =>
+    radii.length
+      ? say(text, "legend_sigmas", { masses: radii.map((radius) => `${short(radius)}σ`) })
+      : say(text, "explore.holding", { masses: masses.map((each) => `${short(100 * each)}%`) });
+  const options = new Map([...usual, now].map((each) => [title(each), each]));
+  /** @type {Option[]} */
+  const offered = [...options].map(([words, each]) => [each, words]);
+  return select("contour choice", text["explore.contours"], offered, now, ([mass, sigmas]) => ({
+    mass,
+    sigmas,
+  }));
 }

@@ -16,13 +16,13 @@ import { saveMenu } from "./save.js";
  * @property {import("../types.js").Figure} [figure]
  * @property {import("../types.js").Scene & {priors: number[]}} [map]
  * @property {number} [height] Of a map.
- * @property {boolean} [legend] Whether a map has one on the page.
+ * @property {boolean} [legend] Whether a map has one on the page. Without it, the map is one of several small ones.
  */
 
 export class FigureCard {
   /** @type {Card | undefined} */
   card;
-  /** @type {string[]} What a map with a legend says of its rings, and of points that it would decide otherwise. */
+  /** @type {string[]} What a map with a legend says of points that it would decide otherwise. */
   remarks = [];
   queue = new Queue();
   legend = html("div", { class: "bv-legend", hidden: true });
@@ -31,7 +31,7 @@ export class FigureCard {
    * @param {Card} card
    * @param {import("../types.js").Send} send Gets the change that a clicked point carries.
    */
-  constructor({ text, map }, send) {
+  constructor({ text, map, legend }, send) {
     this.view = map
       ? new FlatView({ moved: () => this.paintMap(), hover() {}, click() {} })
       : new FigureView((data) => data?.change && send(data.change));
@@ -41,7 +41,7 @@ export class FigureCard {
       "div",
       { class: "bv-under" },
       this.caption,
-      saveMenu(text, () => this.forSaving()),
+      (!map || legend) && saveMenu(text, () => this.forSaving()),
     );
     this.element = html("div", { class: "bv bv-card" }, this.frame, this.legend, under);
     this.resizes = new ResizeObserver(() => this.card && this.show(this.card));
@@ -83,9 +83,8 @@ export class FigureCard {
       decisions: rule.decideAll(unpack(map.rows.training)),
       place: undefined,
     });
-    const differing = `differing_${map.picture?.kind}`;
-    if (this.card?.legend)
-      this.remarks = [map.text["caption.rings"], map.text[differing] && say(map.text, differing, { count })];
+    const [differing, features] = [`differing_${map.picture?.kind}`, map.features.length];
+    this.remarks = this.card?.legend && count ? [say(map.text, differing, { count, features })] : [];
   }
 
   /** @returns {import("./save.js").SavedFigure} */

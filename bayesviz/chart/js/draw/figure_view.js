@@ -30,7 +30,7 @@ export class FigureView {
     const sized = { ...layout, width: graph.clientWidth, height: graph.clientHeight, uirevision: "kept" };
     if (layout.scene) {
       // From where Python puts it, a narrow picture would lose its axes' titles.
-      const back = Math.max(1, (1.25 * sized.height) / sized.width);
+      const back = Math.max(1, (1.45 * sized.height) / sized.width);
       for (const letter of "xyz") layout.scene.camera.eye[letter] *= back;
     }
     startKinds(data);

@@ -28,8 +28,11 @@ export function axisNames(picture, panel) {
  */
 export const fittedRange = ({ type, range }) => range.map((end) => (type === "log" ? end * Math.LN10 : end));
 
-/** @param {import("./panel.js").Drawing} drawing */
-export function traces({ scene, picture, theme }) {
+/**
+ * @param {import("./panel.js").Drawing} drawing
+ * @param {number} width Of the figure without its margins.
+ */
+export function traces({ scene, picture, theme }, width) {
   const pairs = picture.kind === "pairs";
   const count = unpack(scene.rows.numbers).length;
   const order = drawingOrder(scene, count);
@@ -38,13 +41,14 @@ export function traces({ scene, picture, theme }) {
   const along = ({ values, log }) => ordered(unpack(values)).map((place) => (log ? Math.exp(place) : place));
   const styles = ordered(unpack(scene.rows.truth)).map((k) => scene.classes[k]);
   const nearness = picture.nearness && ordered(unpack(picture.nearness)).map((near) => 0.12 + 0.88 * near);
-  const size = theme.zoom * (pairs ? 4.5 : 8) * markerScale(count);
+  const scale = markerScale(count, pairs ? Infinity : width / theme.zoom);
+  const size = theme.zoom * (pairs ? 4.5 : 8) * scale;
   const marker = {
     color: styles.map(({ colour }) => colour),
     opacity: nearness ?? 0.9,
     symbol: styles.map(({ symbol }) => symbol),
     size: styles.map(({ symbol }) => size * (SYMBOL_SIZES[symbol] ?? 1)),
-    line: { width: pairs || markerScale(count) < 1 ? 0 : 0.7, color: theme.background },
+    line: { width: pairs || scale < 1 ? 0 : 0.7, color: theme.background },
   };
   return picture.panels.map((panel) => {
     const [xaxis, yaxis] = axisNames(picture, panel).map((name) => name.replace("axis", ""));
@@ -105,6 +109,8 @@ export function axes({ scene, picture, theme }, size) {
   const gap = 0.008;
   const side = Math.min(wide, tall);
   const [xs, ys] = [0, 1].map(() => titled(picture.axes, (0.95 * side) / count, side < 330 ? 10 : 12.5));
+  // The top row holds only densities, so no feature runs up it.
+  ys[0] = { ...ys[0], title: { text: "" }, showticklabels: false, ticks: "" };
   return Object.fromEntries(
     picture.axes.flatMap((_, index) => {
       const [from, to] = [index / count + gap, (index + 1) / count - gap];

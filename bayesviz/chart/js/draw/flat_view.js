@@ -118,7 +118,12 @@ export class FlatView {
     // Given options that differ, if only in a button's function, Plotly throws its figure away and starts anew.
     const kept = !first && this.options === JSON.stringify(options);
     this.options = JSON.stringify(options);
-    await plotly().react(graph, traces(drawing), themed(layout, drawing.theme), kept ? undefined : options);
+    await plotly().react(
+      graph,
+      traces(drawing, width - margin.l - margin.r),
+      themed(layout, drawing.theme),
+      kept ? undefined : options,
+    );
     this.still.forget();
     if (first) {
       const moved = (/** @type {object} */ changes) => {
@@ -153,7 +158,7 @@ export class FlatView {
       const [x, y] = axisNames(drawing.picture, panel).map((name) => this.graph._fullLayout[name]);
       const place = { left: x._offset, top: y._offset, width: x._length, height: y._length };
       const frame = { ...place, xRange: fittedRange(x), yRange: fittedRange(y) };
-      this.panels.push(new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing, this.panels));
+      this.panels.push(new (panel.y === null ? LinePanel : PlanePanel)(panel, frame, drawing));
     }
     refill(this.layer, ...this.panels.map(({ element }) => element));
     refill(this.overlay, ...this.panels.map(({ overlay }) => overlay));

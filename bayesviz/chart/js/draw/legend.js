@@ -5,7 +5,7 @@ import { say, short } from "../format.js";
 import { quotedError } from "../scene/quoted.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
-import { cross, crosshairs, diamond, ring, strokes, UNDECIDED } from "./strokes.js";
+import { cross, crosshairs, diamond, ring, square, strokes, UNDECIDED } from "./strokes.js";
 
 /**
  * @typedef {object} Entry
@@ -22,12 +22,12 @@ import { cross, crosshairs, diamond, ring, strokes, UNDECIDED } from "./strokes.
  */
 export function markEntries({ scene, picture }, view) {
   const { reject, rejectCost } = scene;
-  const look = strokes(0.9);
+  const [look, rejects] = [strokes(0.9), Boolean(reject) || rejectCost !== null];
   const [regions, contours] = ["regions", "contours"].map((layer) => !picture.hide.includes(layer));
   const flat = picture.kind !== "line";
   const masses = picture.contours
     .map(({ mass, radius }) => (mass ? `${short(100 * mass)}%` : `${short(radius)}σ`))
-    .join(", ");
+    .join(scene.text["list.separator"]);
   const bySigma = !picture.contours[0].mass;
   const grey = { fill: UNDECIDED, opacity: 0.5 };
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
@@ -35,6 +35,7 @@ export function markEntries({ scene, picture }, view) {
   const keys = {
     contour: bySigma ? "sigmas" : "contour",
     undecided: rejectCost === null ? "rejected" : "too_costly",
+    wrong: scene.marksHeldOut ? "wrong_held_out" : "wrong",
   };
   /** @type {Record<string, [boolean, string, object]>} */
   const marks = {
@@ -48,8 +49,13 @@ export function markEntries({ scene, picture }, view) {
     error: [showsError(picture), "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     boundary: [regions, "M1,10H21", look.boundary],
     resample: [Boolean(picture.resamples), "M1,4L21,8M1,10H21M1,17L21,12", look.resample],
-    undecided: [regions && (Boolean(reject) || rejectCost !== null), "M3,3H19V17H3Z", grey],
+    undecided: [regions && rejects, "M3,3H19V17H3Z", grey],
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
+    referred: [
+      showsRings({ scene, picture }) && Boolean(scene.marksHeldOut) && rejects,
+      square(11, 10, 5),
+      look.referred,
+    ],
     differs: [showsDiamonds(picture), diamond(11, 10, 9), look.differs],
     reference: [regions && Boolean(picture.dashed), "M1,10H21", look.reference],
     chosen: [!scene.locked.includes("explain"), flat ? crosshairs(11, 10, 4) : "M11,1V19", look.chosen],
@@ -112,9 +118,11 @@ export function legendItem({ sample, label, absent }) {
  * @param {number[]} priors
  * @returns {Entry[]}
  */
-export function classEntries({ classes, text }, priors) {
+export function classEntries({ classes, text, frequencies, quoted }, priors) {
+  // A lesson that leaves the priors alone does not speak of them.
+  const isBare = quoted && priors.every((prior, k) => Math.abs(prior - frequencies[k]) < 1e-7);
   return classes.map(({ name, colour, glyph }, k) => ({
     sample: svg("text", { x: 5, y: 15, fill: colour }, glyph),
-    label: say(text, "class_with_prior", { name, prior: short(priors[k], 3) }),
+    label: isBare ? name : say(text, "class_with_prior", { name, prior: short(priors[k], 3) }),
   }));
 }

@@ -2,10 +2,11 @@
 
 import { unpack } from "../arrays.js";
 import { assign, refill, svg } from "../dom.js";
-import { inOwnUnits, short } from "../format.js";
+import { short } from "../format.js";
 import { coordinate, dataAt, Field, pixelX } from "../maths/field.js";
 import { LineTracer } from "../maths/regions.js";
 import { REJECTED } from "../maths/rule.js";
+import { thresholdText } from "../scene/boundaries.js";
 import { Panel } from "./panel.js";
 
 /** @typedef {import("../maths/rule.js").Rule} Rule */
@@ -199,10 +200,9 @@ export class LinePanel extends Panel {
       );
     });
     const { scene, picture } = this.drawing;
-    const more = scene.sandbox ? 1 : 0; // there, a threshold is a problem's answer
     const values = intervals.slice(1, 7).map(({ from }, i) => {
       const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
-      const text = short(inOwnUnits(picture.axes[0], dataAt(this.frame, from, 0)[0], more));
+      const text = thresholdText(scene, picture.axes[0], dataAt(this.frame, from, 0)[0]);
       return svg(
         "text",
         {

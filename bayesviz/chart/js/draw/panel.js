@@ -6,7 +6,16 @@ import { Field, pixelX, pixelY } from "../maths/field.js";
 import { largest, REJECTED, Rule } from "../maths/rule.js";
 import { quotedOfClasses } from "../scene/quoted.js";
 import { drawnArrows } from "./arrows.js";
-import { crosshairs, diamond, markerScale, ring, strokes, UNDECIDED } from "./strokes.js";
+import {
+  crosshairs,
+  diamond,
+  MANY_POINTS,
+  markerScale,
+  ring,
+  square,
+  strokes,
+  UNDECIDED,
+} from "./strokes.js";
 
 /** @typedef {import("../types.js").Frame} Frame */
 /**
@@ -42,7 +51,8 @@ export class Panel {
     this.xs = Float64Array.from(xs, (x) => pixelX(frame, x));
     this.ys = Float64Array.from(ys, (y) => pixelY(frame, y));
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
-    this.markZoom = this.zoom * markerScale(xs.length);
+    this.markZoom =
+      this.zoom * markerScale(xs.length, picture.kind === "pairs" ? Infinity : frame.width / theme.zoom);
     this.strokes = strokes(this.zoom);
 
     const shaded = picture.shading === "posterior";
@@ -66,14 +76,10 @@ export class Panel {
     this.boundary = svg("path", { class: "bv-boundary", ...this.strokes.boundary });
     this.wrong = svg("path", { class: "bv-wrong", ...strokes(this.markZoom).wrong });
     this.differs = svg("path", { class: "bv-differs", ...strokes(this.markZoom).differs });
-    const marks = svg("g", {}, this.differs, showsRings(drawing) && this.wrong);
-    // Hundreds of marks blur into one another, and are slow to paint. So they are fainter, and have a layer of
-    // their own, which a moving boundary does not repaint.
-    if (markerScale(xs.length) < 1) {
+    this.referred = svg("path", { class: "bv-referred", ...strokes(this.markZoom).referred });
+    // Hundreds of diamonds blur into one another, so they are fainter.
+    if (xs.length > MANY_POINTS)
       assign(this.differs, { "stroke-dasharray": null, "stroke-width": 1, "stroke-opacity": 0.4 });
-      assign(this.wrong, { "stroke-opacity": 0.55 });
-      assign(marks, { style: "will-change:transform" });
-    }
 
     const { left: x, top: y, width, height } = frame;
     const fadeLayer = this.fadeLayer && svg("foreignObject", { width, height }, this.fadeLayer);
@@ -85,10 +91,9 @@ export class Panel {
       ...unlessHidden("regions", [...this.regions.values(), fadeLayer]),
       this.bells,
       ...unlessHidden("regions", [this.resamples, this.reference, this.boundary]),
-      marks,
       svg("rect", { width, height, fill: "none", stroke: "currentColor", opacity: 0.3 }),
     );
-    // The crosshairs and the means lie above the points: a crowd of those would hide them.
+    // Marks lie above the points: a crowd of those would hide them.
     const halo = svg("path", { fill: "none", stroke: theme.background, "stroke-width": 6 * this.zoom });
     this.crosshairs = [halo, svg("path", { class: "bv-chosen", ...this.strokes.chosen })];
     this.above = svg("g");
@@ -101,6 +106,8 @@ export class Panel {
     this.overlay = svg(
       "svg",
       { x, y, width, height },
+      this.differs,
+      ...(showsRings(drawing) ? [this.referred, this.wrong] : []),
       this.above,
       picture.arrows && drawnArrows(picture.arrows, frame, theme, this.obstacles()),
       ...this.crosshairs,
@@ -120,17 +127,23 @@ export class Panel {
     const truth = unpack(scene.rows.truth);
     const compares = ["marginal", "slice", "fisher"].includes(picture.kind);
     const diamonds = showsDiamonds(picture);
-    let [wrong, differs, differing] = ["", "", 0];
+    const { heldOut } = scene.rows;
+    const marked = scene.marksHeldOut && heldOut ? rule.decideAll(unpack(heldOut)) : decisions;
+    let [wrong, referred, differs, differing] = ["", "", "", 0];
     for (let row = 0; row < this.xs.length; row++) {
       const [x, y, decision] = [this.xs[row], this.ys[row], decisions[row]];
-      if (decision !== truth[row] && decision !== REJECTED && this.holds(x, y))
-        wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.markZoom);
+      if (marked[row] !== truth[row] && this.holds(x, y)) {
+        if (marked[row] !== REJECTED)
+          wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.markZoom);
+        else if (scene.marksHeldOut) referred += square(x, y, 6 * this.markZoom);
+      }
       if (compares && decision !== rule.decide(this.field.at(x, y))) {
         differing++;
         if (diamonds && this.holds(x, y)) differs += diamond(x, y, 15 * this.markZoom);
       }
     }
     assign(this.wrong, { d: wrong });
+    assign(this.referred, { d: referred });
     assign(this.differs, { d: differs });
     const d = this.chosenPath(place ?? {});
     for (const path of this.crosshairs) assign(path, { d });

@@ -15,6 +15,8 @@ import { Tooltip } from "./tooltip.js";
 export class PlotArea {
   /** @type {import("../types.js").Scene | undefined} */
   scene;
+  /** @type {import("../records.js").SpaceFigure | null | undefined} */
+  figure;
   /** @type {import("./panel.js").State | undefined} */
   state;
   /** @type {(hit: import("./flat_view.js").Hit) => void} The sandbox puts a click to another use. */
@@ -69,7 +71,7 @@ export class PlotArea {
 
   /**
    * @param {import("../types.js").Scene} scene
-   * @param {import("../types.js").Figure | null | undefined} figure
+   * @param {import("../records.js").SpaceFigure | null | undefined} figure
    */
   async show(scene, figure) {
     const { picture, text, view } = scene;
@@ -79,6 +81,7 @@ export class PlotArea {
     if (picture) await this.flat.show(scene, picture);
     else if (figure) await this.view3d.show(figure, text);
     this.scene = scene;
+    this.figure = figure;
     this.tooltip.element.hidden = true;
   }
 
@@ -105,6 +108,7 @@ export class PlotArea {
     this.state = state;
     if (!scene?.picture || flat.drawing?.scene !== scene) {
       this.legend.clear();
+      if (scene?.view === "3d") this.painted();
       return;
     }
     const count = flat.paint(state);
@@ -116,13 +120,13 @@ export class PlotArea {
 
   /**
    * @param {import("../types.js").Scene} scene
-   * @param {number} [count] Until it is known, the sentence only keeps its room.
+   * @param {number} count While it is 0, the sentence only keeps its room.
    */
-  countDiffering({ text, picture }, count) {
+  countDiffering({ text, picture, features }, count = 0) {
     const sentence = `differing_${picture?.kind}`;
     const applies = text[sentence] && !picture?.hide.includes("regions");
-    setText(this.differing, applies ? say(text, sentence, { count: count ?? 0 }) : "");
-    assign(this.differing, { style: count === undefined && "visibility:hidden" });
+    setText(this.differing, applies ? say(text, sentence, { count, features: features.length }) : "");
+    assign(this.differing, { style: !count && "visibility:hidden" });
   }
 
   /**
@@ -195,7 +199,11 @@ export class PlotArea {
   /** @returns {import("./save.js").SavedFigure} */
   forSaving() {
     const { scene, state, flat } = this;
-    const caption = [this.caption.textContent, this.differing.textContent, scene?.caption.details]
+    const caption = [
+      this.caption.textContent,
+      !this.differing.style.visibility && this.differing.textContent,
+      scene?.caption.details,
+    ]
       .filter(Boolean)
       .join(" ");
     // The 3-D figure has a legend of its own.

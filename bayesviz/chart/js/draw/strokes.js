@@ -17,20 +17,26 @@ export function strokes(zoom) {
     contour: { ...ink, "stroke-width": 1.5 * zoom },
     mean: { ...ink, "stroke-width": 2.2 * zoom, "stroke-linecap": "round" },
     wrong: { ...ink, "stroke-width": 1.8 * zoom },
+    referred: { ...ink, stroke: UNDECIDED, "stroke-width": 1.4 * zoom },
     differs: { ...ink, "stroke-width": 1.8 * zoom, "stroke-dasharray": `${3 * zoom} ${2 * zoom}` },
     chosen: { ...ink, stroke: "#e0356b", "stroke-width": 2.4 * zoom },
   };
 }
 
+export const MANY_POINTS = 500;
+
 /**
- * Points, and the marks around them, shrink where there are many.
+ * Points, and the marks around them, shrink where there are many, and on a narrow picture.
  * @param {number} count
+ * @param {number} width
  */
-export const markerScale = (count) => (count > 500 ? 0.72 : 1);
+export const markerScale = (count, width) => (count > MANY_POINTS ? 0.72 : 1) * (width < 380 ? 0.7 : 1);
 
 /** @typedef {(x: number, y: number, r: number) => string} Mark */
 /** @type {Mark} */
 export const ring = (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+/** @type {Mark} */
+export const square = (x, y, r) => `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}Z`;
 /** @type {Mark} */
 export const diamond = (x, y, r) => `M${x - r},${y}l${r},${-r}l${r},${r}l${-r},${r}Z`;
 /** @type {Mark} */

@@ -1,4 +1,4 @@
-/** Boundaries as equations, in one and two dimensions. geometry/boundary.py has the formulas. */
+/** Boundaries as equations. geometry/boundary.py has the formulas. */
 
 import { cholesky, dot, evaluate } from "./gaussian.js";
 
@@ -18,14 +18,10 @@ const offset = (first, second) => first.mean.map((value, i) => value - second.me
 /** @type {(gaussian: Gaussian, at?: number[]) => number} With its weight. */
 const logDensity = (gaussian, at = gaussian.mean) => evaluate(gaussian, at).logLikelihood;
 
-/** @param {Gaussian} gaussian */
-function whitener({ covariance }) {
-  const [[a], [b, c] = []] = cholesky(covariance);
-  if (covariance.length === 1) return [[1 / a]];
-  return [
-    [1 / a, 0],
-    [-b / a / c, 1 / c],
-  ];
+/** @param {Gaussian} gaussian The inverse of its Cholesky factor. */
+function whitener(gaussian) {
+  const centred = { ...gaussian, mean: gaussian.mean.map(() => 0) };
+  return transposed(centred.mean.map((_, i) => evaluate(centred, centred.mean.with(i, 1)).white));
 }
 
 /** @param {Gaussian} gaussian */

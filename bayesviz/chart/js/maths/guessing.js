@@ -9,7 +9,7 @@ const Z_95 = 1.959963984540054;
  * @param {import("./rule.js").Rule} rule It leaves no row undecided.
  * @param {number[][]} confusion
  * @param {number} effect The design effect of the rows' groups.
- * @returns {{decision: number, risk: number, doubt: string | null}}
+ * @returns {{decision: number, risk: number, classifierRisk: number, doubt: string | null}}
  */
 export function againstGuessing(rule, confusion, effect) {
   const { priors, outcomeCosts: costs } = rule;
@@ -23,7 +23,13 @@ export function againstGuessing(rule, confusion, effect) {
     classifierRisk += priors[i] * mean;
     variance += (priors[i] ** 2 * spread) / count;
   }
-  const gain = risk - classifierRisk - TIE * Math.abs(risk);
-  const isClear = gain > Z_95 * Math.sqrt(effect * variance);
-  return { decision, risk, doubt: gain <= 0 ? "no_better" : isClear ? null : "not_clearly_better" };
+  const [gain, tie] = [risk - classifierRisk, TIE * Math.abs(risk)];
+  const margin = Z_95 * Math.sqrt(effect * variance);
+  const doubts = { worse: gain < -tie, no_better: gain <= tie, not_clearly_better: gain <= tie + margin };
+  return {
+    decision,
+    risk,
+    classifierRisk,
+    doubt: Object.entries(doubts).find(([, holds]) => holds)?.[0] ?? null,
+  };
 }

@@ -6,6 +6,7 @@ import { REJECTED } from "./rule.js";
 
 /** @typedef {import("../types.js").Gaussian} Gaussian */
 /** @typedef {import("./rule.js").Rule} Rule */
+/** @typedef {{at: number, before: number, after: number}} Threshold With the decisions on its two sides. */
 /** @typedef {{logWeight: number, mean: number, deviation: number}} Bell A class along one line. */
 
 const REACH = 7;
@@ -136,16 +137,18 @@ function lineSections(gaussians) {
  */
 export function thresholds(gaussians, rule) {
   const bells = lineSections(gaussians)(0);
-  /** @type {number[]} */
-  const places = [];
+  /** @type {Threshold[]} */
+  const found = [];
+  const ends = around(bells, [-FARTHEST_THRESHOLD, FARTHEST_THRESHOLD]);
+  const decision = (/** @type {number} */ k) => (k === bells.length ? REJECTED : k);
   walk(
     bells,
     rule,
-    around(bells, [-FARTHEST_THRESHOLD, FARTHEST_THRESHOLD]),
-    (y) => places.push(y),
+    ends,
+    (at, i, j) => found.push({ at, before: decision(i), after: decision(j) }),
     2 * HALVINGS,
   );
-  return places;
+  return found;
 }
 
 /**

@@ -103,19 +103,18 @@ function continues(from, towards, last, next) {
 
 /**
  * @param {Loop[]} loops
- * @param {(x: number, y: number) => string} written How a corner is written.
  * @returns {{regions: Map<number, string>, boundary: string}} A path per decision, and the lines between.
  */
-export function paths(loops, written = point) {
+export function paths(loops) {
   const regions = new Map();
   let boundary = "";
   for (const loop of loops) {
     const { to: start, decision } = loop[loop.length - 1];
-    let here = written(start.x, start.y);
+    let here = point(start.x, start.y);
     let path = `M${here}`;
     let drawing = false;
     for (const { to, neighbour } of loop) {
-      const next = written(to.x, to.y);
+      const next = point(to.x, to.y);
       path += `L${next}`;
       // Each line is drawn once, by the earlier of its two decisions.
       if (neighbour > decision) boundary += drawing ? `L${next}` : `M${here}L${next}`;

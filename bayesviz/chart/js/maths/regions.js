@@ -78,7 +78,7 @@ export class LineTracer {
     for (let i = 1; i < xs.length; i++) {
       const label = rule.decide(field.at(xs[i], 0));
       if (label === before) continue;
-      const found = crossings(field, rule, xs[i - 1], 0, xs[i] - xs[i - 1], 0, before, label, 14, []);
+      const found = crossings(field, rule, xs[i - 1], 0, xs[i] - xs[i - 1], 0, before, label, 32, []);
       for (const { at, after } of found) {
         intervals[intervals.length - 1].to = at.x;
         intervals.push({ from: at.x, to: width, decision: after });
@@ -90,9 +90,6 @@ export class LineTracer {
 }
 
 export class Tracer {
-  /** @type {{rule: Rule, rough: boolean, loops: import("./outlines.js").Loop[]} | undefined} Two panels may ask. */
-  last;
-
   /** @param {Field} field */
   constructor(field) {
     const { bells, frame } = field;
@@ -111,13 +108,10 @@ export class Tracer {
    * @param {boolean} rough Quicker, but it may miss a speck of a region right beside a boundary.
    */
   trace(rule, rough = false) {
-    if (this.last?.rule !== rule || this.last.rough !== rough) {
-      const sweep = new Sweep(this, rule, rough);
-      sweep.box(0, 0, this.xs.length - 1, this.ys.length - 1);
-      sweep.border();
-      this.last = { rule, rough, loops: sweep.outlines.loops() };
-    }
-    return this.last.loops;
+    const sweep = new Sweep(this, rule, rough);
+    sweep.box(0, 0, this.xs.length - 1, this.ys.length - 1);
+    sweep.border();
+    return sweep.outlines.loops();
   }
 }
 

@@ -2,6 +2,8 @@
 
 export const REJECTED = -1;
 export const TIE = 1e-9;
+/** A posterior that underflows must still make its costs count, or a decision that is never right would seem free. */
+const LEAST_POSTERIOR = 1e-290;
 
 export class Rule {
   /**
@@ -99,6 +101,9 @@ export class Rule {
       const posterior = this.posterior(logLikelihoods, at);
       if (largest(posterior) < this.reject) return REJECTED;
       if (this.hasCosts) {
+        for (let i = 0; i < posterior.length; i++)
+          if (posterior[i] < LEAST_POSTERIOR && logLikelihoods[at + i] + this.logPriors[i] > -Infinity)
+            posterior[i] = LEAST_POSTERIOR;
         const risks = this.expectedCosts(posterior);
         let least = risks[0];
         for (let j = 1; j < risks.length; j++) least = Math.min(least, risks[j]);

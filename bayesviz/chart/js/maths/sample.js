@@ -1,6 +1,7 @@
 /** The sandbox's sample and what is fitted to it, in one and two dimensions. See core/covariance.py. */
 
 import { cholesky, dot, evaluate } from "./gaussian.js";
+import { sum } from "./priors.js";
 import { standardNormals } from "./random.js";
 
 /** @typedef {import("../types.js").Gaussian} Gaussian */
@@ -10,6 +11,20 @@ import { standardNormals } from "./random.js";
 
 /** As in core/checks/fit.py. */
 const [ROUNDING, SINGULAR] = [4 * Number.EPSILON, 1e-10];
+
+/** @type {(sample: number | number[]) => number} The setting is the whole size, or each class's. */
+export const sampleSize = (sample) => sum([sample].flat());
+
+/**
+ * Each drawn point's class. The classes take turns, and one that is complete drops out.
+ * @param {number | number[]} sample
+ * @param {number} K
+ */
+function turnsOf(sample, K) {
+  if (!Array.isArray(sample)) return Array.from({ length: sample }, (_, index) => index % K);
+  const rounds = Array.from({ length: Math.max(...sample) }, (_, round) => round);
+  return rounds.flatMap((round) => [...sample.keys()].filter((k) => sample[k] > round));
+}
 
 /**
  * The same points as analysis/sandbox.py draws.
@@ -24,8 +39,7 @@ export function sampleOf(gaussians, { sample, draw, added, removed }) {
     Math.min(...gaussians.flatMap(({ covariance }) => covariance.map((row, i) => row[i]))),
   );
   const scale = 10 ** Math.max(4, 2 - Math.floor(Math.log10(thinnest) + 1e-9));
-  const drawn = Array.from({ length: sample }, (_, index) => {
-    const k = index % K;
+  const drawn = turnsOf(sample, K).map((k) => {
     const [L, z] = [cholesky(gaussians[k].covariance), gaussians[k].mean.map(streams[k])];
     return {
       k,
@@ -38,7 +52,7 @@ export function sampleOf(gaussians, { sample, draw, added, removed }) {
   }));
   return [...drawn, ...byHand]
     .map((point, index) => ({ ...point, number: index + 1 }))
-    .filter(({ k, number }) => k < K && (number > sample || !removed.includes(number)));
+    .filter(({ k, number }) => k < K && (number > drawn.length || !removed.includes(number)));
 }
 
 /**

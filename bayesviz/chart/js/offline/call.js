@@ -20,7 +20,7 @@ export function callToCopy({ contents: { cell }, settings, start, address, t, wo
     compute: each.compute ?? cell.compute,
     drop: [...new Set([...cell.independent, ...each.drop])],
   });
-  const [now, earlier] = [asArguments(settings), cell.isWhole ? address.defaults : asArguments(start)];
+  const [now, earlier] = [asArguments(settings), cell.table ? address.defaults : asArguments(start)];
   const others = (cell.usual ?? []).filter((name) => !now.features.includes(name));
   /** @type {Record<string, unknown>} */
   const values = { ...now, include: others };
@@ -30,9 +30,9 @@ export function callToCopy({ contents: { cell }, settings, start, address, t, wo
     (name) =>
       `${name}=${values[name] === null ? "None" : JSON.stringify(values[name], null, 1).replace(/(,?)\n */g, spaced)}`,
   );
-  const call = cell.isWhole ? `bayesviz.show(${[cell.table, ...given].join(", ")})` : given.join(", ");
+  const call = cell.table ? `bayesviz.show(${[cell.table, ...given].join(", ")})` : given.join(", ");
   return box("call", "bv-call", [
-    note(t(cell.isWhole ? "export.not_kept" : "export.not_kept_arguments")),
+    note(t(cell.table ? "export.not_kept" : "export.not_kept_arguments")),
     keep(`call ${call}`, () => html("code", { title: call }, call)),
     component("copy", `copy call ${settings.lang}`, {
       label: t("export.copy_call"),

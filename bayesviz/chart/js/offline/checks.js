@@ -2,6 +2,7 @@
 
 import { same } from "../arrays.js";
 import { gaussianOf } from "../maths/normals.js";
+import { sampleSize } from "../maths/sample.js";
 import { givenGaussians } from "../scene/sandbox.js";
 import { asText } from "./address.js";
 import { aboutTable, recordedFit, tablesOf } from "./recorded.js";
@@ -13,7 +14,10 @@ export function check(session) {
   checkNames(session);
   const { normals } = givenGaussians(session.words.sandbox, session.settings);
   checkRule(session, ["shares", "losses", "reject_below", "reject_loss"], normals.length);
-  const { probe } = session.settings;
+  const { probe, sample } = session.settings;
+  const [classes, limit] = [normals.length, session.words.sandbox.limits.sample];
+  if (Array.isArray(sample) && (sample.length !== classes || sampleSize(sample) > limit))
+    session.refuse(["sample"], "sample_sizes", { classes, limit });
   if (probe.length > gaussianOf(normals[0]).mean.length)
     session.refuse(["probe"], "setting", { name: "probe", value: asText(probe) });
   const fit = session.shows !== "sandbox" && recordedFit(session)?.fit;

@@ -1,6 +1,7 @@
 /** The file's Sandbox page. */
 
 import { normalised } from "../maths/priors.js";
+import { sampleSize } from "../maths/sample.js";
 import { givenGaussians } from "../scene/sandbox.js";
 import { modelChoice, modelTitle } from "./sidebar.js";
 import { component } from "./widgets.js";
@@ -23,7 +24,7 @@ export function sandbox(session) {
 /** @param {Session} session */
 export function sandboxSidebar(session) {
   const { t, settings, words, contents } = session;
-  const hasPoints = settings.sample > 0 || settings.added.length > 0;
+  const hasPoints = sampleSize(settings.sample) > 0 || settings.added.length > 0;
   return [
     component("sandboxSettings", "sandbox settings", words.sandbox),
     ...(hasPoints && !settings.lock.includes("model")

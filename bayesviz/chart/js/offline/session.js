@@ -72,9 +72,10 @@ export class Session {
       : undefined;
   }
 
-  /** A teacher's question is about the page that was exported. */
+  /** A teacher's question is about the page, or the lesson's step, that was exported. */
   get question() {
-    return this.settings.page === this.start.page ? this.contents.question : "";
+    const place = inLesson(this.start) || inLesson(this.settings) ? ["page", "lesson", "step"] : ["page"];
+    return same(only(this.settings, place), only(this.start, place)) ? this.contents.question : "";
   }
 
   /** The page, or in a lesson what its step shows. */

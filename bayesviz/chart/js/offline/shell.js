@@ -89,8 +89,7 @@ export function wholePage(session, hasAddress) {
     settings.page === "lessons"
       ? []
       : (settings.page === "sandbox" ? sandboxSidebar : tableSidebar)(session).filter(Boolean);
-  const features = settings.page !== "sandbox" && !settings.lock.includes("features");
-  const sidebarTitle = choices.length ? t(features ? "sidebar.features" : "nav.settings") : undefined;
+  const sidebarTitle = choices.length ? t("nav.settings") : undefined;
   const brand = box("brand", "bv-row", [
     keep("name", () => html("strong", { class: "bv-brand" }, "bayesviz")),
     opener("shut sidebar", "sidebar", t("export.close")),
@@ -103,8 +102,8 @@ export function wholePage(session, hasAddress) {
   );
   const main = [
     box("navigation", "bv-row st-key-navigation", navigation(session, sidebarTitle, hasAddress), "nav"),
-    // A lesson has its own words.
-    Boolean(title || text) && !side && heading,
+    // A lesson has its own title.
+    Boolean(text || (title && !side)) && heading,
     ...notices,
     ...(side
       ? [box("lesson", "st-key-lesson", [course(session), box("lesson picture", "bv-stack", parts)])]

@@ -106,6 +106,5 @@ export function tableSidebar(session) {
         names: ["costs", "reject", "reject_cost"],
         overconfidence: fit.words.overconfidence,
       }),
-    shown("pages") && note(t("export.limits")),
   ];
 }

@@ -11,13 +11,15 @@ import { say, sentences, short } from "../format.js";
 const MOST_SPELLED = 3;
 
 /**
- * Its details, for a saved figure, give the costs and the threshold that shaped the decisions.
- * @param {Pick<Scene, "text" | "classes" | "costs" | "reject" | "rejectCost">} scene
+ * Its details, for a saved figure, give the costs and the threshold that shaped the decisions. Where their
+ * controls are hidden, its text gives them.
+ * @param {Pick<Scene, "text" | "classes" | "costs" | "reject" | "rejectCost" | "locked" | "quoted" | "view">} scene
  * @param {Sentences} about
  * @param {Sentences} details
  * @returns {Caption}
  */
-export function captionOf({ text, classes, costs, reject, rejectCost }, about, hint = "", details = []) {
+export function captionOf(scene, about, hint = "", details = []) {
+  const { text, classes, costs, reject, rejectCost, locked, quoted, view } = scene;
   const names = classes.map(({ name }) => name);
   const unusual = (costs ?? []).flatMap((row, i) =>
     row.flatMap((cost, j) =>
@@ -39,10 +41,16 @@ export function captionOf({ text, classes, costs, reject, rejectCost }, about, h
     reject ? say(text, "caption.reject", { reject: short(reject) }) : null,
     rejectCost !== null && say(text, "caption.reject_cost", { cost: short(rejectCost) }),
   ];
+  // In 3-D no legend gives the threshold.
+  const isHidden = locked.includes("costs") || Boolean(quoted) || view === "3d";
   return {
-    text: sentences(text, [...about, unusual.length > 0 && text["caption.by_costs"]]),
-    hint,
-    details: sentences(text, [...details, ...rule]),
+    text: sentences(text, [
+      ...about,
+      unusual.length > 0 && text["caption.by_costs"],
+      ...(isHidden ? rule : []),
+    ]),
+    hint: quoted ? "" : hint,
+    details: sentences(text, [...details, ...(isHidden ? [] : rule)]),
   };
 }
 

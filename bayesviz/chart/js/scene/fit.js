@@ -15,6 +15,9 @@ import { captionOfFit } from "./captions.js";
 
 export const FISHER_AXES = ["fisher:1", "fisher:2"];
 const MOST_ARROWS = 8;
+const SPECK = 0.15;
+/** While a lesson quotes one of these, the marks are those of the held-out decisions. */
+const HELD_OUT_ERRORS = ["held_out_wrong", "held_out_rejected", "held_out_confusion", "sure_wrong"];
 const [{ radius: REACH }] = contoursOf([0.95], []);
 
 /** @type {(feature: {log?: boolean}, value: number) => number} */
@@ -71,7 +74,7 @@ const placed = (column) =>
 const positions = ({ model }, ids) => ids.map((id) => model.held.indexOf(id));
 
 /** @type {(fit: Fit, ids: string[]) => Gaussian[]} */
-const marginals = (fit, ids) => fit.model.gaussians.map((each) => marginal(each, positions(fit, ids)));
+export const marginals = (fit, ids) => fit.model.gaussians.map((each) => marginal(each, positions(fit, ids)));
 
 /**
  * A range that holds every row, and the 95% contours of any Gaussians.
@@ -114,12 +117,12 @@ const onePanel = (gaussians) => [{ x: 0, y: gaussians[0].mean.length === 2 ? 1 :
  */
 function slice(fit, ids, chosen) {
   const { extents, drawn } = fit.rows;
-  const { tables, held, gaussians, onSlice } = fit.model;
+  const { tables, held, gaussians, onSlice, usual } = fit.model;
   const sliders = fit.columns
     .filter(({ id }) => !ids.includes(id))
     .map((column) => {
-      const { span, decimals, usual } = extents[column.id];
-      const value = chosen.get(column.id) ?? usual;
+      const { span, decimals } = extents[column.id];
+      const value = chosen.get(column.id) ?? usual[column.id];
       const place = asFitted(column, value);
       return {
         ...column,
@@ -155,9 +158,14 @@ function slice(fit, ids, chosen) {
       nearness[row] *= levels.includes(slider) ? Number(offset === 0) : Math.exp(-((offset / scale) ** 2));
     }
   }
-  // The contours wander with the hidden values, so the frame holds the rows alone.
-  const axes = ids.map((id) => axisOf(fit, id, true));
   const panels = onePanel(onSlice ?? gaussians.map(sliced));
+  // The contours wander with the hidden values, so the frame holds the rows. But where the hidden values all
+  // but fix an axis, the contours and the boundary would be a speck among those.
+  const axes = ids.map((id, i) => {
+    const [axis, [low, high]] = [axisOf(fit, id, true), rangeOf([], panels[0].gaussians, i)];
+    const isSpeck = high - low < SPECK * (axis.range[1] - axis.range[0]);
+    return isSpeck ? { ...axis, range: [low - (high - low) / 4, high + (high - low) / 4] } : axis;
+  });
   return { kind: ids.length === 2 ? "slice" : "line", axes, panels, sliders, nearness: pack(nearness) };
 }
 
@@ -209,10 +217,10 @@ function mapOf(fit, settings, framesRows) {
   };
 }
 
-/** @type {(fit: Fit, ids: string[]) => Plane} */
+/** @type {(fit: Fit, ids: string[]) => Plane} Each pair once, and each feature alone along the diagonal. */
 function pairsOf(fit, ids) {
   const panels = ids.flatMap((up, y) =>
-    ids.map((across, x) => ({
+    ids.slice(0, y + 1).map((across, x) => ({
       x,
       y: x === y ? null : y,
       gaussians: marginals(fit, [...new Set([across, up])]),
@@ -272,6 +280,7 @@ export function sceneOf(fit, settings, { stamp = "", framesRows = false } = {}) 
       training: model.training ?? pack([]),
       heldOut: model.heldOut,
     },
+    marksHeldOut: Boolean(model.heldOut) && HELD_OUT_ERRORS.some((name) => quoted?.includes(name)),
     frequencies: normalised(rows.counts),
     costs: asMatrix(settings.costs, table.classes.length),
     reject: settings.reject,

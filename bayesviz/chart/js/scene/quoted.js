@@ -58,10 +58,12 @@ export function quotedOfClasses({ scene, picture }, { rule, place }) {
  */
 function rowsBeyond({ rows }, { axes: [axis], panels }, rule, k) {
   const [values, truth] = [Array.from(unpack(axis.values)), unpack(rows.truth)];
-  const inView = thresholds(panels[0].gaussians, rule).filter((x) => x > axis.range[0] && x < axis.range[1]);
+  const inView = thresholds(panels[0].gaussians, rule).filter(
+    ({ at }) => at > axis.range[0] && at < axis.range[1],
+  );
   if (inView.length !== 1 || values.length < rows.total) return "";
   const own = values.filter((_, row) => truth[row] === k);
-  return `${own.filter((value) => value > inView[0]).length}/${own.length}`;
+  return `${own.filter((value) => value > inView[0].at).length}/${own.length}`;
 }
 
 /**

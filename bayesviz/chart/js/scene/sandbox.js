@@ -7,7 +7,7 @@ import { contoursOf, evaluate } from "../maths/gaussian.js";
 import { gaussianOf, normalOf } from "../maths/normals.js";
 import { bhattacharyyaBound, outcomes, totals } from "../maths/outcomes.js";
 import { Rule } from "../maths/rule.js";
-import { fitOf, sampleOf } from "../maths/sample.js";
+import { fitOf, sampleOf, sampleSize } from "../maths/sample.js";
 import { captionOf } from "./captions.js";
 
 /** @typedef {import("../types.js").Settings} Settings */
@@ -25,6 +25,9 @@ const USUAL_HALF = 7;
 const ROUND_HALVES = [1, 1.5, 2, 3, 5, 7, 10];
 /** If one axis needs this many times the other's range, each gets a scale of its own. */
 const MOST_STRETCH = 5;
+
+/** @type {(locked: string[]) => boolean} The Gaussians are the sandbox's data, and also its model. */
+export const holdsGaussians = (locked) => locked.includes("table") || locked.includes("model");
 
 /**
  * Each axis's range, and whether both have one scale. It moves in steps, so most drags leave it still.
@@ -96,7 +99,8 @@ export function sandboxScene({ stamp, record, model }, settings) {
     text[flat ? "sandbox.caption" : "sandbox.caption_line"],
     sampleFit ? say(text, "sandbox.caption_fitted", { model, count }) : count > 0 && problem,
   ];
-  const hint = text[count > 0 && !locked.includes("table") ? "hint.points" : "hint.handles"];
+  const pointsMove = count > 0 && !locked.includes("table");
+  const hint = holdsGaussians(locked) ? "" : text[pointsMove ? "hint.points" : "hint.handles"];
   return {
     key: stamp,
     view: "map",
@@ -118,7 +122,7 @@ export function sandboxScene({ stamp, record, model }, settings) {
       dashed: sampleFit && "fitted",
       handles: true,
     },
-    caption: captionOf({ text, classes, ...rule }, about, hint),
+    caption: captionOf({ text, classes, locked, quoted, view: "map", ...rule }, about, hint),
     rows: {
       total: count,
       numbers: pack(points.map(({ number }) => number)),
@@ -131,7 +135,7 @@ export function sandboxScene({ stamp, record, model }, settings) {
     frequencies: classes.map(() => 1 / classes.length),
     tables: [],
     intro: null,
-    sandbox: { ...given, sample, added, removed, limits },
+    sandbox: { ...given, sample: sampleSize(sample), added, removed, limits },
   };
 }
 
@@ -157,10 +161,11 @@ export function trueNumbers(gaussians, rule, hurried = false) {
  */
 export function fittedNumbers({ sandbox, sampleFit, rows }, rule) {
   if (!sampleFit) return null;
-  const correct = (/** @type {number[]} */ logs) =>
+  const correct = (/** @type {ArrayLike<number>} */ logs) =>
     rule.tally(rule.decideAll(logs), unpack(rows.truth)).correct;
   return {
     outcomes: outcomes(sandbox.normals.map(gaussianOf), rule, ROUGH, sampleFit.gaussians),
+    byTruth: correct(unpack(rows.training)),
     training: correct(sampleFit.training),
     heldOut: sampleFit.heldOut && correct(sampleFit.heldOut),
   };

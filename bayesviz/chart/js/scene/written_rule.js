@@ -1,106 +1,106 @@
 /** The sandbox's rule written out, as a problem sheet asks for it. */
 
-import { equation, pairsOf, polynomial, weightedSum } from "../equations.js";
-import { say, sentences, short, significant } from "../format.js";
-import { boundary, conicName, discriminant, lossWeights } from "../maths/boundary.js";
-
-const THRESHOLD_DIGITS = 7;
+import { weightedSum } from "../equations.js";
+import { say, sentences, short } from "../format.js";
+import { lossWeights } from "../maths/boundary.js";
+import { thresholds } from "../maths/outcomes.js";
+import { REJECTED } from "../maths/rule.js";
+import {
+  discriminantLines,
+  edgesAt,
+  edgesIn,
+  functionName,
+  thresholdText,
+  writtenEdge,
+} from "./boundaries.js";
 
 export class WrittenRule {
   /**
-   * @param {Pick<import("../types.js").Scene, "text" | "classes">} scene
+   * @param {import("../types.js").Scene} scene
    * @param {import("../types.js").Gaussian[]} gaussians
    * @param {import("../maths/rule.js").Rule} rule
+   * @param {import("../types.js").Frame} frame What is drawn of the plane. On a line, every threshold is given.
    */
-  constructor({ text, classes }, gaussians, rule) {
-    this.text = text;
+  constructor(scene, gaussians, rule, frame) {
+    this.scene = scene;
+    this.gaussians = gaussians;
     this.rule = rule;
-    this.names = classes.map(({ name }) => name);
-    this.possible = [...classes.keys()].filter((k) => rule.priors[k] > 0);
-    const weights = lossWeights(rule);
-    /** False where no weighting of the priors gives the cheapest decision. */
-    this.weighs = Boolean(weights);
-    this.gaussians = gaussians.map((each, k) => ({
-      ...each,
-      logWeight: rule.logPriors[k] + Math.log(weights?.[k] ?? 1),
-    }));
+    this.axis = gaussians[0].mean.length === 1 ? scene.picture?.axes[0] : undefined;
+    this.thresholds = this.axis ? thresholds(gaussians, rule) : [];
+    /** Null where no weighting of the priors gives the decision. */
+    this.weights = rule.costs && rule.rejects ? null : lossWeights(rule);
+    const edges = this.axis ? edgesAt(rule, gaussians, this.thresholds) : edgesIn(gaussians, rule, frame);
+    this.edges = edges.map((edge) => ({ ...edge, ...writtenEdge(scene, this, rule, edge) }));
   }
 
   get discriminants() {
-    const { names, possible, weighs } = this;
-    const { costs } = this.rule;
-    const lines = possible.map((k) => `g_${names[k]}(x) = ${polynomial(discriminant(this.gaussians[k]))}`);
-    if (costs && !weighs) {
+    const [{ scene, weights }, { costs, priors }] = [this, this.rule];
+    const weighted = priors.map((prior, k) => prior * (weights?.[k] ?? 1));
+    const functions = discriminantLines(scene, this.gaussians, weighted);
+    const lines = functions.map(({ line }) => line);
+    if (costs && !weights) {
       const risk = (/** @type {number} */ j) =>
-        weightedSum(possible.map((k) => [costs[k][j], `exp(g_${names[k]}(x))`]));
-      lines.push(...names.map((name, j) => `r_${name}(x) = ${risk(j)}`));
+        weightedSum(functions.map(({ k }) => [costs[k][j], `exp(${functionName(scene, k)})`]));
+      lines.push(...scene.classes.map(({ name }, j) => `r_${name}(x) = ${risk(j)}`));
     }
-    return {
-      about: this.text[`sandbox.discriminants_${costs ? (weighs ? "losses" : "risks") : "priors"}`],
-      lines,
-    };
+    const kind = costs ? (weights ? "losses" : "risks") : "priors";
+    return { about: scene.text[`sandbox.discriminants_${kind}`], lines };
   }
 
-  /** For two classes and a cost of not deciding: where each decision's expected cost equals that cost. */
-  get edgesOfRejection() {
-    const { names, gaussians } = this;
-    const { rejectCost: c, outcomeCosts } = this.rule;
-    if (c === null || names.length !== 2 || this.possible.length < 2 || !this.weighs) return null;
-    const [[rightA, wrongA], [wrongB, rightB]] = outcomeCosts;
-    // The posterior odds of the first class at each edge, and where the two decisions cost the same.
-    const [odds, even] = [
-      [(wrongB - c) / (c - rightA), (c - rightB) / (wrongA - c)],
-      (wrongB - rightB) / (wrongA - rightA),
-    ];
-    const costWhereEven = (rightA * even + wrongB) / (even + 1);
-    if (costWhereEven <= c) return null; // no case is left undecided
-    return odds.flatMap((ratio, j) => {
-      if (!(ratio > 0 && Number.isFinite(ratio))) return [];
-      const [first, second] = gaussians;
-      const shifted = { ...second, logWeight: second.logWeight + Math.log(ratio / even) };
-      return [`R(${names[j]} | x) = ${short(c)}: ${equation(boundary(first, shifted))}`];
-    });
+  /** @param {import("./boundaries.js").Edge} edge What holds on it. */
+  condition({ first, second, likeliest }) {
+    const [names, { reject, rejectCost }] = [this.scene.classes.map(({ name }) => name), this.rule];
+    if (second !== REJECTED) {
+      const symbol = this.weights ? "g" : "r";
+      return `${symbol}_${names[first]} = ${symbol}_${names[second]}`;
+    }
+    return rejectCost === null
+      ? `P(${names[likeliest]} | x) = ${short(reject)}`
+      : `R(${names[first]} | x) = ${short(rejectCost)}`;
   }
 
   get boundaries() {
-    const { text, names, gaussians, weighs, edgesOfRejection } = this;
-    if (edgesOfRejection) return { about: text["sandbox.boundaries_reject_cost"], lines: edgesOfRejection };
-    const lines = pairsOf(weighs ? this.possible : []).flatMap(([i, j]) => {
-      const g = boundary(gaussians[i], gaussians[j]);
-      return [...g.quadratic.flat(), ...g.linear].some(Boolean)
-        ? [`g_${names[i]} = g_${names[j]}: ${equation(g)}`]
-        : [];
-    });
+    const [{ text }, { edges, rule }] = [this.scene, this];
+    const rejection = rule.rejectCost === null ? "reject" : "reject_cost";
     const about = sentences(text, [
-      text[weighs ? "sandbox.boundaries" : "sandbox.boundaries_risks"],
-      lines.length > 1 && text["details.boundaries_hidden"],
-      this.rule.reject > 0 && text["sandbox.boundaries_reject"],
-      this.rule.rejectCost !== null && say(text, "caption.reject_cost", { cost: this.rule.rejectCost }),
+      edges.some(({ second }) => second !== REJECTED) &&
+        text[this.weights ? "sandbox.boundaries" : "sandbox.boundaries_risks"],
+      edges.some(({ second }) => second === REJECTED) && text[`sandbox.boundaries_${rejection}`],
+      edges.length > 1 && this.gaussians.length > 2 && text["details.boundaries_hidden"],
+      !edges.length && text["details.no_boundary"],
     ]);
-    return { about, lines };
+    return { about, lines: edges.map((edge) => `${this.condition(edge)}: ${edge.equation}`) };
   }
 
-  /**
-   * What the boundary is, in a line or two beside the picture.
-   * @param {number[] | null} thresholds In one dimension.
-   */
-  summary(thresholds) {
-    const { text, gaussians } = this;
-    const nowhere = [text["sandbox.no_boundary"]];
-    if (thresholds) {
-      const spread = Math.sqrt(Math.min(...gaussians.map(({ covariance }) => covariance[0][0])));
-      const places = thresholds.map((x) =>
-        significant(Math.abs(x) < 1e-7 * spread ? 0 : x, THRESHOLD_DIGITS),
-      );
-      return places.length ? [say(text, "sandbox.thresholds", { count: places.length, places })] : nowhere;
-    }
-    if (gaussians.length > 2 || this.possible.length < 2 || !this.weighs) return [];
-    const [first, second] = gaussians;
-    const curve = conicName(first, second);
-    if (curve === "nowhere") return nowhere;
+  /** What the boundary is, in a line or two beside the picture. */
+  get summary() {
+    const { scene, axis, edges, thresholds } = this;
+    const { text } = scene;
+    if (!edges.length) return [text["details.no_boundary"]];
+    if (axis) return this.lineSummary(thresholds.map(({ at }) => thresholdText(scene, axis, at)));
+    if (this.gaussians.length > 2) return [];
+    const [{ curve, equation, second }, other] = edges;
+    if (other) return [text["sandbox.undecided_between"], equation, other.equation];
     return [
-      say(text, "sandbox.boundary", { curve: text[`conic.${curve}`] }),
-      equation(boundary(first, second)),
+      say(text, second === REJECTED ? "sandbox.undecided_edge" : "sandbox.boundary", { curve }),
+      equation,
     ];
+  }
+
+  /** @param {string[]} places The thresholds, as they are written. */
+  lineSummary(places) {
+    const [{ text }, { thresholds }] = [this.scene, this];
+    const between = places.filter(
+      (_, i) => thresholds[i].before !== REJECTED && thresholds[i].after !== REJECTED,
+    );
+    const [ends, decisions] = [
+      ["−∞", ...places, "∞"],
+      [thresholds[0].before, ...thresholds.map(({ after }) => after)],
+    ];
+    const undecided = decisions.flatMap((decision, i) =>
+      decision === REJECTED ? [say(text, "sandbox.undecided_from", { low: ends[i], high: ends[i + 1] })] : [],
+    );
+    const count = between.length;
+    return [...(count ? [say(text, "sandbox.thresholds", { count, places: between })] : []), ...undecided];
   }
 }

@@ -75,7 +75,7 @@ def check(lines, places, steps, within):
         assert not [line for line in lines if not re.match(r"[gr]\w\(x\) = ", line)]
         return
     is_on = distances(lines, places, np.array(steps)) < within
-    assert is_on.any(axis=0).all(), f"A drawn boundary has no equation among {lines}: {places[~is_on.any(axis=0)]}"
+    assert is_on.any(axis=0).all(), f"A drawn boundary has no equation among {lines}"
     assert is_on.any(axis=1).all(), "An equation has no drawn boundary"
 
 

@@ -91,3 +91,6 @@ def test_a_changed_cell_offers_the_call_that_makes_the_same_picture(offline):
     frame = run_cell(frame.locator(".bv-call code").inner_text())
     expect(frame.locator(".bv-call")).to_have_count(0)
     assert state(frame) == changed
+    frame = run_cell("bayesviz.show(flowers.head(100), label='species')")
+    frame.get_by_role("combobox", name="Model").select_option(label="LDA")
+    expect(frame.locator(".bv-call code")).to_have_text("pooling=1")

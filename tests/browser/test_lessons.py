@@ -131,7 +131,7 @@ def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_
         box, verdict = page.get_by_label("Your answer"), page.locator(".bv-verdict")
         visitor.press("Start “cellar”")
         expect(page.locator(".bv-lesson math mfrac")).to_be_visible()
-        for typed, said in [(before + 1, "Not quite"), (before, "That is right")]:
+        for typed, said in [(before + 1, "Not quite"), (f"{before}/24", "That is right")]:
             visitor.enter(box, str(typed))
             expect(verdict).to_contain_text(said)
         page.keyboard.press("ArrowRight")
@@ -140,7 +140,7 @@ def test_a_teachers_lesson_on_their_own_table_tells_a_wrong_answer_from_a_right_
         expect(verdict).to_contain_text("That is right")
         visitor.press("Next")
         expect(box).to_have_value("")
-        expect(page.locator(".bv-scores")).to_contain_text("Threshold: 0.009340")
+        expect(page.locator(".bv-scores")).to_contain_text("Threshold: 0.0093403")
         for typed, said in [("75", "Not quite"), ("75,2", "right"), ("0.752", "right"), ("75.185%", "right")]:
             box.fill(typed)
             visitor.press("Check")

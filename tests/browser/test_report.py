@@ -35,9 +35,8 @@ def downloaded(visitor, button):
 
 
 def test_every_table_of_evaluate_downloads(visit):
-    visitor = visit("page=evaluate")
+    visitor = visit("page=evaluate&tab=split")
     page, tables = visitor.page, {}
-    visitor.click_text("70/30 split")
     for tab, count in [("Scores", 6), ("Models", 1)]:
         page.get_by_role("radio", name=tab).click()
         visitor.settle()
@@ -75,6 +74,9 @@ def test_a_classifier_is_saved_and_used_on_the_data_page(visit):
     expect(other.page.locator(".bv-capped tbody tr")).to_contain_text(
         [re.compile("undecided.*0.3530.647"), re.compile("virginica.*0.2790.721")]
     )
+    other.click_text("Evaluate")
+    expect(other.page.get_by_text("“model.json” holds no rows")).to_be_visible()
+    other.press("Classify new rows with “model.json”")
     other.press("Close this classifier")
     expect(other.page.get_by_text("Wine: 178 rows")).to_be_visible()
     assert json.loads(model)["reject"] == 0.7

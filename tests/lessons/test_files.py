@@ -344,6 +344,13 @@ def test_an_indented_text_is_prose(text, lesson):
     assert warnings_of(path) == []
 
 
+def test_a_misspelt_name_in_an_indented_text_spoils_nothing_else(lesson):
+    markup = second_step(lesson('text = """\n    Of **{rows}** rows, {rowz:.1f} are odd."""'))["parts"][
+        "text"
+    ]
+    assert markup.strip() == "<p>Of <strong>150</strong> rows, {rowz:.1f} are odd.</p>"
+
+
 def test_code_that_was_meant_as_code_stays_code(lesson):
     path = lesson('text = """Run {{this}} or `{that`, with $x_{1}$:\n\n    x = {1: 2}"""')
     assert "<code>x = {1: 2}" in second_step(path)["parts"]["text"]

@@ -26,11 +26,15 @@ def test_the_script_prints_the_scores(query, tmp_path, monkeypatch, capsys):
     X, y, settings = analysis.fit.rows.X, analysis.fit.rows.codes, analysis.settings
     model = (settings.covariance, settings.pooling, settings.ddof)
     rule = (settings.priors or np.bincount(y), settings.costs and np.reshape(settings.costs, (2, 2)))
-    training, held_out = (
-        (plain_decide(each, *rule, settings.reject) == y).sum()
-        for each in (plain_log_likelihood(X, y, X, *model), plain_leave_one_out(X, y, *model))
-    )
-    assert (
-        capsys.readouterr().out == f"training {training} of {len(y)}\nleave-one-out {held_out} of {len(y)}\n"
-    )
-    assert (analysis.training.correct, analysis.held_out.correct) == (training, held_out)
+    expected = ""
+    for name, logs, score in [
+        ("training", plain_log_likelihood(X, y, X, *model), analysis.training),
+        ("leave-one-out", plain_leave_one_out(X, y, *model), analysis.held_out),
+    ]:
+        decisions = plain_decide(logs, *rule, settings.reject)
+        assert score.correct == (decisions == y).sum()
+        expected += f"{name} {score.correct} of {len(y)}\n"
+        if settings.reject:
+            cost = rule[1][y, decisions][decisions >= 0].sum()
+            expected += f"  undecided {(decisions < 0).sum()}\n  total cost {cost}\n"
+    assert capsys.readouterr().out == expected

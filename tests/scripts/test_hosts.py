@@ -231,7 +231,7 @@ def seeded_sandbox(chance):
     chosen |= {
         "page": "sandbox",
         "normals": normals,
-        "sample": chance.choice([0, 6, 10, 20, 100]),
+        "sample": chance.choice([0, 6, 10, 20, 100, [chance.randrange(2, 30) for _ in range(K)]]),
         "draw": chance.randrange(99),
     }
     return {name: as_text(value) for name, value in chosen.items()}

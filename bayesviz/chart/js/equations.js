@@ -37,8 +37,8 @@ export function weightedSum(terms, digits = 10) {
   return written.join(" ").replace(/^\+ /, "").replace(/^− /, "−") || "0";
 }
 
-/** @param {Boundary} g */
-export const polynomial = (g) => weightedSum(termsOf(g).flat(), digitsOf(g));
+/** @type {(g: Boundary, moreDigits?: number) => string} */
+export const polynomial = (g, moreDigits = 0) => weightedSum(termsOf(g).flat(), digitsOf(g) + moreDigits);
 
 /**
  * Its centre and its radius as they are written, or null if it is no circle.

@@ -29,6 +29,10 @@ export function say(texts, key, fields = {}) {
  */
 export const sentences = (texts, parts) => parts.filter(Boolean).join(texts["list.space"]);
 
+/** @type {(texts: import("./types.js").Texts, items: string[]) => string} Such as "50% and 95%". */
+export const inWords = (texts, items) =>
+  [items.slice(0, -1).join(texts["list.separator"]), items.at(-1)].filter(Boolean).join(texts["list.and"]);
+
 /** @param {string} text Cut from the middle, as in render/theme.py. */
 export const shortened = (text) => text.replace(/^(.{18}).{2,}(.{9})$/su, "$1…$2");
 

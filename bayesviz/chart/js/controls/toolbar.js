@@ -1,6 +1,6 @@
 /** The choices above Explore's picture: the view, the axes and Display. */
 
-import { say, short } from "../format.js";
+import { inWords, say, short } from "../format.js";
 import { measuredIn, viewOf } from "../scene/fit.js";
 import { toggled } from "./widgets.js";
 
@@ -152,10 +152,12 @@ function display(widgets, { fit, file }, settings) {
 function contourChoice({ select }, text, { mass, sigmas }, isFlat) {
   const [now, usual] = isFlat ? [[mass, sigmas], FLAT_CONTOURS] : [[[Math.max(...mass)], []], SOLID_CONTOURS];
   /** @type {(contours: number[][]) => string} */
-  const title = ([masses, radii]) =>
-    radii.length
-      ? say(text, "legend_sigmas", { masses: radii.map((radius) => `${short(radius)}σ`) })
-      : say(text, "explore.holding", { masses: masses.map((each) => `${short(100 * each)}%`) });
+  const title = ([masses, radii]) => {
+    const sizes = radii.length
+      ? radii.map((each) => `${short(each)}σ`)
+      : masses.map((each) => `${short(100 * each)}%`);
+    return say(text, radii.length ? "legend_sigmas" : "explore.holding", { masses: inWords(text, sizes) });
+  };
   const options = new Map([...usual, now].map((each) => [title(each), each]));
   /** @type {Option[]} */
   const offered = [...options].map(([words, each]) => [each, words]);

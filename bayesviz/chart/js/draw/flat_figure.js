@@ -41,7 +41,7 @@ export function traces({ scene, picture, theme }, width) {
   const along = ({ values, log }) => ordered(unpack(values)).map((place) => (log ? Math.exp(place) : place));
   const styles = ordered(unpack(scene.rows.truth)).map((k) => scene.classes[k]);
   const nearness = picture.nearness && ordered(unpack(picture.nearness)).map((near) => 0.12 + 0.88 * near);
-  const scale = markerScale(count, pairs ? Infinity : width / theme.zoom);
+  const scale = markerScale(count, width / theme.zoom);
   const size = theme.zoom * (pairs ? 4.5 : 8) * scale;
   const marker = {
     color: styles.map(({ colour }) => colour),

@@ -1,7 +1,7 @@
 /** The legend of a flat picture's lines and marks. */
 
 import { html, refill, svg } from "../dom.js";
-import { say, short } from "../format.js";
+import { inWords, say, short } from "../format.js";
 import { quotedError } from "../scene/quoted.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
@@ -25,9 +25,9 @@ export function markEntries({ scene, picture }, view) {
   const [look, rejects] = [strokes(0.9), Boolean(reject) || rejectCost !== null];
   const [regions, contours] = ["regions", "contours"].map((layer) => !picture.hide.includes(layer));
   const flat = picture.kind !== "line";
-  const masses = picture.contours
-    .map(({ mass, radius }) => (mass ? `${short(100 * mass)}%` : `${short(radius)}σ`))
-    .join(scene.text["list.separator"]);
+  const sizes = picture.contours.map(({ mass, radius }) =>
+    mass ? `${short(100 * mass)}%` : `${short(radius)}σ`,
+  );
   const bySigma = !picture.contours[0].mass;
   const grey = { fill: UNDECIDED, opacity: 0.5 };
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
@@ -66,7 +66,8 @@ export function markEntries({ scene, picture }, view) {
       mark,
       sample: svg("path", { d, ...style }),
       label: say(scene.text, `legend_${keys[mark] ?? mark}`, {
-        masses,
+        masses: inWords(scene.text, sizes),
+        count: sizes.length,
         reject: short(rejectCost ?? reject ?? 0),
       }),
       absent: !view.shows(mark),

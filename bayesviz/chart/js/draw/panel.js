@@ -52,7 +52,11 @@ export class Panel {
     this.ys = Float64Array.from(ys, (y) => pixelY(frame, y));
     this.zoom = theme.zoom * (picture.kind === "pairs" ? 0.62 : 1);
     this.markZoom =
-      this.zoom * markerScale(xs.length, picture.kind === "pairs" ? Infinity : frame.width / theme.zoom);
+      this.zoom *
+      markerScale(
+        xs.length,
+        (frame.width * (picture.kind === "pairs" ? picture.axes.length : 1)) / theme.zoom,
+      );
     this.strokes = strokes(this.zoom);
 
     const shaded = picture.shading === "posterior";

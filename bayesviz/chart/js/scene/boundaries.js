@@ -147,7 +147,7 @@ export function writtenEdge(scene, { gaussians, axis }, rule, edge) {
 export const functionName = ({ sandbox, classes }, k) => `g_${sandbox ? classes[k].name : k + 1}(x)`;
 
 /**
- * The discriminant function of each class that can occur.
+ * The discriminant function of each class that can occur. It has one more digit, since they are subtracted.
  * @param {import("../types.js").Scene} scene
  * @param {Gaussian[]} gaussians
  * @param {number[]} weights The priors, which may be multiplied by the costs of errors.
@@ -155,7 +155,7 @@ export const functionName = ({ sandbox, classes }, k) => `g_${sandbox ? classes[
 export const discriminantLines = (scene, gaussians, weights) =>
   gaussians.flatMap((each, k) =>
     weights[k] > 0
-      ? [{ k, line: `${functionName(scene, k)} = ${polynomial(discriminant(times(each, weights[k])))}` }]
+      ? [{ k, line: `${functionName(scene, k)} = ${polynomial(discriminant(times(each, weights[k])), 1)}` }]
       : [],
   );
 

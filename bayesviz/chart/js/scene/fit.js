@@ -161,11 +161,10 @@ function slice(fit, ids, chosen) {
   const panels = onePanel(onSlice ?? gaussians.map(sliced));
   // The contours wander with the hidden values, so the frame holds the rows. But where the hidden values all
   // but fix an axis, the contours and the boundary would be a speck among those.
-  const axes = ids.map((id, i) => {
-    const [axis, [low, high]] = [axisOf(fit, id, true), rangeOf([], panels[0].gaussians, i)];
-    const isSpeck = high - low < SPECK * (axis.range[1] - axis.range[0]);
-    return isSpeck ? { ...axis, range: [low - (high - low) / 4, high + (high - low) / 4] } : axis;
-  });
+  const ofRows = ids.map((id) => axisOf(fit, id, true));
+  const ofContours = ofRows.map((axis, i) => ({ ...axis, range: rangeOf([], panels[0].gaussians, i) }));
+  const length = (/** @type {Axis} */ { range }) => range[1] - range[0];
+  const axes = ofRows.some((axis, i) => length(ofContours[i]) < SPECK * length(axis)) ? ofContours : ofRows;
   return { kind: ids.length === 2 ? "slice" : "line", axes, panels, sliders, nearness: pack(nearness) };
 }
 

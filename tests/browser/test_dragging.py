@@ -44,7 +44,7 @@ def inside(plot, margin=0):
     ("query", "panels", "risk"),
     [
         ("features=sepal_length,sepal_width&axes=sepal_length,sepal_width", {0: (0, 1)}, {}),
-        (f"{PAIRS}&reject=0.7&costs={','.join(map(str, np.ravel(COSTS)))}", {1: (1, 0), 3: (0, 1), 6: (0, 2)},
+        (f"{PAIRS}&reject=0.7&costs={','.join(map(str, np.ravel(COSTS)))}", {1: (0, 1), 3: (0, 2), 4: (1, 2)},
          {"costs": COSTS, "reject": 0.7}),
     ],
     ids=["map", "pairs"],

@@ -1,5 +1,7 @@
 """The Evaluate page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import log_loss
@@ -20,7 +22,8 @@ def test_a_wrong_row_opens_on_the_map(visit):
     expect(score(page, "Leave-one-out")).to_contain_text("146/15097.3%93.3% to 99.0%")
     expect(page.locator(".bv-confusion table")).to_have_count(2)
     expect(page.locator(".bv-mistakes button")).to_have_text(["Row 69", "Row 71", "Row 84", "Row 134"])
-    visitor.click_text("70/30 split")
+    expect(page.get_by_text("70/30 split")).to_have_count(0)
+    visitor.open(f"{page.url}&tab=split")
     expect(page.locator(".bv-confusion table")).to_have_count(3)
     expect(page.get_by_text("would score 50/150")).to_have_count(1)
     visitor.press("Shuffle")
@@ -140,6 +143,8 @@ def test_the_board_compares_with_guessing_as_evaluate_does(visit, feature, rule)
     )
     if guessing.doubt:
         name = ("benign", "malignant")[guessing.decision]
-        expect(warning).to_contain_text(f"{guessing.doubt.replace('_', ' ')} than always guessing “{name}”")
+        expect(warning).to_contain_text(
+            re.compile(f"{guessing.doubt.replace('_', ' ')} .*than always guessing “{name}”")
+        )
     else:
         expect(warning).to_be_hidden()

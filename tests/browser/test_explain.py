@@ -93,7 +93,7 @@ def test_the_fitted_model_is_given_in_numbers(visit):
     expect(visitor.page.get_by_role("row", name="setosa: 50 rows")).to_contain_text("1.462")
     expect(visitor.page.get_by_role("table", name="which all classes share")).to_contain_text("0.1815")
     visitor.click_text("The boundaries as equations")
-    expect(visitor.page.get_by_role("cell", name="line", exact=True)).to_have_count(3)
+    expect(visitor.page.get_by_role("cell", name="line", exact=True)).to_have_count(2)
 
 
 @pytest.mark.parametrize(("language", "clear"), [("en", "Clear"), ("ja", "消去")])

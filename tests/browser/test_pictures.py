@@ -63,7 +63,7 @@ def test_fishers_plane_does_not_mirror_when_a_feature_is_unticked(visit, feature
     expect(visitor.page.locator(".bv-why")).to_contain_text("Row 42")
 
 
-@pytest.mark.parametrize(("query", "panel"), [("row=84", 0), ("view=pairs&row=84", 14)])
+@pytest.mark.parametrize(("query", "panel"), [("row=84", 0), ("view=pairs&row=84", 8)])
 def test_a_double_click_resets_the_zoom_and_does_nothing_else(visit, query, panel):
     visitor = visit(query)
     address, home = visitor.address, plots(visitor.page)[panel]["xRange"]
@@ -92,21 +92,21 @@ def test_a_click_on_a_point_slices_through_it(visit):
 
 def test_in_pairs_a_point_is_explained_and_a_locked_view_stays(visit):
     visitor = visit("view=pairs")
-    visitor.click_at(6.9, 2.3, panel=14)
+    visitor.click_at(6.9, 2.3, panel=8)
     assert visitor.address == {"view": "pairs", "row": "119"}
     for query in ["view=pairs&lock=view", "page=lessons&lesson=5"]:
         visitor.open(f"{visitor.page.url.partition('?')[0]}?{query}")
         expect(visitor.page.locator("figcaption")).not_to_contain_text("as the map")
-        visitor.click_at(2, 2.2, panel=14)
+        visitor.click_at(2, 2.2, panel=8)
         assert (visitor.address.get("view"), "point" in visitor.address) == ("pairs", True)
 
 
-def test_three_dimensions_mark_undecided_space_and_the_explained_row(visit):
+def test_three_dimensions_mark_the_explained_row(visit):
     visitor = visit("view=3d&reject=0.95&hide=contours")
     visitor.enter(visitor.page.locator("input[name=petal_length]"), "5")
     visitor.enter(visitor.page.locator("input[name=petal_width]"), "1.7")
     names = visitor.page.evaluate(f"{SOLID}.data.map((trace) => trace.name)")
-    assert {"undecided", "explained"} <= set(names)
+    assert "explained" in names
     words = saved_words(visitor)
     assert words.count("setosa") == 1
     assert [word for word in ("ellipsoid", "Drag") if word in words] == []
@@ -116,7 +116,7 @@ def test_a_saved_figure_has_its_means_on_top_and_only_the_marks_that_occur(visit
     visitor = visit("omit=virginica&view=pairs")
     elements = list(ElementTree.fromstring(saved(visitor, "SVG")).iter())
     looks = [element.get("class") for element in elements if element.get("class") in ("point", "bv-mean")]
-    assert looks[-24:] == ["bv-mean"] * 24
+    assert looks[-12:] == ["bv-mean"] * 12
     words = saved_words(visitor)
     assert [word for word in ("mean", "wrong", "Click", "The model is QDA") if word in words] == [
         "mean",

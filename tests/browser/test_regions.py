@@ -135,9 +135,9 @@ def test_every_panel_of_the_pairs_draws_its_marginal(visit, served):
     visitor = visit("view=pairs", at=served)
     for zoomed in (False, True):
         if zoomed:
-            zoom(visitor, 3)
+            zoom(visitor, 1)
         for rule in rules(visitor, "view=pairs"):
-            for index, (row, column) in enumerate(np.ndindex(3, 3)):
+            for index, (row, column) in enumerate(zip(*np.tril_indices(3), strict=True)):
                 columns = (column,) if row == column else (column, row)
                 check_panel(
                     visitor.page, index, marginal(*columns), rule, X[Y == 3].mean(axis=0)[[column, row]]

@@ -42,7 +42,7 @@ def test_every_table_of_evaluate_downloads(visit):
         visitor.settle()
         expect(buttons := page.get_by_role("button", name="CSV", exact=True)).to_have_count(count)
         tables[tab] = [pd.read_csv(io.StringIO(downloaded(visitor, each))) for each in buttons.all()]
-    assert tables["Scores"][0].correct.tolist() == [147, 146]
+    assert tables["Scores"][0].correct.tolist() == [147, 146, 43]
     assert tables["Scores"][2].row.tolist() == [69, 71, 84, 134]
     assert tables["Models"][0].correct.tolist() == [146, 147, 143, 138]
 
@@ -107,7 +107,7 @@ def test_the_printed_page_has_its_figures_and_nothing_is_cut_off(offline, tmp_pa
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".bv-arrows text").first).to_be_visible()
     expect(page.locator(".barlayer")).to_be_visible()
-    expect(page.locator("figcaption").first).to_contain_text(re.compile("differently|学習データの誤り"))
+    expect(page.locator("figcaption").first).to_contain_text(re.compile("Fisher|フィッシャー"))
     edge = page.locator("main").bounding_box()
     ends = page.locator("table").evaluate_all("(all) => all.map((it) => it.getBoundingClientRect().right)")
     assert max(ends) <= edge["x"] + edge["width"] + 1

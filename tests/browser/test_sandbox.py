@@ -76,7 +76,7 @@ def test_points_are_added_moved_and_deleted_and_go_to_explore(visit):
     page.mouse.click(*rightmost)
     expect(page.locator("[data-row]")).to_have_count(19)
     visitor.settle()
-    scores = page.locator(".bv-score strong").all_text_contents()[2:]
+    scores = page.locator(".bv-rules td:last-child").all_text_contents()[-2:]
     visitor.press("Send the sample to Explore")
     visitor.expect_scores(*scores)
     assert visitor.address["priors"] == "1,3"
@@ -105,7 +105,7 @@ def test_a_finger_can_drag_on_a_phone(visit, query, grip, setting):
 
 def test_the_sample_keeps_equal_priors_and_no_threshold_in_explore(visit):
     visitor = visit("page=sandbox&sample=20&added=1:2:0,1:2:1,1:3:0&reject=0.9")
-    scores = visitor.page.locator(".bv-score strong").all_text_contents()[2:]
+    scores = visitor.page.locator(".bv-rules td:last-child").all_text_contents()[-2:]
     visitor.press("Send the sample to Explore")
     expect(visitor.page.get_by_label("Exact prior of A")).to_have_value("0.500")
     visitor.expect_scores(*scores)

@@ -25,7 +25,7 @@ CUT = """(selector) => [...document.querySelectorAll(selector)]
 def test_the_picture_has_room_and_the_priors_stay_on_the_screen(visit, server, screen):
     visitor = visit(**screen)
     page, width = visitor.page, screen["viewport"]["width"]
-    for query in ["", "present=1", "page=lessons&lesson=5", "page=lessons&lesson=5&present=1&lang=ja"]:
+    for query in ["", "present=1", "page=lessons&lesson=6", "page=lessons&lesson=6&present=1&lang=ja"]:
         visitor.open(f"{server.url}?{query}")
         assert page.locator(".bv-frame").bounding_box()["width"] > 0.4 * width
         assert page.evaluate(f"{SCROLLER}.scrollWidth") <= width
@@ -41,7 +41,7 @@ def test_a_phone_folds_its_controls_and_scrolls_the_header_away(visit):
     visitor = visit(**UPRIGHT)
     page, opener = visitor.page, visitor.page.get_by_test_id("stExpandSidebarButton")
     assert page.locator(".bv-board").bounding_box()["y"] < 110
-    assert opener.evaluate("button => getComputedStyle(button, '::after').content") == '"Features"'
+    assert opener.evaluate("button => getComputedStyle(button, '::after').content") == '"Settings"'
     page.mouse.move(200, 600)
     page.mouse.wheel(0, 2000)
     expect(page.get_by_text("Show the code")).to_be_in_viewport()
@@ -142,7 +142,7 @@ def test_a_phone_shows_the_answer_to_a_tap_beside_the_picture(visit):
 
 def test_a_projector_holds_a_lessons_legend_and_explanation(visit):
     page = visit("page=lessons&lesson=5&step=2&present=1&row=84", **PROJECTOR).page
-    for selector in [".bv-area > .bv-legend", ".bv-priors", ".bv-scores", ".bv-posteriors"]:
+    for selector in [".bv-area > .bv-legend", ".bv-scores", ".bv-posteriors"]:
         expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
 
 

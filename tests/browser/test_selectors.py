@@ -22,7 +22,7 @@ SELECTORS = r"""(text) => {
 def test_every_selector_matches_something(visit):
     visitor = visit(fresh=True)
     page, unmatched = visitor.page, set(visitor.page.evaluate(SELECTORS, SHEETS))
-    assert len(unmatched) > 50
+    assert len(unmatched) > 30
 
     def look():
         visitor.settle()

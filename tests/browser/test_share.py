@@ -42,7 +42,7 @@ def test_a_link_restores_the_state_in_the_other_language(visit, query):
     assert scanned(teacher.page.locator(".bv-qr")) == link
     student = visit(urlsplit(link).query.replace("lang=ja", "lang=en"), fresh=True)
     assert state(student.page) == english
-    expect(student.page.get_by_role("heading", name="Priors", exact=True)).to_be_visible()
+    expect(student.page.locator("html")).to_have_attribute("lang", "en")
     assert not student.page.locator(".st-key-notices p").count()
 
 
@@ -150,7 +150,7 @@ def test_the_exported_file_gives_the_command_lines_scores(visit, offline, tmp_pa
     page.get_by_label("Model").select_option("Equal spheres")
     offline.press("Pairs")
     offline.expect_scores(*scores(*flags, "--covariance", "spherical", "--pooling", "1"))
-    expect(page.locator(".bv-panel")).to_have_count(4)
+    expect(page.locator(".bv-panel")).to_have_count(3)
     for name in ["sepal length", "sepal width"]:
         page.get_by_role("checkbox", name=name).uncheck()
     expect(page.get_by_role("alert")).to_contain_text("Choose at least one")

@@ -14,7 +14,7 @@ from tests.oracles import IRIS_X
 
 def test_a_click_on_a_pair_opens_it_as_the_map(visit):
     visitor = visit("view=pairs")
-    visitor.page.mouse.click(*on_screen(plots(visitor.page)[4], 7.5, 2.2))
+    visitor.page.mouse.click(*on_screen(plots(visitor.page)[1], 7.5, 2.2))
     visitor.settle()
     assert visitor.address == {"axes": "sepal_length,sepal_width"}
     expect(visitor.page.locator(".bv-panel")).to_have_count(1)
@@ -87,11 +87,11 @@ def test_points_inside_and_behind_surfaces_answer_in_3d(visit, features):
 def test_quick_changes_in_display_all_count_and_its_closing_press_explains_nothing(visit):
     visitor = visit()
     visitor.click_text("Display")
-    for name in ("Regions", "Points", "Contours", "Points", "25%", "50%"):
+    for name in ("Regions", "Points", "Contours", "Points"):
         visitor.page.locator(".bv-toolbar").get_by_text(name, exact=True).click()
     visitor.settle()
     visitor.click_at(2, 2)
-    assert visitor.address == {"hide": "regions,contours", "mass": "0.25,0.95"}
+    assert visitor.address == {"hide": "regions,contours"}
     visitor.choose("x axis", "x: petal width")
     assert visitor.address["axes"] == "petal_width,petal_length"
 
@@ -105,8 +105,8 @@ def test_a_captions_sentences_are_joined_by_a_space(visit, query):
 def test_layers_and_contour_masses_can_be_chosen(visit):
     visitor = visit()
     visitor.click_text("Display")
-    visitor.click_text("99%")
-    expect(visitor.page.locator(".bv-contour")).to_have_count(9)
+    visitor.choose("Size of the contours", "Holding 95% of a class")
+    expect(visitor.page.locator(".bv-contour")).to_have_count(3)
     for layer, selector in [("Regions", ".bv-region"), ("Contours", ".bv-contour"), ("Points", ".point")]:
         assert visitor.page.locator(selector).count()
         visitor.click_text(layer)

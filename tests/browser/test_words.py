@@ -34,7 +34,7 @@ def test_too_sure_is_said_only_of_a_whole_row_and_leads_to_the_models(visit):
 @pytest.mark.parametrize("pooling", [0, 1])
 def test_a_step_that_counts_held_out_errors_marks_those(visit, pooling):
     rows = analysis_at("data=breast_cancer").fit.rows
-    held_out = plain_leave_one_out(rows.X, rows.codes, "full", pooling, 0)
+    held_out = plain_leave_one_out(rows.X / rows.X.std(axis=0), rows.codes, "full", pooling, 0)
     decisions = plain_decide(held_out, np.bincount(rows.codes), reject=0.99)
     page = visit(f"page=lessons&lesson=8&step=5&reveal={pooling}").page
     wrong, undecided = ((decisions >= 0) & (decisions != rows.codes)).sum(), (decisions < 0).sum()
@@ -67,10 +67,10 @@ def test_the_true_and_the_fitted_rule_stand_side_by_side(visit):
     visitor.click_text("More")
     expect(visitor.page.locator(".bv-rules thead")).to_have_text("True ruleFitted rule")
     # The threshold is ln(3/7) / 2.
-    expect(visitor.page.get_by_role("row", name="Wrong, of class A")).to_contain_text("28.2%")
+    expect(visitor.page.get_by_role("row", name="Wrong, of class A")).to_contain_text("28.22%")
     visitor.press("3")
     assert visitor.address["sample"] == "200"
-    expect(visitor.page.get_by_role("alert")).to_have_count(0)
+    expect(visitor.page.locator(".st-key-notices p")).to_have_count(0)
 
 
 def test_another_sample_has_no_moved_point(visit):

@@ -348,7 +348,7 @@ def test_a_misspelt_name_in_an_indented_text_spoils_nothing_else(lesson):
     markup = second_step(lesson('text = """\n    Of **{rows}** rows, {rowz:.1f} are odd."""'))["parts"][
         "text"
     ]
-    assert markup.strip() == "<p>Of <strong>150</strong> rows, {rowz:.1f} are odd.</p>"
+    assert (plain(markup).strip(), "<strong>" in markup) == ("Of 150 rows, {rowz:.1f} are odd.", True)
 
 
 def test_code_that_was_meant_as_code_stays_code(lesson):

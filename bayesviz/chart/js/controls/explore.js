@@ -66,6 +66,7 @@ export class Explore {
 
   dispose() {
     this.board.dispose();
+    this.element.remove();
   }
 }
 

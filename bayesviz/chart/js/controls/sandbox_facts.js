@@ -65,7 +65,7 @@ export class SandboxFacts {
     );
     refill(
       this.details,
-      ruleTable(scene, rule, outcomes, this.fitted),
+      ruleTable(scene, rule, outcomes, this.fitted, digits),
       !isPlain &&
         html(
           "p",
@@ -149,13 +149,14 @@ function sharesAgree({ rows }, { priors }) {
  * @param {Rule} rule
  * @param {number[][]} outcomes
  * @param {ReturnType<typeof fittedNumbers>} fitted
+ * @param {number} digits Of the true rule's numbers.
  */
-function ruleTable({ text, classes, rows }, rule, outcomes, fitted) {
+function ruleTable({ text, classes, rows }, rule, outcomes, fitted, digits) {
   const columns = [outcomes, ...(fitted ? [fitted.outcomes] : [])].map((each) => totals(each, rule));
   /** @type {(title: string, value: (of: ReturnType<typeof totals>) => number, written?: typeof share) => string[]} */
   const row = (title, value, written = share) => [
     title,
-    ...columns.map((each, i) => written(value(each), 3 - i)),
+    ...columns.map((each, i) => written(value(each), i ? 2 : digits)),
   ];
   /** @type {(count: number | null) => string} */
   const right = (count) => (count === null ? "–" : `${count}/${rows.total}`);

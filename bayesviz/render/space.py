@@ -221,5 +221,5 @@ def _points(
         marker = {"size": 3.5, "color": class_style(style)["colour"], "symbol": SYMBOLS[style % len(SYMBOLS)]}
         title = t("browser.class_with_prior", name=shortened(name), prior=number(priors[k], 3))
         traces.append(trace(codes == k, plain(title), marker))
-    rings = trace(is_wrong, t("browser.legend_wrong"), {"size": 8, "symbol": "circle-open"})
+    rings = trace(is_wrong, t("browser.legend_wrong_training"), {"size": 8, "symbol": "circle-open"})
     return [*traces, {**rings, "meta": "ink"}] if is_wrong.any() else traces

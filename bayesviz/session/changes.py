@@ -27,6 +27,7 @@ from bayesviz.session.state import Launch, State
 from bayesviz.session.uploads import names_file
 from bayesviz.settings import (
     DEFAULTS,
+    EQUAL,
     SAMPLE,
     SERVED,
     UPLOAD,
@@ -104,6 +105,8 @@ def _set(state: State, values: Mapping[str, Any]) -> Outcome:
         base = base.with_values_from(reset_by(Reset.STEP), state.outside_lesson)
     if values.get("data", base.data) != base.data or (base.data == SAMPLE and _reshapes(base, wanted)):
         own = state.uploads.settings if values.get("data") == UPLOAD else DEFAULTS
+        if values.get("data", base.data) == base.data:  # the sample, which keeps the sandbox's rule
+            own = replace(own, priors=wanted.shares or EQUAL, costs=wanted.losses)
         base, earlier = base.with_values_from(reset_by(Reset.TABLE), own), None
     # The position stays when a lesson is left, so its page opens at the same step again.
     state, problems = _decoded(

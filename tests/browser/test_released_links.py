@@ -14,6 +14,8 @@ def shown(page, case):
     now = page.evaluate(SHOWN)
     if "view=pairs" in case:
         now["places"] = [RELEASED[case]["places"][0], sum(now["places"])]  # each feature ran up every panel
+    if "page=lessons" in case and RELEASED[case]["priors"]:  # a step that does not use them hides them
+        now["priors"] = [box.input_value() for box in page.locator(".bv-priors [type=text]").all()]
     if page.locator(".bv-rules").count():
         words = page.locator(".bv-scores").text_content()
         now["scores"] = [score for score in RELEASED[case]["scores"] if score in words]

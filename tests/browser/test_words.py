@@ -42,6 +42,11 @@ def test_a_step_that_counts_held_out_errors_marks_those(visit, pooling):
     expect(page.locator(".bv-legend")).to_contain_text("wrong when held out")
 
 
+def test_a_step_that_counts_sure_errors_rings_only_those(visit):
+    page = visit("page=lessons&lesson=8&step=3&reveal=1").page
+    expect(page.locator(".bv-answer")).to_contain_text(f"{marks(page, 'wrong')}. The marked tumour")
+
+
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
 def test_no_step_of_a_presentation_needs_scrolling(visit, size):
     visitor = visit(
@@ -71,6 +76,15 @@ def test_the_true_and_the_fitted_rule_stand_side_by_side(visit):
     visitor.press("3")
     assert visitor.address["sample"] == "200"
     expect(visitor.page.locator(".st-key-notices p")).to_have_count(0)
+
+
+def test_a_sent_sample_keeps_the_sandboxs_priors_when_it_gains_a_class(visit):
+    visitor = visit("page=sandbox&sample=20&shares=3,1")
+    visitor.press("Send the sample to Explore")
+    visitor.click_text("Sandbox")
+    visitor.press("3")
+    expect(visitor.page.locator(".st-key-notices p")).to_have_count(0)
+    assert visitor.address["priors"] == visitor.address["shares"] == "3,1,2"
 
 
 def test_another_sample_has_no_moved_point(visit):

@@ -139,8 +139,7 @@ SHOWN = """() => {
     return {
         language: document.documentElement.lang,
         refusesSomething: all(".st-key-notices p").length > 0,
-        priors: all(":is(.bv-priors:not([hidden]), [data-quoted] .bv-priors) [type=text]")
-            .map((box) => box.value),
+        priors: all(".bv-priors:not([hidden]) [type=text]").map((box) => box.value),
         features: all(".st-key-features input:checked").length,
         scores: texts(".bv-score strong, .bv-summary td:nth-of-type(1), .bv-rival dd, .bv-held-out"),
         posteriors: texts(".bv-terms tbody td:nth-of-type(6), .bv-result"),

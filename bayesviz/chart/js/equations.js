@@ -8,7 +8,7 @@ import { significant } from "./format.js";
 export const VARIABLES = ["x₁", "x₂", "x₃"];
 
 /** @param {Boundary} g Far from 0 the terms are large, and all but cancel. */
-function digitsOf({ linear, constant, near }) {
+export function digitsOf({ linear, constant, near }) {
   const size = Math.max(Math.abs(constant), ...linear.map((value, i) => Math.abs(value * near[i])), 1);
   return Math.min(4 + Math.max(0, Math.floor(Math.log10(size)) - 1), 15);
 }
@@ -37,8 +37,8 @@ export function weightedSum(terms, digits = 10) {
   return written.join(" ").replace(/^\+ /, "").replace(/^− /, "−") || "0";
 }
 
-/** @type {(g: Boundary, moreDigits?: number) => string} */
-export const polynomial = (g, moreDigits = 0) => weightedSum(termsOf(g).flat(), digitsOf(g) + moreDigits);
+/** @type {(g: Boundary, digits?: number) => string} */
+export const polynomial = (g, digits = digitsOf(g)) => weightedSum(termsOf(g).flat(), digits);
 
 /**
  * Its centre and its radius as they are written, or null if it is no circle.

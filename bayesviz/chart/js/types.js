@@ -43,6 +43,7 @@
  * @property {{mass: number | null, radius: number}[]} contours Without a mass, one is named by its radius.
  * @property {Packed} [nearness] In a slice, how near each drawn row is to it.
  * @property {HiddenSlider[]} [sliders]
+ * @property {boolean} [isCloseUp] The slice's frame then holds the contours, and few of the rows.
  * @property {import("./records.js").Histogram | null} [histogram]
  * @property {import("./records.js").Resamples | null} [resamples]
  *
@@ -71,7 +72,8 @@
  * @property {Picture | null} picture Null unless the view is flat.
  * @property {Caption} caption
  * @property {Rows} rows
- * @property {boolean} [marksHeldOut] Rings are then around the held-out errors, and squares around undecided rows.
+ * @property {"training" | "held_out" | "sure"} marks Which errors are ringed. The sure ones are held-out errors
+ *   with a posterior of 0.99 or more.
  * @property {number[]} frequencies
  * @property {number[][] | null} costs With the next two and the priors, they make the rule.
  * @property {number | null} reject

@@ -102,7 +102,9 @@ export function otherColourSentence({ text, classes, picture }, { place, logLike
     const isUndecided = drawn.decision === REJECTED;
     const k = isUndecided ? drawn.posteriors.indexOf(Math.max(...drawn.posteriors)) : drawn.decision;
     const view = picture.sliders ? "slice" : picture.kind === "fisher" ? "fisher" : "marginal";
-    return say(text, isUndecided ? "other_colour_undecided" : "other_colour", {
+    const why = rule.rejectCost === null ? "other_colour_undecided" : "other_colour_costly";
+    return say(text, isUndecided ? why : "other_colour", {
+      cost: short(Math.min(...rule.expectedCosts(drawn.posteriors.map(Math.exp))), 3),
       name: classes[k].name,
       posterior: probability(drawn.posteriors, k),
       where: say(text, `where_${view}`, { features: axes.map(({ title }) => title) }),

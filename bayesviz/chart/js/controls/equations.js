@@ -26,7 +26,7 @@ const fittedTitle = ({ features }, id) => features.find((each) => each.id === id
  * @returns {Drawn[]}
  */
 function drawnOn(scene, rule, { flat, figure }) {
-  const { picture, fit, text } = scene;
+  const { picture, fit } = scene;
   if (!picture) {
     if (!figure || !fit) return [];
     const gaussians = marginals(fit, figure.axes);
@@ -37,9 +37,7 @@ function drawnOn(scene, rule, { flat, figure }) {
   return flat.panels.map(({ panel: { x, y, gaussians }, frame }) => {
     const edges = edgesIn(gaussians, rule, frame);
     if (y === null) return { titles: [picture.axes[x].title], gaussians, axis: picture.axes[x], edges };
-    const titles = [x, y].map(
-      (at, i) => fittedTitle(scene, picture.axes[at].id) ?? text[`details.axis_${"xy"[i]}`],
-    );
+    const titles = [x, y].map((at) => fittedTitle(scene, picture.axes[at].id) ?? picture.axes[at].title);
     return { titles, gaussians, edges };
   });
 }
@@ -68,13 +66,19 @@ function edgeTable(scene, rule, drawn) {
     const names = { first: classes[first].name, second: classes[second]?.name ?? text.legend_undecided };
     return row(say(text, "details.pair", names), curve, equation);
   });
-  if (written.some(({ needsFunctions }) => needsFunctions)) {
+  const needsFunctions = written.some((each) => each.needsFunctions);
+  if (needsFunctions) {
     for (const { k, line } of discriminantLines(scene, drawn.gaussians, rule.priors))
       rows.push(row(say(text, "details.function_of", classes[k]), "", line));
   }
   const titles = ["between", ...(hasCurves ? ["curve"] : []), "equation"];
   const head = titles.map((key) => html("th", { scope: "col", class: "bv-words" }, text[`details.${key}`]));
-  return table(head, rows, { caption, look: "bv-boundaries" });
+  return html(
+    "div",
+    {},
+    table(head, rows, { caption, look: "bv-boundaries" }),
+    needsFunctions && note(text["details.functions"]),
+  );
 }
 
 /**

@@ -124,6 +124,8 @@ export class NumberBox {
       refill(notice, meant.length ? say(text, "which_number", { typed }) : advice, ...answers);
       notice.hidden = false;
       this.refused = true;
+      if (!this.kind.keepsMistakes)
+        document.addEventListener("input", () => this.withdrawNotice(), { once: true });
       assign(this.element, { "aria-invalid": this.kind.keepsMistakes && "true" });
       this.show(this.value, this.written);
       notice.scrollIntoView({ block: "nearest" });

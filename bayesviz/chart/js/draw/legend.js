@@ -3,6 +3,7 @@
 import { html, refill, svg } from "../dom.js";
 import { inWords, say, short } from "../format.js";
 import { quotedError } from "../scene/quoted.js";
+import { holdsGaussians } from "../scene/sandbox.js";
 import { showsError } from "./line_panel.js";
 import { showsDiamonds, showsRings } from "./panel.js";
 import { cross, crosshairs, diamond, ring, square, strokes, UNDECIDED } from "./strokes.js";
@@ -33,9 +34,9 @@ export function markEntries({ scene, picture }, view) {
   const oval = "M1,10a10,6 0 1 0 20,0a10,6 0 1 0 -20,0";
   /** @type {Record<string, string>} The marks whose texts have other keys. */
   const keys = {
-    contour: bySigma ? "sigmas" : "contour",
+    contour: bySigma ? "sigmas" : picture.sliders ? "slice_contour" : "contour",
     undecided: rejectCost === null ? "rejected" : "too_costly",
-    wrong: scene.marksHeldOut ? "wrong_held_out" : "wrong",
+    wrong: `wrong_${scene.marks}`,
   };
   /** @type {Record<string, [boolean, string, object]>} */
   const marks = {
@@ -44,7 +45,11 @@ export function markEntries({ scene, picture }, view) {
       flat ? oval : "M7,4V17M15,9V17",
       { ...look.contour, stroke: UNDECIDED },
     ],
-    mean: [contours && flat, cross(11, 10, 4.5), look.mean],
+    mean: [
+      contours && flat && !(picture.handles && !holdsGaussians(scene.locked)),
+      cross(11, 10, 4.5),
+      look.mean,
+    ],
     histogram: [Boolean(picture.histogram), "M3,17V10H9V3H15V17Z", grey],
     error: [showsError(picture), "M2,17Q11,16 19,4V17Z", { fill: UNDECIDED }],
     boundary: [regions, "M1,10H21", look.boundary],
@@ -52,7 +57,7 @@ export function markEntries({ scene, picture }, view) {
     undecided: [regions && rejects, "M3,3H19V17H3Z", grey],
     wrong: [showsRings({ scene, picture }), ring(11, 10, 6.5), look.wrong],
     referred: [
-      showsRings({ scene, picture }) && Boolean(scene.marksHeldOut) && rejects,
+      showsRings({ scene, picture }) && scene.marks === "held_out" && rejects,
       square(11, 10, 5),
       look.referred,
     ],

@@ -200,8 +200,10 @@ export class LinePanel extends Panel {
       );
     });
     const { scene, picture } = this.drawing;
-    const values = intervals.slice(1, 7).map(({ from }, i) => {
-      const place = { x: from + (from > width - 60 ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
+    const values = intervals.slice(1, 7).map(({ from, to }, i) => {
+      // The next threshold, or the edge, would run through a label on the right.
+      const isLeft = to - from < 60 * this.zoom;
+      const place = { x: from + (isLeft ? -5 : 5), y: (17 + 16 * (i % 3)) * this.zoom };
       const text = thresholdText(scene, picture.axes[0], dataAt(this.frame, from, 0)[0]);
       return svg(
         "text",
@@ -209,7 +211,7 @@ export class LinePanel extends Panel {
           ...place,
           class: "bv-cut bv-threshold",
           "font-weight": 600,
-          "text-anchor": from > width - 60 ? "end" : "start",
+          "text-anchor": isLeft ? "end" : "start",
         },
         text,
       );

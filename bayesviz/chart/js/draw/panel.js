@@ -132,14 +132,15 @@ export class Panel {
     const compares = ["marginal", "slice", "fisher"].includes(picture.kind);
     const diamonds = showsDiamonds(picture);
     const { heldOut } = scene.rows;
-    const marked = scene.marksHeldOut && heldOut ? rule.decideAll(unpack(heldOut)) : decisions;
+    const marking = scene.marks === "sure" ? new Rule(scene.frequencies, { reject: 0.99 }) : rule;
+    const marked = heldOut && scene.marks !== "training" ? marking.decideAll(unpack(heldOut)) : decisions;
     let [wrong, referred, differs, differing] = ["", "", "", 0];
     for (let row = 0; row < this.xs.length; row++) {
       const [x, y, decision] = [this.xs[row], this.ys[row], decisions[row]];
       if (marked[row] !== truth[row] && this.holds(x, y)) {
         if (marked[row] !== REJECTED)
           wrong += ring(Math.round(x * 10) / 10, Math.round(y * 10) / 10, 8 * this.markZoom);
-        else if (scene.marksHeldOut) referred += square(x, y, 6 * this.markZoom);
+        else if (scene.marks === "held_out") referred += square(x, y, 6 * this.markZoom);
       }
       if (compares && decision !== rule.decide(this.field.at(x, y))) {
         differing++;
@@ -217,7 +218,9 @@ export class Panel {
     const x = pixelX(frame, place[axes[panel.x].id]);
     const y = panel.y === null ? Number.NaN : pixelY(frame, place[axes[panel.y].id]);
     if (Number.isNaN(y)) return Number.isNaN(x) ? "" : `M${x},0V${frame.height}`;
-    return Number.isNaN(x) ? `M0,${y}H${frame.width}` : crosshairs(x, y, 9 * this.zoom);
+    return Number.isNaN(x)
+      ? `M0,${y}H${frame.width}`
+      : crosshairs(x, y, (this.xs.length > MANY_POINTS ? 14 : 9) * this.zoom);
   }
 
   /**

@@ -124,7 +124,7 @@ export class PlotArea {
    */
   countDiffering({ text, picture, features }, count = 0) {
     const sentence = `differing_${picture?.kind}`;
-    const applies = text[sentence] && !picture?.hide.includes("regions");
+    const applies = text[sentence] && !picture?.isCloseUp && !picture?.hide.includes("regions");
     setText(this.differing, applies ? say(text, sentence, { count, features: features.length }) : "");
     assign(this.differing, { style: !count && "visibility:hidden" });
   }

@@ -1,6 +1,6 @@
 /** The boundaries that a picture draws, each with its equation. They are found as they are drawn: by tracing. */
 
-import { circleOf, equation, polynomial, VARIABLES, weightedSum } from "../equations.js";
+import { circleOf, digitsOf, equation, polynomial, VARIABLES, weightedSum } from "../equations.js";
 import { inOwnUnits, say, significant } from "../format.js";
 import { boundary, conicName, discriminant } from "../maths/boundary.js";
 import { dataAt, Field } from "../maths/field.js";
@@ -130,7 +130,7 @@ export function writtenEdge(scene, { gaussians, axis }, rule, edge) {
     const sums = sides.map((side) =>
       weightedSum(side.map((k) => [Math.abs(weights[k]), `exp(${functionName(scene, k)})`])),
     );
-    return { curve: "", equation: sums.join(" = "), needsFunctions: true };
+    return { curve: text["conic.general"], equation: sums.join(" = "), needsFunctions: true };
   }
   const [first, second] = sides.map(([k]) => times(gaussians[k], rule.priors[k] * Math.abs(weights[k])));
   const g = boundary(first, second);
@@ -147,17 +147,20 @@ export function writtenEdge(scene, { gaussians, axis }, rule, edge) {
 export const functionName = ({ sandbox, classes }, k) => `g_${sandbox ? classes[k].name : k + 1}(x)`;
 
 /**
- * The discriminant function of each class that can occur. It has one more digit, since they are subtracted.
+ * The discriminant function of each class that can occur. They are subtracted, so all have one more digit than any needs.
  * @param {import("../types.js").Scene} scene
  * @param {Gaussian[]} gaussians
  * @param {number[]} weights The priors, which may be multiplied by the costs of errors.
  */
-export const discriminantLines = (scene, gaussians, weights) =>
-  gaussians.flatMap((each, k) =>
-    weights[k] > 0
-      ? [{ k, line: `${functionName(scene, k)} = ${polynomial(discriminant(times(each, weights[k])), 1)}` }]
-      : [],
-  );
+export function discriminantLines(scene, gaussians, weights) {
+  const possible = [...weights.keys()].filter((k) => weights[k] > 0);
+  const functions = possible.map((k) => discriminant(times(gaussians[k], weights[k])));
+  const digits = Math.max(...functions.map(digitsOf)) + 1;
+  return possible.map((k, i) => ({
+    k,
+    line: `${functionName(scene, k)} = ${polynomial(functions[i], digits)}`,
+  }));
+}
 
 /** @type {(rule: Rule, gaussians: Gaussian[], thresholds: Threshold[]) => Edge[]} */
 export const edgesAt = (rule, gaussians, thresholds) =>

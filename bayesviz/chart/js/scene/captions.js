@@ -58,7 +58,7 @@ export function captionOf(scene, about, hint = "", details = []) {
  * @param {Scene} scene
  * @param {import("../types.js").Picture} picture
  */
-function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arrows }) {
+function pictureCaption(scene, { kind, hide, histogram, sliders, isCloseUp, separation, arrows }) {
   const { text, model, features, tables, locked, conceal } = scene;
   const [regions, contours, points] = ["regions", "contours", "points"].map((layer) => !hide.includes(layer));
   /** @type {(key: string, fields?: Parameters<typeof say>[2]) => string} */
@@ -70,7 +70,10 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
     const few = fixed.length <= MOST_SPELLED;
     return captionOf(
       scene,
-      [words(few ? "slice" : "slice_many", { fixed, hidden: fixed.length }), points && words("slice_points")],
+      [
+        words(few ? "slice" : "slice_many", { fixed, hidden: fixed.length }),
+        isCloseUp ? words("close_up") : points && words("slice_points"),
+      ],
       points && !locked.includes("explain") ? text["hint.slice"] : "",
       [!few && words("hidden_values", { fixed: fixed.join(text["list.separator"]) })],
     );
@@ -95,6 +98,7 @@ function pictureCaption(scene, { kind, hide, histogram, sliders, separation, arr
     const seen = words("fisher", { share: separation ?? "", count: features.length - tables.length });
     return captionOf(scene, [
       seen,
+      !scene.fit?.model.isPooled && words("fisher_spread"),
       ...(tables.length ? [words("fisher_categories"), usesAll] : []),
       arrows && words("arrows"),
       arrows &&

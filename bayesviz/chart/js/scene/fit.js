@@ -17,7 +17,7 @@ export const FISHER_AXES = ["fisher:1", "fisher:2"];
 const MOST_ARROWS = 8;
 const SPECK = 0.15;
 /** While a lesson quotes one of these, the marks are those of the held-out decisions. */
-const HELD_OUT_ERRORS = ["held_out_wrong", "held_out_rejected", "held_out_confusion", "sure_wrong"];
+const HELD_OUT_ERRORS = ["held_out_wrong", "held_out_rejected", "held_out_confusion"];
 const [{ radius: REACH }] = contoursOf([0.95], []);
 
 /** @type {(feature: {log?: boolean}, value: number) => number} */
@@ -164,8 +164,16 @@ function slice(fit, ids, chosen) {
   const ofRows = ids.map((id) => axisOf(fit, id, true));
   const ofContours = ofRows.map((axis, i) => ({ ...axis, range: rangeOf([], panels[0].gaussians, i) }));
   const length = (/** @type {Axis} */ { range }) => range[1] - range[0];
-  const axes = ofRows.some((axis, i) => length(ofContours[i]) < SPECK * length(axis)) ? ofContours : ofRows;
-  return { kind: ids.length === 2 ? "slice" : "line", axes, panels, sliders, nearness: pack(nearness) };
+  const isCloseUp = ofRows.some((axis, i) => length(ofContours[i]) < SPECK * length(axis));
+  const axes = isCloseUp ? ofContours : ofRows;
+  return {
+    kind: ids.length === 2 ? "slice" : "line",
+    axes,
+    panels,
+    sliders,
+    isCloseUp,
+    nearness: pack(nearness),
+  };
 }
 
 /**
@@ -238,6 +246,15 @@ function resamplesOn({ model: { resamples } }, { kind, axes, sliders = [] }) {
   return resamples && kind !== "pairs" && same(shown, [resamples.axes, resamples.fixed]) ? resamples : null;
 }
 
+/**
+ * @param {string[] | null} quoted
+ * @returns {import("../types.js").Scene["marks"]}
+ */
+function marksFor(quoted) {
+  if (HELD_OUT_ERRORS.some((name) => quoted?.includes(name))) return "held_out";
+  return quoted?.includes("sure_wrong") ? "sure" : "training";
+}
+
 /** @type {(packed: import("../types.js").Packed, count: number) => import("../types.js").Packed} */
 const leading = (packed, count) => pack(Array.from(unpack(packed)).slice(0, count));
 
@@ -279,7 +296,7 @@ export function sceneOf(fit, settings, { stamp = "", framesRows = false } = {}) 
       training: model.training ?? pack([]),
       heldOut: model.heldOut,
     },
-    marksHeldOut: Boolean(model.heldOut) && HELD_OUT_ERRORS.some((name) => quoted?.includes(name)),
+    marks: marksFor(model.heldOut ? quoted : null),
     frequencies: normalised(rows.counts),
     costs: asMatrix(settings.costs, table.classes.length),
     reject: settings.reject,

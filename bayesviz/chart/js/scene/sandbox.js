@@ -133,6 +133,7 @@ export function sandboxScene({ stamp, record, model }, settings) {
       heldOut: null,
     },
     frequencies: classes.map(() => 1 / classes.length),
+    marks: "training",
     tables: [],
     intro: null,
     sandbox: { ...given, sample: sampleSize(sample), added, removed, limits },

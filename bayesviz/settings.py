@@ -47,6 +47,7 @@ SECTIONS = {"test": "scores", "split": "scores", "shrinkage": "models"}  # `tab`
 VIEWS = ("map", "pairs", "3d")
 PLANES = ("marginal", "slice", "fisher")
 SHADINGS, SCALES = ("flat", "posterior"), ("linear", "log_odds")
+SEARCHES = ("subsets", "stepwise")
 LAYERS = ("regions", "contours", "points")
 # What a lesson can hide until it has taught it. board.css has a rule for each.
 CONCEALABLE = ("prior", "likelihood", "posterior", "deciding", "model")
@@ -66,7 +67,8 @@ SANDBOX_SETTINGS = (
 SANDBOX_RULE = {"priors": "shares", "costs": "losses", "reject": "reject_below", "reject_cost": "reject_loss"}
 EXTRAS = ("histogram", "error", "equal_scales", "diamonds", "arrows", "resamples")
 # The settings that `searched` holds.
-OF_SEARCH = ("features", "drop", *(each.name for each in fields(Recipe)), *SANDBOX_RULE)
+OF_STEPWISE = ("search", "enter", "remove")
+OF_SEARCH = ("features", "drop", *(each.name for each in fields(Recipe)), *SANDBOX_RULE, *OF_STEPWISE)
 EQUAL = "equal"  # as the priors
 DEFAULT = "*"  # in an address, as any setting
 MOST_RECORDS, MOST_FOLDS, LEAST_SMOOTHING, MOST_SMOOTHING = 10**9, 1000, 1e-6, 1e6
@@ -179,6 +181,9 @@ class Settings:
     costs: Numbers | None = _setting(None, list_of(number()), _CLASSES, RULE, "0,1,4,0", error="costs_text")
     reject: float | None = _setting(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     reject_cost: float | None = _setting(None, number(0), _STEP, RULE, "C", error="reject_cost")
+    search: str = _setting("subsets", choice(*SEARCHES), _STEP)
+    enter: float = _setting(0.05, number(0, 1), _STEP)  # the p-values of a stepwise search
+    remove: float = _setting(0.1, number(0, 1), _STEP)
     # The features that a search picked, and that search's settings as an address: see analysis/selection.py.
     picked: Names = _setting((), _NAMES, _TABLE, flag="A,B")
     searched: str | None = _setting(None, matching(r"default|\w+=.*"), _TABLE, flag="SETTINGS")
@@ -263,7 +268,7 @@ class Settings:
         return tuple(name for name in self.drop if name not in (*self.category, *self.indicator))
 
     @property
-    def search(self) -> "Settings":
+    def as_searched(self) -> "Settings":
         """With the settings that `searched` holds, as they were when the features were picked."""
         given = {name: text for name, text in parse_qsl(self.searched or "") if name in OF_SEARCH}
         return decode(given, self.with_defaults([*OF_SEARCH, "picked", "searched"]))[0]
@@ -373,9 +378,10 @@ def encode(settings: Settings) -> dict[str, str]:
     }
 
 
-def search_text(settings: Settings, candidates: Names | None) -> str:
+def search_text(settings: Settings, candidates: Names | None, stepwise: bool) -> str:
     """The value of `searched` for a search under these settings. None stands for the default features."""
-    search = replace(settings, features=candidates, drop=settings.unused)
+    search = replace(settings, features=candidates, drop=settings.unused, search="stepwise")
+    search = search if stepwise else search.with_defaults(OF_STEPWISE)
     given = {name: text for name, text in encode(search).items() if name in OF_SEARCH}
     return urlencode(given, safe=",") or "default"
 

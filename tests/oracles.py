@@ -116,3 +116,11 @@ def sepal_scores(prior):
     priors, X = [(1 - prior) / 2, (1 - prior) / 2, prior], IRIS_X[:, :2]
     likelihoods = plain_log_likelihood(X, IRIS_Y, X), plain_leave_one_out(X, IRIS_Y)
     return [f"{(plain_decide(each, priors) == IRIS_Y).sum()}/150" for each in likelihoods]
+
+
+def plain_wilks(X, y):
+    """|W| / |T|."""
+    X = X / X.std(axis=0)
+    within = np.vstack([X[y == k] - X[y == k].mean(axis=0) for k in np.unique(y)])
+    total = X - X.mean(axis=0)
+    return np.linalg.det(within.T @ within) / np.linalg.det(total.T @ total)

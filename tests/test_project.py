@@ -35,9 +35,12 @@ def test_imports_run_one_way(layer):
                 assert LAYERS.index(rest[0]) <= LAYERS.index(layer), path
             assert package != "streamlit" or layer == "ui", path
             assert package != "sklearn" or layer == "sklearn", path
-            assert package != "scipy" or path.name in ("discriminant.py", "sklearn.py", "binary_child.py"), (
-                path
-            )
+            assert package != "scipy" or path.name in (
+                "discriminant.py",
+                "normality.py",
+                "sklearn.py",
+                "binary_child.py",
+            ), path
 
 
 def test_no_modules_import_each_other_in_a_circle():

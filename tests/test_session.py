@@ -83,7 +83,7 @@ def test_a_sample_with_other_classes_is_another_table():
     assert (session.problems, session.analysis.classes, session.settings.priors) == (
         [],
         ("A", "B", "C"),
-        None,
+        (1, 1, 1),
     )
 
 

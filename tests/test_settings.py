@@ -22,7 +22,7 @@ LINK = (
     "&log=hue&category=ash&indicator=sex&group=site&test_where=year%3D2005&shrinkage=0.2&smoothing=0.5&folds=5"
     "&normals=10:36,0:36&losses=0,1,5,0&reject_below=0.9&probe=,1&sigmas=1,2&conceal=model"
     "&dimensions=1&reject_cost=0.2&reject_loss=0.1&resume=data%3Dwine&picked=hue,ash&searched=pooling%3D1"
-    "&count=n"
+    "&count=n&search=stepwise&enter=0.01&remove=0.02"
 )
 
 

@@ -119,7 +119,7 @@ class Analysis:
 
         One that the last search tried stays, although the subset that was opened from it lacks it.
         """
-        searched = self.settings.search.features or ()
+        searched = self.settings.as_searched.features or ()
         wanted = {
             *self.features,
             *self.columns.default_features,
@@ -127,9 +127,10 @@ class Analysis:
         }
         return tuple(name for name in self.dataset.names if name in wanted)
 
-    def search_text(self, candidates: Names) -> str:
+    def search_text(self, candidates: Names, stepwise: bool = False) -> str:
         """The value of `searched` for a search among these features."""
-        return search_text(self.settings, None if candidates == self.columns.default_features else candidates)
+        are_usual = candidates == self.columns.default_features
+        return search_text(self.settings, None if are_usual else candidates, stepwise)
 
     @lazy
     def unclassified(self) -> Bools:

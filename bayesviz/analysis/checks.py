@@ -87,6 +87,9 @@ def checked(settings: Settings, table: Dataset) -> tuple[Analysis, list[InputErr
     attempt("priors", lambda priors: _checked_priors(priors, len(classes)))
     attempt("costs", lambda costs: _checked_costs(costs, len(classes)))
     attempt("reject_cost", lambda cost: _one_rejection(settings.reject, cost))
+    if settings.enter > settings.remove:
+        problems.append(InputError("enter_above_remove", enter=settings.enter, remove=settings.remove))
+        settings = settings.with_defaults(["enter", "remove"])
     settings = _with_pick_resolved(Analysis(dataset, settings))
     attempt("focus", lambda name: _known(name, classes, "unknown_class"))
     attempt("row", lambda row: _existing_row(row, dataset))
@@ -173,7 +176,8 @@ def _with_pick_resolved(analysis: Analysis) -> Settings:
     settings, ticked, picked = analysis.settings, set(analysis.features), set(analysis.settings.picked)
     if not ticked & picked or (ticked != picked and ticked >= set(analysis.columns.default_features)):
         return settings.with_defaults(["picked", "searched"])
-    return replace(settings, searched=settings.searched or analysis.search_text(analysis.candidates))
+    present = analysis.search_text(analysis.candidates, stepwise=settings.search == "stepwise")
+    return replace(settings, searched=settings.searched or present)
 
 
 def _check_two_levels(name: str, dataset: Dataset) -> None:

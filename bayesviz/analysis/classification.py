@@ -174,7 +174,7 @@ def _evaluate_table(analysis: Analysis, table: Table) -> Steps[Evaluation]:
     about, counts = Message("evaluate.about_test", {"name": table.name}), _counts_of(table, analysis)
     evaluation = yield from _evaluate_rows(analysis, about, counts, new.values, given, groups)
     notes = (*new.notes, *evaluation.notes)
-    return replace(evaluation, notes=notes, caveats=_caveats(analysis, evaluation, shared))
+    return replace(evaluation, notes=notes, caveats=_caveats(analysis, evaluation, shared), table=table)
 
 
 def _counts_of(table: Table, analysis: Analysis) -> Ints:

@@ -16,6 +16,7 @@ from bayesviz.core.checks.inputs import checked_rule
 from bayesviz.core.covariance import NAMED_MODELS
 from bayesviz.core.decision import Rule
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep, learning_curve, prior_sweep, quantile_pairs
+from bayesviz.evaluation.normality import Mardia
 from bayesviz.evaluation.score import Score
 from bayesviz.progress import Job, Steps
 from bayesviz.settings import FIT, RULE
@@ -76,3 +77,8 @@ def best_models(curves: Mapping[str, LearningCurve]) -> list[tuple[int, str]]:
 def quantiles(analysis: Analysis, k: int) -> tuple[Floats, Floats]:
     rows = analysis.fit.rows
     return quantile_pairs(analysis.gaussians[k], rows.X[rows.codes == k], MOST_QUANTILES)
+
+
+@cached(FIT)
+def mardia(analysis: Analysis, k: int) -> Mardia:
+    return Mardia.of(analysis.fit.scatter, k)

@@ -132,10 +132,10 @@ def in_table_order(analysis: Analysis, features: Iterable[str]) -> Names:
 
 def ranking_job(analysis: Analysis, features: Iterable[str]) -> Job[NamedRanking]:
     """Rank the subsets of these features. They need not be a set that can be fitted as a whole."""
-    return _ranking_job(_among(analysis, features))
+    return _ranking_job(among(analysis, features))
 
 
-def _among(analysis: Analysis, features: Iterable[str]) -> Analysis:
+def among(analysis: Analysis, features: Iterable[str]) -> Analysis:
     """The same for any ticks, so that opening a subset does not start the search again."""
     return analysis.with_settings(features=in_table_order(analysis, features), drop=analysis.settings.unused)
 
@@ -165,12 +165,16 @@ class NestedScore:
     guessing: Guessing
 
 
+def search_is_quick(rows: Rows, rule: Rule) -> bool:
+    return SearchPlan.of(problem_of(rows, rule)).work <= QUICK_SEARCH
+
+
 def nested_is_quick(ranked: NamedRanking) -> bool:
-    return SearchPlan.of(problem_of(ranked.table, ranked.rule)).work <= QUICK_SEARCH
+    return search_is_quick(ranked.table, ranked.rule)
 
 
 def nested_job(analysis: Analysis, features: Iterable[str]) -> Job[NestedScore]:
-    return _nested_job(_among(analysis, features))
+    return _nested_job(among(analysis, features))
 
 
 @long_job
@@ -182,10 +186,15 @@ def _nested_job(analysis: Analysis) -> Callable[[], Steps[NestedScore]]:
 
 def nested_score(rows: Rows, rule: Rule) -> Steps[NestedScore]:
     # Fix the plan first. On fewer rows the budget would allow a wider search than the one being judged.
-    plan, outer, winners = SearchPlan.of(problem_of(rows, rule)), _outer_folds(rows), []
+    return score_selection(rows, rule, partial(_best, rule=rule, plan=SearchPlan.of(problem_of(rows, rule))))
+
+
+def score_selection(rows: Rows, rule: Rule, choose: Callable[[Rows], Steps[Names]]) -> Steps[NestedScore]:
+    """Each fold is decided with the features that `choose` picks from the other folds' rows."""
+    outer, winners = _outer_folds(rows), []
     for fold in range(outer.count):
-        steps = _best_without(rows, outer.folds.numbers == fold, rule, plan)
         with _blaming_fold(outer, fold):
+            steps = choose(_without(rows, outer.folds.numbers == fold))
             winners.append((yield from scale_progress(fold / outer.count, (fold + 1) / outer.count, steps)))
     score = Score.of(winners_held_out(rows, winners), rows.codes, rule)
     right = score.decisions == rows.codes
@@ -205,7 +214,7 @@ def _blaming_fold(outer: Scheme, fold: int) -> Iterator[None]:
         raise InputError("no_selection", group=outer.fold_titles[fold], cause=cause) from None
 
 
-def _best_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps[Names]:
+def _without(rows: Rows, out: Bools) -> Rows:
     inner = replace(
         rows,
         numbers=rows.numbers[~out],
@@ -215,17 +224,23 @@ def _best_without(rows: Rows, out: Bools, rule: Rule, plan: SearchPlan) -> Steps
     )
     if absent := set(range(len(rows.classes))) - set(inner.codes.tolist()):
         raise InputError("class_absent", label=rows.classes[min(absent)])
+    return inner
+
+
+def _best(rows: Rows, rule: Rule, plan: SearchPlan) -> Steps[Names]:
     try:
-        columns = (yield from search(problem_of(inner, rule), plan)).subsets[0]
+        columns = (yield from search(problem_of(rows, rule), plan)).subsets[0]
     except InputError as error:
-        raise inner.with_names(error) from None
+        raise rows.with_names(error) from None
     return tuple(rows.features[j] for j in columns)
 
 
 def winners_held_out(rows: Rows, winners: Sequence[Names]) -> Floats:
     """(n, K) each fold's log-likelihoods, from its own winner fitted to the other folds."""
-    outer, log_likelihood = _outer_folds(rows), np.empty((len(rows.codes), len(rows.classes)))
+    outer, log_likelihood = _outer_folds(rows), np.zeros((len(rows.codes), len(rows.classes)))
     for fold, winner in enumerate(winners):
+        if not winner:
+            continue  # the priors decide
         out, columns = outer.folds.numbers == fold, list(map(rows.features.index, winner))
         values = rows.values[:, columns]
         with _blaming_fold(outer, fold):
@@ -269,7 +284,7 @@ def add_or_drop_job(analysis: Analysis, candidates: Names) -> Job[AddOrDrop]:
 def _add_or_drop_job(analysis: Analysis, chosen: Names) -> Callable[[], Steps[AddOrDrop]]:
     candidates, rule = analysis.features, analysis.rule_for(analysis.counts)
     rows = analysis.complete_rows(candidates)
-    score = partial(_score_subset, rows, rule)
+    score = partial(score_subset, rows, rule)
     return partial(_add_or_drop, score, candidates, chosen, rule, len(rows.codes))
 
 
@@ -291,7 +306,7 @@ def _add_or_drop(
     return AddOrDrop(present, {name: toggled[name] for name in sorted(toggled, key=loss)}, rows)
 
 
-def _score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[SubsetScore]:
+def score_subset(rows: Rows, rule: Rule, names: Names) -> Steps[SubsetScore]:
     if not names:
         return SubsetScore(names, problem=Message("subsets.nothing_left"))
     columns = [rows.features.index(name) for name in names]

@@ -1,5 +1,6 @@
 """The discriminant report's numbers, which its tab, `bayesviz report` and `bayesviz.report` share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
+from bayesviz.analysis.curves import mardia
 from bayesviz.analysis.scored_rows import TEST_ROWS
 from bayesviz.analysis.scores import Evaluation, held_out_or_training
 from bayesviz.caching import cached
@@ -16,24 +18,30 @@ from bayesviz.core.classifier import Classifier
 from bayesviz.core.decision import Rule
 from bayesviz.core.model import log_likelihoods
 from bayesviz.evaluation.discriminant import (
+    LEAST_TOLERANCE,
     BoxM,
     Canonical,
+    FeatureTests,
     FTest,
-    Univariate,
+    class_covariances,
+    is_singular,
     linear_functions,
+    pooled_covariance,
     rao_test,
-    singular_class,
     singular_features,
     standard_deviations,
     tolerances,
 )
+from bayesviz.evaluation.normality import Mardia, shapiro_wilk
+from bayesviz.geometry.boundary import loss_weights
 from bayesviz.lazy import lazy
 from bayesviz.progress import run
 from bayesviz.settings import FIT
 from bayesviz.text import Message
 
 FEWEST_DIGITS, MOST_DIGITS, ROWS_TRIED = 6, 15, 20_000
-LEAST_TOLERANCE = 0.001  # as in SPSS
+Rounding = Callable[[Floats | float], Floats]
+MOST_COVARIANCES = 1_000_000  # numbers, in the matrices of all classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +49,14 @@ class Statistics:
     """The statistics of the measurements. One that cannot be computed is a Message that says why."""
 
     deviations: Floats
-    univariate: Univariate
+    univariate: FeatureTests
     canonical: Canonical | Message
     box_m: BoxM | Message
     tolerances: Floats | None  # None where there are no canonical axes
+    to_remove: FeatureTests | None  # the same
+    shapiro_w: Floats  # (K, d)
+    shapiro_p: Floats
+    mardia: list[Mardia]  # of each class
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +70,18 @@ class Functions:
 
 
 @dataclass(frozen=True, eq=False)
+class LinearRule:
+    """Decide the first of two classes if a @ x >= m."""
+
+    a: Floats
+    m: float
+    digits: int  # as in Functions
+
+
+@dataclass(frozen=True, eq=False)
 class Report:
     analysis: Analysis
+    test_table: Evaluation | None = None  # the score on a separate table, if there is one
 
     @lazy
     def statistics(self) -> Statistics | None:
@@ -92,10 +114,24 @@ class Report:
         return lda if isinstance(lda, Message) else _functions(analysis, lda)
 
     @lazy
+    def covariances(self) -> tuple[Floats, Floats] | None:
+        """Those of the classes, and the pooled one. None if there are no measurements, or too many."""
+        scatter = self.statistics and self.analysis.fit.scatter
+        if not scatter or scatter.means.size * scatter.means.shape[1] > MOST_COVARIANCES:
+            return None
+        return class_covariances(scatter), pooled_covariance(scatter)
+
+    @lazy
+    def linear_rule(self) -> LinearRule | None:
+        analysis = self.analysis
+        is_linear = len(analysis.classes) == 2 and analysis.model_name == "lda" and not analysis.categories
+        return _linear_rule(analysis) if is_linear else None
+
+    @lazy
     def test(self) -> Evaluation | Message | None:
-        """The score on the test rows, or why there is none. None if no rows are set aside."""
+        """The score on the test rows or the test table, or why there is none. None if neither is given."""
         try:
-            return TEST_ROWS.evaluate(self.analysis) if self.analysis.settings.test_where else None
+            return TEST_ROWS.evaluate(self.analysis) if self.analysis.settings.test_where else self.test_table
         except InputError as problem:
             return problem.message
 
@@ -136,7 +172,8 @@ class Report:
 
 @cached(FIT)
 def _statistics(analysis: Analysis) -> Statistics:
-    scatter, k = analysis.fit.scatter, singular_class(analysis.fit.scatter)
+    scatter = analysis.fit.scatter
+    k = next((k for k in range(len(scatter.counts)) if is_singular(scatter, k)), None)
     d, canonical = len(analysis.measured), Canonical.of(scatter) or _why_no_axes(analysis)
     box_m: BoxM | Message
     if k is None:
@@ -144,8 +181,17 @@ def _statistics(analysis: Analysis) -> Statistics:
     else:
         fields = {"label": analysis.classes[k], "rows": int(scatter.counts[k]), "needs": d + 1}
         box_m = Message("report.small_class" if scatter.counts[k] <= d else "report.flat_class", fields)
-    shares = tolerances(scatter) if isinstance(canonical, Canonical) else None
-    return Statistics(standard_deviations(scatter), Univariate.of(scatter), canonical, box_m, shares)
+    has_axes = isinstance(canonical, Canonical)
+    return Statistics(
+        standard_deviations(scatter),
+        FeatureTests.alone(scatter),
+        canonical,
+        box_m,
+        tolerances(scatter) if has_axes else None,
+        FeatureTests.to_remove(scatter) if has_axes else None,
+        *shapiro_wilk(scatter),
+        [mardia(analysis, k) for k in range(len(scatter.counts))],
+    )
 
 
 def _why_no_axes(analysis: Analysis) -> Message:
@@ -172,8 +218,7 @@ def _functions(analysis: Analysis, lda: Classifier) -> Functions:
     of_levels = sum(table.log_likelihood(tried[:, at]) for at, table in lda.tables.items())
     decisions, X = rule.decide(run(log_likelihoods(lda, tried))), rows.design.measurements(tried)
 
-    def are_enough(digits: int) -> bool:
-        printed = np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])
+    def decides_alike(printed: Rounding) -> bool:
         scores = X @ printed(coefficients).T + printed(constants) + printed(of_levels)
         return bool((scores.argmax(axis=1) == decisions).all())
 
@@ -184,6 +229,27 @@ def _functions(analysis: Analysis, lda: Classifier) -> Functions:
         }
         for name, table in analysis.fit.tables.items()
     }
+    return Functions(coefficients, constants, levels, _fewest_digits(decides_alike))
+
+
+def _linear_rule(analysis: Analysis) -> LinearRule | None:
+    """None if the priors or the costs make one class the decision everywhere."""
+    factors, (first, second) = loss_weights(analysis.rule), analysis.gaussians
+    if factors is None or not (weights := factors * analysis.rule.priors).all():
+        return None
+    a = first.whitener.T @ first.whitener @ (first.mean - second.mean)
+    m = float(a @ (first.mean + second.mean) / 2 + np.log(weights[1]) - np.log(weights[0]))
+    X = analysis.fit.rows.X[:: 1 + len(analysis.fit.rows.X) // ROWS_TRIED]
+
+    def decides_alike(printed: Rounding) -> bool:
+        return bool(((X @ printed(a) >= printed(m)) == (X @ a >= m)).all())
+
+    return LinearRule(a, m, _fewest_digits(decides_alike))
+
+
+def _fewest_digits(decides_alike: Callable[[Rounding], bool]) -> int:
+    def are_enough(digits: int) -> bool:
+        return decides_alike(np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float]))
+
     # A row on a boundary is a tie with any number of digits. Then use the fewest.
-    digits = next(filter(are_enough, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)
-    return Functions(coefficients, constants, levels, digits)
+    return next(filter(are_enough, range(FEWEST_DIGITS, MOST_DIGITS + 1)), FEWEST_DIGITS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from bayesviz.progress import Job, Steps, combine_jobs
 from bayesviz.settings import FIT, RULE
 from bayesviz.text import Message
 
+if TYPE_CHECKING:
+    from bayesviz.datasets.table import Table
+
 TEST_SHARE = 0.3
 SMALL_GAP = 0.01  # between two error rates
 
@@ -44,6 +47,7 @@ class Evaluation:
     notes: tuple[Message, ...] = ()
     values: Floats | None = None  # (n, features) of test rows, as they are fitted
     caveats: tuple[Message, ...] = ()  # those of these rows alone. caveats.py gives them all
+    table: "Table | None" = None  # a test table, whose rows `numbers` then counts
 
     @property
     def interval(self) -> tuple[float, float]:

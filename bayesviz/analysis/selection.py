@@ -9,6 +9,7 @@ from dataclasses import replace
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.ranking import NestedScore, in_table_order, nested_job, winners_held_out
+from bayesviz.analysis.stepwise import stepwise_nested_job
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -24,7 +25,7 @@ def is_picked(analysis: Analysis) -> bool:
 
 def _search_of(analysis: Analysis) -> Analysis:
     """The search as it was made, on the present rows. Its features are the candidates."""
-    then, subjects = analysis.settings.search, analysis.dataset.subjects
+    then, subjects = analysis.settings.as_searched, analysis.dataset.subjects
     # Whether the rows are independent is no part of the search, so the present answer holds.
     drop = [name for name in then.drop if name not in subjects]
     drop += [name for name in analysis.settings.drop if name in subjects]
@@ -37,8 +38,9 @@ def selection_job(analysis: Analysis) -> Job[NestedScore] | None:
     if not is_picked(analysis):
         return None
     search = _search_of(analysis)
+    repeat = stepwise_nested_job if search.settings.search == "stepwise" else nested_job
     try:
-        return nested_job(search, search.features)
+        return repeat(search, search.features)
     except InputError:
         return None
 

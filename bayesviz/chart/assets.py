@@ -15,7 +15,8 @@ from bayesviz.text import LANGUAGES, Translator
 
 SCRIPTS = PACKAGE / "chart" / "js"
 STYLES = [
-    PACKAGE / "chart" / f"{name}.css" for name in ("board", "controls", "evaluation", "lessons", "page")
+    PACKAGE / "chart" / f"{name}.css"
+    for name in ("board", "controls", "evaluation", "lessons", "page", "report")
 ]
 PRESENTING = PACKAGE / "chart" / "present.css"
 MATHS_FONT = "vendor/stix-two-math.woff2"  # in SCRIPTS. Brackets stretch only in such a font

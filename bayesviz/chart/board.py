@@ -7,6 +7,7 @@ import numpy as np
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import selection_caveat
 from bayesviz.analysis.explanation import explained_values, far_from_every_class, fitted_point
+from bayesviz.analysis.ids import row_names
 from bayesviz.analysis.planes import chosen_axes
 from bayesviz.chart import records
 from bayesviz.chart.fit import MOST_HELD, MOST_POINTS, fit_record, row_order
@@ -28,7 +29,7 @@ def board_answer(analysis: Analysis, t: Translator) -> records.BoardAnswer:
             "changed": analysis.changed,
         },
         "selection": t.say(selection) if selection else None,
-        "row": _explained_row(analysis),
+        "row": _explained_row(analysis, t),
         "densities": _densities(analysis) if len(analysis.features) > MOST_HELD else None,
         "figure": space_record(analysis, t),
     }
@@ -39,11 +40,15 @@ def _tally(score: Score) -> records.Tally:
     return {"correct": score.correct, "rejected": score.rejected, "cost": score.cost, "confusion": confusion}
 
 
-def _explained_row(analysis: Analysis) -> records.ExplainedRow | None:
+def _explained_row(analysis: Analysis, t: Translator) -> records.ExplainedRow | None:
     if (row := analysis.settings.row) is None:
         return None
-    truth = int(analysis.codes[row - 1])
-    return {"values": explained_values(analysis), "truth": None if truth == NO_CLASS else truth}
+    truth, [name] = int(analysis.codes[row - 1]), row_names(analysis, [row])
+    return {
+        "values": explained_values(analysis),
+        "truth": None if truth == NO_CLASS else truth,
+        "id": t.say(name) if name else None,
+    }
 
 
 def _densities(analysis: Analysis) -> records.Densities | None:

@@ -169,6 +169,7 @@ class Scores(TypedDict):
 class ExplainedRow(TypedDict):
     values: dict[str, float]
     truth: int | None
+    id: str | None  # words that name the row by its id. An exported file never has them
 
 
 class Densities(TypedDict):

@@ -48,8 +48,13 @@ COMMANDS = {
         "[DATA]", {"--host": "H", "--port": "P", "--no-browser": None, "--lessons": "FILE.toml"}
     ),
     "evaluate": Command("[DATA]", {"--test": "FILE", "--full": None, "--json": None, **SECOND}),
-    "rank": Command("[DATA]", {"--top": "N", "--nested": None, "--json": None}),
-    "report": Command("[DATA]", {"--json": None, "--output": "FILE", "--rows": "FILE.csv"}),
+    "rank": Command(
+        "[DATA]",
+        {"--top": "N", "--nested": None, "--stepwise": None, "--enter": "P", "--remove": "P", "--json": None},
+    ),
+    "report": Command(
+        "[DATA]", {"--test": "FILE", "--json": None, "--output": "FILE", "--rows": "FILE.csv", **SECOND}
+    ),
     "fit": Command("[DATA] -o MODEL.json", {"--output": "FILE"}),
     "classify": Command("DATA|MODEL.json [NEW]", {"--bom": None, **SECOND}, most_words=2),
     "export": Command(
@@ -144,6 +149,9 @@ def parse(argv: Sequence[str]) -> Request:
         raise InputError("header_twice")
     if "test" in flags and "test-where" in flags:
         raise InputError("test_twice")
+    for flag in ("enter", "remove"):
+        if flag in flags and "stepwise" not in flags:
+            raise InputError("needs_stepwise", flag=f"--{flag}")
     repeats = {flag: values for flag, values in flags.items() if isinstance(values, list)}
     flags |= {flag: _one_value(f"--{flag}", every[f"--{flag}"], values) for flag, values in repeats.items()}
     return Request(name, named, words, flags, repeats)

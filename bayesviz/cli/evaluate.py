@@ -1,19 +1,19 @@
 """The command `bayesviz evaluate`, and what it prints. The JSON keys are public."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any
 
 from bayesviz.analysis import scores
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.comparison import compare_models, comparison_job
+from bayesviz.analysis.ids import row_names
 from bayesviz.analysis.scored_rows import HELD_OUT, ScoredRows
 from bayesviz.analysis.scores import Evaluation
 from bayesviz.cli import console
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import aligned, finite_or_none, wrapped
-from bayesviz.cli.inputs import about_file, open_scored, open_table, suggested_flags
+from bayesviz.cli.inputs import open_scored, score_test, suggested_flags
 from bayesviz.progress import Job, combine_jobs
 from bayesviz.render.calibration import calibration_sentence, calibration_warning
 from bayesviz.render.names import as_fitted, model_title, table_title
@@ -53,16 +53,10 @@ def main(request: Request, t: Translator) -> None:
         flags = suggested_flags(analysis, t)
     if flags:
         console.print_notes([Message("cli.for_held_out", {"flags": flags})], t)
-    scored, path = [HELD_OUT], request.flags.get("test")
-    if path is not None or analysis.settings.test_where:
-        with about_file(path, second=True) if path is not None else nullcontext():
-            with console.busy("reading", t):
-                table = None if path is None else open_table(request, path, second=True)
-            scored.append(ScoredRows("test", table))
-            console.wait_for(_testing := scored[-1].job(analysis), "testing", t)
-            found["test"] = scored[-1].evaluate(analysis)
-        console.print_notes(found["test"].notes, t, table.name if table else None)
-        console.print_caveats(found["test"].caveats, t, beside_scores=not as_json)
+    scored = [HELD_OUT]
+    if "test" in request.flags or analysis.settings.test_where:
+        found["test"] = score_test(request, analysis, t, shows_caveats=not as_json)
+        scored.append(ScoredRows("test", found["test"].table))
     with console.busy("report", t):
         if as_json:
             text = console.json_text(_as_json(analysis, found, t))
@@ -160,6 +154,8 @@ def _overview(analysis: Analysis, evaluations: Mapping[str, Evaluation], t: Tran
     """What else fits on one screen."""
     if len(analysis.classes) <= MOST_CLASSES:
         yield _confusion(analysis, _fairest(evaluations), t)
+    else:
+        yield wrapped(t("cli.large_confusion", count=len(analysis.classes)), t)
     yield [t("cli.see_full")]
 
 
@@ -207,8 +203,11 @@ def _classes(analysis: Analysis, t: Translator) -> list[list[str]]:
 def _mistakes(analysis: Analysis, evaluation: Evaluation, t: Translator) -> list[str]:
     classes, count = analysis.classes, len(wrong_rows(evaluation))
     grid = [[t(f"scores.{key}") for key in ("row", "true_class", "decision", "p_truth", "p_decision")]]
-    for each in mistakes(evaluation, MOST_MISTAKES):
+    wrong = mistakes(evaluation, MOST_MISTAKES)
+    ids = row_names(analysis, [each.number for each in wrong], evaluation.table)
+    for each, by_id in zip(wrong, ids, strict=True):
+        name = t.say(by_id) if by_id else str(each.number)
         shares = [probability(each.posteriors[k]) for k in (each.truth, each.decision)]
-        grid.append([str(each.number), classes[each.truth], classes[each.decision], *shares])
+        grid.append([name, classes[each.truth], classes[each.decision], *shares])
     more = [t("cli.more_mistakes", count=count - MOST_MISTAKES)] if count > MOST_MISTAKES else []
     return [*aligned(grid, words=(1, 2)), *more] if count else []

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,8 @@ from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.fixes import Fix, suggested_fixes, suggested_split
 from bayesviz.analysis.rows import Rows
-from bayesviz.analysis.scores import held_out_or_training
+from bayesviz.analysis.scored_rows import ScoredRows
+from bayesviz.analysis.scores import Evaluation, held_out_or_training
 from bayesviz.analysis.selection import selection_job
 from bayesviz.cli.arguments import Request
 from bayesviz.cli.console import busy, print_caveats, print_notes, wait_for
@@ -70,6 +71,19 @@ def open_scored(request: Request, t: Translator, shows_caveats: bool = False) ->
     print_caveats(caveats(analysis, [held_out_or_training(analysis)]), t, shows_caveats)
     print_group_advice(analysis, analysis.fit.rows, t)
     return analysis
+
+
+def score_test(request: Request, analysis: Analysis, t: Translator, shows_caveats: bool) -> Evaluation:
+    """The score on the table that --test names, or else on the fitted table's own test rows."""
+    path = request.flags.get("test")
+    with about_file(path, second=True) if path is not None else nullcontext():
+        with busy("reading", t):
+            rows = ScoredRows("test", None if path is None else open_table(request, path, second=True))
+        wait_for(_held := rows.job(analysis), "testing", t)  # its result lives only while it is held
+        evaluation = rows.evaluate(analysis)
+    print_notes(evaluation.notes, t, rows.table.name if rows.table else None)
+    print_caveats(evaluation.caveats, t, beside_scores=shows_caveats)
+    return evaluation
 
 
 def open_fitted(request: Request, t: Translator) -> Analysis:
@@ -213,5 +227,6 @@ def _as_flags(fix: Fix, analysis: Analysis) -> str:
 
 def check_not_the_table(path: str, request: Request, analysis: Analysis) -> None:
     tables = [] if analysis.dataset.bundled else [request.words[0], *request.repeats.get("append", ())]
+    tables += request.repeats.get("test", ())
     if os.path.exists(path) and any(os.path.samefile(path, each) for each in tables):
         raise InputError("export_over_table", path=path)

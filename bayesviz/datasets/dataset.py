@@ -37,7 +37,7 @@ class Dataset:
     text_categories: tuple[str, ...] = ()  # the columns of text that have few enough levels to be categories
     subjects: tuple[str, ...] = ()  # the columns that name subjects, or are ids that repeat
     sites: tuple[str, ...] = ()  # the columns that name something looser, such as a school or a batch
-    ids: tuple[str, ...] = ()  # the columns that tell who or what a row is
+    ids: tuple[str, ...] = ()  # the columns that tell who or what a row is, best first
     prepared: "PreparedTable | None" = field(default=None, repr=False)
     chosen_label: str | None = None  # as the user wrote it, unless the class column was guessed
     other_labels: tuple[str, ...] = ()  # if it was guessed, the other columns that could be the class

@@ -113,6 +113,7 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
     rivals = runners_up(ranked) if ranked else []
     groupings = {name: _grouping(prepared, name, labels) for name in others}
     notes = _other_candidates(table, ranked, rivals) + settled + _unused_notes(prepared, unused, numeric)
+    subjects = tuple(name for name in others if groupings[name] == "subject")
     return Dataset(
         name=table.name,
         label=chosen,
@@ -123,9 +124,9 @@ def _dataset(prepared: PreparedTable, label: str | None) -> Dataset:
         default_features=default_features,
         notes=(*table.notes, *prepared.notes, *notes, *labels.notes, *number_notes(numeric)),
         text_categories=tuple(text_categories),
-        subjects=tuple(name for name in others if groupings[name] == "subject"),
+        subjects=subjects,
         sites=tuple(name for name in others if groupings[name] == "site"),
-        ids=tuple(name for name in others if _names_rows(table, name, prepared.why_unused[name])),
+        ids=_ids(prepared, others, subjects),
         prepared=prepared,
         chosen_label=label,
         other_labels=tuple(each.name for each in rivals),
@@ -172,6 +173,17 @@ def _grouping(prepared: PreparedTable, name: str, labels: Labels) -> str | None:
     per_visit = repeats_in_a_class and "id" in name_words(name).split()
     numbers_rows = numbers and counts_rows(numbers.values, first=False) and not per_visit
     return None if numbers_rows or _repeats_the_class(ids.values, labels) else found
+
+
+def _ids(prepared: PreparedTable, names: list[str], subjects: tuple[str, ...]) -> tuple[str, ...]:
+    """The one that names a row best comes first."""
+    why = prepared.why_unused
+    found = (name for name in names if name in subjects or _names_rows(prepared.table, name, why[name]))
+
+    def weaknesses(name: str) -> tuple[bool, ...]:
+        return why[name] == "row_number", name in subjects, not is_id(name, why[name])
+
+    return tuple(sorted(found, key=weaknesses))
 
 
 def _names_rows(table: Table, name: str, unused_because: str | None) -> bool:

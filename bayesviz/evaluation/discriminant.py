@@ -16,8 +16,10 @@ from bayesviz.core.covariance import Scatter
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.geometry.fisher import canonical_axes
 
+LEAST_TOLERANCE = 0.001  # as in SPSS
 
-def _chi_square_tail(values: Floats, df: Ints) -> Floats:
+
+def chi_square_tail(values: Floats, df: Ints) -> Floats:
     from scipy.special import chdtrc  # imported here, because SciPy is slow to load
 
     return np.asarray(chdtrc(df, values))
@@ -34,7 +36,7 @@ def _within_df(scatter: Scatter) -> int:
     return int(scatter.counts.sum()) - len(scatter.counts)
 
 
-def _pooled(scatter: Scatter) -> Floats:
+def pooled_covariance(scatter: Scatter) -> Floats:
     rows = np.vstack(scatter.centred)
     pooled: Floats = rows.T @ rows / _within_df(scatter)
     return pooled
@@ -47,25 +49,62 @@ def _offsets(scatter: Scatter) -> tuple[Floats, Floats]:
     return scatter.means[0] + centre, shifted - centre
 
 
+def _class_df(scatter: Scatter) -> Floats:
+    return np.where(scatter.counts > 1, scatter.counts - 1, np.nan)
+
+
 def standard_deviations(scatter: Scatter) -> Floats:
     """(K, d), and NaN for a class of one row."""
-    class_df = np.where(scatter.counts > 1, scatter.counts - 1, np.nan)
-    deviations: Floats = np.sqrt(scatter.diagonals / class_df[:, None])
+    deviations: Floats = np.sqrt(scatter.diagonals / _class_df(scatter)[:, None])
     return deviations
 
 
+def class_covariances(scatter: Scatter) -> Floats:
+    """(K, d, d), and NaN for a class of one row."""
+    covariances: Floats = np.array(scatter.matrices) / _class_df(scatter)[:, None, None]
+    return covariances
+
+
+def scaled_scatters(scatter: Scatter) -> tuple[Floats, Floats]:
+    """W and W + B, in units that give W a diagonal of 1. A feature with no spread in W has only zeros."""
+    (origin, offsets), rows = _offsets(scatter), np.vstack(scatter.centred)
+    squares = scatter.diagonals.sum(axis=0)
+    units = np.sqrt(np.where(has_no_width(origin, squares / len(rows)), np.inf, squares))
+    rows, offsets = rows / units, offsets / units
+    within = rows.T @ rows
+    return within, within + (offsets.T * scatter.counts) @ offsets
+
+
+def partial_lambdas(within: Floats, total: Floats) -> Floats:
+    """(d,) Wilks' Λ of all the features, divided by Λ without each one."""
+    ratios: Floats = np.diag(np.linalg.inv(total)) / np.diag(np.linalg.inv(within))
+    return ratios
+
+
+def partial_f(ratios: Floats, df: tuple[int, int]) -> Floats:
+    return np.asarray(np.maximum(1 / ratios - 1, 0) * df[1] / df[0])
+
+
 @dataclass(frozen=True, eq=False)
-class Univariate:
-    F: Floats  # (d,) (B_jj / (K - 1)) / P_jj. NaN for a feature with no spread within the classes
+class FeatureTests:
+    F: Floats  # (d,)
     p: Floats
     df: tuple[int, int]
 
     @staticmethod
-    def of(scatter: Scatter) -> "Univariate":
+    def to_remove(scatter: Scatter) -> "FeatureTests":
+        """What each feature adds to all the others. Call this only if P is not singular."""
+        df = len(scatter.counts) - 1, _within_df(scatter) - scatter.means.shape[1] + 1
+        ratios = partial_f(partial_lambdas(*scaled_scatters(scatter)), df)
+        return FeatureTests(ratios, _f_tail(ratios, df), df)
+
+    @staticmethod
+    def alone(scatter: Scatter) -> "FeatureTests":
+        """F = (B_jj / (K - 1)) / P_jj. It is NaN for a feature with no spread within the classes."""
         (origin, offsets), df = _offsets(scatter), (len(scatter.counts) - 1, _within_df(scatter))
         within = scatter.diagonals.sum(axis=0) / df[1]
         ratios = scatter.counts @ offsets**2 / df[0] / np.where(has_no_width(origin, within), np.nan, within)
-        return Univariate(ratios, _f_tail(ratios, df), df)
+        return FeatureTests(ratios, _f_tail(ratios, df), df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +128,15 @@ class Canonical:
         (K, d), n = scatter.means.shape, int(scatter.counts.sum())
         if n - K < d or (found := canonical_axes(scatter)) is None or found[2] < d:
             return None
-        (origin, offsets), pooled, axis = _offsets(scatter), _pooled(scatter), np.arange(min(K - 1, d))
+        (origin, offsets), pooled, axis = (
+            _offsets(scatter),
+            pooled_covariance(scatter),
+            np.arange(min(K - 1, d)),
+        )
         raw, eigenvalues = found[0].T[axis] * np.sqrt((n - K) / n), found[1][axis]
         log_wilks, deviations = -np.log1p(eigenvalues)[::-1].cumsum()[::-1], np.sqrt(np.diag(pooled))
         chi_square, df = -(n - 1 - (d + K) / 2) * log_wilks, (d - axis) * (K - 1 - axis)
-        tests = (np.exp(log_wilks), chi_square, df, _chi_square_tail(chi_square, df))
+        tests = (np.exp(log_wilks), chi_square, df, chi_square_tail(chi_square, df))
         return Canonical(
             eigenvalues, *tests, origin, raw, raw * deviations, raw @ pooled / deviations, offsets @ raw.T
         )
@@ -144,7 +187,7 @@ def rao_test(canonical: Canonical, n: int) -> FTest:
 
 def tolerances(scatter: Scatter) -> Floats:
     """(d,) the share of each feature's variance within the classes that the others do not explain, 1 − R²."""
-    pooled = Gaussian(scatter.means[0], _pooled(scatter))
+    pooled = Gaussian(scatter.means[0], pooled_covariance(scatter))
     shares: Floats = 1 / ((pooled.whitener**2).sum(axis=0) * pooled.variances)
     return shares
 
@@ -162,19 +205,19 @@ class BoxM:
 
     @staticmethod
     def of(scatter: Scatter) -> "BoxM":
-        """Call this only if `singular_class` returns None."""
+        """Call this only if no class `is_singular`."""
         (K, d), class_df, origin = scatter.means.shape, scatter.counts - 1, scatter.means[0]
         own = [
             Gaussian(origin, S / count).log_determinant
             for S, count in zip(scatter.matrices, class_df, strict=True)
         ]
-        pooled = Gaussian(origin, _pooled(scatter)).log_determinant
+        pooled = Gaussian(origin, pooled_covariance(scatter)).log_determinant
         m = max(float(class_df @ (pooled - np.array(own))), 0.0)
         correction = (
             ((1 / class_df).sum() - 1 / class_df.sum()) * (2 * d**2 + 3 * d - 1) / (6 * (d + 1) * (K - 1))
         )
         chi_square, df = float(m * (1 - correction)), (K - 1) * d * (d + 1) // 2
-        p = float(_chi_square_tail(np.array(chi_square), np.array(df)))
+        p = float(chi_square_tail(np.array(chi_square), np.array(df)))
         second = ((1 / class_df**2).sum() - 1 / class_df.sum() ** 2) * (d - 1) * (d + 2) / (6 * (K - 1))
         return BoxM(
             m, chi_square, df, p, [*own, pooled], _box_f_test(m, df, float(correction), float(second))
@@ -192,18 +235,16 @@ def _box_f_test(m: float, df: int, first: float, second: float) -> FTest:
 
 def singular_features(scatter: Scatter) -> Bools:
     """(d,) True for the features that make P singular."""
-    pooled = _pooled(scatter)
+    pooled = pooled_covariance(scatter)
     flat = has_no_width(_offsets(scatter)[0], np.diag(pooled))
     return flat if flat.any() else dependent(pooled)
 
 
-def singular_class(scatter: Scatter) -> int | None:
-    """The first class whose own covariance is singular, if any."""
-    for k, (count, mean) in enumerate(zip(scatter.counts, scatter.means, strict=True)):
-        flat = count <= len(mean) or has_no_width(mean, scatter.diagonals[k] / count).any()
-        if flat or dependent(scatter.centred[k].T @ scatter.centred[k]).any():
-            return k
-    return None
+def is_singular(scatter: Scatter, k: int) -> bool:
+    """Whether the class's own covariance is."""
+    count, mean, rows = scatter.counts[k], scatter.means[k], scatter.centred[k]
+    is_flat = count <= len(mean) or has_no_width(mean, scatter.diagonals[k] / count).any()
+    return bool(is_flat or dependent(rows.T @ rows).any())
 
 
 def linear_functions(gaussians: Sequence[Gaussian]) -> tuple[Floats, Floats]:

@@ -43,7 +43,7 @@ def includable(analysis: Analysis) -> Names:
     """The columns that a teacher may add for students to tick."""
     dataset, columns = analysis.dataset, analysis.columns
     usable = {*dataset.columns, *dataset.text_categories}
-    refused = {*analysis.features, *columns.reserved, *dataset.ids, *dataset.subjects}
+    refused = {*analysis.features, *columns.reserved, *dataset.ids}
     return tuple(name for name in dataset.names if name in usable - refused)
 
 
@@ -56,7 +56,7 @@ def checked_includes(analysis: Analysis, given: Iterable[str]) -> Names:
         if name in allowed:
             found.append(name)
         elif name not in (*analysis.features, dataset.label):
-            is_private = name in (*dataset.ids, *dataset.subjects, analysis.columns.group)
+            is_private = name in (*dataset.ids, analysis.columns.group)
             raise InputError("include_id" if is_private else "include_unusable", name=name)
     return tuple(found)
 

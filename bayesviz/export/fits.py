@@ -21,7 +21,7 @@ from bayesviz.render.captions import caption_of
 from bayesviz.render.markup import heading, note, tag, warning
 from bayesviz.render.names import class_styles, feature_label, model_title
 from bayesviz.render.numbers import number
-from bayesviz.render.ranking import nested_paragraph, ranking_html
+from bayesviz.render.ranking import estimate_paragraph, nested_sentences, ranking_html
 from bayesviz.render.theme import Packed, packed
 from bayesviz.settings import FIT, RULE, Names, encode
 from bayesviz.text import LANGUAGES, Message, Translator
@@ -130,7 +130,7 @@ def _ranking(
 
     `earlier` is the caveat of a search that picked the candidates themselves.
     """
-    parts, picked = [heading(t("subsets.title", model=model_title(analysis, t)))], earlier
+    parts, picked = [heading(t("subsets.title_subsets", model=model_title(analysis, t)))], earlier
     every = set(analysis.candidates)
     if partial := not every <= set(candidates):
         parts.append(warning(t("export.part_ranked", count=len(candidates), total=len(every))))
@@ -148,7 +148,8 @@ def _ranking(
             expected = tag("p", t.say(earlier) if earlier else t("export.optimistic"))
             # A search among features that all the rows chose cannot be judged by repeating it alone.
             if nested_is_quick(ranked) and not (partial or earlier):
-                expected = nested_paragraph(ranked, job := nested_job(analysis, candidates), t)
+                job = nested_job(analysis, candidates)
+                expected = estimate_paragraph(nested_sentences(ranked, job, t), t)
                 with suppress(InputError):
                     picked = estimate_caveat(job.result().score)
             parts.append(tag("div", expected, class_="st-key-selection"))

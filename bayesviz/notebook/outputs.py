@@ -29,8 +29,9 @@ from bayesviz.notebook.arguments import (
 from bayesviz.progress import Job
 from bayesviz.render.markup import tag
 from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, report_warnings, row_results
+from bayesviz.render.report import ReportTables, report_warnings
 from bayesviz.render.report_table import ReportTable
+from bayesviz.render.row_results import row_results
 from bayesviz.render.scores import score_sentences
 from bayesviz.session.changes import started
 from bayesviz.session.state import Launch
@@ -132,7 +133,7 @@ def report(table: TableLike = "iris", label: str | None = None, **settings: Any)
     """
     analysis, reading_notes = analysis_of(table := in_pandas(table), label, settings, OF_CLASSIFIER)
     found, t = Report(analysis), Translator(analysis.settings.lang, flags=False)
-    frames = {each.key: _frame(each, t) for each in ReportTables(found, t)}
+    frames = {each.key: _frame(each, t) for each in ReportTables(found, t).for_files()}
     frames["rows"] = pd.DataFrame(row_results(found)).set_index("row")
     frames["rows"].attrs = {"title": t("report.title_rows"), "about": t("report.about_rows")}
     tables = Tables(frames)

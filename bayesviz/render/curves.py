@@ -7,13 +7,13 @@ import numpy as np
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.comparison import CurvePoint, ScoreCurve
-from bayesviz.analysis.curves import best_models, operating_point, quantiles
+from bayesviz.analysis.curves import best_models, mardia, operating_point, quantiles
 from bayesviz.analysis.scores import Evaluation
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep
 from bayesviz.render.captions import caption_of
 from bayesviz.render.names import class_styles, model_title, plain_model_title
-from bayesviz.render.numbers import fraction, number, percent, probability
+from bayesviz.render.numbers import fraction, number, p_is, percent, probability
 from bayesviz.render.theme import (
     ACCENT,
     INK,
@@ -185,5 +185,8 @@ def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
     hover = "%{x:.3~g}, %{y:.3~g}<extra></extra>"
     points = line(name, expected, found, mode="markers", marker=marker, hovertemplate=hover)
     x, y = axis(t("evaluate.expected"), rangemode="tozero"), axis(t("evaluate.found"), rangemode="tozero")
-    caption = Caption(t("evaluate.quantiles", name=name, count=int(analysis.counts[k])))
+    words, tests = [t("evaluate.quantiles", name=name, count=int(analysis.counts[k]))], mardia(analysis, k)
+    if not np.isnan(tests.skewness_p):
+        words.append(t("evaluate.mardia", skewness=p_is(tests.skewness_p), kurtosis=p_is(tests.kurtosis_p)))
+    caption = Caption(t.sentences(words))
     return Figure([diagonal("", expected.max()), points], {**frame(x, y), "showlegend": False}, caption, 280)

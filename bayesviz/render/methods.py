@@ -58,6 +58,8 @@ def _rows(report: Report, t: Translator) -> Iterator[str]:
             titles = t.listed(feature_title(dataset, name, t) for name in names)
             yield t(f"methods.{kind}", features=titles, smoothing=analysis.settings.smoothing)
     if is_picked(analysis):
+        then = analysis.settings.as_searched
+        yield t(f"methods.picked_{then.search}", enter=then.enter, remove=then.remove)
         yield t("methods.picked", folds=USUAL_FOLDS)
 
 
@@ -98,9 +100,12 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.wilson_groups" if analysis.fit.rows.scheme.is_grouped else "methods.wilson")
     else:
         yield t("methods.unscored")
+    if report.test_table and report.test_table.table:
+        yield t("methods.test_table", name=report.test_table.table.name)
     yield from test_sentences(report, t)
     yield from map(t.say, report.score_caveats)
     if statistics:
         yield t("methods.univariate")
-        yield from [t("methods.canonical")] if report.canonical else []
+        yield from [t("methods.to_remove"), t("methods.canonical")] if report.canonical else []
         yield from [t("methods.box")] if isinstance(statistics.box_m, BoxM) else []
+        yield t("methods.normality")

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+import sys
 
 from bayesviz.geometry.boundary import NEGLIGIBLE, Boundary
 
@@ -43,6 +44,16 @@ def number(value: float, digits: int = 4, zeros: bool = False) -> str:
 def probability(value: float) -> str:
     """Three decimals, but never 1.000 or 0.000 for a value that is not quite that."""
     return ">0.999" if 0.9995 <= value < 1 else "<0.001" if 0 < value < 0.0005 else f"{half_up(value):.3f}"
+
+
+def p_value(p: float) -> str:
+    """A p-value of 0 only means that it is too small for a float."""
+    return probability(max(p, sys.float_info.min))
+
+
+def p_is(p: float) -> str:
+    text = p_value(p)
+    return f"p = {text}" if text[0].isdigit() else f"p {text[0]} {text[1:]}"
 
 
 def split_at_terms(text: str) -> list[str]:

@@ -106,18 +106,20 @@ def rows_remarks(analysis: Analysis, ranked: NamedRanking) -> list[Message]:
     return [*ranked.table.notes, *more]
 
 
-def picking(analysis: Analysis, candidates: Names, features: Names) -> Json:
+def picking(analysis: Analysis, candidates: Names, features: Names, stepwise: bool = False) -> Json:
     """The change of settings that ticks a subset, and records that a search among the candidates gave it."""
     picked = features if len(candidates) > 1 else ()
-    return {"features": features, "picked": picked, "searched": analysis.search_text(candidates)}
+    return {"features": features, "picked": picked, "searched": analysis.search_text(candidates, stepwise)}
 
 
-def opening(analysis: Analysis, candidates: Names, features: Names) -> Json | None:
+def opening(analysis: Analysis, candidates: Names, features: Names, stepwise: bool = False) -> Json | None:
     """The change of settings that opens a subset in Explore, as far as a locked link allows."""
     lock = analysis.settings.lock
     if "features" in lock:
         return None
-    return picking(analysis, candidates, features) | ({} if "pages" in lock else {"page": "explore"})
+    return picking(analysis, candidates, features, stepwise) | (
+        {} if "pages" in lock else {"page": "explore"}
+    )
 
 
 def ranking_html(
@@ -134,8 +136,8 @@ def ranking_html(
     ]
 
 
-def nested_paragraph(ranked: NamedRanking, job: Job[NestedScore], t: Translator) -> Markup:
-    first, *others = nested_sentences(ranked, job, t)
+def estimate_paragraph(sentences: Sequence[str], t: Translator) -> Markup:
+    first, *others = sentences
     return tag("p", tag("strong", first), " ", tag("span", t.sentences(others), class_="bv-note"))
 
 

@@ -1,25 +1,21 @@
 """What the discriminant report holds: its sentences, its tables, each row's results and a histogram."""
 
 import math
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bayesviz.analysis.classification import classify_own_rows
-from bayesviz.analysis.report import Functions, Report, Statistics
-from bayesviz.core.arrays import Ints
-from bayesviz.core.decision import REJECTED
-from bayesviz.evaluation.discriminant import BoxM, Canonical, FTest
+from bayesviz.analysis.report import Functions, LinearRule, Report, Statistics
+from bayesviz.analysis.scores import Evaluation
+from bayesviz.evaluation.discriminant import BoxM, Canonical, FeatureTests, FTest
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
 from bayesviz.render.calibration import overconfidence_warning
-from bayesviz.render.csv_files import csv_text
 from bayesviz.render.names import class_styles, fitted_title, model_title
-from bayesviz.render.numbers import half_up, number, percent, probability
+from bayesviz.render.numbers import half_up, number, p_value, percent, probability, variable
 from bayesviz.render.report_table import Labels, ReportTable, Writer
 from bayesviz.render.scores import evaluation_sentence, held_out_sentence
 from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
@@ -28,6 +24,7 @@ from bayesviz.text import Message, Translator
 BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
 BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
 LEGEND_LINE = 24
+MOST_TEST_ROWS, LARGEST_COVARIANCE = 30, 8  # on a page. The second limits both features and classes
 
 
 def _decimals(value: float) -> str:
@@ -37,11 +34,6 @@ def _decimals(value: float) -> str:
 
 def _significant(value: float, digits: int = 5) -> str:
     return number(value, digits, zeros=True) if math.isfinite(value) else "−∞"
-
-
-def _p_value(p: float) -> str:
-    """A p-value of 0 only means that it is too small for a float."""
-    return probability(max(p, sys.float_info.min))
 
 
 def _degrees(df: float) -> str:
@@ -57,10 +49,23 @@ class ReportTables:
     t: Translator
 
     def __iter__(self) -> Iterator[ReportTable]:
-        """The result comes first."""
+        yield from self.results()
+        yield from self.details()
+
+    def for_files(self) -> Iterator[ReportTable]:
+        """With the covariance matrices even where they are too large for a page."""
+        yield from self
+        if not self._has_few_covariances:
+            yield from self._covariances()
+
+    def results(self) -> Iterator[ReportTable]:
         yield self._held_out()
+        if isinstance(test := self.report.test, Evaluation):
+            yield self._confusion("test_confusion", test.score)
         yield self._confusion("training_confusion", self.report.analysis.training)
-        analysis, statistics = self.report.analysis, self.report.statistics
+
+    def details(self) -> Iterator[ReportTable]:
+        analysis, statistics, test = self.report.analysis, self.report.statistics, self.report.test
         counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
         yield self._statistics_table(
             "classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts
@@ -69,7 +74,16 @@ class ReportTables:
             yield from self._of_features(statistics)
             yield from self._of_axes(statistics.canonical)
             yield self._functions(self.report.functions)
+            yield from [self._linear_rule(self.report.linear_rule)] if self.report.linear_rule else []
             yield from self._box(statistics.box_m)
+            yield from self._normality(statistics)
+            yield from self._covariances() if self._has_few_covariances else []
+        if isinstance(test, Evaluation) and len(np.unique(test.numbers)) <= MOST_TEST_ROWS:
+            yield self._test_rows(test)
+
+    @property
+    def _has_few_covariances(self) -> bool:
+        return max(len(self._features), len(self._classes)) <= LARGEST_COVARIANCE
 
     @lazy
     def _classes(self) -> Labels:
@@ -97,17 +111,17 @@ class ReportTables:
         return replace(table, writers=list(columns.values()))
 
     def _matrix(
-        self, key: str, corner: str, index: Labels, columns: Labels, values: Any, write: Writer
+        self, key: str, corner: str, index: Labels, columns: Labels, values: Any, write: Writer, **fields: str
     ) -> ReportTable:
         rows = values.tolist() if isinstance(values, np.ndarray) else values
-        words = (self.t(f"report.title_{key}"), self.t(f"report.about_{key}"))
+        words = (self.t(f"report.title_{key}", **fields), self.t(f"report.about_{key}"))
         return ReportTable(key, *words, self._label(corner), columns, index, rows, [write] * len(columns))
 
     def _unavailable(self, key: str, why: Message) -> ReportTable:
         return ReportTable(key, self.t(f"report.title_{key}"), self.t.say(why))
 
     def _of_features(self, statistics: Statistics) -> Iterator[ReportTable]:
-        means, tests = self.report.analysis.fit.scatter.means, statistics.univariate
+        means = self.report.analysis.fit.scatter.means
         # Far from 0, four digits would not tell the classes' means apart.
         spans = np.abs(means).max(axis=0) / np.maximum(
             np.ptp(means, axis=0), 1e-9 * np.abs(means).max() + 1e-300
@@ -116,17 +130,19 @@ class ReportTables:
         yield self._matrix(
             "means", "feature", self._features, self._classes, means.T, partial(_significant, digits=digits)
         )
-        yield self._matrix(
+        table = self._matrix(
             "deviations", "feature", self._features, self._classes, statistics.deviations.T, _SHORT
         )
+        where = "report.covariances_in_files" if self.report.covariances else "report.covariances_too_many"
+        yield replace(table, remarks=[] if self._has_few_covariances else [self.t(where)])
+        yield self._feature_tests("univariate", statistics.univariate)
+        if statistics.to_remove:
+            yield self._feature_tests("to_remove", statistics.to_remove)
+
+    def _feature_tests(self, key: str, tests: FeatureTests) -> ReportTable:
+        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": str, "p": p_value}
         rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
-        yield self._statistics_table(
-            "univariate",
-            "feature",
-            self._features,
-            {"F": _decimals, "df1": str, "df2": str, "p": _p_value},
-            rows,
-        )
+        return self._statistics_table(key, "feature", self._features, columns, rows)
 
     def _of_axes(self, found: Canonical | Message) -> Iterator[ReportTable]:
         if isinstance(found, Message):
@@ -140,13 +156,13 @@ class ReportTables:
             "wilks": (_SHORT, found.wilks),
             "chi_square": (_decimals, found.chi_square),
             "df": (str, found.df),
-            "p": (_p_value, found.p),
+            "p": (p_value, found.p),
         }
         writers = {name: write for name, (write, _) in columns.items()}
         rows = zip(*(values.tolist() for _, values in columns.values()), strict=True)
-        yield self._statistics_table("canonical", "axis", axes, writers, rows)
         assert self.report.wilks_test is not None
         yield self._f_test("wilks_test", "all_axes", self.report.wilks_test)
+        yield self._statistics_table("canonical", "axis", axes, writers, rows)
         terms, raw = [*self._features, self._label("constant")], np.vstack([found.raw.T, found.constants])
         # Large terms cancel, and a score should still be right to three decimals.
         largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
@@ -158,7 +174,7 @@ class ReportTables:
         yield self._matrix("distances", "class", self._classes, self._classes, found.distances, _decimals)
 
     def _f_test(self, key: str, name: str, test: FTest) -> ReportTable:
-        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": _degrees, "p": _p_value}
+        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": _degrees, "p": p_value}
         return self._statistics_table(key, "test", [self._label(name)], columns, [[test.F, *test.df, test.p]])
 
     def _functions(self, found: Functions | Message) -> ReportTable:
@@ -189,14 +205,68 @@ class ReportTables:
         if isinstance(found, Message):
             yield self._unavailable("box_m", found)
             return
-        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": _p_value}
+        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": p_value}
         values = [getattr(found, name) for name in columns]
         table = self._statistics_table("box_m", "test", [self._label("box")], columns, [values])
         reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
         yield replace(table, about=self.t.sentences([table.about, reading, self.t("report.box_sensitive")]))
-        yield self._f_test("box_f", "box", found.f_test)
+        yield replace(self._f_test("box_f", "box", found.f_test), is_printed=False)
         index, rows = [*self._classes, self._label("pooled")], ([each] for each in found.log_determinants)
-        yield self._statistics_table("log_determinants", "class", index, {"log_determinant": _decimals}, rows)
+        table = self._statistics_table(
+            "log_determinants", "class", index, {"log_determinant": _decimals}, rows
+        )
+        yield replace(table, is_printed=False)
+
+    def _normality(self, statistics: Statistics) -> Iterator[ReportTable]:
+        columns: dict[str, Writer] = {
+            "skewness": _decimals,
+            "skewness_p": p_value,
+            "kurtosis": _decimals,
+            "kurtosis_p": p_value,
+        }
+        rows = ([getattr(each, name) for name in columns] for each in statistics.mardia)
+        yield self._statistics_table("mardia", "class", self._classes, columns, rows)
+        labels = [(f"{kind}({name})", f"{kind} ({title})") for name, title in self._classes for kind in "Wp"]
+        values = np.stack([statistics.shapiro_w.T, statistics.shapiro_p.T], axis=2).reshape(-1, len(labels))
+        table = self._matrix("shapiro_wilk", "feature", self._features, labels, values, str)
+        writers = [_decimals, p_value] * len(self._classes)
+        yield replace(table, writers=writers, remarks=[self.t("report.normality_sensitive")])
+
+    def _covariances(self) -> Iterator[ReportTable]:
+        if self.report.covariances is None:
+            return
+        own, pooled = self.report.covariances
+        index = [(name, f"{variable(at)} {title}") for at, (name, title) in enumerate(self._features)]
+        columns = [(name, variable(at)) for at, (name, _) in enumerate(self._features)]
+        for at, (_, title) in enumerate(self._classes):
+            table = self._matrix("covariance", "feature", index, columns, own[at], _significant, name=title)
+            yield replace(table, key=f"covariance_{at + 1}")
+        yield self._matrix("pooled_covariance", "feature", index, columns, pooled, _significant)
+
+    def _linear_rule(self, rule: LinearRule) -> ReportTable:
+        terms, values = [*self._features, self._label("threshold")], np.append(rule.a, rule.m)[:, None]
+        write = partial(_significant, digits=rule.digits)
+        table = self._matrix("linear_rule", "term", terms, [self._label("value")], values, write)
+        (_, first), (_, second) = self._classes
+        remarks = [self.t("report.linear_decide", first=first, second=second)]
+        remarks += [self.t("report.linear_rejection")] if self.report.analysis.rule.rejects else []
+        return replace(table, remarks=remarks)
+
+    def _test_rows(self, test: Evaluation) -> ReportTable:
+        numbers, first = np.unique(test.numbers, return_index=True)  # a row may count as several samples
+        names, titles = (
+            [*self.report.analysis.classes, ""],
+            {**dict(self._classes), "": self._label("rejected")[1]},
+        )
+        rows = [
+            [names[test.score.truth[at]], names[test.score.decisions[at]], *shares]
+            for at, shares in zip(first, test.posteriors(first).tolist(), strict=True)
+        ]
+        columns = [self._label("class"), self._label("decision")]
+        columns += [(f"P({name})", f"P({title})") for name, title in self._classes]
+        index = [(str(number),) * 2 for number in numbers]
+        table = self._matrix("test_rows", "row", index, columns, rows, probability)
+        return replace(table, writers=[titles.__getitem__] * 2 + [*table.writers[2:]])
 
     def _confusion(self, key: str, score: Score) -> ReportTable:
         columns, counts = self._classes, score.confusion
@@ -236,47 +306,6 @@ def report_warnings(report: Report) -> list[Message]:
 def findings(report: Report) -> list[Message]:
     """What the rows themselves give reason to warn of."""
     return list(filter(None, [overconfidence_warning(report.analysis), report.nearly_dependent]))
-
-
-def row_results(report: Report) -> dict[str, list[Any]]:
-    """Each row's results, as columns. A row that was neither fitted nor is to be decided has empty cells."""
-    analysis, rows, canonical = report.analysis, report.analysis.fit.rows, report.canonical
-    count, fitted = len(analysis.codes), rows.numbers - 1
-    decisions, held_out = np.full((2, count), REJECTED)
-    posteriors = np.full((count, len(analysis.classes)), np.nan)
-    decisions[fitted] = analysis.training.decisions
-    if analysis.held_out and analysis.fit.held_out is not None:
-        held_out[fitted] = analysis.held_out.decisions
-        posteriors[fitted] = analysis.rule.posterior(analysis.fit.held_out)
-    if analysis.unclassified.any():  # the model has not seen these either
-        unknown = classify_own_rows(analysis)
-        decisions[unknown.numbers - 1] = held_out[unknown.numbers - 1] = unknown.decisions
-        posteriors[unknown.numbers - 1] = unknown.posteriors()
-
-    def named(codes: Ints, classes: Sequence[str]) -> list[str]:
-        # NO_CLASS and REJECTED are -1, and so pick the last name.
-        return list(np.array([*classes, ""], dtype=object)[codes])
-
-    columns: dict[str, list[Any]] = {
-        "row": list(range(1, count + 1)),
-        "class": named(analysis.dataset.codes, analysis.dataset.classes),
-        "decision": named(decisions, analysis.classes),
-    }
-    if not np.isnan(posteriors).all():
-        columns["held_out_decision"] = named(held_out, analysis.classes)
-        columns |= {
-            f"held_out_P({name})": posteriors[:, k].tolist() for k, name in enumerate(analysis.classes)
-        }
-    if canonical:
-        scores = np.full((count, len(canonical.raw)), np.nan)
-        scores[fitted] = canonical.scores(rows.X)
-        columns |= {f"canonical_{i + 1}": values.tolist() for i, values in enumerate(scores.T)}
-    return columns
-
-
-def results_csv(report: Report) -> str:
-    columns = row_results(report)
-    return csv_text(list(columns), zip(*columns.values(), strict=True))
 
 
 def scores_figure(report: Report, t: Translator) -> Figure | None:

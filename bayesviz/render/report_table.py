@@ -15,7 +15,7 @@ from bayesviz.text import Translator
 
 Labels = list[tuple[str, str]]  # each is a name that is the same in every language, and a title
 Writer = Callable[[Any], str]
-WHOLE_LINE, HALF_LINE = 100, 52  # how many digits fit across a printed page
+WHOLE_LINE, HALF_LINE = 100, 56  # how many digits fit across a printed page
 NARROWEST_NAMES, LONGEST_WORD = 12, 30  # only a longer word is ever broken
 
 
@@ -30,6 +30,7 @@ class ReportTable:
     values: Sequence[Sequence[Any]] = ()
     writers: Sequence[Writer] = ()  # one for each column
     remarks: Sequence[str] = ()  # about this analysis. Unlike `about`, they are printed
+    is_printed: bool = True
 
     @property
     def description(self) -> list[str]:
@@ -99,15 +100,22 @@ def _breakable(title: str) -> Markup:
     return Markup("<wbr>").join(pieces)
 
 
-def table_html(
-    table: ReportTable, t: Translator, most: int | None = None, teaches: bool = True
-) -> list[Markup]:
-    """The table without its title. If it could not be computed, this says why."""
+def section_html(table: ReportTable, t: Translator, most: int | None = None, teaches: bool = False) -> Markup:
+    """With at most `most` lines. If it `teaches`, a screen also shows how to read it."""
+    parts = [markup.heading(table.title)]
     if not table.index:
-        return [markup.tag("p", table.about, class_="bv-warning")]
+        parts.append(markup.tag("p", table.about, class_="bv-warning"))
+    else:
+        said = [markup.tag("span", table.about, " ", class_="bv-unprinted")] if teaches else []
+        remarks = list(table.remarks)
+        if most and len(table.index) > most:
+            remarks.append(t("report.first_rows", shown=most, count=len(table.index)))
+        parts += [markup.tag("p", *said, t.sentences(remarks), class_="bv-note")] if said or remarks else []
+        parts += (_table_html(part, most) for part in table.in_parts())  # paper does not scroll sideways
+    look = "bv-sheet-body" + " bv-half" * table.is_narrow + " bv-unprinted" * (not table.is_printed)
+    return markup.tag("section", *parts, class_=look)
+
+
+def _table_html(table: ReportTable, most: int | None) -> Markup:
     header, *rows = table.grid(most)
-    sentences = table.description if teaches else list(table.remarks)
-    if len(rows) < len(table.index):
-        sentences.append(t("report.first_rows", shown=len(rows), count=len(table.index)))
-    whole = markup.table(list(map(_breakable, header)), ([_breakable(name), *cells] for name, *cells in rows))
-    return [markup.note(t.sentences(sentences)), whole] if sentences else [whole]
+    return markup.table(list(map(_breakable, header)), ([_breakable(name), *cells] for name, *cells in rows))

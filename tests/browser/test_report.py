@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bayesviz.cli import main
+from bayesviz.paths import ROOT
 
 BROKEN_WORDS = """() => [...document.querySelectorAll("th, td")].flatMap(
     (cell) => [...cell.childNodes].flatMap(
@@ -58,6 +59,39 @@ def test_the_report_opens_on_its_result_and_has_one_download(visit):
         assert canonical.eigenvalue.tolist() == pytest.approx([32.19193, 0.28539], abs=1e-5)
         assert len(pd.read_csv(files.open("rows.csv"))) == 150
         assert "146/150 were correct" in files.read("report.html").decode()
+
+
+def test_the_tab_prints_what_the_file_prints(visit, offline, tmp_path):
+    def printed(page, selector):
+        expect(page.locator(".barlayer")).to_be_visible()
+        expect(page.locator(".bv-arrows text").first).to_be_visible()
+        page.emulate_media(media="print")
+        words = page.locator(selector).inner_text().split()
+        pages = page.pdf(format="A4").count(b"/Type /Page\n")
+        page.emulate_media(media="null")
+        return [word for word in words if word.isalpha()], pages
+
+    assert main(["report", "penguins", "-o", str(tmp_path / "report.html")]) == 0
+    offline.page.goto((tmp_path / "report.html").as_uri())
+    words, pages = printed(offline.page, "body")
+    assert pages == 3
+    assert {"Mardia", "Pooled"} <= set(words)
+    assert not {"determinants", "command"} & set(words)
+    assert printed(visit("page=evaluate&tab=report&data=penguins", fresh=True).page, "body") == (words, pages)
+
+
+def test_a_row_is_known_by_its_id(visit):
+    iris = pd.read_csv(ROOT / "data" / "iris.csv")
+    visitor = visit("page=data")
+    visitor.upload(
+        "herbs.csv", iris.assign(specimen=[f"Herb-{at + 501}" for at in range(150)]).to_csv(index=False)
+    )
+    visitor.click_text("Evaluate")
+    visitor.click_text("Report")
+    expect(visitor.page.get_by_text("holds your ids (specimen)")).to_be_visible()
+    visitor.click_text("Scores")
+    visitor.press("specimen Herb-584 (row 84)")
+    expect(visitor.page.get_by_text("specimen Herb-584 (row 84), truly versicolor.").first).to_be_visible()
 
 
 def test_a_classifier_is_saved_and_used_on_the_data_page(visit):

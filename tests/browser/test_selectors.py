@@ -46,6 +46,7 @@ def test_every_selector_matches_something(visit):
         "data=breast_cancer&view=pairs",
         "page=subsets",
         "page=evaluate&tab=models",
+        "page=evaluate&tab=report",
         "page=lessons",
         "page=lessons&lesson=2&step=3",
     ]:

@@ -50,3 +50,23 @@ def test_a_long_search_can_be_stopped_and_holds_nobody_up(visit, tmp_path):
     page.get_by_role("button", name="Continue").click()
     expect(bar).to_be_visible()
     expect(visit("page=subsets").page.locator(".bv-ranking")).to_be_visible()
+
+
+def test_a_stepwise_selection_opens_in_explore_with_its_estimate(visit):
+    visitor = visit("page=subsets&data=wine")
+    visitor.click_text("Stepwise")
+    page = visitor.page
+    expect(page.locator(".bv-steps tbody tr")).to_have_count(9)
+    expect(page.locator(".bv-steps tbody tr").last).to_contain_text("hue5.394")
+    estimate = re.search(r"\d+/178", page.locator(".st-key-selection strong").inner_text())[0]
+    expect(page.get_by_text(re.compile("Of all 8,191 subsets"))).to_be_visible()
+    visitor.choose("p-value to enter", "Enter if p < 0.001")
+    expect(page.locator(".bv-steps tbody tr")).not_to_have_count(9)
+    visitor.choose("p-value to enter", "Enter if p < 0.05")
+    expect(page.locator(".bv-steps tbody tr")).to_have_count(9)
+    visitor.press("Open in Explore")
+    expect(page.locator(".st-key-page_explore")).to_contain_text(estimate)
+    assert (len(visitor.address["features"].split(",")), visitor.address["searched"]) == (
+        9,
+        "search=stepwise",
+    )

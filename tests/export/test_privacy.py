@@ -1,8 +1,10 @@
 """Of a user's table, what is passed on holds only the ticked features, the class and the rows in use."""
 
+import io
 import shlex
 from pathlib import Path
 from urllib.parse import urlencode
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -84,10 +86,12 @@ def test_a_saved_classifier_holds_nothing_private_and_decides_as_its_table_does(
         assert from_file == capsys.readouterr().out != ""
 
 
-def test_a_report_holds_no_private_value():
+def test_a_report_holds_no_private_value_but_the_ids_in_its_rows():
     session = uploaded()
     assert leaks(written("report staff.csv", *FLAGS), names=False) == []
-    assert leaks(report_zip(Report(session.analysis), session.t), names=False) == []
+    with ZipFile(io.BytesIO(report_zip(Report(session.analysis), session.t))) as files:
+        found = {name: leaks(files.read(name).decode(), names=False) for name in files.namelist()}
+    assert {name: each for name, each in found.items() if each} == {"rows.csv": ["Pseudonym"]}
 
 
 @pytest.mark.parametrize("command", ["report", "export"])

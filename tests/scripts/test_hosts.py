@@ -104,6 +104,7 @@ def seeded_view(chance, analysis):
         "covariance": recipe.covariance,
         "pooling": recipe.pooling,
         "lang": chance.choice(["en", "ja"]),
+        "lock": ["table"],  # so that the dashboard keeps the rows' ids back, as a file always does
     }
     return {name: as_text(value) for name, value in chosen.items()}
 

@@ -96,6 +96,7 @@
  *   logLikelihoods: number[],
  *   row: number | null,
  *   truth: number | null,
+ *   id: string | null,
  * }} Explanation Of one point. `measured` is in the features' own units, and `place` in those of the axes.
  *
  * @typedef {import("./records.js").Answer & {settings: Settings}} Result With the settings that it answers.

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.caveats import caveats
+from bayesviz.analysis.ids import row_names
 from bayesviz.analysis.scores import Evaluation, evaluations, evaluations_job
 from bayesviz.render import markup
 from bayesviz.render.csv_files import confusion_csv, mistakes_csv, scores_csv
@@ -173,8 +174,10 @@ def _wrong_rows(analysis: Analysis, evaluation: Evaluation, t: Translator) -> Ma
     labels = [markup.cell(each, class_="bv-words") for each in class_labels(class_styles(analysis, t))]
     view = {} if "view" in analysis.settings.lock else {"view": "map"}
     rows = []
-    for each in mistakes(evaluation, MOST_MISTAKES):
-        name = t("evaluate.row", row=each.number)
+    wrong = mistakes(evaluation, MOST_MISTAKES)
+    ids = row_names(analysis, [each.number for each in wrong], evaluation.table)
+    for each, by_id in zip(wrong, ids, strict=True):
+        name = t.say(by_id) if by_id else t("evaluate.row", row=each.number)
         change = {"page": "explore", **view, "row": each.number, "point": None, "spot": None}
         shown = range(len(classes)) if few else (each.truth, each.decision)
         shares = [

@@ -30,7 +30,7 @@ from bayesviz.render.numbers import fraction, number
 from bayesviz.render.ranking import (
     LENGTHS,
     ROWS_IN_LESSON,
-    nested_paragraph,
+    estimate_paragraph,
     nested_sentences,
     picking,
     ranking_html,
@@ -38,11 +38,12 @@ from bayesviz.render.ranking import (
     sizes_figure,
 )
 from bayesviz.render.theme import shortened
-from bayesviz.settings import Names
+from bayesviz.settings import SEARCHES, Names
 from bayesviz.text import Translator
 from bayesviz.ui.components import csv_button, figure
+from bayesviz.ui.pages import subsets_stepwise
 from bayesviz.ui.status import finished, show_caveats
-from bayesviz.ui.widgets import bound, bound_choice, folded, remembered, show
+from bayesviz.ui.widgets import bound, bound_choice, bound_picks, folded, remembered, show
 
 MOST_REASONS = 50
 
@@ -62,6 +63,9 @@ def page(analysis: Analysis, t: Translator) -> None:
 
 
 def _headline(analysis: Analysis, t: Translator) -> None:
+    if analysis.settings.search == "stepwise":
+        subsets_stepwise.draw(analysis, analysis.candidates, t)
+        return
     if (ranked := _ranked(analysis, analysis.candidates, t)) is None:
         return
     if len(ranked) > 1:
@@ -85,8 +89,20 @@ def _ranked(analysis: Analysis, candidates: Names, t: Translator) -> NamedRankin
 def _whole_page(analysis: Analysis, t: Translator) -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="subsets_toolbar")
     with toolbar:
-        show(markup.heading(t("subsets.title", model=model_title(analysis, t))))
+        show(markup.heading(t(f"subsets.title_{analysis.settings.search}", model=model_title(analysis, t))))
+        st.segmented_control(
+            t("subsets.search"),
+            format_func=lambda name: t(f"subsets.search_{name}"),
+            required=True,
+            label_visibility="collapsed",
+            **bound_picks("search", SEARCHES, analysis.settings.search),
+        )
         candidates = _candidates(analysis, t)
+    if analysis.settings.search == "stepwise":
+        with toolbar:
+            subsets_stepwise.thresholds(analysis.settings, t)
+        subsets_stepwise.draw(analysis, candidates, t)
+        return
     if (ranked := _ranked(analysis, candidates, t)) is None:
         return
     with toolbar:
@@ -128,7 +144,7 @@ def _after_selection(analysis: Analysis, ranked: NamedRanking, t: Translator) ->
             show(tag("p", t("subsets.optimistic")))
         return
     with words:
-        show(nested_paragraph(ranked, job, t))
+        show(estimate_paragraph(nested_sentences(ranked, job, t), t))
 
 
 def _candidates(analysis: Analysis, t: Translator) -> Names:

@@ -244,13 +244,11 @@ export class Explain {
   }
 
   /** @param {import("../types.js").Explanation} explanation */
-  subject({ row, truth, measured }) {
+  subject({ row, id, truth, measured }) {
     const { text, classes, features } = this.scene;
-    if (row !== null)
-      return say(text, truth === null ? "subject_row" : "subject_row_of", {
-        row,
-        name: classes[truth ?? 0].name,
-      });
+    const name = classes[truth ?? 0].name;
+    if (id !== null) return say(text, truth === null ? "subject_id" : "subject_id_of", { id, name });
+    if (row !== null) return say(text, truth === null ? "subject_row" : "subject_row_of", { row, name });
     const count = features.filter(({ id }) => Object.hasOwn(measured, id)).length;
     if (count === 0) return text.subject_spot;
     return say(text, count === features.length ? "subject_point" : "subject_partial", {

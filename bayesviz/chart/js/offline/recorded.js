@@ -74,6 +74,7 @@ export function explainedRow(session, row = session.settings.row) {
   return {
     values: Object.fromEntries(cells.filter(([, value]) => !Number.isNaN(value))),
     truth: truth < 0 ? null : truth,
+    id: null,
   };
 }
 

@@ -46,7 +46,16 @@ export function explainSpot({ picture, nearRadii }, gaussians, coordinates) {
     ids.flatMap((id, i) => (Number.isNaN(values[i]) ? [] : [[id, values[i]]])),
   );
   const logLikelihoods = densities.logDensities;
-  return { ...densities, measured: place, place, factors: [], logLikelihoods, row: null, truth: null };
+  return {
+    ...densities,
+    measured: place,
+    place,
+    factors: [],
+    logLikelihoods,
+    row: null,
+    truth: null,
+    id: null,
+  };
 }
 
 /**
@@ -83,5 +92,6 @@ export function explanationOf(scene, { settings: { row, point, spot }, row: expl
     logLikelihoods: terms.logDensities.map((own, k) => factors.reduce((sum, [, logs]) => sum + logs[k], own)),
     row,
     truth: explainedRow?.truth ?? null,
+    id: explainedRow?.id ?? null,
   };
 }

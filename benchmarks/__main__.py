@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.report import Row, duration, table
 from benchmarks.servers import launch_chromium
 
-IN_CHROMIUM = ("drag", "response", "course_file")
+IN_CHROMIUM = ("drag", "response", "arrival", "course_file")
 NAMES = (
     *IN_CHROMIUM,
     "exporting",
@@ -26,6 +26,7 @@ NAMES = (
     "real_tables",
     "wide_tables",
     "reading",
+    "survey",
 )
 PACKAGES = ("bayesviz", "streamlit", "plotly", "numpy", "pandas", "scikit-learn")
 

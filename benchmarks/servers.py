@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import psutil
+
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
@@ -65,6 +67,11 @@ class Server:
             time.sleep(0.1)
         self.__exit__()
         raise RuntimeError(f"The server did not start:\n{self.output}")
+
+    def cpu_seconds(self) -> float:
+        """The CPU time of all its threads so far."""
+        times = psutil.Process(self.process.pid).cpu_times()
+        return times.user + times.system
 
     def __exit__(self, *_: object) -> None:
         self.process.kill()

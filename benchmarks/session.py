@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import time
 import uuid
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -37,6 +39,7 @@ class Session:
         self.line, self.url, self.query = line, url, query
         self.id = self.page_hash = ""
         self.page: dict[tuple[int, ...], Delta] = {}
+        self.arrivals: deque[tuple[float, Delta]] = deque(maxlen=2000)  # the latest, with their times
         self.states: dict[str, WidgetState] = {}
         self.cache: dict[str, _Cached] = {}
         self.runs = self.oldest_cached = 0
@@ -124,6 +127,7 @@ class Session:
                     self.stop_timers()
             case "delta":
                 self.page[path] = message.delta
+                self.arrivals.append((time.perf_counter(), message.delta))
                 if state := _state_of(message.delta.new_element, self.states):
                     self.states[state.id] = state
             case "page_info_changed":

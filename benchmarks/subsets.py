@@ -27,7 +27,26 @@ TIMES_SKLEARN, TIMES_R, MOST_MEGABYTES = 5000, 30, 500
 
 def run() -> list[Row]:
     wine = bundled("wine")
-    return [_against_sklearn(wine.values, wine.codes), _against_r(wine.values, wine.codes), *_memory()]
+    return [
+        _against_sklearn(wine.values, wine.codes),
+        _against_r(wine.values, wine.codes),
+        _on_one_axis(),
+        *_memory(),
+    ]
+
+
+def _on_one_axis() -> Row:
+    """With --json, so that neither repeats the search inside folds."""
+    command = [sys.executable, "-m", "bayesviz", "rank", "wine", "--pooling", "1", "--json", "--top", "20"]
+    runs = (
+        partial(subprocess.run, command + more, check=True, capture_output=True)
+        for more in (["--dimensions", "1"], [])
+    )
+    ours, plain = best_seconds(*runs)
+    work, peer = "`rank wine --pooling 1 --dimensions 1`", f"without `--dimensions`, {duration(plain)}"
+    return Row(
+        work, duration(ours), peer, f"{ours / plain:.1f} times the time", "at most 3", ours <= 3 * plain
+    )
 
 
 def _against_sklearn(X: Floats, y: Ints) -> Row:

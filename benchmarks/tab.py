@@ -1,10 +1,10 @@
 """A Chromium tab on one of the apps, used with the mouse and watched by probe.js."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, ViewportSize
+from playwright.sync_api import Browser, Locator, Page, ViewportSize
 
 PROBE = Path(__file__).with_name("probe.js")
 SLIDERS = ".bv-prior input[type=range], [data-testid=stSlider] [role=group]"
@@ -14,6 +14,11 @@ AT_REST = f"""() => probe.frames.length
     && performance.now() - probe.frames.at(-1) > {QUIET_MS}
     && document.querySelector("[data-test-script-state=notRunning], #page")
     && !document.querySelector("[data-bv-link=waiting]")"""
+CHOOSE = """(box, value) => {
+    dispatchEvent(new PointerEvent("pointerdown"));
+    box.value = value;
+    box.dispatchEvent(new Event("change", { bubbles: true }));
+}"""
 
 
 class Tab:
@@ -42,9 +47,15 @@ class Tab:
         return box["x"] + share * box["width"], box["y"] + box["height"] / 2
 
     def on_checkbox(self, label: str) -> tuple[float, float]:
-        box = self.page.get_by_test_id("stCheckbox").get_by_text(label).bounding_box()
-        assert box is not None
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return _middle(self.page.get_by_test_id("stCheckbox").get_by_text(label))
+
+    def on_button(self, name: str) -> tuple[float, float]:
+        return _middle(self.page.get_by_role("button", name=name, exact=True))
+
+    def choose(self, box: Locator, value: str) -> float:
+        """The seconds from a choice in one of the browser's own select boxes to the finished picture."""
+        box.evaluate(CHOOSE, value)
+        return self.painted()
 
     def click(self, place: tuple[float, float]) -> float:
         """The seconds from the press to the finished picture."""
@@ -54,12 +65,20 @@ class Tab:
         return self.painted()
 
 
+def _middle(element: Locator) -> tuple[float, float]:
+    box = element.bounding_box()
+    assert box is not None
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 @contextmanager
-def visiting(browser: Browser, url: str) -> Iterator[Tab]:
+def visiting(browser: Browser, url: str, prepare: Callable[[Page], None] | None = None) -> Iterator[Tab]:
     """A tab that began with an empty cache, and has drawn its first picture."""
     with browser.new_context(viewport=WINDOW) as context:
         context.add_init_script(path=PROBE)
         tab = Tab(context.new_page())
+        if prepare:
+            prepare(tab.page)
         tab.page.goto(url, wait_until="commit")
         tab.painted()
         yield tab

@@ -81,3 +81,4 @@ def dataset_of(X, y):
 def without_fast_paths(monkeypatch):
     for module in ("model", "search.subsets"):
         monkeypatch.setattr(f"bayesviz.core.{module}.knows", lambda recipe: False)
+    monkeypatch.setattr("bayesviz.core.search.on_fisher_axes.MOST_CLASSES", 0)

@@ -70,6 +70,30 @@ def test_every_fold_finds_its_own_axes(seed):
     np.testing.assert_allclose(found, plain_held_out(X, y, groups, *model, 2), rtol=1e-5)
 
 
+@pytest.mark.parametrize(("classes", "count"), [(3, 1), (4, 1), (4, 2), (6, 3)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_search_on_a_few_axes_scores_each_subset_as_plain_refits_do(classes, count, seed):
+    generator = np.random.default_rng(seed)
+    y = np.repeat(np.arange(classes), generator.integers(5, 12, classes))
+    X = generator.normal(size=(len(y), 4)) + generator.normal(size=(classes, 4))[y]
+    X[0, 1] += 1e4 * (seed == 0)  # the shortcut must leave this row to a refit
+    priors, ddof = generator.uniform(1, 3, classes), seed % 2
+    ranking = core.rank_subsets(
+        X + 1e6 * (seed == 2), y, pooling=1, ddof=ddof, priors=priors, dimensions=count
+    )
+    assert len(ranking.subsets) == 15
+    for subset, correct, training in zip(
+        ranking.subsets, ranking.correct, ranking.training_correct, strict=True
+    ):
+        rows = X[:, subset]
+        logs = plain_held_out(rows, y, None, "full", 1, ddof, 0, count)
+        assert correct == ((logs + np.log(priors)).argmax(axis=1) == y).sum()
+        assert (
+            training
+            == (core.fit(rows, y, pooling=1, ddof=ddof, dimensions=count).predict(rows, priors) == y).sum()
+        )
+
+
 @pytest.mark.parametrize("count", [2, 4, 99])
 def test_as_many_axes_as_there_are_change_nothing(count):
     assert np.array_equal(

@@ -20,7 +20,7 @@ from bayesviz.render.theme import Figure
 from bayesviz.settings import DEFAULTS
 from bayesviz.text import BOM, Message, Translator
 from bayesviz.ui import downloads, streamlit_internals
-from bayesviz.ui.server import scripts_folder
+from bayesviz.ui.server import ENTRY, scripts_folder
 from bayesviz.ui.state import change, current, this_tab
 from bayesviz.ui.widgets import label
 
@@ -28,9 +28,9 @@ from bayesviz.ui.widgets import label
 @cache
 def _component(runtime: object) -> Callable[..., Any]:
     """Registered once with each Streamlit runtime."""
-    address = f'new URL("{scripts_folder()}/hosts/mount.js", document.baseURI)'
+    address = f'new URL("{scripts_folder()}/{ENTRY}", document.baseURI)'
     # WebKit cannot have several components wait on one module's top-level await (its bug 242740).
-    script = f"""const load = () => import({address});
+    script = f"""const load = async () => (await import({address})).bundled["{ENTRY}"];
 export default async (it) => (await load()).mount({{ ...it, data: JSON.parse(it.data) }});"""
     return st.components.v2.component("bayesviz", js=script, isolate_styles=False)
 

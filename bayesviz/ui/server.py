@@ -2,15 +2,15 @@
 
 import gzip
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bayesviz.chart.assets import (
@@ -19,9 +19,9 @@ from bayesviz.chart.assets import (
     SCRIPTS,
     STYLES,
     browser_check,
+    bundle,
     gzipped_plotly,
     maths_font_face,
-    modules,
 )
 from bayesviz.datasets.options import MAX_BYTES
 from bayesviz.paths import PACKAGE
@@ -29,6 +29,8 @@ from bayesviz.settings import PAGES
 from bayesviz.ui import downloads, state, streamlit_internals
 
 STATIC = PACKAGE / "ui" / "static"
+ENTRY = "hosts/mount.js"  # its address gives it joined with all that it imports
+MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "woff2": "font/woff2"}
 
 streamlit_internals.keep_to_this_machine()
 streamlit_internals.keep_uploads_in_memory(2 * MAX_BYTES)
@@ -47,21 +49,45 @@ def _base() -> str:
 
 
 def routes() -> list[BaseRoute]:
-    base = _base()
-    folder = base + scripts_folder()
-    return [
-        Route(base, _page),
-        Route(f"{folder}/plotly.js", _plotly),
-        Route(f"{base}{downloads.FOLDER}/{{token}}", downloads.respond),
-        Mount(folder, StaticFiles(directory=SCRIPTS)),
-    ]
-
-
-def _page(request: Request) -> Response:
-    return HTMLResponse(_page_text(state.launch.settings.lang), headers={"Cache-Control": "no-cache"})
+    return [Route(f"{_base()}{downloads.FOLDER}/{{token}}", downloads.respond)]
 
 
 @cache
+def _files() -> dict[str, Callable[[], bytes]]:
+    """Each file's address, and how to get it gzipped. That is done once, and not for each visitor."""
+    folder = scripts_folder()
+    paths = {**streamlit_internals.static_files(MEDIA_TYPES), f"{folder}/{MATHS_FONT}": SCRIPTS / MATHS_FONT}
+    contents: dict[str, Callable[[], bytes]] = {name: path.read_bytes for name, path in paths.items()}
+    contents[""] = lambda: _page_text(state.launch.settings.lang).encode()
+    contents[f"{folder}/{ENTRY}"] = lambda: f"{bundle(ENTRY)}\nexport {{ bundled }};".encode()
+    files = {name: cache(partial(_gzipped, content)) for name, content in contents.items()}
+    return {_base() + name: each for name, each in {**files, f"{folder}/plotly.js": gzipped_plotly}.items()}
+
+
+def _gzipped(content: Callable[[], bytes]) -> bytes:
+    return gzip.compress(content(), mtime=0)
+
+
+class CompressedFiles:
+    """Serves the page and its files. Streamlit would send its own uncompressed, which triples their size."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") not in ("GET", "HEAD") or (path := scope["path"]) not in _files():
+            return await self.app(scope, receive, send)
+        content, is_page = _files()[path](), path == _base()
+        # Any other address changes with its content.
+        kept = "no-cache" if is_page else "public, max-age=31536000, immutable"
+        headers = {"Cache-Control": kept, "Vary": "Accept-Encoding", "Content-Encoding": "gzip"}
+        if "gzip" not in Headers(scope=scope).get("Accept-Encoding", ""):
+            content = gzip.decompress(content)
+            del headers["Content-Encoding"]
+        kind = "text/html" if is_page else MEDIA_TYPES[path.rpartition(".")[2]]
+        await Response(content, headers=headers, media_type=kind)(scope, receive, send)
+
+
 def _page_text(language: str) -> str:
     """Streamlit's page. It names our scripts too, so that they load while its own are starting."""
     folder = scripts_folder()
@@ -69,7 +95,7 @@ def _page_text(language: str) -> str:
         f"<script>{browser_check(language)}</script>",
         f"<script>{(STATIC / 'streamlit' / 'head.js').read_text('utf-8')}</script>",
         f'<link rel="preload" as="script" href="{folder}/plotly.js">',
-        *(f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules("hosts/mount.js")),
+        f'<link rel="modulepreload" href="{folder}/{ENTRY}">',
     ]
     # They are sent once, and not on every run. The later rule wins, so they go after Streamlit's own in the
     # head, and before those of presentation mode, which shell.py draws.
@@ -89,7 +115,7 @@ class OnePage:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] == _base():
+        if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request, redirected = Request(scope), False
 
@@ -135,11 +161,3 @@ class IgnoreClosedConnections:
                 await send(message)
 
         await self.app(scope, receive, if_still_there if scope["type"] == "websocket" else send)
-
-
-def _plotly(request: Request) -> Response:
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(gzip.decompress(gzipped_plotly()), headers=headers, media_type="text/javascript")
-    headers["Content-Encoding"] = "gzip"
-    return Response(gzipped_plotly(), headers=headers, media_type="text/javascript")

@@ -3,7 +3,7 @@
 tests/ui/test_streamlit_internals.py fails when one of them moves.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import cast
 
@@ -53,6 +53,13 @@ def came_by_history() -> bool:
 def runtime() -> object:
     """What components are registered with."""
     return st.runtime.get_instance() if st.runtime.exists() else None
+
+
+def static_files(suffixes: Container[str]) -> dict[str, Path]:
+    """The files of Streamlit's page, by their addresses."""
+    root = Path(file_util.get_static_dir())
+    paths = (path for path in (root / "static").rglob("*") if path.suffix[1:] in suffixes)
+    return {path.relative_to(root).as_posix(): path for path in paths}
 
 
 def page_with(head: str) -> str:

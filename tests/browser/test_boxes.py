@@ -75,7 +75,10 @@ def test_the_browser_rounds_shares_as_by_hand(visit):
     generator = random.Random(0)
     cases = [(65, 80), *((generator.randrange(2, n - 1), n) for n in [16, 80, 400, 2000] * 100)]
     written = visit().page.evaluate(
-        "([path, cases]) => import(path).then(({percent}) => cases.map(([a, b]) => percent(a / b)))",
-        [f"/{scripts_folder()}/format.js", cases],
+        """async ([path, cases]) => {
+            const {percent} = (await import(path)).bundled["format.js"];
+            return cases.map(([a, b]) => percent(a / b));
+        }""",
+        [f"/{scripts_folder()}/hosts/mount.js", cases],
     )
     assert written == [by_hand(*case) for case in cases]

@@ -15,7 +15,7 @@ from bayesviz.text import LANGUAGES, Translator
 
 FILL_IN = """async ([step, settings]) => {
     const {href} = document.querySelector("link[href$='hosts/mount.js']");
-    const {withDiseaseNumbers} = await import(new URL("../controls/disease_text.js", href));
+    const {withDiseaseNumbers} = (await import(href)).bundled["controls/disease_text.js"];
     return withDiseaseNumbers(step, settings);
 }"""
 USUAL = (90, 10, 50, 950)

@@ -128,7 +128,7 @@ def test_a_drag_ends_the_hold_of_typed_priors(visit):
 
 WRITE_PRIORS = """async (cases) => {
     const {href} = document.querySelector("link[href$='hosts/mount.js']");
-    const {writtenPriors} = await import(new URL("../maths/priors.js", href));
+    const {writtenPriors} = (await import(href)).bundled["maths/priors.js"];
     return cases.map(writtenPriors);
 }"""
 

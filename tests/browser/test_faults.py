@@ -172,7 +172,7 @@ def test_under_a_base_path_behind_a_proxy(browser, proxy):
 def test_a_component_outlives_the_clean_up_of_an_overtaken_update(visit):
     remaining = visit().page.evaluate(
         """async (folder) => {
-            const { mount } = await import(`/${folder}/hosts/mount.js`);
+            const { mount } = (await import(`/${folder}/hosts/mount.js`)).bundled["hosts/mount.js"];
             const parentElement = document.body.appendChild(document.createElement("div"));
             const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
             const data = { kind: "explore" };

@@ -194,7 +194,8 @@ def test_the_browsers_rule_equals_the_cores(visit):
                 rule = checked_rule(np.ones(3, int), priors, costs, reject)
                 drawn = page.evaluate(
                     """async ([folder, priors, risk, values]) => {
-                        const { Rule } = await import(`/${folder}/maths/rule.js`);
+                        const { Rule } = (await import(`/${folder}/hosts/mount.js`))
+                            .bundled["maths/rule.js"];
                         return [...new Rule(priors, risk).decideAll(values)];
                     }""",
                     [
@@ -211,7 +212,7 @@ def test_the_regions_fill_a_panel_of_any_size(visit):
     sizes = np.random.default_rng(0).uniform(60, 700, (200, 2))
     areas = visit().page.evaluate(
         """async ([folder, sizes]) => {
-            const { Tracer } = await import(`/${folder}/maths/regions.js`);
+            const { Tracer } = (await import(`/${folder}/hosts/mount.js`)).bundled["maths/regions.js"];
             const bells = [{ x: 0, y: 0, a: 0.01, b: 0, c: 0.01 }];
             return sizes.map(([width, height]) => {
                 const frame = { width, height };

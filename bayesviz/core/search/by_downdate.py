@@ -17,10 +17,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesviz.core.arrays import Floats, Ints
-from bayesviz.core.covariance import Recipe
 from bayesviz.core.fast.downdate import LEAST_REMAINDER, only_varying_rows
 from bayesviz.core.fast.gaussians import own_weight, pooled_weight
 from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.core.search.on_fisher_axes import OnFisherAxes
 from bayesviz.core.search.scorer import BATCH_CELLS, Scorer
 from bayesviz.core.search.shared_fit import SharedFit
 from bayesviz.core.search.tree import Additive, Densities, Layer, Whitener, log_density, plus, squared, walk
@@ -53,7 +53,7 @@ def _downdate(scorer: Scorer, fit: SharedFit, layers: list[Layer], to_refit: ToR
         block = slice(start, start + step)
         # A refused column may have no variance, and a row whose distance overflows is refitted.
         with np.errstate(all="ignore"):
-            root = _root(Downdates.of(fit, scorer.rows[block], scorer.codes[block]), fit.recipe)
+            root = _root(fit, scorer.rows[block], scorer.codes[block])
         steps = walk(layers, root, batch, partial(record, start))
         yield from scale_progress(start / n, min(start + step, n) / n, steps)
 
@@ -146,7 +146,10 @@ def remainder(lost: Floats) -> Floats:
     return h
 
 
-def _root(without: Downdates, recipe: Recipe) -> Densities:
+def _root(fit: SharedFit, rows: Floats, codes: Ints) -> Densities:
+    if (recipe := fit.recipe).dimensions:
+        return OnFisherAxes.of(fit, rows, codes)
+    without = Downdates.of(fit, rows, codes)
     if recipe.covariance == "diagonal":  # the features' log-likelihoods add
         return Additive.of(_SphereTerms.of_each_feature(without).log_likelihoods(), lambda *sums: sums)
     if recipe.covariance == "spherical":  # their variances and squared distances add

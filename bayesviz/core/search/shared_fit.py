@@ -16,8 +16,9 @@ from bayesviz.core.checks.fit import (
     may_be_singular,
     unusable_columns,
 )
+from bayesviz.core.classifier import Classifier
 from bayesviz.core.covariance import Recipe, Scatter
-from bayesviz.core.gaussian import LOG_2PI
+from bayesviz.core.gaussian import LOG_2PI, Gaussian
 from bayesviz.errors import InputError
 
 
@@ -71,6 +72,12 @@ class SharedFit:
 
     def log_likelihood(self, subsets: Ints, row: Floats) -> Floats:
         """(b, K) log p(row | class) for one row (d,), under subsets (b, s) that are not refused."""
+        if self.recipe.dimensions:
+            fits = (self._classifier(subset).on_fisher_axes(self.recipe.dimensions) for subset in subsets)
+            found = [
+                each.log_likelihood(row[None, subset]) for each, subset in zip(fits, subsets, strict=True)
+            ]
+            return np.reshape(found, (len(subsets), len(self.classes)))
         variances = self._variances_of(subsets)
         z = (row - self.scatter.means)[:, subsets] / np.sqrt(variances)
         log_determinants = np.log(variances).sum(axis=2)
@@ -83,6 +90,10 @@ class SharedFit:
         squared = np.einsum("kbi,kbi->kb", z, z)
         density: Floats = -0.5 * (subsets.shape[1] * LOG_2PI + log_determinants + squared).T
         return density
+
+    def _classifier(self, subset: Ints) -> Classifier:
+        wholes = map(Gaussian, self.scatter.means, self.covariances)
+        return Classifier(self.scatter.counts, [whole.marginal(subset) for whole in wholes])
 
     def _variances_of(self, subsets: Ints) -> Floats:
         """(K, b, s)."""

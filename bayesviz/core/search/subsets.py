@@ -20,7 +20,7 @@ from bayesviz.core.classifier import Design
 from bayesviz.core.fast import downdate
 from bayesviz.core.fast.gaussians import knows
 from bayesviz.core.model import fit_classifier, hold_out, log_likelihoods
-from bayesviz.core.search import by_downdate, by_folds
+from bayesviz.core.search import by_downdate, by_folds, on_fisher_axes
 from bayesviz.core.search.problem import SearchProblem, SubsetScores
 from bayesviz.core.search.ranking import Ranking, Subset, best_first, ranked
 from bayesviz.core.search.scorer import Scorer
@@ -150,12 +150,14 @@ def _downdates(problem: SearchProblem) -> bool:
 
 def score_subsets(problem: SearchProblem, paths: Paths) -> Steps[SubsetScores]:
     """Score the given subsets. Memory grows with the square of the columns in use, so keep those few."""
-    if not knows(problem.design.recipe):
+    recipe, K = problem.design.recipe, len(problem.design.classes)
+    on_axes = problem.folds.single and on_fisher_axes.applies(recipe, K)
+    if not (on_axes or knows(recipe)):
         return (yield from _score_one_by_one(problem, paths))
     scorer = Scorer(problem, paths)
     yield 0.0
     if len(scorer.columns):
-        fit, method = scorer.fit_to(slice(None)), by_downdate if _downdates(problem) else by_folds
+        fit, method = scorer.fit_to(slice(None)), by_downdate if on_axes or _downdates(problem) else by_folds
         yield from scale_progress(0.0, 0.05, scorer.check_fits(fit))
         if layers := layers_of(scorer.parts, scorer.usable):
             yield from scale_progress(0.05, 0.98, method.fill(scorer, fit, layers))

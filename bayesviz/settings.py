@@ -182,8 +182,8 @@ class Settings:
     reject: float | None = _setting(None, number(0, 1), _STEP, RULE, "0..1", error="reject")
     reject_cost: float | None = _setting(None, number(0), _STEP, RULE, "C", error="reject_cost")
     search: str = _setting("subsets", choice(*SEARCHES), _STEP)
-    enter: float = _setting(0.05, number(0, 1), _STEP)  # the p-values of a stepwise search
-    remove: float = _setting(0.1, number(0, 1), _STEP)
+    enter: float = _setting(0.05, number(0, 1), _STEP, error="p_value")
+    remove: float = _setting(0.1, number(0, 1), _STEP, error="p_value")
     # The features that a search picked, and that search's settings as an address: see analysis/selection.py.
     picked: Names = _setting((), _NAMES, _TABLE, flag="A,B")
     searched: str | None = _setting(None, matching(r"default|\w+=.*"), _TABLE, flag="SETTINGS")

@@ -52,7 +52,7 @@ def run() -> list[Row]:
         *rows,
         _row(f"the map of {ROWS:,} rows x {FEATURES} features", large, FLUENT),
         _cost_row("the Iris map", of_map, floor, 1.6),
-        _cost_row("Iris pairs", of_pairs, floor, 3),
+        _cost_row("Iris pairs", of_pairs, floor, 2.2),
     ]
 
 

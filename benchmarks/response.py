@@ -49,7 +49,7 @@ def _in_turns(seconds: Callable[[App], float], count: int) -> dict[App, float]:
 def _picture_changes(tab: Tab) -> dict[str, float]:
     """The baselines have no such controls. Any change costs them what ticking a feature does."""
     axis = tab.page.get_by_role("combobox", name="x axis")
-    axes = median(tab.choose(axis, ("sepal_width", "sepal_length")[turn % 2]) for turn in range(CLICKS))
+    axes = median(tab.choose(axis, ("sepal width", "sepal length")[turn % 2]) for turn in range(CLICKS))
     views = {name: tab.on_button(name) for name in ("Pairs", "Map")}
     rounds = [[tab.click(place) for place in views.values()] for _ in range(CLICKS // 2)]
     pairs, map_ = map(median, zip(*rounds, strict=True))

@@ -14,9 +14,9 @@ AT_REST = f"""() => probe.frames.length
     && performance.now() - probe.frames.at(-1) > {QUIET_MS}
     && document.querySelector("[data-test-script-state=notRunning], #page")
     && !document.querySelector("[data-bv-link=waiting]")"""
-CHOOSE = """(box, value) => {
+CHOOSE = """(box, label) => {
     dispatchEvent(new PointerEvent("pointerdown"));
-    box.value = value;
+    box.selectedIndex = [...box.options].findIndex((option) => option.text.startsWith(label));
     box.dispatchEvent(new Event("change", { bubbles: true }));
 }"""
 
@@ -52,9 +52,9 @@ class Tab:
     def on_button(self, name: str) -> tuple[float, float]:
         return _middle(self.page.get_by_role("button", name=name, exact=True))
 
-    def choose(self, box: Locator, value: str) -> float:
+    def choose(self, box: Locator, label: str) -> float:
         """The seconds from a choice in one of the browser's own select boxes to the finished picture."""
-        box.evaluate(CHOOSE, value)
+        box.evaluate(CHOOSE, label)
         return self.painted()
 
     def click(self, place: tuple[float, float]) -> float:

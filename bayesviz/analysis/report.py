@@ -11,6 +11,8 @@ from bayesviz.analysis.caveats import caveats
 from bayesviz.analysis.curves import mardia
 from bayesviz.analysis.scored_rows import TEST_ROWS
 from bayesviz.analysis.scores import Evaluation, held_out_or_training
+from bayesviz.analysis.selection import stepwise_selection
+from bayesviz.analysis.stepwise import Selection
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -41,6 +43,12 @@ from bayesviz.text import Message
 
 FEWEST_DIGITS, MOST_DIGITS, ROWS_TRIED = 6, 15, 20_000
 Rounding = Callable[[Floats | float], Floats]
+OF_TEST_ROWS = (
+    "note.absent_features",
+    "rows_note.partly_measured",
+    "rows_note.omitted",
+    "rows_note.test_skipped",
+)
 MOST_COVARIANCES = 1_000_000  # numbers, in the matrices of all classes
 
 
@@ -114,6 +122,10 @@ class Report:
         return lda if isinstance(lda, Message) else _functions(analysis, lda)
 
     @lazy
+    def selection(self) -> Selection | None:
+        return stepwise_selection(self.analysis)
+
+    @lazy
     def covariances(self) -> tuple[Floats, Floats] | None:
         """Those of the classes, and the pooled one. None if there are no measurements, or too many."""
         scatter = self.statistics and self.analysis.fit.scatter
@@ -147,7 +159,11 @@ class Report:
     @lazy
     def score_caveats(self) -> list[Message]:
         test = [self.test] if isinstance(self.test, Evaluation) else []
-        return caveats(self.analysis, [held_out_or_training(self.analysis), *test])
+        # Other notes are about reading the file, and may quote its cells.
+        notes = [
+            note for each in test for note in each.named_notes if note.fields["text"].key in OF_TEST_ROWS
+        ]
+        return [*caveats(self.analysis, [held_out_or_training(self.analysis), *test]), *notes]
 
     @property
     def caveats(self) -> list[Message]:

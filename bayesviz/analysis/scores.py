@@ -53,6 +53,12 @@ class Evaluation:
     def interval(self) -> tuple[float, float]:
         return interval_of(self.score.decisions == self.score.truth, self.groups)
 
+    @property
+    def named_notes(self) -> list[Message]:
+        """Each says which rows it is about, since another table's row numbers may stand beside it."""
+        name = self.table.name if self.table else self.title
+        return [Message("cli.in_file", {"name": name, "text": note}) for note in self.notes]
+
     def posteriors(self, positions: Ints) -> Floats:
         return self.score.rule.posterior(self.log_likelihood[positions])
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.checks import checked
 from bayesviz.analysis.ranking import NestedScore, in_table_order, nested_job, winners_held_out
-from bayesviz.analysis.stepwise import stepwise_nested_job
+from bayesviz.analysis.stepwise import Selection, stepwise_job, stepwise_nested_job
 from bayesviz.caching import cached
 from bayesviz.core import InputError
 from bayesviz.core.arrays import Floats
@@ -43,6 +43,17 @@ def selection_job(analysis: Analysis) -> Job[NestedScore] | None:
         return repeat(search, search.features)
     except InputError:
         return None
+
+
+def stepwise_selection(analysis: Analysis) -> Selection | None:
+    """The stepwise selection that ends with the ticked features, if they come from one."""
+    if not is_picked(analysis) or (search := _search_of(analysis)).settings.search != "stepwise":
+        return None
+    try:
+        selection = stepwise_job(search, search.features).result()
+    except InputError:
+        return None
+    return selection if set(selection.score.features) == set(analysis.features) else None
 
 
 def after_selection(analysis: Analysis, waits: bool = True) -> Score | None:

@@ -28,7 +28,8 @@ _DECLARED = re.compile(
     r"^export (?=(?:class|const|function|async function) (?:(\w+)\b|\{([\w\s,]*)\}))", re.MULTILINE
 )
 _LISTED = re.compile(r"export ?\{([^}]*)\};")
-_JSDOC = re.compile(r"^ */\*\*.*?\*/", re.MULTILINE | re.DOTALL)  # it is a quarter of what would be sent
+# Comments that begin a line are a quarter of what would be sent.
+_COMMENT = re.compile(r"^ *(?:/\*\*.*?\*/\n?|// [^\n]*\n)", re.MULTILINE | re.DOTALL)
 _OTHER = re.compile(r"^\s*(?:import|export)\b.*", re.MULTILINE)
 
 
@@ -75,7 +76,7 @@ def _imported(importer: str, found: re.Match[str]) -> str:
 
 def _function_body(name: str) -> str:
     """The module, with its imports as constants and its exports as what it returns."""
-    source = _JSDOC.sub("", (SCRIPTS / name).read_text("utf-8"))
+    source = _COMMENT.sub("", (SCRIPTS / name).read_text("utf-8"))
     exported = [single or several for single, several in _DECLARED.findall(source)]
     exported += [re.sub(r"(\w+) as (\w+)", r"\2: \1", names) for names in _LISTED.findall(source)]
     source = _IMPORT.sub(

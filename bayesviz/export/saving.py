@@ -19,6 +19,8 @@ KINDS = {
 
 
 def save(path: str, kind: str, text: str) -> None:
+    if kind == "page" and path.lower().endswith((".pdf", ".doc", ".docx")):
+        raise InputError("not_a_page_name", path=path)
     content = text.encode("utf-8", errors="replace")
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced

@@ -10,6 +10,8 @@ import numpy as np
 
 from bayesviz.analysis.report import Functions, LinearRule, Report, Statistics
 from bayesviz.analysis.scores import Evaluation
+from bayesviz.analysis.stepwise import Selection
+from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM, Canonical, FeatureTests, FTest
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
@@ -66,6 +68,8 @@ class ReportTables:
 
     def details(self) -> Iterator[ReportTable]:
         analysis, statistics, test = self.report.analysis, self.report.statistics, self.report.test
+        if self.report.selection:
+            yield self._steps(self.report.selection)
         counts = zip(analysis.counts.tolist(), analysis.rule.priors.tolist(), strict=True)
         yield self._statistics_table(
             "classes", "class", self._classes, {"rows": str, "prior": _SHORT}, counts
@@ -138,6 +142,29 @@ class ReportTables:
         yield self._feature_tests("univariate", statistics.univariate)
         if statistics.to_remove:
             yield self._feature_tests("to_remove", statistics.to_remove)
+
+    def _steps(self, selection: Selection) -> ReportTable:
+        t, dataset, steps = self.t, self.report.analysis.dataset, selection.found.steps
+        columns: dict[str, Writer] = {
+            "action": lambda name: t(f"stepwise.{name}"),
+            "feature": lambda name: feature_title(dataset, name, t),
+        }
+        columns |= {"F": _decimals, "df1": str, "df2": str, "p": p_value, "wilks": _SHORT}
+        rows = (
+            [
+                each.action,
+                selection.measured[each.column],
+                each.test.F,
+                *each.test.df,
+                each.test.p,
+                each.wilks,
+            ]
+            for each in steps
+        )
+        index = [(str(count),) * 2 for count in range(1, len(steps) + 1)]
+        names = t.listed(feature_title(dataset, name, t) for name in selection.measured)
+        among = t("report.steps_among", rows=len(selection.table.codes), features=names)
+        return replace(self._statistics_table("steps", "step", index, columns, rows), remarks=[among])
 
     def _feature_tests(self, key: str, tests: FeatureTests) -> ReportTable:
         columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": str, "p": p_value}
@@ -250,6 +277,8 @@ class ReportTables:
         (_, first), (_, second) = self._classes
         remarks = [self.t("report.linear_decide", first=first, second=second)]
         remarks += [self.t("report.linear_rejection")] if self.report.analysis.rule.rejects else []
+        if (settings := self.report.analysis.settings).shrinkage or not settings.ddof:
+            remarks.append(self.t("report.linear_shrunk" if settings.shrinkage else "report.linear_divisor"))
         return replace(table, remarks=remarks)
 
     def _test_rows(self, test: Evaluation) -> ReportTable:

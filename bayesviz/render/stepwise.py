@@ -34,9 +34,9 @@ def estimate_sentences(selection: Selection, job: Job[NestedScore], t: Translato
 
 def steps_grid(selection: Selection, t: Translator) -> Grid:
     """The features are given by their names in the table."""
-    keys = ("F", "df1", "df2", "p", "wilks")
-    header = [t("stepwise.step"), t("stepwise.action"), t("report.label_feature")]
-    grid = [header + [t(f"report.label_{key}") for key in keys]]
+    grid = [
+        [t(f"report.label_{key}") for key in ("step", "action", "feature", "F", "df1", "df2", "p", "wilks")]
+    ]
     for count, step in enumerate(selection.found.steps, 1):
         words = [str(count), t(f"stepwise.{step.action}"), selection.measured[step.column]]
         test = [f"{step.test.F:.3f}", *map(str, step.test.df), p_value(step.test.p)]

@@ -132,7 +132,7 @@ def test_other_rules_are_not_given_as_linear(run, words):
 
 def test_large_covariance_matrices_are_in_the_files_and_not_on_the_page(run):
     assert "too large for a page" in (text := " ".join(run("report wine").out.split()))
-    assert "Pooled covariance matrix" not in text
+    assert "Pooled covariance," not in text
     tables = bayesviz.report("wine")
     np.testing.assert_allclose(tables["covariance_2"], report(run, "wine")["covariances"][1])
     assert tables["pooled_covariance"].loc["hue", "hue"] > 0
@@ -164,6 +164,19 @@ def test_test_rows_have_their_confusion_decisions_and_posteriors(run, is_separat
     assert "Test confusion matrix" in page
     assert ("<span>--test</span> <span>test.csv</span>" in page) == is_separate
     assert "Herb-" not in page
+
+
+def test_the_report_says_that_test_rows_lack_a_feature(run):
+    specimens()[::2].to_csv("table.csv", index=False)
+    specimens()[1::2].drop(columns="x2").to_csv("test.csv", index=False)
+    assert (
+        "test.csv: The new rows have no column for x2" in report(run, "table.csv --test test.csv")["methods"]
+    )
+
+
+def test_a_page_is_not_saved_as_a_pdf(run):
+    assert "print that page" in run("report -o report.pdf", code=2).err
+    assert not Path("report.pdf").exists()
 
 
 def test_the_test_table_is_never_overwritten(run):

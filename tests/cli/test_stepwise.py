@@ -1,6 +1,7 @@
 """Stepwise selection, against published values, plain determinants and scikit-learn."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -159,6 +160,9 @@ def test_the_suggested_flags_carry_the_estimate_into_the_report(run):
     found = selected(run, "wine --enter 0.01")["after_selection"]
     flags = run("rank wine --stepwise --enter 0.01").out.rpartition("use: ")[2]
     methods = json.loads(run(f"report wine --json {flags}").out)["methods"]
+    assert re.search(
+        r"178 rows that have every.*1 +enter +flavanoids +233.926", run(f"report wine {flags}").out, re.S
+    )
     assert "stepwise selection on Wilks’ Λ, with p < 0.01 to enter" in methods
     assert f"{found['correct']}/178" in methods
 
@@ -168,7 +172,7 @@ def test_the_suggested_flags_carry_the_estimate_into_the_report(run):
     [
         ("--stepwise --enter 0.2", "Raise the p-value to remove (--remove)"),
         ("--enter 0.01", "Add --stepwise"),
-        ("--stepwise --remove 2", "is not a value that remove can take"),
+        ("--stepwise --remove 2", "remove must be a p-value"),
         ("clinic.csv --stepwise --features ward --category ward", "all categories"),
     ],
 )

@@ -44,7 +44,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
     with st.container():  # whether or not it says anything, what follows keeps its place
         if (test_rows := given_test_rows(analysis)) and (test := evaluated(analysis, test_rows, t)):
             found["test"] = test
-            notes += test.notes
+            notes += tuple(test.named_notes)
     scores(analysis, list(found.values()), "scores", t, split)
     show_grouping(analysis, t)
     if notes:

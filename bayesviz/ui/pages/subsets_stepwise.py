@@ -55,8 +55,9 @@ def draw(analysis: Analysis, candidates: Names, t: Translator) -> None:
 
 def _steps(analysis: Analysis, candidates: Names, selection: Selection, t: Translator) -> list[Markup]:
     def link(words: str, features: Names) -> Markup | str:
-        change = opening(analysis, candidates, features, stepwise=True)
-        return markup.change_link(words, change) if change and features else words
+        # The estimate is that of the final set, so an earlier step opens with only a warning.
+        change = opening(analysis, candidates, selection.score.features, stepwise=True)
+        return markup.change_link(words, change | {"features": features}) if change and features else words
 
     header, *rows = steps_grid(selection, t)
     for step, row in zip(selection.found.steps, rows, strict=True):

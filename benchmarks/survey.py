@@ -69,7 +69,7 @@ PAGES = {
     "page=evaluate&tab=models": "bv-rival",
     "page=evaluate&tab=bayes": "bv-lead",
     "page=evaluate&tab=report": "bv-lead",
-    "page=data": "bv-roles",
+    "page=data": "bv-table",
 }
 
 

@@ -16,7 +16,7 @@ AT_REST = f"""() => probe.frames.length
     && !document.querySelector("[data-bv-link=waiting]")"""
 CHOOSE = """(box, label) => {
     dispatchEvent(new PointerEvent("pointerdown"));
-    box.selectedIndex = [...box.options].findIndex((option) => option.text.startsWith(label));
+    box.selectedIndex = [...box.options].findIndex((option) => option.text.includes(label));
     box.dispatchEvent(new Event("change", { bubbles: true }));
 }"""
 

@@ -29,7 +29,7 @@ from bayesviz.core.checks.inputs import (
 )
 from bayesviz.core.classifier import Classifier, Design
 from bayesviz.core.covariance import Recipe
-from bayesviz.core.fast import downdate, fisher_axes, many_rows, shrunk_rows, wide
+from bayesviz.core.fast import downdate, fisher_axes, many_rows, shrunk_rows, wide, without_folds
 from bayesviz.core.fast.gaussians import Diagonal, fast_fit, gaussians_with, knows, simplified
 from bayesviz.core.gaussian import Gaussian
 from bayesviz.core.holdout import cross_validate
@@ -274,11 +274,15 @@ def hold_out(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floa
 def _held_out_by_shortcut(design: Design, X: Floats, codes: Ints, folds: Folds) -> Steps[Floats | None]:
     """None if no shortcut applies. A row is NaN if the shortcut would lose too many digits on it."""
     rows, recipe, K = design.measurements(X), _recipe_for(design, X), len(design.classes)
-    if not knows(replace(recipe, dimensions=None)) or (recipe.dimensions and not folds.single):
+    if not knows(replace(recipe, dimensions=None)):
         return None
     if rows.size == 0:
         result = np.zeros((len(X), K))
+    elif not (folds.single or is_small(X)) and without_folds.applies(rows, K):
+        result = yield from without_folds.held_out(rows, codes, recipe, folds)
     elif recipe.dimensions:
+        if not folds.single:
+            return None
         result = yield from fisher_axes.held_out(rows, codes, recipe)
     elif folds.single and (downdate.applies(recipe) or recipe.covariance != "full"):
         result = yield from downdate.held_out(rows, codes, recipe)

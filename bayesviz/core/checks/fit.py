@@ -56,10 +56,11 @@ def dependence_error(features: list[int], label: object, recipe: Recipe) -> Inpu
 
 def unusable_columns(rows: Floats, codes: Ints, recipe: Recipe) -> dict[str, Bools]:
     """For each error code, which columns (d,) have that fault."""
-    size = np.abs(rows).max(axis=0)
+    low, high = rows.min(axis=0), rows.max(axis=0)
+    size = np.maximum(high, -low)
     out_of_range = (size > LARGEST) | ((size > 0) & (size < SMALLEST))
     with np.errstate(over="ignore", invalid="ignore"):  # only in a column that is out of range
-        found = {"out_of_range": out_of_range, "constant": np.ptp(rows, axis=0) <= ROUNDING * size}
+        found = {"out_of_range": out_of_range, "constant": high - low <= ROUNDING * size}
         if recipe.shrinkage:  # shrinkage uses the pooled variance, so that must not be 0
             found["constant_in_classes"] = flat_in_every_class(rows, codes) & ~out_of_range
     return found

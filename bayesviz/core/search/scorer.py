@@ -37,7 +37,7 @@ class Scorer:
         categories = [column for column in problem.design.categories if used[column]]
         used[[*categories, NOTHING]] = False
         self.columns = np.flatnonzero(used)
-        self.rows = problem.X[np.ix_(problem.order, self.columns)]
+        self.rows = problem.X.take(self.columns, axis=1).take(problem.order, axis=0)
         self.parts = np.where(used, np.cumsum(used) - 1, NOTHING).astype(np.int16)[paths]
         self._part_of = np.arange(len(paths))
         self._holds = np.array([(paths == column).any(axis=1) for column in categories])  # (C, m)

@@ -40,7 +40,7 @@ WIDEST_BEAM = 50
 LARGEST_BEAM_SUBSET = 30
 
 # A beam tries this many new columns at a time, to limit memory on a wide or long table.
-GROUP_COLUMNS, GROUP_CELLS = 64, 1_000_000
+GROUP_COLUMNS, GROUP_CELLS = 64, 4_000_000
 
 Scored = tuple[list[Subset], SubsetScores]  # by size, then in column order
 

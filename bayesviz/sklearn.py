@@ -45,6 +45,10 @@ class GaussianBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.costs = costs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        # If this fit fails, an earlier one must not go on answering under the new columns.
+        for name in ("_model", "classes_", "means_"):
+            if hasattr(self, name):
+                delattr(self, name)
         rows, labels = validate_data(self, X, y, ensure_min_samples=2)
         check_classification_targets(labels)
         try:
@@ -59,6 +63,9 @@ class GaussianBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._model = model
         self.classes_, self.means_ = model.classes, model.means
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
 
     @property
     def covariances_(self) -> Floats:

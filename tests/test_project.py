@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -11,6 +12,8 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from bayesviz.cli import main
 from bayesviz.settings import Settings
@@ -85,10 +88,15 @@ def test_the_core_loads_only_numpy_and_the_standard_library():
     assert packages - sys.stdlib_module_names - {"cython_runtime"} == {"bayesviz", "numpy"}
 
 
-def test_requirements_are_the_runtime_packages_and_pytest():
+def test_the_requirements_pin_every_declared_package_within_its_bounds():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    (runner,) = (line for line in project["optional-dependencies"]["test"] if line.startswith("pytest>"))
-    assert (ROOT / "requirements.txt").read_text().split() == [*project["dependencies"], runner]
+    lines = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[0] != "#"]
+    pins = list(map(Requirement, lines))  # it refuses a line that names an index
+    assert all(not pin.url and str(pin.specifier).startswith("==") for pin in pins)
+    for wanted in map(Requirement, [*project["dependencies"], "pytest"]):
+        versions = [str(pin.specifier)[2:] for pin in pins if pin.name == canonicalize_name(wanted.name)]
+        assert versions, wanted
+        assert all(version in wanted.specifier for version in versions), wanted
 
 
 def blocks(language):
@@ -112,6 +120,9 @@ def test_command_examples_run(tmp_path, monkeypatch):
     pattern = re.compile(
         r"^bayesviz ((?:evaluate|rank|report|fit|classify|export)(?:\"[^\"]*\"|[^>#\n])*)", re.MULTILINE
     )
+    Path("docs").mkdir()
+    for table in ROOT.glob("docs/*.csv"):
+        shutil.copy(table, "docs")
     lines = [line for _, block in blocks("sh") for line in pattern.findall(block)]
     assert len(lines) > 4
     assert [line for line in lines if main(shlex.split(line)) != 0] == []
@@ -124,5 +135,11 @@ def test_the_reference_names_every_parameter_of_the_address():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -74,3 +75,12 @@ def test_without_scikit_learn_only_the_estimator_is_missing():
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert int(ran.stdout) > 10
     assert 'Install "bayesviz[sklearn]"' in ran.stderr
+
+
+@pytest.mark.parametrize("was_fitted", [False, True])
+def test_after_a_failed_fit_it_is_not_fitted(was_fitted):
+    estimator = GaussianBayes().fit(X, y) if was_fitted else GaussianBayes()
+    with pytest.raises(ValueError, match="same value"):
+        estimator.fit(X.assign(petal_width=1.0), y)
+    with pytest.raises(NotFittedError):
+        estimator.predict(X)

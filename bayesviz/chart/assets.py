@@ -35,7 +35,7 @@ _OTHER = re.compile(r"^\s*(?:import|export)\b.*", re.MULTILINE)
 
 @cache
 def gzipped_plotly(with_3d: bool = True) -> bytes:
-    return gzip.compress(script_for(PLOTLY.read_text("utf-8"), with_3d).encode(), compresslevel=6, mtime=0)
+    return gzip.compress(script_for(PLOTLY.read_text("utf-8"), with_3d).encode(), mtime=0)
 
 
 def maths_font_face(address: str) -> str:

@@ -1,5 +1,6 @@
 """Run a command. Each imports what it needs only when it runs, so that the others start quickly."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -56,12 +57,17 @@ def run(argv: Sequence[str]) -> bool:
 
 
 def _serve(request: Request, t: Translator) -> None:
+    if usual := os.environ.get("STREAMLIT_SERVER_PORT"):
+        request = replace(request, flags={"port": usual, **request.flags})
     port = request.integer("port", 1, 65535)
     launch = _launch(request, open_analysis(request, t), t)
 
     from bayesviz.ui.launch import serve
 
-    serve(launch, request.flags.get("host") or LOOPBACK, port, "no-browser" not in request.flags)
+    def announce(address: str) -> None:
+        console.show(t("cli.serving", address=address) + "\n")
+
+    serve(launch, request.flags.get("host") or LOOPBACK, port, "no-browser" not in request.flags, announce)
 
 
 def _launch(request: Request, analysis: Analysis, t: Translator) -> "Launch":

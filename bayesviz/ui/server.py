@@ -43,13 +43,13 @@ def scripts_folder() -> str:
     return "bayesviz/" + hashlib.sha256(content + str(PLOTLY.stat().st_size).encode()).hexdigest()[:10]
 
 
-def _base() -> str:
+def base_path() -> str:
     """Streamlit adds its base path to its own routes only."""
     return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
 def routes() -> list[BaseRoute]:
-    return [Route(f"{_base()}{downloads.FOLDER}/{{token}}", downloads.respond)]
+    return [Route(f"{base_path()}{downloads.FOLDER}/{{token}}", downloads.respond)]
 
 
 @cache
@@ -61,7 +61,9 @@ def _files() -> dict[str, Callable[[], bytes]]:
     contents[""] = lambda: _page_text(state.launch.settings.lang).encode()
     contents[f"{folder}/{ENTRY}"] = lambda: f"{bundle(ENTRY)}\nexport {{ bundled }};".encode()
     files = {name: cache(partial(_gzipped, content)) for name, content in contents.items()}
-    return {_base() + name: each for name, each in {**files, f"{folder}/plotly.js": gzipped_plotly}.items()}
+    return {
+        base_path() + name: each for name, each in {**files, f"{folder}/plotly.js": gzipped_plotly}.items()
+    }
 
 
 def _gzipped(content: Callable[[], bytes]) -> bytes:
@@ -77,7 +79,7 @@ class CompressedFiles:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") not in ("GET", "HEAD") or (path := scope["path"]) not in _files():
             return await self.app(scope, receive, send)
-        content, is_page = _files()[path](), path == _base()
+        content, is_page = _files()[path](), path == base_path()
         # Any other address changes with its content.
         kept = "no-cache" if is_page else "public, max-age=31536000, immutable"
         headers = {"Cache-Control": kept, "Vary": "Accept-Encoding", "Content-Encoding": "gzip"}
@@ -118,6 +120,8 @@ class OnePage:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request, redirected = Request(scope), False
+        if f"{scope['path']}/" == base_path():  # Streamlit's own redirect would name the host behind a proxy
+            return await RedirectResponse(_page_address(request))(scope, receive, send)
 
         async def unless_a_page(message: Message) -> None:
             nonlocal redirected
@@ -143,7 +147,7 @@ def _page_address(request: Request) -> str:
     name, query = request.url.path.rstrip("/").rpartition("/")[2], request.url.query
     if name in PAGES[1:] and "page" not in request.query_params:
         query = "&".join(filter(None, [f"page={name}", query]))
-    return f"{_base()}?{query}" if query else _base()
+    return f"{base_path()}?{query}" if query else base_path()
 
 
 class IgnoreClosedConnections:

@@ -56,6 +56,8 @@ def file_or_paste(slot: str, title: str, take: Take, t: Translator, stacks: bool
             st.session_state[f"turn_{slot}"] += 1
             take(Source(t("upload.pasted"), cells.encode(errors="replace"), ReadOptions(encoding="utf-8")))
 
+    if st.get_option("server.xsrfCookieSameSite").lower() != "none":
+        show(markup.tag("p", t("upload.framed"), class_="bv-note bv-if-framed"))
     left, right = st.columns(2)
     with left:
         _file_box(slot, title, lambda files: take(Source(*files[0], appended=files[1:])), stacks)

@@ -22,7 +22,7 @@ SCORES = "[...document.querySelectorAll('[data-score] strong')].map((each) => ea
 
 
 def program(name):
-    return shutil.which(name) or missing(f"No {name} on PATH. docs/architecture.md says how to get it.")
+    return shutil.which(name) or missing(f"No {name} on PATH. CONTRIBUTING.md says how to get it.")
 
 
 @contextmanager

@@ -175,7 +175,9 @@ def test_a_marginal_map_says_where_it_disagrees_and_can_be_made_whole(visit):
         plain_decide(plain_log_likelihood(X, IRIS_Y, X), [1, 1, 1]) for X in (IRIS_X, IRIS_X[:, 2:])
     )
     assert np.flatnonzero(whole != drawn).tolist() == [83, 119]
-    expect(visitor.page.locator("figcaption")).to_contain_text("With all 4, 2 points get another class")
+    expect(visitor.page.locator("figcaption")).to_contain_text(
+        "With all 4 features, 2 points get another class"
+    )
     assert not visitor.page.locator(".bv-differs").get_attribute("d")
     visitor.click_text("Display")
     visitor.click_text("Mark points that hidden features decide differently")

@@ -44,6 +44,27 @@ def test_an_open_page_outlives_a_restart_of_the_server(visit):
         visitor.expect_scores("142/150", "142/150")
 
 
+def test_while_the_server_is_down_the_page_says_so_in_its_language_and_is_not_covered(visit):
+    with Server() as server:
+        page = visit("lang=ja", at=server).page
+    page.evaluate("""() => new MutationObserver((changes) => {
+        const added = changes.flatMap(({addedNodes}) => [...addedNodes]);
+        window.hadDialog ||= added.some((node) => node.textContent.includes("Connection error"));
+    }).observe(document.body, {childList: true})""")
+    page.wait_for_function("window.hadDialog", timeout=90_000)
+    expect(page.get_by_text("Connection error")).to_have_count(0)
+    said = page.get_by_test_id("stApp").evaluate("(app) => getComputedStyle(app, '::after').content")
+    assert "サーバーが応答しません" in said
+
+
+def test_in_a_frame_on_another_site_the_data_page_says_how_to_bring_a_table(visit, server):
+    page = visit("page=data", fresh=True).page
+    expect(page.get_by_text("inside another site").first).to_be_hidden()
+    page.goto("about:blank")
+    page.set_content(f'<iframe src="{server.url}?page=data" width="1200" height="700"></iframe>')
+    expect(page.frame_locator("iframe").get_by_text("inside another site").first).to_be_visible()
+
+
 def test_a_click_on_a_stalled_server_is_answered_when_it_resumes(visit, server):
     visitor, process = visit(SEPALS), psutil.Process(server.process.pid)
     process.suspend()

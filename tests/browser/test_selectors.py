@@ -52,5 +52,5 @@ def test_every_selector_matches_something(visit):
     ]:
         visitor.open(f"{page.url.split('?')[0]}?{query}")
         look()
-    # That one shows only during a slow run. test_streamlit_internals.py finds its name in the script.
-    assert unmatched <= {'[data-testid="stStatusWidget"]'}
+    # These need a slow run, or a server that is down. test_streamlit_internals.py finds their names.
+    assert [each for each in unmatched if "stStatusWidget" not in each and "CONNECTED" not in each] == []

@@ -32,3 +32,20 @@ new MutationObserver(() => {
   const again = document.querySelector("[data-bv-link] [data-test-connection-state=CONNECTED]");
   if (again) dispatchEvent(new PopStateEvent("popstate"));
 }).observe(document.documentElement, { subtree: true, attributeFilter: ["data-test-connection-state"] });
+
+// While the server is down, Streamlit covers the page with an English dialog. page.css shows our own line.
+addEventListener("DOMContentLoaded", () => {
+  new MutationObserver(() => {
+    if (!document.querySelector("[data-bv-link] .stApp:not([data-test-connection-state=CONNECTED])")) return;
+    /** @type {HTMLElement | null} */
+    const close = document.querySelector("[data-testid=stDialog] button[aria-label=Close]");
+    close?.click();
+  }).observe(document.body, { childList: true });
+});
+
+// In a frame on another site, the browser withholds the cookie that Streamlit needs for an upload.
+try {
+  void top?.location.href;
+} catch {
+  document.documentElement.dataset.bvFramed = "";
+}

@@ -175,7 +175,7 @@ class Report:
             "groups": analysis.fit.rows.scheme.is_grouped,
             "subjects": analysis.columns.suggested_group,
             "shrinkage": settings.shrinkage,
-            "picked": settings.picked,
+            "picked": settings.picked and set(analysis.candidates) - set(analysis.features),
             "chosen": not settings.picked
             and not set(analysis.columns.default_features) <= set(analysis.features),
             "categories": analysis.categories,

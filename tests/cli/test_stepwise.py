@@ -163,6 +163,9 @@ def test_the_suggested_flags_carry_the_estimate_into_the_report(run):
     assert re.search(
         r"178 rows that have every.*1 +enter +flavanoids +233.926", run(f"report wine {flags}").out, re.S
     )
+    assert "p-values are not valid" in " ".join(json.loads(run(f"report wine --json {flags}").out)["notes"])
+    every = run("rank iris --stepwise").out.rpartition("use: ")[2]
+    assert "p-values" not in " ".join(json.loads(run(f"report iris --json {every}").out)["notes"])
     assert "stepwise selection on Wilks’ Λ, with p < 0.01 to enter" in methods
     assert f"{found['correct']}/178" in methods
 

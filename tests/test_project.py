@@ -117,9 +117,8 @@ def test_command_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("flowers.csv", "new.csv", "test.csv"):
         Path(name).write_bytes((ROOT / "data/iris.csv").read_bytes())
-    pattern = re.compile(
-        r"^bayesviz ((?:evaluate|rank|report|fit|classify|export)(?:\"[^\"]*\"|[^>#\n])*)", re.MULTILINE
-    )
+    monkeypatch.setattr("bayesviz.ui.launch.serve", lambda *_: None)  # tests/ui starts real servers
+    pattern = re.compile(r'^(?:\w+=\S+ )?bayesviz ((?:"[^"]*"|[^>#\n])*)', re.MULTILINE)
     Path("docs").mkdir()
     for table in ROOT.glob("docs/*.csv"):
         shutil.copy(table, "docs")

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+from bayesviz.version import VERSION
 from benchmarks.servers import Server
 
 COMMAND = (
@@ -37,3 +38,7 @@ def test_it_evaluates_and_exports(tmp_path, offline):
     assert run(tmp_path, "export", "-o", "iris.html").returncode == 0
     offline.open((tmp_path / "iris.html").as_uri())
     offline.expect_scores("147/150", "146/150")
+
+
+def test_it_gives_its_version(tmp_path):
+    assert run(tmp_path, "--version").stdout == f"bayesviz {VERSION}\n"

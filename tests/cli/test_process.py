@@ -81,7 +81,7 @@ def test_help_lists_the_flags(capsys, name):
 
 def test_serve_is_the_default_and_stays_on_this_computer(monkeypatch):
     calls = []
-    monkeypatch.setattr("bayesviz.ui.launch.serve", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr("bayesviz.ui.launch.serve", lambda *arguments: calls.append(arguments[:4]))
     assert main([]) == main(["serve", str(IRIS), "--port", "8600", "--no-browser", "--pooling", "1"]) == 0
     assert [
         (at.dataset and at.dataset.name, at.settings.data, at.settings.pooling, *rest) for at, *rest in calls

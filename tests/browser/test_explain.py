@@ -142,8 +142,8 @@ def test_a_slice_and_the_explained_point_follow_each_other(visit):
 @pytest.mark.parametrize("place", [(5.1, 1.6), (3, 2)], ids=["a row", "a spot"])
 def test_advice_about_an_entry_goes_once_a_click_has_answered(visit, place):
     visitor = visit()
-    visitor.enter(visitor.page.get_by_label("Find a row by its number"), "999")
     measure(visitor, sepal_length="long")
+    visitor.enter(visitor.page.get_by_label("Find a row by its number"), "999")
     expect(visitor.page.get_by_role("alert")).to_have_count(2)
     visitor.click_at(*place)
     expect(visitor.page.get_by_role("alert")).to_have_count(0)

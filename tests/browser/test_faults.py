@@ -3,6 +3,7 @@
 import select
 import socket
 import socketserver
+import sys
 import threading
 from contextlib import suppress
 from dataclasses import fields
@@ -57,12 +58,14 @@ def test_while_the_server_is_down_the_page_says_so_in_its_language_and_is_not_co
     assert "サーバーが応答しません" in said
 
 
-def test_in_a_frame_on_another_site_the_data_page_says_how_to_bring_a_table(visit, server):
+def test_in_a_frame_on_another_site_the_data_page_says_how_to_bring_a_table(visit, server, tmp_path):
     page = visit("page=data", fresh=True).page
     expect(page.get_by_text("inside another site").first).to_be_hidden()
-    page.goto("about:blank")
-    page.set_content(f'<iframe src="{server.url}?page=data" width="1200" height="700"></iframe>')
-    expect(page.frame_locator("iframe").get_by_text("inside another site").first).to_be_visible()
+    frame = f'<iframe src="{server.url}?page=data" width="1200" height="700"></iframe>'
+    (tmp_path / "index.html").write_text(frame)
+    with Server(sys.executable, "-m", "http.server", "{port}", "--bind", "127.0.0.1", cwd=tmp_path) as site:
+        page.goto(site.url)
+        expect(page.frame_locator("iframe").get_by_text("inside another site").first).to_be_visible()
 
 
 def test_a_click_on_a_stalled_server_is_answered_when_it_resumes(visit, server):

@@ -32,7 +32,7 @@ class Selection:
         return _measured(self.table)
 
     def names(self, columns: Columns) -> Names:
-        return tuple(self.measured[column] for column in columns)
+        return _names(self.table, columns)
 
 
 def stepwise_job(analysis: Analysis, features: Iterable[str]) -> Job[Selection]:
@@ -65,6 +65,11 @@ def _measured(rows: Rows) -> Names:
     return tuple(name for at, name in enumerate(rows.features) if at not in rows.design.categories)
 
 
+def _names(rows: Rows, columns: Columns) -> Names:
+    measured = _measured(rows)
+    return tuple(measured[column] for column in columns)
+
+
 def _select(rows: Rows, thresholds: Thresholds) -> Stepwise:
     places = np.array(list(map(rows.features.index, _measured(rows))))
 
@@ -80,12 +85,11 @@ def _select(rows: Rows, thresholds: Thresholds) -> Stepwise:
 
 
 def _selection(rows: Rows, rule: Rule, thresholds: Thresholds) -> Steps[Selection]:
-    found, measured = _select(rows, thresholds), _measured(rows)
-    score = yield from score_subset(rows, rule, tuple(measured[column] for column in found.chosen))
+    found = _select(rows, thresholds)
+    score = yield from score_subset(rows, rule, _names(rows, found.chosen))
     return Selection(rows, found, score)
 
 
 def _chosen(rows: Rows, thresholds: Thresholds) -> Steps[Names]:
     yield 0.0
-    measured = _measured(rows)
-    return tuple(measured[column] for column in _select(rows, thresholds).chosen)
+    return _names(rows, _select(rows, thresholds).chosen)

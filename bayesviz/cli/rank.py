@@ -20,7 +20,7 @@ from bayesviz.render.numbers import fraction, number
 from bayesviz.render.ranking import nested_sentences, remarks
 from bayesviz.render.reproduce import as_flag
 from bayesviz.render.scores import interval_text
-from bayesviz.render.stepwise import estimate_sentences, steps_grid, stepwise_remarks
+from bayesviz.render.stepwise import estimate_sentences, steps_table, stepwise_remarks
 from bayesviz.settings import as_text
 from bayesviz.text import Translator
 
@@ -77,7 +77,7 @@ def _stepwise(analysis: Analysis, as_json: bool, t: Translator) -> None:
     title = t("cli.stepwise", table=table_title(analysis.dataset, t), model=model_title(analysis, t))
     search = analysis.search_text(selection.table.features, stepwise=True)
     flags = f"{as_flag('picked', chosen)} {as_flag('searched', search)}"
-    table = [aligned(steps_grid(selection, t), words=[1, 2])] if selection.found.steps else []
+    table = [aligned(steps_table(selection, t).grid(), words=[1, 2])] if selection.found.steps else []
     advice = [[t("cli.use_selected", flag=flags)]] if chosen else []
     console.show_paragraphs([[title], said, *table, about, *advice])
 

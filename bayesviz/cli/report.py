@@ -14,8 +14,8 @@ from bayesviz.errors import InputError
 from bayesviz.evaluation.discriminant import BoxM, FeatureTests
 from bayesviz.evaluation.score import Score
 from bayesviz.export.saving import save
-from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, findings, report_warnings, result_sentences
+from bayesviz.render.methods import findings, methods, report_warnings, result_sentences
+from bayesviz.render.report import ReportTables
 from bayesviz.render.row_results import results_csv
 from bayesviz.text import BOM, Message, Translator
 

@@ -61,7 +61,7 @@ def standard_deviations(scatter: Scatter) -> Floats:
 
 def class_covariances(scatter: Scatter) -> Floats:
     """(K, d, d), and NaN for a class of one row."""
-    covariances: Floats = np.array(scatter.matrices) / _class_df(scatter)[:, None, None]
+    covariances: Floats = scatter.matrices / _class_df(scatter)[:, None, None]
     return covariances
 
 

@@ -12,15 +12,12 @@ from bayesviz.analysis.report import Report
 from bayesviz.chart.board import report_map
 from bayesviz.chart.fit import browser_texts
 from bayesviz.export.packing import FOLDER, Page, standalone_page
+from bayesviz.lazy import lazy
+from bayesviz.render.curves import scores_figure
 from bayesviz.render.markup import heading, lead, note, tag, warning
-from bayesviz.render.methods import methods
+from bayesviz.render.methods import methods, report_warnings, result_sentences
 from bayesviz.render.names import table_title
-from bayesviz.render.report import (
-    ReportTables,
-    report_warnings,
-    result_sentences,
-    scores_figure,
-)
+from bayesviz.render.report import ReportTables
 from bayesviz.render.report_table import ReportTable, section_html
 from bayesviz.render.reproduce import as_flag, command_for
 from bayesviz.render.row_results import results_csv
@@ -41,11 +38,15 @@ class Sheet:
     def title(self) -> str:
         return self.t("report.title", name=table_title(self.report.analysis.dataset, self.t))
 
+    @lazy
+    def methods(self) -> str:
+        return methods(self.report, self.t)
+
     def opening(self) -> list[Markup]:
         return [tag("h1", self.title), *map(lead, result_sentences(self.report, self.t))]
 
     def results(self) -> list[Markup]:
-        paragraph = tag("section", heading(self.t("report.methods")), tag("p", methods(self.report, self.t)))
+        paragraph = tag("section", heading(self.t("report.methods")), tag("p", self.methods))
         return [*self._sections(ReportTables(self.report, self.t).results()), paragraph]
 
     def figures(self) -> list[tuple[Markup, Json]]:

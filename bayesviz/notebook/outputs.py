@@ -28,8 +28,8 @@ from bayesviz.notebook.arguments import (
 )
 from bayesviz.progress import Job
 from bayesviz.render.markup import tag
-from bayesviz.render.methods import methods
-from bayesviz.render.report import ReportTables, report_warnings
+from bayesviz.render.methods import methods, report_warnings
+from bayesviz.render.report import ReportTables
 from bayesviz.render.report_table import ReportTable
 from bayesviz.render.row_results import row_results
 from bayesviz.render.scores import score_sentences

@@ -1,4 +1,4 @@
-"""The curves of the Evaluate page."""
+"""The figures of the Evaluate page, other than its maps."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from bayesviz.analysis.analysis import Analysis
 from bayesviz.analysis.comparison import CurvePoint, ScoreCurve
 from bayesviz.analysis.curves import best_models, mardia, operating_point, quantiles
+from bayesviz.analysis.report import Report
 from bayesviz.analysis.scores import Evaluation
 from bayesviz.core.arrays import Floats, Ints
 from bayesviz.evaluation.curves import LearningCurve, PriorSweep
@@ -29,6 +30,7 @@ from bayesviz.render.theme import (
     frame,
     line,
     packed,
+    plain,
     share_axis,
     shortened,
 )
@@ -46,6 +48,9 @@ CURVE_LOOKS = {
     "held_out": (ACCENT, "solid", "circle"),
     "test": (ROSE, "solid", "square"),
 }
+
+BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
+LEGEND_LINE = 24
 
 
 def _named(analysis: Analysis, k: int, t: Translator) -> tuple[str, ClassStyle]:
@@ -190,3 +195,32 @@ def quantile_figure(analysis: Analysis, k: int, t: Translator) -> Figure:
         words.append(t("evaluate.mardia", skewness=p_is(tests.skewness_p), kurtosis=p_is(tests.kurtosis_p)))
     caption = Caption(t.sentences(words))
     return Figure([diagonal("", expected.max()), points], {**frame(x, y), "showlegend": False}, caption, 280)
+
+
+def scores_figure(report: Report, t: Translator) -> Figure | None:
+    if (canonical := report.canonical) is None:
+        return None
+    rows = report.analysis.fit.rows
+    scores = canonical.scores(rows.X)[:, 0]
+    edges = np.histogram_bin_edges(scores, min(BINS, 3 + len(scores) // 4))
+    data = [
+        {
+            "type": "bar",
+            "name": plain(name),
+            "x": ((edges[:-1] + edges[1:]) / 2).tolist(),
+            "y": np.histogram(scores[rows.codes == k], edges)[0].tolist(),
+            # Patterns keep the classes apart on a printer without colour.
+            "marker": {
+                "color": class_style(style)["colour"],
+                "pattern": {"shape": PATTERNS[style % len(PATTERNS)], "size": 5, "fillmode": "overlay"},
+            },
+            "hoverinfo": "skip",
+        }
+        for k, (name, style) in enumerate(class_styles(report.analysis, t).items())
+    ]
+    layout = frame(axis(t("report.axis", index=1)), axis(t("report.label_rows")))
+    # Paper cannot scroll a legend, and long names take a line each.
+    room = LEGEND_LINE * len(data)
+    legend = layout["legend"] | {"traceorder": "normal", "maxheight": room + 2 * LEGEND_LINE}
+    layout |= {"barmode": "stack", "bargap": 0.04, "legend": legend}
+    return Figure(data, layout, Caption(t("report.scores_caption")), 270 + room)

@@ -1,4 +1,4 @@
-"""A report's methods paragraph, which states all that was done."""
+"""The report's sentences: its result, its warnings, and a methods paragraph that states all that was done."""
 
 from collections.abc import Iterator
 
@@ -7,13 +7,34 @@ from bayesviz.analysis.rows import USUAL_FOLDS
 from bayesviz.analysis.selection import is_picked
 from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM
+from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.names import class_styles, class_title, plain_model_title, table_title
 from bayesviz.render.numbers import number
-from bayesviz.render.report import test_sentences
-from bayesviz.render.scores import held_out_sentence
+from bayesviz.render.scores import evaluation_sentence, held_out_sentence
 from bayesviz.settings import as_text
-from bayesviz.text import Translator
+from bayesviz.text import Message, Translator
 from bayesviz.version import VERSION
+
+
+def result_sentences(report: Report, t: Translator) -> list[str]:
+    """What the report opens with: the scores on rows that were not fitted."""
+    held_out = [held_out_sentence(report.analysis, t)] if report.analysis.held_out else []
+    return [*held_out, *_test_sentences(report, t)]
+
+
+def _test_sentences(report: Report, t: Translator) -> list[str]:
+    if isinstance(report.test, Message):
+        return [t.say(report.test)]
+    return [evaluation_sentence(t("methods.test"), report.test, t)] if report.test else []
+
+
+def report_warnings(report: Report) -> list[Message]:
+    return [*report.caveats, *findings(report)]
+
+
+def findings(report: Report) -> list[Message]:
+    """What the rows themselves give reason to warn of."""
+    return list(filter(None, [overconfidence_warning(report.analysis), report.nearly_dependent]))
 
 
 def methods(report: Report, t: Translator) -> str:
@@ -102,7 +123,7 @@ def _scores(report: Report, t: Translator) -> Iterator[str]:
         yield t("methods.unscored")
     if report.test_table and report.test_table.table:
         yield t("methods.test_table", name=report.test_table.table.name)
-    yield from test_sentences(report, t)
+    yield from _test_sentences(report, t)
     yield from map(t.say, report.score_caveats)
     if statistics:
         yield t("methods.univariate")

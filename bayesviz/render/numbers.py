@@ -41,6 +41,11 @@ def number(value: float, digits: int = 4, zeros: bool = False) -> str:
     return mantissa.removesuffix(".").replace("-", "−") + power
 
 
+def decimals(value: float) -> str:
+    """For numbers of ordinary size, such as correlations."""
+    return f"{round(half_up(value), 3) + 0.0:.3f}".replace("-", "−") if abs(value) < 1e9 else number(value)
+
+
 def probability(value: float) -> str:
     """Three decimals, but never 1.000 or 0.000 for a value that is not quite that."""
     return ">0.999" if 0.9995 <= value < 1 else "<0.001" if 0 < value < 0.0005 else f"{half_up(value):.3f}"

@@ -1,4 +1,4 @@
-"""What the discriminant report holds: its sentences, its tables, each row's results and a histogram."""
+"""The discriminant report's tables, in their order."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -15,23 +15,14 @@ from bayesviz.datasets.names import feature_title
 from bayesviz.evaluation.discriminant import BoxM, Canonical, FeatureTests, FTest
 from bayesviz.evaluation.score import Score
 from bayesviz.lazy import lazy
-from bayesviz.render.calibration import overconfidence_warning
 from bayesviz.render.names import class_styles, fitted_title, model_title
-from bayesviz.render.numbers import half_up, number, p_value, percent, probability, variable
+from bayesviz.render.numbers import decimals, number, p_value, percent, probability, variable
 from bayesviz.render.report_table import Labels, ReportTable, Writer
-from bayesviz.render.scores import evaluation_sentence, held_out_sentence
-from bayesviz.render.theme import Caption, Figure, axis, class_style, frame, plain
+from bayesviz.render.stepwise import steps_table
 from bayesviz.text import Message, Translator
 
 BOX_LEVEL = 0.001  # the usual significance level for Box's M, which is very sensitive
-BINS, PATTERNS = 36, ("", "/", ".", "\\", "x", "-", "|")
-LEGEND_LINE = 24
 MOST_TEST_ROWS, LARGEST_COVARIANCE = 30, 8  # on a page. The second limits both features and classes
-
-
-def _decimals(value: float) -> str:
-    """For numbers of ordinary size, such as correlations."""
-    return f"{round(half_up(value), 3) + 0.0:.3f}".replace("-", "−") if abs(value) < 1e9 else number(value)
 
 
 def _significant(value: float, digits: int = 5) -> str:
@@ -39,7 +30,7 @@ def _significant(value: float, digits: int = 5) -> str:
 
 
 def _degrees(df: float) -> str:
-    return _decimals(df).removesuffix(".000")
+    return decimals(df).removesuffix(".000")
 
 
 _SHORT = partial(_significant, digits=4)
@@ -144,30 +135,13 @@ class ReportTables:
             yield self._feature_tests("to_remove", statistics.to_remove)
 
     def _steps(self, selection: Selection) -> ReportTable:
-        t, dataset, steps = self.t, self.report.analysis.dataset, selection.found.steps
-        columns: dict[str, Writer] = {
-            "action": lambda name: t(f"stepwise.{name}"),
-            "feature": lambda name: feature_title(dataset, name, t),
-        }
-        columns |= {"F": _decimals, "df1": str, "df2": str, "p": p_value, "wilks": _SHORT}
-        rows = (
-            [
-                each.action,
-                selection.measured[each.column],
-                each.test.F,
-                *each.test.df,
-                each.test.p,
-                each.wilks,
-            ]
-            for each in steps
-        )
-        index = [(str(count),) * 2 for count in range(1, len(steps) + 1)]
-        names = t.listed(feature_title(dataset, name, t) for name in selection.measured)
-        among = t("report.steps_among", rows=len(selection.table.codes), features=names)
-        return replace(self._statistics_table("steps", "step", index, columns, rows), remarks=[among])
+        title_of = partial(feature_title, self.report.analysis.dataset, t=self.t)
+        names = self.t.listed(map(title_of, selection.measured))
+        among = self.t("report.steps_among", rows=len(selection.table.codes), features=names)
+        return replace(steps_table(selection, self.t, title_of), remarks=[among])
 
     def _feature_tests(self, key: str, tests: FeatureTests) -> ReportTable:
-        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": str, "p": p_value}
+        columns: dict[str, Writer] = {"F": decimals, "df1": str, "df2": str, "p": p_value}
         rows = ([F, *tests.df, p] for F, p in zip(tests.F.tolist(), tests.p.tolist(), strict=True))
         return self._statistics_table(key, "feature", self._features, columns, rows)
 
@@ -179,9 +153,9 @@ class ReportTables:
         columns: dict[str, tuple[Writer, Any]] = {
             "eigenvalue": (_significant, found.eigenvalues),
             "share": (percent, found.shares),
-            "correlation": (_decimals, found.correlations),
+            "correlation": (decimals, found.correlations),
             "wilks": (_SHORT, found.wilks),
-            "chi_square": (_decimals, found.chi_square),
+            "chi_square": (decimals, found.chi_square),
             "df": (str, found.df),
             "p": (p_value, found.p),
         }
@@ -195,13 +169,13 @@ class ReportTables:
         largest = max(np.abs(found.raw * found.origin).sum(axis=1).max(), 1)
         digits = int(np.clip(np.log10(largest) + 4, 5, 15))
         yield self._matrix("raw", "term", terms, axes, raw, partial(_significant, digits=digits))
-        yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, _decimals)
-        yield self._matrix("structure", "feature", self._features, axes, found.structure.T, _decimals)
-        yield self._matrix("centroids", "class", self._classes, axes, found.centroids, _decimals)
-        yield self._matrix("distances", "class", self._classes, self._classes, found.distances, _decimals)
+        yield self._matrix("standardised", "feature", self._features, axes, found.standardised.T, decimals)
+        yield self._matrix("structure", "feature", self._features, axes, found.structure.T, decimals)
+        yield self._matrix("centroids", "class", self._classes, axes, found.centroids, decimals)
+        yield self._matrix("distances", "class", self._classes, self._classes, found.distances, decimals)
 
     def _f_test(self, key: str, name: str, test: FTest) -> ReportTable:
-        columns: dict[str, Writer] = {"F": _decimals, "df1": str, "df2": _degrees, "p": p_value}
+        columns: dict[str, Writer] = {"F": decimals, "df1": str, "df2": _degrees, "p": p_value}
         return self._statistics_table(key, "test", [self._label(name)], columns, [[test.F, *test.df, test.p]])
 
     def _functions(self, found: Functions | Message) -> ReportTable:
@@ -232,7 +206,7 @@ class ReportTables:
         if isinstance(found, Message):
             yield self._unavailable("box_m", found)
             return
-        columns: dict[str, Writer] = {"m": _decimals, "chi_square": _decimals, "df": str, "p": p_value}
+        columns: dict[str, Writer] = {"m": decimals, "chi_square": decimals, "df": str, "p": p_value}
         values = [getattr(found, name) for name in columns]
         table = self._statistics_table("box_m", "test", [self._label("box")], columns, [values])
         reading = self.t("report.box_differ" if found.p < BOX_LEVEL else "report.box_alike")
@@ -240,15 +214,15 @@ class ReportTables:
         yield replace(self._f_test("box_f", "box", found.f_test), is_printed=False)
         index, rows = [*self._classes, self._label("pooled")], ([each] for each in found.log_determinants)
         table = self._statistics_table(
-            "log_determinants", "class", index, {"log_determinant": _decimals}, rows
+            "log_determinants", "class", index, {"log_determinant": decimals}, rows
         )
         yield replace(table, is_printed=False)
 
     def _normality(self, statistics: Statistics) -> Iterator[ReportTable]:
         columns: dict[str, Writer] = {
-            "skewness": _decimals,
+            "skewness": decimals,
             "skewness_p": p_value,
-            "kurtosis": _decimals,
+            "kurtosis": decimals,
             "kurtosis_p": p_value,
         }
         rows = ([getattr(each, name) for name in columns] for each in statistics.mardia)
@@ -256,7 +230,7 @@ class ReportTables:
         labels = [(f"{kind}({name})", f"{kind} ({title})") for name, title in self._classes for kind in "Wp"]
         values = np.stack([statistics.shapiro_w.T, statistics.shapiro_p.T], axis=2).reshape(-1, len(labels))
         table = self._matrix("shapiro_wilk", "feature", self._features, labels, values, str)
-        writers = [_decimals, p_value] * len(self._classes)
+        writers = [decimals, p_value] * len(self._classes)
         yield replace(table, writers=writers, remarks=[self.t("report.normality_sensitive")])
 
     def _covariances(self) -> Iterator[ReportTable]:
@@ -314,53 +288,3 @@ class ReportTables:
             assert self.report.holdout_problem is not None
             return self._unavailable("confusion", self.report.holdout_problem)
         return self._confusion("confusion", analysis.held_out)
-
-
-def result_sentences(report: Report, t: Translator) -> list[str]:
-    """What the report opens with: the scores on rows that were not fitted."""
-    held_out = [held_out_sentence(report.analysis, t)] if report.analysis.held_out else []
-    return [*held_out, *test_sentences(report, t)]
-
-
-def test_sentences(report: Report, t: Translator) -> list[str]:
-    if isinstance(report.test, Message):
-        return [t.say(report.test)]
-    return [evaluation_sentence(t("methods.test"), report.test, t)] if report.test else []
-
-
-def report_warnings(report: Report) -> list[Message]:
-    return [*report.caveats, *findings(report)]
-
-
-def findings(report: Report) -> list[Message]:
-    """What the rows themselves give reason to warn of."""
-    return list(filter(None, [overconfidence_warning(report.analysis), report.nearly_dependent]))
-
-
-def scores_figure(report: Report, t: Translator) -> Figure | None:
-    if (canonical := report.canonical) is None:
-        return None
-    rows = report.analysis.fit.rows
-    scores = canonical.scores(rows.X)[:, 0]
-    edges = np.histogram_bin_edges(scores, min(BINS, 3 + len(scores) // 4))
-    data = [
-        {
-            "type": "bar",
-            "name": plain(name),
-            "x": ((edges[:-1] + edges[1:]) / 2).tolist(),
-            "y": np.histogram(scores[rows.codes == k], edges)[0].tolist(),
-            # Patterns keep the classes apart on a printer without colour.
-            "marker": {
-                "color": class_style(style)["colour"],
-                "pattern": {"shape": PATTERNS[style % len(PATTERNS)], "size": 5, "fillmode": "overlay"},
-            },
-            "hoverinfo": "skip",
-        }
-        for k, (name, style) in enumerate(class_styles(report.analysis, t).items())
-    ]
-    layout = frame(axis(t("report.axis", index=1)), axis(t("report.label_rows")))
-    # Paper cannot scroll a legend, and long names take a line each.
-    room = LEGEND_LINE * len(data)
-    legend = layout["legend"] | {"traceorder": "normal", "maxheight": room + 2 * LEGEND_LINE}
-    layout |= {"barmode": "stack", "bargap": 0.04, "legend": legend}
-    return Figure(data, layout, Caption(t("report.scores_caption")), 270 + room)

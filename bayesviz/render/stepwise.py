@@ -1,11 +1,14 @@
-"""A stepwise selection as sentences and as a table, the same on the page and in the terminal."""
+"""A stepwise selection as sentences and as a table, the same on the page, in the terminal and in a report."""
+
+from functools import partial
 
 from bayesviz.analysis.ranking import NamedRanking, NestedScore
 from bayesviz.analysis.stepwise import Selection
 from bayesviz.core import InputError
 from bayesviz.progress import Job
-from bayesviz.render.numbers import fraction, number, p_value, percent
-from bayesviz.render.scores import Grid, guess_text, interval_text
+from bayesviz.render.numbers import decimals, fraction, number, p_value, percent
+from bayesviz.render.report_table import ReportTable, Writer
+from bayesviz.render.scores import guess_text, interval_text
 from bayesviz.settings import Settings
 from bayesviz.text import Translator
 
@@ -32,16 +35,24 @@ def estimate_sentences(selection: Selection, job: Job[NestedScore], t: Translato
     return sentences
 
 
-def steps_grid(selection: Selection, t: Translator) -> Grid:
-    """The features are given by their names in the table."""
-    grid = [
-        [t(f"report.label_{key}") for key in ("step", "action", "feature", "F", "df1", "df2", "p", "wilks")]
-    ]
-    for count, step in enumerate(selection.found.steps, 1):
-        words = [str(count), t(f"stepwise.{step.action}"), selection.measured[step.column]]
-        test = [f"{step.test.F:.3f}", *map(str, step.test.df), p_value(step.test.p)]
-        grid.append([*words, *test, number(step.wilks, 4, zeros=True)])
-    return grid
+def steps_table(selection: Selection, t: Translator, title_of: Writer = str) -> ReportTable:
+    """`title_of` writes a feature. By default it has its name in the table."""
+    writers: dict[str, Writer] = {
+        "action": lambda name: t(f"stepwise.{name}"),
+        "feature": title_of,
+        "F": decimals,
+        "df1": str,
+        "df2": str,
+        "p": p_value,
+        "wilks": partial(number, zeros=True),
+    }
+    corner, *columns = ((name, t(f"report.label_{name}")) for name in ("step", *writers))
+    names, rows = selection.measured, []
+    for step in selection.found.steps:
+        rows.append([step.action, names[step.column], step.test.F, *step.test.df, step.test.p, step.wilks])
+    index = [(str(count),) * 2 for count in range(1, len(rows) + 1)]
+    words = t("report.title_steps"), t("report.about_steps")
+    return ReportTable("steps", *words, corner, columns, index, rows, list(writers.values()))
 
 
 def stepwise_remarks(selection: Selection, settings: Settings, t: Translator) -> list[str]:

@@ -10,8 +10,7 @@ from bayesviz.analysis.ids import id_columns
 from bayesviz.analysis.report import Report
 from bayesviz.export.report import Sheet, report_zip
 from bayesviz.render import markup
-from bayesviz.render.methods import methods
-from bayesviz.render.report import report_warnings
+from bayesviz.render.methods import report_warnings
 from bayesviz.render.theme import Json
 from bayesviz.text import Translator
 from bayesviz.ui.components import copy_button, download_button, mount
@@ -37,7 +36,7 @@ def draw(analysis: Analysis, t: Translator) -> None:
         _download(report, t)
         _show(sheet.results())
         with st.container(key="unprinted_copy"):
-            copy_button("methods", t("report.copy_methods"), methods(report, t), t)
+            copy_button("methods", t("report.copy_methods"), sheet.methods, t)
         for figure in figures[:1]:
             _figure(1, *figure, t)
         _show(sheet.details())

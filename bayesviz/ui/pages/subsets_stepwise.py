@@ -1,5 +1,7 @@
 """The Feature subsets page's second search: stepwise selection by Wilks' lambda."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -12,7 +14,7 @@ from bayesviz.datasets.names import feature_title
 from bayesviz.render import markup
 from bayesviz.render.markup import tag
 from bayesviz.render.ranking import ROWS_IN_LESSON, estimate_paragraph, opening, ranking_table
-from bayesviz.render.stepwise import estimate_sentences, place_sentence, steps_grid, stepwise_remarks
+from bayesviz.render.stepwise import estimate_sentences, place_sentence, steps_table, stepwise_remarks
 from bayesviz.settings import Names, Settings
 from bayesviz.text import Translator
 from bayesviz.ui.status import finished, show_caveats
@@ -59,13 +61,13 @@ def _steps(analysis: Analysis, candidates: Names, selection: Selection, t: Trans
         change = opening(analysis, candidates, selection.score.features, stepwise=True)
         return markup.change_link(words, change | {"features": features}) if change and features else words
 
-    header, *rows = steps_grid(selection, t)
+    title_of = partial(feature_title, analysis.dataset, t=t)
+    header, *rows = steps_table(selection, t, title_of).grid()
     for step, row in zip(selection.found.steps, rows, strict=True):
         row[0] = link(row[0], selection.names(step.chosen))
-        row[2] = feature_title(analysis.dataset, row[2], t)
         row[1:3] = [markup.cell(each, class_="bv-words") for each in row[1:3]]
     chosen = selection.score.features
-    titles = t.listed(feature_title(analysis.dataset, name, t) for name in chosen)
+    titles = t.listed(map(title_of, chosen))
     opener = link(t("stepwise.open"), chosen) if "features" not in analysis.settings.lock else ""
     result = tag("p", t("stepwise.chosen", count=len(chosen), features=titles), " ", opener)
     return [result, tag("div", markup.table(header, rows), class_="bv-capped bv-steps")]
